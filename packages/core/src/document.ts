@@ -1,0 +1,69 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import type { z } from "zod";
+import { InputError, messageOf, type Path } from "./errors.ts";
+import { explainIssues } from "./schema-issues.ts";
+
+/** A YAML or JSON file that remembers its lines, so that every complaint about it can name one. */
+export class SourceDocument {
+  private readonly lines = new LineCounter();
+  private readonly tree;
+  readonly data: unknown;
+
+  constructor(
+    readonly fileName: string,
+    text: string,
+  ) {
+    this.tree = parseDocument(text, { lineCounter: this.lines, prettyErrors: false, merge: true });
+    const [broken] = this.tree.errors;
+    if (broken) {
+      const { line } = this.lines.linePos(broken.pos[0]);
+      const received = text.split("\n")[line - 1]?.trim().slice(0, 80);
+      throw new InputError(`${fileName}:${line}: not valid YAML or JSON: ${broken.message}, in: ${received}`);
+    }
+    try {
+      this.data = this.tree.toJS();
+    } catch (error) {
+      throw new InputError(`${fileName}: not usable YAML: ${messageOf(error)}`);
+    }
+  }
+
+  /** The data as `schema` reads it, or an error that lists what is wrong with it, line by line. */
+  parse<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
+    const parsed = schema.safeParse(this.data);
+    if (parsed.success) return parsed.data;
+    const complaints = explainIssues(parsed.error.issues, schema, this.data);
+    throw new InputError(complaints.map(({ path, message }) => this.describe(path, message)).join("\n"));
+  }
+
+  /** Runs `work`, giving this file's name and line to input errors that carry a path. */
+  async locating<T>(work: () => T | Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof InputError && error.path) throw new InputError(this.describe(error.path, error.message));
+      throw error;
+    }
+  }
+
+  /** "file:line: path: message" */
+  describe(path: Path, message: string): string {
+    const trail = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
+    return `${this.fileName}:${this.lineOf(path)}: ${trail === "" ? "" : `${trail.replace(/^\./, "")}: `}${message}`;
+  }
+
+  /** The line of the deepest part of `path` that the file has. */
+  private lineOf(path: Path): number {
+    let node: unknown = this.tree.contents;
+    let offset = 0;
+    for (const key of path) {
+      const pair = isMap(node)
+        ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === String(key))
+        : undefined;
+      node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+      const start = pair ? pair.key : node;
+      if (!isNode(start) || !start.range) break;
+      offset = start.range[0];
+    }
+    return this.lines.linePos(offset).line;
+  }
+}

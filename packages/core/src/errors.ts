@@ -1,0 +1,51 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** Keys and indexes that lead to a value inside a YAML or JSON document. */
+export type Path = readonly (string | number)[];
+
+/** Something the user gave cannot be used. The message says what was received and what to do. */
+export class InputError extends Error {
+  override readonly name = "InputError";
+
+  /** Whoever holds the document turns `path` into a file and line. Without one, the message names its own place. */
+  constructor(
+    message: string,
+    readonly path?: Path,
+  ) {
+    super(message);
+  }
+}
+
+/** Redis, the database or the disk cannot be used. Never a solver's failure. */
+export class ServiceError extends Error {
+  override readonly name = "ServiceError";
+}
+
+/** Runs `work` on the part of a document at `path`, so that its input errors point there. */
+export async function within<T>(path: Path, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof InputError) throw new InputError(error.message, [...path, ...(error.path ?? [])]);
+    throw error;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** A received value as an error message quotes it. */
+export function quote(value: unknown): string {
+  const text = typeof value === "number" ? String(value) : (JSON.stringify(value) ?? "nothing");
+  return text.length > 80 ? `${text.slice(0, 77)}...` : text;
+}
+
+/** The end of a message about an unknown word: the likely meaning, or else every option. */
+export function suggest(word: string, options: readonly string[]): string {
+  if (options.length === 0) return "there are none";
+  const lowered = options.map((option) => option.toLowerCase());
+  const nearest = closest(word.toLowerCase(), lowered);
+  const isNear = distance(word.toLowerCase(), nearest) <= Math.max(2, Math.floor(nearest.length / 3));
+  return isNear ? `did you mean ${options[lowered.indexOf(nearest)]}?` : `use one of: ${options.join(", ")}`;
+}

@@ -1,0 +1,47 @@
+import { readFile, stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { glob } from "tinyglobby";
+import { InputError, messageOf } from "./errors.ts";
+
+/** Redis refuses larger values, and Node larger strings. */
+export const MAX_FILE_BYTES = 500 * 1024 * 1024;
+
+/** The files that a sweep may name. Planning reads through this alone, so a submitted sweep sees only its uploads. */
+export interface Files {
+  /** Where the files lie on this host; absent when they were uploaded. */
+  readonly folder?: string;
+  /** The paths that a path or glob matches, in a fixed order; possibly none. */
+  match(pattern: string): Promise<string[]>;
+  read(path: string): Promise<Uint8Array>;
+}
+
+/** Like `files.match`, but matching nothing is an error. */
+export async function matchSome(files: Files, pattern: string): Promise<string[]> {
+  const paths = await files.match(pattern);
+  if (paths.length > 0) return paths;
+  const place = files.folder === undefined ? "among the uploaded files" : `in ${files.folder}`;
+  throw new InputError(`"${pattern}" matches no file ${place}; paths are relative to the sweep file`);
+}
+
+export function diskFiles(folder: string): Files {
+  const root = resolve(folder);
+  return {
+    folder: root,
+    async match(pattern) {
+      // A real file wins, since names such as "data (1).csv" also read as globs.
+      const literal = await stat(resolve(root, pattern)).catch(() => undefined);
+      if (literal?.isFile()) return [pattern];
+      return (await glob(pattern, { cwd: root, expandDirectories: false })).sort();
+    },
+    async read(path) {
+      const file = resolve(root, path);
+      const { size } = await stat(file).catch(unreadable(path));
+      if (size > MAX_FILE_BYTES) throw new InputError(`${path} has ${size} bytes; the limit is ${MAX_FILE_BYTES}`);
+      return readFile(file).catch(unreadable(path));
+    },
+  };
+}
+
+const unreadable = (path: string) => (error: unknown) => {
+  throw new InputError(`cannot read ${path} (${messageOf(error)}); check the path and its permissions`);
+};

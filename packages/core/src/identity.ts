@@ -1,0 +1,32 @@
+import { createHash } from "node:crypto";
+import { z } from "zod";
+
+/** 128 bits of SHA-256: accidental collisions stay out of reach, and messages stay short. */
+const HASH_DIGITS = 32;
+
+export const hashSchema = z.string().regex(/^[0-9a-f]{32}$/);
+
+export function hashBytes(content: Uint8Array | string): string {
+  return createHash("sha256").update(content).digest("hex").slice(0, HASH_DIGITS);
+}
+
+/** JSON with object keys sorted, so that equal data gives equal text. */
+export function canonicalJson(data: unknown): string {
+  return JSON.stringify(data, (_, value: unknown) =>
+    value !== null && typeof value === "object" && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+}
+
+export function hashData(data: unknown): string {
+  return hashBytes(canonicalJson(data));
+}
+
+/** Hosts that disagree on the last bit of a math function would store different results, and differ here. */
+export function mathFingerprint(): string {
+  const functions = [Math.exp, Math.log, Math.log1p, Math.expm1, Math.sin, Math.cos, Math.tan, Math.tanh, Math.sqrt];
+  const inputs = Array.from({ length: 1000 }, (_, index) => (index + 1) / 37);
+  const outputs = Float64Array.from(functions.flatMap((apply) => inputs.map((input) => apply(input))));
+  return hashBytes(new Uint8Array(outputs.buffer));
+}

@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { InputError, quote, suggest } from "./errors.ts";
+
+export const parameterValueSchema = z.union([z.number(), z.string(), z.boolean()]);
+export type ParameterValue = z.infer<typeof parameterValueSchema>;
+
+/** Every active parameter of a solver, fixed. */
+export type Params = Record<string, ParameterValue>;
+
+export interface NumberParameter {
+  type: "integer" | "real";
+  description: string;
+  default: number;
+  /** Legal values: `min` and `max` are inclusive, `above` is exclusive. */
+  min?: number;
+  above?: number;
+  max?: number;
+  /** The range that `params: tune` searches. Without one, the parameter keeps its default. */
+  tune?: { min: number; max: number; log?: boolean };
+}
+
+export interface ChoiceParameter {
+  type: "choice";
+  description: string;
+  default: ParameterValue;
+  choices: readonly ParameterValue[];
+  /** Whether `params: tune` searches the choices. */
+  tune?: boolean;
+}
+
+export type Parameter = NumberParameter | ChoiceParameter;
+
+/** What a solver declares, by parameter name. */
+export type Parameters = Readonly<Record<string, Parameter>>;
+
+/** The `params` that a solver with these declarations receives. */
+export type ParamsOf<Declared extends Parameters> = {
+  [Name in keyof Declared]: Declared[Name] extends ChoiceParameter ? Declared[Name]["choices"][number] : number;
+};
+
+export function defaultParams(declared: Parameters): Params {
+  return Object.fromEntries(Object.entries(declared).map(([name, parameter]) => [name, parameter.default]));
+}
+
+/** The legal values in words, such as "a number above 1". */
+export function describeValues(parameter: Parameter): string {
+  if (parameter.type === "choice") return `one of ${parameter.choices.join(", ")}`;
+  const limits = [
+    parameter.above !== undefined && `above ${parameter.above}`,
+    parameter.min !== undefined && `at least ${parameter.min}`,
+    parameter.max !== undefined && `at most ${parameter.max}`,
+  ].filter(Boolean);
+  return `${parameter.type === "integer" ? "a whole number" : "a number"} ${limits.join(" and ")}`.trim();
+}
+
+/** The declaration of `name`, or an input error at that key. */
+export function parameterNamed(declared: Parameters, name: string): Parameter {
+  if (Object.hasOwn(declared, name)) return declared[name]!;
+  throw new InputError(`unknown parameter "${name}"; ${suggest(name, Object.keys(declared))}`, [name]);
+}
+
+/** Throws an input error at `name` unless the solver declares it and allows `value`. */
+export function checkParameter(declared: Parameters, name: string, value: ParameterValue): void {
+  const parameter = parameterNamed(declared, name);
+  if (!allows(parameter, value)) {
+    throw new InputError(`received ${quote(value)}; ${name} must be ${describeValues(parameter)}`, [name]);
+  }
+}
+
+function allows(parameter: Parameter, value: ParameterValue): boolean {
+  if (parameter.type === "choice") return parameter.choices.includes(value);
+  const { type, min = -Infinity, above = -Infinity, max = Infinity } = parameter;
+  if (typeof value !== "number" || (type === "integer" && !Number.isInteger(value))) return false;
+  return value >= min && value > above && value <= max;
+}

@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { type Path, quote, suggest } from "./errors.ts";
+
+type Issue = z.core.$ZodIssue;
+
+export interface Complaint {
+  path: Path;
+  message: string;
+}
+
+const MAX_COMPLAINTS = 10;
+
+const TYPE_NAMES: Record<string, string> = {
+  array: "a list",
+  boolean: "true or false",
+  int: "a whole number",
+  number: "a number",
+  object: "keys with values",
+  record: "keys with values",
+  string: "text",
+};
+
+/** Rewords zod's issues so that each says what was received and what would do. */
+export function explainIssues(issues: readonly Issue[], schema: z.ZodType, data: unknown): Complaint[] {
+  const located = issues.flatMap((issue) => narrow(issue, []));
+  // A misspelt key also leaves its right spelling missing; the misspelling is the cause.
+  const misspelt = new Set(located.filter(isUnknownKey).map((issue) => issue.path.join()));
+  const isEcho = (issue: Issue): boolean =>
+    misspelt.has(issue.path.slice(0, -1).join()) && valueAt(data, issue.path) === undefined;
+  return located
+    .filter((issue) => !isEcho(issue))
+    .slice(0, MAX_COMPLAINTS)
+    .flatMap((issue) => explain(issue, schema, data));
+}
+
+const isUnknownKey = (issue: Issue): issue is z.core.$ZodIssueUnrecognizedKeys => issue.code === "unrecognized_keys";
+
+/** Replaces a failed union by the issues of the alternative that the writer most likely meant. */
+function narrow(issue: Issue, parent: readonly PropertyKey[]): Issue[] {
+  const path = [...parent, ...issue.path];
+  if (issue.code !== "invalid_union") return [{ ...issue, path }];
+  const [likeliest] = issue.errors
+    .map((alternative) => alternative.flatMap((inner) => narrow(inner, path)))
+    .filter((alternative) => !alternative.some((inner) => inner.path.length === path.length && isOtherKind(inner)))
+    .sort((a, b) => distanceOf(a) - distanceOf(b));
+  return likeliest ?? [{ ...issue, path }];
+}
+
+const isOtherKind = (issue: Issue): boolean =>
+  (issue.code === "invalid_type" && issue.expected !== "int") || issue.code === "invalid_union";
+
+const distanceOf = (issues: Issue[]): number =>
+  issues.reduce((sum, issue) => sum + (isUnknownKey(issue) ? issue.keys.length : 1), 0);
+
+function explain(issue: Issue, schema: z.ZodType, data: unknown): Complaint[] {
+  const path = issue.path as Path;
+  if (isUnknownKey(issue)) {
+    const known = keysAt(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }), path);
+    return issue.keys.map((key) => {
+      const others = [...new Set(known)].filter((other) => other !== key);
+      const advice = known.includes(key) ? "it does not go with the keys beside it" : suggest(key, others);
+      return { path: [...path, key], message: `unknown key "${key}"; ${advice}` };
+    });
+  }
+  const received = valueAt(data, path);
+  const message =
+    received === undefined && issue.code !== "custom"
+      ? `missing; ${expectation(issue, received)}`
+      : `received ${quote(received)}; ${expectation(issue, received)}`;
+  return [{ path, message }];
+}
+
+function expectation(issue: Issue, received: unknown): string {
+  const oneOf = (options: readonly unknown[]): string => suggest(String(received), options.map(String));
+  switch (issue.code) {
+    case "invalid_value":
+      return oneOf(issue.values);
+    case "invalid_type":
+      return `expected ${kindsOf(issue).join()}`;
+    case "invalid_union":
+      return "options" in issue && Array.isArray(issue.options)
+        ? oneOf(issue.options)
+        : `expected ${[...new Set(kindsOf(issue))].join(" or ")}`;
+    case "too_small":
+      return `expected ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}${unitOf(issue.origin)}`;
+    case "too_big":
+      return `expected ${issue.inclusive ? "at most" : "less than"} ${issue.maximum}${unitOf(issue.origin)}`;
+    default:
+      return issue.message;
+  }
+}
+
+const unitOf = (origin: string): string => ({ array: " item(s)", string: " character(s)" })[origin] ?? "";
+
+function kindsOf(issue: Issue): string[] {
+  if (issue.code === "invalid_type") return [TYPE_NAMES[issue.expected] ?? issue.expected];
+  if (issue.code === "invalid_value") return issue.values.map(String);
+  return issue.code === "invalid_union" ? issue.errors.flat().flatMap(kindsOf) : [];
+}
+
+function valueAt(data: unknown, path: readonly PropertyKey[]): unknown {
+  return path.reduce<unknown>((value, key) => (value as Record<PropertyKey, unknown> | null | undefined)?.[key], data);
+}
+
+/** The keys that any alternative of a JSON Schema allows at `path`. */
+function keysAt(schema: unknown, path: Path): string[] {
+  if (typeof schema !== "object" || schema === null) return [];
+  const {
+    anyOf = [],
+    oneOf = [],
+    properties = {},
+    additionalProperties,
+    items,
+  } = schema as z.core.JSONSchema.BaseSchema;
+  const fromAlternatives = [...anyOf, ...oneOf].flatMap((alternative) => keysAt(alternative, path));
+  const [key, ...rest] = path;
+  if (key === undefined) return [...Object.keys(properties), ...fromAlternatives];
+  const child = typeof key === "number" ? items : (properties[key] ?? additionalProperties);
+  return [...keysAt(child, rest), ...fromAlternatives];
+}
