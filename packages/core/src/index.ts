@@ -8,3 +8,4 @@ export * from "./parameters.ts";
 export * from "./problem.ts";
 export * from "./random.ts";
 export * from "./solver.ts";
+export * from "./space/index.ts";

@@ -1,0 +1,115 @@
+import { InputError, type Path, quote, suggest } from "../errors.ts";
+import { type Parameter, type Parameters, parameterNamed } from "../parameters.ts";
+import { Random } from "../random.ts";
+import { parseCondition } from "./condition.ts";
+import { type Dimension, valueAt } from "./dimension.ts";
+import { gridPoints, gridSize } from "./grid.ts";
+import { readDimension, type SpaceMode } from "./read-dimension.ts";
+import { type Space, SpaceRules } from "./space.ts";
+import type { WrittenParameter, WrittenParams } from "./written.ts";
+
+export interface SpaceEntry {
+  params?: WrittenParams;
+  forbid?: readonly string[];
+}
+
+/** How many configurations are examined in looking for one that is not forbidden. */
+const MAX_ATTEMPTS = 20_000;
+
+/**
+ * The space of a solver entry. Declared parameters that it does not mention are fixed at their defaults.
+ * `declared` is undefined for a solver that takes any parameters. Input errors carry a path within the entry.
+ */
+export function buildSpace(entry: SpaceEntry, declared: Parameters | undefined, mode: SpaceMode): Space {
+  const written = at(["params"], () => writtenParameters(entry.params ?? {}, declared, mode));
+  const dimensions = Object.entries(written).map(([name, parameter]) =>
+    at(["params"], () => readDimension(name, parameter, declared && parameterNamed(declared, name), mode)),
+  );
+  const names = Object.keys(written);
+  const forbid = [...(entry.forbid ?? [])];
+  for (const [index, rule] of forbid.entries()) at(["forbid", index], () => namesReadBy(rule, names));
+  const space = { dimensions: parentsFirst(dimensions), forbid };
+  if (mode === "sampled") return withAllowedDefault(space, written);
+  if (gridSize(space) <= MAX_ATTEMPTS && gridPoints(space)[Symbol.iterator]().next().done) throw allForbidden();
+  return space;
+}
+
+function at<T>(path: Path, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.message, [...path, ...(error.path ?? [])]) : error;
+  }
+}
+
+type Written = Record<string, WrittenParameter>;
+
+function writtenParameters(params: WrittenParams, declared: Parameters | undefined, mode: SpaceMode): Written {
+  if (!declared) {
+    if (params !== "tune") return params;
+    throw new InputError("this solver declares no ranges to tune; write them out, like rate: { min: 0, max: 1 }");
+  }
+  const parameters = Object.entries(declared);
+  if (params !== "tune") {
+    const omitted = parameters.filter(([name]) => !Object.hasOwn(params, name));
+    return { ...params, ...Object.fromEntries(omitted.map(([name, parameter]) => [name, parameter.default])) };
+  }
+  if (mode === "grid" && parameters.some(([, { type, tune }]) => tune && type !== "choice")) {
+    throw new InputError("tune gives ranges, which a grid cannot cover; add search: { strategy: race, trials: 1000 }");
+  }
+  return Object.fromEntries(parameters.map(([name, parameter]) => [name, tuned(parameter)]));
+}
+
+function tuned(parameter: Parameter): WrittenParameter {
+  if (!parameter.tune) return parameter.default;
+  return parameter.type === "choice" ? [...parameter.choices] : parameter.tune;
+}
+
+function namesReadBy(condition: string, known: readonly string[]): string[] {
+  const { names } = parseCondition(condition);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return names;
+  const advice = `${suggest(unknown, known)} (text needs quotes: '${unknown}')`;
+  throw new InputError(`${quote(condition)} reads "${unknown}", which is no parameter; ${advice}`);
+}
+
+/** The written order, except that a parameter comes after those that its condition reads. */
+function parentsFirst(dimensions: readonly Dimension[]): Dimension[] {
+  const names = dimensions.map(({ name }) => name);
+  const placed = new Set<Dimension>();
+  const place = (dimension: Dimension, children: readonly string[]): void => {
+    const { name, when } = dimension;
+    if (placed.has(dimension)) return;
+    const path = ["params", name, "when"];
+    if (children.includes(name)) {
+      const circle = [...children.slice(children.indexOf(name)), name].join(" → ");
+      throw new InputError(`conditions depend on each other (${circle}); remove one of them`, path);
+    }
+    const parents = when === undefined ? [] : at(path, () => namesReadBy(when, names));
+    for (const parent of parents) place(dimensions[names.indexOf(parent)]!, [...children, name]);
+    placed.add(dimension);
+  };
+  for (const dimension of dimensions) place(dimension, []);
+  return [...placed];
+}
+
+/** Where `forbid` excludes the default configuration, moves the defaults that the user did not choose. */
+function withAllowedDefault(space: Space, written: Written): Space {
+  const rules = new SpaceRules(space);
+  if (rules.assemble((dimension) => dimension.default)) return space;
+  const isChosen = ({ name }: Dimension): boolean => typeof written[name] === "object" && "default" in written[name];
+  const random = Random.of("allowed default");
+  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+    // Early attempts move few parameters, so the result stays near the solver's own defaults.
+    const moves = (dimension: Dimension): boolean => !isChosen(dimension) && random.float() < attempt / 100;
+    const dimensions = space.dimensions.map((dimension) =>
+      moves(dimension) ? { ...dimension, default: valueAt(dimension, random.float()) } : dimension,
+    );
+    if (rules.assemble((_, index) => dimensions[index]!.default)) return { ...space, dimensions };
+  }
+  if (!space.dimensions.some(isChosen)) throw allForbidden();
+  throw new InputError("these rules forbid the default configuration; change a default or a rule", ["forbid"]);
+}
+
+const allForbidden = (): InputError =>
+  new InputError("these rules forbid every configuration tried; a rule names what must not run", ["forbid"]);

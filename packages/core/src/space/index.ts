@@ -1,0 +1,6 @@
+export { buildSpace, type SpaceEntry } from "./build.ts";
+export { clamp, type Dimension, levelCount, positionOf, valueAt } from "./dimension.ts";
+export { gridPoints, gridSize } from "./grid.ts";
+export type { SpaceMode } from "./read-dimension.ts";
+export { type Space, SpaceRules } from "./space.ts";
+export { type WrittenParameter, type WrittenParams, writtenParamsSchema } from "./written.ts";
