@@ -1,1 +1,19 @@
+export * from "./harness.ts";
 export * from "./instance.ts";
+export * from "./per-instance.ts";
+export * from "./precedence.ts";
+export type { Cursor } from "./scoring/cursors/cursor.ts";
+export { Sequence } from "./scoring/cursors/sequence.ts";
+export type { Evaluator } from "./scoring/evaluator.ts";
+export {
+  dependsOnOrder,
+  type Metric,
+  metricDirections,
+  metricsIn,
+  metricsOf,
+  refuseObjective,
+} from "./scoring/metrics.ts";
+export { ScheduleError } from "./scoring/schedule-check.ts";
+export { checkSchedule, finishUnderLoad, timelineOf } from "./scoring/timeline.ts";
+export * from "./solver.ts";
+export * from "./testing/sample-instance.ts";

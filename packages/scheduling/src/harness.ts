@@ -1,0 +1,140 @@
+import { type Outcome, quote, type Solver, type TrialSetting } from "@sweeplab/core";
+import type { Instance, Schedule } from "./instance.ts";
+import { defaultOrder } from "./precedence.ts";
+import { Evaluator } from "./scoring/evaluator.ts";
+import { Ledger } from "./scoring/ledger.ts";
+import { BUDGET_SPENT } from "./scoring/meter.ts";
+import { metricsFrom, metricsIn } from "./scoring/metrics.ts";
+import { ScheduleError } from "./scoring/schedule-check.ts";
+import type { SchedulingSolver, SolverOutput } from "./solver.ts";
+
+const MAX_SEED = 0x7fffffff;
+
+/** Runs a solver under its budget, then checks and scores its answer. Only an async solver gives a promise. */
+export function runTrial(solver: Solver<Instance>, setting: TrialSetting<Instance>): Outcome | Promise<Outcome> {
+  return new Trial(solver as SchedulingSolver, setting).run();
+}
+
+class Trial {
+  private readonly ledger: Ledger;
+  private readonly evaluator: Evaluator;
+  private seed: number;
+  private evaluationsBeforeRun = 0;
+  private counting: "harness" | "solver" | "unknown" = "harness";
+  /** The schedule that a single run returned. Without one, the best seen is the answer. */
+  private returned: Schedule | undefined;
+
+  constructor(
+    private readonly solver: SchedulingSolver,
+    private readonly setting: TrialSetting<Instance>,
+  ) {
+    this.ledger = new Ledger(setting.instance, setting.objective, setting.budget);
+    this.evaluator = new Evaluator(this.ledger);
+    this.seed = setting.seed;
+  }
+
+  run(): Outcome | Promise<Outcome> {
+    try {
+      for (;;) {
+        const output = this.start();
+        if (output instanceof Promise) return this.runAsync(output);
+        if (!this.receive(output)) break;
+      }
+    } catch (error) {
+      if (error !== BUDGET_SPENT) throw error;
+    }
+    return this.outcome();
+  }
+
+  private async runAsync(first: Promise<SolverOutput>): Promise<Outcome> {
+    try {
+      let output = await first;
+      while (this.receive(output)) output = await this.start();
+    } catch (error) {
+      if (error !== BUDGET_SPENT) throw error;
+    }
+    return this.outcome();
+  }
+
+  private start(): SolverOutput | Promise<SolverOutput> {
+    const { instance, params, objective, budget, random } = this.setting;
+    const { evaluator, seed } = this;
+    this.evaluationsBeforeRun = evaluator.evaluations;
+    return this.solver.solve({ instance, params, objective, budget, random, evaluator, seed });
+  }
+
+  /** Takes in one run's output, and says whether to run again. */
+  private receive(output: SolverOutput): boolean {
+    const { budget, random } = this.setting;
+    const { meter, scorer, best } = this.ledger;
+    if (output !== undefined) {
+      if (typeof output !== "object" || output === null || !("assignment" in output)) {
+        throw new ScheduleError(`the solver returned ${quote(output)}; expected {assignment, order?, evaluations?}`);
+      }
+      this.addReported(output.evaluations);
+    }
+    if (!budget.restart || this.solver.deterministic) {
+      this.returned = output ?? undefined;
+      return false;
+    }
+    if (output) best.offer(scorer.score(output.assignment, output.order), scorer.assignment, scorer.order);
+    this.seed = random.below(MAX_SEED);
+    // Runs that count nothing would never use up a budget of evaluations.
+    return meter.progress < 1 && (budget.seconds !== undefined || meter.evaluations > this.evaluationsBeforeRun);
+  }
+
+  private addReported(evaluations: number | null | undefined): void {
+    if (evaluations === undefined) return;
+    if (evaluations !== null && !(Number.isSafeInteger(evaluations) && evaluations >= 0)) {
+      throw new ScheduleError(`evaluations is ${quote(evaluations)}; expected a whole number, at least 0`);
+    }
+    this.counting = evaluations === null ? "unknown" : "solver";
+    this.ledger.meter.evaluations += evaluations ?? 0;
+  }
+
+  private outcome(): Outcome {
+    const { instance, objective } = this.setting;
+    const { goal, meter, trace, best, scorer } = this.ledger;
+    const stopped = meter.progress === 1 ? "budget" : "finished";
+    if (!this.returned && best.cost === Infinity) {
+      throw new ScheduleError("the solver neither returned a schedule nor scored one; return {assignment}");
+    }
+    const answer = this.returned ?? best;
+    scorer.score(answer.assignment, answer.order === defaultOrder(instance) ? undefined : answer.order);
+    const totals = scorer.play();
+    const metrics = metricsFrom(totals);
+    const missing = metricsIn(objective).find((metric) => metrics[metric] === undefined);
+    if (missing) {
+      const cause = missing === "load_ratio" ? "a machine is idle" : "it is not a finite number";
+      throw new ScheduleError(`the schedule has no ${missing}, since ${cause}`);
+    }
+    const cost = goal.costOf(totals);
+    const { order } = scorer;
+    // A solver may reuse its array in a later trial, before anyone asks for this solution.
+    const assignment = this.returned ? scorer.assignment.slice() : scorer.assignment;
+    return {
+      value: goal.sign * cost + 0,
+      stopped,
+      metrics,
+      reported: this.counting === "solver" ? { evaluations: meter.evaluations } : undefined,
+      evaluations: this.evaluations(),
+      iterations: meter.iterations || undefined,
+      trace: this.counting === "harness" && meter.evaluations > 0 ? trace.thinned(goal, cost) : undefined,
+      solution: () => plainSchedule(instance, assignment, order),
+    };
+  }
+
+  private evaluations(): number | undefined {
+    const { evaluations } = this.ledger.meter;
+    if (this.counting === "unknown") return undefined;
+    if (this.counting === "solver" || evaluations > 0) return evaluations;
+    // A rule builds one candidate. How many a stochastic solver tried on its own is anyone's guess.
+    return this.solver.deterministic ? 1 : undefined;
+  }
+}
+
+function plainSchedule(instance: Instance, assignment: Int32Array, order: Int32Array): Schedule {
+  const usual = defaultOrder(instance);
+  const isUsual = order.every((task, position) => task === usual[position]);
+  return isUsual ? { assignment: [...assignment] } : { assignment: [...assignment], order: [...order] };
+}

@@ -1,0 +1,73 @@
+import { BusyCursor } from "./cursors/busy.ts";
+import type { Cursor } from "./cursors/cursor.ts";
+import { PeakCursor } from "./cursors/peak.ts";
+import { TimelineCursor } from "./cursors/timeline.ts";
+import { searchFormula } from "./goal.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Metric } from "./metrics.ts";
+
+/** From this many tasks on, a full scoring dwarfs a look at the clock. */
+const SLOW_TASKS = 2000;
+
+/**
+ * Scores a solver's candidates. A cost is the objective, negated when it is maximised: lower is always better.
+ * Each candidate counts as one evaluation. A call past the budget throws, which ends the solver;
+ * its answer is then the best candidate that it scored.
+ */
+export class Evaluator {
+  constructor(private readonly ledger: Ledger) {}
+
+  /** The cost of a whole schedule. An `Int32Array` is fastest, and may be reused at once. */
+  score(assignment: ArrayLike<number>, order?: ArrayLike<number>): number {
+    const { instance, meter, scorer, best } = this.ledger;
+    if (instance.tasks < SLOW_TASKS) meter.count();
+    else meter.countSlow();
+    const cost = scorer.score(assignment, order);
+    best.offer(cost, scorer.assignment, scorer.order);
+    return cost;
+  }
+
+  /** Any metric of the schedule just passed to `score`, at no further evaluation. Ask before changing that schedule. */
+  metric(name: Metric): number {
+    return searchFormula(name)(this.ledger.scorer.totalsFor(name));
+  }
+
+  /** Scores a schedule, and returns a copy of it on which small changes are scored far faster than by `score`. */
+  cursor(assignment: ArrayLike<number>, order?: ArrayLike<number>): Cursor {
+    const { ledger } = this;
+    const cost = this.score(assignment, order);
+    if (ledger.goal.isPeakLoad) return new PeakCursor(ledger, cost);
+    if (!ledger.goal.orderMatters && !ledger.instance.load) return new BusyCursor(ledger, cost);
+    return new TimelineCursor(ledger, cost);
+  }
+
+  /** Marks the start of an iteration or generation, for the `iterations` column and convergence plots. */
+  iterate(): void {
+    this.ledger.meter.iterations++;
+  }
+
+  /** Whether the order of tasks can change the cost, given this instance and objective. */
+  get orderMatters(): boolean {
+    return this.ledger.goal.orderMatters;
+  }
+
+  /** The share of the budget that is spent, from 0 to 1; 0 without a budget. Under `seconds` it reads the clock. */
+  get progress(): number {
+    return this.ledger.meter.progress;
+  }
+
+  get evaluations(): number {
+    return this.ledger.meter.evaluations;
+  }
+
+  /** The lowest cost so far; `Infinity` before the first candidate. */
+  get bestCost(): number {
+    return this.ledger.best.cost;
+  }
+
+  /** A copy of the best schedule so far. */
+  best(): { assignment: Int32Array; order: Int32Array } {
+    const { assignment, order } = this.ledger.best;
+    return { assignment: assignment.slice(), order: order.slice() };
+  }
+}

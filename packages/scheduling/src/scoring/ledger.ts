@@ -1,0 +1,33 @@
+import type { Budget, Objective } from "@sweeplab/core";
+import type { Instance } from "../instance.ts";
+import { perInstance } from "../per-instance.ts";
+import { Best } from "./best.ts";
+import { Goal } from "./goal.ts";
+import { Meter } from "./meter.ts";
+import { Scorer } from "./scorer.ts";
+import { Trace } from "./trace.ts";
+
+const goalsOf = perInstance(() => new WeakMap<Objective, Goal>());
+
+/** One trial's books, shared by the harness, the evaluator and its cursors. */
+export class Ledger {
+  readonly goal: Goal;
+  readonly meter: Meter;
+  readonly trace: Trace;
+  readonly best: Best;
+  readonly scorer: Scorer;
+
+  constructor(
+    readonly instance: Instance,
+    objective: Objective,
+    budget: Budget,
+  ) {
+    const goals = goalsOf(instance);
+    this.goal = goals.get(objective) ?? new Goal(instance, objective);
+    goals.set(objective, this.goal);
+    this.meter = new Meter(budget);
+    this.trace = new Trace(this.meter);
+    this.best = new Best(instance, this.trace);
+    this.scorer = new Scorer(instance, this.goal);
+  }
+}

@@ -1,0 +1,59 @@
+import type { Budget } from "@sweeplab/core";
+
+/** Thrown through a solver to end it. One object for all trials, since capturing a stack takes microseconds. */
+export const BUDGET_SPENT = new Error("the budget is spent; let this error pass, and the best schedule seen is kept");
+
+/** The clock is read about this often, in milliseconds, and after at most `MAX_STRIDE` evaluations. */
+const CLOCK_INTERVAL = 0.1;
+const MAX_STRIDE = 1024;
+
+/** Counts a trial's work against its budget. */
+export class Meter {
+  evaluations = 0;
+  iterations = 0;
+  private readonly limit: number;
+  private readonly milliseconds: number;
+  private readonly startedAt: number;
+  /** The count at which the budget is next looked at. */
+  private checkpoint = 1;
+  private checkedAt = 0;
+  private stride = 1;
+
+  constructor({ evaluations = Infinity, seconds = Infinity }: Budget) {
+    this.limit = evaluations;
+    this.milliseconds = seconds * 1000;
+    this.startedAt = seconds === Infinity ? 0 : performance.now();
+  }
+
+  /** Counts one candidate, or throws `BUDGET_SPENT`. The first is always allowed, so that there is an answer. */
+  count(): void {
+    if (this.evaluations >= this.checkpoint) this.check();
+    this.evaluations++;
+  }
+
+  /** Like `count`, for a candidate that may take far longer than those before it. */
+  countSlow(): void {
+    if (this.evaluations > 0) this.check();
+    this.evaluations++;
+  }
+
+  /** The share of the budget that is spent; 0 without a budget. */
+  get progress(): number {
+    return Math.min(1, Math.max(this.evaluations / this.limit, this.elapsed() / this.milliseconds));
+  }
+
+  private elapsed(): number {
+    return this.milliseconds === Infinity ? 0 : performance.now() - this.startedAt;
+  }
+
+  private check(): void {
+    const now = this.elapsed();
+    if (this.evaluations >= this.limit || now >= this.milliseconds) {
+      this.checkpoint = 0;
+      throw BUDGET_SPENT;
+    }
+    this.stride = now - this.checkedAt < CLOCK_INTERVAL ? Math.min(2 * this.stride, MAX_STRIDE) : 1;
+    this.checkedAt = now;
+    this.checkpoint = Math.min(this.limit, this.evaluations + this.stride);
+  }
+}
