@@ -1,1 +1,15 @@
-export {};
+export * from "./bootstrap.ts";
+export * from "./descriptive.ts";
+export * from "./floors.ts";
+export * from "./forest.ts";
+export * from "./friedman.ts";
+export * from "./holm.ts";
+export type { TestResult } from "./null-distribution.ts";
+export * from "./pareto.ts";
+export * from "./proportions.ts";
+export * from "./rank-sum.ts";
+export * from "./ranks.ts";
+export type { Observation } from "./regression-tree.ts";
+export type { Shift } from "./shift.ts";
+export * from "./signed-rank.ts";
+export * from "./variance.ts";

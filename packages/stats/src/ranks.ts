@@ -1,0 +1,18 @@
+/** Values this close, relative to their size, are tied: the same sum in another order differs in its last bits. */
+export const TIE_TOLERANCE = 1e-9;
+
+export const areTied = (a: number, b: number): boolean =>
+  a === b || Math.abs(a - b) <= TIE_TOLERANCE * Math.min(Math.abs(a), Math.abs(b));
+
+/** Ranks from 1 for the lowest value. Tied values share the mean of their ranks. */
+export function midranks(values: ArrayLike<number>): number[] {
+  const order = Array.from(values, (_, index) => index).sort((a, b) => values[a]! - values[b]! || 0);
+  const ranks = new Array<number>(values.length).fill(0);
+  for (let first = 0; first < order.length; ) {
+    let end = first + 1;
+    while (end < order.length && areTied(values[order[first]!]!, values[order[end]!]!)) end++;
+    for (let place = first; place < end; place++) ranks[order[place]!] = (first + end + 1) / 2;
+    first = end;
+  }
+  return ranks;
+}
