@@ -50,6 +50,12 @@ export interface Outcome {
 
 export const MAX_TRACE_POINTS = 32;
 
+/** A solution as a Gantt chart draws it. `lane` is an index into `lanes`; times are in seconds. */
+export interface Timeline {
+  lanes: string[];
+  bars: { lane: number; label: string; start: number; end: number }[];
+}
+
 /** A kind of problem. The coordinator, queue and worker reach instances and solvers only through this. */
 export interface Problem<Instance = unknown, Entry = unknown> {
   readonly name: string;
@@ -76,4 +82,6 @@ export interface Problem<Instance = unknown, Entry = unknown> {
   refuses?(instance: Instance, objective: Objective): string | undefined;
   /** The harness: runs the solver under its budget and scores the answer. Throwing fails the trial. */
   runTrial(solver: Solver<Instance>, setting: TrialSetting<Instance>): Outcome | Promise<Outcome>;
+  /** Plain data to draw an outcome's `solution` from. */
+  chart?(instance: Instance, solution: unknown): Timeline;
 }

@@ -17,3 +17,8 @@ export { ScheduleError } from "./scoring/schedule-check.ts";
 export { checkSchedule, finishUnderLoad, timelineOf } from "./scoring/timeline.ts";
 export * from "./solver.ts";
 export * from "./testing/sample-instance.ts";
+export * from "./bounds/index.ts";
+export { buildInstance, type Draft } from "./draft.ts";
+export { readInstance } from "./formats/index.ts";
+export { generateInstances } from "./generators/index.ts";
+export * from "./problem.ts";

@@ -1,0 +1,63 @@
+import { InputError, quote } from "@sweeplab/core";
+import { z } from "zod";
+import type { Draft, Matrix, Speeds } from "../draft.ts";
+import { amount, group, listOf, oneOrMore, positive, rateFields } from "../fields.ts";
+import { MAX_VALUE } from "../limits.ts";
+
+const FORMATS = ["instance", "etc", "etc-priorities"] as const;
+export type Format = (typeof FORMATS)[number];
+
+export const fileEntrySchema = z.strictObject({
+  file: z.string().min(1).describe("A path or glob, relative to the sweep file; one instance per match"),
+  format: z.enum(FORMATS).optional().describe("Default: told from the content"),
+  group,
+  mips: listOf(positive).optional().describe("A speed per machine, for a file that brings no machines"),
+  bandwidth: z
+    .union([positive, z.literal("free")])
+    .optional()
+    .describe("Bytes per second between machines; required when the file has data sizes"),
+  tasks: z.int().min(1).optional().describe("The rows of a matrix that has no header"),
+  machines: z.int().min(1).optional().describe("The columns of a matrix that has no header"),
+  ...rateFields(oneOrMore(amount)),
+});
+export type FileEntry = z.infer<typeof fileEntrySchema>;
+
+export interface Source {
+  /** As messages name the file. */
+  path: string;
+  text: string;
+  entry: FileEntry;
+}
+
+/** What a file says by itself. Its entry in the sweep file may still have to bring the machines. */
+export interface Reading extends Omit<Draft, "work"> {
+  work: Matrix | Speeds | Pick<Speeds, "length">;
+  /** What was ignored or repaired. */
+  notes?: string[];
+}
+
+export type Reader = (source: Source) => Reading | Promise<Reading>;
+
+export function errorAt(path: string, line: number, message: string): InputError {
+  return new InputError(`${path}:${line}: ${message}`);
+}
+
+export const isAmount = (value: number): boolean => value >= 0 && value <= MAX_VALUE;
+
+export const notAnAmount = (received: unknown, what: string): string =>
+  `received ${quote(received)} as ${what}; expected a number from 0 to ${MAX_VALUE}`;
+
+/** The lines that are not blank, trimmed and numbered from 1, without holding them all. */
+export function* linesOf(text: string): Iterable<{ line: number; content: string }> {
+  const ending = text.includes("\n") ? "\n" : "\r";
+  for (let start = 0, line = 1; start < text.length; line++) {
+    const found = text.indexOf(ending, start);
+    const end = found < 0 ? text.length : found;
+    const content = text.slice(start, end).trim();
+    if (content !== "") yield { line, content };
+    start = end + 1;
+  }
+}
+
+/** A note about `count` things, or none when there are none. */
+export const noteIf = (count: number, note: string): string[] => (count > 0 ? [`${note}: ${count}`] : []);

@@ -1,0 +1,82 @@
+import { InputError, type NamedInstance, Random } from "@sweeplab/core";
+import { z } from "zod";
+import { buildInstance, type Draft } from "../draft.ts";
+import { amount, draw, group, listOf, oneOrMore, perMachine, positive, RATES, rangeOf, rateFields } from "../fields.ts";
+import type { Instance } from "../instance.ts";
+import { checkSize, MAX_MACHINES, MAX_TASKS } from "../limits.ts";
+
+const MAX_COUNT = 10_000;
+
+export const commonFields = {
+  tasks: oneOrMore(z.int().min(1).max(MAX_TASKS)).describe("How many tasks; a list gives instances of each size"),
+  machines: oneOrMore(z.int().min(1).max(MAX_MACHINES))
+    .optional()
+    .describe("How many machines; a list gives instances of each size"),
+  count: z.int().min(1).max(MAX_COUNT).default(1).describe("Instances per size; raising it keeps the earlier ones"),
+  seed: z.int().default(1).describe("Another seed gives other instances"),
+  name: z.string().min(1).optional().describe("Starts each instance's name; default: the generator's"),
+  group,
+  ...rateFields(z.union([amount, listOf(amount), rangeOf(amount)])),
+};
+export type CommonEntry = z.infer<z.ZodObject<typeof commonFields>> & { generate: string };
+
+export const mipsField = z
+  .union([listOf(positive), rangeOf(positive)])
+  .describe("A speed per machine, or a range to draw them from along with machines:");
+
+export const lengthField = z.union([amount, rangeOf(amount)]).describe("Task length in million instructions");
+
+export interface Size {
+  tasks: number;
+  machines: number;
+}
+
+/** One kind of instance that an entry asks for, at every size. */
+export interface Family {
+  /** Tells it from the entry's other families, in names and random streams. */
+  variant?: string;
+  machines: number | number[];
+  draft(size: Size, random: Random): Draft;
+}
+
+/** One instance per tasks × machines × count, each from a stream of its own. */
+export function* generate(entry: CommonEntry, family: Family, heldOut: boolean): Iterable<NamedInstance<Instance>> {
+  const sizes = distinct(entry.tasks).flatMap((tasks) =>
+    distinct(family.machines).map((machines) => ({ tasks, machines })),
+  );
+  for (const { tasks, machines } of sizes) checkSize(tasks, machines);
+  for (const size of sizes) {
+    for (let number = 1; number <= entry.count; number++) {
+      const stream = [entry.generate, family.variant, size, number, entry.seed, heldOut];
+      const draft = family.draft(size, Random.of(...stream));
+      for (const key of RATES) {
+        const values = entry[key];
+        if (values !== undefined) draft[key] = machineValues(key, values, size.machines, Random.of(...stream, key));
+      }
+      const parts = [entry.name ?? entry.generate, family.variant, `${size.tasks}x${size.machines}`, heldOut && "test"];
+      yield { name: [...parts.filter(Boolean), number].join("-"), group: entry.group, instance: buildInstance(draft) };
+    }
+  }
+}
+
+export const distinct = <Item>(items: Item | Item[]): Item[] => [...new Set([items].flat() as Item[])];
+
+export function machineValues(
+  key: string,
+  values: NonNullable<CommonEntry["price"]>,
+  machines: number,
+  random: Random,
+): Float64Array {
+  return Array.isArray(values) ? perMachine(key, values, machines) : draw(values, machines, random);
+}
+
+/** The machine counts of an entry with speeds: as written, or else as many as it lists. */
+export function machineCounts({ machines, mips }: CommonEntry & { mips: z.infer<typeof mipsField> }): number[] {
+  if (!Array.isArray(mips)) {
+    if (machines !== undefined) return distinct(machines);
+    throw new InputError("a range of speeds needs the number of machines; add, say, machines: 10", ["mips"]);
+  }
+  if (distinct(machines ?? mips.length).every((count) => count === mips.length)) return [mips.length];
+  const advice = "to choose the number of machines, give a range such as mips: { min: 500, max: 5000 }";
+  throw new InputError(`received ${machines}, but mips lists ${mips.length} speeds; ${advice}`, ["machines"]);
+}

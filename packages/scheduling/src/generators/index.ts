@@ -1,0 +1,27 @@
+import type { NamedInstance } from "@sweeplab/core";
+import { z } from "zod";
+import type { Instance } from "../instance.ts";
+import { braun, braunSchema } from "./braun.ts";
+import { cloud, cloudSchema } from "./cloud.ts";
+import { type Family, generate } from "./generator.ts";
+
+export const generatorEntrySchema = z.discriminatedUnion("generate", [cloudSchema, braunSchema]);
+export type GeneratorEntry = z.infer<typeof generatorEntrySchema>;
+
+export function* generateEntry(entry: GeneratorEntry, heldOut: boolean): Iterable<NamedInstance<Instance>> {
+  for (const family of familiesOf(entry)) yield* generate(entry, family, heldOut);
+}
+
+/** The instances of an entry as a sweep file would write it, such as `{ generate: "braun", tasks: 512 }`. */
+export function generateInstances(written: z.input<typeof generatorEntrySchema>): NamedInstance<Instance>[] {
+  return [...generateEntry(generatorEntrySchema.parse(written), false)];
+}
+
+function familiesOf(entry: GeneratorEntry): Family[] {
+  switch (entry.generate) {
+    case "cloud":
+      return [cloud(entry)];
+    case "braun":
+      return braun(entry);
+  }
+}

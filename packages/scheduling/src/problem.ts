@@ -1,0 +1,31 @@
+import type { Problem } from "@sweeplab/core";
+import { z } from "zod";
+import { lowerBound } from "./bounds/index.ts";
+import { chartOf } from "./chart.ts";
+import { decodeInstance, encodeInstance } from "./encoding.ts";
+import { readEntry } from "./formats/index.ts";
+import { fileEntrySchema } from "./formats/reader.ts";
+import { generateEntry, generatorEntrySchema } from "./generators/index.ts";
+import { runTrial } from "./harness.ts";
+import type { Instance, Schedule } from "./instance.ts";
+import { metricDirections, refuseObjective } from "./scoring/metrics.ts";
+
+const entrySchema = z.union([fileEntrySchema, generatorEntrySchema]);
+
+export const scheduling: Problem<Instance, z.infer<typeof entrySchema>> = {
+  name: "scheduling",
+  version: 1,
+  metrics: metricDirections,
+  defaultObjective: "makespan",
+  entrySchema,
+  async *instances(entry, { files, heldOut }) {
+    yield* "file" in entry ? readEntry(entry, files) : generateEntry(entry, heldOut);
+  },
+  encode: encodeInstance,
+  decode: decodeInstance,
+  size: ({ tasks, machines }) => ({ tasks, machines }),
+  lowerBound,
+  refuses: refuseObjective,
+  runTrial,
+  chart: (instance, solution) => chartOf(instance, solution as Schedule),
+};
