@@ -1,8 +1,27 @@
 import type { SchedulingSolver } from "@sweeplab/scheduling";
+import { cpop } from "./cpop.ts";
+import { fcfs } from "./fcfs.ts";
+import { heft } from "./heft.ts";
+import { maxMin } from "./max-min.ts";
+import { mct } from "./mct.ts";
+import { met } from "./met.ts";
+import { minMin } from "./min-min.ts";
+import { olb } from "./olb.ts";
 import { random } from "./random.ts";
+import { sufferage } from "./sufferage.ts";
 
 /** Every built-in solver, in the order in which they are listed. */
 export const solvers: readonly SchedulingSolver[] = [
+  // Rules
+  fcfs,
+  olb,
+  met,
+  mct,
+  minMin,
+  maxMin,
+  sufferage,
+  heft,
+  cpop,
   // Metaheuristics
   random,
 ];

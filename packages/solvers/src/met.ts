@@ -1,0 +1,11 @@
+import { defineSolver } from "@sweeplab/scheduling";
+import { arrivalOrder, placeInTurn, RULE_DETAILS } from "./rules/plan.ts";
+
+export const met = defineSolver({
+  name: "met",
+  description: "Minimum execution time: each task goes to its fastest machine, however busy",
+  details: ["As compared by Braun et al. (2001). Ties go to the lowest index.", RULE_DETAILS],
+  deterministic: true,
+  solve: ({ instance }) =>
+    placeInTurn(instance, arrivalOrder(instance), (plan, task, machine) => plan.timeOn(task, machine)),
+});

@@ -1,0 +1,12 @@
+import { defineSolver } from "@sweeplab/scheduling";
+import { placeGreedily } from "./rules/greedy.ts";
+import { RULE_DETAILS } from "./rules/plan.ts";
+
+export const sufferage = defineSolver({
+  name: "sufferage",
+  description: "Always places the task that would lose most on its second-best machine",
+  details: ["Maheswaran et al. (1999), read as one task per step. Ties go to the lowest index.", RULE_DETAILS],
+  deterministic: true,
+  solve: ({ instance }) =>
+    placeGreedily(instance, { urgency: ({ finish, secondFinish }) => secondFinish - finish, looksAtSecond: true }),
+});
