@@ -1,0 +1,131 @@
+import { sum } from "../scoring/totals.ts";
+import type { Shortlist } from "./shortlist.ts";
+
+const MAX_SOLVER_STEPS = 200;
+/** A pair with less of its task has no bearing on the direction. */
+const NEGLIGIBLE_SHARE = 1e-6;
+
+/**
+ * The dual objective Σ_task min_machine(weight × time) at one point, with each minimum softened to
+ * (Σ cost^-p)^(-1/p). That is concave and smooth, and tends to the true dual as the sharpness p grows.
+ * Its gradient is a fractional schedule, in which a task is shared in proportion to cost^-p.
+ */
+export class SmoothDual {
+  readonly value: number;
+  /** Per machine: weight × load in the fractional schedule. At the optimum all loads are equal. */
+  private readonly spent: Float64Array;
+  /** The tasks that are really shared, laid out like a shortlist. */
+  private readonly split = { first: [0], cost: [] as number[], machine: [] as number[], share: [] as number[] };
+  private readonly sharpness: number;
+
+  /** `weights` sum to 1, and p is 2 to the power `doublings`. */
+  constructor(
+    list: Shortlist,
+    readonly weights: Float64Array,
+    doublings: number,
+  ) {
+    this.sharpness = 1 << doublings;
+    this.spent = list.settled.map((time, machine) => time * weights[machine]!);
+    const terms = new Float64Array(weights.length);
+    for (let task = 0; task + 1 < list.first.length; task++) this.share(list, task, doublings, terms);
+    this.value = sum(this.spent);
+  }
+
+  /** How far the busiest machine of the fractional schedule is above the value, as a fraction. */
+  get imbalance(): number {
+    return (
+      this.spent.reduce((most, spent, machine) => Math.max(most, spent / this.weights[machine]!), 0) / this.value - 1
+    );
+  }
+
+  /** Newton's step in the logarithms of the weights, in units of 1/p. `damping` shortens it. */
+  direction(damping: number): Float64Array {
+    const { weights, spent, split, value } = this;
+    const ridge = spent.map((own, machine) => damping * (own + value * weights[machine]!));
+    const diagonal = ridge.slice();
+    for (const [task, cost] of split.cost.entries()) {
+      for (let pair = split.first[task]!; pair < split.first[task + 1]!; pair++) {
+        diagonal[split.machine[pair]!]! += cost * split.share[pair]! * (1 - split.share[pair]!);
+      }
+    }
+    const gradient = spent.map((own, machine) => own - value * weights[machine]!);
+    return conjugateGradients((vector) => this.curvatureTimes(vector, ridge), diagonal, gradient);
+  }
+
+  private share(list: Shortlist, task: number, doublings: number, terms: Float64Array): void {
+    const { weights, spent, split } = this;
+    const start = list.first[task]!;
+    const count = list.first[task + 1]! - start;
+    let least = Infinity;
+    for (let index = 0; index < count; index++) {
+      terms[index] = weights[list.machine[start + index]!]! * list.time[start + index]!;
+      if (terms[index]! < least) least = terms[index]!;
+    }
+    let total = 0;
+    for (let index = 0; index < count; index++) {
+      let term = least / terms[index]!;
+      for (let step = 0; step < doublings; step++) term *= term;
+      total += terms[index] = term;
+    }
+    const cost = least * Math.exp(-Math.log(total) / this.sharpness);
+    for (let index = 0; index < count; index++) {
+      const share = terms[index]! / total;
+      spent[list.machine[start + index]!]! += cost * share;
+      if (share < NEGLIGIBLE_SHARE || total < 1 + NEGLIGIBLE_SHARE) continue;
+      split.machine.push(list.machine[start + index]!);
+      split.share.push(share);
+    }
+    if (split.share.length === split.first.at(-1)) return;
+    split.first.push(split.share.length);
+    split.cost.push(cost);
+  }
+
+  /** The negated Hessian, Σ cost × (diag(shares) − shares × sharesᵀ), plus the ridge, times `vector`. */
+  private curvatureTimes(vector: Float64Array, ridge: Float64Array): Float64Array {
+    const { first, cost, machine, share } = this.split;
+    const product = vector.map((item, index) => item * ridge[index]!);
+    for (let task = 0; task < cost.length; task++) {
+      const end = first[task + 1]!;
+      let mean = 0;
+      for (let pair = first[task]!; pair < end; pair++) mean += share[pair]! * vector[machine[pair]!]!;
+      for (let pair = first[task]!; pair < end; pair++) {
+        product[machine[pair]!]! += cost[task]! * share[pair]! * (vector[machine[pair]!]! - mean);
+      }
+    }
+    return product;
+  }
+}
+
+function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let index = 0; index < a.length; index++) total += a[index]! * b[index]!;
+  return total;
+}
+
+/** Roughly solves A x = `target` for a positive definite A that is known by its products and its diagonal. */
+function conjugateGradients(
+  times: (vector: Float64Array) => Float64Array,
+  diagonal: Float64Array,
+  target: Float64Array,
+): Float64Array {
+  const solution = new Float64Array(target.length);
+  const residual = target.slice();
+  const search = residual.map((item, index) => item / diagonal[index]!);
+  let size = dot(residual, search);
+  const enough = size * 1e-4;
+  for (let step = 0; step < MAX_SOLVER_STEPS && size > enough; step++) {
+    const image = times(search);
+    const length = size / dot(search, image);
+    const before = size;
+    size = 0;
+    for (let index = 0; index < target.length; index++) {
+      solution[index]! += length * search[index]!;
+      residual[index]! -= length * image[index]!;
+      size += (residual[index]! * residual[index]!) / diagonal[index]!;
+    }
+    for (let index = 0; index < target.length; index++) {
+      search[index] = residual[index]! / diagonal[index]! + (size / before) * search[index]!;
+    }
+  }
+  return solution;
+}
