@@ -9,3 +9,4 @@ export * from "./problem.ts";
 export * from "./random.ts";
 export * from "./solver.ts";
 export * from "./space/index.ts";
+export * from "./spreadsheet.ts";

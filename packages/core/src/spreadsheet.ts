@@ -1,0 +1,123 @@
+import type Papa from "papaparse";
+import { InputError } from "./errors.ts";
+import { CellNumbers, looksNumeric } from "./spreadsheet-numbers.ts";
+
+export const MAX_CELLS = 20_000_000;
+
+/** The comma comes last, since a file with another separator may have commas in its numbers. */
+const SEPARATORS = ["\t", ";", "|", ","];
+const SAMPLE_ROWS = 100;
+const SUMMARY_LABEL = /^(grand )?(totals?|sum|mean|average|avg\.?)( rank)?:?$/i;
+
+export interface SheetRow {
+  /** In the file, from 1. */
+  line: number;
+  /** Trimmed. Empty cells at the end are left off, so rows may differ in length. */
+  cells: string[];
+}
+
+export interface Spreadsheet {
+  /** The table, starting with its header if it has one. Empty rows and columns are gone. */
+  rows: SheetRow[];
+  /** The titles and totals that were left out, in words for the user. */
+  notes: string[];
+  /** A cell's number, or NaN if it has none. One that could be read in two ways is an input error. */
+  numberAt(row: SheetRow, column: number): number;
+}
+
+/** Reads a CSV file as people and spreadsheets save it: any usual separator, decimal commas, a title, a total. */
+export async function readSpreadsheet(fileName: string, text: string): Promise<Spreadsheet> {
+  if (text.includes("\0")) throw new InputError(`${fileName} is not UTF-8 text; save it as "CSV UTF-8"`);
+  const { default: papa } = await import("papaparse");
+  const unified = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  // Excel's own way to name the separator.
+  const [hint = "", hinted] = /^"?sep=([\t;|,])"?(?=\n)/i.exec(unified) ?? [];
+  const body = unified.slice(hint.length);
+  const separator = hinted ?? separatorOf(papa, body);
+  const all = withoutEmptyColumns(parseRows(papa, fileName, body, separator));
+
+  const start = tableStart(all);
+  const rows = all.slice(start);
+  const ignored = all.slice(0, start).map(({ line }) => `line ${line} is ignored as a title`);
+  while (rows.length > 2 && SUMMARY_LABEL.test(rows.at(-1)!.cells[0]!)) {
+    ignored.push(`line ${rows.pop()!.line} is ignored as a summary of the rows above`);
+  }
+  const numbers = new CellNumbers(fileName, rows, separator);
+  return { rows, notes: ignored, numberAt: (row, column) => numbers.read(row.cells[column] ?? "", row.line) };
+}
+
+/** A space stands for any run of blanks, and a line break for a single column. */
+function separatorOf(papa: typeof Papa, text: string): string {
+  const lines = text
+    .slice(0, 1_000_000)
+    .split("\n")
+    .filter((line) => line.trim() !== "")
+    .slice(0, SAMPLE_ROWS);
+  // The later half says most, since titles come first.
+  const later = lines.slice(lines.length >> 1);
+  const mostly = (test: (line: string) => boolean): boolean => 2 * later.filter(test).length >= later.length;
+  const found = SEPARATORS.find((delimiter) =>
+    mostly((line) => (papa.parse<string[]>(line, { delimiter }).data[0]?.length ?? 0) > 1),
+  );
+  if (found !== undefined && found !== ",") return found;
+
+  const words = (line: string): string[] => line.trim().split(/ +/);
+  const spaced = (line: string): boolean => words(line).length > 1 && words(line).slice(1).every(looksNumeric);
+  const heading = lines[lines.findIndex((line) => looksNumeric(line.trim())) - 1];
+  if (heading !== undefined && /^[^,]+$/.test(heading) && later.every((line) => looksNumeric(line.trim()))) {
+    if (words(heading).length === 1 || !mostly(spaced)) return "\n";
+  }
+  return mostly((line) => spaced(line) && !/, |,.*[a-z]|^\S*[a-z]\S*,/i.test(line)) ? " " : ",";
+}
+
+function parseRows(papa: typeof Papa, fileName: string, text: string, separator: string): SheetRow[] {
+  const rows: SheetRow[] = [];
+  let [line, offset, cellCount] = [1, 0, 0];
+  const source = separator === " " ? text.replace(/[ \t]+/g, " ").replace(/^ | $/gm, "") : text;
+  papa.parse<string[]>(source, {
+    delimiter: separator === "\n" ? "\0" : separator,
+    newline: "\n",
+    // The fast mode splits the whole text at once, before any limit can stop it.
+    fastMode: false,
+    step({ data, errors, meta }) {
+      if (errors.length > 0) throw new InputError(`${fileName}:${line}: a quotation mark is not closed; close it`);
+      cellCount += data.length;
+      if (cellCount > MAX_CELLS) throw new InputError(`${fileName} has too many cells; the limit is ${MAX_CELLS}`);
+      const cells = data.map(tidy);
+      while (cells.at(-1) === "") cells.pop();
+      if (cells.length > 0 && !cells[0]!.startsWith("# ")) rows.push({ line, cells });
+      for (; offset < meta.cursor; offset++) if (source.charCodeAt(offset) === 10) line++;
+    },
+  });
+  return rows;
+}
+
+/** The parser leaves the quotes on a cell that has a space before them. */
+function tidy(cell: string): string {
+  const trimmed = cell.trim();
+  return trimmed !== cell && /^".*"$/.test(trimmed) ? trimmed.slice(1, -1).trim() : trimmed;
+}
+
+function withoutEmptyColumns(rows: SheetRow[]): SheetRow[] {
+  const used: boolean[] = [];
+  for (const { cells } of rows) for (let column = 0; column < cells.length; column++) used[column] ||= !!cells[column];
+  if (used.every(Boolean)) return rows;
+  return rows.map(({ line, cells }) => ({ line, cells: cells.filter((_, column) => used[column]) }));
+}
+
+/** Titles are the leading rows of text that are narrower than the table and do not head its numbers. */
+function tableStart(rows: SheetRow[]): number {
+  const sample = rows.slice(0, SAMPLE_ROWS);
+  const widths = sample.slice(sample.length >> 1).map(({ cells }) => cells.length);
+  const width = widths.sort((a, b) => a - b)[widths.length >> 1] ?? 0;
+  const hasNumber = (index: number): boolean => sample[index]?.cells.some(looksNumeric) ?? false;
+  const isWide = (index: number): boolean => (sample[index]?.cells.length ?? 0) >= width;
+  const isTitle = ({ cells }: SheetRow, index: number): boolean => {
+    if (looksNumeric(cells[0]!)) return false;
+    const isAboveData = isWide(index + 1) && hasNumber(index + 1);
+    if (width === 1) return !isAboveData;
+    return !isWide(index) && (!isAboveData || cells.length === 1);
+  };
+  const start = sample.findIndex((row, index) => !isTitle(row, index));
+  return Math.max(0, start);
+}
