@@ -109,9 +109,7 @@ class Trial {
       throw new ScheduleError(`the schedule has no ${missing}, since ${cause}`);
     }
     const cost = goal.costOf(totals);
-    const { order } = scorer;
-    // A solver may reuse its array in a later trial, before anyone asks for this solution.
-    const assignment = this.returned ? scorer.assignment.slice() : scorer.assignment;
+    const { assignment, order } = scorer;
     return {
       value: goal.sign * cost + 0,
       stopped,
@@ -133,7 +131,7 @@ class Trial {
   }
 }
 
-function plainSchedule(instance: Instance, assignment: Int32Array, order: Int32Array): Schedule {
+function plainSchedule(instance: Instance, assignment: Iterable<number>, order: Int32Array): Schedule {
   const usual = defaultOrder(instance);
   const isUsual = order.every((task, position) => task === usual[position]);
   return isUsual ? { assignment: [...assignment] } : { assignment: [...assignment], order: [...order] };

@@ -1,13 +1,19 @@
 import type { SchedulingSolver } from "@sweeplab/scheduling";
 import { cpop } from "./cpop.ts";
 import { fcfs } from "./fcfs.ts";
+import { ga } from "./ga.ts";
 import { heft } from "./heft.ts";
+import { iga } from "./iga.ts";
 import { maxMin } from "./max-min.ts";
 import { mct } from "./mct.ts";
 import { met } from "./met.ts";
 import { minMin } from "./min-min.ts";
+import { mqhoa } from "./mqhoa.ts";
 import { olb } from "./olb.ts";
+import { pso } from "./pso.ts";
 import { random } from "./random.ts";
+import { sa } from "./sa.ts";
+import { saiga } from "./saiga.ts";
 import { sufferage } from "./sufferage.ts";
 
 /** Every built-in solver, in the order in which they are listed. */
@@ -24,4 +30,11 @@ export const solvers: readonly SchedulingSolver[] = [
   cpop,
   // Metaheuristics
   random,
+  mqhoa,
+  pso,
+  ga,
+  iga,
+  sa,
+  saiga,
 ];
+export { type ContractCase, solverContract } from "./testing/contract.ts";

@@ -1,5 +1,5 @@
 import { defineSolver } from "@sweeplab/scheduling";
-import { randomAssignment } from "./operators/assignments.ts";
+import { randomAssignment } from "./operators/draws.ts";
 
 export const random = defineSolver({
   name: "random",

@@ -20,7 +20,7 @@ export class Best {
   }
 
   /** Keeps a copy of the schedule if it is better. */
-  offer(cost: number, assignment: Int32Array, order: Int32Array): void {
+  offer(cost: number, assignment: ArrayLike<number>, order: Int32Array): void {
     if (!(cost < this.cost)) return;
     this.improve(cost, undefined);
     this.assignment.set(assignment);

@@ -95,11 +95,11 @@ const cases = fc
   .filter(({ instance, objective }) => !refuseObjective(instance, objective));
 
 test("a full scoring, and every metric beside it, follow the definitions", () => {
-  const property = fc.property(cases, ({ instance, schedule, objective }) => {
+  const property = fc.property(cases, ({ seed, instance, schedule, objective }) => {
     const evaluator = new Evaluator(new Ledger(instance, objective, {}));
     const expected = slowMetrics(instance, schedule);
     expectNear(
-      evaluator.score(Int32Array.from(schedule.assignment), schedule.order),
+      evaluator.score((seed % 2 ? Int32Array : Uint8Array).from(schedule.assignment), schedule.order),
       slowCost(instance, objective, schedule),
     );
     for (const metric of metrics.toReversed()) expectNear(evaluator.metric(metric), expected[metric]);

@@ -17,7 +17,7 @@ const SLOW_TASKS = 2000;
 export class Evaluator {
   constructor(private readonly ledger: Ledger) {}
 
-  /** The cost of a whole schedule. An `Int32Array` is fastest, and may be reused at once. */
+  /** The cost of a whole schedule. An `Int32Array` or `Uint8Array` is fastest, and may be reused at once. */
   score(assignment: ArrayLike<number>, order?: ArrayLike<number>): number {
     const { instance, meter, scorer, best } = this.ledger;
     if (instance.tasks < SLOW_TASKS) meter.count();

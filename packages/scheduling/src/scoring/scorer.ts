@@ -1,19 +1,22 @@
 import type { Instance } from "../instance.ts";
 import { defaultOrder } from "../precedence.ts";
+import { Adder, type DirectAssignment } from "./adder.ts";
 import type { Goal } from "./goal.ts";
 import { dependsOnOrder, type Metric } from "./metrics.ts";
 import { checkOrder, copyIndexes } from "./schedule-check.ts";
 import { Timeline } from "./timeline.ts";
-import { Totals } from "./totals.ts";
+import { highest, Totals } from "./totals.ts";
 
 /** Checks and scores whole schedules, one after another, doing no more work than the goal needs. */
 export class Scorer {
   readonly totals: Totals;
   /** The schedule last scored. */
-  assignment: Int32Array;
+  assignment: DirectAssignment;
   order: Int32Array;
   private readonly copy: Int32Array;
   private checkedOrder: { order: Int32Array; positions: Int32Array; isValid: boolean } | undefined;
+  private readonly usualOrder: Int32Array;
+  private adder: Adder | undefined;
   private timeline: Timeline | undefined;
   private isPlayed = false;
 
@@ -23,21 +26,24 @@ export class Scorer {
   ) {
     this.totals = new Totals(instance);
     this.assignment = this.copy = new Int32Array(instance.tasks);
-    this.order = defaultOrder(instance);
+    this.order = this.usualOrder = defaultOrder(instance);
   }
 
   score(assignment: ArrayLike<number>, order: ArrayLike<number> | undefined): number {
     const { instance, goal, totals } = this;
-    // Adding up times checks each machine as it goes, which spares the common case a copy.
+    // The adder checks each machine as it goes, which spares the common case a copy.
+    const isDirect = assignment instanceof Int32Array || assignment instanceof Uint8Array;
     this.assignment =
-      !goal.orderMatters && assignment instanceof Int32Array && assignment.length === instance.tasks
+      isDirect && !goal.orderMatters && assignment.length === instance.tasks
         ? assignment
         : copyIndexes("assignment", assignment, instance.machines, this.copy);
-    this.order = order == null ? defaultOrder(instance) : this.check(order);
+    this.order = order == null ? this.usualOrder : this.check(order);
     this.isPlayed = false;
     if (goal.orderMatters) this.play();
     else {
-      totals.addTimes(this.assignment);
+      this.adder ??= new Adder(instance);
+      this.adder.add(this.assignment, totals.busy);
+      totals.makespan = highest(totals.busy);
       if (goal.needsCounts) totals.countTasks(this.assignment);
     }
     return goal.costOf(totals);
@@ -55,7 +61,9 @@ export class Scorer {
   play(): Totals {
     if (this.isPlayed) return this.totals;
     this.timeline ??= new Timeline(this.instance);
-    this.timeline.play(this.assignment, this.order, this.totals);
+    if (this.assignment !== this.copy) this.copy.set(this.assignment);
+    this.assignment = this.copy;
+    this.timeline.play(this.copy, this.order, this.totals);
     this.isPlayed = true;
     return this.totals;
   }

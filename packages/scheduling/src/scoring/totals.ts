@@ -1,5 +1,4 @@
 import type { Instance } from "../instance.ts";
-import { indexError } from "./schedule-check.ts";
 
 /** The few sums over a schedule from which every metric follows. */
 export class Totals {
@@ -18,20 +17,7 @@ export class Totals {
     this.counts = new Int32Array(instance.machines);
   }
 
-  /** Fills in `busy` as if no machine had background load, and `makespan` as if no task ever waited. */
-  addTimes(assignment: Int32Array): void {
-    const { machines, times } = this.instance;
-    const busy = this.busy;
-    for (let machine = 0; machine < machines; machine++) busy[machine] = 0;
-    for (let task = 0, row = 0; task < assignment.length; task++, row = (row + machines) | 0) {
-      const machine = assignment[task]!;
-      if (machine >>> 0 >= busy.length) throw indexError(`assignment[${task}]`, machine, machines);
-      busy[machine]! += times[(row + machine) | 0]!;
-    }
-    this.makespan = highest(busy);
-  }
-
-  countTasks(assignment: Int32Array): void {
+  countTasks(assignment: ArrayLike<number>): void {
     const counts = this.counts.fill(0);
     for (let task = 0; task < assignment.length; task++) counts[assignment[task]!]!++;
   }

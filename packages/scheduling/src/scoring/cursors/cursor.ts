@@ -45,7 +45,7 @@ export abstract class Cursor {
     this.meter = meter;
     this.best = best;
     this.cost = cost;
-    this.assignment = scorer.assignment.slice();
+    this.assignment = new Int32Array(scorer.assignment);
     this.sequence = this.ownSequence = new Sequence(instance, scorer.order);
     this.busy = scorer.totalsFor("imbalance").busy.slice();
     this.moved = new Int32Array(instance.tasks + 1);

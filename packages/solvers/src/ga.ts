@@ -1,0 +1,14 @@
+import { defineSolver } from "@sweeplab/scheduling";
+import { evolve, geneticParameters } from "./operators/generations.ts";
+import { ORDER_BY_RULE } from "./operators/ordering.ts";
+
+export const ga = defineSolver({
+  name: "ga",
+  description: "Generational genetic algorithm with a machine per task as the chromosome",
+  details: [
+    "Population, generations, roulette selection, one-point crossover and mutation to another machine are the IGA paper's. It states no probabilities: those and the elite are our choices. It is iga without the filter.",
+    ORDER_BY_RULE,
+  ],
+  parameters: geneticParameters,
+  solve: (context) => evolve(context),
+});

@@ -1,0 +1,41 @@
+import type { NumberParameter } from "@sweeplab/core";
+import type { Evaluator, SolverContext } from "@sweeplab/scheduling";
+
+const STEPS_WITHOUT_BUDGET = 100_000;
+
+/** For solvers that pace themselves to end when their steps or the budget do. */
+export const stepsParameter = {
+  type: "integer",
+  description: `Candidates to try; 0 takes the whole budget, or ${STEPS_WITHOUT_BUDGET} without one`,
+  default: 0,
+  min: 0,
+} as const satisfies NumberParameter;
+
+/** How far a run is towards whichever comes first: its own `steps`, or the end of the budget. */
+export class Horizon {
+  private readonly evaluator: Evaluator;
+  private readonly steps: number;
+  /** Above 0 after a restart. */
+  private readonly evaluationsBefore: number;
+  private readonly spentBefore: number;
+
+  constructor({ evaluator, budget }: SolverContext, steps: number) {
+    const hasBudget = budget.evaluations !== undefined || budget.seconds !== undefined;
+    this.evaluator = evaluator;
+    this.steps = steps || (hasBudget ? Infinity : STEPS_WITHOUT_BUDGET);
+    this.evaluationsBefore = evaluator.evaluations;
+    this.spentBefore = evaluator.progress;
+  }
+
+  /** Whether the run's own steps are used up. The end of the budget needs no asking: the evaluator enforces it. */
+  get isReached(): boolean {
+    return this.evaluator.evaluations - this.evaluationsBefore >= this.steps;
+  }
+
+  /** From 0 to 1. */
+  get progress(): number {
+    const { evaluator, spentBefore } = this;
+    const ofBudget = spentBefore < 1 ? (evaluator.progress - spentBefore) / (1 - spentBefore) : 1;
+    return Math.min(1, Math.max(ofBudget, (evaluator.evaluations - this.evaluationsBefore) / this.steps));
+  }
+}

@@ -1,0 +1,39 @@
+import type { Genes } from "./redraw.ts";
+
+/** A population's spread: the largest standard deviation of any one gene, kept up as members change. */
+export class Spread {
+  private readonly sums: Float64Array;
+  private readonly squares: Float64Array;
+  private readonly size: number;
+  private known = -1;
+
+  constructor(members: readonly Genes[]) {
+    const absent = members[0]!.slice().fill(0);
+    this.sums = new Float64Array(absent.length);
+    this.squares = new Float64Array(absent.length);
+    this.size = members.length;
+    for (const genes of members) this.replace(absent, genes);
+  }
+
+  replace(leaving: Genes, joining: Genes): void {
+    const { sums, squares } = this;
+    for (let gene = 0; gene < sums.length; gene++) {
+      const change = (joining[gene]! - leaving[gene]!) | 0;
+      sums[gene]! += change;
+      squares[gene]! += Math.imul(change, joining[gene]! + leaving[gene]!);
+    }
+    this.known = -1;
+  }
+
+  get value(): number {
+    if (this.known >= 0) return this.known;
+    const { sums, squares, size } = this;
+    let widest = 0;
+    for (let gene = 0; gene < sums.length; gene++) {
+      const scatter = size * squares[gene]! - sums[gene]! * sums[gene]!;
+      if (scatter > widest) widest = scatter;
+    }
+    this.known = Math.sqrt(widest) / size;
+    return this.known;
+  }
+}

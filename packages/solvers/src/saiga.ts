@@ -1,0 +1,207 @@
+import type { Parameters, ParamsOf } from "@sweeplab/core";
+import { defineSolver, Sequence, type SolverContext } from "@sweeplab/scheduling";
+import { accepts } from "./operators/annealing.ts";
+import { randomAssignment } from "./operators/draws.ts";
+import { geneticParameters } from "./operators/generations.ts";
+import { crossAtPoints, crossOrders, crossUniformly, mutate, roulette } from "./operators/genetic.ts";
+import { isOrderOpen, nearbyPosition, ORDER_BY_SEARCH, ruleOrder } from "./operators/ordering.ts";
+
+const parameters = {
+  population: geneticParameters.population,
+  generations: { ...geneticParameters.generations, default: 200 },
+  patience: {
+    type: "integer",
+    description: "Generations without improvement before it stops",
+    default: 60,
+    min: 1,
+    tune: { min: 20, max: 2000, log: true },
+  },
+  timeWeight: {
+    type: "real",
+    description: "ω1, the weight of the objective; count_deviation gets the rest",
+    default: 0.9,
+    min: 0,
+    max: 1,
+    tune: { min: 0.5, max: 1 },
+  },
+  temperature: {
+    type: "real",
+    description: "At the start, in standard deviations of the first generation",
+    default: 0.1,
+    above: 0,
+    tune: { min: 0.001, max: 3, log: true },
+  },
+  cooling: {
+    type: "real",
+    description: "What each generation multiplies the temperature by",
+    default: 0.95,
+    above: 0,
+    max: 1,
+    tune: { min: 0.8, max: 0.999 },
+  },
+  crossoverRate: {
+    ...geneticParameters.crossoverRate,
+    description: "The chance that a pair below average fitness is crossed",
+  },
+  mutations: {
+    ...geneticParameters.mutations,
+    description: "Genes mutated per child below average fitness, on average",
+    default: 2,
+  },
+  protection: {
+    type: "real",
+    description: "The share by which both rates fall for the fittest, once it is cold",
+    default: 0.5,
+    min: 0,
+    max: 1,
+    tune: { min: 0, max: 0.9 },
+  },
+  uniformShare: {
+    type: "real",
+    description: "The share of crossovers that are uniform; the rest are multi-point",
+    default: 0.5,
+    min: 0,
+    max: 1,
+    tune: { min: 0, max: 1 },
+  },
+  points: {
+    type: "integer",
+    description: "Cuts of a multi-point crossover",
+    default: 4,
+    min: 1,
+    max: 1000,
+    tune: { min: 1, max: 16, log: true },
+  },
+} as const satisfies Parameters;
+
+export const saiga = defineSolver({
+  name: "saiga",
+  description: "Genetic algorithm with annealed acceptance and rates that adapt to fitness",
+  details: [
+    "After Liu, Bi and Yang (2016), doi:10.16526/j.cnki.11-4762/tp.2016.05.057. Fitness weighs the objective against count_deviation. Individuals above average are crossed and mutated less as it cools, and a worse child replaces its parent with the Metropolis probability.",
+    "Generations and patience are the paper's. Its formulas and other parameters are lost, so those are rebuilt from its text: each term of the fitness is measured in standard deviations of the first generation. The answer is the best schedule seen by the objective alone.",
+    ORDER_BY_SEARCH,
+  ],
+  parameters,
+  solve(context) {
+    const { params, evaluator } = context;
+    const population = new Population(context);
+    let record = population.lowest;
+    let warmth = 1;
+    for (let generation = 0, stalled = 0; generation < params.generations && stalled < params.patience; generation++) {
+      evaluator.iterate();
+      population.breed(warmth);
+      warmth *= params.cooling;
+      stalled = population.lowest < record ? 0 : stalled + 1;
+      record = Math.min(record, population.lowest);
+    }
+  },
+});
+
+/** A machine's list of tasks is the tasks that `genes` give it, as `order` has them. */
+interface Chromosome {
+  readonly genes: Int32Array;
+  order: Int32Array | undefined;
+}
+
+interface Individual extends Chromosome {
+  /** Fitness, with lower being better. */
+  readonly energy: number;
+}
+
+const mean = (values: readonly number[]): number => values.reduce((a, b) => a + b) / values.length;
+
+/** The standard deviation, or 1 where all values are equal. */
+function unitOf(values: readonly number[]): number {
+  const centre = mean(values);
+  const deviation = Math.sqrt(mean(values.map((value) => (value - centre) * (value - centre))));
+  return deviation > 1e-9 * Math.abs(centre) ? deviation : 1;
+}
+
+class Population {
+  private members: Individual[];
+  private readonly costWeight: number;
+  private readonly countWeight: number;
+  /** Present when the order is searched. */
+  private readonly sequence: Sequence | undefined;
+
+  constructor(private readonly context: SolverContext<ParamsOf<typeof parameters>>) {
+    const { instance, objective, params, evaluator, random } = context;
+    const order = ruleOrder(instance, objective);
+    const first = Array.from({ length: params.population }, () => {
+      const genes = randomAssignment(instance, random);
+      return { genes, cost: evaluator.score(genes, order), deviation: evaluator.metric("count_deviation") };
+    });
+    this.costWeight = params.timeWeight / unitOf(first.map(({ cost }) => cost));
+    this.countWeight = (1 - params.timeWeight) / unitOf(first.map(({ deviation }) => deviation));
+    this.members = first.map(({ genes, cost, deviation }) => ({
+      genes,
+      order,
+      energy: this.energyOf(cost, deviation),
+    }));
+    this.sequence = order && isOrderOpen(instance, objective) ? new Sequence(instance, order) : undefined;
+  }
+
+  get lowest(): number {
+    return this.members.reduce((lowest, { energy }) => Math.min(lowest, energy), Infinity);
+  }
+
+  /** One generation, at `warmth` times the starting temperature. */
+  breed(warmth: number): void {
+    const { params, random } = this.context;
+    const { members, lowest } = this;
+    const energies = members.map(({ energy }) => energy);
+    const average = mean(energies);
+    const select = roulette(energies, random);
+    const exposure = (energy: number): number =>
+      energy >= average || average <= lowest
+        ? 1
+        : 1 - (params.protection * (1 - params.cooling * warmth) * (average - energy)) / (average - lowest);
+
+    const next: Individual[] = [];
+    while (next.length < members.length) {
+      const parents = [members[select()]!, members[select()]!] as const;
+      const children = parents.map(({ genes, order }): Chromosome => ({ genes: genes.slice(), order }));
+      if (random.float() < params.crossoverRate * exposure(Math.min(parents[0].energy, parents[1].energy))) {
+        this.cross(children[0]!, children[1]!);
+      }
+      for (const [index, parent] of parents.entries()) {
+        if (next.length === members.length) break;
+        const child = this.mutated(children[index]!, exposure(parent.energy));
+        next.push(accepts(random, child.energy - parent.energy, params.temperature * warmth) ? child : parent);
+      }
+    }
+    this.members = next;
+  }
+
+  private cross(first: Chromosome, second: Chromosome): void {
+    const { params, random } = this.context;
+    if (random.float() < params.uniformShare) crossUniformly(first.genes, second.genes, random);
+    else crossAtPoints(first.genes, second.genes, params.points, random);
+    if (!first.order || !second.order || first.order === second.order) return;
+    const cut = random.below(first.order.length);
+    [first.order, second.order] = [
+      crossOrders(first.order, second.order, cut),
+      crossOrders(second.order, first.order, cut),
+    ];
+  }
+
+  private mutated({ genes, order }: Chromosome, exposure: number): Individual {
+    const { instance, params, evaluator, random } = this.context;
+    const { sequence } = this;
+    mutate(genes, instance.machines, params.mutations * exposure, random);
+    let shifted = order;
+    if (sequence && order && random.float() < exposure / 2) {
+      const task = random.below(instance.tasks);
+      sequence.set(order);
+      sequence.place(task, nearbyPosition(random, sequence, task));
+      shifted = sequence.order.slice();
+    }
+    const cost = evaluator.score(genes, shifted);
+    return { genes, order: shifted, energy: this.energyOf(cost, evaluator.metric("count_deviation")) };
+  }
+
+  private energyOf(cost: number, countDeviation: number): number {
+    return this.costWeight * cost + this.countWeight * countDeviation;
+  }
+}

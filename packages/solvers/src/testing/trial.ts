@@ -1,0 +1,28 @@
+import { type Budget, defaultParams, type Outcome, type Params, Random, resolveObjective } from "@sweeplab/core";
+import { type Instance, metricDirections, runTrial, type SchedulingSolver } from "@sweeplab/scheduling";
+
+export interface TrialOptions {
+  /** Replace some of the defaults. */
+  params?: Params;
+  /** As a sweep file writes it; default makespan. */
+  objective?: Parameters<typeof resolveObjective>[0];
+  budget?: Budget;
+  seed?: number;
+}
+
+/** Runs one trial in this process. */
+export async function trial(
+  solver: SchedulingSolver,
+  instance: Instance,
+  options: TrialOptions = {},
+): Promise<Outcome> {
+  const { params, objective = "makespan", budget = {}, seed = 1 } = options;
+  return runTrial(solver, {
+    instance,
+    params: { ...defaultParams(solver.parameters), ...params },
+    objective: resolveObjective(objective, metricDirections),
+    budget,
+    seed,
+    random: Random.of("trial", seed),
+  });
+}
