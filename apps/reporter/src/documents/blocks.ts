@@ -1,0 +1,50 @@
+import type { Figure } from "../figures/figure.ts";
+
+export interface Table {
+  kind: "table";
+  caption: string;
+  columns: { title: string; numeric: boolean }[];
+  rows: { cells: string[]; strong: boolean }[];
+}
+
+/** What every format lays out. All text is plain, and each format escapes it. */
+export type Block =
+  | { kind: "heading"; text: string }
+  | { kind: "paragraph"; text: string; role?: "lead" | "note" }
+  | { kind: "list"; items: string[]; role?: "caveats" }
+  | { kind: "code"; text: string }
+  | { kind: "figure"; figure: Figure }
+  | Table;
+
+export interface Document {
+  title: string;
+  blocks: Block[];
+}
+
+export interface Column<Row> {
+  title: string;
+  numeric?: boolean;
+  /** Null for nothing to show. */
+  cell(row: Row): string | null;
+}
+
+/** A column with nothing to show in any row is left out. */
+export function tableOf<Row>(
+  caption: string,
+  rows: readonly Row[],
+  wanted: readonly (Column<Row> | false)[],
+  isStrong: (row: Row) => boolean = () => false,
+): Table[] {
+  const columns = wanted
+    .filter((column) => column !== false)
+    .filter(({ cell }) => rows.some((row) => cell(row) !== null));
+  if (columns.length === 0) return [];
+  return [
+    {
+      kind: "table",
+      caption,
+      columns: columns.map(({ title, numeric = false }) => ({ title, numeric })),
+      rows: rows.map((row) => ({ cells: columns.map(({ cell }) => cell(row) ?? "–"), strong: isStrong(row) })),
+    },
+  ];
+}

@@ -1,0 +1,94 @@
+import { svgOf } from "../charts/svg.ts";
+import type { Block, Document, Table } from "./blocks.ts";
+import { escapeMarkup as escaped } from "./escape.ts";
+
+const STYLE = `
+:root { color-scheme: light dark; --paper: #fff; --ink: #1b1f24; --faint: #59636e; --rule: #d8dee4; --tint: #f5f7f9; --accent: #0072b2; --caution: #e69f00; }
+@media screen and (prefers-color-scheme: dark) {
+  :root { --paper: #14181d; --ink: #e4e8ec; --faint: #9aa5b1; --rule: #333b44; --tint: #1c2229; --accent: #56b4e9; }
+}
+body { margin: 0 auto; padding: 2.5rem 1.25rem 4rem; max-width: 58rem; background: var(--paper); color: var(--ink); font: 15px/1.55 system-ui, Helvetica, Arial, sans-serif; overflow-wrap: break-word; }
+h1 { margin: 0 0 0.3rem; font-size: 1.75rem; line-height: 1.2; }
+h2 { margin: 2.6rem 0 0.8rem; padding-bottom: 0.3rem; border-bottom: 1px solid var(--rule); font-size: 1.2rem; }
+nav { display: flex; flex-wrap: wrap; gap: 0 1.1rem; margin-bottom: 1.5rem; font-size: 0.9rem; }
+a { color: var(--accent); text-decoration: none; }
+a:hover { text-decoration: underline; }
+ul { padding-left: 1.3rem; }
+li { margin: 0.2rem 0; }
+.lead { padding: 0.9rem 1.1rem; border-left: 4px solid var(--accent); background: var(--tint); font-size: 1.1rem; }
+.caveats { padding: 0.6rem 1.1rem 0.6rem 2.2rem; border-left: 4px solid var(--caution); background: var(--tint); }
+.note, figcaption { color: var(--faint); font-size: 0.9rem; }
+figure { margin: 1.5rem 0; break-inside: avoid; }
+figure.chart { margin: 2.2rem auto; max-width: 760px; }
+figcaption { margin-bottom: 0.6rem; }
+figcaption strong { display: block; color: var(--ink); font-size: 1rem; }
+figure > svg { display: block; max-width: 100%; height: auto; }
+.scroll { overflow-x: auto; }
+table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 0.875rem; font-variant-numeric: tabular-nums; }
+th, td { padding: 0.28rem 0.55rem; text-align: left; vertical-align: top; }
+th { border-bottom: 1px solid var(--ink); font-weight: 600; }
+tbody tr:nth-child(even) { background: var(--tint); }
+.number { text-align: right; white-space: nowrap; }
+.strong { font-weight: 600; }
+pre { padding: 0.9rem 1.1rem; overflow-x: auto; background: var(--tint); font-size: 0.82rem; }
+`;
+
+function table({ caption, columns, rows }: Table): string {
+  const cells = (tag: string, texts: readonly string[]): string =>
+    texts
+      .map((text, column) => `<${tag}${columns[column]!.numeric ? ' class="number"' : ""}>${escaped(text)}</${tag}>`)
+      .join("");
+  const head = cells(
+    "th",
+    columns.map(({ title }) => title),
+  );
+  const body = rows.map((row) => `<tr${row.strong ? ' class="strong"' : ""}>${cells("td", row.cells)}</tr>`).join("\n");
+  return `<figure><figcaption>${escaped(caption)}</figcaption><div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>\n${body}\n</tbody></table></div></figure>`;
+}
+
+const anchorOf = (heading: string): string => heading.toLowerCase().replace(/\W+/g, "-");
+
+function blockMarkup(block: Block): string {
+  const role = "role" in block ? ` class="${block.role}"` : "";
+  switch (block.kind) {
+    case "heading":
+      return `<h2 id="${anchorOf(block.text)}">${escaped(block.text)}</h2>`;
+    case "paragraph":
+      return `<p${role}>${escaped(block.text)}</p>`;
+    case "list":
+      return `<ul${role}>${block.items.map((item) => `<li>${escaped(item)}</li>`).join("")}</ul>`;
+    case "code":
+      return `<pre>${escaped(block.text)}</pre>`;
+    case "figure": {
+      const { id, title, caption } = block.figure;
+      return `<figure class="chart" id="figure-${id}"><figcaption><strong>${escaped(title)}</strong>${escaped(caption)}</figcaption>${svgOf(block.figure)}</figure>`;
+    }
+    case "table":
+      return table(block);
+  }
+}
+
+/** One file with no script and no outside request. */
+export function htmlOf({ title, blocks }: Document): string {
+  const links = blocks.flatMap((block) =>
+    block.kind === "heading" ? `<a href="#${anchorOf(block.text)}">${escaped(block.text)}</a>` : [],
+  );
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${escaped(title)}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<h1>${escaped(title)}</h1>
+<nav>${links.join("")}</nav>
+<main>
+${blocks.map(blockMarkup).join("\n")}
+</main>
+</body>
+</html>
+`;
+}

@@ -1,0 +1,89 @@
+import { describeBudget } from "@sweeplab/core";
+import type { Findings, Verdict } from "../findings/findings.ts";
+import type { ParameterFindings } from "../findings/parameters.ts";
+import { describeParams, listed, percent } from "../wording/numbers.ts";
+import type { Block, Document } from "./blocks.ts";
+import { confirmedTable, contendersKey, failuresTable, groupTables, pairsTable, rankingTable } from "./tables.ts";
+
+const section = (text: string, blocks: Block[]): Block[] =>
+  blocks.length === 0 ? [] : [{ kind: "heading", text }, ...blocks];
+
+const list = (items: string[], role?: "caveats"): Block[] =>
+  items.length === 0 ? [] : [{ kind: "list", items, ...(role && { role }) }];
+
+function answer({ answer: [lead, ...details] }: Verdict): Block[] {
+  return [{ kind: "paragraph", text: lead!, role: "lead" }, ...list(details)];
+}
+
+const rankings = (findings: Findings, verdict: Verdict, rows: number): Block[] => [
+  ...confirmedTable(findings, verdict),
+  ...rankingTable(findings, verdict, rows),
+];
+
+const comparisons = ({ comparison }: Verdict): Block[] =>
+  comparison.pairs.length === 0 ? [] : [...list(contendersKey(comparison)), ...pairsTable(comparison)];
+
+/** The whole report, with the answer first. `rows` limits the ranking. */
+export function outlineOf(findings: Findings, rows: number): Document {
+  const { name, smallerBudgets, provenance, figures } = findings;
+  const budget = `With ${describeBudget(findings.budget)}, the largest of ${smallerBudgets.length + 1} budgets:`;
+  return {
+    title: name,
+    blocks: [
+      ...(smallerBudgets.length > 0 ? [{ kind: "paragraph", text: budget, role: "note" } as const] : []),
+      ...answer(findings),
+      ...list(findings.caveats, "caveats"),
+      ...section("Ranking", rankings(findings, findings, rows)),
+      ...section("Comparisons", comparisons(findings)),
+      ...smallerBudgets
+        .toReversed()
+        .flatMap((verdict) =>
+          section(`With ${describeBudget(verdict.budget)}`, [
+            ...answer(verdict),
+            ...rankings(findings, verdict, rows),
+            ...comparisons(verdict),
+          ]),
+        ),
+      ...section("By group", groupTables(findings)),
+      ...section(
+        "Parameters",
+        findings.parameters.map((one) => ({ kind: "paragraph", text: describeParameters(one) })),
+      ),
+      ...section("Failures", failuresTable(findings)),
+      ...section(
+        "Figures",
+        figures.map((figure) => ({ kind: "figure", figure })),
+      ),
+      ...section("Methods", [
+        { kind: "paragraph", text: findings.methods },
+        { kind: "paragraph", text: `Made with ${provenance.versions.join("; ")}.`, role: "note" },
+        ...(provenance.definition === null ? [] : [{ kind: "code", text: provenance.definition } as const]),
+      ]),
+    ],
+  };
+}
+
+/** What a run ends with: the rankings, and then the answer, where a terminal leaves it in view. */
+export function summaryOf(findings: Findings, rows: number): Block[] {
+  const verdicts = [...findings.smallerBudgets, findings];
+  return [
+    ...verdicts.flatMap((verdict) => {
+      const blocks = [...rankings(findings, verdict, rows).toReversed(), ...answer(verdict)];
+      return verdicts.length > 1 ? section(`With ${describeBudget(verdict.budget)}`, blocks) : blocks;
+    }),
+    ...list(findings.caveats, "caveats"),
+  ];
+}
+
+function describeParameters({ solver, configurations, best, swept, importance }: ParameterFindings): string {
+  const start = `The best of ${configurations} ${solver} configurations in the search has ${describeParams(best, swept)}.`;
+  const parts = importance?.shares.filter(({ share }) => share >= 0.01).sort((a, b) => b.share - a.share) ?? [];
+  if (!importance || parts.length === 0) return start;
+  const model =
+    importance.heldOutFit === null ? "" : ` (from a forest with held-out R² = ${importance.heldOutFit.toFixed(2)})`;
+  const shares = listed(
+    parts.map(({ source, share }) => `${source} ${percent(share, 2)}`),
+    6,
+  );
+  return `${start} Shares of the variance over the ranges swept${model}: ${shares}.`;
+}

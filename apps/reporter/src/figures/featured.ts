@@ -1,0 +1,59 @@
+import type { Analysis } from "../findings/analysis.ts";
+import { bySolver, type Instance, type Series, sharedInstances } from "../results/results.ts";
+import type { Coloured, Figure } from "./figure.ts";
+
+/** More lines than this cannot be told apart by colour. */
+const MAX_FEATURED = 8;
+
+/** The configurations that figures compare, with their search results. */
+export interface Featured {
+  members: (Coloured & { series: Series })[];
+  instances: Instance[];
+  /** A sentence for captions on who they are. */
+  note: string;
+}
+
+/** Solvers take their colours in the order of their rank, so that the leading ones never share one. */
+export function solverColours({ budgets }: Analysis): Map<string, number> {
+  const solvers = new Set(budgets.toReversed().flatMap(({ standing }) => standing.search.map(({ row }) => row.solver)));
+  return new Map([...solvers].map((solver, colour) => [solver, colour]));
+}
+
+/** Each solver's best configuration, or a lone solver's best few. */
+export function featuredOf(analysis: Analysis): Featured {
+  const ranked = analysis.budgets.at(-1)!.standing.search.map(({ series }) => series);
+  const pools = [...bySolver(ranked).values()];
+  const isLone = pools.length === 1;
+  const series = isLone ? ranked.slice(0, 4) : pools.slice(0, MAX_FEATURED).map(([best]) => best!);
+  const members = series.map((one, colour) => ({
+    series: one,
+    colour,
+    name: one.configuration[isLone ? "name" : "solver"],
+  }));
+  const notes = [
+    !isLone && pools.some(({ length }) => length > 1) && " Each solver has its best configuration in the search.",
+    series.length < (isLone ? ranked : pools).length && ` Only the best ${series.length} are shown.`,
+  ];
+  return { members, instances: sharedInstances(series), note: notes.filter(Boolean).join("") };
+}
+
+/** At most `count` items, evenly spread. */
+export function thinned<Item>(items: readonly Item[], count: number): Item[] {
+  const kept = Math.min(count, items.length);
+  return Array.from({ length: kept }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / kept)]!);
+}
+
+/** Ids hold users' names, and become file names, also on systems that ignore case. */
+export function withSafeIds(figures: readonly Figure[]): Figure[] {
+  const slugs = figures.map(({ id }) =>
+    id
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, "-")
+      .slice(-80)
+      .replace(/^-|-$/g, ""),
+  );
+  return figures.map((figure, index) => {
+    const slug = slugs[index]!;
+    return { ...figure, id: slugs.indexOf(slug) === index ? slug : `${slug}--${index}` };
+  });
+}

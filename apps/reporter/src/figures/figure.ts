@@ -1,0 +1,90 @@
+import type { Direction, Timeline } from "@sweeplab/core";
+
+/** A figure as plain data, which `renderFigure` draws. */
+export type Figure = {
+  /** Unique within a report, and safe as a file name. */
+  id: string;
+  title: string;
+  caption: string;
+} & Chart;
+
+export type Chart = HeatMap | Effects | Shares | Bands | Boxes | Scatter | RankDiagram | Loads | Gantt;
+
+/** Something drawn in its own colour. A solver keeps its `colour`, a number from 0, in every figure. */
+export interface Coloured {
+  name: string;
+  colour: number;
+}
+
+export interface Axis {
+  name: string;
+  labels: string[];
+}
+
+export interface HeatMap {
+  kind: "heat-map";
+  measure: string;
+  direction: Direction;
+  x: Axis;
+  y: Axis;
+  /** `x` and `y` index the labels. `value` is null where a trial failed; `configurations` are ids in the store. */
+  cells: { x: number; y: number; value: number | null; best: boolean; configurations: number[] }[];
+}
+
+export interface Effects {
+  kind: "effects";
+  measure: string;
+  colour: number;
+  panels: (Axis & { ordered: boolean; points: { level: number; mean: number; low: number; high: number }[] })[];
+}
+
+export interface Shares {
+  kind: "shares";
+  colour: number;
+  bars: { label: string; share: number; muted: boolean }[];
+}
+
+export interface Bands {
+  kind: "bands";
+  x: string;
+  measure: string;
+  /** Whether a value holds until the next point. */
+  steps: boolean;
+  /** An end of the band is null where it reaches into failed trials. */
+  lines: (Coloured & { points: { x: number; middle: number; low: number | null; high: number | null }[] })[];
+}
+
+export interface Boxes {
+  kind: "boxes";
+  measure: string;
+  /** `quantiles` are the 5th, 25th, 50th, 75th and 95th percentile of the trials that succeeded. */
+  boxes: (Coloured & { quantiles: number[]; sample: number[]; trials: number; failed: number })[];
+}
+
+export interface Scatter {
+  kind: "scatter";
+  x: string;
+  y: string;
+  solvers: Coloured[];
+  /** `solver` indexes `solvers`. */
+  points: { name: string; solver: number; x: number; y: number; onFront: boolean }[];
+}
+
+export interface RankDiagram {
+  kind: "ranks";
+  /** Best first. */
+  ranks: (Coloured & { meanRank: number })[];
+  /** Ranges of `ranks`, ends included, in which no pair is resolved. */
+  unresolved: [first: number, last: number][];
+}
+
+export interface Loads {
+  kind: "loads";
+  lanes: string[];
+  solvers: (Coloured & { busy: number[] })[];
+}
+
+export interface Gantt {
+  kind: "gantt";
+  timeline: Timeline;
+}

@@ -1,0 +1,136 @@
+import { mean, meanInterval } from "@sweeplab/stats";
+import type { Analysis } from "../findings/analysis.ts";
+import type { Factor } from "../findings/factors.ts";
+import { unitScores } from "../findings/measure.ts";
+import type { ParameterAnalysis } from "../findings/parameters.ts";
+import { groupBy, sharedInstances } from "../results/results.ts";
+import { describeParams } from "../wording/numbers.ts";
+import { solverColours } from "./featured.ts";
+import type { Effects, Figure } from "./figure.ts";
+
+/** Heat maps cover the pairs among this many of the most important parameters. */
+const MAPPED_FACTORS = 3;
+const MAX_EFFECT_PANELS = 9;
+const MAX_SHARES = 12;
+
+/** The figures about one solver's parameters. */
+export function parameterFigures(parameters: ParameterAnalysis, analysis: Analysis): Figure[] {
+  const { factors, findings, means } = parameters;
+  if (!means.some(Number.isFinite)) return [];
+  const colour = solverColours(analysis).get(findings.solver)!;
+  const mapped = factors.slice(0, MAPPED_FACTORS);
+  const maps = mapped.flatMap((a, index) => mapped.slice(index + 1).map((b) => heatMap(parameters, [a, b], analysis)));
+  const figures = [...maps, ...mainEffects(parameters, colour, analysis), ...importance(parameters, colour)];
+  return figures.map((figure) => ({ ...figure, id: `${findings.solver}-${figure.id}` }));
+}
+
+function heatMap(
+  { factors, series, means, findings }: ParameterAnalysis,
+  pair: Factor[],
+  { measure, results }: Analysis,
+): Figure {
+  const [x, y] = pair.toSorted((a, b) => b.labels.length - a.labels.length) as [Factor, Factor];
+  const others = factors.filter((factor) => !pair.includes(factor));
+  // A grid has a result for every cell beside the best configuration; a sample has to average.
+  const slice = [...series.keys()].filter((index) => others.every(({ levels }) => levels[index] === levels[0]));
+  const isSlice = !results.sampled && slice.length > Math.max(x.labels.length, y.labels.length);
+  const cells = groupBy(isSlice ? slice : series.keys(), (index) => `${x.levels[index]},${y.levels[index]}`);
+  const fixed = describeParams(
+    findings.best,
+    others.map(({ name }) => name),
+  );
+  const basis = isSlice ? (fixed ? `, at ${fixed}` : "") : ", over the configurations in each cell";
+  return {
+    kind: "heat-map",
+    id: `${x.name}-by-${y.name}`,
+    title: `${findings.solver}: ${x.name} × ${y.name}`,
+    caption: `Mean ${measure.label}${basis}. Brighter is better, and the outlined cell holds the best configuration.`,
+    measure: measure.label,
+    direction: measure.direction,
+    x: { name: x.name, labels: x.labels },
+    y: { name: y.name, labels: y.labels },
+    cells: [...cells.values()].map((members) => {
+      const value = mean(members.map((index) => means[index]!));
+      return {
+        x: x.levels[members[0]!]!,
+        y: y.levels[members[0]!]!,
+        value: Number.isFinite(value) ? value : null,
+        best: members[0] === 0,
+        configurations: members.map((index) => series[index]!.configuration.id),
+      };
+    }),
+  };
+}
+
+function mainEffects(parameters: ParameterAnalysis, colour: number, analysis: Analysis): Figure[] {
+  const { factors, marginals, findings } = parameters;
+  const { pointsOf, caption } =
+    marginals && analysis.results.sampled
+      ? {
+          pointsOf: ({ name }: Factor) => marginals.get(name)!.map((point, level) => ({ level, ...point })),
+          caption: "A random forest's prediction, averaged over the other parameters. Bars span 95% of its trees.",
+        }
+      : observedEffects(parameters, analysis);
+  const panels = factors
+    .slice(0, MAX_EFFECT_PANELS)
+    .map((factor) => ({ name: factor.name, labels: factor.labels, ordered: factor.ordered, points: pointsOf(factor) }))
+    .filter(({ points }) => points.length > 0);
+  if (panels.length === 0) return [];
+  const title = `${findings.solver}: main effects`;
+  return [{ kind: "effects", id: "effects", title, caption, measure: analysis.measure.label, colour, panels }];
+}
+
+function observedEffects(
+  { series, means }: ParameterAnalysis,
+  { measure }: Analysis,
+): { pointsOf(factor: Factor): Effects["panels"][number]["points"]; caption: string } {
+  const kept = [...series.keys()].filter((index) => Number.isFinite(means[index]));
+  const sound = kept.map((index) => series[index]!);
+  const instances = sharedInstances(sound);
+  if (instances.length === 0) return { pointsOf: () => [], caption: "" };
+  const { unit, scores } = unitScores(sound, instances, measure);
+  const unitMeans = (rows: readonly number[][]): number[] =>
+    rows[0]!.map((_, column) => mean(rows.map((row) => row[column]!)));
+  const difficulty = unitMeans(scores);
+
+  const pointsOf = ({ levels }: Factor): Effects["panels"][number]["points"] => {
+    const groups = [...groupBy(kept.keys(), (row) => levels[kept[row]!]!)].sort(([a], [b]) => a - b);
+    // Taking out each unit's difficulty also takes out some noise, which this puts back (Morey 2008).
+    const inflation = groups.length > 1 ? Math.sqrt(groups.length / (groups.length - 1)) : 0;
+    return groups.map(([level, rows]) => {
+      const values = unitMeans(rows.map((row) => scores[row]!));
+      const interval = meanInterval(values.map((value, column) => value - difficulty[column]!));
+      const reach = interval ? (inflation * (interval.high - interval.low)) / 2 : 0;
+      return { level, mean: mean(values), low: mean(values) - reach, high: mean(values) + reach };
+    });
+  };
+  const bars =
+    difficulty.length > 1
+      ? ` Bars are 95% intervals over ${unit}, with the differences between ${unit} taken out.`
+      : "";
+  const leftOut =
+    kept.length < series.length
+      ? ` ${series.length - kept.length} of ${series.length} configurations had failures and are left out.`
+      : "";
+  return { pointsOf, caption: `The mean at each value, over all other parameters.${bars}${leftOut}` };
+}
+
+function importance({ findings: { solver, importance } }: ParameterAnalysis, colour: number): Figure[] {
+  if (!importance || importance.shares.length < 2 || importance.shares.every(({ share }) => share === 0)) return [];
+  const { shares, heldOutFit } = importance;
+  const method =
+    heldOutFit === null
+      ? "Exact shares of the variance within instances."
+      : `Shares of the variance in a random forest, whose fit on held-out configurations is R² = ${heldOutFit.toFixed(2)}.`;
+  const shown = shares.filter(({ kind }, index) => kind === "other" || index < MAX_SHARES);
+  return [
+    {
+      kind: "shares",
+      id: "importance",
+      title: `${solver}: parameter importance`,
+      caption: `${method} They depend on the ranges that were swept.`,
+      colour,
+      bars: shown.map(({ source, share, kind }) => ({ label: source, share, muted: kind === "other" })),
+    },
+  ];
+}

@@ -1,0 +1,23 @@
+import { mean } from "@sweeplab/stats";
+import type { Analysis } from "../findings/analysis.ts";
+import { type Results, sharedInstances, signOf } from "../results/results.ts";
+import { counted } from "../wording/numbers.ts";
+import type { Figure } from "./figure.ts";
+import { scatterOf } from "./result-figures.ts";
+
+/** `x` and `y` are the same trials' results for two metrics. */
+export function paretoFigure(analysis: Analysis, x: Results, y: Results): Figure[] {
+  // A race gives its losers too few instances for their means to be compared.
+  const most = x.search.reduce((size, { costs }) => Math.max(size, costs.size), 0);
+  const complete = [...x.search.keys()].filter((index) => x.search[index]!.costs.size === most);
+  const instances = sharedInstances(complete.map((index) => x.search[index]!));
+  const positions = instances.map((instance) => x.instances.indexOf(instance));
+  const meanOf = ({ search, instances, metric }: Results, index: number): number =>
+    signOf(metric) * mean(positions.map((position) => mean(search[index]!.costs.get(instances[position]!)!)));
+  const placed = complete.map((index) => ({ series: x.search[index]!, x: meanOf(x, index), y: meanOf(y, index) }));
+  const scatter = scatterOf(analysis, placed, [signOf(x.metric), signOf(y.metric)]);
+  if (scatter.points.length === 0) return [];
+  const title = `Pareto front: ${x.metric.name} and ${y.metric.name}`;
+  const caption = `Means over ${counted(instances.length, "instance")}. The line joins the configurations that no other beats on both.`;
+  return [{ ...scatter, id: "pareto", title, caption, x: x.metric.name, y: y.metric.name }];
+}

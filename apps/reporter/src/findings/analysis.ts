@@ -1,0 +1,90 @@
+import { type Budget, canonicalJson } from "@sweeplab/core";
+import { withSafeIds } from "../figures/featured.ts";
+import { parameterFigures } from "../figures/parameter-figures.ts";
+import { resultFigures } from "../figures/result-figures.ts";
+import { bySolver, groupBy, type Results, type Series } from "../results/results.ts";
+import { caveatsOf } from "../wording/caveats.ts";
+import { methodsOf } from "../wording/methods.ts";
+import type { Findings, Provenance } from "./findings.ts";
+import { findGroups } from "./groups.ts";
+import { chooseMeasure, type Measure } from "./measure.ts";
+import { analyseParameters } from "./parameters.ts";
+import { chooseScale, type Scale } from "./scale.ts";
+import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
+import { verdictOf } from "./verdict.ts";
+
+export interface AnalysisOptions {
+  /** Columns of the instances: tasks, machines, group or instance. */
+  by?: readonly string[] | undefined;
+  /** Default: ratios, unless the metric reaches zero. */
+  scale?: Scale | undefined;
+  /** For equivalence tests: a fraction on the ratio scale, else in the metric's units. */
+  margin?: number | undefined;
+  /** Default: true. They take about as long as everything else. */
+  figures?: boolean | undefined;
+}
+
+/** Results with their tests done. */
+export interface Analysis {
+  results: Results;
+  setting: StandingSetting;
+  measure: Measure;
+  /** Each budget is compared on its own; the largest comes last. */
+  budgets: { results: Results; standing: Standing }[];
+}
+
+/** The figures of more solvers than this would bury the rest of the report. */
+const MAX_ANALYSED_SOLVERS = 8;
+
+export function analyse(results: Results, options: AnalysisOptions = {}): Analysis {
+  const setting = { scale: chooseScale(results, options.scale), margin: options.margin };
+  const budgets = splitByBudget(results).map((part) => ({ results: part, standing: standingOf(part, setting) }));
+  return { results, setting, budgets, measure: chooseMeasure(budgets.at(-1)!.results, setting.scale) };
+}
+
+function splitByBudget(results: Results): Results[] {
+  const keyOf = ({ configuration }: Series): string => canonicalJson(configuration.budget);
+  const confirm = groupBy(results.confirm, keyOf);
+  const parts = Array.from(groupBy(results.search, keyOf), ([key, search]) => ({
+    ...results,
+    search,
+    confirm: confirm.get(key) ?? [],
+  }));
+  const excess = (a: Results, b: Results, limit: keyof Budget): number =>
+    Number(a.search[0]!.configuration.budget[limit] ?? Infinity) -
+    Number(b.search[0]!.configuration.budget[limit] ?? Infinity);
+  return parts.length === 0
+    ? [results]
+    : parts.sort((a, b) => excess(a, b, "evaluations") || excess(a, b, "seconds") || 0);
+}
+
+export function findingsOf(analysis: Analysis, provenance: Provenance, options: AnalysisOptions = {}): Findings {
+  const { results, setting, measure, budgets } = analysis;
+  const verdicts = budgets.map((budget) => verdictOf(budget.standing, budget.results, measure));
+  const { standing } = budgets.at(-1)!;
+  const parameters = [...bySolver(standing.search.map(({ series }) => series)).values()]
+    .filter((series) => series.length > 1)
+    .slice(0, MAX_ANALYSED_SOLVERS)
+    .map((series) => analyseParameters(series, results, measure));
+  const figures =
+    options.figures === false
+      ? []
+      : withSafeIds([...parameters.flatMap((one) => parameterFigures(one, analysis)), ...resultFigures(analysis)]);
+  const verdict = verdicts.at(-1)!;
+  const parameterFindings = parameters.map(({ findings }) => findings);
+  return {
+    name: results.name,
+    metric: { name: results.metric.name, direction: results.metric.direction },
+    score: results.metric.bounded ? "mean gap" : "mean rank",
+    provisional: results.unfinished,
+    ...verdict,
+    caveats: caveatsOf(analysis, parameterFindings),
+    smallerBudgets: verdicts.slice(0, -1),
+    groups: budgets.flatMap((budget) => findGroups(budget.results, options.by ?? [], setting)),
+    parameters: parameterFindings,
+    failures: [],
+    figures,
+    methods: methodsOf(verdict, results.metric, parameterFindings),
+    provenance,
+  };
+}

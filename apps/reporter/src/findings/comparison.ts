@@ -1,0 +1,153 @@
+import { Random } from "@sweeplab/core";
+import * as stats from "@sweeplab/stats";
+import { type Instance, isFailure, type Metric, type Series, sharedInstances, signOf } from "../results/results.ts";
+import type { Contender } from "./contenders.ts";
+import { type Estimate, type PairTest, type Side, testAcrossInstances, testWithinInstances } from "./pair.ts";
+import type { Scale } from "./scale.ts";
+
+export interface Pair extends Pick<PairTest, "test" | "unit" | "wins" | "ties" | "losses" | "p" | "exact"> {
+  a: string;
+  b: string;
+  adjustedP: number | null;
+  /** The winner's name; null when unresolved. */
+  better: string | null;
+  /** The typical a / b on the ratio scale, else a − b. */
+  effect: Estimate | null;
+  chance: NonNullable<PairTest["chance"]> | null;
+  /** Whether the 90% interval lies inside the declared margin; null without one. */
+  equivalent: boolean | null;
+}
+
+export interface Comparison {
+  /** What is counted as the sample: instances, or the seeds within each. */
+  design: "across-instances" | "within-instances";
+  scale: Scale;
+  margin: number | null;
+  contenders: string[];
+  /** Those that every contender has run, and the fewest seeds of a stochastic contender on one of them. */
+  instances: number;
+  seeds: number;
+  /** Bonferroni's adjustment also covers every configuration that a contender was picked from. */
+  adjustment: "holm" | "bonferroni";
+  /** The least with which any pair could be resolved. */
+  needed: { instances: number; seeds: number };
+  friedman: stats.FriedmanResult | null;
+  pairs: Pair[];
+}
+
+export interface ComparisonSetting {
+  metric: Metric;
+  scale: Scale;
+  /** A fraction on the ratio scale, else in the metric's units. */
+  margin?: number | undefined;
+  /** Whether to use only as many seeds as every contender has. */
+  shareSeeds: boolean;
+}
+
+export const pairsAmong = (count: number): number => (count * (count - 1)) / 2;
+
+/** Tests every pair of contenders, on the instances that all of them have run. */
+export function compareContenders(contenders: readonly Contender[], setting: ComparisonSetting): Comparison {
+  const series = contenders.map((contender) => contender.series);
+  const instances = sharedInstances(series);
+  const sides = sidesOf(series, instances, setting.shareSeeds);
+  const seeds = fewestSeeds(sides);
+  const family = pairsAmong(contenders.length);
+  const needed = { instances: stats.instancesNeeded(family), seeds: neededSeeds(sides, family, instances.length) };
+  const isExact = instances.length === 1 && sides.every(({ deterministic }) => deterministic);
+  const isWithin = isExact || (seeds > 1 && instances.length < needed.instances);
+
+  const random = Random.of("comparison");
+  const uniform = (): number => random.float();
+  const test = isWithin ? testWithinInstances : testAcrossInstances;
+  const tested = (instances.length === 0 ? [] : contenders).flatMap((a, first) =>
+    contenders.slice(first + 1).map((b, offset) => ({
+      a,
+      b,
+      result: test(sides[first]!, sides[first + 1 + offset]!, { scale: setting.scale, uniform }),
+    })),
+  );
+
+  const wasPicked = contenders.some(({ pickedFrom }) => pickedFrom > 1);
+  const pValues = tested.map(({ result }) => result.p ?? 1);
+  const adjusted = wasPicked
+    ? tested.map(({ a, b }, index) => Math.min(1, pValues[index]! * family * possiblePairs(a, b)))
+    : stats.holm(pValues);
+  return {
+    design: isWithin ? "within-instances" : "across-instances",
+    scale: setting.scale,
+    margin: setting.margin ?? null,
+    contenders: series.map(({ configuration }) => configuration.name),
+    instances: instances.length,
+    seeds,
+    adjustment: wasPicked ? "bonferroni" : "holm",
+    needed,
+    friedman: instances.length > 1 && family > 0 ? stats.friedmanTest(blocksOf(sides), uniform) : null,
+    pairs: tested.map(({ a, b, result }, index) => {
+      const { test, unit, wins, ties, losses, p, exact, lean, chance = null } = result;
+      const [first, second] = [a.series.configuration.name, b.series.configuration.name];
+      const adjustedP = p === null ? null : adjusted[index]!;
+      // Two deterministic results on one instance differ, or not, for certain.
+      const isResolved = adjustedP === null ? instances.length === 1 : adjustedP <= stats.ALPHA;
+      const better = isResolved && lean !== 0 ? (lean > 0 ? first : second) : null;
+      const effects = effectsOf(result, setting);
+      return { a: first, b: second, test, unit, wins, ties, losses, p, exact, adjustedP, better, chance, ...effects };
+    }),
+  };
+}
+
+function sidesOf(series: readonly Series[], instances: readonly Instance[], shareSeeds: boolean): Side[] {
+  const stochastic = series.filter(({ configuration }) => !configuration.deterministic);
+  const shared = instances.map((instance) => Math.min(...stochastic.map(({ costs }) => costs.get(instance)!.length)));
+  return series.map(({ configuration, costs }) => ({
+    deterministic: configuration.deterministic,
+    runs: instances.map((instance, index) => costs.get(instance)!.slice(0, shareSeeds ? shared[index] : undefined)),
+  }));
+}
+
+function fewestSeeds(sides: readonly Side[]): number {
+  const counts = sides.flatMap(({ deterministic, runs }) => (deterministic ? [] : runs.map(({ length }) => length)));
+  return counts.length === 0 ? 1 : counts.reduce((a, b) => Math.min(a, b));
+}
+
+const neededSeeds = (sides: readonly Side[], family: number, instances: number): number =>
+  seedFloor(
+    family,
+    Math.max(1, instances),
+    sides.some(({ deterministic }) => deterministic),
+  );
+
+/** Against a deterministic solver the sign test counts runs, and needs more of them than a rank-sum test. */
+export function seedFloor(family: number, instances: number, anyDeterministic: boolean): number {
+  const forSigns = anyDeterministic ? Math.ceil(stats.instancesNeeded(family) / instances) : 0;
+  return Math.max(forSigns, stats.seedsNeeded(family, instances));
+}
+
+/** How many other pairs might have been tested in this one's place. */
+function possiblePairs(a: Contender, b: Contender): number {
+  const isSamePool = a.series.configuration.solver === b.series.configuration.solver;
+  return isSamePool ? Math.max(1, pairsAmong(a.pickedFrom)) : a.pickedFrom * b.pickedFrom;
+}
+
+function blocksOf(sides: readonly Side[]): number[][] {
+  const anyFailure = sides.some(({ runs }) => runs.some((costs) => costs.some(isFailure)));
+  const centre = anyFailure ? stats.median : stats.mean;
+  return sides[0]!.runs.map((_, instance) => sides.map(({ runs }) => centre(runs[instance]!)));
+}
+
+function effectsOf(
+  { shift }: PairTest,
+  { metric, scale, margin }: ComparisonSetting,
+): Pick<Pair, "effect" | "equivalent"> {
+  if (!shift) return { effect: null, equivalent: null };
+  const unscale = (difference: number): number =>
+    scale === "ratio" ? Math.exp(signOf(metric) * difference) : signOf(metric) * difference + 0;
+  const { estimate, interval } = shift(0.95);
+  const ends = interval && [unscale(interval.low), unscale(interval.high)];
+  const effect = { estimate: unscale(estimate), interval: ends && { low: Math.min(...ends), high: Math.max(...ends) } };
+  if (margin === undefined) return { effect, equivalent: null };
+  // Two one-sided tests at 5% each agree with the 90% interval.
+  const inner = shift(0.9).interval;
+  const limit = scale === "ratio" ? Math.log1p(margin) : margin;
+  return { effect, equivalent: inner !== null && inner.low > -limit && inner.high < limit };
+}

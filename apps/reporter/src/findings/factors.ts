@@ -1,0 +1,68 @@
+import type { ParameterValue, Params } from "@sweeplab/core";
+import { mean } from "@sweeplab/stats";
+import { groupBy } from "../results/results.ts";
+import { significant } from "../wording/numbers.ts";
+
+/** A swept parameter, with its values sorted into ordered levels. */
+export interface Factor {
+  name: string;
+  labels: string[];
+  /** The level of each configuration. */
+  levels: number[];
+  /** Whether the levels lie on a line, as numbers do. */
+  ordered: boolean;
+}
+
+type Setting = ParameterValue | undefined;
+
+/**
+ * Numbers keep their order, and share a level with their neighbours when there are more than `maxLevels`.
+ * Choices are ordered by their mean cost, which lets a tree split them, and the worst ones share a level.
+ */
+export function factorOf(
+  name: string,
+  settings: readonly Params[],
+  costs: readonly number[],
+  maxLevels: number,
+): Factor {
+  const uses = groupBy(settings.keys(), (index): Setting => settings[index]![name]);
+  const values = [...uses.keys()].filter((value) => value !== undefined);
+  const ordered = values.every((value) => typeof value === "number");
+  const meanCost = new Map(values.map((value) => [value, mean(uses.get(value)!.map((index) => costs[index]!))]));
+  const bins = ordered
+    ? binNumbers(values, maxLevels)
+    : binChoices(
+        values.toSorted((a, b) => meanCost.get(a)! - meanCost.get(b)! || 0),
+        maxLevels,
+      );
+  if (uses.has(undefined)) bins.push({ label: "inactive", values: [undefined] });
+  const levelOf = new Map(bins.flatMap((bin, level) => bin.values.map((value) => [value, level])));
+  return {
+    name,
+    labels: bins.map(({ label }) => label),
+    levels: settings.map((params) => levelOf.get(params[name])!),
+    ordered: ordered && !uses.has(undefined),
+  };
+}
+
+interface Bin {
+  label: string;
+  values: Setting[];
+}
+
+function binNumbers(values: readonly number[], maxLevels: number): Bin[] {
+  const ascending = values.toSorted((a, b) => a - b);
+  const count = Math.min(maxLevels, ascending.length);
+  const edge = (bin: number): number => Math.floor((bin * ascending.length) / count);
+  return Array.from({ length: count }, (_, bin) => {
+    const members = ascending.slice(edge(bin), edge(bin + 1));
+    const range = `${significant(members[0]!, 3)}–${significant(members.at(-1)!, 3)}`;
+    return { label: members.length === 1 ? significant(members[0]!, 4) : range, values: members };
+  });
+}
+
+function binChoices(values: readonly ParameterValue[], maxLevels: number): Bin[] {
+  const named = values.length > maxLevels ? values.slice(0, maxLevels - 1) : values;
+  const bins = named.map((value) => ({ label: String(value), values: [value] }));
+  return named === values ? bins : [...bins, { label: "others", values: values.slice(named.length) }];
+}

@@ -1,0 +1,67 @@
+import type { Budget, Direction, Params } from "@sweeplab/core";
+import type { Figure } from "../figures/figure.ts";
+import type { Comparison } from "./comparison.ts";
+import type { ParameterFindings } from "./parameters.ts";
+import type { RankingRow } from "./ranking.ts";
+import type { Basis } from "./standing.ts";
+
+/** The mean gap where the ranking uses it, else the metric's mean; null after a failure or without such trials. */
+export interface ConfirmedRow extends RankingRow {
+  /** In the search, which picked the finalist for looking good there. */
+  optimistic: number | null;
+  freshSeeds: number | null;
+  heldOut: number | null;
+}
+
+/** The outcome for one budget. */
+export interface Verdict {
+  budget: Budget;
+  /** In plain words: what is best, by how much, how sure, over what scope, and what is unresolved. */
+  answer: string[];
+  /** The best configuration on the results that were tested; null when there is none. */
+  best: { name: string; solver: string; params: Params } | null;
+  /** Its name, once it has beaten every other contender. */
+  winner: string | null;
+  basis: Basis;
+  /** `topThree` is how often a shortlisted row stays among the best three when the results are resampled. */
+  ranking: (RankingRow & { topThree?: number })[];
+  confirmed: ConfirmedRow[];
+  comparison: Comparison;
+}
+
+export interface GroupFindings {
+  /** The value of each column that was grouped by. */
+  group: Record<string, string | number | null>;
+  budget: Budget;
+  instances: number;
+  /** Each solver's best configuration in the search, best first. */
+  leaders: RankingRow[];
+  best: Verdict["best"];
+  winner: string | null;
+  basis: Basis;
+  comparison: Comparison;
+}
+
+export interface Provenance {
+  /** Such as "sweeplab 0.1.0", "mqhoa version 1". */
+  versions: string[];
+  /** The sweep file as written. */
+  definition: string | null;
+}
+
+/** Everything a report says, as plain data. The verdict at the top level is the largest budget's. */
+export interface Findings extends Verdict {
+  name: string;
+  metric: { name: string; direction: Direction };
+  score: "mean gap" | "mean rank";
+  /** Whether trials are still missing. */
+  provisional: boolean;
+  caveats: string[];
+  smallerBudgets: Verdict[];
+  groups: GroupFindings[];
+  parameters: ParameterFindings[];
+  failures: { solver: string; error: string; count: number }[];
+  figures: Figure[];
+  methods: string;
+  provenance: Provenance;
+}

@@ -1,0 +1,91 @@
+import type { Budget, Params } from "@sweeplab/core";
+import { areTied, mean, midranks, square, standardDeviation, sum } from "@sweeplab/stats";
+import { groupBy, type Instance, isFailure, type Metric, type Series, signOf } from "../results/results.ts";
+
+export interface RankingRow {
+  rank: number;
+  name: string;
+  solver: string;
+  params: Params;
+  budget: Budget;
+  /** The mean gap as a fraction (null after a failure), or the mean rank over instances. */
+  score: number | null;
+  /** Of the metric, each instance weighing the same; null after a failure. */
+  mean: number | null;
+  /** Between seeds, pooled over instances. */
+  sd: number | null;
+  instances: number;
+  trials: number;
+  failed: number;
+  evaluations: number | null;
+  seconds: number | null;
+}
+
+export interface Ranked {
+  series: Series;
+  row: RankingRow;
+}
+
+export const gapOf = (value: number, { lowerBound }: Instance): number =>
+  value === lowerBound ? 0 : value / lowerBound! - 1;
+
+/**
+ * The order of the `ranking` view, for any metric and any subset of instances: most instances solved
+ * without a failure, then fewest failures, then score. So failing or skipping a hard instance cannot help.
+ */
+export function rank(series: readonly Series[], metric: Metric): Ranked[] {
+  const scores = metric.bounded ? series.map(meanGap) : meanRanks(series);
+  return series
+    .map((one, index) => ({ one, score: scores[index]!, ...countTrials(one) }))
+    .sort((a, b) => b.solved - a.solved || a.failed - b.failed || (areTied(a.score, b.score) ? 0 : a.score - b.score))
+    .map(({ one, score, trials, failed }, index) => {
+      const { name, solver, params, budget } = one.configuration;
+      const cells = [...one.costs.values()];
+      const spreads = cells.filter(({ length }) => length > 1).map((costs) => square(standardDeviation(costs)));
+      const row: RankingRow = {
+        rank: index + 1,
+        name,
+        solver,
+        params,
+        budget,
+        score: failed > 0 && metric.bounded ? null : score,
+        mean: failed > 0 ? null : signOf(metric) * mean(cells.map(mean)) + 0,
+        sd: failed > 0 || spreads.length === 0 ? null : Math.sqrt(mean(spreads)),
+        instances: cells.length,
+        trials,
+        failed,
+        evaluations: one.evaluations,
+        seconds: one.seconds,
+      };
+      return { series: one, row };
+    });
+}
+
+function countTrials({ costs }: Series): { trials: number; failed: number; solved: number } {
+  const cells = [...costs.values()];
+  const failures = cells.map((cell) => cell.reduce((count, cost) => count + Number(isFailure(cost)), 0));
+  const solved = failures.filter((count) => count === 0).length;
+  return { trials: sum(cells.map(({ length }) => length)), failed: sum(failures), solved };
+}
+
+/** Over the trials that succeeded, which orders configurations that failed equally often. */
+function meanGap({ costs }: Series): number {
+  const gaps: number[] = [];
+  for (const [instance, cell] of costs) {
+    const gap = gapOf(mean(cell.some(isFailure) ? cell.filter((cost) => !isFailure(cost)) : cell), instance);
+    if (Number.isFinite(gap)) gaps.push(gap);
+  }
+  return gaps.length === 0 ? Infinity : mean(gaps);
+}
+
+function meanRanks(series: readonly Series[]): number[] {
+  const cells = series.flatMap(({ costs }, index) =>
+    Array.from(costs, ([instance, cell]) => ({ instance, index, cost: mean(cell) })),
+  );
+  const totals = series.map(() => 0);
+  for (const rivals of groupBy(cells, ({ instance }) => instance).values()) {
+    const ranks = midranks(rivals.map(({ cost }) => cost));
+    for (const [place, { index }] of rivals.entries()) totals[index]! += ranks[place]!;
+  }
+  return totals.map((total, index) => total / series[index]!.costs.size);
+}

@@ -1,0 +1,89 @@
+import type { Budget, Direction, Params } from "@sweeplab/core";
+
+export interface Configuration {
+  id: number;
+  solver: string;
+  /** Unique within a budget: the solver, with the parameters that were swept. */
+  name: string;
+  params: Params;
+  budget: Budget;
+  deterministic: boolean;
+}
+
+export interface Instance {
+  name: string;
+  group: string | null;
+  /** Counts such as tasks and machines. */
+  size: Record<string, number>;
+  heldOut: boolean;
+  lowerBound: number | null;
+}
+
+/** One configuration's trials in one stage. */
+export interface Series {
+  configuration: Configuration;
+  /** In seed order. Lower is always better, and a failed trial is Infinity. */
+  costs: Map<Instance, number[]>;
+  /** Means over the trials that report them. */
+  evaluations: number | null;
+  seconds: number | null;
+}
+
+export interface Metric {
+  name: string;
+  direction: Direction;
+  /** Whether the instances' lower bounds bound this metric. */
+  bounded: boolean;
+}
+
+/** What the findings are drawn from, whether it came from the store or from a file. */
+export interface Results {
+  name: string;
+  metric: Metric;
+  instances: Instance[];
+  search: Series[];
+  confirm: Series[];
+  /** Whether a strategy chose the trials, so that configurations differ in how much they ran. */
+  sampled: boolean;
+  /** Whether trials are still missing. */
+  unfinished: boolean;
+  /** What a reader must know about how the results were made. */
+  caveats: string[];
+}
+
+/** Turns a cost back into the metric's value, and the other way round. */
+export const signOf = ({ direction }: Metric): number => (direction === "maximize" ? -1 : 1);
+
+export const isFailure = (cost: number): boolean => cost === Infinity;
+
+/** The instances that every series has run. */
+export function sharedInstances(series: readonly Series[]): Instance[] {
+  return [...(series[0]?.costs.keys() ?? [])].filter((instance) => series.every(({ costs }) => costs.has(instance)));
+}
+
+/** The series with only the chosen instances, less those that have none of them. */
+export function restrictTo(series: readonly Series[], isChosen: (instance: Instance) => boolean): Series[] {
+  return series
+    .map((one) => ({ ...one, costs: new Map([...one.costs].filter(([instance]) => isChosen(instance))) }))
+    .filter(({ costs }) => costs.size > 0);
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export const bySolver = (series: readonly Series[]): Map<string, Series[]> =>
+  groupBy(series, ({ configuration }) => configuration.solver);
+
+/** The parameters that take more than one value, an absent one counting as a value. */
+export function sweptParameters(settings: readonly Params[]): string[] {
+  const names = new Set(settings.flatMap((params) => Object.keys(params)));
+  return [...names].filter((name) => settings.some((params) => params[name] !== settings[0]![name]));
+}

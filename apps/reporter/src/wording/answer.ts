@@ -1,0 +1,118 @@
+import type { Comparison, Pair } from "../findings/comparison.ts";
+import type { Verdict } from "../findings/findings.ts";
+import type { RankingRow } from "../findings/ranking.ts";
+import type { Metric, Results } from "../results/results.ts";
+import { chanceCell, effectPhrase, isIdentical, marginPhrase } from "./effects.ts";
+import { counted, listed, pClause, percent, significant, whole } from "./numbers.ts";
+
+type Facts = Omit<Verdict, "answer">;
+
+/** The table of pairs has the rest. */
+const MAX_DETAILED_PAIRS = 4;
+
+/** The verdict in plain words, a paragraph per item. `leader` is the best contender's row. */
+export function answerOf(facts: Facts, leader: RankingRow | undefined, results: Results): string[] {
+  if (!leader) return ["No trial has finished yet."];
+  if (!facts.best) return ["Every trial failed, so nothing can be ranked."];
+  const { comparison } = facts;
+  const own = comparison.pairs.filter(({ a }) => a === leader.name);
+  // Other solvers interest a reader more than the leader's own near relatives.
+  const solverOf = new Map(facts.ranking.map(({ name, solver }) => [name, solver]));
+  const firstOfSolver = own.filter(
+    ({ b }, index) => own.findIndex((pair) => solverOf.get(pair.b) === solverOf.get(b)) === index,
+  );
+  const detailed = (own.length <= MAX_DETAILED_PAIRS ? own : firstOfSolver).slice(0, MAX_DETAILED_PAIRS);
+  return [
+    `${results.unfinished ? "Provisional: " : ""}${headline(facts, leader, own, results.metric)}`,
+    ...detailed.map((pair) => pairSentence(pair, comparison, results.metric)),
+    ...optimism(facts, leader, results.metric),
+    ...(comparison.contenders.length > 1 ? [scope(facts), ...shortfall(comparison)] : []),
+  ];
+}
+
+const figure = (value: number, metric: Metric): string => (metric.bounded ? percent(value) : significant(value, 6));
+
+function headline(
+  { basis, winner, ranking, comparison }: Facts,
+  leader: RankingRow,
+  own: readonly Pair[],
+  metric: Metric,
+): string {
+  const value = metric.bounded ? leader.score : leader.mean;
+  const score =
+    value === null ? "" : `, with a mean ${metric.bounded ? "gap" : metric.name} of ${figure(value, metric)}`;
+  if (ranking.length === 1) return `${leader.name} is the only configuration${score}.`;
+
+  const status = {
+    all: "",
+    shortlist: "; unconfirmed",
+    "fresh-seeds": ", confirmed on fresh seeds",
+    "held-out": ", confirmed on held-out instances",
+  }[basis];
+  const lead =
+    basis === "shortlist"
+      ? `${leader.name} is the best observed of ${counted(ranking.length, "configuration")}${score}${status}.`
+      : winner
+        ? `${leader.name} is best${status}${score}.`
+        : `${leader.name} ranks first${basis === "all" ? "" : " in the confirmation"}${score}, but is not shown to beat all others.`;
+  const rivals = (isKind: (pair: Pair) => boolean): string[] => own.filter(isKind).map(({ b }) => b);
+  const clauses = [
+    ["beats", rivals(({ a, better }) => better === a)],
+    ["loses to", rivals(({ b, better }) => better === b)],
+    ["has identical results to", rivals(isIdentical)],
+    ["is unresolved against", rivals((pair) => pair.better === null && !isIdentical(pair))],
+  ] as const;
+  const said = clauses.filter(([, names]) => names.length > 0).map(([verb, names]) => `${verb} ${listed(names)}`);
+  return said.length === 0 || comparison.instances === 0 ? lead : `${lead} It ${said.join("; it ")}.`;
+}
+
+function pairSentence(pair: Pair, { scale, margin, instances }: Comparison, metric: Metric): string {
+  const { b, wins, ties, losses, unit, effect, chance, adjustedP, test } = pair;
+  if (isIdentical(pair)) return `Against ${b}: identical results.`;
+  const parts = [
+    effect && `${metric.name} ${test === "none" ? "" : "typically "}${effectPhrase(effect, scale)}`,
+    (unit === "runs" || instances > 1) &&
+      `better ${unit === "runs" ? "in" : "on"} ${whole(wins)} of ${whole(wins + ties + losses)} ${unit}${ties > 0 ? ` (${whole(ties)} tied)` : ""}`,
+    chance?.kind === "A12" && `chance that a run wins (A12) ${chanceCell(chance)}`,
+    chance?.kind === "rate difference" && `difference in success rate ${chanceCell(chance)}`,
+    adjustedP !== null && `adjusted ${pClause(adjustedP)}`,
+    pair.equivalent && `equivalent ${marginPhrase(margin!, scale)}`,
+  ];
+  return `Against ${b}: ${parts.filter(Boolean).join("; ") || "one of the two failed"}.`;
+}
+
+function optimism({ confirmed, basis }: Facts, leader: RankingRow, metric: Metric): string[] {
+  if (basis === "shortlist")
+    return ["The best of many looks better than it is. `sweeplab confirm` reruns the finalists on fresh seeds."];
+  const row = confirmed.find(({ name }) => name === leader.name);
+  if (!row || row.optimistic === null || row.freshSeeds === null) return [];
+  const [before, after] = [figure(row.optimistic, metric), figure(row.freshSeeds, metric)];
+  return [`On the instances searched, it scored ${before} in the search (optimistic) and ${after} on fresh seeds.`];
+}
+
+function scope({ basis, comparison: { design, instances, seeds, pairs } }: Facts): string {
+  if (instances === 0) return "The contenders share no instance yet, so nothing is tested.";
+  const sample = `${counted(instances, basis === "held-out" ? "held-out instance" : "instance")}${seeds > 1 ? ` with ${counted(seeds, "seed")}` : ""}`;
+  const these = instances === 1 ? "this instance" : `these ${instances} instances`;
+  const reach =
+    design === "within-instances"
+      ? `The findings hold on ${these} only.`
+      : basis === "fresh-seeds"
+        ? `The finalists were picked on ${these}, so claims about others need held-out ones under \`test:\`.`
+        : "Resolved differences carry over to similar instances, if these are independent and representative.";
+  const open = pairs.some(({ a, better }) => a === pairs[0]!.a && better === null);
+  return `Scope: ${sample}. ${reach}${open ? " Unresolved does not mean equal." : ""}`;
+}
+
+function shortfall({ design, instances, seeds, needed, pairs }: Comparison): string[] {
+  if (instances === 0 || instances >= needed.instances) return [];
+  const forPairs = pairs.length > 1 ? ` for ${pairs.length} comparisons` : "";
+  const isWithin = design === "within-instances";
+  const tooFewInstances = `${counted(instances, "instance")} cannot show a difference${isWithin ? " in general" : ""}; at least ${needed.instances} are needed${forPairs}.`;
+  const tooFewSeeds = seeds > 1 && seeds < needed.seeds;
+  return [
+    tooFewSeeds
+      ? `${tooFewInstances} ${counted(seeds, "seed")} are too few even here; at least ${needed.seeds} are needed.`
+      : tooFewInstances,
+  ];
+}

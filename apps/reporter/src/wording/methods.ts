@@ -1,0 +1,71 @@
+import { ALPHA, TIE_TOLERANCE } from "@sweeplab/stats";
+import type { Comparison, Pair } from "../findings/comparison.ts";
+import type { Verdict } from "../findings/findings.ts";
+import type { ParameterFindings } from "../findings/parameters.ts";
+import type { Metric } from "../results/results.ts";
+import { marginPhrase } from "./effects.ts";
+import { counted } from "./numbers.ts";
+
+const BASES: Record<Verdict["basis"], string> = {
+  all: "Every configuration entered the tests.",
+  shortlist: "Only the best observed configurations entered the tests, on the results that picked them.",
+  "fresh-seeds": "The finalists of the search were rerun on fresh seeds, and only those runs entered the tests.",
+  "held-out": "The finalists of the search were rerun on held-out instances, and only those runs entered the tests.",
+};
+
+/** A paragraph for a paper, which names only what this report used. */
+export function methodsOf(
+  { basis, comparison }: Verdict,
+  metric: Metric,
+  parameters: readonly ParameterFindings[],
+): string {
+  const score = metric.bounded ? `mean gap (${metric.name} / proven lower bound − 1)` : `mean rank of ${metric.name}`;
+  const methods = new Set(parameters.map(({ importance }) => importance?.method));
+  return [
+    `Configurations were ranked by ${score} over instances, after averaging seeds; ${metric.direction === "maximize" ? "higher" : "lower"} ${metric.name} is better, and failed trials rank worst.`,
+    ...(comparison.pairs.length > 0 ? [BASES[basis], ...tests(comparison)] : []),
+    methods.has("exact") &&
+      "Parameter importance on a full grid is an exact analysis of variance, blocked by instance.",
+    methods.has("forest") &&
+      "Parameter importance on sampled or incomplete spaces is a functional analysis of variance on a random forest.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function tests(comparison: Comparison): (string | false)[] {
+  const { pairs, friedman, adjustment, margin, scale } = comparison;
+  const family = `the ${counted(pairs.length, "pair")} of contenders`;
+  return [
+    ...new Set(pairs.map((pair) => describeTest(pair, comparison))),
+    friedman !== null && `The overall test is Friedman's, corrected for ties (${friedman.method}).`,
+    `Tests are two-sided at the ${ALPHA} level, and values within a relative ${TIE_TOLERANCE} count as tied.`,
+    adjustment === "holm"
+      ? pairs.length > 1 && `P-values were adjusted by Holm's method over ${family}.`
+      : `P-values were adjusted by Bonferroni's method over ${family} and every configuration that might have been picked in their place.`,
+    "Intervals are 95% and not adjusted.",
+    margin !== null &&
+      `Equivalence ${marginPhrase(margin, scale)} was tested by two one-sided tests (the 90% interval), not adjusted.`,
+  ];
+}
+
+function describeTest({ test, unit, exact }: Pair, { scale, instances }: Comparison): string {
+  const values = scale === "ratio" ? "log ratios" : "differences";
+  const manner = exact ? "exact" : "normal approximation";
+  switch (test) {
+    case "signed-rank":
+      return `Pairs were compared by Wilcoxon's signed-rank test (${manner}, with midranks and Pratt's treatment of zeros) on the ${values} of per-instance means, with Hodges–Lehmann estimates and intervals from the inverted test.`;
+    case "sign":
+      return unit === "runs"
+        ? "Runs were compared with a deterministic result by the exact sign test, with a Clopper–Pearson interval for the share of wins and a bootstrap interval for the median effect."
+        : "Pairs with failed trials were compared by the exact sign test on per-instance medians.";
+    case "rank-sum":
+      return instances === 1
+        ? `Runs were compared by the Mann–Whitney test (${manner}, with midranks), with the Hodges–Lehmann shift of the ${scale === "ratio" ? "logarithms" : "values"} and Vargha and Delaney's A12.`
+        : `Runs were compared by permuting labels within instances (rank sums, ${manner}), with mean A12 and mean ${values}; intervals come from a seeded bootstrap of seeds within instances.`;
+    case "fisher":
+      return "Success rates were compared by Fisher's exact test, with Newcombe's interval.";
+    case "none":
+      return "Two deterministic results on the same instances were compared without a test.";
+  }
+}
