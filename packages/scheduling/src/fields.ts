@@ -7,6 +7,7 @@ import { MAX_VALUE } from "./limits.ts";
 
 export const amount = z.number().min(0).max(MAX_VALUE);
 export const positive = z.number().positive().max(MAX_VALUE);
+export const share = z.number().min(1e-6).max(1);
 export const label = z.union([z.string().min(1), z.number()]);
 
 export const group = z.string().min(1).optional().describe("A label to query and report by");

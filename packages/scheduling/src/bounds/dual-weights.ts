@@ -6,6 +6,8 @@ import { SmoothDual } from "./smooth-dual.ts";
 
 /** The last stage has p = 2^30, which leaves the bound about ten digits from the optimum. */
 const LAST_DOUBLINGS = 30;
+/** Each further stage reads the whole matrix again, so a large one stops at seven digits or so. */
+const LARGE = { times: 1_000_000, lastDoublings: 18 };
 const MAX_STEPS_PER_STAGE = 40;
 /** In units of 1/p: a pair this much dearer than its task's cheapest gets a share of e^-16. */
 const REACH = 16;
@@ -41,17 +43,20 @@ class Ascent {
 
   run(): Float64Array {
     const { tasks, machines } = this.instance;
+    const last = tasks * machines > LARGE.times ? LARGE.lastDoublings : LAST_DOUBLINGS;
     let pairsPerTask = machines;
-    for (let doublings = 2; doublings <= LAST_DOUBLINGS && this.effort < MAX_EFFORT; doublings += 2) {
+    for (let doublings = 2; doublings <= last && this.effort < MAX_EFFORT; doublings += 2) {
       // A blunt stage is a rough answer anyway, so a sample of the tasks serves it as well as all.
       const wanted = machines * Math.max(32, 1 << doublings);
       const sample = Math.min(tasks, wanted, Math.floor(MAX_PAIRS / pairsPerTask));
-      pairsPerTask = this.climb(doublings, sample).time.length / sample;
+      // Loads need to be level only to within a small part of one task.
+      const tolerance = (sample < tasks || doublings < 8 ? 0.03 : 0.001) * Math.min(1, machines / sample);
+      pairsPerTask = this.climb(doublings, sample, tolerance).time.length / sample;
     }
     return this.weights;
   }
 
-  private climb(doublings: number, sample: number): Shortlist {
+  private climb(doublings: number, sample: number, tolerance: number): Shortlist {
     const unit = 1 / (1 << doublings);
     const shortlist = (): Shortlist => {
       this.effort += (sample * this.instance.machines) / 8;
@@ -60,7 +65,7 @@ class Ascent {
     let list = shortlist();
     let point = this.evaluate(list, this.weights, doublings);
     let damping = 0.01;
-    for (let step = 0; step < MAX_STEPS_PER_STAGE && point.imbalance > 1e-4 && this.effort < MAX_EFFORT; step++) {
+    for (let step = 0; step < MAX_STEPS_PER_STAGE && point.imbalance > tolerance && this.effort < MAX_EFFORT; step++) {
       const direction = point.direction(damping);
       const scale = unit * Math.min(1, DRIFT / (highest(direction) - lowest(direction)));
       const moved = normalised(this.weights.map((weight, machine) => weight * Math.exp(scale * direction[machine]!)));

@@ -8,8 +8,8 @@ export interface Shortlist {
   settled: Float64Array;
   /** The other tasks: the pairs of the k-th are at the indexes from `first[k]` up to `first[k + 1]`. */
   first: number[];
-  machine: number[];
-  time: number[];
+  machine: Int32Array;
+  time: Float64Array;
 }
 
 /** The weighted time of a task on its cheapest machine. */
@@ -25,18 +25,22 @@ export function leastCost({ machines, times }: Instance, weights: Float64Array, 
 /** Looks at `sample` evenly spaced tasks, and keeps the pairs within `factor` of each task's cheapest. */
 export function shortlistOf(instance: Instance, weights: Float64Array, factor: number, sample: number): Shortlist {
   const { tasks, machines, times } = instance;
-  const list: Shortlist = { weights, settled: new Float64Array(machines), first: [0], machine: [], time: [] };
+  const settled = new Float64Array(machines);
+  const first = [0];
+  // Room for every pair costs nothing: the system only provides the pages that get written.
+  const [kept, time] = [new Int32Array(sample * machines), new Float64Array(sample * machines)];
+  let pairs = 0;
   for (let index = 0; index < sample; index++) {
     const task = Math.floor((index * tasks) / sample);
     const limit = factor * leastCost(instance, weights, task);
     if (limit === 0) continue;
     for (let machine = 0, cell = task * machines; machine < machines; machine++, cell++) {
       if (weights[machine]! * times[cell]! > limit) continue;
-      list.machine.push(machine);
-      list.time.push(times[cell]!);
+      kept[pairs] = machine;
+      time[pairs++] = times[cell]!;
     }
-    if (list.time.length - list.first.at(-1)! === 1) list.settled[list.machine.pop()!]! += list.time.pop()!;
-    else list.first.push(list.time.length);
+    if (pairs - first.at(-1)! > 1) first.push(pairs);
+    else settled[kept[--pairs]!]! += time[pairs]!;
   }
-  return list;
+  return { weights, settled, first, machine: kept.subarray(0, pairs), time: time.subarray(0, pairs) };
 }

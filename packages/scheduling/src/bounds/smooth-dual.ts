@@ -15,7 +15,7 @@ export class SmoothDual {
   /** Per machine: weight × load in the fractional schedule. At the optimum all loads are equal. */
   private readonly spent: Float64Array;
   /** The tasks that are really shared, laid out like a shortlist. */
-  private readonly split = { first: [0], cost: [] as number[], machine: [] as number[], share: [] as number[] };
+  private readonly split: { first: number[]; cost: number[]; machine: Int32Array; share: Float64Array };
   private readonly sharpness: number;
 
   /** `weights` sum to 1, and p is 2 to the power `doublings`. */
@@ -26,6 +26,8 @@ export class SmoothDual {
   ) {
     this.sharpness = 1 << doublings;
     this.spent = list.settled.map((time, machine) => time * weights[machine]!);
+    const pairs = list.time.length;
+    this.split = { first: [0], cost: [], machine: new Int32Array(pairs), share: new Float64Array(pairs) };
     const terms = new Float64Array(weights.length);
     for (let task = 0; task + 1 < list.first.length; task++) this.share(list, task, doublings, terms);
     this.value = sum(this.spent);
@@ -68,15 +70,16 @@ export class SmoothDual {
       total += terms[index] = term;
     }
     const cost = least * Math.exp(-Math.log(total) / this.sharpness);
+    let pairs = split.first.at(-1)!;
     for (let index = 0; index < count; index++) {
       const share = terms[index]! / total;
       spent[list.machine[start + index]!]! += cost * share;
       if (share < NEGLIGIBLE_SHARE || total < 1 + NEGLIGIBLE_SHARE) continue;
-      split.machine.push(list.machine[start + index]!);
-      split.share.push(share);
+      split.machine[pairs] = list.machine[start + index]!;
+      split.share[pairs++] = share;
     }
-    if (split.share.length === split.first.at(-1)) return;
-    split.first.push(split.share.length);
+    if (pairs === split.first.at(-1)) return;
+    split.first.push(pairs);
     split.cost.push(cost);
   }
 

@@ -1,11 +1,25 @@
 import { basename } from "node:path";
-import { type Files, InputError, matchSome, type NamedInstance, SourceDocument, within } from "@sweeplab/core";
+import { gunzipSync } from "node:zlib";
+import {
+  type Files,
+  InputError,
+  matchSome,
+  messageOf,
+  type NamedInstance,
+  SourceDocument,
+  within,
+} from "@sweeplab/core";
 import { buildInstance, type Draft } from "../draft.ts";
 import { perMachine, RATES } from "../fields.ts";
 import type { Instance } from "../instance.ts";
+import { MAX_UNZIPPED_BYTES } from "../limits.ts";
+import { detectFormat } from "./detect.ts";
 import { readEtc } from "./etc.ts";
 import { readInstanceFile } from "./instance-file.ts";
 import type { FileEntry, Reading, Source } from "./reader.ts";
+import { readSwf } from "./swf.ts";
+import { readTable } from "./tables/index.ts";
+import { readWfFormat } from "./wfformat.ts";
 
 export async function* readEntry(entry: FileEntry, files: Files): AsyncIterable<NamedInstance<Instance>> {
   for (const path of await within(["file"], () => matchSome(files, entry.file))) {
@@ -20,7 +34,7 @@ export async function readInstance(
   entry: FileEntry = { file: path },
 ): Promise<NamedInstance<Instance>> {
   try {
-    const { notes = [], ...reading } = await read({ path, text: new TextDecoder().decode(content), entry });
+    const { notes = [], ...reading } = await read({ path, text: textOf(content), entry });
     const instance = buildInstance(withMachines(reading, entry));
     return { name: basename(path), group: entry.group, instance, notes };
   } catch (error) {
@@ -30,9 +44,45 @@ export async function readInstance(
   }
 }
 
-function read(source: Source): Reading | Promise<Reading> {
-  const format = source.entry.format ?? (/^\s*\d/.test(source.text) ? "etc" : "instance");
-  return format === "instance" ? readInstanceFile(new SourceDocument(source.path, source.text)) : readEtc(source);
+function textOf(content: Uint8Array): string {
+  const isGzip = content[0] === 0x1f && content[1] === 0x8b;
+  const text = new TextDecoder().decode(isGzip ? unzip(content) : content);
+  if (text.includes("\0")) throw new InputError("it is not UTF-8 text; save it as UTF-8, and a workbook as CSV");
+  return text;
+}
+
+function unzip(content: Uint8Array): Uint8Array {
+  try {
+    return gunzipSync(content, { maxOutputLength: MAX_UNZIPPED_BYTES });
+  } catch (error) {
+    if (error instanceof RangeError)
+      throw new InputError(`it unzips to more than the limit of ${MAX_UNZIPPED_BYTES} bytes`);
+    throw new InputError(`it cannot be unzipped (${messageOf(error)}); check that the file is whole`);
+  }
+}
+
+async function read(source: Source): Promise<Reading> {
+  const { path, text, entry } = source;
+  const format = entry.format ?? detectFormat(source);
+  if (entry.first !== undefined && format !== "swf") throw new InputError("first: is for SWF logs only", ["first"]);
+  switch (format) {
+    case "etc":
+    case "etc-priorities":
+      return readEtc(source);
+    case "csv":
+    case "gocj":
+      return readTable(source);
+    case "swf":
+      return readSwf(source);
+    case "dax":
+      // Solver processes load this package, and should not pay for an XML parser.
+      return (await import("./dax.ts")).readDax(source);
+    default: {
+      const document = new SourceDocument(path, text);
+      const isWorkflow = format === "document" ? "workflow" in Object(document.data) : format === "wfformat";
+      return isWorkflow ? readWfFormat(document, entry) : readInstanceFile(document);
+    }
+  }
 }
 
 /** Joins what the file says with what its entry adds. They never overrule each other. */

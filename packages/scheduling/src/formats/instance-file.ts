@@ -1,10 +1,10 @@
 import { InputError, type SourceDocument } from "@sweeplab/core";
 import { z } from "zod";
 import type { Edge, Matrix } from "../draft.ts";
-import { amount, label, listOf, positive, rateFields } from "../fields.ts";
+import { amount, label, listOf, positive, rateFields, share } from "../fields.ts";
 import { checkSize } from "../limits.ts";
 import { indexIds, resolveEdges } from "./precedence.ts";
-import type { Reading } from "./reader.ts";
+import { isAmount, notAnAmount, type Reading } from "./reader.ts";
 
 const taskSchema = z.strictObject({
   id: label.optional(),
@@ -18,13 +18,14 @@ const machineSchema = z.strictObject({
   mips: positive.optional(),
   ...rateFields(amount),
   site: label.optional(),
-  load: z.array(z.strictObject({ from: amount, share: z.number().min(1e-6).max(1) })).optional(),
+  load: z.array(z.strictObject({ from: amount, share })).optional(),
 });
 
 const instanceFileSchema = z.strictObject({
   tasks: listOf(taskSchema).optional(),
   machines: listOf(machineSchema).optional(),
-  times: listOf(listOf(amount)).optional(),
+  // Its cells are checked as they are copied, which stops at the first of perhaps millions of wrong ones.
+  times: listOf(listOf(z.unknown())).optional(),
   edges: z.array(z.strictObject({ from: label, to: label, cost: amount.optional() })).optional(),
 });
 type Written = z.infer<typeof instanceFileSchema>;
@@ -65,7 +66,7 @@ function speedsOf({ tasks, machines }: Written): Reading["work"] {
   return mips ? { length, mips } : { length };
 }
 
-function matrixOf(rows: number[][], { tasks, machines }: Written): Matrix {
+function matrixOf(rows: unknown[][], { tasks, machines }: Written): Matrix {
   const columns = machines?.length ?? rows[0]!.length;
   checkSize(rows.length, columns);
   if (tasks && tasks.length !== rows.length) {
@@ -82,7 +83,9 @@ function matrixOf(rows: number[][], { tasks, machines }: Written): Matrix {
     if (row.length !== columns) {
       throw new InputError(`received ${row.length} times for ${columns} machines; give one each`, ["times", task]);
     }
-    times.set(row, task * columns);
+    const wrong = row.findIndex((time) => typeof time !== "number" || !isAmount(time));
+    if (wrong >= 0) throw new InputError(notAnAmount(row[wrong], "a run time"), ["times", task, wrong]);
+    times.set(row as number[], task * columns);
   }
   return { times, machines: columns };
 }

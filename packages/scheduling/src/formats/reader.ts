@@ -4,7 +4,7 @@ import type { Draft, Matrix, Speeds } from "../draft.ts";
 import { amount, group, listOf, oneOrMore, positive, rateFields } from "../fields.ts";
 import { MAX_VALUE } from "../limits.ts";
 
-const FORMATS = ["instance", "etc", "etc-priorities"] as const;
+const FORMATS = ["instance", "etc", "etc-priorities", "csv", "gocj", "dax", "wfformat", "swf"] as const;
 export type Format = (typeof FORMATS)[number];
 
 export const fileEntrySchema = z.strictObject({
@@ -18,6 +18,7 @@ export const fileEntrySchema = z.strictObject({
     .describe("Bytes per second between machines; required when the file has data sizes"),
   tasks: z.int().min(1).optional().describe("The rows of a matrix that has no header"),
   machines: z.int().min(1).optional().describe("The columns of a matrix that has no header"),
+  first: z.int().min(1).optional().describe("Read only this many jobs of an SWF log"),
   ...rateFields(oneOrMore(amount)),
 });
 export type FileEntry = z.infer<typeof fileEntrySchema>;
@@ -36,7 +37,8 @@ export interface Reading extends Omit<Draft, "work"> {
   notes?: string[];
 }
 
-export type Reader = (source: Source) => Reading | Promise<Reading>;
+/** The speed at which a recorded runtime counts as measured. */
+export const RECORDED_MIPS = 1000;
 
 export function errorAt(path: string, line: number, message: string): InputError {
   return new InputError(`${path}:${line}: ${message}`);
@@ -47,8 +49,13 @@ export const isAmount = (value: number): boolean => value >= 0 && value <= MAX_V
 export const notAnAmount = (received: unknown, what: string): string =>
   `received ${quote(received)} as ${what}; expected a number from 0 to ${MAX_VALUE}`;
 
+export interface Line {
+  line: number;
+  content: string;
+}
+
 /** The lines that are not blank, trimmed and numbered from 1, without holding them all. */
-export function* linesOf(text: string): Iterable<{ line: number; content: string }> {
+export function* linesOf(text: string): Iterable<Line> {
   const ending = text.includes("\n") ? "\n" : "\r";
   for (let start = 0, line = 1; start < text.length; line++) {
     const found = text.indexOf(ending, start);

@@ -26,6 +26,8 @@ export const mipsField = z
 
 export const lengthField = z.union([amount, rangeOf(amount)]).describe("Task length in million instructions");
 
+export const parentsField = z.number().min(0).max(100).describe("Parents per task, on average");
+
 export interface Size {
   tasks: number;
   machines: number;
@@ -36,6 +38,8 @@ export interface Family {
   /** Tells it from the entry's other families, in names and random streams. */
   variant?: string;
   machines: number | number[];
+  /** On average; lets a graph above the limit be refused before it is made. */
+  edgesPerTask?: number;
   draft(size: Size, random: Random): Draft;
 }
 
@@ -44,7 +48,7 @@ export function* generate(entry: CommonEntry, family: Family, heldOut: boolean):
   const sizes = distinct(entry.tasks).flatMap((tasks) =>
     distinct(family.machines).map((machines) => ({ tasks, machines })),
   );
-  for (const { tasks, machines } of sizes) checkSize(tasks, machines);
+  for (const { tasks, machines } of sizes) checkSize(tasks, machines, Math.round(tasks * (family.edgesPerTask ?? 0)));
   for (const size of sizes) {
     for (let number = 1; number <= entry.count; number++) {
       const stream = [entry.generate, family.variant, size, number, entry.seed, heldOut];
@@ -79,4 +83,12 @@ export function machineCounts({ machines, mips }: CommonEntry & { mips: z.infer<
   if (distinct(machines ?? mips.length).every((count) => count === mips.length)) return [mips.length];
   const advice = "to choose the number of machines, give a range such as mips: { min: 500, max: 5000 }";
   throw new InputError(`received ${machines}, but mips lists ${mips.length} speeds; ${advice}`, ["machines"]);
+}
+
+/** On average `mean` different tasks from `start` up to `end`, or as many as there are. */
+export function pickParents(mean: number, start: number, end: number, random: Random): number[] {
+  const count = Math.min(end - start, Math.floor(mean + random.float()));
+  const picked = new Set<number>();
+  while (picked.size < count) picked.add(start + random.below(end - start));
+  return [...picked];
 }

@@ -4,8 +4,17 @@ import type { Instance } from "../instance.ts";
 import { braun, braunSchema } from "./braun.ts";
 import { cloud, cloudSchema } from "./cloud.ts";
 import { type Family, generate } from "./generator.ts";
+import { grid, gridSchema } from "./grid.ts";
+import { layered, layeredSchema } from "./layered.ts";
+import { online, onlineSchema } from "./online.ts";
 
-export const generatorEntrySchema = z.discriminatedUnion("generate", [cloudSchema, braunSchema]);
+export const generatorEntrySchema = z.discriminatedUnion("generate", [
+  cloudSchema,
+  gridSchema,
+  braunSchema,
+  layeredSchema,
+  onlineSchema,
+]);
 export type GeneratorEntry = z.infer<typeof generatorEntrySchema>;
 
 export function* generateEntry(entry: GeneratorEntry, heldOut: boolean): Iterable<NamedInstance<Instance>> {
@@ -21,6 +30,12 @@ function familiesOf(entry: GeneratorEntry): Family[] {
   switch (entry.generate) {
     case "cloud":
       return [cloud(entry)];
+    case "grid":
+      return [grid(entry)];
+    case "layered":
+      return layered(entry);
+    case "online":
+      return [online(entry)];
     case "braun":
       return braun(entry);
   }
