@@ -9,6 +9,7 @@ import { mct } from "./mct.ts";
 import { met } from "./met.ts";
 import { minMin } from "./min-min.ts";
 import { mqhoa } from "./mqhoa.ts";
+import { mqhoaPlus } from "./mqhoa-plus.ts";
 import { olb } from "./olb.ts";
 import { pso } from "./pso.ts";
 import { random } from "./random.ts";
@@ -31,6 +32,7 @@ export const solvers: readonly SchedulingSolver[] = [
   // Metaheuristics
   random,
   mqhoa,
+  mqhoaPlus,
   pso,
   ga,
   iga,

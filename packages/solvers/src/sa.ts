@@ -1,11 +1,13 @@
-import { type Cursor, defineSolver } from "@sweeplab/scheduling";
+import type { Random } from "@sweeplab/core";
+import { type Cursor, defineSolver, type SolverContext } from "@sweeplab/scheduling";
 import { accepts, cooled } from "./operators/annealing.ts";
-import { otherMachine, randomAssignment } from "./operators/draws.ts";
+import { otherMachine, randomAssignment, scaled } from "./operators/draws.ts";
 import { Horizon, stepsParameter } from "./operators/horizon.ts";
-import { isOrderOpen, nearbyPosition, ORDER_BY_SEARCH, ruleOrder } from "./operators/ordering.ts";
+import { isOrderOpen, nearbyPosition, ORDER_BY_SEARCH, ruleOrder, shiftShareParameter } from "./operators/ordering.ts";
 
 /** Steps at one temperature, which count as an iteration. */
 const STEPS_PER_LEVEL = 100;
+const ROUNDING = 1e-9;
 
 export const sa = defineSolver({
   name: "sa",
@@ -19,14 +21,14 @@ export const sa = defineSolver({
     startTemperature: {
       type: "real",
       description: "As a share of the median rise in cost",
-      default: 0.1,
+      default: 0.03,
       above: 0,
       tune: { min: 0.001, max: 3, log: true },
     },
     endTemperature: {
       type: "real",
       description: "In the same unit",
-      default: 0.001,
+      default: 0.0001,
       above: 0,
       tune: { min: 0.00001, max: 0.03, log: true },
     },
@@ -38,56 +40,76 @@ export const sa = defineSolver({
       max: 1,
       tune: { min: 0, max: 0.95 },
     },
-    shiftShare: {
-      type: "real",
-      description: "The share of steps that shift a task in the order, where that can help",
-      default: 0.3,
-      min: 0,
-      max: 1,
-      tune: { min: 0, max: 0.8 },
-    },
+    shiftShare: shiftShareParameter,
   },
   solve(context) {
-    const { instance, objective, params, evaluator, random } = context;
-    const { tasks, machines } = instance;
+    const { params, evaluator } = context;
     const horizon = new Horizon(context, params.steps);
-    const cursor = evaluator.cursor(randomAssignment(instance, random), ruleOrder(instance, objective));
-    const shiftsBelow = isOrderOpen(instance, objective) ? params.shiftShare : 0;
-    const swapsBelow = shiftsBelow + (1 - shiftsBelow) * params.swapShare;
-
-    const tryNeighbour = (): number => {
-      const task = random.below(tasks);
-      const kind = random.float();
-      const machine = cursor.assignment[task]!;
-      if (kind >= swapsBelow) return cursor.tryMove(task, otherMachine(random, machines, machine));
-      if (kind >= shiftsBelow) return cursor.trySwap(task, random.below(tasks));
-      // Half the shifts also change machine, since a task often fits elsewhere only at another time.
-      const target = kind < shiftsBelow / 2 ? machine : otherMachine(random, machines, machine);
-      return cursor.tryPlace(task, target, nearbyPosition(random, cursor.sequence, task));
-    };
-
+    const walk = new Walk(context);
     let unit = 0;
-    while (!horizon.isReached) {
+    while (horizon.stepsLeft > 0) {
       evaluator.iterate();
-      if (unit === 0) {
-        unit = medianRise(cursor, tryNeighbour, horizon);
-        continue;
-      }
-      const temperature = unit * cooled(params.startTemperature, params.endTemperature, horizon.progress);
-      for (let step = 0; step < STEPS_PER_LEVEL && !horizon.isReached; step++) {
-        if (accepts(random, tryNeighbour() - cursor.cost, temperature)) cursor.accept();
-      }
+      const steps = Math.min(STEPS_PER_LEVEL, horizon.stepsLeft);
+      if (unit === 0) unit = walk.measureRise(steps);
+      else walk.anneal(steps, unit * cooled(params.startTemperature, params.endTemperature, horizon.progress));
     }
   },
 });
 
-/** Descends for one level, and returns the median rise among the steps that it turned down; 0 without any. */
-function medianRise(cursor: Cursor, tryNeighbour: () => number, horizon: Horizon): number {
-  const rises: number[] = [];
-  for (let step = 0; step < STEPS_PER_LEVEL && !horizon.isReached; step++) {
-    const rise = tryNeighbour() - cursor.cost;
-    if (rise <= 0) cursor.accept();
-    else if (rise > 1e-9 * Math.abs(cursor.cost)) rises.push(rise);
+/** A schedule and its random neighbours. */
+class Walk {
+  private readonly cursor: Cursor;
+  private readonly random: Random;
+  /** Two per step, drawn a level at a time. */
+  private readonly words = new Int32Array(2 * STEPS_PER_LEVEL);
+  /** A level is shifts, then swaps, then moves: drawing the kind of each step would cost a third of the speed. */
+  private readonly shiftsEnd: number;
+  private readonly swapsEnd: number;
+
+  constructor({
+    instance,
+    objective,
+    params,
+    evaluator,
+    random,
+  }: SolverContext<{ swapShare: number; shiftShare: number }>) {
+    this.cursor = evaluator.cursor(randomAssignment(instance, random), ruleOrder(instance, objective));
+    this.random = random;
+    this.shiftsEnd = isOrderOpen(instance, objective) ? Math.round(STEPS_PER_LEVEL * params.shiftShare) : 0;
+    this.swapsEnd = Math.round(this.shiftsEnd + (STEPS_PER_LEVEL - this.shiftsEnd) * params.swapShare);
   }
-  return rises.sort((a, b) => a - b)[rises.length >> 1] ?? 0;
+
+  /** Descends, and returns the median rise among the steps that it turned down; 0 without any. */
+  measureRise(steps: number): number {
+    const { cursor } = this;
+    const rises: number[] = [];
+    this.random.fill(this.words);
+    for (let step = 0; step < steps; step++) {
+      const rise = this.tryStep(step) - cursor.cost;
+      if (rise <= 0) cursor.accept();
+      else if (rise > ROUNDING * Math.abs(cursor.cost)) rises.push(rise);
+    }
+    return rises.sort((a, b) => a - b)[rises.length >> 1] ?? 0;
+  }
+
+  anneal(steps: number, temperature: number): void {
+    const { cursor, random } = this;
+    random.fill(this.words);
+    for (let step = 0; step < steps; step++) {
+      if (accepts(random, this.tryStep(step) - cursor.cost, temperature)) cursor.accept();
+    }
+  }
+
+  private tryStep(step: number): number {
+    const { cursor, words } = this;
+    const tasks = cursor.assignment.length;
+    const task = scaled(words[2 * step]!, tasks);
+    const word = words[2 * step + 1]!;
+    if (step >= this.shiftsEnd && step < this.swapsEnd) return cursor.trySwap(task, scaled(word, tasks));
+    const source = cursor.assignment[task]!;
+    const target = otherMachine(word, cursor.busy.length, source);
+    if (step >= this.swapsEnd) return cursor.tryMove(task, target);
+    // Half the shifts also change machine, since a task often fits elsewhere only at another time.
+    return cursor.tryPlace(task, step & 1 ? target : source, nearbyPosition(this.random, cursor.sequence, task));
+  }
 }

@@ -19,7 +19,7 @@ const parameters = {
   timeWeight: {
     type: "real",
     description: "ω1, the weight of the objective; count_deviation gets the rest",
-    default: 0.9,
+    default: 0.98,
     min: 0,
     max: 1,
     tune: { min: 0.5, max: 1 },

@@ -75,7 +75,11 @@ const cases = fc
     seed: fc.nat(),
     tasks: fc.integer({ min: 1, max: 30 }),
     machines: fc.integer({ min: 1, max: 6 }),
-    features: fc.oneof(fc.subarray([...FEATURES]), fc.subarray(["priority", "price", "power", "zeros"] as const)),
+    features: fc.oneof(
+      fc.subarray([...FEATURES]),
+      fc.subarray(FEATURES.filter((feature) => feature !== "edges")),
+      fc.subarray(["priority", "price", "power", "zeros"] as const),
+    ),
     written: fc.oneof(
       fc.constant("makespan"),
       fc.constantFrom(...metrics),

@@ -1,6 +1,7 @@
 import { BusyCursor } from "./cursors/busy.ts";
 import type { Cursor } from "./cursors/cursor.ts";
 import { PeakCursor } from "./cursors/peak.ts";
+import { QueueCursor } from "./cursors/queue.ts";
 import { TimelineCursor } from "./cursors/timeline.ts";
 import { searchFormula } from "./goal.ts";
 import type { Ledger } from "./ledger.ts";
@@ -38,7 +39,7 @@ export class Evaluator {
     const cost = this.score(assignment, order);
     if (ledger.goal.isPeakLoad) return new PeakCursor(ledger, cost);
     if (!ledger.goal.orderMatters && !ledger.instance.load) return new BusyCursor(ledger, cost);
-    return new TimelineCursor(ledger, cost);
+    return ledger.instance.edges ? new TimelineCursor(ledger, cost) : new QueueCursor(ledger, cost);
   }
 
   /** Marks the start of an iteration or generation, for the `iterations` column and convergence plots. */

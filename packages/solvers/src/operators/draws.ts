@@ -3,6 +3,11 @@ import type { Instance } from "@sweeplab/scheduling";
 
 const FAR = 1 << 29;
 
+/** A uniform integer in [0, bound), from a random word. */
+export function scaled(word: number, bound: number): number {
+  return (((word >>> 0) * bound) / 0x100000000) | 0;
+}
+
 /** A uniformly random machine for every task. */
 export function randomAssignment(
   { tasks, machines }: Instance,
@@ -10,14 +15,14 @@ export function randomAssignment(
   into: Int32Array = new Int32Array(tasks),
 ): Int32Array {
   random.fill(into);
-  for (let task = 0; task < tasks; task++) into[task] = ((into[task]! >>> 0) * machines) / 0x100000000;
+  for (let task = 0; task < tasks; task++) into[task] = scaled(into[task]!, machines);
   return into;
 }
 
-/** Any machine but `machine`, unless it is the only one. */
-export function otherMachine(random: Random, machines: number, machine: number): number {
-  const other = machine + 1 + random.below(machines - 1);
-  return other >= machines ? other - machines : other;
+/** Any machine but `machine`, unless it is the only one, from a random word. */
+export function otherMachine(word: number, machines: number, machine: number): number {
+  const other = machine + 1 + scaled(word, machines - 1);
+  return other - (machines & ((machines - 1 - other) >> 31));
 }
 
 /** An index, with a chance in proportion to its weight, given the running totals of the weights. */

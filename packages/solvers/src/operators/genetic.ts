@@ -31,14 +31,22 @@ export function tournament(costs: readonly number[], random: Random): Selection 
 
 /** Cuts both chromosomes at the same `points` places, and exchanges every other piece. */
 export function crossAtPoints(first: Int32Array, second: Int32Array, points: number, random: Random): void {
-  const cuts = Array.from({ length: points }, () => 1 + random.below(first.length - 1)).sort((a, b) => a - b);
+  const cuts: number[] = [];
+  while (cuts.length < points) cuts.push(1 + random.below(first.length - 1));
+  cuts.sort((a, b) => a - b);
   for (let piece = 0; piece < points; piece += 2) {
-    for (let gene = cuts[piece]!, end = cuts[piece + 1] ?? first.length; gene < end; gene++) {
-      const held = first[gene]!;
-      first[gene] = second[gene]!;
-      second[gene] = held;
-    }
+    exchange(first, second, cuts[piece]!, cuts[piece + 1] ?? first.length);
   }
+}
+
+/** Room for a chromosome in transit: block copies are several times faster than a loop over the genes. */
+let held = new Int32Array(0);
+
+function exchange(first: Int32Array, second: Int32Array, from: number, to: number): void {
+  if (held.length < first.length) held = new Int32Array(first.length);
+  held.set(first);
+  first.set(second.subarray(from, to), from);
+  second.set(held.subarray(from, to), from);
 }
 
 /** Exchanges each gene with even chances. */
@@ -67,6 +75,6 @@ export function mutate(genes: Int32Array, machines: number, expected: number, ra
   if (expected === 0 || machines === 1) return;
   const logOfStaying = Math.log1p(-Math.min(0.5, expected / genes.length));
   for (let gene = skip(random, logOfStaying); gene < genes.length; gene += 1 + skip(random, logOfStaying)) {
-    genes[gene] = otherMachine(random, machines, genes[gene]!);
+    genes[gene] = otherMachine(random.int32(), machines, genes[gene]!);
   }
 }

@@ -27,9 +27,9 @@ export class Horizon {
     this.spentBefore = evaluator.progress;
   }
 
-  /** Whether the run's own steps are used up. The end of the budget needs no asking: the evaluator enforces it. */
-  get isReached(): boolean {
-    return this.evaluator.evaluations - this.evaluationsBefore >= this.steps;
+  /** Of the run's own steps. The end of the budget needs no asking: the evaluator enforces it. */
+  get stepsLeft(): number {
+    return this.steps - (this.evaluator.evaluations - this.evaluationsBefore);
   }
 
   /** From 0 to 1. */

@@ -1,4 +1,4 @@
-import type { Objective, Random } from "@sweeplab/core";
+import type { NumberParameter, Objective, Random } from "@sweeplab/core";
 import {
   defaultOrder,
   dependsOnOrder,
@@ -17,6 +17,15 @@ export const ORDER_BY_RULE =
   "It searches assignments only. Where order matters, tasks run in an order fixed by rule for the objective: shortest first for completion times, earliest release or longest remaining path first for makespan.";
 export const ORDER_BY_SEARCH =
   "It chooses the order of tasks as well as their machines, starting from a rule that suits the objective.";
+
+export const shiftShareParameter = {
+  type: "real",
+  description: "The share of steps that shift a task in the order, where that can help",
+  default: 0.3,
+  min: 0,
+  max: 1,
+  tune: { min: 0, max: 0.8 },
+} as const satisfies NumberParameter;
 
 const COMPLETION_METRICS: readonly Metric[] = ["mean_completion", "weighted_completion", "mean_response"];
 

@@ -63,7 +63,8 @@ export abstract class Cursor {
   /** Each of two tasks on the other's machine. */
   trySwap(first: number, second: number): number {
     this.begin(2, NO_POSITION);
-    this.stage(0, first, this.assignment[second]!);
+    // An unknown task has no machine; the stand-in lets the complaint be about the task.
+    this.stage(0, first, this.assignment[second] ?? 0);
     this.stage(1, second, this.assignment[first]!);
     return this.conclude(first === second ? this.costOfChange() : this.costOfSwap(first, second));
   }
@@ -83,9 +84,10 @@ export abstract class Cursor {
     const earliest = this.sequence.earliest(task);
     const latest = this.sequence.latest(task);
     if (!Number.isInteger(position) || position < earliest || position > latest) {
+      this.size = NOTHING_TRIED;
       throw new ScheduleError(`task ${task} cannot take position ${position}; expected ${earliest} to ${latest}`);
     }
-    return this.conclude(this.costOfChange());
+    return this.conclude(this.costOfPlace(task, machine));
   }
 
   /** Makes the change last tried. */
@@ -104,6 +106,10 @@ export abstract class Cursor {
   protected abstract commit(): void;
 
   protected costOfMove(_task: number, _machine: number): number {
+    return this.costOfChange();
+  }
+
+  protected costOfPlace(_task: number, _machine: number): number {
     return this.costOfChange();
   }
 

@@ -7,7 +7,7 @@ import { shift } from "./sequence.ts";
 /** For any objective on any instance: a try plays the whole schedule. */
 export class TimelineCursor extends Cursor {
   private readonly timeline: Timeline;
-  private readonly tried: Totals;
+  protected readonly tried: Totals;
   private readonly sources: Int32Array;
 
   constructor(ledger: Ledger, cost: number) {

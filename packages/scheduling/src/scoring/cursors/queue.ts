@@ -1,0 +1,159 @@
+import type { Ledger } from "../ledger.ts";
+import { finishUnderLoad } from "../timeline.ts";
+import { highest, sum } from "../totals.ts";
+import { NO_POSITION } from "./cursor.ts";
+import { TimelineCursor } from "./timeline.ts";
+
+const NO_TASK = -1;
+
+/** Per machine: its share of the totals. */
+class Shares {
+  readonly end: Float64Array;
+  readonly response: Float64Array;
+  readonly weighted: Float64Array;
+
+  constructor(machines: number) {
+    this.end = new Float64Array(machines);
+    this.response = new Float64Array(machines);
+    this.weighted = new Float64Array(machines);
+  }
+
+  set(other: Shares): void {
+    for (let machine = 0; machine < this.end.length; machine++) {
+      this.end[machine] = other.end[machine]!;
+      this.response[machine] = other.response[machine]!;
+      this.weighted[machine] = other.weighted[machine]!;
+    }
+  }
+}
+
+/** For tasks without precedence, where machines do not affect each other: a try replays only the queues it changes. */
+export class QueueCursor extends TimelineCursor {
+  /** Per machine: its tasks in order. */
+  private readonly queues: number[][];
+  private readonly shares: Shares;
+  private readonly triedShares: Shares;
+  private isSmallChange = false;
+
+  constructor(ledger: Ledger, cost: number) {
+    super(ledger, cost);
+    const { machines } = ledger.instance;
+    this.queues = Array.from({ length: machines }, () => []);
+    this.shares = new Shares(machines);
+    this.triedShares = new Shares(machines);
+    this.rebuild();
+  }
+
+  protected override costOfMove(task: number, target: number): number {
+    const source = this.assignment[task]!;
+    const now = this.sequence.positions[task]!;
+    const { position } = this;
+    // A task that shifts later lands behind the task that holds that position now.
+    const before = position === NO_POSITION ? now : position > now ? position + 1 : position;
+    this.reset();
+    if (source !== target) this.replay(source, task, NO_TASK, 0);
+    this.replay(target, source === target ? task : NO_TASK, task, before);
+    return this.costOfShares();
+  }
+
+  protected override costOfPlace(task: number, target: number): number {
+    return this.costOfMove(task, target);
+  }
+
+  protected override costOfSwap(first: number, second: number): number {
+    const { assignment } = this;
+    const { positions } = this.sequence;
+    this.reset();
+    if (assignment[first] !== assignment[second]) {
+      this.replay(assignment[first]!, first, second, positions[second]!);
+      this.replay(assignment[second]!, second, first, positions[first]!);
+    }
+    return this.costOfShares();
+  }
+
+  protected override costOfChange(): number {
+    this.isSmallChange = false;
+    return super.costOfChange();
+  }
+
+  protected override commit(): void {
+    const { queues, moved, assignment, size } = this;
+    if (!this.isSmallChange) {
+      super.commit();
+      this.rebuild();
+      return;
+    }
+    for (let index = 0; index < size; index++) {
+      const queue = queues[assignment[moved[index]!]!]!;
+      queue.splice(queue.indexOf(moved[index]!), 1);
+    }
+    super.commit();
+    const { positions } = this.sequence;
+    for (let index = 0; index < size; index++) {
+      const task = moved[index]!;
+      const queue = queues[assignment[task]!]!;
+      queue.splice(queue.findLastIndex((other) => positions[other]! < positions[task]!) + 1, 0, task);
+    }
+    this.shares.set(this.triedShares);
+  }
+
+  private rebuild(): void {
+    for (const queue of this.queues) queue.length = 0;
+    for (const task of this.sequence.order) this.queues[this.assignment[task]!]!.push(task);
+    for (let machine = 0; machine < this.queues.length; machine++) this.replay(machine, NO_TASK, NO_TASK, 0);
+    this.shares.set(this.triedShares);
+  }
+
+  private reset(): void {
+    const { tried, busy, queues } = this;
+    this.isSmallChange = true;
+    this.triedShares.set(this.shares);
+    for (let machine = 0; machine < busy.length; machine++) {
+      tried.busy[machine] = busy[machine]!;
+      tried.counts[machine] = queues[machine]!.length;
+    }
+  }
+
+  /** Plays a machine's queue without `leaving`, and with `joining` ahead of the tasks from position `before` on. */
+  private replay(machine: number, leaving: number, joining: number, before: number): void {
+    const { machines, times, release, priority, load } = this.instance;
+    const { positions } = this.sequence;
+    const queue = this.queues[machine]!;
+    let waiting = joining;
+    let end = 0;
+    let busy = 0;
+    let count = 0;
+    let response = 0;
+    let weighted = 0;
+    for (let index = 0; index < queue.length || waiting !== NO_TASK; ) {
+      let task = waiting;
+      if (waiting !== NO_TASK && (index === queue.length || positions[queue[index]!]! >= before)) waiting = NO_TASK;
+      else {
+        task = queue[index++]!;
+        if (task === leaving) continue;
+      }
+      const released = release ? release[task]! : 0;
+      const begin = Math.max(end, released);
+      const work = times[task * machines + machine]!;
+      end = load ? finishUnderLoad(load[machine]!, begin, work) : begin + work;
+      busy += load ? end - begin : work;
+      count++;
+      response += end - released;
+      weighted += priority ? priority[task]! * end : end;
+    }
+    const { tried, triedShares } = this;
+    tried.busy[machine] = busy;
+    tried.counts[machine] = count;
+    triedShares.end[machine] = end;
+    triedShares.response[machine] = response;
+    triedShares.weighted[machine] = weighted;
+  }
+
+  private costOfShares(): number {
+    const { tried, triedShares } = this;
+    tried.makespan = highest(triedShares.end);
+    tried.responseSum = sum(triedShares.response);
+    tried.weightedSum = sum(triedShares.weighted);
+    return this.goal.costOf(tried);
+  }
+}
