@@ -43,7 +43,49 @@ export class Adder {
   }
 }
 
-/** Adds four tasks whose times start at `row`, unless one of their machines does not exist. */
+/** Returns how many tasks it added: whole fours, up to the first with a machine that does not exist. */
+function addWords(words: Int32Array, times: Float64Array, machines: number, banks: Float64Array): number {
+  const last = words.length - 4;
+  let task = 0;
+  for (; task <= last; task = (task + 4) | 0) {
+    const a = words[task]!;
+    let b = words[task | 1]!;
+    let c = words[task | 2]!;
+    let d = words[task | 3]!;
+    if (a >>> 0 >= machines || b >>> 0 >= machines || c >>> 0 >= machines || d >>> 0 >= machines) break;
+    b = (b + machines) | 0;
+    c = (c + machines + machines) | 0;
+    d = (d + machines + machines + machines) | 0;
+    addFour(a, b, c, d, Math.imul(task, machines), times, banks);
+  }
+  return task;
+}
+
+/** Like `addWords`, but checks four machines and finds their banks with one addition each. */
+function addBytes(bytes: DataView, tasks: number, times: Float64Array, machines: number, banks: Float64Array): number {
+  if (4 * machines > 256) return 0;
+  const overflows = Math.imul(128 - machines, 0x01010101);
+  const bankStarts = Math.imul(machines, 0x03020100);
+  const last = tasks - 4;
+  let task = 0;
+  for (; task <= last; task = (task + 4) | 0) {
+    const four = bytes.getInt32(task, true);
+    if ((four | (four + overflows)) & ~0x7f7f7f7f) break;
+    const slots = (four + bankStarts) | 0;
+    addFour(
+      slots & 255,
+      (slots >> 8) & 255,
+      (slots >> 16) & 255,
+      slots >>> 24,
+      Math.imul(task, machines),
+      times,
+      banks,
+    );
+  }
+  return task;
+}
+
+/** The banks are laid out like four rows of `times`, so one slot serves for both. */
 function addFour(
   a: number,
   b: number,
@@ -51,39 +93,10 @@ function addFour(
   d: number,
   row: number,
   times: Float64Array,
-  machines: number,
   banks: Float64Array,
-): boolean {
-  if (a >>> 0 >= machines || b >>> 0 >= machines || c >>> 0 >= machines || d >>> 0 >= machines) return false;
-  const second = (b + machines) | 0;
-  const third = (c + machines + machines) | 0;
-  const fourth = (d + machines + machines + machines) | 0;
+): void {
   banks[a]! += times[(row + a) | 0]!;
-  banks[second]! += times[(row + second) | 0]!;
-  banks[third]! += times[(row + third) | 0]!;
-  banks[fourth]! += times[(row + fourth) | 0]!;
-  return true;
-}
-
-/** Returns how many tasks it added. */
-function addWords(words: Int32Array, times: Float64Array, machines: number, banks: Float64Array): number {
-  const last = words.length - 4;
-  let task = 0;
-  for (; task <= last; task = (task + 4) | 0) {
-    const row = Math.imul(task, machines);
-    if (!addFour(words[task]!, words[task | 1]!, words[task | 2]!, words[task | 3]!, row, times, machines, banks))
-      break;
-  }
-  return task;
-}
-
-function addBytes(bytes: DataView, tasks: number, times: Float64Array, machines: number, banks: Float64Array): number {
-  const last = tasks - 4;
-  let task = 0;
-  for (; task <= last; task = (task + 4) | 0) {
-    const row = Math.imul(task, machines);
-    const four = bytes.getInt32(task, true);
-    if (!addFour(four & 255, (four >> 8) & 255, (four >> 16) & 255, four >>> 24, row, times, machines, banks)) break;
-  }
-  return task;
+  banks[b]! += times[(row + b) | 0]!;
+  banks[c]! += times[(row + c) | 0]!;
+  banks[d]! += times[(row + d) | 0]!;
 }

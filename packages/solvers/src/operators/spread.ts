@@ -2,14 +2,14 @@ import type { Genes } from "./redraw.ts";
 
 /** A population's spread: the largest standard deviation of any one gene, kept up as members change. */
 export class Spread {
-  private readonly sums: Float64Array;
+  private readonly sums: Int32Array;
   private readonly squares: Float64Array;
   private readonly size: number;
   private known = -1;
 
   constructor(members: readonly Genes[]) {
     const absent = members[0]!.slice().fill(0);
-    this.sums = new Float64Array(absent.length);
+    this.sums = new Int32Array(absent.length);
     this.squares = new Float64Array(absent.length);
     this.size = members.length;
     for (const genes of members) this.replace(absent, genes);
@@ -18,9 +18,10 @@ export class Spread {
   replace(leaving: Genes, joining: Genes): void {
     const { sums, squares } = this;
     for (let gene = 0; gene < sums.length; gene++) {
-      const change = (joining[gene]! - leaving[gene]!) | 0;
-      sums[gene]! += change;
-      squares[gene]! += Math.imul(change, joining[gene]! + leaving[gene]!);
+      const before = leaving[gene]!;
+      const after = joining[gene]!;
+      sums[gene] = (sums[gene]! + after - before) | 0;
+      squares[gene]! += Math.imul(after - before, after + before);
     }
     this.known = -1;
   }
