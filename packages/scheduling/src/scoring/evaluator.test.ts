@@ -163,7 +163,7 @@ test("cursors agree with a full scoring after any changes, and the best candidat
     }
     expect(evaluator.evaluations).toBe(42);
   });
-  fc.assert(property, { seed: 2, numRuns: 400 });
+  fc.assert(property, { seed: 2, numRuns: 800 });
 });
 
 const evaluatorBusy = (instance: Instance, objective: Objective, { assignment, order }: Plain) =>

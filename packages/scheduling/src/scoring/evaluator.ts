@@ -1,6 +1,7 @@
 import { BusyCursor } from "./cursors/busy.ts";
 import type { Cursor } from "./cursors/cursor.ts";
 import { PeakCursor } from "./cursors/peak.ts";
+import { PrefixCursor } from "./cursors/prefix.ts";
 import { QueueCursor } from "./cursors/queue.ts";
 import { TimelineCursor } from "./cursors/timeline.ts";
 import { searchFormula } from "./goal.ts";
@@ -38,8 +39,10 @@ export class Evaluator {
     const { ledger } = this;
     const cost = this.score(assignment, order);
     if (ledger.goal.isPeakLoad) return new PeakCursor(ledger, cost);
-    if (!ledger.goal.orderMatters && !ledger.instance.load) return new BusyCursor(ledger, cost);
-    return ledger.instance.edges ? new TimelineCursor(ledger, cost) : new QueueCursor(ledger, cost);
+    const { edges, release, load } = ledger.instance;
+    if (!ledger.goal.orderMatters && !load) return new BusyCursor(ledger, cost);
+    if (edges) return new TimelineCursor(ledger, cost);
+    return release || load ? new QueueCursor(ledger, cost) : new PrefixCursor(ledger, cost);
   }
 
   /** Marks the start of an iteration or generation, for the `iterations` column and convergence plots. */

@@ -25,6 +25,10 @@ export function copyIndexes(name: string, list: unknown, bound: number, into: In
   if (values.length !== into.length) {
     throw new ScheduleError(`${name} has ${values.length} items; expected ${into.length}, one per task`);
   }
+  if (list instanceof Int32Array || list instanceof Uint8Array) {
+    into.set(list);
+    if (areBelow(into, bound)) return into;
+  }
   for (let index = 0; index < into.length; index++) {
     const value = values[index];
     if (typeof value !== "number" || value >>> 0 !== value || value >= bound) {
@@ -33,6 +37,11 @@ export function copyIndexes(name: string, list: unknown, bound: number, into: In
     into[index] = value;
   }
   return into;
+}
+
+function areBelow(indexes: Int32Array, bound: number): boolean {
+  for (let index = 0; index < indexes.length; index++) if (indexes[index]! >>> 0 >= bound) return false;
+  return true;
 }
 
 /** Throws unless `order`, whose items are tasks, lists each once and after its parents. Fills in `positions`. */

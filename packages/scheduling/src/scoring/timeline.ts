@@ -34,8 +34,8 @@ export class Timeline {
     this.freeAt = new Float64Array(instance.machines);
   }
 
-  /** Plays a valid schedule, and fills in all of `totals`. */
-  play(assignment: Int32Array, order: Int32Array, totals: Totals): void {
+  /** Plays a valid schedule, and fills in all of `totals`. The first `settled` tasks of the order keep their starts. */
+  play(assignment: Int32Array, order: Int32Array, totals: Totals, settled: number = 0): void {
     const { tasks, machines, times, release, priority, load, edges } = this.instance;
     const { start, finish, freeAt } = this;
     const { busy, counts } = totals;
@@ -48,9 +48,9 @@ export class Timeline {
       const task = order[position]!;
       const machine = assignment[task]!;
       const released = release ? release[task]! : 0;
-      let begin = freeAt[machine]!;
+      let begin = position < settled ? start[task]! : freeAt[machine]!;
       if (released > begin) begin = released;
-      if (parents) {
+      if (parents && position >= settled) {
         for (let slot = parents.first[task]!, end = parents.first[task + 1]!; slot < end; slot++) {
           const parent = parents.task[slot]!;
           const arrival = finish[parent]! + (assignment[parent] === machine ? 0 : parents.cost[slot]!);

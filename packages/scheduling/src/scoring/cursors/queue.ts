@@ -4,7 +4,7 @@ import { highest, sum } from "../totals.ts";
 import { NO_POSITION } from "./cursor.ts";
 import { TimelineCursor } from "./timeline.ts";
 
-const NO_TASK = -1;
+export const NO_TASK = -1;
 
 /** Per machine: its share of the totals. */
 class Shares {
@@ -30,9 +30,9 @@ class Shares {
 /** For tasks without precedence, where machines do not affect each other: a try replays only the queues it changes. */
 export class QueueCursor extends TimelineCursor {
   /** Per machine: its tasks in order. */
-  private readonly queues: number[][];
-  private readonly shares: Shares;
-  private readonly triedShares: Shares;
+  protected readonly queues: number[][];
+  protected readonly shares: Shares;
+  protected readonly triedShares: Shares;
   private isSmallChange = false;
 
   constructor(ledger: Ledger, cost: number) {
@@ -51,8 +51,8 @@ export class QueueCursor extends TimelineCursor {
     // A task that shifts later lands behind the task that holds that position now.
     const before = position === NO_POSITION ? now : position > now ? position + 1 : position;
     this.reset();
-    if (source !== target) this.replay(source, task, NO_TASK, 0);
-    this.replay(target, source === target ? task : NO_TASK, task, before);
+    if (source !== target) this.tryQueue(source, task, NO_TASK, 0);
+    this.tryQueue(target, source === target ? task : NO_TASK, task, before);
     return this.costOfShares();
   }
 
@@ -65,8 +65,8 @@ export class QueueCursor extends TimelineCursor {
     const { positions } = this.sequence;
     this.reset();
     if (assignment[first] !== assignment[second]) {
-      this.replay(assignment[first]!, first, second, positions[second]!);
-      this.replay(assignment[second]!, second, first, positions[first]!);
+      this.tryQueue(assignment[first]!, first, second, positions[second]!);
+      this.tryQueue(assignment[second]!, second, first, positions[first]!);
     }
     return this.costOfShares();
   }
@@ -78,6 +78,7 @@ export class QueueCursor extends TimelineCursor {
 
   protected override commit(): void {
     const { queues, moved, assignment, size } = this;
+    const { positions } = this.sequence;
     if (!this.isSmallChange) {
       super.commit();
       this.rebuild();
@@ -85,16 +86,32 @@ export class QueueCursor extends TimelineCursor {
     }
     for (let index = 0; index < size; index++) {
       const queue = queues[assignment[moved[index]!]!]!;
-      queue.splice(queue.indexOf(moved[index]!), 1);
+      queue.splice(this.indexIn(queue, positions[moved[index]!]!), 1);
     }
     super.commit();
-    const { positions } = this.sequence;
     for (let index = 0; index < size; index++) {
       const task = moved[index]!;
       const queue = queues[assignment[task]!]!;
-      queue.splice(queue.findLastIndex((other) => positions[other]! < positions[task]!) + 1, 0, task);
+      queue.splice(this.indexIn(queue, positions[task]!), 0, task);
     }
     this.shares.set(this.triedShares);
+  }
+
+  /** Tries a machine's queue without `leaving`, and with `joining` ahead of the tasks from position `before` on. */
+  protected tryQueue(machine: number, leaving: number, joining: number, before: number): void {
+    this.replay(machine, leaving, joining, before);
+  }
+
+  /** How many tasks of a queue come before `position` in the order. */
+  protected indexIn(queue: readonly number[], position: number): number {
+    const { positions } = this.sequence;
+    let low = 0;
+    for (let high = queue.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (positions[queue[middle]!]! < position) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   private rebuild(): void {
@@ -114,7 +131,6 @@ export class QueueCursor extends TimelineCursor {
     }
   }
 
-  /** Plays a machine's queue without `leaving`, and with `joining` ahead of the tasks from position `before` on. */
   private replay(machine: number, leaving: number, joining: number, before: number): void {
     const { machines, times, release, priority, load } = this.instance;
     const { positions } = this.sequence;
