@@ -1,0 +1,16 @@
+# The IGA paper's third experiment: makespan as the machines grow from 8 to 20.
+#   sweeplab report iga-machines --by machines
+seeds: 5
+budget: { evaluations: 15640 } # what ga and iga take for 400 generations of 40
+instances:
+  - generate: grid
+    tasks: 80
+    machines: [8, 12, 16, 20]
+    count: 5
+solvers:
+  - solver: iga
+  - solver: ga
+  - solver: min-min
+  # Not in the paper:
+  - solver: heft
+  - solver: sa
