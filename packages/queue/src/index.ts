@@ -1,1 +1,4 @@
-export {};
+// The Redis broker is a separate entry, "@sweeplab/queue/redis", so that runs without Redis never load its clients.
+export * from "./broker.ts";
+export * from "./in-process.ts";
+export * from "./messages.ts";

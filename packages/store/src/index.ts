@@ -1,1 +1,12 @@
-export {};
+export * from "./attempt-reader.ts";
+export * from "./exports.ts";
+export * from "./failures.ts";
+export * from "./instances.ts";
+export * from "./query.ts";
+export * from "./ranking.ts";
+export * from "./requests.ts";
+export * from "./result-writer.ts";
+export * from "./revisions.ts";
+export * from "./runs.ts";
+export * from "./store.ts";
+export * from "./trials.ts";

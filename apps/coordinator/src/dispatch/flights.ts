@@ -1,0 +1,95 @@
+import { describeParams } from "@sweeplab/core";
+import type { Survey } from "@sweeplab/queue";
+import type { Trial } from "../sources/source.ts";
+import type { Ledger, Pending } from "./ledger.ts";
+
+/**
+ * How long a batch must be missing from healthy surveys to count as lost. It covers the workers' reconnecting
+ * after an outage; with the 8 s that a presence lasts, a killed worker's trials are out again in about 13 s.
+ */
+const MISSING_MS = 4000;
+
+const LOSSES_TO_GIVE_UP = 6;
+const MAX_GIVEN_UP_SHOWN = 10;
+
+/** A batch that has been sent and has no receipt yet. */
+export interface Flight {
+  id: string;
+  solver: string;
+  trials: Pending[];
+  /** Of its slowest trial; 0 when unknown. */
+  expectedSeconds: number;
+  missingSince?: number;
+}
+
+export function describeTrial(solver: string, { configuration, instance, seed }: Trial): string {
+  return `${[solver, describeParams(configuration.params)].join(" ").trim()} on ${instance.name}, seed ${seed}`;
+}
+
+/** The batches in flight, and what becomes of those that never come back. */
+export class Flights {
+  private readonly flights = new Map<string, Flight>();
+  private readonly givenUp: string[] = [];
+  private givenUpCount = 0;
+
+  constructor(private readonly ledger: Ledger) {}
+
+  get size(): number {
+    return this.flights.size;
+  }
+
+  /** Whether any trial that somebody waits for is still out. */
+  get isAwaited(): boolean {
+    return [...this.flights.values()].some(({ trials }) =>
+      trials.some((one) => !one.isSettled && one.claims.length > 0),
+    );
+  }
+
+  get(id: string): Flight | undefined {
+    return this.flights.get(id);
+  }
+
+  add(flight: Flight): void {
+    this.flights.set(flight.id, flight);
+  }
+
+  /** Ends a flight, and sends its unsettled trials round again. A `loss` says what went wrong, and counts against them. */
+  land(id: string, loss?: string): void {
+    const flight = this.flights.get(id);
+    if (!flight) return;
+    this.flights.delete(id);
+    const unsettled = flight.trials.filter((pending) => !pending.isSettled);
+    if (loss !== undefined) for (const pending of unsettled) pending.losses++;
+    for (const { trial, losses } of unsettled) {
+      if (losses < LOSSES_TO_GIVE_UP || this.givenUpCount++ >= MAX_GIVEN_UP_SHOWN) continue;
+      this.givenUp.push(
+        `${describeTrial(flight.solver, trial)} is left missing: it was lost ${losses} times, last because ${loss}`,
+      );
+    }
+    this.ledger.putBack(unsettled.filter(({ losses }) => losses < LOSSES_TO_GIVE_UP));
+  }
+
+  /** Lands the batches that are neither queued nor held by a live worker, and gives their ids. */
+  audit({ workers, queued, taken }: Survey): string[] {
+    const held = new Set(workers.flatMap(({ holds }) => holds.map(({ batch }) => batch)));
+    const now = performance.now();
+    const lost: string[] = [];
+    for (const flight of this.flights.values()) {
+      flight.missingSince = queued.has(flight.id) || held.has(flight.id) ? undefined : (flight.missingSince ?? now);
+      if (now - (flight.missingSince ?? now) > MISSING_MS) lost.push(flight.id);
+    }
+    // One that Redis dropped is no trial's doing.
+    for (const id of lost) this.land(id, taken.has(id) ? "its worker disappeared" : undefined);
+    return lost;
+  }
+
+  /** While the queue is away, silence says nothing about the workers. */
+  forgetAbsences(): void {
+    for (const flight of this.flights.values()) flight.missingSince = undefined;
+  }
+
+  describeGivenUp(): string[] {
+    const more = this.givenUpCount - this.givenUp.length;
+    return more > 0 ? [...this.givenUp, `${more} more trials are left missing in the same way`] : this.givenUp;
+  }
+}

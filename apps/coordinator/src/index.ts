@@ -1,0 +1,7 @@
+export { checkHost, checkVersions } from "./manifest.ts";
+export { type SweepStatus, statusOf } from "./monitor/status.ts";
+export { type Draft, draftSweep, type SweepSource } from "./planning/draft.ts";
+export { type LanePreview, previewLanes } from "./planning/preview.ts";
+export { register } from "./planning/register.ts";
+export { Run, type RunSettings } from "./run.ts";
+export { configurationOf } from "./sources/source.ts";

@@ -1,0 +1,88 @@
+import type { Progress, WorkerStatus } from "@sweeplab/core";
+import type { Presence } from "@sweeplab/queue";
+import { describeTrial, type Flights } from "../dispatch/flights.ts";
+import { RateMeter } from "./rate.ts";
+
+/** A worker that has gone stays in the list this long. */
+const REMEMBER_MS = 10 * 60 * 1000;
+
+const OVERLONG_SECONDS = 30;
+const OVERLONG_FACTOR = 10;
+const MAX_OVERLONG_SHOWN = 10;
+
+interface Member {
+  presence: Presence;
+  lastSeen: number;
+  connected: boolean;
+  rate: RateMeter;
+}
+
+/** The workers as one run sees them. */
+export class Fleet {
+  /** Of the workers that serve this run. */
+  slots = 0;
+  private readonly members = new Map<string, Member>();
+
+  constructor(private readonly queue: string) {}
+
+  update(workers: Presence[]): void {
+    const now = Date.now();
+    for (const [name, member] of this.members) {
+      member.connected = false;
+      if (now - member.lastSeen > REMEMBER_MS) this.members.delete(name);
+    }
+    for (const presence of workers) {
+      const known = this.members.get(presence.name);
+      const lastSeen = known?.presence.beat === presence.beat ? known.lastSeen : now;
+      this.members.set(presence.name, { presence, lastSeen, connected: true, rate: known?.rate ?? new RateMeter() });
+    }
+    this.slots = workers.reduce((sum, { serves, cores }) => sum + (serves.includes(this.queue) ? cores : 0), 0);
+  }
+
+  credit(worker: string, trials: number): void {
+    this.members.get(worker)?.rate.add(trials);
+  }
+
+  describe(): WorkerStatus[] {
+    return [...this.members.values()].map(
+      ({ presence: { name, host, cores, version, refusals }, rate, lastSeen, connected }) => ({
+        name,
+        host,
+        cores,
+        version,
+        lastSeen,
+        connected,
+        rate: rate.perSecond(),
+        refusal: refusals[this.queue],
+      }),
+    );
+  }
+
+  /** Each reason why a worker stays away, and the lack of any that serves. */
+  obstacles(): string[] {
+    const refusals = new Map<string, string[]>();
+    for (const { name, connected, refusal } of this.describe()) {
+      if (connected && refusal) refusals.set(refusal, [...(refusals.get(refusal) ?? []), name]);
+    }
+    const lines = [...refusals].map(([reason, [first, ...others]]) => {
+      return `${first}${others.length > 0 ? ` (and ${others.length} more)` : ""} does not serve this sweep: ${reason}`;
+    });
+    if (this.slots > 0) return lines;
+    const waiting =
+      lines.length > 0 ? "a worker that can serve it" : "a worker; start one with: sweeplab worker --redis URL";
+    return [`waiting for ${waiting}`, ...lines];
+  }
+
+  overlong(flights: Flights): Progress["overlong"] {
+    const found = [...this.members.values()].flatMap(({ presence, connected }) =>
+      presence.holds.flatMap(({ batch, trial: index = -1, seconds = 0 }) => {
+        const flight = flights.get(batch);
+        const trial = flight?.trials[index]?.trial;
+        if (!connected || !flight || !trial) return [];
+        if (seconds < Math.max(OVERLONG_SECONDS, OVERLONG_FACTOR * flight.expectedSeconds)) return [];
+        return { trial: describeTrial(flight.solver, trial), worker: presence.name, seconds };
+      }),
+    );
+    return found.sort((a, b) => b.seconds - a.seconds).slice(0, MAX_OVERLONG_SHOWN);
+  }
+}

@@ -1,0 +1,105 @@
+import { basename, extname } from "node:path";
+import {
+  type Catalog,
+  DEFAULT_CONFIRMATION,
+  expandBudgets,
+  type Files,
+  InputError,
+  type Plan,
+  type Problem,
+  quote,
+  resolveObjective,
+  SourceDocument,
+  suggest,
+  sweepNameSchema,
+  sweepSchema,
+  type WrittenSweep,
+  within,
+} from "@sweeplab/core";
+import { checkSize } from "./counts.ts";
+import { type DraftEntry, resolveEntries } from "./entries.ts";
+import { type DraftInstance, resolveInstances } from "./instances.ts";
+
+/** Far above any sweep written by hand or by a script; YAML parses at a few MB a second. */
+const MAX_SWEEP_CHARACTERS = 5_000_000;
+
+export interface SweepSource {
+  /** For messages, and for the sweep's default name. */
+  fileName: string;
+  text: string;
+  files: Files;
+}
+
+/** A sweep that has been read and checked in full. Nothing has been written yet. */
+export interface Draft {
+  name: string;
+  definition: string;
+  plan: Plan;
+  problem: Problem;
+  /** In the plan's order. */
+  instances: DraftInstance[];
+  /** Users' solver files, by hash. */
+  solverFiles: Map<string, Uint8Array>;
+  /** What readers ignored or repaired. */
+  notes: string[];
+}
+
+export async function draftSweep({ fileName, text, files }: SweepSource, catalog: Catalog): Promise<Draft> {
+  if (text.length > MAX_SWEEP_CHARACTERS) {
+    throw new InputError(`${fileName} has ${text.length} characters; a sweep file may have ${MAX_SWEEP_CHARACTERS}`);
+  }
+  const document = new SourceDocument(fileName, text);
+  return document.locating(async () => {
+    const problem = problemOf(document.data, catalog);
+    const written = document.parse(sweepSchema(problem, problem === catalog.problems[0]));
+    const name = written.name ?? defaultName(fileName);
+    const objective = await within(["objective"], () =>
+      resolveObjective(written.objective ?? problem.defaultObjective, problem.metrics),
+    );
+    const search = written.search === "grid" ? { strategy: "grid" as const } : written.search;
+    const entries = await resolveEntries(written.solvers, {
+      catalog,
+      problem,
+      files,
+      isGrid: search.strategy === "grid",
+    });
+    const { instances, notes } = await resolveInstances(written, { problem, files, objective, entries });
+    const plan: Plan = {
+      problem: { name: problem.name, version: problem.version },
+      objective,
+      seeds: written.seeds ?? null,
+      budgets: expandBudgets(written.budget),
+      timeout: written.timeout ?? null,
+      search,
+      confirm: confirmationOf(written.confirm ?? search.strategy !== "grid"),
+      instances: instances.map(({ name, group, heldOut, hash }) => ({ name, group, heldOut, hash })),
+      entries: entries.map(({ entry }) => entry),
+    };
+    await checkSize(plan);
+    return { name, definition: text, plan, problem, instances, solverFiles: solverFilesOf(entries), notes };
+  });
+}
+
+function problemOf(data: unknown, { problems }: Catalog): Problem {
+  if (data === null) throw new InputError("the file is empty; `sweeplab init` writes one to start from", []);
+  const name = (data as { problem?: unknown }).problem;
+  const problem = name === undefined ? problems[0] : problems.find((known) => known.name === name);
+  if (problem) return problem;
+  const names = problems.map((known) => known.name);
+  throw new InputError(`received ${quote(name)}; ${suggest(String(name), names)}`, ["problem"]);
+}
+
+function defaultName(fileName: string): string {
+  const name = basename(fileName, extname(fileName));
+  if (sweepNameSchema.safeParse(name).success) return name;
+  throw new InputError(`the file's name, ${quote(name)}, cannot name a sweep; add a line such as name: my-sweep`, []);
+}
+
+function confirmationOf(written: NonNullable<WrittenSweep["confirm"]>): Plan["confirm"] {
+  if (typeof written !== "boolean") return written;
+  return written ? DEFAULT_CONFIRMATION : null;
+}
+
+function solverFilesOf(entries: DraftEntry[]): Map<string, Uint8Array> {
+  return new Map(entries.flatMap(({ solver }) => [...solver.blobs]));
+}

@@ -1,0 +1,36 @@
+import {
+  buildSpace,
+  type Catalog,
+  type EntryContext,
+  InputError,
+  type PlanEntry,
+  type PreparedSolver,
+  type WrittenEntry,
+  within,
+} from "@sweeplab/core";
+
+export interface DraftEntry {
+  entry: PlanEntry;
+  solver: PreparedSolver;
+}
+
+interface Context extends EntryContext {
+  catalog: Catalog;
+  isGrid: boolean;
+}
+
+export async function resolveEntries(written: readonly WrittenEntry[], context: Context): Promise<DraftEntry[]> {
+  const entries: DraftEntry[] = [];
+  for (const [index, item] of written.entries()) {
+    await within(["solvers", index], async () => {
+      const solver = await context.catalog.prepare(item, context);
+      const { name, ref, deterministic } = solver;
+      if (entries.some(({ entry }) => entry.name === name)) {
+        throw new InputError(`two entries are called "${name}"; give this one a name: of its own`, ["name"]);
+      }
+      const space = buildSpace(item, solver.parameters, context.isGrid ? "grid" : "sampled");
+      entries.push({ entry: { name, solver: ref, deterministic, cores: item.cores, space }, solver });
+    });
+  }
+  return entries;
+}

@@ -1,0 +1,39 @@
+/** One configuration on one instance with a range of seeds, each counted from 0. */
+export interface Block {
+  configuration: number;
+  instance: number;
+  firstSeed: number;
+  lastSeed: number;
+}
+
+/** A solver whose first this many trials all fail is stopped, so they are spread over its whole grid. */
+export const PROBES = 20;
+
+/** The index grows at this many places at once; more would touch a page of it for every trial stored. */
+const STRIDES = 64;
+
+const MAX_BLOCK_SEEDS = 1000;
+
+/**
+ * Visits a grid so that any beginning is a fair picture: every configuration meets an instance before any meets
+ * the next, and no cell is more than an eighth ahead of another in seeds. The probes come again in their turn.
+ */
+export function* gridOrder(configurations: number, instances: number, seeds: number): Generator<Block> {
+  for (let probe = 0; probe < PROBES; probe++) {
+    const configuration = Math.floor((probe * configurations) / PROBES);
+    yield { configuration, instance: probe % instances, firstSeed: 0, lastSeed: 0 };
+  }
+  const stride = Math.ceil(configurations / STRIDES);
+  for (let firstSeed = 0; firstSeed < seeds; ) {
+    const width = Math.max(1, Math.min(Math.floor(firstSeed / 8), MAX_BLOCK_SEEDS));
+    const lastSeed = Math.min(seeds, firstSeed + width) - 1;
+    for (let instance = 0; instance < instances; instance++) {
+      for (let offset = 0; offset < stride; offset++) {
+        for (let configuration = offset; configuration < configurations; configuration += stride) {
+          yield { configuration, instance, firstSeed, lastSeed };
+        }
+      }
+    }
+    firstSeed = lastSeed + 1;
+  }
+}

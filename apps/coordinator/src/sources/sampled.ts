@@ -1,0 +1,91 @@
+import { costOf, type Params, type Tally } from "@sweeplab/core";
+import type { Proposal, Strategy } from "@sweeplab/search";
+import type { Attempt, Lane } from "@sweeplab/store";
+import { configurationOf, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
+
+/** Keeps one draw short while a resumed search replays. */
+const STEPS_PER_DRAW = 200;
+
+interface Question {
+  cost?: number;
+}
+
+/**
+ * Drives a strategy. It hears results strictly in the order that it asked for them, stored or fresh alike,
+ * so its choices depend neither on the workers nor on interruptions.
+ */
+export class SampledSource implements TrialSource {
+  readonly isFixed = false;
+  readonly tally: Tally;
+  /** By their number in the order of asking; `told` is the oldest. */
+  private readonly untold = new Map<number, Question>();
+  private readonly running = new Map<Trial, Question>();
+  private asked = 0;
+  private told = 0;
+  private awaitsResult = false;
+
+  constructor(
+    private readonly context: SourceContext,
+    readonly lane: Lane,
+    private readonly strategy: Strategy,
+    trials: number,
+  ) {
+    this.tally = { planned: trials, done: 0, failed: 0 };
+  }
+
+  draw(): Trial[] | undefined {
+    const proposals: [Proposal, Question][] = [];
+    let steps = 0;
+    while (steps < STEPS_PER_DRAW && this.step(proposals)) steps++;
+    if (this.awaitsResult && this.told === this.asked) this.tally.planned = this.asked;
+    if (proposals.length === 0) return steps === 0 ? undefined : [];
+    return this.context.store.writeLazily(() => proposals.flatMap((asked) => this.request(...asked) ?? []));
+  }
+
+  settle(trial: Trial, attempt: Attempt): void {
+    this.answer(this.running.get(trial)!, attempt);
+    this.running.delete(trial);
+  }
+
+  finalists(count: number): Params[] {
+    return this.strategy.finalists(count);
+  }
+
+  /** Asks until the strategy has no proposal, then tells it one result. False when that result is not in yet. */
+  private step(proposals: [Proposal, Question][]): boolean {
+    if (this.awaitsResult) {
+      const cost = this.untold.get(this.told)?.cost;
+      if (cost === undefined) return false;
+      this.untold.delete(this.told++);
+      this.strategy.tell(cost);
+    }
+    const proposal = this.strategy.ask();
+    this.awaitsResult = proposal === undefined;
+    if (proposal) {
+      const question = {};
+      this.untold.set(this.asked++, question);
+      proposals.push([proposal, question]);
+    }
+    return true;
+  }
+
+  /** Gives the trial if it has to run. */
+  private request({ params, instance: position, seed }: Proposal, question: Question): Trial | undefined {
+    const { plan, instances, requests, attempts, answers } = this.context;
+    const seeds = { firstSeed: seed, lastSeed: seed };
+    const extent = { firstInstance: position, lastInstance: position, ...seeds };
+    const configuration = requests.add(this.lane, configurationOf(plan, this.lane, params), extent);
+    const trial = { configuration, instance: instances[position]!, seed };
+    const stored = attempts
+      .ofCell({ configuration: configuration.id, instance: trial.instance.id, ...seeds })
+      .find(answers);
+    if (stored) this.answer(question, stored);
+    else this.running.set(trial, question);
+    return stored ? undefined : trial;
+  }
+
+  private answer(question: Question, attempt: Attempt): void {
+    question.cost = costOf(attempt.value, this.context.plan.objective.direction);
+    countDone(this.tally, attempt);
+  }
+}

@@ -1,0 +1,35 @@
+import { type Confirmation, FIRST_CONFIRM_SEED, gridPoints, gridSeeds, searchInstanceCount } from "@sweeplab/core";
+import { createStrategy } from "@sweeplab/search";
+import type { Lane } from "@sweeplab/store";
+import { confirmSeeds, scopeOf } from "../planning/counts.ts";
+import { GridSource } from "./grid.ts";
+import { SampledSource } from "./sampled.ts";
+import type { SourceContext, TrialSource } from "./source.ts";
+
+/** One source for each solver entry and budget. */
+export function searchSources(context: SourceContext, revision: number): TrialSource[] {
+  const { plan } = context;
+  const { search } = plan;
+  return plan.entries.flatMap((entry, position) =>
+    plan.budgets.map((budget) => {
+      const lane: Lane = { revision, stage: "search", entry: position, budget };
+      if (search.strategy !== "grid") {
+        return new SampledSource(context, lane, createStrategy(search, scopeOf(plan, entry)), search.trials);
+      }
+      const lastInstance = searchInstanceCount(plan) - 1;
+      const extent = { firstInstance: 0, lastInstance, firstSeed: 1, lastSeed: gridSeeds(plan, entry) };
+      return new GridSource(context, lane, extent, () => gridPoints(entry.space));
+    }),
+  );
+}
+
+/** A finished search's finalists, on every instance with fresh seeds. A deterministic solver keeps its one seed. */
+export function confirmSource(context: SourceContext, searched: TrialSource, confirmation: Confirmation): TrialSource {
+  const { plan } = context;
+  const entry = plan.entries[searched.lane.entry]!;
+  const firstSeed = entry.deterministic ? 1 : FIRST_CONFIRM_SEED;
+  const lastSeed = firstSeed + confirmSeeds(entry, confirmation) - 1;
+  const extent = { firstInstance: 0, lastInstance: plan.instances.length - 1, firstSeed, lastSeed };
+  const lane: Lane = { ...searched.lane, stage: "confirm" };
+  return new GridSource(context, lane, extent, () => searched.finalists(confirmation.finalists));
+}

@@ -1,0 +1,22 @@
+import { randomBytes } from "node:crypto";
+import { cpus, hostname, totalmem } from "node:os";
+import { mathFingerprint, VERSION, type WorkerInfo } from "@sweeplab/core";
+
+const GIGABYTE = 1e9;
+
+export function describeThisWorker(): WorkerInfo {
+  return {
+    // Containers repeat host names and process ids.
+    name: `${hostname()}-${process.pid}-${randomBytes(2).toString("hex")}`,
+    host: hostname(),
+    cpu: cpus()[0]?.model.trim() ?? process.arch,
+    version: VERSION,
+    fingerprint: mathFingerprint(),
+  };
+}
+
+/** An even share of most of the host's memory, but enough for the largest instances even with many slots. */
+export function memoryPerSlot(slots: number): number {
+  const usable = 0.8 * Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return Math.floor(Math.min(usable, Math.max(2 * GIGABYTE, usable / slots)));
+}

@@ -1,0 +1,2 @@
+export { SolverProcess } from "./solver-process/handle.ts";
+export { Worker, type WorkerOptions } from "./worker.ts";

@@ -1,0 +1,138 @@
+import { type Batch, type BlobSource, messageOf, type Result, type TrialStatus } from "@sweeplab/core";
+import { Child, type ChildEvent, type ChildOptions } from "./child.ts";
+import { OUT_OF_MEMORY } from "./messages.ts";
+
+/** Starting a process and loading a solver do not count against a trial's timeout, but cannot take for ever. */
+const LOADING_SECONDS = 60;
+
+/** Signals that come from outside a solver: an operator, a scheduler, or the kernel short of memory. */
+const OUTSIDE_SIGNALS: (string | null)[] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"];
+
+export interface BatchOutcome {
+  /** In the batch's order; the trials after them were not run. */
+  results: Result[];
+  fault?: string;
+  outOfTime?: boolean;
+}
+
+export interface BatchControl {
+  blobs: BlobSource;
+  /** Ends the work at once, keeping what has finished. */
+  signal: AbortSignal;
+  /** Milliseconds since the epoch. */
+  deadline?: number;
+}
+
+/** How a process's work on a batch ended. */
+type Ending =
+  | { kind: "done"; fault?: string; outOfTime?: boolean }
+  | { kind: "died"; status: TrialStatus; error: string; fromOutside: boolean };
+
+/** Runs batches in a long-lived child process, replacing it when a trial brings it down. */
+export class SolverProcess {
+  /** The trial in hand: its place in the batch, and when it began by `performance.now`. */
+  current = { trial: 0, since: 0 };
+  private child: Child | undefined;
+
+  constructor(private readonly options: ChildOptions) {}
+
+  async run(batch: Batch, control: BatchControl): Promise<BatchOutcome> {
+    const trials = batch.cells.flatMap(({ configuration, instance, seeds }) =>
+      seeds.map((seed) => ({ configuration, instance, seed })),
+    );
+    const results: Result[] = [];
+    let careful = batch.timeout !== null || trials.length === 1;
+    let suspect = -1;
+    while (results.length < trials.length && !control.signal.aborted) {
+      const ending = await this.assign(batch, results, careful, control);
+      if (ending.kind === "done") return { results, fault: ending.fault, outOfTime: ending.outOfTime };
+      // A death is held against a trial only when no other can have caused it, and no outsider either.
+      if (careful && (!ending.fromOutside || suspect === results.length)) {
+        const seconds = (performance.now() - this.current.since) / 1000;
+        results.push({ ...trials[results.length]!, status: ending.status, seconds, error: ending.error });
+        break;
+      }
+      suspect = results.length;
+      careful = true;
+    }
+    return { results };
+  }
+
+  close(): void {
+    this.child?.kill();
+  }
+
+  private async assign(batch: Batch, results: Result[], careful: boolean, control: BatchControl): Promise<Ending> {
+    if (!this.child || this.child.hasEnded) this.child = new Child(this.options);
+    const { child } = this;
+    /** Set when it is we who end the process. */
+    let verdict: Ending | undefined;
+    const end = (ending: Ending): void => {
+      verdict ??= ending;
+      child.kill();
+    };
+    const interrupt = (): void => end({ kind: "done" });
+    let timer: NodeJS.Timeout | undefined;
+    const allow = (seconds: number): void => {
+      const error = `timed out after ${seconds} s`;
+      timer = setTimeout(end, seconds * 1000, { kind: "died", status: "timeout", error, fromOutside: false });
+    };
+
+    control.signal.addEventListener("abort", interrupt);
+    child.output = "";
+    this.current = { trial: results.length, since: performance.now() };
+    child.send({ assignment: { batch, skip: results.length, careful, deadline: control.deadline ?? Infinity } });
+    try {
+      for (;;) {
+        const event = await child.next();
+        clearTimeout(timer);
+        if (event.kind !== "message") return withOutput(verdict ?? this.explain(event, child), child.output);
+        const finished = JSON.parse(event.results) as Result[];
+        results.push(...finished);
+        // A trial that finished just as its time ran out keeps its result, and the next one is not to blame.
+        if (verdict?.kind === "died" && finished.length > 0) verdict = { kind: "done" };
+        if (verdict) continue;
+        if (finished.length > 0) child.output = "";
+        this.current = { trial: results.length, since: performance.now() };
+        const { activity } = event;
+        if (activity.kind === "done") return activity;
+        if (activity.kind === "needing") {
+          await control.blobs(activity.hash).then(
+            (blob) => child.send({ blob }),
+            (error: unknown) => end({ kind: "done", fault: messageOf(error) }),
+          );
+        }
+        if (batch.timeout !== null)
+          allow(activity.kind === "solving" ? batch.timeout : batch.timeout + LOADING_SECONDS);
+      }
+    } finally {
+      control.signal.removeEventListener("abort", interrupt);
+    }
+  }
+
+  private explain(event: Exclude<ChildEvent, { kind: "message" }>, child: Child): Ending {
+    if (event.kind === "unstartable" || !child.hasSpoken) {
+      const reason = event.kind === "unstartable" ? event.reason : child.output.trim() || `it got ${event.signal}`;
+      return { kind: "done", fault: `it cannot start a solver process: ${reason}` };
+    }
+    const died = (error: string, fromOutside = false): Ending => ({
+      kind: "died",
+      status: "failed",
+      error,
+      fromOutside,
+    });
+    if (child.output.includes(OUT_OF_MEMORY)) {
+      child.output = child.output.replace(OUT_OF_MEMORY, "");
+      return died(`ran out of memory: a solver process may use ${Math.round(this.options.memoryBytes / 1e6)} MB`);
+    }
+    if (child.output.includes("heap out of memory")) return died("ran out of memory: the JavaScript heap is full");
+    if (event.signal)
+      return died(`the solver process was ended by ${event.signal}`, OUTSIDE_SIGNALS.includes(event.signal));
+    return died(`the solver process exited with status ${event.code} before the solver answered`);
+  }
+}
+
+function withOutput(ending: Ending, output: string): Ending {
+  if (ending.kind === "done" || output.trim() === "") return ending;
+  return { ...ending, error: `${ending.error}\nlast output:\n${output.trim()}` };
+}

@@ -1,0 +1,85 @@
+import { once } from "node:events";
+import { Worker as Thread } from "node:worker_threads";
+import { type Catalog, messageOf, type Result, ServiceError } from "@sweeplab/core";
+import type { Activity, Assignment, FromSolverProcess, ToSolverProcess } from "./messages.ts";
+import { TrialRunner } from "./trial-runner.ts";
+
+/** Reporting costs some 20 µs, so trials quicker than this share a report. */
+const REPORT_MS = 2;
+
+/** A batch that has run this long was misjudged: its other trials go back, for other workers to share. */
+const OVERRUN_MS = 600;
+
+/** How much longer than expected a trial may turn out. */
+const CAUTION = 1.5;
+
+/** The main program of a solver process: runs the batches that its worker sends, one at a time. */
+export async function serveBatches(catalog: Catalog): Promise<never> {
+  const [parent, memoryBytes] = process.argv.slice(2).map(Number);
+  new Thread(new URL("./watchdog.js", import.meta.url), { workerData: { parent, memoryBytes } }).unref();
+  process.on("disconnect", () => process.kill(-process.pid, "SIGKILL"));
+  const channel = new Channel();
+  const runner = new TrialRunner(catalog, (hash) => channel.fetch(hash));
+  for (;;) {
+    const { assignment } = (await channel.next()) as { assignment: Assignment };
+    await channel.report(await runAssignment(assignment, runner, channel));
+  }
+}
+
+async function runAssignment(assignment: Assignment, runner: TrialRunner, channel: Channel): Promise<Activity> {
+  const { batch, careful, deadline } = assignment;
+  let { skip } = assignment;
+  let startedAt: number | undefined;
+  try {
+    for (const cell of batch.cells) {
+      const seeds = cell.seeds.slice(skip);
+      skip = Math.max(0, skip - cell.seeds.length);
+      if (seeds.length === 0) continue;
+      const isLoaded = runner.isLoaded(batch, cell);
+      if (!isLoaded) await channel.report({ kind: "loading" });
+      const run = await runner.prepare(batch, cell);
+      for (const seed of seeds) {
+        const now = performance.now();
+        startedAt ??= now;
+        if (now - startedAt > OVERRUN_MS) return { kind: "done" };
+        if (Date.now() + CAUTION * 1000 * cell.expectedSeconds > deadline) return { kind: "done", outOfTime: true };
+        if (careful || !channel.isSolving || now - channel.reportedAt > REPORT_MS)
+          await channel.report({ kind: "solving" });
+        channel.results.push(await run(seed));
+      }
+    }
+    return { kind: "done" };
+  } catch (error) {
+    if (!(error instanceof ServiceError)) throw error;
+    return { kind: "done", fault: messageOf(error) };
+  }
+}
+
+/** The solver process's end of the link with its worker. */
+class Channel {
+  results: Result[] = [];
+  reportedAt = 0;
+  isSolving = false;
+
+  /** Resolves once the message has left, since the solver that follows may block this thread for hours. */
+  report(activity: Activity): Promise<unknown> {
+    const message: FromSolverProcess = { results: JSON.stringify(this.results), activity };
+    this.results = [];
+    this.reportedAt = performance.now();
+    this.isSolving = activity.kind === "solving";
+    return new Promise((resolve) => process.send?.(message, resolve));
+  }
+
+  /** Only this keeps the process alive, so a solver whose promise can never settle ends it instead of hanging. */
+  async next(): Promise<ToSolverProcess> {
+    process.channel?.ref();
+    const [message] = await once(process, "message");
+    process.channel?.unref();
+    return message as ToSolverProcess;
+  }
+
+  async fetch(hash: string): Promise<Uint8Array> {
+    const [reply] = await Promise.all([this.next(), this.report({ kind: "needing", hash })]);
+    return (reply as { blob: Uint8Array }).blob;
+  }
+}

@@ -1,0 +1,45 @@
+import type { Files } from "./files.ts";
+import type { Parameters } from "./parameters.ts";
+import type { Problem } from "./problem.ts";
+import type { Solver } from "./solver.ts";
+import type { WrittenEntry } from "./sweep-schema.ts";
+import type { SolverRef } from "./trial.ts";
+
+/** Gives an instance's or solver file's content by its hash. */
+export type BlobSource = (hash: string) => Promise<Uint8Array>;
+
+export interface EntryContext {
+  problem: Problem;
+  files: Files;
+}
+
+/** What planning knows of an entry's solver. */
+export interface PreparedSolver extends Pick<Solver, "deterministic" | "refuses"> {
+  /** The entry's name. */
+  name: string;
+  ref: SolverRef;
+  /** Absent when it takes whatever parameters the sweep file gives it. */
+  parameters?: Parameters;
+  /** The content that `ref.code` lists, by hash. */
+  blobs: ReadonlyMap<string, Uint8Array>;
+}
+
+/** The problems and solvers that a build has. The coordinator and the worker are handed one, and name none. */
+export interface Catalog {
+  /** The first is the default. */
+  readonly problems: readonly Problem[];
+  builtIn(problem: Problem): readonly Solver[];
+  /** Input errors carry a path within the entry. */
+  prepare(entry: WrittenEntry, context: EntryContext): Promise<PreparedSolver>;
+  /** Called inside solver processes only, since it may run a user's code. */
+  load(solver: SolverRef, problem: Problem, blobs: BlobSource): Promise<Solver>;
+}
+
+/** Every problem and built-in solver as "name@version". */
+export function versionsOf(catalog: Catalog): string[] {
+  return catalog.problems.flatMap((problem) => [problem, ...catalog.builtIn(problem)]).map(versionTag);
+}
+
+export function versionTag({ name, version }: { name: string; version: number | string }): string {
+  return `${name}@${version}`;
+}

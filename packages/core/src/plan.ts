@@ -1,0 +1,70 @@
+import type { Budget } from "./budget.ts";
+import type { Objective } from "./objective.ts";
+import type { Space } from "./space/index.ts";
+import type { ProblemRef, SolverRef } from "./trial.ts";
+
+export type Stage = "search" | "confirm";
+
+export const MAX_SEEDS = 1_000_000_000;
+
+/** Confirmation seeds start past every seed that a search can use, so they are always fresh. */
+export const FIRST_CONFIRM_SEED = MAX_SEEDS + 1;
+
+export interface SampledSearch {
+  strategy: "random" | "race" | "tpe";
+  /** Per solver entry and budget. */
+  trials: number;
+  seed: number;
+  /** How many proposals may await their results at once. */
+  parallel: number;
+}
+
+export interface Confirmation {
+  finalists: number;
+  seeds: number;
+}
+
+export const DEFAULT_CONFIRMATION: Confirmation = { finalists: 3, seeds: 10 };
+
+export interface PlanInstance {
+  name: string;
+  group: string | null;
+  heldOut: boolean;
+  hash: string;
+}
+
+/** One item of a sweep file's `solvers:`. */
+export interface PlanEntry {
+  name: string;
+  solver: SolverRef;
+  deterministic: boolean;
+  cores: number;
+  space: Space;
+}
+
+/** A sweep file with everything resolved: plain data that needs no file to run, and whose hash tells revisions apart. */
+export interface Plan {
+  problem: ProblemRef;
+  objective: Objective;
+  /** As written; null when the file leaves it out. */
+  seeds: number | null;
+  budgets: Budget[];
+  timeout: number | null;
+  search: { strategy: "grid" } | SampledSearch;
+  /** Null when the sweep is confirmed only on request. */
+  confirm: Confirmation | null;
+  /** Those to search on, then the held-out ones. */
+  instances: PlanInstance[];
+  entries: PlanEntry[];
+}
+
+export const DEFAULT_SEEDS = 10;
+
+/** How many seeds a grid gives each configuration of `entry` on each instance. */
+export function gridSeeds(plan: Plan, entry: PlanEntry): number {
+  return entry.deterministic ? 1 : (plan.seeds ?? DEFAULT_SEEDS);
+}
+
+export function searchInstanceCount(plan: Plan): number {
+  return plan.instances.filter((instance) => !instance.heldOut).length;
+}

@@ -1,0 +1,36 @@
+export interface Tally {
+  planned: number;
+  /** Finished trials, failed ones included. */
+  done: number;
+  failed: number;
+}
+
+export type RunState = "running" | "paused" | "interrupted" | "cancelled" | "finished";
+
+export interface WorkerStatus {
+  name: string;
+  host: string;
+  cores: number;
+  version: string;
+  /** This run's trials per second. */
+  rate: number;
+  /** Milliseconds since the epoch. */
+  lastSeen: number;
+  connected: boolean;
+  /** Why it does not serve this run. */
+  refusal?: string;
+}
+
+/** A run's account of itself, which it also writes to the database for `status` to read. */
+export interface Progress extends Tally {
+  /** Trials per second, lately. */
+  rate: number;
+  secondsLeft: number | null;
+  workers: WorkerStatus[];
+  /** Why the sweep is not moving, or is slower than it could be. */
+  obstacles: string[];
+  /** Trials that have run far longer than their like. */
+  overlong: { trial: string; worker: string; seconds: number }[];
+  /** Solvers stopped early and trials left missing, each with its cause. */
+  givenUp: string[];
+}

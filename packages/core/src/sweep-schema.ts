@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { writtenBudgetSchema } from "./budget.ts";
+import { writtenObjectiveSchema } from "./objective.ts";
+import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, MAX_SEEDS } from "./plan.ts";
+import type { Problem } from "./problem.ts";
+import { writtenParamsSchema } from "./space/index.ts";
+
+/** Node's timers cannot wait longer than 2^31 ms, which is a little under 25 days. */
+const MAX_TIMEOUT_SECONDS = 2_000_000;
+
+/** "@" would clash with NAME@REVISION, and "/" with the service's URLs. */
+export const sweepNameSchema = z
+  .string()
+  .min(1)
+  .max(200)
+  .regex(/^[^@/\p{Cc}]+$/u, "a sweep's name cannot contain @, / or control characters");
+
+const entrySchema = z.strictObject({
+  solver: z.string().describe("A built-in solver; `sweeplab solvers` lists them"),
+  name: z.string().min(1).optional().describe("Labels this entry in results; default: the solver as written"),
+  params: writtenParamsSchema.optional(),
+  forbid: z.array(z.string()).optional().describe('Combinations to leave out, such as "a > b"'),
+  cores: z.int().min(1).max(1024).default(1).describe("Worker slots that one trial occupies"),
+});
+export type WrittenEntry = z.output<typeof entrySchema>;
+
+const searchSchema = z.union([
+  z.literal("grid"),
+  z.discriminatedUnion("strategy", [
+    z.strictObject({ strategy: z.literal("grid") }),
+    z.strictObject({
+      strategy: z.enum(["random", "race", "tpe"]),
+      trials: z.int().min(1).max(1_000_000).describe("Per solver entry, so that all get equal tuning effort"),
+      seed: z.int().default(1),
+      parallel: z.int().min(1).max(10_000).default(16).describe("Trials in flight per solver entry"),
+    }),
+  ]),
+]);
+
+const confirmSchema = z.union([
+  z.boolean(),
+  z.strictObject({
+    finalists: z.int().min(1).max(1000).default(DEFAULT_CONFIRMATION.finalists).describe("Per solver entry"),
+    seeds: z.int().min(1).max(1_000_000).default(DEFAULT_CONFIRMATION.seeds),
+  }),
+]);
+
+/** The one schema of a sweep file, given the problem that it names. */
+export function sweepSchema(problem: Problem, isDefault: boolean) {
+  const problemName = z.literal(problem.name);
+  const instances = z.array(problem.entrySchema).min(1);
+  return z.strictObject({
+    $schema: z.string().optional(),
+    name: sweepNameSchema.optional().describe("Default: the file's name"),
+    problem: isDefault ? problemName.optional() : problemName,
+    objective: writtenObjectiveSchema.optional().describe(`What to optimise; default: ${problem.defaultObjective}`),
+    seeds: z
+      .int()
+      .min(1)
+      .max(MAX_SEEDS)
+      .optional()
+      .describe(`Runs seeds 1 to this; default for grids: ${DEFAULT_SEEDS}`),
+    budget: writtenBudgetSchema.optional().describe("A cap on each trial's work; a list sweeps it"),
+    timeout: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional().describe("Seconds before a trial is killed"),
+    instances: problem.defaultEntries ? instances.optional() : instances,
+    solvers: z.array(entrySchema).min(1),
+    search: searchSchema.default("grid"),
+    confirm: confirmSchema.optional().describe("Reruns the finalists on fresh seeds; default: on, except for grids"),
+    test: z.array(problem.entrySchema).default([]).describe("Held-out instances, used only for confirming"),
+  });
+}
+
+export type WrittenSweep = z.output<ReturnType<typeof sweepSchema>>;
+
+/** The published JSON Schema, for editors. */
+export function sweepJsonSchema(problems: readonly Problem[]): object {
+  const schema = z.union(problems.map((problem, index) => sweepSchema(problem, index === 0)));
+  return z.toJSONSchema(schema.meta({ title: "sweeplab sweep file" }), { io: "input", target: "draft-7" });
+}

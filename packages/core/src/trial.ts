@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { type Budget, budgetSchema } from "./budget.ts";
+import { hashData, hashSchema } from "./identity.ts";
+import { type Objective, objectiveSchema } from "./objective.ts";
+import { type Params, parameterValueSchema } from "./parameters.ts";
+import { MAX_TRACE_POINTS } from "./problem.ts";
+
+export const MAX_BATCH_TRIALS = 2000;
+
+export const problemRefSchema = z.strictObject({ name: z.string(), version: z.int() });
+export type ProblemRef = z.infer<typeof problemRefSchema>;
+
+export const solverRefSchema = z.strictObject({
+  /** A built-in solver's name, or the kind of a user's solver. */
+  name: z.string(),
+  /** A built-in solver's version, or the hash of a user's code. */
+  version: z.string(),
+  /** Present for a user's solver: the content that travels with it, and how to start it. */
+  code: z.strictObject({ blobs: z.array(hashSchema), settings: z.record(z.string(), z.unknown()) }).optional(),
+});
+export type SolverRef = z.infer<typeof solverRefSchema>;
+
+/** A solver with every parameter fixed, plus budget and objective. */
+export interface Configuration {
+  problem: ProblemRef;
+  solver: SolverRef;
+  params: Params;
+  budget: Budget;
+  objective: Objective;
+}
+
+export function configurationHash({ problem, solver, params, budget, objective }: Configuration): string {
+  return hashData([problem, solver.name, solver.version, params, budget, objective]);
+}
+
+/** Whether rerunning a trial is sure to give its solution again, so that it need not be stored. */
+export function isRegenerable(solver: SolverRef, budget: Budget): boolean {
+  return solver.code === undefined && budget.seconds === undefined;
+}
+
+/** The trials of a batch that share configuration and instance. */
+const cellSchema = z.strictObject({
+  configuration: hashSchema,
+  params: z.record(z.string(), parameterValueSchema),
+  budget: budgetSchema,
+  instance: hashSchema,
+  seeds: z.array(z.int()).min(1).max(MAX_BATCH_TRIALS),
+  /** Per trial; 0 when nothing is known. */
+  expectedSeconds: z.number().nonnegative(),
+});
+export type Cell = z.infer<typeof cellSchema>;
+
+/** Trials of one solver that travel as one queue job. */
+export const batchSchema = z.strictObject({
+  id: z.string().regex(/^[\w-]+$/),
+  run: hashSchema,
+  problem: problemRefSchema,
+  solver: solverRefSchema,
+  objective: objectiveSchema,
+  /** Wall-clock seconds per trial. */
+  timeout: z.number().positive().nullable(),
+  cores: z.int().positive(),
+  cells: z.array(cellSchema).min(1).max(MAX_BATCH_TRIALS),
+});
+export type Batch = z.infer<typeof batchSchema>;
+
+/** The instances and solver files that a batch needs. */
+export function blobsOf(batch: Batch): string[] {
+  return [...new Set(batch.cells.map((cell) => cell.instance)), ...(batch.solver.code?.blobs ?? [])];
+}
+
+export type TrialStatus = "ok" | "failed" | "timeout";
+
+const resultSchema = z
+  .object({
+    configuration: hashSchema,
+    instance: hashSchema,
+    seed: z.int(),
+    status: z.enum(["ok", "failed", "timeout"]),
+    seconds: z.number().nonnegative(),
+    value: z.number().optional(),
+    stopped: z.enum(["finished", "budget"]).optional(),
+    metrics: z.record(z.string(), z.number()).optional(),
+    /** JSON. */
+    reported: z.string().optional(),
+    evaluations: z.number().optional(),
+    iterations: z.number().optional(),
+    trace: z
+      .array(z.number())
+      .max(3 * MAX_TRACE_POINTS)
+      .optional(),
+    /** The solution as JSON, when rerunning the trial might not give it again. */
+    solution: z.string().optional(),
+    /** Otherwise the solution as JSON, when it is the best that its solver process has found for the instance. */
+    record: z.string().optional(),
+    error: z.string().optional(),
+  })
+  .refine(({ status, value }) => (status === "ok") === (value !== undefined), "only an ok trial has a value");
+
+/** One attempt at one trial. */
+export type Result = z.infer<typeof resultSchema>;
+
+export const workerInfoSchema = z.strictObject({
+  /** Unique to one worker process. */
+  name: z.string(),
+  host: z.string(),
+  cpu: z.string(),
+  version: z.string(),
+  fingerprint: hashSchema,
+});
+export type WorkerInfo = z.infer<typeof workerInfoSchema>;
+
+/** A worker's word that it has let go of a batch. Whatever is not stored by then goes out again. */
+export const receiptSchema = z.strictObject({
+  batch: batchSchema.shape.id,
+  run: hashSchema,
+  worker: workerInfoSchema,
+  /** Empty when the worker stored them itself. */
+  results: z.array(resultSchema).max(MAX_BATCH_TRIALS),
+  /** What kept this host from running the rest. */
+  fault: z.string().optional(),
+});
+export type Receipt = z.infer<typeof receiptSchema>;

@@ -1,0 +1,73 @@
+import type { Batch, Receipt } from "@sweeplab/core";
+import type { Manifest, Presence } from "./messages.ts";
+
+/** The queue cannot be reached just now. The call may or may not have taken effect, and can be repeated. */
+export class QueueUnavailable extends Error {}
+
+/** For `catch`: an unavailable queue gives undefined. */
+export function unlessUnavailable(error: unknown): undefined {
+  if (!(error instanceof QueueUnavailable)) throw error;
+}
+
+/** Stands for a receipt that did not pass validation. */
+export interface Malformed {
+  batch: string;
+  complaint: string;
+}
+
+/** Who is connected, and where a run's batches are, by id. */
+export interface Survey {
+  workers: Presence[];
+  /** Not yet taken, or with a receipt not yet received. */
+  queued: Set<string>;
+  /** Taken by a worker, which may since have died. */
+  taken: Set<string>;
+}
+
+/** The coordinator's end of one run's queue. */
+export interface RunQueue {
+  /** Drops the batches that an earlier run left waiting, and gives those that workers still hold. */
+  takeOver(): Promise<Batch[]>;
+  /** Renews the manifest, which workers see only from the first survey on. */
+  survey(): Promise<Survey>;
+  /** Publishes the batches, and first any content that they need. */
+  add(batches: readonly Batch[]): Promise<void>;
+  /** Waits up to `waitMs` for receipts. They stay queued until `handle` has returned. */
+  receive(handle: (receipts: (Receipt | Malformed)[]) => void, waitMs: number): Promise<void>;
+  remove(batch: string): Promise<void>;
+  /** Withdraws the manifest and waiting batches, but keeps a place for receipts, for the sweep's next run. */
+  suspend(): Promise<void>;
+  /** Leaves nothing behind. */
+  destroy(): Promise<void>;
+}
+
+export interface Listing {
+  /** The runs that want workers. */
+  manifests: Manifest[];
+  /** The queues that still accept receipts, which includes those of coordinators that died. */
+  open: Set<string>;
+}
+
+/** A worker's end of every run's queue. */
+export interface WorkQueue {
+  /** Renews the worker's presence and its claim on the batches that it holds. */
+  beat(presence: Presence): Promise<Listing>;
+  /** The oldest waiting batch, if any. */
+  take(queue: string): Promise<Batch | undefined>;
+  /** Returns when one of the queues may have work, and after `waitMs` at the latest. */
+  waitForWork(queues: readonly string[], waitMs: number): Promise<void>;
+  blob(queue: string, hash: string): Promise<Uint8Array | undefined>;
+  /** Ends the claim on a batch with its receipt. False, and nothing done, when the queue is not open. */
+  deliver(queue: string, receipt: Receipt): Promise<boolean>;
+  /** Ends the claim on a batch without a receipt. */
+  abandon(batch: string): void;
+  leave(name: string): Promise<void>;
+}
+
+/** Carries batches to workers and receipts back. It may lose or repeat either: the database is the truth. */
+export interface Broker {
+  openRun(manifest: Manifest, readBlob: (hash: string) => Uint8Array): RunQueue;
+  openWork(): WorkQueue;
+  /** Never hangs. */
+  close(): Promise<void>;
+}

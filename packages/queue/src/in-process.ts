@@ -1,0 +1,110 @@
+import { EventEmitter, once } from "node:events";
+import { setImmediate } from "node:timers/promises";
+import type { Batch, Receipt } from "@sweeplab/core";
+import type { Broker, RunQueue, WorkQueue } from "./broker.ts";
+import type { Manifest, Presence } from "./messages.ts";
+
+interface QueueState {
+  manifest: Manifest | undefined;
+  readBlob: (hash: string) => Uint8Array;
+  waiting: Batch[];
+  taken: Map<string, Batch>;
+  receipts: Receipt[];
+}
+
+/** A broker for a coordinator and workers that share one process. */
+export class InProcessBroker implements Broker {
+  private readonly queues = new Map<string, QueueState>();
+  private readonly workers = new Map<string, Presence>();
+  private readonly events = new EventEmitter().setMaxListeners(0);
+
+  openRun(manifest: Manifest, readBlob: (hash: string) => Uint8Array): RunQueue {
+    const earlier = this.queues.get(manifest.queue);
+    const state: QueueState = {
+      waiting: [],
+      taken: new Map(),
+      receipts: [],
+      ...earlier,
+      manifest: undefined,
+      readBlob,
+    };
+    this.queues.set(manifest.queue, state);
+    const dropWaiting = (): void => {
+      state.waiting = [];
+    };
+    return {
+      takeOver: async () => {
+        dropWaiting();
+        return [...state.taken.values()];
+      },
+      survey: async () => {
+        state.manifest = manifest;
+        const queued = new Set([...state.waiting.map(({ id }) => id), ...state.receipts.map(({ batch }) => batch)]);
+        return { workers: [...this.workers.values()], queued, taken: new Set(state.taken.keys()) };
+      },
+      add: async (batches) => {
+        state.waiting.push(...batches);
+        this.events.emit("work");
+      },
+      receive: async (handle, waitMs) => {
+        // Always lets the event loop turn, or a busy coordinator would starve the workers beside it.
+        await (state.receipts.length > 0 || waitMs <= 0 ? setImmediate() : this.waitFor(manifest.queue, waitMs));
+        if (state.receipts.length === 0) return;
+        handle(state.receipts);
+        state.receipts = [];
+      },
+      remove: async (batch) => {
+        state.waiting = state.waiting.filter(({ id }) => id !== batch);
+        state.taken.delete(batch);
+      },
+      suspend: async () => {
+        dropWaiting();
+        state.manifest = undefined;
+      },
+      destroy: async () => {
+        this.queues.delete(manifest.queue);
+      },
+    };
+  }
+
+  openWork(): WorkQueue {
+    return {
+      beat: async (presence) => {
+        this.workers.set(presence.name, presence);
+        const manifests = [...this.queues.values()].flatMap(({ manifest }) => manifest ?? []);
+        return { manifests, open: new Set(this.queues.keys()) };
+      },
+      take: async (queue) => {
+        const state = this.queues.get(queue);
+        const batch = state?.waiting.shift();
+        if (batch) state?.taken.set(batch.id, batch);
+        return batch;
+      },
+      waitForWork: async (queues, waitMs) => {
+        if (!queues.some((queue) => this.queues.get(queue)?.waiting.length)) await this.waitFor("work", waitMs);
+      },
+      blob: async (queue, hash) => this.queues.get(queue)?.readBlob(hash),
+      deliver: async (queue, receipt) => {
+        const state = this.queues.get(queue);
+        state?.taken.delete(receipt.batch);
+        state?.receipts.push(receipt);
+        this.events.emit(queue);
+        return state !== undefined;
+      },
+      abandon: () => {},
+      leave: async (name) => {
+        this.workers.delete(name);
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    this.events.emit("work");
+  }
+
+  private async waitFor(event: string, waitMs: number): Promise<void> {
+    const timer = setTimeout(() => this.events.emit(event), waitMs);
+    await once(this.events, event);
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,36 @@
+import { hashSchema } from "@sweeplab/core";
+import { z } from "zod";
+
+/** Raised whenever batches or receipts change shape. The two messages here only ever gain fields. */
+export const PROTOCOL = 1;
+
+/** What a run asks of its workers. It expires unless its coordinator renews it. */
+export const manifestSchema = z.object({
+  protocol: z.int(),
+  /** The same for every run of one sweep on one database file, so that a restarted run finds its receipts. */
+  queue: hashSchema,
+  run: hashSchema,
+  sweep: z.string(),
+  version: z.string(),
+  fingerprint: z.string(),
+  /** The problem and the built-in solvers, each as "name@version". */
+  needs: z.array(z.string()),
+  userCode: z.boolean(),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+/** A worker's heartbeat. It expires unless its worker renews it. */
+export const presenceSchema = z.object({
+  name: z.string(),
+  host: z.string(),
+  version: z.string(),
+  cores: z.int().positive(),
+  /** Rises with each renewal, which spares comparing clocks between hosts. */
+  beat: z.int(),
+  serves: z.array(z.string()),
+  /** By queue: why it stays away. */
+  refusals: z.record(z.string(), z.string()),
+  /** Every batch taken and not yet delivered; for one being solved, the trial in hand and its seconds so far. */
+  holds: z.array(z.object({ batch: z.string(), trial: z.int().optional(), seconds: z.number().optional() })),
+});
+export type Presence = z.infer<typeof presenceSchema>;

@@ -1,0 +1,16 @@
+import type { z } from "zod";
+
+/** The texts that are JSON of the right shape. Anyone with the password can write to Redis, so the rest are skipped. */
+export function decodeValid<Schema extends z.ZodType>(schema: Schema, texts: (string | null)[]): z.output<Schema>[] {
+  return texts.flatMap((text) => {
+    try {
+      return text === null ? [] : [schema.parse(JSON.parse(text))];
+    } catch {
+      return [];
+    }
+  });
+}
+
+export function complaintOf({ issues: [issue] }: z.ZodError): string {
+  return `${issue?.path.join(".")}: ${issue?.message}`;
+}

@@ -1,0 +1,22 @@
+/** Every key starts with "sweeplab:", so that an ACL user needs no more than ~sweeplab:* */
+export const keys = {
+  /** A sorted set of open queues, scored by when each was last renewed. */
+  queues: "sweeplab:queues",
+  /** A set of worker names. */
+  workers: "sweeplab:workers",
+  presence: (worker: string): string => `sweeplab:worker:${worker}`,
+  /** All of one queue's keys lie under this, BullMQ's included. */
+  prefix: (queue: string): string => `sweeplab:queue:${queue}`,
+  manifest: (queue: string): string => `${keys.prefix(queue)}:manifest`,
+  blob: (queue: string, hash: string): string => `${keys.prefix(queue)}:blob:${hash}`,
+  /** BullMQ fills this sorted set whenever jobs wait. Blocking on it wakes a client without taking a job. */
+  marker: (queue: string, jobs: JobKind): string => `${keys.prefix(queue)}:${jobs}:marker`,
+};
+
+export type JobKind = "batches" | "receipts";
+
+/** How long a manifest, a presence and a claim on a batch outlive their last renewal. */
+export const LEASE_MS = 8000;
+
+/** Content travels in pieces, so that heartbeats on the same connection get through between them. */
+export const BLOB_PIECE_BYTES = 512 * 1024;

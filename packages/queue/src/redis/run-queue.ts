@@ -1,0 +1,153 @@
+import { type Batch, batchSchema, blobsOf, type Receipt, receiptSchema } from "@sweeplab/core";
+import type { Queue } from "bullmq";
+import type { Malformed, RunQueue, Survey } from "../broker.ts";
+import { type Manifest, type Presence, presenceSchema } from "../messages.ts";
+import { complaintOf, decodeValid } from "./decode.ts";
+import { BLOB_PIECE_BYTES, type JobKind, keys, LEASE_MS } from "./keys.ts";
+import type { Link } from "./link.ts";
+
+/** The queue of a coordinator that died and was never restarted is deleted after this. */
+const ORPHAN_MS = 7 * 24 * 3600 * 1000;
+
+/** Redis may restart empty at any time, so published content is trusted only briefly. */
+const BLOB_TRUST_MS = 1000;
+
+const RECEIPTS_AT_ONCE = 64;
+
+export class RedisRunQueue implements RunQueue {
+  private readonly name: string;
+  private readonly blobsSeenAt = new Map<string, number>();
+
+  constructor(
+    private readonly link: Link,
+    private readonly manifest: Manifest,
+    private readonly readBlob: (hash: string) => Uint8Array,
+  ) {
+    this.name = manifest.queue;
+  }
+
+  takeOver(): Promise<Batch[]> {
+    return this.link.attempt(async () => {
+      const orphans = await this.link.client.zrangebyscore(keys.queues, 0, Date.now() - ORPHAN_MS);
+      for (const orphan of orphans) if (orphan !== this.name) await this.link.deleteQueue(orphan);
+      const batches = await this.jobs("batches");
+      await batches.drain();
+      const held = await this.read(batches, await batches.getRanges(["active"], 0, -1));
+      return held.flatMap((data) => batchSchema.safeParse(data).data ?? []);
+    });
+  }
+
+  survey(): Promise<Survey> {
+    return this.link.attempt(async () => {
+      const { client } = this.link;
+      const [batches, receipts] = await Promise.all([this.jobs("batches"), this.jobs("receipts")]);
+      const [workers, waiting, taken, received] = await Promise.all([
+        this.workers(),
+        batches.getRanges(["waiting"], 0, -1),
+        batches.getRanges(["active"], 0, -1),
+        receipts.getRanges(["waiting"], 0, -1),
+        client.set(keys.manifest(this.name), JSON.stringify(this.manifest), "PX", LEASE_MS),
+        client.zadd(keys.queues, Date.now(), this.name),
+        // Nothing reads BullMQ's event streams, which would otherwise keep 10,000 entries each.
+        client.unlink(batches.toKey("events"), receipts.toKey("events")),
+      ]);
+      return { workers, queued: new Set([...waiting, ...received]), taken: new Set(taken) };
+    });
+  }
+
+  add(batches: readonly Batch[]): Promise<void> {
+    return this.link.attempt(async () => {
+      await this.publish([...new Set(batches.flatMap(blobsOf))]);
+      const jobs = batches.map((data) => ({ name: "batch", data, opts: { jobId: data.id } }));
+      await (await this.jobs("batches")).addBulk(jobs);
+    });
+  }
+
+  /** Reads and then removes jobs, rather than taking them: a full Redis refuses a take, and could never drain. */
+  async receive(handle: (receipts: (Receipt | Malformed)[]) => void, waitMs: number): Promise<void> {
+    const { receipts, ids, messages } = await this.link.attempt(async () => {
+      const receipts = await this.jobs("receipts");
+      const oldest = (): Promise<string[]> => receipts.getRanges(["waiting"], 0, RECEIPTS_AT_ONCE - 1, true);
+      let ids = await oldest();
+      if (ids.length === 0 && waitMs >= 1)
+        ids = await this.link.waitForJobs([this.name], "receipts", waitMs).then(oldest);
+      return { receipts, ids, messages: await this.read(receipts, ids) };
+    });
+    if (ids.length === 0) return;
+    handle(
+      messages.map((message, index) => {
+        const parsed = receiptSchema.safeParse(message);
+        return parsed.data ?? { batch: ids[index]!, complaint: complaintOf(parsed.error) };
+      }),
+    );
+    await this.link.attempt(() => Promise.all(ids.map((id) => receipts.remove(id))));
+  }
+
+  remove(batch: string): Promise<void> {
+    return this.link.attempt(async () => {
+      const batches = await this.jobs("batches");
+      await Promise.all([this.link.client.unlink(batches.toKey(`${batch}:lock`)), batches.remove(batch)]);
+    });
+  }
+
+  suspend(): Promise<void> {
+    return this.end(async () => {
+      await this.link.client.unlink(keys.manifest(this.name));
+      await (await this.jobs("batches")).drain();
+    });
+  }
+
+  destroy(): Promise<void> {
+    return this.end(() => this.link.deleteQueue(this.name));
+  }
+
+  private end(cleanUp: () => Promise<void>): Promise<void> {
+    return this.link.attempt(cleanUp).finally(() => this.link.close());
+  }
+
+  private jobs(kind: JobKind): Promise<Queue> {
+    return this.link.queue(this.name, kind);
+  }
+
+  /** A job that is not even JSON reads as undefined, instead of blocking those behind it. */
+  private read(queue: Queue, ids: string[]): Promise<unknown[]> {
+    const unreadable = (error: unknown): undefined => {
+      if (!(error instanceof SyntaxError)) throw error;
+    };
+    return Promise.all(ids.map((id) => queue.getJob(id).then((job) => job?.data, unreadable)));
+  }
+
+  private async workers(): Promise<Presence[]> {
+    const { client } = this.link;
+    const names = await client.smembers(keys.workers);
+    if (names.length === 0) return [];
+    const texts = await client.mget(names.map(keys.presence));
+    const gone = names.filter((_, index) => texts[index] === null);
+    if (gone.length > 0) await client.srem(keys.workers, gone);
+    return decodeValid(presenceSchema, texts);
+  }
+
+  private async publish(hashes: string[]): Promise<void> {
+    const { client } = this.link;
+    const doubtful = hashes.filter(
+      (hash) => performance.now() - (this.blobsSeenAt.get(hash) ?? -Infinity) > BLOB_TRUST_MS,
+    );
+    const present = await Promise.all(doubtful.map((hash) => client.exists(keys.blob(this.name, hash))));
+    await Promise.all(doubtful.filter((_, index) => !present[index]).map((hash) => this.upload(hash)));
+    for (const hash of doubtful) this.blobsSeenAt.set(hash, performance.now());
+  }
+
+  /** Under another name until it is whole, so that content which exists is complete. */
+  private async upload(hash: string): Promise<void> {
+    const { client } = this.link;
+    const key = keys.blob(this.name, hash);
+    const content = Buffer.from(this.readBlob(hash));
+    await client.set(`${key}:part`, content.subarray(0, BLOB_PIECE_BYTES));
+    for (let start = BLOB_PIECE_BYTES; start < content.length; start += BLOB_PIECE_BYTES) {
+      const piece = content.subarray(start, start + BLOB_PIECE_BYTES);
+      const length = await client.append(`${key}:part`, piece);
+      if (length !== start + piece.length) throw new Error("it lost its data during an upload");
+    }
+    await client.rename(`${key}:part`, key);
+  }
+}

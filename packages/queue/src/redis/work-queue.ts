@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
+import { type Batch, batchSchema, hashBytes, hashSchema, type Receipt } from "@sweeplab/core";
+import type { Job } from "bullmq";
+import type { Listing, WorkQueue } from "../broker.ts";
+import { manifestSchema, type Presence } from "../messages.ts";
+import { decodeValid } from "./decode.ts";
+import { BLOB_PIECE_BYTES, keys, LEASE_MS } from "./keys.ts";
+import type { Link } from "./link.ts";
+
+export class RedisWorkQueue implements WorkQueue {
+  private readonly token = randomUUID();
+  private readonly claims = new Map<string, { queue: string; job: Job }>();
+
+  constructor(private readonly link: Link) {}
+
+  beat(presence: Presence): Promise<Listing> {
+    return this.link.attempt(async () => {
+      const { client } = this.link;
+      const [listed] = await Promise.all([
+        client.zrange(keys.queues, "0", "-1"),
+        client.set(keys.presence(presence.name), JSON.stringify(presence), "PX", LEASE_MS),
+        client.sadd(keys.workers, presence.name),
+        client.pexpire(keys.workers, LEASE_MS),
+        ...[...this.claims.values()].map(({ job }) => job.extendLock(this.token, LEASE_MS)),
+      ]);
+      const open = listed.filter((queue) => hashSchema.safeParse(queue).success);
+      const texts = open.length === 0 ? [] : await client.mget(open.map(keys.manifest));
+      this.link.forgetQueues(new Set([...open, ...[...this.claims.values()].map(({ queue }) => queue)]));
+      return { manifests: decodeValid(manifestSchema, texts), open: new Set(open) };
+    });
+  }
+
+  take(queue: string): Promise<Batch | undefined> {
+    return this.link.attempt(async () => {
+      const taker = await this.link.taker(queue);
+      for (;;) {
+        const job = await taker.getNextJob(this.token, { block: false });
+        if (!job) return undefined;
+        const batch = batchSchema.safeParse(job.data).data;
+        if (batch && batch.id === job.id) {
+          this.claims.set(batch.id, { queue, job });
+          return batch;
+        }
+        await job.moveToFailed(new Error("not a batch"), this.token, false);
+      }
+    });
+  }
+
+  async waitForWork(queues: readonly string[], waitMs: number): Promise<void> {
+    if (queues.length === 0) return setTimeout(waitMs);
+    await this.link.attempt(() => this.link.waitForJobs(queues, "batches", waitMs));
+  }
+
+  blob(queue: string, hash: string): Promise<Uint8Array | undefined> {
+    return this.link.attempt(async () => {
+      const pieces: Buffer[] = [];
+      do {
+        const start = pieces.length * BLOB_PIECE_BYTES;
+        pieces.push(await this.link.client.getrangeBuffer(keys.blob(queue, hash), start, start + BLOB_PIECE_BYTES - 1));
+      } while (pieces.at(-1)?.length === BLOB_PIECE_BYTES);
+      const content = Buffer.concat(pieces);
+      if (hashBytes(content) === hash) return content;
+      // Damaged content is removed, so that the coordinator publishes it again.
+      if (content.length > 0) await this.link.client.unlink(keys.blob(queue, hash));
+      return undefined;
+    });
+  }
+
+  deliver(queue: string, receipt: Receipt): Promise<boolean> {
+    return this.link.attempt(async () => {
+      const isOpen = async (): Promise<boolean> => (await this.link.client.zscore(keys.queues, queue)) !== null;
+      if (!(await isOpen())) return false;
+      await (await this.link.queue(queue, "receipts")).add("receipt", receipt, { jobId: receipt.batch });
+      // The run may have ended in between, and then nobody else would clear these keys away.
+      if (!(await isOpen())) return this.link.deleteQueueKeys(queue, "receipts").then(() => false);
+      const claim = this.claims.get(receipt.batch);
+      this.claims.delete(receipt.batch);
+      // Completing fails when the lock has lapsed or Redis has lost the job; removing then does no harm.
+      await claim?.job.moveToCompleted(null, this.token, false).catch(() => claim.job.remove().catch(() => {}));
+      return true;
+    });
+  }
+
+  abandon(batch: string): void {
+    this.claims.delete(batch);
+  }
+
+  async leave(name: string): Promise<void> {
+    const { client } = this.link;
+    await this.link
+      .attempt(() => Promise.all([client.unlink(keys.presence(name)), client.srem(keys.workers, name)]))
+      .finally(() => this.link.close());
+  }
+}

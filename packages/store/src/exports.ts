@@ -1,0 +1,74 @@
+import { sql } from "drizzle-orm";
+import type { Table } from "./query.ts";
+import { Store } from "./store.ts";
+
+const BYTES_PER_POINT = 3 * Float64Array.BYTES_PER_ELEMENT;
+
+/** A stored trace as (evaluation, iteration, value) points. */
+export function decodeTrace(trace: Buffer): [number, number, number][] {
+  return Array.from({ length: trace.length / BYTES_PER_POINT }, (_, point) => {
+    const start = point * BYTES_PER_POINT;
+    return [trace.readDoubleLE(start), trace.readDoubleLE(start + 8), trace.readDoubleLE(start + 16)];
+  });
+}
+
+/** The columns of the `results` view. */
+export function resultColumns(store: Store): string[] {
+  return store.db.all<{ name: string }>(sql`SELECT name FROM pragma_table_info('results')`).map(({ name }) => name);
+}
+
+/** A revision's results, streamed. `columns` are those of `results`, or `trace`. Drizzle cannot stream rows. */
+export function resultsOf(store: Store, revision: number, columns: string[]): Table {
+  const list = columns.map((column) => `"${column}"`).join(", ");
+  const statement = store.client.prepare<[number], unknown[]>(
+    `SELECT ${list} FROM _attempts WHERE revision_id = ? AND counts`,
+  );
+  return { columns, rows: { [Symbol.iterator]: () => statement.raw().iterate(revision) } };
+}
+
+/** Every key that a revision's results have in a JSON column, sorted. */
+export function jsonKeysOf(store: Store, revision: number, column: "params" | "metrics"): string[] {
+  const texts =
+    column === "params"
+      ? sql`SELECT params AS text FROM configurations
+          WHERE id IN (SELECT configuration FROM requests WHERE revision = ${revision})`
+      : sql`SELECT metrics AS text FROM _attempts WHERE revision_id = ${revision} AND counts AND metrics IS NOT NULL`;
+  const rows = store.db.all<{ key: string }>(sql`SELECT DISTINCT key FROM (${texts}), json_each(text) ORDER BY key`);
+  return rows.map(({ key }) => key);
+}
+
+/** Writes a new database at `path` that holds one sweep, up to the given revision, and nothing else. */
+export function copySweep(store: Store, sweep: string, lastRevision: number, path: string): void {
+  const copy = Store.open(path, { create: true });
+  const keep = (table: string, condition: string): void => {
+    const statement = `INSERT INTO main.${table} SELECT * FROM source.${table} WHERE ${condition}`;
+    copy.client.prepare(statement).run({ sweep, lastRevision });
+  };
+  const ofRevisions = "revision IN (SELECT id FROM main.revisions)";
+  try {
+    copy.client.prepare("ATTACH ? AS source").run(store.path);
+    // Deferred, so that the source is only read and a sweep that is running there carries on.
+    copy.read(() => {
+      copy.client.exec("PRAGMA defer_foreign_keys = ON");
+      copy.client.exec("UPDATE main.identity SET fingerprint = (SELECT fingerprint FROM source.identity)");
+      keep("revisions", "sweep = :sweep AND number <= :lastRevision");
+      for (const table of ["revision_entries", "revision_instances", "requests", "best_solutions"]) {
+        keep(table, ofRevisions);
+      }
+      keep("configurations", "id IN (SELECT configuration FROM main.requests)");
+      keep("instances", "id IN (SELECT instance FROM main.revision_instances)");
+      keep(
+        "blobs",
+        `hash IN (SELECT hash FROM main.instances
+          UNION SELECT value FROM main.revision_entries, json_each(solver, '$.code.blobs'))`,
+      );
+      keep("attempts", "id IN (SELECT trial FROM source._attempts WHERE sweep = :sweep AND revision <= :lastRevision)");
+      keep("workers", "id IN (SELECT worker FROM main.attempts)");
+      keep("runs", ofRevisions);
+      // Ids of another sweep's runs would be given out again here, and pass for this database's own.
+      copy.client.exec("UPDATE main.attempts SET run = 0 WHERE run NOT IN (SELECT id FROM main.runs)");
+    });
+  } finally {
+    copy.close();
+  }
+}

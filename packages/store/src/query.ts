@@ -1,0 +1,45 @@
+import { InputError, messageOf, suggest } from "@sweeplab/core";
+import Database from "better-sqlite3";
+import type { Store } from "./store.ts";
+
+/** Rows that are read as they are asked for. */
+export interface Table {
+  columns: string[];
+  rows: Iterable<unknown[]>;
+}
+
+const VIEWS = ["results", "summary", "ranking", "sweeps", "history"];
+
+/** Runs one statement of a user's on a connection that cannot write. The connection closes when the rows end. */
+export function runQuery(store: Store, statement: string): Table {
+  const reader = new Database(store.path, { readonly: true });
+  try {
+    const prepared = reader.prepare<[], unknown[]>(statement);
+    if (!prepared.reader || !prepared.readonly) throw new Error("it is not a SELECT, and queries are read-only");
+    return { columns: prepared.columns().map(({ name }) => name), rows: rowsOf(reader, prepared) };
+  } catch (error) {
+    const advice = adviceFor(reader, messageOf(error));
+    reader.close();
+    throw new InputError(`cannot run the query: ${messageOf(error)}${advice}`);
+  }
+}
+
+function* rowsOf(reader: Database.Database, prepared: Database.Statement<[], unknown[]>): Generator<unknown[]> {
+  try {
+    yield* prepared.raw().iterate();
+  } catch (error) {
+    throw new InputError(`cannot run the query: ${messageOf(error)}`);
+  } finally {
+    reader.close();
+  }
+}
+
+function adviceFor(reader: Database.Database, message: string): string {
+  const [, kind, name = ""] = /^no such (table|column): (\S+)/.exec(message) ?? [];
+  if (kind === undefined) return "";
+  if (kind === "table") return `; ${suggest(name, VIEWS)}`;
+  const columns = VIEWS.flatMap((view) => reader.prepare(`SELECT * FROM ${view}`).columns()).map(({ name }) => name);
+  const others = [...new Set(columns)].filter((column) => column !== name);
+  const advice = columns.includes(name) ? "another view has it" : suggest(name, others);
+  return `; ${advice} (a parameter is read as params->>'name')`;
+}

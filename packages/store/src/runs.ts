@@ -1,0 +1,62 @@
+import { randomBytes } from "node:crypto";
+import { InputError, type Progress, type RunState } from "@sweeplab/core";
+import { desc, eq } from "drizzle-orm";
+import { FileLock } from "./lock.ts";
+import { setPlanned } from "./revisions.ts";
+import { revisions, runs } from "./schema.ts";
+import type { Store } from "./store.ts";
+
+export type StoredRun = typeof runs.$inferSelect;
+
+/** Someone who merely asks whether a sweep is running holds its lock for a moment. */
+const LOCK_WAIT_SECONDS = 0.5;
+
+const lockName = (sweep: string): string => `sweep ${sweep}`;
+
+/** Held for the whole of a run. */
+export function lockSweep(store: Store, sweep: string): FileLock {
+  const lock = FileLock.acquire(store.path, lockName(sweep), LOCK_WAIT_SECONDS);
+  if (lock) return lock;
+  throw new InputError(`"${sweep}" is already running on ${store.path}; follow it with: sweeplab status --watch`);
+}
+
+export function isRunning(store: Store, sweep: string): boolean {
+  return FileLock.isHeld(store.path, lockName(sweep));
+}
+
+/** Whether the run writes to this very file. A copy made meanwhile has its token too, but not its lock. */
+export function hostsRun(store: Store, token: string): boolean {
+  const run = store.db
+    .select({ sweep: revisions.sweep })
+    .from(runs)
+    .innerJoin(revisions, eq(revisions.id, runs.revision))
+    .where(eq(runs.token, token))
+    .get();
+  return run !== undefined && isRunning(store, run.sweep);
+}
+
+export function addRun(store: Store, revision: number): StoredRun {
+  const now = Date.now();
+  const token = randomBytes(16).toString("hex");
+  const run = { token, revision, state: "running" as const, startedAt: now, updatedAt: now };
+  return store.write(() => store.db.insert(runs).values(run).returning().get());
+}
+
+export interface RunUpdate {
+  state: RunState;
+  progress: Progress;
+  /** The newest attempt in the database, when `progress` holds an exact count. */
+  countedThrough?: number;
+}
+
+export function updateRun(store: Store, run: StoredRun, { state, progress, countedThrough }: RunUpdate): void {
+  store.writeLazily(() => {
+    const changes = { state, progress, countedThrough, updatedAt: Date.now() };
+    store.db.update(runs).set(changes).where(eq(runs.id, run.id)).run();
+    setPlanned(store, run.revision, progress.planned);
+  });
+}
+
+export function latestRun(store: Store, revision: number): StoredRun | undefined {
+  return store.db.select().from(runs).where(eq(runs.revision, revision)).orderBy(desc(runs.id)).get();
+}
