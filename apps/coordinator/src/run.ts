@@ -86,7 +86,7 @@ export class Run {
     return this.ledger.ran;
   }
 
-  /** Resolves when nothing more can be done, or soon after `signal` aborts. Call `end` afterwards, whatever happened. */
+  /** Resolves when nothing more can be done, or soon after `signal` aborts. Call `end` afterwards, or `abandon` if it threw. */
   async drive(signal: AbortSignal): Promise<void> {
     const { context, confirmation } = this;
     const searches = searchSources(context, this.revision.id);
@@ -120,6 +120,11 @@ export class Run {
       const isResumable = state !== "finished" && state !== "cancelled" && (await this.isHeldElsewhere());
       await (isResumable ? this.queue.suspend() : this.queue.destroy()).catch(unlessUnavailable);
     }
+  }
+
+  /** Leaves the database alone, since it may be what failed, and keeps the receipts for the next run. */
+  async abandon(): Promise<void> {
+    await this.queue.suspend().catch(unlessUnavailable);
   }
 
   private async isHeldElsewhere(): Promise<boolean> {

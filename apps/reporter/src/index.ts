@@ -1,3 +1,6 @@
+export { oneLine, printable } from "./documents/escape.ts";
+export * from "./documents/rows.ts";
+export { textTable, wrapped } from "./documents/text.ts";
 export type * from "./figures/figure.ts";
 export { analyse } from "./findings/analysis.ts";
 export type { Comparison, Pair } from "./findings/comparison.ts";

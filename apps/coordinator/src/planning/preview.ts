@@ -45,8 +45,8 @@ export function previewLanes(draft: Draft, store: Store | undefined, retryFailed
       const confirmed = plan.confirm ? chosenBefore("confirm") : 0;
       if (plan.search.strategy !== "grid") {
         const strategy = createStrategy({ ...plan.search, parallel: SAMPLE_SIZE }, scopeOf(plan, entry));
-        const sample = Array.from({ length: SAMPLE_SIZE }, () => strategy.ask()).flatMap(
-          (asked) => asked?.params ?? [],
+        const sample = Array.from({ length: SAMPLE_SIZE }, () => strategy.ask()).flatMap((asked) =>
+          asked ? [asked.params] : [],
         );
         const planned = plan.search.trials + confirming;
         return { entry, budget, planned, stored: chosenBefore("search") + confirmed, sample };

@@ -5,21 +5,32 @@ import { oneLine, printable } from "./escape.ts";
 
 const COLUMNS = 100;
 
-const wrapped = (text: string, indent = ""): string =>
+export const wrapped = (text: string, indent = ""): string =>
   wrapAnsi(oneLine(text), COLUMNS - indent.length).replaceAll("\n", `\n${indent}`);
 
 const BORDERS =
   "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid";
 
-function table({ caption, columns, rows }: Table): string {
+/** Aligned columns for a terminal, without borders. */
+export function textTable(
+  columns: { title: string; numeric?: boolean }[],
+  rows: readonly (readonly string[])[],
+): string {
   const drawn = new CliTable({
     head: columns.map(({ title }) => oneLine(title)),
     colAligns: columns.map(({ numeric }) => (numeric ? "right" : "left")),
     chars: { ...Object.fromEntries(BORDERS.split(" ").map((part) => [part, ""])), middle: "  " },
     style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
   });
-  drawn.push(...rows.map(({ cells }) => cells.map(oneLine)));
-  return `${wrapped(caption)}\n${drawn.toString().replace(/ +$/gm, "")}`;
+  drawn.push(...rows.map((cells) => cells.map(oneLine)));
+  return drawn.toString().replace(/ +$/gm, "");
+}
+
+function table({ caption, columns, rows }: Table): string {
+  return `${wrapped(caption)}\n${textTable(
+    columns,
+    rows.map(({ cells }) => cells),
+  )}`;
 }
 
 function blockText(block: Block): string {

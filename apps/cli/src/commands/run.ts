@@ -1,0 +1,32 @@
+import { type Estimate, estimateSweep, runSweep } from "@sweeplab/library";
+import prettyBytes from "pretty-bytes";
+import { followRun, type RunFlags } from "../terminal/follow-run.ts";
+import { print, tell } from "../terminal/tell.ts";
+import { count, duration } from "../terminal/words.ts";
+
+export default async function run(file: string, flags: RunFlags & { dryRun?: boolean }): Promise<void> {
+  if (!flags.dryRun) return followRun((options) => runSweep(file, options), flags);
+  const estimate = await estimateSweep(file, { ...flags, log: tell });
+  print(flags.json ? JSON.stringify(estimate) : describeEstimate(estimate));
+}
+
+function describeEstimate({
+  sweep,
+  planned,
+  stored,
+  cores,
+  seconds,
+  atLeast,
+  bytes,
+  sampled,
+  failures,
+}: Estimate): string {
+  const counts = `${sweep}: ${count(planned)} trials, ${count(stored)} already stored, ${count(planned - stored)} to run`;
+  if (stored >= planned) return counts;
+  return [
+    counts,
+    `time: ${atLeast ? "at least" : "about"} ${duration(seconds)} on ${cores} ${cores === 1 ? "core" : "cores"}, from ${count(sampled)} sampled trials`,
+    `disk: about ${prettyBytes(bytes)}`,
+    ...failures,
+  ].join("\n");
+}

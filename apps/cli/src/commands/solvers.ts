@@ -1,0 +1,47 @@
+import { describeValues, type Parameter, type Solver } from "@sweeplab/core";
+import { builtInSolvers, solverNamed } from "@sweeplab/library";
+import { textTable, wrapped } from "@sweeplab/reporter";
+import { print } from "../terminal/tell.ts";
+
+const table = (titles: string[], rows: string[][]): string =>
+  textTable(
+    titles.map((title) => ({ title })),
+    rows,
+  );
+
+export default async function solvers(name: string | undefined): Promise<void> {
+  if (name !== undefined) return print(describeSolver(solverNamed(name)));
+  const rows = builtInSolvers().map((solver) => [solver.name, solver.description]);
+  print(`${table(["solver", "what it does"], rows)}\n\nFor one's parameters: sweeplab solvers NAME`);
+}
+
+function describeSolver({
+  name,
+  aliases = [],
+  version,
+  description,
+  details = [],
+  parameters,
+  deterministic,
+}: Solver): string {
+  const facts = [
+    `version ${version}`,
+    deterministic ? "deterministic" : "stochastic",
+    ...aliases.map((alias) => `also ${alias}`),
+  ];
+  const rows = Object.entries(parameters).map(([key, parameter]) => {
+    return [key, String(parameter.default), describeValues(parameter), tuningRange(parameter), parameter.description];
+  });
+  return [
+    wrapped(`${name} (${facts.join(", ")}): ${description}`),
+    ...details.map((paragraph) => wrapped(paragraph)),
+    rows.length > 0
+      ? table(["parameter", "default", "values", "params: tune", "meaning"], rows)
+      : "It has no parameters.",
+  ].join("\n\n");
+}
+
+function tuningRange({ tune }: Parameter): string {
+  if (typeof tune !== "object") return tune ? "all" : "";
+  return `${tune.min} to ${tune.max}${tune.log ? ", log" : ""}`;
+}

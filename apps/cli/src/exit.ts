@@ -1,0 +1,10 @@
+export const EXIT = { done: 0, trialsFailed: 1, unusable: 2, interrupted: 130 } as const;
+
+/** Aborts on Ctrl-C, SIGTERM or a closed terminal. A second one ends the process at once, which loses nothing stored. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(signal, () => (controller.signal.aborted ? process.exit(EXIT.interrupted) : controller.abort(signal)));
+  }
+  return controller.signal;
+}

@@ -1,0 +1,23 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { EXIT } from "./exit.ts";
+import { program } from "./program.ts";
+
+// A reader such as `head` may close the pipe early, which is no error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.unusable;
+  else {
+    // Told by name, since importing the classes would slow down --help.
+    const isExpected = error instanceof Error && ["InputError", "ServiceError"].includes(error.name);
+    const { tell } = await import("./terminal/tell.ts");
+    tell(isExpected ? `error: ${error.message}` : `sweeplab has hit a bug: ${(error as Error).stack ?? error}`);
+    process.exitCode = EXIT.unusable;
+  }
+}

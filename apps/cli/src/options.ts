@@ -1,0 +1,40 @@
+import { InvalidArgumentError, Option } from "commander";
+
+const MAX_CORES = 1024;
+
+function numberFrom(isValid: (value: number) => boolean, expected: string): (text: string) => number {
+  return (text) => {
+    if (text.trim() === "" || !isValid(Number(text))) throw new InvalidArgumentError(`Give ${expected}.`);
+    return Number(text);
+  };
+}
+
+export const seconds = numberFrom((value) => Number.isFinite(value) && value >= 0, "a number of seconds");
+
+export const wholeNumber = (min: number, max: number): ((text: string) => number) =>
+  numberFrom(
+    (value) => Number.isInteger(value) && value >= min && value <= max,
+    `a whole number from ${min} to ${max}`,
+  );
+
+/** An empty variable, as in `SWEEPLAB_REDIS= sweeplab ...`, counts as unset. */
+for (const name of ["SWEEPLAB_DB", "SWEEPLAB_REDIS"]) if (process.env[name] === "") delete process.env[name];
+
+export const dbOption = (description = "the database (default: sweeplab.db)"): Option =>
+  new Option("--db <file>", description).env("SWEEPLAB_DB");
+
+export const redisOption = (description: string): Option =>
+  new Option("--redis <url>", description).env("SWEEPLAB_REDIS");
+
+export const coresOption = (min: number, note = ""): Option =>
+  new Option("--cores <n>", `solver processes on this host${note} (default: the CPUs allotted)`).argParser(
+    wholeNumber(min, MAX_CORES),
+  );
+
+export const memoryOption = (): Option =>
+  new Option("--memory <mb>", "megabytes that one trial may use (default: a share of this host's)").argParser(
+    wholeNumber(100, 100_000_000),
+  );
+
+export const formatOption = (formats: readonly string[]): Option =>
+  new Option("--format <format>", "how to write it").choices(formats).default(formats[0]);

@@ -1,0 +1,89 @@
+import { Command } from "commander";
+import manifest from "../../../package.json" with { type: "json" };
+import { coresOption, dbOption, formatOption, memoryOption, redisOption, seconds } from "./options.ts";
+
+/** A command's code loads only when it is called, which keeps --help and every other command quick to start. */
+function lazily<Args extends unknown[]>(
+  load: () => Promise<{ default: (...args: Args) => Promise<void> }>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => (await load()).default(...args);
+}
+
+export const program = new Command("sweeplab")
+  .description("Runs solver × parameter × instance × seed trials on one host or many, and compares the results.")
+  .version(manifest.version)
+  .showSuggestionAfterError()
+  // A mistyped option is echoed, and may be a URL with a password.
+  .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/\S*@/g, "://***@")) })
+  .exitOverride();
+
+const running = (command: Command): Command =>
+  command
+    .addOption(dbOption())
+    .addOption(redisOption("share the work with workers on this Redis"))
+    .addOption(coresOption(0, "; 0 leaves the work to workers"))
+    .addOption(memoryOption())
+    .option("--json", "print the counts as JSON instead of the ranking");
+
+program
+  .command("init")
+  .description("write a sweep file to start from")
+  .argument("[file]", "where to write it", "sweep.yaml")
+  .action(lazily(() => import("./commands/init.ts")));
+
+running(program.command("run"))
+  .description("run the trials of a sweep that are not stored yet, then print the ranking")
+  .argument("<file>", "the sweep file")
+  .option("--dry-run", "only count the trials, and estimate time and disk space")
+  .option("--retry-failed", "also run the trials that failed before")
+  .action(lazily(() => import("./commands/run.ts")));
+
+running(program.command("confirm"))
+  .description("rerun a sweep's finalists on fresh seeds and on its held-out instances")
+  .argument("<sweep>", "the sweep's name")
+  .action(lazily(() => import("./commands/confirm.ts")));
+
+program
+  .command("worker")
+  .description("run trials for every sweep on a Redis")
+  .addOption(redisOption("the Redis to take work from").makeOptionMandatory())
+  .addOption(dbOption("write straight to this database, for the runs that use it"))
+  .addOption(coresOption(1))
+  .addOption(memoryOption())
+  .option("--allow-code", "also run solvers that sweeps bring along, which can do whatever you can")
+  .option("--idle-exit <seconds>", "leave after this long without work", seconds)
+  .option("--max-time <seconds>", "leave by then, starting no trial that is unlikely to finish", seconds)
+  .action(lazily(() => import("./commands/worker.ts")));
+
+program
+  .command("status")
+  .description("show progress, workers and failures")
+  .argument("[sweep]", "NAME or NAME@REVISION; default: every sweep")
+  .addOption(dbOption())
+  .option("--watch", "keep showing it until nothing is running")
+  .option("--json", "print it as JSON")
+  .action(lazily(() => import("./commands/status.ts")));
+
+program
+  .command("query")
+  .description("run read-only SQL on the views results, summary, ranking, sweeps and history")
+  .argument("<sql>", "one SELECT statement")
+  .addOption(dbOption())
+  .addOption(formatOption(["table", "csv", "json"]))
+  .action(lazily(() => import("./commands/query.ts")));
+
+program
+  .command("export")
+  .description("write a sweep as flat CSV, or as a database of its own")
+  .argument("<sweep>", "NAME or NAME@REVISION")
+  .addOption(dbOption())
+  .addOption(formatOption(["csv", "sqlite"]))
+  .option("--traces", "a row per point of each trial's convergence trace")
+  .option("--out <path>", "the file to write (default for CSV: standard output)")
+  .action(lazily(() => import("./commands/export.ts")));
+
+program
+  .command("solvers")
+  .description("list the built-in solvers, or show one with its parameters")
+  .argument("[name]", "a solver")
+  .action(lazily(() => import("./commands/solvers.ts")));

@@ -1,0 +1,49 @@
+import { type RunOptions, type RunSummary, sweepRanking, sweepStatus } from "@sweeplab/library";
+import { textTable } from "@sweeplab/reporter";
+import { EXIT, interruption } from "../exit.ts";
+import { ProgressDisplay } from "./progress.ts";
+import { describeFailures } from "./status.ts";
+import { print, tell } from "./tell.ts";
+import { count, duration } from "./words.ts";
+
+export interface RunFlags extends RunOptions {
+  json?: boolean;
+}
+
+/** Shows a run's progress, then its outcome, and sets the exit status. */
+export async function followRun(start: (options: RunOptions) => Promise<RunSummary>, flags: RunFlags): Promise<void> {
+  const display = new ProgressDisplay();
+  const options = { ...flags, signal: interruption(), onProgress: display.update, log: display.log };
+  const summary = await start(options).finally(() => display.close());
+  const { sweep, state, planned, reused, ran, failed, seconds, givenUp } = summary;
+  const missing = planned - reused - ran;
+
+  const counts = [
+    `ran ${count(ran)}`,
+    `reused ${count(reused)}`,
+    failed > 0 && `${count(failed)} failed`,
+    missing > 0 && `${count(missing)} missing`,
+  ];
+  tell(`${sweep}: ${count(planned)} trials (${counts.filter(Boolean).join(", ")}) in ${duration(seconds)}`);
+  if (flags.json) print(JSON.stringify({ sweep, planned, reused, ran, failed, seconds }));
+  if (state !== "finished") {
+    tell("interrupted; every finished trial is kept, and the same command runs the rest");
+    process.exitCode = EXIT.interrupted;
+    return;
+  }
+  for (const line of givenUp) tell(line);
+  if (failed > 0) {
+    const [status] = await sweepStatus(sweep, flags);
+    tell(`${describeFailures(status!.failures)}\nrun again with --retry-failed to retry them`);
+  }
+  process.exitCode = failed > 0 || missing > 0 ? EXIT.trialsFailed : EXIT.done;
+  if (flags.json) return;
+  const rows = (await sweepRanking(sweep, flags)).filter(({ rank }) => rank <= 10);
+  const titles = ["stage", "rank", "solver", "params", "score"] as const;
+  print(
+    textTable(
+      titles.map((title) => ({ title })),
+      rows.map((row) => titles.map((title) => String(row[title]))),
+    ),
+  );
+}

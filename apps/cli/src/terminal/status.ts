@@ -1,0 +1,36 @@
+import type { SweepStatus } from "@sweeplab/library";
+import { textTable } from "@sweeplab/reporter";
+import { count, describeProgress, duration, rateOf } from "./words.ts";
+
+const indented = (text: string): string => text.replace(/^/gm, "  ");
+
+export function describeStatus(status: SweepStatus): string {
+  const { name, revision, state, obstacles, givenUp, workers, overlong, failures } = status;
+  const details = [
+    ...obstacles,
+    ...givenUp,
+    ...overlong.map(({ trial, worker, seconds }) => `overlong: ${trial} has run for ${duration(seconds)} on ${worker}`),
+    ...(workers.length > 0 ? [describeWorkers(workers)] : []),
+    ...(failures.length > 0 ? [describeFailures(failures)] : []),
+  ];
+  return [`${name} (revision ${revision}): ${state}, ${describeProgress(status)}`, ...details.map(indented)].join("\n");
+}
+
+function describeWorkers(workers: SweepStatus["workers"]): string {
+  const titles = ["worker", "host", "cores", "version", "rate", "last seen"];
+  return textTable(
+    titles.map((title) => ({ title, numeric: title === "cores" || title === "rate" })),
+    workers.map(({ name, host, cores, version, rate, lastSeen, connected, refusal }) => {
+      const seen = `${Math.max(0, Math.round((Date.now() - lastSeen) / 1000))}s ago`;
+      const note = connected ? (refusal ? " (not serving)" : "") : " (gone)";
+      return [name, host, String(cores), version, rateOf(rate), seen + note];
+    }),
+  );
+}
+
+export function describeFailures(failures: SweepStatus["failures"]): string {
+  const lines = failures.map(
+    ({ solver, cause, trials, trial }) => `${count(trials)} × ${solver}: ${cause} (such as trial ${trial})`,
+  );
+  return `failures by cause; the error column of results has each in full:\n${indented(lines.join("\n"))}`;
+}

@@ -1,0 +1,75 @@
+import { existsSync, rmSync } from "node:fs";
+import type { Writable } from "node:stream";
+import { InputError } from "@sweeplab/core";
+import type { Rows } from "@sweeplab/reporter";
+import {
+  copySweep,
+  decodeTrace,
+  findRevision,
+  jsonKeysOf,
+  resultColumns,
+  resultsOf,
+  type Store,
+} from "@sweeplab/store";
+import { type ReadOptions, withStore } from "./open.ts";
+import { writeRows } from "./query.ts";
+
+export interface ExportOptions extends ReadOptions {
+  /** A row per trial, or a row per point of each trial's best-so-far trace. Default: results. */
+  content?: "results" | "traces";
+}
+
+const TRIAL_COLUMNS = ["trial", "sweep", "stage", "configuration", "solver", "params", "budget", "instance", "seed"];
+
+/** Writes a sweep as flat CSV, with a column for each parameter. */
+export function exportCsv(sweep: string, out: Writable, options: ExportOptions = {}): Promise<void> {
+  return withStore(options, (store) => {
+    const revision = findRevision(store, sweep).id;
+    const rows = options.content === "traces" ? traceRows(store, revision) : resultRows(store, revision);
+    return writeRows(spread(rows, "params", jsonKeysOf(store, revision, "params")), "csv", out);
+  });
+}
+
+/** Writes a new database that holds this sweep alone, with its instances, solver files and earlier revisions. */
+export function exportDatabase(sweep: string, path: string, options: ReadOptions = {}): Promise<void> {
+  return withStore(options, (store) => {
+    const { sweep: name, number } = findRevision(store, sweep);
+    if (existsSync(path)) throw new InputError(`${path} exists already; remove it, or give --out another name`);
+    try {
+      copySweep(store, name, number, path);
+    } catch (error) {
+      rmSync(path, { force: true });
+      throw error;
+    }
+  });
+}
+
+function resultRows(store: Store, revision: number): Rows {
+  return spread(resultsOf(store, revision, resultColumns(store)), "metrics", jsonKeysOf(store, revision, "metrics"));
+}
+
+function traceRows(store: Store, revision: number): Rows {
+  function* rows(): Generator<unknown[]> {
+    for (const row of resultsOf(store, revision, [...TRIAL_COLUMNS, "trace"]).rows) {
+      const trace = row.pop() as Buffer | null;
+      for (const point of trace ? decodeTrace(trace) : []) yield [...row, ...point];
+    }
+  }
+  return { columns: [...TRIAL_COLUMNS, "evaluations", "iterations", "value"], rows: rows() };
+}
+
+/** Replaces a column of JSON objects by a column per key. A key that is some other column's name gets a prefix. */
+function spread({ columns, rows }: Rows, column: string, keys: string[]): Rows {
+  const at = columns.indexOf(column);
+  const names = keys.map((key) => (columns.includes(key) ? `${column}.${key}` : key));
+  function* spreadRows(): Generator<unknown[]> {
+    for (const row of rows) {
+      const values = new Map(Object.entries(JSON.parse((row[at] as string | null) ?? "{}") as object));
+      const cells = keys
+        .map((key) => values.get(key))
+        .map((value) => (typeof value === "boolean" ? String(value) : value));
+      yield row.toSpliced(at, 1, ...cells);
+    }
+  }
+  return { columns: columns.toSpliced(at, 1, ...names), rows: spreadRows() };
+}

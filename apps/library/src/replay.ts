@@ -1,0 +1,45 @@
+import { checkVersions } from "@sweeplab/coordinator";
+import { InputError, isRegenerable, type Problem, Random } from "@sweeplab/core";
+import { findTrial, readBlob, revisionById, type Store, type StoredTrial } from "@sweeplab/store";
+import { catalog, problemNamed } from "./catalog.ts";
+
+export interface TrialSolution {
+  trial: StoredTrial;
+  problem: Problem;
+  instance: unknown;
+  solution: unknown;
+  /** Whether the trial was run again and gave its stored value, rather than its solution being read. */
+  regenerated: boolean;
+}
+
+/**
+ * A successful trial's solution: the stored one, or else that of running it again, checked against the stored value.
+ * With `rerun`, a trial that can be regenerated always is. Only built-in solvers ever run here.
+ */
+export async function solutionOf(store: Store, id: number, { rerun = false } = {}): Promise<TrialSolution> {
+  const trial = findTrial(store, id);
+  if (trial.status !== "ok") throw new InputError(`trial ${id} has no solution; it ended with: ${trial.error}`);
+  const revision = revisionById(store, trial.revision);
+  const { objective, entries } = revision.plan;
+  const entry = entries[trial.entry]!;
+  const problem = problemNamed(revision.plan.problem.name);
+  const instance = problem.decode(readBlob(store, trial.instanceHash));
+  const { params, budget, seed } = trial;
+  const canRegenerate = isRegenerable(entry.solver, budget);
+  if (trial.solution !== null && !(rerun && canRegenerate)) {
+    return { trial, problem, instance, solution: JSON.parse(trial.solution), regenerated: false };
+  }
+  if (!canRegenerate) throw new InputError(`trial ${id} has no solution: its solver reported only a score`);
+
+  checkVersions({ ...revision, version: trial.version, plan: { ...revision.plan, entries: [entry] } }, catalog);
+  const solver = await catalog.load(entry.solver, problem, async (hash) => readBlob(store, hash));
+  const random = new Random(trial.instanceHash, seed);
+  const outcome = await problem.runTrial(solver, { instance, params, objective, budget, seed, random });
+  if (outcome.value !== trial.value) {
+    throw new InputError(
+      `trial ${id} is stored with the value ${trial.value}, but running it here gives ${outcome.value}; ` +
+        `replay it with sweeplab ${trial.version} on the kind of host that ran it`,
+    );
+  }
+  return { trial, problem, instance, solution: outcome.solution?.(), regenerated: true };
+}

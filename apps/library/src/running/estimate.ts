@@ -1,0 +1,143 @@
+import { existsSync } from "node:fs";
+import { configurationOf, type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
+import { type Batch, configurationHash, hashData, Random, type Result } from "@sweeplab/core";
+import { findInstanceId, Store } from "@sweeplab/store";
+import { memoryPerSlot, SolverProcess } from "@sweeplab/worker";
+import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
+import { SOLVER_SCRIPT } from "./local-worker.ts";
+import type { RunOptions } from "./run.ts";
+import { draftOf, type Sweep } from "./source.ts";
+
+const SAMPLING_MS = 8000;
+const SAMPLES_PER_LANE = 60;
+
+/** A stored trial without trace, solution or error, its index entry included; and what storing one takes. */
+const ROW_BYTES = 170;
+const OVERHEAD_SECONDS = 30e-6;
+
+export interface Estimate {
+  sweep: string;
+  planned: number;
+  stored: number;
+  cores: number;
+  /** For the missing trials, on `cores` cores like this host's. */
+  seconds: number;
+  /** Whether a solver finished no trial while sampling, so that `seconds` is only a lower limit. */
+  atLeast: boolean;
+  bytes: number;
+  sampled: number;
+  /** Solvers whose sampled trials failed, each with an error. */
+  failures: string[];
+}
+
+interface Sampling {
+  lane: LanePreview;
+  results: Result[];
+  /** How long an unfinished trial had run when sampling ended. */
+  cutShort: number;
+  spentMs: number;
+}
+
+/** Counts a sweep's trials and times a random few of them. Nothing is written. */
+export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Promise<Estimate> {
+  const { db = DEFAULT_DATABASE, retryFailed = false } = options;
+  const cores = options.cores || defaultCores();
+  const draft = await draftOf(sweep);
+  for (const note of draft.notes) options.log?.(note);
+  const store = existsSync(db) ? Store.open(db) : undefined;
+  let lanes: LanePreview[];
+  let bytes = 0;
+  try {
+    lanes = previewLanes(draft, store, retryFailed);
+    for (const { hash, content } of draft.instances) bytes += store && findInstanceId(store, hash) ? 0 : content.length;
+  } finally {
+    store?.close();
+  }
+
+  const samplings: Sampling[] = lanes.flatMap((lane) =>
+    lane.stored < lane.planned ? { lane, results: [], cutShort: 0, spentMs: 0 } : [],
+  );
+  await sample(draft, samplings, options.signal);
+  let seconds = 0;
+  for (const { lane, results, cutShort } of samplings) {
+    const missing = lane.planned - lane.stored;
+    // The first trial also pays for warming up.
+    const warm = results.length > 2 ? results.slice(1) : results;
+    const each =
+      warm.length > 0 ? mean(warm.map((result) => result.seconds)) : Math.max(cutShort, lane.budget.seconds ?? 0);
+    seconds += (missing * (each + OVERHEAD_SECONDS) * Math.min(lane.entry.cores, cores)) / cores;
+    bytes += missing * (ROW_BYTES + mean(results.map(extraBytes)));
+  }
+  return {
+    sweep: draft.name,
+    planned: sum(lanes.map(({ planned }) => planned)),
+    stored: sum(lanes.map(({ stored }) => stored)),
+    cores,
+    seconds,
+    atLeast: samplings.some(({ results }) => results.length === 0),
+    bytes: Math.round(bytes),
+    sampled: sum(samplings.map(({ results }) => results.length)),
+    failures: samplings.flatMap(describeFailures),
+  };
+}
+
+/** Always samples the lane that has had the least time, so that a slow solver cannot crowd out the others. */
+async function sample(draft: Draft, samplings: Sampling[], interruption: AbortSignal | undefined): Promise<void> {
+  const contents = new Map([
+    ...draft.solverFiles,
+    ...draft.instances.map(({ hash, content }) => [hash, content] as const),
+  ]);
+  const blobs = async (hash: string): Promise<Uint8Array> => contents.get(hash)!;
+  const solver = new SolverProcess({ script: SOLVER_SCRIPT, memoryBytes: memoryPerSlot(1) });
+  const endsAt = performance.now() + SAMPLING_MS;
+  let open = samplings;
+  while (open.length > 0 && performance.now() < endsAt && !interruption?.aborted) {
+    const sampling = open.reduce((least, other) => (other.spentMs < least.spentMs ? other : least));
+    const startedAt = performance.now();
+    const untried = open.filter(({ spentMs }) => spentMs === 0).length;
+    const timeout = AbortSignal.timeout(Math.ceil((endsAt - startedAt) / Math.max(1, untried)));
+    const signal = AbortSignal.any([timeout, ...(interruption ? [interruption] : [])]);
+    const { results } = await solver.run(batchOf(draft, sampling), { blobs, signal });
+    sampling.results.push(...results);
+    sampling.spentMs += performance.now() - startedAt;
+    if (results.length === 0) sampling.cutShort = (performance.now() - solver.current.since) / 1000;
+    const enough = Math.min(SAMPLES_PER_LANE, sampling.lane.planned - sampling.lane.stored);
+    if (results.length === 0 || sampling.results.length >= enough) open = open.filter((other) => other !== sampling);
+  }
+  solver.close();
+}
+
+function batchOf({ plan }: Draft, { lane, results }: Sampling): Batch {
+  const { entry, budget, sample } = lane;
+  const params = sample[results.length % sample.length]!;
+  const instances = Random.of("estimate").shuffle(plan.instances.filter(({ heldOut }) => !heldOut));
+  const configuration = configurationHash(
+    configurationOf(plan, { entry: plan.entries.indexOf(entry), budget }, params),
+  );
+  const instance = instances[results.length % instances.length]!.hash;
+  const cell = { configuration, params, budget, instance, seeds: [results.length + 1], expectedSeconds: 0 };
+  const { problem, objective, timeout } = plan;
+  return {
+    id: "sample",
+    run: hashData("sample"),
+    problem,
+    objective,
+    timeout,
+    solver: entry.solver,
+    cores: 1,
+    cells: [cell],
+  };
+}
+
+function describeFailures({ lane, results }: Sampling): string[] {
+  const failed = results.filter(({ status }) => status !== "ok");
+  if (failed.length === 0) return [];
+  return [`${lane.entry.name} failed ${failed.length} of ${results.length} sampled trials: ${failed[0]?.error}`];
+}
+
+function extraBytes({ trace = [], solution = "", reported = "", error = "" }: Result): number {
+  return 8 * trace.length + solution.length + reported.length + error.length;
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const mean = (values: number[]): number => (values.length === 0 ? 0 : sum(values) / values.length);

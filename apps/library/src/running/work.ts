@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { Store } from "@sweeplab/store";
+import { defaultCores } from "../defaults.ts";
+import { openBroker } from "./broker.ts";
+import { bytesOf, createWorker } from "./local-worker.ts";
+
+/** Schedulers usually kill a job 10 to 30 s after asking it to end. */
+const GRACE_SECONDS = 4;
+
+export interface WorkOptions {
+  redis: string;
+  /** Results of runs on this database are written to it directly; all others go through Redis. */
+  db?: string;
+  cores?: number;
+  /** Megabytes per solver process. */
+  memory?: number;
+  allowCode?: boolean;
+  /** Leave after this many seconds without work. */
+  idleExit?: number;
+  /** Leave within this many seconds, starting no trial that is unlikely to finish. */
+  maxTime?: number;
+  /** Finishes or hands back the work in hand, and leaves. */
+  signal?: AbortSignal;
+  log?(line: string): void;
+}
+
+/** Serves every run on a Redis until told to leave. */
+export async function runWorker(options: WorkOptions): Promise<void> {
+  const { db, cores = defaultCores(), allowCode = false, signal, log = () => {} } = options;
+  // A wrong file is refused now. A missing one may yet be made by a coordinator that starts later.
+  if (db !== undefined && existsSync(db)) Store.open(db, { create: true }).close();
+  const broker = await openBroker(options.redis);
+  try {
+    const limits = {
+      idleExitSeconds: options.idleExit,
+      maxSeconds: options.maxTime,
+      memoryBytes: bytesOf(options.memory),
+    };
+    const worker = createWorker(broker, { cores, allowCode, database: db, log, ...limits });
+    log(`worker ${worker.info.name} is ready with ${cores} ${cores === 1 ? "core" : "cores"}`);
+    signal?.addEventListener("abort", () => worker.stop(GRACE_SECONDS));
+    if (signal?.aborted) worker.stop(0);
+    await worker.run();
+  } finally {
+    await broker.close();
+  }
+}

@@ -1,0 +1,59 @@
+import { stringify } from "csv-stringify/sync";
+import { textTable } from "./text.ts";
+
+export const ROW_FORMATS = ["table", "csv", "json"] as const;
+export type RowFormat = (typeof ROW_FORMATS)[number];
+
+export interface Rows {
+  columns: string[];
+  rows: Iterable<unknown[]>;
+}
+
+/** Rows are written this many at a time, so that memory does not grow with their number. */
+const PAGE_ROWS = 500;
+
+/** A query's or an export's rows as pieces of text, to be written one after another. */
+export function* formatRows({ columns, rows }: Rows, format: RowFormat): Generator<string> {
+  const keys = distinct(columns);
+  let isFirst = true;
+  for (const page of pagesOf(rows)) {
+    if (format === "table") yield `${isFirst ? "" : "\n"}${tablePage(columns, page)}\n`;
+    // A spreadsheet would run text that starts like a formula.
+    if (format === "csv") yield stringify(isFirst ? [columns, ...page] : page, { escape_formulas: true });
+    if (format === "json") yield `${isFirst ? "[" : ","}${page.map((row) => jsonRow(keys, row)).join(",")}`;
+    isFirst = false;
+  }
+  if (format === "json") yield "\n]\n";
+}
+
+/** Gives one empty page when there are no rows, so that the header still appears. */
+function* pagesOf(rows: Iterable<unknown[]>): Generator<unknown[][]> {
+  let page: unknown[][] = [];
+  for (const row of rows) {
+    if (page.length === PAGE_ROWS) {
+      yield page;
+      page = [];
+    }
+    page.push(row.map((value) => (Buffer.isBuffer(value) ? value.toString("hex") : value)));
+  }
+  yield page;
+}
+
+function tablePage(columns: string[], page: unknown[][]): string {
+  const heads = columns.map((title, index) => ({ title, numeric: page.some((row) => typeof row[index] === "number") }));
+  const cellOf = (value: unknown): string =>
+    typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(10))) : String(value ?? "");
+  return textTable(
+    heads,
+    page.map((row) => row.map(cellOf)),
+  );
+}
+
+function jsonRow(keys: string[], row: unknown[]): string {
+  return `\n${JSON.stringify(Object.fromEntries(keys.map((key, index) => [key, row[index]])))}`;
+}
+
+/** A join can give two columns one name, and an object would keep only one of them. */
+function distinct(columns: string[]): string[] {
+  return columns.map((name, index) => (columns.indexOf(name) === index ? name : `${name}:${index + 1}`));
+}

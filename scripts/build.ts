@@ -1,0 +1,47 @@
+// Bundles the workspaces into one flat dist/, where each entry finds the others and the migrations beside itself.
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, relative } from "node:path";
+import { sweepJsonSchema } from "@sweeplab/core";
+import { build } from "esbuild";
+import { globSync } from "tinyglobby";
+import { catalog } from "../apps/library/src/catalog.ts";
+import manifest from "../package.json" with { type: "json" };
+
+rmSync("dist", { recursive: true, force: true });
+
+await build({
+  entryPoints: {
+    cli: "apps/cli/src/main.ts",
+    index: "apps/library/src/index.ts",
+    "solver-process": "apps/library/src/solver-process.ts",
+    watchdog: "apps/worker/src/solver-process/watchdog.ts",
+  },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  // zod is a dependency only for the sake of the published types; bundled, it loads several times faster.
+  external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"),
+  // Bundled CommonJS libraries still call require for Node's own modules.
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+  logLevel: "warning",
+});
+
+chmodSync("dist/cli.js", 0o755);
+cpSync("packages/store/src/migrations", "dist/migrations", { recursive: true });
+writeFileSync("dist/sweep.schema.json", `${JSON.stringify(sweepJsonSchema(catalog.problems), null, 2)}\n`);
+
+execFileSync("tsc", ["--project", "tsconfig.types.json"], { stdio: "inherit" });
+// The workspaces are not published, so declarations have to reach each other by path.
+for (const file of globSync("dist/types/**/*.d.ts")) {
+  const text = readFileSync(file, "utf8").replace(/"@sweeplab\/([\w-]+)"/g, (_, name: string) => {
+    const [index = ""] = globSync(`dist/types/*/${name}/src/index.d.ts`);
+    return `"./${relative(dirname(file), index.replace(/\.d\.ts$/, ".js"))}"`;
+  });
+  writeFileSync(file, text);
+}
