@@ -9,3 +9,4 @@ export * from "./findings/planning.ts";
 export type { RankingRow } from "./findings/ranking.ts";
 export * from "./render.ts";
 export type { Instance, Results, Series } from "./results/results.ts";
+export * from "./sheet-findings.ts";

@@ -31,6 +31,7 @@ export function draw(options: Plot.PlotOptions & { height: number }): Picture {
   // Plot's style sheet and font would override those of the figure around it.
   svg.querySelector("style").remove();
   for (const name of ["class", "font-family", "font-size"]) svg.removeAttribute(name);
+  svg.setAttribute("overflow", "visible");
   return { markup: svg.toString(), width, height: options.height };
 }
 
@@ -104,15 +105,17 @@ export function tickText(value: number): string {
 /** A scale for `values`: linear, or logarithmic with round ticks. */
 export function numberScale(values: readonly number[], label: string | null): Plot.ScaleOptions {
   const extent = extentOf(values);
-  const common = { label, labelAnchor: "center", labelArrow: false, tickFormat: tickText, inset: 8 } as const;
-  if (!wantsLog(extent)) return { ...common, domain: extent, ticks: 6, nice: true };
+  const common = { label, labelAnchor: "center", labelArrow: false, inset: 8 } as const;
+  const isLarge = Math.max(-extent[0], extent[1]) >= 1e4 && extent[1] - extent[0] >= 1e3;
+  if (!wantsLog(extent))
+    return { ...common, domain: extent, ticks: 6, nice: true, ...(isLarge && { tickFormat: tickText }) };
   const [first, last] = [Math.floor(Math.log10(extent[0])), Math.ceil(Math.log10(extent[1]))];
   const steps = last - first > 4 ? [1] : [1, 2, 5];
   const ticks = Array.from({ length: last - first + 1 }, (_, decade) => first + decade)
     .filter((_, decade) => decade % Math.ceil((last - first) / 8) === 0)
     .flatMap((exponent) => steps.map((step) => Number(`${step}e${exponent}`)))
     .filter((tick) => tick >= extent[0] && tick <= extent[1]);
-  return { ...common, type: "log", domain: extent, ticks, label: label && `${label}, log scale` };
+  return { ...common, type: "log", domain: extent, ticks, tickFormat: tickText, label: label && `${label}, log scale` };
 }
 
 /** A scale whose domain is the positions of `labels`, so that no label is taken for a number or a date. */
@@ -135,7 +138,7 @@ export function fitLabels(labels: readonly string[], width: number): { tickRotat
   const longest = widthOf(labels);
   return longest + 6 < width / labels.length
     ? { tickRotate: 0, marginBottom: 44 }
-    : { tickRotate: -40, marginBottom: 42 + 0.66 * longest };
+    : { tickRotate: -40, marginBottom: 38 + 0.64 * longest };
 }
 
 export const axes = (): Plot.Markish[] => [

@@ -17,7 +17,7 @@ import {
 
 type Cell = HeatMap["cells"][number];
 
-const KEY_WIDTH = 104;
+const KEY_WIDTH = 96;
 const KEY_STEPS = 48;
 const MARGIN_TOP = 10;
 
@@ -43,7 +43,10 @@ export function heatMap({ cells, x, y, measure, direction }: HeatMap): Picture {
     7,
     3 + Math.max(0, Math.floor(Math.log10(Math.abs(extent[1]) / (extent[1] - extent[0])) || 0)),
   );
-  const text = ({ value }: Cell): string => (value === null ? "failed" : significant(value, digits));
+  const written = (value: number): string =>
+    Math.abs(value) < 100 && Math.abs(value) >= 1e-4 ? value.toPrecision(digits) : significant(value, digits);
+  const text = ({ value, failed }: Cell): string =>
+    value === null ? "failed" : `${written(value)}${failed > 0 ? "*" : ""}`;
   const hasRoom = widthOf(cells.map(text)) + 4 < (width - marginLeft) / columns.length;
   const place = { x: "x", y: "y" };
   const title = (cell: Cell): string => `${x.name}=${x.labels[cell.x]}, ${y.name}=${y.labels[cell.y]}: ${text(cell)}`;

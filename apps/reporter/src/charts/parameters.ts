@@ -24,12 +24,13 @@ export function effects(chart: Effects): Picture {
   const perRow = panels.length === 4 ? 2 : Math.min(PANELS_PER_ROW, panels.length);
   const width = Math.min(480, Math.floor((WIDTH - AXIS_WIDTH) / perRow));
   const labelsOf = ({ labels }: Effects["panels"][number]): string[] => labels.map((label) => labelText(label, 16));
-  const marginBottom = Math.max(...panels.map((panel) => fitLabels(labelsOf(panel), width - 20).marginBottom));
 
   const pictures = panels.map((panel, index) => {
     const isFirst = index % perRow === 0;
     const labels = labelsOf(panel);
     const stroke = colourOf(chart);
+    const row = panels.slice(index - (index % perRow)).slice(0, perRow);
+    const marginBottom = Math.max(...row.map((one) => fitLabels(labelsOf(one), width - 20).marginBottom));
     return draw({
       width: width + (isFirst ? AXIS_WIDTH : 0),
       height: 220 + marginBottom,

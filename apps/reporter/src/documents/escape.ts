@@ -1,8 +1,6 @@
-import { stripVTControlCharacters } from "node:util";
-
-/** Without what would steer a terminal or make XML ill-formed. */
+/** Without colour codes, or whatever else would steer a terminal or make XML ill-formed. */
 export const printable = (text: string): string =>
-  stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\p{Cs}\ufffe\uffff]/gu, "");
+  text.replace(/\p{Cc}(?<![\n\t])\[[\d;]*m|[^\P{Cc}\n\t]|[\p{Cs}\ufffe\uffff]/gu, "");
 
 export const oneLine = (text: string): string => printable(text).replace(/\s+/g, " ");
 

@@ -20,8 +20,8 @@ const rankings = (findings: Findings, verdict: Verdict, rows: number): Block[] =
   ...rankingTable(findings, verdict, rows),
 ];
 
-const comparisons = ({ comparison }: Verdict): Block[] =>
-  comparison.pairs.length === 0 ? [] : [...list(contendersKey(comparison)), ...pairsTable(comparison)];
+const comparisons = (verdict: Verdict): Block[] =>
+  verdict.comparison.pairs.length === 0 ? [] : [...pairsTable(verdict), ...list(contendersKey(verdict))];
 
 /** The whole report, with the answer first. `rows` limits the ranking. */
 export function outlineOf(findings: Findings, rows: number): Document {

@@ -1,7 +1,9 @@
 import { describeBudget } from "@sweeplab/core";
-import type { Comparison, Pair } from "../findings/comparison.ts";
+import type { Pair } from "../findings/comparison.ts";
 import type { Findings, GroupFindings, Verdict } from "../findings/findings.ts";
 import type { RankingRow } from "../findings/ranking.ts";
+import { groupBy } from "../results/results.ts";
+import { solversByName } from "../wording/answer.ts";
 import { chanceCell, effectCell, isIdentical, marginPhrase } from "../wording/effects.ts";
 import {
   counted,
@@ -61,10 +63,10 @@ export function rankingTable(findings: Findings, { ranking, confirmed }: Verdict
   const isUneven = rows.some(({ instances }) => instances !== rows[0]!.instances);
   const hasTopThree = rows.some(({ topThree }) => topThree !== undefined) && confirmed.length === 0;
   const caption = [
-    confirmed.length > 0 ? "Search ranking" : "Ranking",
     rows.length < ranking.length
-      ? `: the best ${limit} of ${whole(ranking.length)} configurations, and each solver's best.`
-      : ".",
+      ? `The best ${limit} of ${whole(ranking.length)} configurations and each solver's best`
+      : "All configurations",
+    confirmed.length > 0 ? ", in the search." : ".",
     rows.some(({ sd }) => sd !== null) ? " SD is between seeds." : "",
     hasTopThree ? " Top 3 is how often a row stays among the best three when results are resampled." : "",
   ];
@@ -107,17 +109,30 @@ export function confirmedTable({ score, metric }: Findings, { confirmed, best }:
   );
 }
 
-/** Names are long, so pairs refer to the contenders by the numbers that `contendersKey` explains. */
-const needsKey = ({ contenders }: Comparison): boolean => contenders.some(({ length }) => length > 24);
+/** Longer names would push a table of pairs off the page. */
+const MAX_PAIR_NAME = 24;
 
-export function contendersKey(comparison: Comparison): string[] {
-  return needsKey(comparison) ? comparison.contenders.map((name, index) => `(${index + 1}) ${name}`) : [];
+/** Short names for the contenders that need one: the solver's, with a number if it has several. */
+function abbreviations({ comparison, ranking }: Verdict): Map<string, string> {
+  const solverOf = solversByName(ranking);
+  const kinds = [...groupBy(comparison.contenders, (name) => solverOf.get(name)!)];
+  return new Map(
+    kinds
+      .filter(([solver, names]) => names.some((name) => name !== solver && name.length > MAX_PAIR_NAME))
+      .flatMap(([solver, names]) =>
+        names.map((name, index) => [name, names.length === 1 ? solver : `${solver} (${index + 1})`]),
+      ),
+  );
 }
 
-export function pairsTable(comparison: Comparison): Table[] {
-  const { pairs, contenders, scale, margin, friedman, adjustment } = comparison;
+export const contendersKey = (verdict: Verdict): string[] =>
+  Array.from(abbreviations(verdict), ([name, short]) => `${short} is ${name}`);
+
+export function pairsTable(verdict: Verdict): Table[] {
+  const { pairs, contenders, scale, margin, friedman, adjustment } = verdict.comparison;
   const rows = pairs.length > MAX_PAIRS ? pairs.filter(({ a }) => a === contenders[0]) : pairs;
-  const short = (name: string): string => (needsKey(comparison) ? `(${contenders.indexOf(name) + 1})` : name);
+  const shortNames = abbreviations(verdict);
+  const short = (name: string): string => shortNames.get(name) ?? name;
   const outcome = (pair: Pair): string => {
     const found =
       pair.better === null ? (isIdentical(pair) ? "identical" : "unresolved") : `${short(pair.better)} better`;

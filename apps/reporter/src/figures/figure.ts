@@ -27,8 +27,8 @@ export interface HeatMap {
   direction: Direction;
   x: Axis;
   y: Axis;
-  /** `x` and `y` index the labels. `value` is null where a trial failed; `configurations` are ids in the store. */
-  cells: { x: number; y: number; value: number | null; best: boolean; configurations: number[] }[];
+  /** `x` and `y` index the labels. `value` leaves out the `failed` ones of `configurations`, which are ids in the store. */
+  cells: { x: number; y: number; value: number | null; best: boolean; failed: number; configurations: number[] }[];
 }
 
 export interface Effects {

@@ -35,6 +35,9 @@ function heatMap(
   const slice = [...series.keys()].filter((index) => others.every(({ levels }) => levels[index] === levels[0]));
   const isSlice = !results.sampled && slice.length > Math.max(x.labels.length, y.labels.length);
   const cells = groupBy(isSlice ? slice : series.keys(), (index) => `${x.levels[index]},${y.levels[index]}`);
+  const isMixed = (members: number[]): boolean =>
+    new Set(members.map((index) => Number.isFinite(means[index]))).size > 1;
+  const starred = [...cells.values()].some(isMixed) ? " A starred mean leaves out configurations with failures." : "";
   const fixed = describeParams(
     findings.best,
     others.map(({ name }) => name),
@@ -44,17 +47,18 @@ function heatMap(
     kind: "heat-map",
     id: `${x.name}-by-${y.name}`,
     title: `${findings.solver}: ${x.name} × ${y.name}`,
-    caption: `Mean ${measure.label}${basis}. Brighter is better, and the outlined cell holds the best configuration.`,
+    caption: `Mean ${measure.label}${basis}. Brighter is better, and the outlined cell holds the best configuration.${starred}`,
     measure: measure.label,
     direction: measure.direction,
     x: { name: x.name, labels: x.labels },
     y: { name: y.name, labels: y.labels },
     cells: [...cells.values()].map((members) => {
-      const value = mean(members.map((index) => means[index]!));
+      const sound = members.map((index) => means[index]!).filter(Number.isFinite);
       return {
         x: x.levels[members[0]!]!,
         y: y.levels[members[0]!]!,
-        value: Number.isFinite(value) ? value : null,
+        value: sound.length > 0 ? mean(sound) : null,
+        failed: members.length - sound.length,
         best: members[0] === 0,
         configurations: members.map((index) => series[index]!.configuration.id),
       };

@@ -9,7 +9,7 @@ import type { Findings, Provenance } from "./findings.ts";
 import { findGroups } from "./groups.ts";
 import { chooseMeasure, type Measure } from "./measure.ts";
 import { analyseParameters } from "./parameters.ts";
-import { chooseScale, type Scale } from "./scale.ts";
+import { chooseScale, type Margin, marginOn, type Scale } from "./scale.ts";
 import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
 import { verdictOf } from "./verdict.ts";
 
@@ -18,8 +18,8 @@ export interface AnalysisOptions {
   by?: readonly string[] | undefined;
   /** Default: ratios, unless the metric reaches zero. */
   scale?: Scale | undefined;
-  /** For equivalence tests: a fraction on the ratio scale, else in the metric's units. */
-  margin?: number | undefined;
+  /** For equivalence tests: `{ratio: 0.01}` for 1%, or `{difference: 5}` in the metric's units. */
+  margin?: Margin | undefined;
   /** Default: true. They take about as long as everything else. */
   figures?: boolean | undefined;
 }
@@ -37,9 +37,10 @@ export interface Analysis {
 const MAX_ANALYSED_SOLVERS = 8;
 
 export function analyse(results: Results, options: AnalysisOptions = {}): Analysis {
-  const setting = { scale: chooseScale(results, options.scale), margin: options.margin };
+  const scale = chooseScale(results, options.scale);
+  const setting = { scale, margin: marginOn(scale, options.margin) };
   const budgets = splitByBudget(results).map((part) => ({ results: part, standing: standingOf(part, setting) }));
-  return { results, setting, budgets, measure: chooseMeasure(budgets.at(-1)!.results, setting.scale) };
+  return { results, setting, budgets, measure: chooseMeasure(budgets.at(-1)!.results, scale) };
 }
 
 function splitByBudget(results: Results): Results[] {

@@ -1,5 +1,5 @@
 import type { ParameterValue, Params } from "@sweeplab/core";
-import { mean } from "@sweeplab/stats";
+import { mean, median } from "@sweeplab/stats";
 import { groupBy } from "../results/results.ts";
 import { significant } from "../wording/numbers.ts";
 
@@ -16,7 +16,7 @@ export interface Factor {
 type Setting = ParameterValue | undefined;
 
 /**
- * Numbers keep their order, and share a level with their neighbours when there are more than `maxLevels`.
+ * Numbers keep their order, and share a level with their neighbours when there are far more than `maxLevels`.
  * Choices are ordered by their mean cost, which lets a tree split them, and the worst ones share a level.
  */
 export function factorOf(
@@ -52,12 +52,16 @@ interface Bin {
 
 function binNumbers(values: readonly number[], maxLevels: number): Bin[] {
   const ascending = values.toSorted((a, b) => a - b);
-  const count = Math.min(maxLevels, ascending.length);
+  // Joining only some neighbours would give uneven levels for little gain.
+  const count = ascending.length <= 1.5 * maxLevels ? ascending.length : maxLevels;
   const edge = (bin: number): number => Math.floor((bin * ascending.length) / count);
   return Array.from({ length: count }, (_, bin) => {
     const members = ascending.slice(edge(bin), edge(bin + 1));
-    const range = `${significant(members[0]!, 3)}–${significant(members.at(-1)!, 3)}`;
-    return { label: members.length === 1 ? significant(members[0]!, 4) : range, values: members };
+    const [first, last] = [members[0]!, members.at(-1)!];
+    const range = members.every(Number.isInteger)
+      ? `${first}–${last}`
+      : `~${significant(median(members), last - first < 0.1 * Math.abs(last) ? 3 : 2)}`;
+    return { label: members.length === 1 ? significant(first, 6) : range, values: members };
   });
 }
 

@@ -158,8 +158,7 @@ function bootstrapped(
   level?: number,
 ): Estimate {
   const isEnough = groups.every(({ length }) => length >= MIN_RUNS_TO_RESAMPLE);
-  return {
-    estimate: statistic(groups),
-    interval: isEnough ? stats.bootstrapInterval(groups, statistic, uniform, level) : null,
-  };
+  const interval = isEnough ? stats.bootstrapInterval(groups, statistic, uniform, level) : null;
+  // When every resample agrees, as after a clean sweep of wins, a range of no width would claim certainty.
+  return { estimate: statistic(groups), interval: interval && interval.low < interval.high ? interval : null };
 }

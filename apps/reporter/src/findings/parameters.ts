@@ -41,7 +41,7 @@ export interface ParameterAnalysis {
   marginals?: Map<string, stats.ForestAnalysis["marginals"][number]>;
 }
 
-const MAX_GRID_LEVELS = 40;
+const MAX_GRID_LEVELS = 25;
 const MAX_SAMPLED_LEVELS = 8;
 
 /** A forest learns nothing from fewer configurations, and little more from a larger sample of them. */
@@ -66,13 +66,15 @@ export function analyseParameters(series: readonly Series[], results: Results, m
   const shareOf = ({ name }: Factor): number => importance?.shares.find(({ source }) => source === name)?.share ?? 0;
   factors.sort((a, b) => shareOf(b) - shareOf(a));
 
+  const matters = (factor: Factor): boolean =>
+    !results.sampled || !importance || shareOf(factor) >= MIN_EDGE_IMPORTANCE;
   const findings: ParameterFindings = {
     solver: series[0]!.configuration.solver,
     configurations: series.length,
     best: settings[0]!,
     swept: factors.map(({ name }) => name),
     edges: Number.isFinite(means[0])
-      ? factors.flatMap(({ name }) => edgeOf(name, settings, means, results.sampled))
+      ? factors.filter(matters).flatMap(({ name }) => edgeOf(name, settings, means, results.sampled))
       : [],
     importance,
   };
@@ -126,8 +128,8 @@ function fitForest(factors: readonly Factor[], costs: readonly number[], sign: n
 /** A sampled value is on the edge when it lies in this outer share of the range. */
 const EDGE_SHARE = 0.03;
 
-/** A range that spans this factor was most likely searched on a log scale. */
-const LOG_SPAN = 50;
+/** A sample lands anywhere along a parameter that matters less than this. */
+const MIN_EDGE_IMPORTANCE = 0.02;
 
 function edgeOf(parameter: string, settings: readonly Params[], means: readonly number[], sampled: boolean): Edge[] {
   const value = settings[0]![parameter];
@@ -140,7 +142,10 @@ function edgeOf(parameter: string, settings: readonly Params[], means: readonly 
   );
   if (typeof value !== "number" || tried.length < 3 || isTied) return [];
   const [lowest, highest] = [tried[0]!, tried.at(-1)!];
-  const place = lowest > 0 && highest > LOG_SPAN * lowest ? Math.log : Number;
+  const middle = stats.median(tried);
+  const isLogScale =
+    lowest > 0 && Math.abs(middle - Math.sqrt(lowest * highest)) < Math.abs(middle - (lowest + highest) / 2);
+  const place = isLogScale ? Math.log : Number;
   const share = (place(value) - place(lowest)) / (place(highest) - place(lowest));
   if (Math.min(share, 1 - share) > (sampled ? EDGE_SHARE : 0)) return [];
   return [{ parameter, value, side: share < 0.5 ? "lowest" : "highest" }];

@@ -15,6 +15,17 @@ export function chooseScale({ metric, search, confirm }: Results, declared?: Sca
   return "difference";
 }
 
+export type Margin = Partial<Record<Scale, number>>;
+
+export function marginOn(scale: Scale, margin?: Margin): number | undefined {
+  if (!margin || margin[scale] !== undefined) return margin?.[scale];
+  throw new InputError(
+    scale === "ratio"
+      ? "these results are compared by ratios; give the margin as a percentage, or add --scale difference"
+      : "these results are compared by differences; give the margin in the metric's units, without %",
+  );
+}
+
 /** A cost on the scale where it is subtracted. Lower stays better. */
 export const scaled = (cost: number, scale: Scale): number =>
   scale === "ratio" ? Math.sign(cost) * Math.log(Math.abs(cost)) : cost;

@@ -1,7 +1,7 @@
 import type { Comparison, Pair } from "../findings/comparison.ts";
 import type { Verdict } from "../findings/findings.ts";
 import type { RankingRow } from "../findings/ranking.ts";
-import type { Metric, Results } from "../results/results.ts";
+import { groupBy, type Metric, type Results } from "../results/results.ts";
 import { chanceCell, effectPhrase, isIdentical, marginPhrase } from "./effects.ts";
 import { counted, listed, pClause, percent, significant, whole } from "./numbers.ts";
 
@@ -16,8 +16,8 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
   if (!facts.best) return ["Every trial failed, so nothing can be ranked."];
   const { comparison } = facts;
   const own = comparison.pairs.filter(({ a }) => a === leader.name);
-  // Other solvers interest a reader more than the leader's own near relatives.
-  const solverOf = new Map(facts.ranking.map(({ name, solver }) => [name, solver]));
+  // With many contenders, each solver is represented by its best.
+  const solverOf = solversByName(facts.ranking);
   const firstOfSolver = own.filter(
     ({ b }, index) => own.findIndex((pair) => solverOf.get(pair.b) === solverOf.get(b)) === index,
   );
@@ -30,7 +30,10 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
   ];
 }
 
-const figure = (value: number, metric: Metric): string => (metric.bounded ? percent(value) : significant(value, 6));
+export const solversByName = (ranking: readonly RankingRow[]): Map<string, string> =>
+  new Map(ranking.map(({ name, solver }) => [name, solver]));
+
+const figure = (value: number, metric: Metric): string => (metric.bounded ? percent(value) : significant(value, 5));
 
 function headline(
   { basis, winner, ranking, comparison }: Facts,
@@ -49,12 +52,25 @@ function headline(
     "fresh-seeds": ", confirmed on fresh seeds",
     "held-out": ", confirmed on held-out instances",
   }[basis];
+  const solverOf = solversByName(ranking);
+  const others = own.filter(({ b }) => solverOf.get(b) !== leader.solver);
+  const isBestSolver = others.length > 0 && others.every(({ a, better }) => better === a);
   const lead =
     basis === "shortlist"
       ? `${leader.name} is the best observed of ${counted(ranking.length, "configuration")}${score}${status}.`
       : winner
         ? `${leader.name} is best${status}${score}.`
-        : `${leader.name} ranks first${basis === "all" ? "" : " in the confirmation"}${score}, but is not shown to beat all others.`;
+        : isBestSolver
+          ? `${leader.solver} is the best solver${status}. ${leader.name} ranks first${score}.`
+          : `${leader.name} ranks first${basis === "all" ? "" : " in the confirmation"}${score}, but is not shown to be best.`;
+  const named = (names: readonly string[]): string[] =>
+    Array.from(
+      groupBy(names, (name) => solverOf.get(name)),
+      ([solver, kin]) =>
+        kin.length === 1
+          ? kin[0]!
+          : `${kin.length} ${solver === leader.solver ? "other " : ""}${solver} configurations`,
+    );
   const rivals = (isKind: (pair: Pair) => boolean): string[] => own.filter(isKind).map(({ b }) => b);
   const clauses = [
     ["beats", rivals(({ a, better }) => better === a)],
@@ -62,7 +78,9 @@ function headline(
     ["has identical results to", rivals(isIdentical)],
     ["is unresolved against", rivals((pair) => pair.better === null && !isIdentical(pair))],
   ] as const;
-  const said = clauses.filter(([, names]) => names.length > 0).map(([verb, names]) => `${verb} ${listed(names)}`);
+  const said = clauses
+    .filter(([, names]) => names.length > 0)
+    .map(([verb, names]) => `${verb} ${listed(named(names))}`);
   return said.length === 0 || comparison.instances === 0 ? lead : `${lead} It ${said.join("; it ")}.`;
 }
 
@@ -83,7 +101,9 @@ function pairSentence(pair: Pair, { scale, margin, instances }: Comparison, metr
 
 function optimism({ confirmed, basis }: Facts, leader: RankingRow, metric: Metric): string[] {
   if (basis === "shortlist")
-    return ["The best of many looks better than it is. `sweeplab confirm` reruns the finalists on fresh seeds."];
+    return [
+      "The best of many looks better than it is. The command sweeplab confirm reruns the finalists on fresh seeds.",
+    ];
   const row = confirmed.find(({ name }) => name === leader.name);
   if (!row || row.optimistic === null || row.freshSeeds === null) return [];
   const [before, after] = [figure(row.optimistic, metric), figure(row.freshSeeds, metric)];
@@ -98,7 +118,7 @@ function scope({ basis, comparison: { design, instances, seeds, pairs } }: Facts
     design === "within-instances"
       ? `The findings hold on ${these} only.`
       : basis === "fresh-seeds"
-        ? `The finalists were picked on ${these}, so claims about others need held-out ones under \`test:\`.`
+        ? `The finalists were picked on ${these}, so claims about others need held-out ones (test: in the sweep file).`
         : "Resolved differences carry over to similar instances, if these are independent and representative.";
   const open = pairs.some(({ a, better }) => a === pairs[0]!.a && better === null);
   return `Scope: ${sample}. ${reach}${open ? " Unresolved does not mean equal." : ""}`;

@@ -49,8 +49,8 @@ function unequalEffort({ contenders }: Standing): string | undefined {
   const [least, most] = [rows[0], rows.at(-1)];
   if (!least || !most || most.evaluations! <= UNEQUAL_EFFORT * least.evaluations!) return undefined;
   const advice = most.budget.evaluations
-    ? "Add `restart: true` to the budget"
-    : "Set `budget: {evaluations: N, restart: true}`";
+    ? "Add restart: true to the budget"
+    : "Set a budget of evaluations with restart: true";
   return `Effort is unequal: ${most.name} used ${whole(most.evaluations!)} evaluations per trial, and ${least.name} ${whole(least.evaluations!)}. ${advice} to compare at equal cost.`;
 }
 

@@ -4,7 +4,6 @@ import type { Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
 import type { Metric } from "../results/results.ts";
 import { marginPhrase } from "./effects.ts";
-import { counted } from "./numbers.ts";
 
 const BASES: Record<Verdict["basis"], string> = {
   all: "Every configuration entered the tests.",
@@ -35,7 +34,7 @@ export function methodsOf(
 
 function tests(comparison: Comparison): (string | false)[] {
   const { pairs, friedman, adjustment, margin, scale } = comparison;
-  const family = `the ${counted(pairs.length, "pair")} of contenders`;
+  const family = pairs.length === 1 ? "the contenders" : `the ${pairs.length} pairs of contenders`;
   return [
     ...new Set(pairs.map((pair) => describeTest(pair, comparison))),
     friedman !== null && `The overall test is Friedman's, corrected for ties (${friedman.method}).`,
