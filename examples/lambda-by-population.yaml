@@ -21,3 +21,12 @@ solvers:
   - solver: pso
   - solver: fcfs
   - solver: min-min
+
+# The best of 75 looks better than it is, so the finalists run again on new seeds and on instances they have not seen.
+confirm: { finalists: 2, seeds: 3 }
+test:
+  - generate: cloud
+    tasks: [100, 200, 300, 400, 500]
+    mips: [1700, 2800, 3600, 500, 1200]
+    length: { min: 1000, max: 4000 }
+    count: 4

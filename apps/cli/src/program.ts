@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { coresOption, dbOption, formatOption, memoryOption, redisOption, seconds } from "./options.ts";
+import { names, reporting } from "./report-options.ts";
 
 /** A command's code loads only when it is called, which keeps --help and every other command quick to start. */
 function lazily<Args extends unknown[]>(
@@ -63,6 +64,18 @@ program
   .option("--watch", "keep showing it until nothing is running")
   .option("--json", "print it as JSON")
   .action(lazily(() => import("./commands/status.ts")));
+
+reporting(program.command("report"))
+  .description("say which configuration is best, by how much and how surely")
+  .argument("<sweep>", "NAME or NAME@REVISION")
+  .addOption(dbOption())
+  .option("--pareto <x,y>", "draw the Pareto front of two metrics", names)
+  .action(lazily(() => import("./commands/report.ts")));
+
+reporting(program.command("compare"))
+  .description("the same report for results made elsewhere")
+  .argument("<file>", "CSV with a column per solver, or with the columns solver, instance, seed and value")
+  .action(lazily(() => import("./commands/compare.ts")));
 
 program
   .command("query")

@@ -1,10 +1,18 @@
 export type { SweepSource, SweepStatus } from "@sweeplab/coordinator";
 export { diskFiles, InputError, type Progress, ServiceError } from "@sweeplab/core";
+export {
+  type CompareOptions,
+  type Figure,
+  type Findings,
+  type ReportOptions,
+  renderFigure,
+  renderReport,
+} from "@sweeplab/reporter";
 export { builtInSolvers, solverNamed } from "./catalog.ts";
 export { type ExportOptions, exportCsv, exportDatabase } from "./reading/export.ts";
 export type { ReadOptions } from "./reading/open.ts";
 export { query, writeQuery } from "./reading/query.ts";
-export { sweepRanking } from "./reading/ranking.ts";
+export { compareResults, reportSweep } from "./reading/report.ts";
 export { sweepStatus } from "./reading/status.ts";
 export { type Estimate, estimateSweep } from "./running/estimate.ts";
 export { confirmSweep, type RunOptions, type RunSummary, runSweep } from "./running/run.ts";

@@ -6,8 +6,7 @@ import { textOf } from "./documents/text.ts";
 import type { Chart } from "./figures/figure.ts";
 import type { Findings } from "./findings/findings.ts";
 
-export const REPORT_FORMATS = ["text", "html", "markdown", "latex", "json"] as const;
-export type ReportFormat = (typeof REPORT_FORMATS)[number];
+export type ReportFormat = "text" | "html" | "markdown" | "latex" | "json";
 
 export interface RenderOptions {
   /** How many of the best configurations the ranking lists, besides each solver's best. JSON has them all. */

@@ -1,5 +1,5 @@
-import { type RunOptions, type RunSummary, sweepRanking, sweepStatus } from "@sweeplab/library";
-import { textTable } from "@sweeplab/reporter";
+import { type RunOptions, type RunSummary, reportSweep, sweepStatus } from "@sweeplab/library";
+import { renderSummary } from "@sweeplab/reporter";
 import { EXIT, interruption } from "../exit.ts";
 import { ProgressDisplay } from "./progress.ts";
 import { describeFailures } from "./status.ts";
@@ -38,12 +38,5 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
   }
   process.exitCode = failed > 0 || missing > 0 ? EXIT.trialsFailed : EXIT.done;
   if (flags.json) return;
-  const rows = (await sweepRanking(sweep, flags)).filter(({ rank }) => rank <= 10);
-  const titles = ["stage", "rank", "solver", "params", "score"] as const;
-  print(
-    textTable(
-      titles.map((title) => ({ title })),
-      rows.map((row) => titles.map((title) => String(row[title]))),
-    ),
-  );
+  print(renderSummary(await reportSweep(`${sweep}@${summary.revision}`, { db: flags.db, figures: false })));
 }

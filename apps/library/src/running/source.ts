@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import { type Draft, draftSweep, type SweepSource } from "@sweeplab/coordinator";
 import { diskFiles } from "@sweeplab/core";
+import { sizeWarnings } from "@sweeplab/reporter";
 import { catalog } from "../catalog.ts";
 
 /** The path of a sweep file, or a sweep's text with the files that it may name. */
@@ -14,5 +15,6 @@ export async function sourceOf(sweep: Sweep): Promise<SweepSource> {
 
 /** Reads and checks a sweep in full, writing nothing. */
 export async function draftOf(sweep: Sweep): Promise<Draft> {
-  return draftSweep(await sourceOf(sweep), catalog);
+  const draft = await draftSweep(await sourceOf(sweep), catalog);
+  return { ...draft, notes: [...draft.notes, ...sizeWarnings(draft.plan)] };
 }

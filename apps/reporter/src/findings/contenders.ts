@@ -13,16 +13,23 @@ const MAX_SOLVERS = 40;
 
 const SHORTLIST = 3;
 
-/** Everything when that is little; otherwise each solver's best, or the only solver's best few. Best first. */
+/** How many contenders come from solvers with these numbers of configurations: all, or one each, or the best few. */
+export function contenderCount(pools: readonly number[], sampled: boolean): number {
+  const total = pools.reduce((a, b) => a + b, 0);
+  if (pools.length > MAX_SOLVERS) return MAX_CONFIGURATIONS;
+  if (total <= MAX_CONFIGURATIONS && !sampled) return total;
+  return pools.length === 1 ? Math.min(total, SHORTLIST) : pools.length;
+}
+
+/** Best first, as `ranked` is. */
 export function searchContenders(ranked: readonly Series[], sampled: boolean): Contender[] {
-  const solvers = [...bySolver(ranked).values()];
-  const isFew = ranked.length <= (solvers.length === ranked.length ? MAX_SOLVERS : sampled ? 0 : MAX_CONFIGURATIONS);
-  if (isFew) return ranked.map((series) => ({ series, pickedFrom: 1 }));
-  if (solvers.length === 1 || solvers.length > MAX_SOLVERS) {
-    const shortlist = ranked.slice(0, solvers.length === 1 ? SHORTLIST : MAX_CONFIGURATIONS);
-    return shortlist.map((series) => ({ series, pickedFrom: ranked.length }));
-  }
-  return solvers.map((pool) => ({ series: pool[0]!, pickedFrom: pool.length }));
+  const pools = [...bySolver(ranked).values()];
+  const count = contenderCount(
+    pools.map(({ length }) => length),
+    sampled,
+  );
+  if (count === pools.length) return pools.map((pool) => ({ series: pool[0]!, pickedFrom: pool.length }));
+  return ranked.slice(0, count).map((series) => ({ series, pickedFrom: count === ranked.length ? 1 : ranked.length }));
 }
 
 /** Finalists have fresh results, except a deterministic one on the instances that it was picked on. */

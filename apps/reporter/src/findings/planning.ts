@@ -1,30 +1,38 @@
-import { instancesNeeded } from "@sweeplab/stats";
+import { gridSeeds, gridSize, type Plan, searchInstanceCount } from "@sweeplab/core";
+import { instancesNeeded, sum } from "@sweeplab/stats";
 import { counted } from "../wording/numbers.ts";
 import { pairsAmong, seedFloor } from "./comparison.ts";
+import { contenderCount } from "./contenders.ts";
 
-/** What a sweep's final comparison will have to work with. */
-export interface PlannedComparison {
-  contenders: number;
-  instances: number;
-  /** Null when every solver is deterministic. */
-  seeds: number | null;
-  anyDeterministic: boolean;
-  /** The keys of the sweep file that set those two numbers. */
-  keys: { instances: string; seeds: string };
-}
-
-/** What to say before running a sweep that is too small to show any difference. */
-export function sizeWarnings({ contenders, instances, seeds, anyDeterministic, keys }: PlannedComparison): string[] {
+/** What to say before running a sweep whose final comparison is too small to show any difference. */
+export function sizeWarnings(plan: Plan): string[] {
+  const { confirm, entries, search } = plan;
+  const pools = entries.map(({ space }) => gridSize(space));
+  const contenders = confirm
+    ? sum(pools.map((size) => Math.min(size, confirm.finalists)))
+    : contenderCount(pools, search.strategy !== "grid");
+  const heldOut = confirm ? plan.instances.length - searchInstanceCount(plan) : 0;
+  const instances = heldOut || searchInstanceCount(plan);
   const family = pairsAmong(contenders);
   const needed = instancesNeeded(family);
   if (family === 0 || instances >= needed) return [];
-  const among = `among ${contenders} configurations`;
-  const tooFew = `${counted(instances, "instance")} cannot show a difference ${among} that carries over to other instances; \`${keys.instances}\` needs at least ${needed}`;
-  const seedsNeeded = seedFloor(family, instances, anyDeterministic);
-  if (seeds === null || seeds >= seedsNeeded) return [tooFew];
-  const scope = instances === 1 ? "this instance" : "these instances";
-  return [
-    tooFew,
-    `${counted(seeds, "seed")} cannot show one even on ${scope}; \`${keys.seeds}\` needs at least ${seedsNeeded}`,
+
+  const warnings = [
+    `warning: ${counted(instances, heldOut ? "held-out instance" : "instance")} cannot show a difference in general among ` +
+      `${contenders} configurations; at least ${needed} are needed`,
   ];
+  const stochastic = entries.find(({ deterministic }) => !deterministic);
+  const seeds = stochastic && (confirm?.seeds ?? gridSeeds(plan, stochastic));
+  const seedsNeeded = seedFloor(
+    family,
+    instances,
+    entries.some(({ deterministic }) => deterministic),
+  );
+  if (seeds !== undefined && seeds < seedsNeeded) {
+    const scope = instances === 1 ? "this instance" : "these instances";
+    warnings.push(
+      `warning: ${counted(seeds, confirm ? "confirmation seed" : "seed")} cannot show one even on ${scope}; at least ${seedsNeeded} are needed`,
+    );
+  }
+  return warnings;
 }

@@ -42,12 +42,14 @@ export function standingOf(results: Results, setting: StandingSetting): Standing
   const isConfirmed = sharedInstances(results.confirm).length > 0;
 
   const tested = hasHeldOut ? rank(heldOut, metric) : isConfirmed ? confirm : search;
-  const series: Series[] = tested.map((ranked) => ranked.series);
+  // A solver that was stopped for failing every time would shrink what the others are compared on.
+  const isStopped = ({ row }: Ranked): boolean => unfinished && row.failed === row.trials && row.rank > 1;
+  const series: Series[] = tested.filter((ranked) => !isStopped(ranked)).map((ranked) => ranked.series);
   const contenders = isConfirmed
     ? confirmContenders(series, results.search, hasHeldOut)
     : searchContenders(series, sampled);
   const chosen = new Set(contenders.map((contender) => contender.series));
-  const searchBasis = contenders.length < search.length || sampled ? "shortlist" : "all";
+  const searchBasis = contenders.some(({ pickedFrom }) => pickedFrom > 1) ? "shortlist" : "all";
   return {
     search,
     confirm,

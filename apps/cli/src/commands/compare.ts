@@ -1,0 +1,6 @@
+import { type CompareOptions, compareResults } from "@sweeplab/library";
+import { type OutputFlags, writeReport } from "../terminal/write-report.ts";
+
+export default function compare(file: string, flags: Omit<CompareOptions, "figures"> & OutputFlags): Promise<void> {
+  return writeReport((figures) => compareResults(file, { ...flags, figures }), flags);
+}

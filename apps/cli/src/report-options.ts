@@ -1,0 +1,34 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { wholeNumber } from "./options.ts";
+
+export const names = (text: string): string[] => text.split(",").map((name) => name.trim());
+
+function margin(text: string): { ratio: number } | { difference: number } {
+  const size = Number(text.replace(/%$/, ""));
+  if (!(size > 0 && Number.isFinite(size)))
+    throw new InvalidArgumentError("Give a percentage such as 1%, or a number above 0.");
+  return text.endsWith("%") ? { ratio: size / 100 } : { difference: size };
+}
+
+/** The options that `report` and `compare` share. */
+export const reporting = (command: Command): Command =>
+  command
+    .addOption(
+      new Option("--format <format>", "how to write it (default: by the ending of --out, else text)").choices([
+        "text",
+        "html",
+        "markdown",
+        "latex",
+        "json",
+      ]),
+    )
+    .option("--out <path>", "the file to write (default: standard output)")
+    .option("--figures <folder>", "also write each figure as an SVG file")
+    .option("--by <columns>", "also give each group's winner: any of tasks,machines,group,instance", names)
+    .option("--metric <name>", "what to compare")
+    .option("--maximize", "higher is better, where nothing else says so")
+    .option("--margin <margin>", "also test for equivalence within this margin, such as 1%", margin)
+    .addOption(
+      new Option("--scale <scale>", "default: ratio, unless the metric reaches zero").choices(["ratio", "difference"]),
+    )
+    .option("--top <n>", "rows of the ranking, besides each solver's best (default: 20)", wholeNumber(1, 10_000));

@@ -1,0 +1,45 @@
+import { diskFiles, InputError, type Timeline } from "@sweeplab/core";
+import {
+  type CompareOptions,
+  type Findings,
+  type ReportOptions,
+  sheetFindings,
+  sweepFindings,
+} from "@sweeplab/reporter";
+import { findRevision, findTrial, type Store } from "@sweeplab/store";
+import { problemNamed } from "../catalog.ts";
+import { solutionOf } from "../replay.ts";
+import { type ReadOptions, withStore } from "./open.ts";
+
+/** A report waits for a schedule to be regenerated only if its trial was this quick. */
+const MAX_REPLAY_SECONDS = 1;
+
+/** The findings about a stored sweep, named as NAME or NAME@REVISION. */
+export function reportSweep(sweep: string, options: ReadOptions & ReportOptions = {}): Promise<Findings> {
+  return withStore(options, (store) => findingsIn(store, sweep, options));
+}
+
+export function findingsIn(store: Store, sweep: string, options: ReportOptions): Promise<Findings> {
+  const revision = findRevision(store, sweep);
+  const { metrics, chart } = problemNamed(revision.plan.problem.name);
+  const timelineOf =
+    chart && (({ trial, seconds }: { trial: number; seconds: number }) => quickTimeline(store, trial, seconds));
+  return sweepFindings({ store, revision }, { metrics, timelineOf }, options);
+}
+
+async function quickTimeline(store: Store, trial: number, seconds: number): Promise<Timeline | undefined> {
+  if (seconds > MAX_REPLAY_SECONDS && findTrial(store, trial).solution === null) return undefined;
+  try {
+    const { problem, instance, solution } = await solutionOf(store, trial);
+    return problem.chart?.(instance, solution);
+  } catch (error) {
+    // Another release's trial cannot be run again here. The rest of the report stands without its figure.
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** The same findings for results made elsewhere, from a CSV file. */
+export async function compareResults(file: string, options: CompareOptions = {}): Promise<Findings> {
+  return sheetFindings(file, new TextDecoder().decode(await diskFiles(".").read(file)), options);
+}

@@ -1,0 +1,77 @@
+import { InputError, type MetricDirections, type Plan, VERSION } from "@sweeplab/core";
+import { failuresOf, hostTraits } from "@sweeplab/store";
+import { paretoFigure } from "./figures/pareto.ts";
+import { type TimelineSource, trialFigures } from "./figures/trial-figures.ts";
+import { type AnalysisOptions, analyse, findingsOf } from "./findings/analysis.ts";
+import type { Findings, Provenance } from "./findings/findings.ts";
+import { readResults, type Sweep } from "./results/from-store.ts";
+
+export interface ReportOptions extends AnalysisOptions {
+  /** Default: the objective. */
+  metric?: string | undefined;
+  /** Whether higher is better, for a metric that a solver reports itself. */
+  maximize?: boolean | undefined;
+  /** Two metrics to draw the Pareto front of; "max:NAME" for a solver's own where higher is better. */
+  pareto?: readonly string[] | undefined;
+}
+
+/** What the reporter needs from a sweep's problem. */
+export interface ProblemAccess {
+  metrics?: MetricDirections | undefined;
+  timelineOf?: TimelineSource | undefined;
+}
+
+const MAX_FAILURE_CAUSES = 10;
+
+export async function sweepFindings(
+  sweep: Sweep,
+  problem: ProblemAccess,
+  options: ReportOptions = {},
+): Promise<Findings> {
+  const { store, revision } = sweep;
+  const known = problem.metrics;
+  const pareto = options.pareto ?? defaultPareto(revision.plan, known);
+  if (options.pareto && pareto.length !== 2)
+    throw new InputError(`a Pareto front needs two metrics; received ${pareto.length}`);
+  const { results, axes, causes, provenance } = store.read(() => ({
+    results: readResults(sweep, { name: options.metric, maximize: options.maximize, known }),
+    axes: (options.figures === false ? [] : pareto).map((written) =>
+      readResults(sweep, { name: written.replace(/^max:/, ""), maximize: written.startsWith("max:"), known }),
+    ),
+    causes: failuresOf(store, revision.id, MAX_FAILURE_CAUSES),
+    provenance: provenanceOf(sweep),
+  }));
+
+  const analysis = analyse(results, options);
+  const findings = findingsOf(analysis, provenance, options);
+  const looksInside = options.figures !== false && results.metric.name === revision.objective;
+  return {
+    ...findings,
+    failures: causes.map(({ solver, cause, trials }) => ({ solver, error: cause, count: trials })),
+    figures: [
+      ...findings.figures,
+      ...(axes.length > 0 ? paretoFigure(analysis, axes[0]!, axes[1]!) : []),
+      ...(looksInside ? await trialFigures(sweep, analysis, problem.timelineOf) : []),
+    ],
+  };
+}
+
+/** An objective that weighs two metrics has already chosen them. */
+function defaultPareto({ objective }: Plan, known?: MetricDirections): string[] {
+  const metrics = Object.keys(objective.weights);
+  return known && metrics.length === 2 ? metrics : [];
+}
+
+function provenanceOf({ store, revision }: Sweep): Provenance {
+  const { problem, entries } = revision.plan;
+  const releases = hostTraits(store, revision.id, "version").filter((release) => release !== VERSION);
+  return {
+    definition: revision.definition,
+    versions: [
+      `sweeplab ${VERSION}${releases.length > 0 ? ` (with trials from ${releases.join(", ")})` : ""}`,
+      `sweep ${revision.sweep}@${revision.number}`,
+      `problem ${problem.name} version ${problem.version}`,
+      ...entries.map(({ name, solver }) => `${name} ${solver.code ? "code" : "version"} ${solver.version}`),
+    ],
+  };
+}
