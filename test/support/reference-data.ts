@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readSpreadsheet } from "@sweeplab/core";
 import { describe } from "vitest";
 
 const folder = process.env.SWEEPLAB_DATA;
@@ -7,3 +9,10 @@ const folder = process.env.SWEEPLAB_DATA;
 export const describeWithData = describe.skipIf(!folder);
 
 export const dataPath = (...parts: string[]) => join(folder ?? "", ...parts);
+
+/** The rows of a folder's `reference.csv`, each by column name. */
+export async function referenceRows(name: string): Promise<Record<string, string>[]> {
+  const path = dataPath(name, "reference.csv");
+  const [header, ...rows] = (await readSpreadsheet(path, readFileSync(path, "utf8"))).rows;
+  return rows.map(({ cells }) => Object.fromEntries(header!.cells.map((column, index) => [column, cells[index]!])));
+}

@@ -1,19 +1,43 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
 import { InputError, messageOf, type Path } from "./errors.ts";
 import { explainIssues } from "./schema-issues.ts";
 
+/** The YAML parser needs about a hundred times a text's size in memory. Longer texts must be JSON. */
+export const MAX_YAML_CHARACTERS = 8_000_000;
+/** JSON of this length is a program's work: it is read natively, and its lines are only found for a complaint. */
+const LONG_JSON_CHARACTERS = 100_000;
+
 /** A YAML or JSON file that remembers its lines, so that every complaint about it can name one. */
 export class SourceDocument {
   private readonly lines = new LineCounter();
-  private readonly tree;
+  private parsed: Document | undefined;
   readonly data: unknown;
 
   constructor(
     readonly fileName: string,
-    text: string,
+    private readonly text: string,
   ) {
-    this.tree = parseDocument(text, { lineCounter: this.lines, prettyErrors: false, merge: true });
+    this.data = text.length > LONG_JSON_CHARACTERS ? this.readLong() : this.readYaml();
+  }
+
+  private get tree(): Document {
+    this.parsed ??= parseDocument(this.text, { lineCounter: this.lines, prettyErrors: false, merge: true });
+    return this.parsed;
+  }
+
+  private readLong(): unknown {
+    try {
+      return JSON.parse(this.text);
+    } catch (error) {
+      if (this.text.length <= MAX_YAML_CHARACTERS) return this.readYaml();
+      const limit = `the limit for YAML is ${MAX_YAML_CHARACTERS} characters`;
+      throw new InputError(`${this.fileName}: ${limit}, and it is not valid JSON: ${messageOf(error)}`);
+    }
+  }
+
+  private readYaml(): unknown {
+    const { fileName, text } = this;
     const [broken] = this.tree.errors;
     if (broken) {
       const { line } = this.lines.linePos(broken.pos[0]);
@@ -21,7 +45,7 @@ export class SourceDocument {
       throw new InputError(`${fileName}:${line}: not valid YAML or JSON: ${broken.message}, in: ${received}`);
     }
     try {
-      this.data = this.tree.toJS();
+      return this.tree.toJS();
     } catch (error) {
       throw new InputError(`${fileName}: not usable YAML: ${messageOf(error)}`);
     }
@@ -48,7 +72,8 @@ export class SourceDocument {
   /** "file:line: path: message" */
   describe(path: Path, message: string): string {
     const trail = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
-    return `${this.fileName}:${this.lineOf(path)}: ${trail === "" ? "" : `${trail.replace(/^\./, "")}: `}${message}`;
+    const line = this.text.length > MAX_YAML_CHARACTERS ? "" : `:${this.lineOf(path)}`;
+    return `${this.fileName}${line}: ${trail === "" ? "" : `${trail.replace(/^\./, "")}: `}${message}`;
   }
 
   /** The line of the deepest part of `path` that the file has. */

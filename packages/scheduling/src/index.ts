@@ -4,6 +4,7 @@ export { readInstance } from "./formats/index.ts";
 export { generateInstances } from "./generators/index.ts";
 export * from "./harness.ts";
 export * from "./instance.ts";
+export * from "./online/simulator.ts";
 export * from "./per-instance.ts";
 export * from "./precedence.ts";
 export * from "./problem.ts";

@@ -1,4 +1,5 @@
 import type { SchedulingSolver } from "@sweeplab/scheduling";
+import { bp } from "./bp.ts";
 import { cpop } from "./cpop.ts";
 import { fcfs } from "./fcfs.ts";
 import { ga } from "./ga.ts";
@@ -11,6 +12,7 @@ import { minMin } from "./min-min.ts";
 import { mqhoa } from "./mqhoa.ts";
 import { mqhoaPlus } from "./mqhoa-plus.ts";
 import { olb } from "./olb.ts";
+import { priority } from "./priority.ts";
 import { pso } from "./pso.ts";
 import { random } from "./random.ts";
 import { sa } from "./sa.ts";
@@ -29,6 +31,9 @@ export const solvers: readonly SchedulingSolver[] = [
   sufferage,
   heft,
   cpop,
+  // Online policies
+  priority,
+  bp,
   // Metaheuristics
   random,
   mqhoa,

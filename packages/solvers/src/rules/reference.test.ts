@@ -1,28 +1,41 @@
 import { readFileSync } from "node:fs";
-import { Random } from "@sweeplab/core";
-import { type Instance, readInstance, runTrial } from "@sweeplab/scheduling";
+import { buildInstance, readInstance, type Schedule, timelineOf } from "@sweeplab/scheduling";
 import { expect, it } from "vitest";
-import { dataPath, describeWithData } from "../../../../test/support/reference-data.ts";
+import { dataPath, describeWithData, referenceRows } from "../../../../test/support/reference-data.ts";
 import { solvers } from "../index.ts";
+import { trial } from "../testing/trial.ts";
 
-function makespanOf(name: string, instance: Instance): number {
-  const solver = solvers.find((candidate) => candidate.name === name)!;
-  const objective = { direction: "minimize", weights: { makespan: 1 } } as const;
-  const outcome = runTrial(solver, { instance, params: {}, objective, budget: {}, seed: 1, random: Random.of() });
-  return (outcome as { value: number }).value;
-}
+const named = (name: string): (typeof solvers)[number] => solvers.find((solver) => solver.name === name)!;
 
-describeWithData("rules on the Braun files", () => {
-  it("give the reference makespans", async () => {
-    const lines = readFileSync(dataPath("braun", "reference.csv"), "utf8").trim().split("\n");
-    const [header, ...rows] = lines.map((line) => line.replace(/".*"/, "").trim().split(","));
+describeWithData("rules on public instances", () => {
+  it("give the reference makespans on the Braun files", async () => {
+    const rows = await referenceRows("braun");
     expect(rows).toHaveLength(13);
     for (const row of rows) {
-      const { instance } = await readInstance(row[0]!, readFileSync(dataPath("braun", row[0]!)));
+      const { instance } = await readInstance(row.instance!, readFileSync(dataPath("braun", row.instance!)));
       for (const name of ["min-min", "max-min", "sufferage", "mct", "met", "olb"]) {
-        const expected = Number(row[header!.indexOf(name.replace("-", "_"))]);
-        expect(Math.abs(makespanOf(name, instance) - expected), `${name} on ${row[0]}`).toBeLessThan(0.00051);
+        const { value } = await trial(named(name), instance);
+        expect(Math.abs(value - Number(row[name.replace("-", "_")])), `${name} on ${row.instance}`).toBeLessThan(
+          0.00051,
+        );
       }
+    }
+  });
+
+  it.each(["heft", "cpop"])("%s gives its paper's schedule, slot for slot", async (name) => {
+    const example = JSON.parse(readFileSync(dataPath("workflows", "topcuoglu-2002-example.json"), "utf8"));
+    const index = (id: string): number => Number(id.slice(1)) - 1;
+    const instance = buildInstance({
+      work: { times: example.tasks.flatMap(({ cost }) => cost), machines: 3 },
+      edges: example.edges.map(({ from, to, cost }) => ({ from: index(from), to: index(to), cost })),
+    });
+    const outcome = await trial(named(name), instance);
+    const schedule = outcome.solution!() as Schedule;
+    const { start } = timelineOf(instance, schedule);
+    expect(outcome.value).toBe({ heft: 80, cpop: 86 }[name]);
+    for (const slot of example.expected[name].schedule) {
+      const task = index(slot.task);
+      expect([schedule.assignment[task], start[task]]).toEqual([index(slot.processor), slot.start]);
     }
   });
 });
