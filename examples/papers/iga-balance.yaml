@@ -7,14 +7,14 @@ instances:
     tasks: 80
     machines: 8
     count: 20
-    group: with-parents
-  - generate: grid # the paper does not say how many tasks have parents
-    name: independent
+    group: matrix
+  - generate: cloud # the paper also speaks of hosts' processing power, so here times follow from speeds
     tasks: 80
     machines: 8
-    parents: 0
+    mips: { min: 500, max: 5000 }
+    length: { min: 1000, max: 10000 }
     count: 20
-    group: independent
+    group: speeds
 solvers:
   - solver: iga
   - solver: ga

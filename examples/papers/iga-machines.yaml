@@ -1,5 +1,5 @@
 # The IGA paper's third experiment: makespan as the machines grow from 8 to 20.
-#   sweeplab report iga-machines --by machines
+#   sweeplab report iga-machines --by group,machines
 seeds: 5
 budget: { evaluations: 15640 } # what ga and iga take for 400 generations of 40
 instances:
@@ -7,6 +7,14 @@ instances:
     tasks: 80
     machines: [8, 12, 16, 20]
     count: 5
+    group: matrix
+  - generate: cloud # the paper also speaks of hosts' processing power, so here times follow from speeds
+    tasks: 80
+    machines: [8, 12, 16, 20]
+    mips: { min: 500, max: 5000 }
+    length: { min: 1000, max: 10000 }
+    count: 5
+    group: speeds
 solvers:
   - solver: iga
   - solver: ga

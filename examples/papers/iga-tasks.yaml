@@ -1,5 +1,5 @@
 # The IGA paper's second experiment: makespan on 8 machines as the tasks grow. Its sizes are lost; these are ours.
-#   sweeplab report iga-tasks --by tasks
+#   sweeplab report iga-tasks --by group,tasks
 seeds: 5
 budget: { evaluations: 15640 } # what ga and iga take for 400 generations of 40
 instances:
@@ -7,6 +7,14 @@ instances:
     tasks: [40, 80, 120, 160, 200]
     machines: 8
     count: 5
+    group: matrix
+  - generate: cloud # the paper also speaks of hosts' processing power, so here times follow from speeds
+    tasks: [40, 80, 120, 160, 200]
+    machines: 8
+    mips: { min: 500, max: 5000 }
+    length: { min: 1000, max: 10000 }
+    count: 5
+    group: speeds
 solvers:
   - solver: iga
   - solver: ga

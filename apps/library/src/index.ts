@@ -8,6 +8,16 @@ export {
   renderFigure,
   renderReport,
 } from "@sweeplab/reporter";
+export {
+  type Cursor,
+  defineSolver,
+  type Evaluator,
+  type Instance,
+  type Schedule,
+  type SchedulingSolver,
+  type SolverContext,
+} from "@sweeplab/scheduling";
+export { type ContractCase, solverContract } from "@sweeplab/solvers";
 export { builtInSolvers, solverNamed } from "./catalog.ts";
 export { type ExportOptions, exportCsv, exportDatabase } from "./reading/export.ts";
 export type { ReadOptions } from "./reading/open.ts";
