@@ -168,6 +168,7 @@ export class Run {
     const stopped = this.feeds.filter((feed) => feed.isStopped).map((feed) => this.describeStop(feed));
     return {
       ...tally,
+      ran: this.ran,
       rate,
       secondsLeft: rate > 0 ? (tally.planned - tally.done) / rate : null,
       workers: this.fleet.describe(),

@@ -1,4 +1,6 @@
+export type { Block, Table } from "./documents/blocks.ts";
 export { oneLine, printable } from "./documents/escape.ts";
+export { outlineOf } from "./documents/outline.ts";
 export * from "./documents/rows.ts";
 export { textTable, wrapped } from "./documents/text.ts";
 export type * from "./figures/figure.ts";

@@ -23,6 +23,8 @@ export interface WorkerStatus {
 
 /** A run's account of itself, which it also writes to the database for `status` to read. */
 export interface Progress extends Tally {
+  /** Trials that it has run itself, rather than reused. */
+  ran: number;
   /** Trials per second, lately. */
   rate: number;
   secondsLeft: number | null;

@@ -68,6 +68,8 @@ export interface WorkQueue {
 export interface Broker {
   openRun(manifest: Manifest, readBlob: (hash: string) => Uint8Array): RunQueue;
   openWork(): WorkQueue;
+  /** Who is connected, whether or not any run is open. */
+  workers(): Promise<Presence[]>;
   /** Never hangs. */
   close(): Promise<void>;
 }

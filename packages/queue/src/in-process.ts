@@ -15,7 +15,7 @@ interface QueueState {
 /** A broker for a coordinator and workers that share one process. */
 export class InProcessBroker implements Broker {
   private readonly queues = new Map<string, QueueState>();
-  private readonly workers = new Map<string, Presence>();
+  private readonly presences = new Map<string, Presence>();
   private readonly events = new EventEmitter().setMaxListeners(0);
 
   openRun(manifest: Manifest, readBlob: (hash: string) => Uint8Array): RunQueue {
@@ -40,7 +40,7 @@ export class InProcessBroker implements Broker {
       survey: async () => {
         state.manifest = manifest;
         const queued = new Set([...state.waiting.map(({ id }) => id), ...state.receipts.map(({ batch }) => batch)]);
-        return { workers: [...this.workers.values()], queued, taken: new Set(state.taken.keys()) };
+        return { workers: [...this.presences.values()], queued, taken: new Set(state.taken.keys()) };
       },
       add: async (batches) => {
         state.waiting.push(...batches);
@@ -70,7 +70,7 @@ export class InProcessBroker implements Broker {
   openWork(): WorkQueue {
     return {
       beat: async (presence) => {
-        this.workers.set(presence.name, presence);
+        this.presences.set(presence.name, presence);
         const manifests = [...this.queues.values()].flatMap(({ manifest }) => manifest ?? []);
         return { manifests, open: new Set(this.queues.keys()) };
       },
@@ -93,9 +93,13 @@ export class InProcessBroker implements Broker {
       },
       abandon: () => {},
       leave: async (name) => {
-        this.workers.delete(name);
+        this.presences.delete(name);
       },
     };
+  }
+
+  async workers(): Promise<Presence[]> {
+    return [...this.presences.values()];
   }
 
   async close(): Promise<void> {

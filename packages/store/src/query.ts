@@ -10,6 +10,16 @@ export interface Table {
 
 const VIEWS = ["results", "summary", "ranking", "sweeps", "history"];
 
+/** Each public view's columns. */
+export function viewColumns(store: Store): Record<string, string[]> {
+  return Object.fromEntries(VIEWS.map((view) => [view, columnsOf(store.client, view)]));
+}
+
+function columnsOf(client: Database.Database, view: string): string[] {
+  const columns = client.prepare(`SELECT * FROM ${view}`).columns();
+  return columns.map(({ name }) => name);
+}
+
 /** Runs one statement of a user's on a connection that cannot write. The connection closes when the rows end. */
 export function runQuery(store: Store, statement: string): Table {
   const reader = new Database(store.path, { readonly: true });
@@ -38,7 +48,7 @@ function adviceFor(reader: Database.Database, message: string): string {
   const [, kind, name = ""] = /^no such (table|column): (\S+)/.exec(message) ?? [];
   if (kind === undefined) return "";
   if (kind === "table") return `; ${suggest(name, VIEWS)}`;
-  const columns = VIEWS.flatMap((view) => reader.prepare(`SELECT * FROM ${view}`).columns()).map(({ name }) => name);
+  const columns = VIEWS.flatMap((view) => columnsOf(reader, view));
   const others = [...new Set(columns)].filter((column) => column !== name);
   const advice = columns.includes(name) ? "another view has it" : suggest(name, others);
   return `; ${advice} (a parameter is read as params->>'name')`;

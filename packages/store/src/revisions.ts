@@ -1,11 +1,26 @@
 import { describeObjective, hashData, InputError, type Plan, suggest, VERSION } from "@sweeplab/core";
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import { findInstanceId } from "./instances.ts";
 import { placeholders } from "./placeholders.ts";
 import { revisionEntries, revisionInstances, revisions } from "./schema.ts";
 import type { Store } from "./store.ts";
 
 export type Revision = typeof revisions.$inferSelect;
+
+/** A revision without its plan and definition, which can take megabytes. */
+export type RevisionHead = Pick<Revision, "id" | "sweep" | "number" | "objective" | "planned" | "createdAt">;
+
+/** The latest revision of one sweep, or of every sweep, newest first. */
+export function latestHeads(store: Store, name?: string): RevisionHead[] {
+  const { id, sweep, number, objective, planned, createdAt } = revisions;
+  const isLatest = sql`number = (SELECT max(number) FROM revisions AS later WHERE later.sweep = revisions.sweep)`;
+  return store.db
+    .select({ id, sweep, number, objective, planned, createdAt })
+    .from(revisions)
+    .where(and(isLatest, name === undefined ? undefined : eq(sweep, name)))
+    .orderBy(desc(id))
+    .all();
+}
 
 export function latestRevision(store: Store, sweep: string): Revision | undefined {
   return store.db.select().from(revisions).where(eq(revisions.sweep, sweep)).orderBy(desc(revisions.number)).get();

@@ -57,6 +57,11 @@ export function updateRun(store: Store, run: StoredRun, { state, progress, count
   });
 }
 
+/** For a run that has ended. Hold the sweep's lock. */
+export function setRunState(store: Store, run: StoredRun, state: RunState): void {
+  store.write(() => store.db.update(runs).set({ state }).where(eq(runs.id, run.id)).run());
+}
+
 export function latestRun(store: Store, revision: number): StoredRun | undefined {
   return store.db.select().from(runs).where(eq(runs.revision, revision)).orderBy(desc(runs.id)).get();
 }

@@ -205,3 +205,8 @@ export const bestSolutions = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.revision, table.instance] })],
 );
+
+/** The sweeps that `serve` has been asked to run and has yet to end. It carries on with them after a restart. */
+export const submissions = sqliteTable("submissions", {
+  revision: revisionId().primaryKey(),
+});

@@ -1,8 +1,8 @@
 import { type Estimate, estimateSweep, runSweep } from "@sweeplab/library";
+import { count, duration } from "@sweeplab/reporter/progress";
 import prettyBytes from "pretty-bytes";
 import { followRun, type RunFlags } from "../terminal/follow-run.ts";
 import { print, tell } from "../terminal/tell.ts";
-import { count, duration } from "../terminal/words.ts";
 
 export default async function run(file: string, flags: RunFlags & { dryRun?: boolean }): Promise<void> {
   if (!flags.dryRun) return followRun((options) => runSweep(file, options), flags);

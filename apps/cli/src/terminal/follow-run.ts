@@ -1,10 +1,10 @@
 import { type RunOptions, type RunSummary, reportSweep, sweepStatus } from "@sweeplab/library";
 import { renderSummary } from "@sweeplab/reporter";
+import { count, duration } from "@sweeplab/reporter/progress";
 import { EXIT, interruption } from "../exit.ts";
 import { ProgressDisplay } from "./progress.ts";
 import { describeFailures } from "./status.ts";
 import { print, tell } from "./tell.ts";
-import { count, duration } from "./words.ts";
 
 export interface RunFlags extends RunOptions {
   json?: boolean;

@@ -1,7 +1,7 @@
 import type { Progress } from "@sweeplab/library";
+import { describeProgress } from "@sweeplab/reporter/progress";
 import { SingleBar } from "cli-progress";
 import { tell } from "./tell.ts";
-import { describeProgress } from "./words.ts";
 
 const FIRST_LINE_MS = 2000;
 const LONGEST_GAP_MS = 60_000;

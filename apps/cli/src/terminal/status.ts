@@ -1,6 +1,6 @@
 import type { SweepStatus } from "@sweeplab/library";
 import { textTable } from "@sweeplab/reporter";
-import { count, describeProgress, duration, rateOf } from "./words.ts";
+import { count, describeProgress, duration, rateOf } from "@sweeplab/reporter/progress";
 
 const indented = (text: string): string => text.replace(/^/gm, "  ");
 

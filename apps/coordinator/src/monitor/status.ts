@@ -7,7 +7,9 @@ import {
   latestRun,
   newestAttempt,
   type Revision,
+  type RevisionHead,
   type Store,
+  type StoredRun,
   tallyRevision,
 } from "@sweeplab/store";
 
@@ -28,23 +30,35 @@ const AT_REST = { rate: 0, secondsLeft: null, workers: [], obstacles: [], overlo
 /** Needs only the database. It counts trials only when the last run's own count may be out of date. */
 export function statusOf(store: Store, revision: Revision): SweepStatus {
   const isLive = latestRevision(store, revision.sweep)?.id === revision.id && isRunning(store, revision.sweep);
-  const run = latestRun(store, revision.id);
+  const { status, isCurrent } = glanceAt(store, revision, latestRun(store, revision.id), isLive);
+  const { planned, done, failed } = isCurrent ? status : tallyRevision(store, revision.id);
+  const failures = failed > 0 ? failuresOf(store, revision.id, FAILURE_CAUSES_SHOWN) : [];
+  return { ...status, planned: Math.max(planned, revision.planned), done, failed, failures };
+}
+
+/** What a revision's latest run recorded, without failures. It reads no trial, so it is quick at any size. */
+export function glanceAt(
+  store: Store,
+  revision: RevisionHead,
+  run: StoredRun | undefined,
+  isLive: boolean,
+): { status: SweepStatus; isCurrent: boolean } {
   const recorded = run?.progress;
   const describe = (state: RunState, progress: Progress): SweepStatus => {
-    const failures = progress.failed > 0 ? failuresOf(store, revision.id, FAILURE_CAUSES_SHOWN) : [];
-    return { name: revision.sweep, revision: revision.number, state, ...progress, failures };
+    return { name: revision.sweep, revision: revision.number, state, ...progress, failures: [] };
   };
 
   if (isLive && recorded && run.state === "running") {
     const silence = Date.now() - run.updatedAt;
     const silent = `its coordinator has been silent for ${Math.round(silence / 1000)} s; it may be suspended or short of disk`;
-    return describe("running", silence > SILENCE_MS ? { ...recorded, obstacles: [silent] } : recorded);
+    const progress = silence > SILENCE_MS ? { ...recorded, obstacles: [silent] } : recorded;
+    return { status: describe("running", progress), isCurrent: true };
   }
-  const isFinal = run?.state === "finished" && recorded?.done === recorded?.planned && recorded?.failed === 0;
-  const isCurrent = isFinal || run?.countedThrough === newestAttempt(store);
-  const tally = recorded && isCurrent ? recorded : tallyRevision(store, revision.id);
-  const planned = Math.max(tally.planned, revision.planned);
+  const { planned = revision.planned, done = 0, failed = 0, ran = 0, givenUp = [] } = recorded ?? {};
+  const isFinal = run?.state === "finished" && done === planned && failed === 0;
   const ended = !run || run.state === "running" ? "interrupted" : run.state;
-  const progress = { planned, done: tally.done, failed: tally.failed, ...AT_REST, givenUp: recorded?.givenUp ?? [] };
-  return describe(isLive ? "running" : ended, progress);
+  return {
+    status: describe(isLive ? "running" : ended, { planned, done, failed, ran, ...AT_REST, givenUp }),
+    isCurrent: isFinal || run?.countedThrough === newestAttempt(store),
+  };
 }

@@ -1,14 +1,16 @@
 import type { Redis } from "ioredis";
 import type { Broker, RunQueue, WorkQueue } from "../broker.ts";
-import type { Manifest } from "../messages.ts";
+import type { Manifest, Presence } from "../messages.ts";
 import { addressOf, connect } from "./connect.ts";
 import { Link } from "./link.ts";
+import { presentWorkers } from "./presence.ts";
 import { RedisRunQueue } from "./run-queue.ts";
 import { RedisWorkQueue } from "./work-queue.ts";
 
 /** A broker over BullMQ, with two job queues per run: batches out, receipts back. */
 export class RedisBroker implements Broker {
   private readonly links = new Set<Link>();
+  private lookout: Link | undefined;
 
   private constructor(
     private readonly client: Redis,
@@ -26,6 +28,11 @@ export class RedisBroker implements Broker {
 
   openWork(): WorkQueue {
     return new RedisWorkQueue(this.link());
+  }
+
+  workers(): Promise<Presence[]> {
+    this.lookout ??= this.link();
+    return this.lookout.attempt(() => presentWorkers(this.client));
   }
 
   async close(): Promise<void> {

@@ -1,10 +1,11 @@
 import { type Batch, batchSchema, blobsOf, type Receipt, receiptSchema } from "@sweeplab/core";
 import type { Queue } from "bullmq";
 import type { Malformed, RunQueue, Survey } from "../broker.ts";
-import { type Manifest, type Presence, presenceSchema } from "../messages.ts";
+import type { Manifest } from "../messages.ts";
 import { complaintOf, decodeValid } from "./decode.ts";
 import { BLOB_PIECE_BYTES, type JobKind, keys, LEASE_MS } from "./keys.ts";
 import type { Link } from "./link.ts";
+import { presentWorkers } from "./presence.ts";
 
 /** The queue of a coordinator that died and was never restarted is deleted after this. */
 const ORPHAN_MS = 7 * 24 * 3600 * 1000;
@@ -42,7 +43,7 @@ export class RedisRunQueue implements RunQueue {
       const { client } = this.link;
       const [batches, receipts] = await Promise.all([this.jobs("batches"), this.jobs("receipts")]);
       const [workers, waiting, taken, received] = await Promise.all([
-        this.workers(),
+        presentWorkers(client),
         batches.getRanges(["waiting"], 0, -1),
         batches.getRanges(["active"], 0, -1),
         receipts.getRanges(["waiting"], 0, -1),
@@ -115,16 +116,6 @@ export class RedisRunQueue implements RunQueue {
       if (!(error instanceof SyntaxError)) throw error;
     };
     return Promise.all(ids.map((id) => queue.getJob(id).then((job) => job?.data, unreadable)));
-  }
-
-  private async workers(): Promise<Presence[]> {
-    const { client } = this.link;
-    const names = await client.smembers(keys.workers);
-    if (names.length === 0) return [];
-    const texts = await client.mget(names.map(keys.presence));
-    const gone = names.filter((_, index) => texts[index] === null);
-    if (gone.length > 0) await client.srem(keys.workers, gone);
-    return decodeValid(presenceSchema, texts);
   }
 
   private async publish(hashes: string[]): Promise<void> {

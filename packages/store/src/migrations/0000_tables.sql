@@ -135,6 +135,11 @@ CREATE TABLE `runs` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `runs_token_unique` ON `runs` (`token`);--> statement-breakpoint
 CREATE INDEX `runs_by_revision` ON `runs` (`revision`);--> statement-breakpoint
+CREATE TABLE `submissions` (
+	`revision` integer PRIMARY KEY NOT NULL,
+	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
 CREATE TABLE `workers` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`name` text NOT NULL,

@@ -1,4 +1,4 @@
-import type { Progress } from "@sweeplab/library";
+import type { Progress } from "@sweeplab/core";
 import prettyMs from "pretty-ms";
 
 export const count = (value: number): string => value.toLocaleString("en");

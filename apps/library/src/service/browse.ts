@@ -1,0 +1,67 @@
+import { InputError, suggest, type Timeline } from "@sweeplab/core";
+import {
+  findRevision,
+  findTrial,
+  type ResultSelection,
+  resultColumns,
+  resultPage,
+  revisionById,
+} from "@sweeplab/store";
+import { problemNamed } from "../catalog.ts";
+import { type ReadOptions, withStore } from "../reading/open.ts";
+import { solutionOf } from "../replay.ts";
+import { orMissing } from "./refusal.ts";
+
+export type { ResultSelection };
+
+/** A row of the `results` view, with its JSON columns parsed. */
+export type ResultRow = Record<string, unknown>;
+
+function parsed(row: ResultRow): ResultRow {
+  const jsonOf = (column: string): unknown => JSON.parse((row[column] as string | null) ?? "null");
+  return { ...row, params: jsonOf("params"), budget: jsonOf("budget"), metrics: jsonOf("metrics") };
+}
+
+export function pageOfResults(
+  sweep: string,
+  selection: ResultSelection,
+  options: ReadOptions,
+): Promise<{ rows: ResultRow[]; hasMore: boolean }> {
+  return withStore(options, (store) => {
+    const { sort, limit } = selection;
+    const columns = resultColumns(store);
+    if (sort !== undefined && !columns.includes(sort)) {
+      throw new InputError(`results have no column "${sort}" to sort by; ${suggest(sort, columns)}`);
+    }
+    const rows = resultPage(store, findRevision(store, sweep).id, { ...selection, limit: limit + 1 });
+    return { rows: rows.slice(0, limit).map(parsed), hasMore: rows.length > limit };
+  });
+}
+
+export function definitionOf(sweep: string, options: ReadOptions): Promise<string> {
+  return withStore(options, (store) => findRevision(store, sweep).definition);
+}
+
+/** A trial's row. An attempt that a later one has replaced comes without its metrics. */
+export function describeTrial(id: number, options: ReadOptions): Promise<ResultRow & { hasChart: boolean }> {
+  return withStore(options, (store) => {
+    const { trial, revision, solver, params, budget, instance, seed, status, value, error } = orMissing(() =>
+      findTrial(store, id),
+    );
+    const { sweep, plan } = revisionById(store, revision);
+    const [row] = resultPage(store, revision, { trial, solver, instance, order: "asc", limit: 1, offset: 0 });
+    const hasChart = status === "ok" && problemNamed(plan.problem.name).chart !== undefined;
+    const essentials = { trial, sweep, solver, params, budget, instance, seed, status, value, error };
+    return { ...essentials, ...(row && parsed(row)), hasChart };
+  });
+}
+
+/** Runs the trial again unless its schedule is stored. */
+export function timelineOf(id: number, options: ReadOptions): Promise<Timeline> {
+  return withStore(options, async (store) => {
+    orMissing(() => findTrial(store, id));
+    const { problem, instance, solution } = await solutionOf(store, id);
+    if (!problem.chart) throw new InputError(`trial ${id} has no schedule: its problem is ${problem.name}`);
+    return problem.chart(instance, solution);
+  });
+}

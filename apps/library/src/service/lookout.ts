@@ -1,0 +1,77 @@
+import { glanceAt, type SweepStatus } from "@sweeplab/coordinator";
+import {
+  findRevision,
+  isRunning,
+  latestHeads,
+  latestRun,
+  newestAttempt,
+  type RevisionHead,
+  Store,
+  viewColumns,
+} from "@sweeplab/store";
+import { orMissing } from "./refusal.ts";
+
+/** A sweep as its latest run recorded it. */
+export interface Glance {
+  status: SweepStatus;
+  objective: string;
+  /** Milliseconds since the epoch. */
+  updatedAt: number;
+  /** Changes whenever a run of the sweep starts or ends. */
+  phase: string;
+  /** Whether the counts held when the run ended. They do not after a crash. */
+  wasExact: boolean;
+  /** Whether they still hold. Another sweep may have stored some of this one's trials since. */
+  isCurrent: boolean;
+}
+
+/** The reads that are quick however many trials are stored, and so are safe on a thread that answers requests. */
+export class Lookout {
+  private readonly store: Store;
+
+  constructor(db: string) {
+    this.store = Store.open(db);
+  }
+
+  /** Newest first. */
+  all(): Glance[] {
+    return latestHeads(this.store).map((head) => this.glance(head, true));
+  }
+
+  /** NAME or NAME@REVISION. */
+  one(reference: string): Glance {
+    const [latest] = latestHeads(this.store, reference.split("@")[0]);
+    const head = latest?.sweep === reference ? latest : orMissing(() => findRevision(this.store, reference));
+    return this.glance(head, head.id === latest?.id);
+  }
+
+  newestAttempt(): number {
+    return newestAttempt(this.store);
+  }
+
+  views(): Record<string, string[]> {
+    return viewColumns(this.store);
+  }
+
+  close(): void {
+    this.store.close();
+  }
+
+  private glance(head: RevisionHead, isLatest: boolean): Glance {
+    const { store } = this;
+    let run = latestRun(store, head.id);
+    const mayBeLive = isLatest && (run?.state ?? "running") === "running";
+    const isLive = mayBeLive && isRunning(store, head.sweep);
+    // A run records its end before it lets go of the lock, and may have done both since the first look.
+    if (mayBeLive && !isLive) run = latestRun(store, head.id);
+    const { status, isCurrent } = glanceAt(store, head, run, isLive);
+    return {
+      status,
+      isCurrent,
+      objective: head.objective,
+      updatedAt: run?.updatedAt ?? head.createdAt,
+      phase: `${head.id}-${run?.id}-${status.state}`,
+      wasExact: isLive || typeof run?.countedThrough === "number",
+    };
+  }
+}

@@ -1,0 +1,68 @@
+import { register, type SweepSource } from "@sweeplab/coordinator";
+import { hashData, SourceDocument } from "@sweeplab/core";
+import { isRunning, latestRevision, lockSweep } from "@sweeplab/store";
+import { withStore } from "../reading/open.ts";
+import { draftOf } from "../running/source.ts";
+import { codeRefusal, Refusal } from "./refusal.ts";
+
+const CODE_KEYS = ["module", "command", "inPlace"];
+
+/** Looks at the text alone, so that nothing is bundled or run before the refusal. */
+export function refuseCode({ fileName, text }: SweepSource): void {
+  const document = new SourceDocument(fileName, text);
+  const { problem, solvers } = Object(document.data) as { problem?: unknown; solvers?: unknown };
+  if (problem === "custom") throw codeRefusal(document.describe(["problem"], "a custom problem"));
+  for (const [index, entry] of (Array.isArray(solvers) ? solvers : []).entries()) {
+    const key = CODE_KEYS.find((name) => name in Object(entry));
+    if (key) throw codeRefusal(document.describe(["solvers", index, key], "this entry"));
+  }
+}
+
+/** Reads and checks a sweep in full, and gives what its author should know. */
+export async function checkSweep(source: SweepSource): Promise<{ name: string; notes: string[] }> {
+  const { name, notes } = await draftOf(source);
+  return { name, notes };
+}
+
+export interface SubmitOptions {
+  db: string;
+  /** Whether a changed definition may become a new revision under a used name. */
+  replace: boolean;
+  retryFailed: boolean;
+}
+
+export interface Registration {
+  name: string;
+  notes: string[];
+  /** "blocked": nothing was stored, since an earlier revision is running and has to be stopped first. */
+  outcome: "stored" | "running already" | "blocked";
+}
+
+/** Stores a sweep as its name's latest revision, for a supervisor to run. */
+export async function registerSweep(source: SweepSource, options: SubmitOptions): Promise<Registration> {
+  const draft = await draftOf(source);
+  const { name, notes } = draft;
+  return withStore(options, async (store) => {
+    const isChanged = (): boolean => {
+      const latest = latestRevision(store, name);
+      if (!latest || latest.hash === hashData(draft.plan)) return false;
+      if (options.replace) return true;
+      throw new Refusal(
+        "conflict",
+        `there is a different sweep called "${name}" already; give yours another name, ` +
+          "or make it that sweep's next revision with --replace (in the API, ?replace=true)",
+      );
+    };
+    if (isRunning(store, name)) return { name, notes, outcome: isChanged() ? "blocked" : "running already" };
+    const lock = lockSweep(store, name);
+    try {
+      // Under the lock, so that of two people who pick one name at once, the second is told.
+      isChanged();
+      const { revision, isNew } = await register(store, draft, options.retryFailed);
+      const news = isNew && revision.number > 1 ? [`starting revision ${revision.number} of "${name}"`] : [];
+      return { name, notes: [...notes, ...news], outcome: "stored" };
+    } finally {
+      lock.release();
+    }
+  });
+}

@@ -1,0 +1,165 @@
+import { checkHost } from "@sweeplab/coordinator";
+import { InputError, messageOf } from "@sweeplab/core";
+import { type Broker, type Presence, QueueUnavailable } from "@sweeplab/queue";
+import * as stored from "@sweeplab/store";
+import type { Worker } from "@sweeplab/worker";
+import { openBroker } from "../running/broker.ts";
+import { bytesOf, createWorker } from "../running/local-worker.ts";
+import { runRevision } from "../running/run.ts";
+import { codeRefusal, Refusal } from "./refusal.ts";
+
+export interface SupervisorOptions {
+  db: string;
+  redis?: string;
+  cores: number;
+  /** Megabytes per solver process. */
+  memory?: number;
+  allowCode: boolean;
+}
+
+export interface Supervision {
+  running: string[];
+  /** Why a sweep's run broke off, by its name. */
+  faults: [sweep: string, message: string][];
+  workers: Presence[];
+  /** Why the queue cannot be reached. */
+  trouble?: string;
+}
+
+interface ActiveRun {
+  controller: AbortController;
+  ended: Promise<void>;
+}
+
+/** Runs any number of sweeps through one broker, with one worker that takes turns among them. */
+export class Supervisor {
+  private readonly runs = new Map<string, ActiveRun>();
+  private readonly faults = new Map<string, string>();
+  private readonly worker: Worker | undefined;
+  private readonly working: Promise<void> | undefined;
+
+  private constructor(
+    private readonly options: SupervisorOptions,
+    private readonly store: stored.Store,
+    private readonly lock: { release(): void },
+    private readonly broker: Broker,
+    private readonly log: (line: string) => void,
+  ) {
+    const { cores, memory, allowCode } = options;
+    const settings = { cores, allowCode, memoryBytes: bytesOf(memory), database: store, log };
+    this.worker = cores > 0 ? createWorker(broker, settings) : undefined;
+    this.working = this.worker?.run();
+  }
+
+  static async open(options: SupervisorOptions, log: (line: string) => void): Promise<Supervisor> {
+    if (options.cores === 0 && options.redis === undefined) {
+      throw new InputError("--cores 0 leaves the work to workers, who need --redis URL; give one, or at least 1 core");
+    }
+    const broker = await openBroker(options.redis);
+    const store = stored.Store.open(options.db, { create: true });
+    checkHost(store);
+    return new Supervisor(options, store, stored.lockService(store), broker, log);
+  }
+
+  /** Starts the sweeps that were running when the service last stopped, once nobody else is running them. */
+  async carryOn(): Promise<void> {
+    const submitted = stored.submittedRevisions(this.store);
+    const latest = submitted.length > 0 ? stored.latestHeads(this.store) : [];
+    for (const id of submitted) {
+      const sweep = latest.find((head) => head.id === id)?.sweep;
+      if (sweep === undefined) stored.removeSubmission(this.store, id);
+      else if (!this.runs.has(sweep) && !this.faults.has(sweep) && !stored.isRunning(this.store, sweep)) {
+        await this.start(sweep).catch((error: unknown) => this.recordFault(sweep, error));
+      }
+    }
+  }
+
+  /** Resolves once the run has recorded its first progress. A sweep that is running already is left as it is. */
+  async start(sweep: string, retryFailed = false): Promise<void> {
+    const { store } = this;
+    if (this.runs.has(sweep) || stored.isRunning(store, sweep)) return;
+    const lock = stored.lockSweep(store, sweep);
+    const revision = stored.findRevision(store, sweep);
+    const controller = new AbortController();
+    try {
+      if (!this.options.allowCode && revision.plan.entries.some(({ solver }) => solver.code)) {
+        throw codeRefusal(`"${sweep}"`);
+      }
+      stored.addSubmission(store, revision.id);
+    } catch (error) {
+      lock.release();
+      throw error;
+    }
+    this.faults.delete(sweep);
+    await new Promise<void>((resolve, reject) => {
+      const settings = {
+        cores: 0,
+        confirm: false,
+        retryFailed,
+        signal: controller.signal,
+        onProgress: () => resolve(),
+      };
+      const ended = runRevision(store, revision, this.broker, settings)
+        .then(({ state }) => {
+          if (state !== "interrupted") stored.removeSubmission(store, revision.id);
+          this.log(`${JSON.stringify(sweep)}: ${state}`);
+          resolve();
+        })
+        .catch((error: unknown) => {
+          this.recordFault(sweep, error);
+          reject(error);
+        })
+        .finally(() => {
+          lock.release();
+          this.runs.delete(sweep);
+        });
+      this.runs.set(sweep, { controller, ended });
+    });
+  }
+
+  /** Every finished trial is kept either way. */
+  async stop(sweep: string, state: "paused" | "cancelled"): Promise<void> {
+    const { store } = this;
+    const active = this.runs.get(sweep);
+    if (active) {
+      active.controller.abort(state);
+      return active.ended;
+    }
+    if (stored.isRunning(store, sweep)) {
+      throw new Refusal("conflict", `"${sweep}" is being run by a command, not by this service; stop it there`);
+    }
+    const { id } = stored.findRevision(store, sweep);
+    const run = stored.latestRun(store, id);
+    if (run?.state === "finished") throw new Refusal("conflict", `"${sweep}" has finished, and cannot be ${state}`);
+    stored.removeSubmission(store, id);
+    stored.setRunState(store, run ?? stored.addRun(store, id), state);
+    this.faults.delete(sweep);
+  }
+
+  async describe(): Promise<Supervision> {
+    const sweeps = { running: [...this.runs.keys()], faults: [...this.faults] };
+    try {
+      return { ...sweeps, workers: await this.broker.workers() };
+    } catch (error) {
+      if (!(error instanceof QueueUnavailable)) throw error;
+      return { ...sweeps, workers: [], trouble: error.message };
+    }
+  }
+
+  /** Interrupts every run. They stay submitted, for the next start. */
+  async close(): Promise<void> {
+    const runs = [...this.runs.values()];
+    this.worker?.stop(0);
+    await this.working;
+    for (const { controller } of runs) controller.abort();
+    await Promise.all(runs.map(({ ended }) => ended));
+    await this.broker.close();
+    this.lock.release();
+    this.store.close();
+  }
+
+  private recordFault(sweep: string, error: unknown): void {
+    this.faults.set(sweep, messageOf(error));
+    this.log(`${JSON.stringify(sweep)} broke off: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,53 @@
+import { basename, posix } from "node:path";
+import type { SweepSource } from "@sweeplab/coordinator";
+import { type Files, InputError } from "@sweeplab/core";
+import picomatch from "picomatch";
+import { draftOf, sourceOf } from "../running/source.ts";
+
+/** A sweep with all that it needs from its author's disk. */
+export interface Upload {
+  fileName: string;
+  text: string;
+  /** By path, relative to the sweep file. */
+  files: Map<string, Uint8Array>;
+  /** What each pattern matched there. Any other pattern is matched against the paths of `files`. */
+  matches: Map<string, string[]>;
+}
+
+/** Plans a sweep file here, to learn which files it needs. */
+export async function gatherUpload(path: string): Promise<Upload> {
+  const { fileName, text, files: disk } = await sourceOf(path);
+  const upload: Upload = { fileName: basename(fileName), text, files: new Map(), matches: new Map() };
+  const recording: Files = {
+    folder: disk.folder,
+    async match(pattern) {
+      upload.matches.set(pattern, await disk.match(pattern));
+      return upload.matches.get(pattern)!;
+    },
+    async read(file) {
+      upload.files.set(file, await disk.read(file));
+      return upload.files.get(file)!;
+    },
+  };
+  await draftOf({ fileName, text, files: recording });
+  return upload;
+}
+
+/** Paths are only ever keys of a map here, so that no path can reach the server's disk. */
+export function sourceOfUpload({ fileName, text, files, matches }: Upload): SweepSource {
+  const contents = new Map([...files].map(([path, content]) => [posix.normalize(path), content]));
+  const uploaded: Files = {
+    async match(pattern) {
+      if (matches.has(pattern)) return matches.get(pattern)!;
+      if (contents.has(posix.normalize(pattern))) return [pattern];
+      const isMatch = picomatch(posix.normalize(pattern));
+      return [...contents.keys()].filter((path) => isMatch(path)).sort();
+    },
+    async read(path) {
+      const content = contents.get(posix.normalize(path));
+      if (!content) throw new InputError(`${path} is not among the uploaded files; upload it with the sweep`);
+      return content;
+    },
+  };
+  return { fileName, text, files: uploaded };
+}
