@@ -16,7 +16,9 @@ const ALLOWED: Record<string, string[]> = {
   worker: ["core", "store", "queue"],
   reporter: ["core", "stats", "store"],
   library: ["core", "scheduling", "solvers", "store", "queue", "coordinator", "worker", "reporter"],
-  cli: ["core", "library", "reporter"],
+  server: ["core", "library", "reporter"],
+  dashboard: ["reporter", "server"],
+  cli: ["core", "library", "reporter", "server"],
 };
 
 /** Libraries that only one workspace may use. */

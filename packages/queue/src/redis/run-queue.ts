@@ -2,7 +2,7 @@ import { type Batch, batchSchema, blobsOf, type Receipt, receiptSchema } from "@
 import type { Queue } from "bullmq";
 import type { Malformed, RunQueue, Survey } from "../broker.ts";
 import type { Manifest } from "../messages.ts";
-import { complaintOf, decodeValid } from "./decode.ts";
+import { complaintOf } from "./decode.ts";
 import { BLOB_PIECE_BYTES, type JobKind, keys, LEASE_MS } from "./keys.ts";
 import type { Link } from "./link.ts";
 import { presentWorkers } from "./presence.ts";
