@@ -102,20 +102,30 @@ export function tickText(value: number): string {
     : `${significant(value / unit, 7)}${suffix}`;
 }
 
-/** A scale for `values`: linear, or logarithmic with round ticks. */
+/** With zeros among them, values get a log scale only if a quarter would otherwise lie within this share of the axis. */
+const CROWDED_SHARE = 0.01;
+
+/** A scale for `values`: linear, or logarithmic with round ticks and, if need be, a place for zero. */
 export function numberScale(values: readonly number[], label: string | null): Plot.ScaleOptions {
-  const extent = extentOf(values);
-  const common = { label, labelAnchor: "center", labelArrow: false, inset: 8 } as const;
-  const isLarge = Math.max(-extent[0], extent[1]) >= 1e4 && extent[1] - extent[0] >= 1e3;
-  if (!wantsLog(extent))
-    return { ...common, domain: extent, ticks: 6, nice: true, ...(isLarge && { tickFormat: tickText }) };
-  const [first, last] = [Math.floor(Math.log10(extent[0])), Math.ceil(Math.log10(extent[1]))];
+  const [low, high] = extentOf(values);
+  const common = { domain: [low, high], label, labelAnchor: "center", labelArrow: false, inset: 8 } as const;
+  const positive = values.filter((value) => value > 0);
+  const [least] = extentOf(positive);
+  const isCrowded = 4 * positive.filter((value) => value < CROWDED_SHARE * high).length > positive.length;
+  if (low < 0 || !wantsLog([least, high]) || (low === 0 && !isCrowded)) {
+    const isLarge = Math.max(-low, high) >= 1e4 && high - low >= 1e3;
+    return { ...common, ticks: 6, nice: true, ...(isLarge && { tickFormat: tickText }) };
+  }
+  const [first, last] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(high))];
   const steps = last - first > 4 ? [1] : [1, 2, 5];
+  const stride = Math.ceil((last - first) / 8);
   const ticks = Array.from({ length: last - first + 1 }, (_, decade) => first + decade)
-    .filter((_, decade) => decade % Math.ceil((last - first) / 8) === 0)
+    .filter((exponent) => exponent % stride === 0)
     .flatMap((exponent) => steps.map((step) => Number(`${step}e${exponent}`)))
-    .filter((tick) => tick >= extent[0] && tick <= extent[1]);
-  return { ...common, type: "log", domain: extent, ticks, tickFormat: tickText, label: label && `${label}, log scale` };
+    .filter((tick) => tick >= least && tick <= high);
+  // Far above its constant a symlog scale is a log scale, and unlike one it labels every tick.
+  const scale = low === 0 ? { constant: least / 2, ticks: [0, ...ticks] } : { constant: least / 1e6, ticks };
+  return { ...common, type: "symlog", ...scale, tickFormat: tickText, label: label && `${label}, log scale` };
 }
 
 /** A scale whose domain is the positions of `labels`, so that no label is taken for a number or a date. */

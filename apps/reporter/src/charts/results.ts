@@ -92,7 +92,7 @@ export function boxes(chart: Boxes): Picture {
   });
 }
 
-export function scatter({ points, solvers, x, y }: Scatter): Picture {
+export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter): Picture {
   const front = points.filter(({ onFront }) => onFront).sort((a, b) => a.x - b.x);
   const style = {
     x: "x",
@@ -116,7 +116,14 @@ export function scatter({ points, solvers, x, y }: Scatter): Picture {
     },
     marks: [
       axes(),
-      Plot.line(front, { x: "x", y: "y", strokeWidth: 1, strokeOpacity: 0.6, strokeDasharray: "4 3" }),
+      Plot.line(front, {
+        x: "x",
+        y: "y",
+        curve: isLeftBetter ? "step-after" : "step-before",
+        strokeWidth: 1,
+        strokeOpacity: 0.6,
+        strokeDasharray: "4 3",
+      }),
       Plot.dot(
         points.filter(({ onFront }) => !onFront),
         { ...style, r: points.length > 300 ? 2.2 : 3.5, fillOpacity: 0.65 },
@@ -130,7 +137,11 @@ export function scatter({ points, solvers, x, y }: Scatter): Picture {
 /** Demšar's diagram, with bars from the pairwise tests in place of a critical difference. */
 export function rankDiagram({ ranks, unresolved }: RankDiagram): Picture {
   const top = 50 + 9 * unresolved.length;
-  const rows = ranks.map((rank, index) => ({ ...rank, text: labelText(rank.name), y: top + 10 + 21 * index }));
+  const rows = ranks.map((rank, index) => ({
+    ...rank,
+    text: `${labelText(rank.name)}\u2002\u2002${rank.meanRank.toFixed(2)}`,
+    y: top + 10 + 21 * index,
+  }));
   const bars = unresolved.map(([first, last], index) => ({
     x1: ranks[first]!.meanRank,
     x2: ranks[last]!.meanRank,
@@ -140,7 +151,7 @@ export function rankDiagram({ ranks, unresolved }: RankDiagram): Picture {
     height: top + 21 * rows.length + 6,
     marginTop: 42,
     marginLeft: widthOf(rows.map(({ text }) => text)) + 20,
-    marginRight: 44,
+    marginRight: 24,
     x: {
       domain: [1, ranks.length],
       ticks: ranks.map((_, index) => index + 1),
@@ -166,14 +177,6 @@ export function rankDiagram({ ranks, unresolved }: RankDiagram): Picture {
         insetRight: -3,
       }),
       Plot.text(rows, { x: 1, y: "y", text: "text", dx: -13, textAnchor: "end" }),
-      Plot.text(rows, {
-        x: "meanRank",
-        y: "y",
-        text: ({ meanRank }) => meanRank.toFixed(2),
-        dx: 9,
-        textAnchor: "start",
-        fillOpacity: 0.75,
-      }),
     ],
   });
 }

@@ -30,7 +30,7 @@ export function gantt({ timeline }: Gantt): Picture {
   const labels = lanes.map((lane) => labelText(lane, 24));
   const end = bars.reduce((latest, bar) => Math.max(latest, bar.end), 0);
   const laneHeight = Math.min(30, 720 / Math.max(1, lanes.length));
-  const marginLeft = widthOf(labels) + 18;
+  const marginLeft = widthOf(labels) + 38;
   const pixels = (bar: Bar): number => ((bar.end - bar.start) / end) * (WIDTH - marginLeft - 24);
   // Neighbours alternate in shade, which separates them without a gap that would read as idle time.
   const shades = SHADES.map((_, shade) => bars.filter((_, index) => index % SHADES.length === shade));
@@ -45,14 +45,15 @@ export function gantt({ timeline }: Gantt): Picture {
     marginBottom: 44,
     x: {
       domain: [0, end || 1],
-      label: "time",
+      label: "time (s)",
       labelAnchor: "center",
       labelArrow: false,
       tickFormat: tickText,
       grid: true,
     },
     y: {
-      ...labelScale(labels, null, (laneHeight * lanes.length) / 15),
+      labelArrow: false,
+      ...labelScale(labels, "machine", (laneHeight * lanes.length) / 15),
       type: "linear",
       domain: [lanes.length - 0.5, -0.5],
     },
@@ -72,7 +73,7 @@ export function gantt({ timeline }: Gantt): Picture {
             ],
       ),
       Plot.ruleX([end], { strokeDasharray: "4 3" }),
-      Plot.text([`ends at ${significant(end, 6)}`], { frameAnchor: "top-right", dy: -17 }),
+      Plot.text([`ends at ${significant(end, 6)} s`], { frameAnchor: "top-right", dy: -17 }),
     ],
   });
 }
@@ -113,7 +114,7 @@ export function loads({ lanes, solvers }: Loads): Picture {
       tickRotate,
     },
     y: {
-      label: "busy time",
+      label: "busy time (s)",
       labelAnchor: "center",
       labelArrow: false,
       tickFormat: tickText,

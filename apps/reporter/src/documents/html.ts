@@ -7,7 +7,7 @@ const STYLE = `
 @media screen and (prefers-color-scheme: dark) {
   :root { --paper: #14181d; --ink: #e4e8ec; --faint: #9aa5b1; --rule: #333b44; --tint: #1c2229; --accent: #56b4e9; }
 }
-body { margin: 0 auto; padding: 2.5rem 1.25rem 4rem; max-width: 58rem; background: var(--paper); color: var(--ink); font: 15px/1.55 system-ui, Helvetica, Arial, sans-serif; overflow-wrap: break-word; }
+body { margin: 0 auto; padding: 2.5rem 1.25rem 4rem; max-width: 62rem; background: var(--paper); color: var(--ink); font: 15px/1.55 system-ui, Helvetica, Arial, sans-serif; overflow-wrap: break-word; }
 h1 { margin: 0 0 0.3rem; font-size: 1.75rem; line-height: 1.2; }
 h2 { margin: 2.6rem 0 0.8rem; padding-bottom: 0.3rem; border-bottom: 1px solid var(--rule); font-size: 1.2rem; }
 nav { display: flex; flex-wrap: wrap; gap: 0 1.1rem; margin-bottom: 1.5rem; font-size: 0.9rem; }
@@ -26,9 +26,10 @@ figure > svg { display: block; max-width: 100%; height: auto; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 0.875rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.28rem 0.55rem; text-align: left; vertical-align: top; }
-th { border-bottom: 1px solid var(--ink); font-weight: 600; }
+th { border-bottom: 1px solid var(--ink); vertical-align: bottom; font-weight: 600; }
 tbody tr:nth-child(even) { background: var(--tint); }
 .number { text-align: right; white-space: nowrap; }
+th.number { white-space: normal; }
 .strong { font-weight: 600; }
 pre { padding: 0.9rem 1.1rem; overflow-x: auto; background: var(--tint); font-size: 0.82rem; }
 `;

@@ -12,7 +12,7 @@ export interface Trace {
   iterations: number;
 }
 
-const POINTS = 80;
+const POINTS = 60;
 
 export function convergenceFigures(
   solvers: readonly (Coloured & { traces: Trace[] })[],
@@ -23,9 +23,10 @@ export function convergenceFigures(
     const lines = solvers.flatMap(({ name, colour, traces }) => {
       const end = Math.max(...traces.map((trace) => (trace.steps.length > 0 ? trace[clock] : 0)));
       if (end <= 1) return [];
-      const times = new Set(
-        Array.from({ length: POINTS }, (_, point) => Math.round(Math.exp((Math.log(end) * point) / (POINTS - 1)))),
-      );
+      // Even steps on a log axis, and finer ones near the end, where most of the work is done.
+      const shares = Array.from({ length: POINTS + 1 }, (_, point) => point / POINTS);
+      const spread = shares.flatMap((share) => [Math.exp(Math.log(end) * share), Math.max(1, end * share)]);
+      const times = new Set(spread.map(Math.round).sort((a, b) => a - b));
       const valuesAt = (time: number): number[] =>
         traces.map(({ steps, instance }) =>
           measure.of(steps.findLast((step) => step[clock] <= time)?.cost ?? Infinity, instance),

@@ -65,6 +65,7 @@ export interface Scatter {
   kind: "scatter";
   x: string;
   y: string;
+  isLeftBetter: boolean;
   solvers: Coloured[];
   /** `solver` indexes `solvers`. */
   points: { name: string; solver: number; x: number; y: number; onFront: boolean }[];

@@ -111,7 +111,7 @@ export function scatterOf(
   analysis: Analysis,
   placed: readonly { series: Series; x: number; y: number }[],
   signs: readonly [number, number],
-): Pick<Scatter, "kind" | "solvers" | "points"> {
+): Pick<Scatter, "kind" | "isLeftBetter" | "solvers" | "points"> {
   const colours = solverColours(analysis);
   const sound = placed.filter(({ x, y }) => Number.isFinite(x) && Number.isFinite(y));
   const front = new Set(paretoFront(sound.map(({ x, y }) => [signs[0] * x, signs[1] * y])));
@@ -127,6 +127,7 @@ export function scatterOf(
   const crowds = [...groupBy(points, ({ solver, onFront }) => (onFront ? -1 : solver)).values()];
   return {
     kind: "scatter",
+    isLeftBetter: signs[0] > 0,
     solvers,
     points: crowds.flatMap((crowd) => thinned(crowd, Math.ceil(MAX_SCATTER_POINTS / crowds.length))),
   };

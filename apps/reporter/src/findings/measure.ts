@@ -1,5 +1,5 @@
 import type { Direction } from "@sweeplab/core";
-import { mean, median } from "@sweeplab/stats";
+import { areTied, mean, median } from "@sweeplab/stats";
 import { type Instance, isFailure, type Results, type Series, signOf } from "../results/results.ts";
 import { gapOf } from "./ranking.ts";
 import type { Scale } from "./scale.ts";
@@ -19,7 +19,10 @@ const COMPARABLE_LEVELS = 2;
 export function chooseMeasure({ metric, search, instances }: Results, scale: Scale): Measure {
   const { name, direction } = metric;
   if (metric.bounded) {
-    return { label: "gap to lower bound (%)", direction, of: (cost, instance) => 100 * gapOf(cost, instance) };
+    // A gap that is only rounding noise would stretch a log scale over a dozen decades.
+    const of = (cost: number, instance: Instance): number =>
+      areTied(cost, instance.lowerBound!) ? 0 : 100 * gapOf(cost, instance);
+    return { label: "gap to lower bound (%)", direction, of };
   }
   const plain: Measure = { label: name, direction, of: (cost) => signOf(metric) * cost };
   const searched = instances.filter(({ heldOut }) => !heldOut);

@@ -8,7 +8,7 @@ import { counted, listed, pClause, percent, significant, whole } from "./numbers
 type Facts = Omit<Verdict, "answer">;
 
 /** The table of pairs has the rest. */
-const MAX_DETAILED_PAIRS = 4;
+const MAX_DETAILED_PAIRS = 5;
 
 /** The verdict in plain words, a paragraph per item. `leader` is the best contender's row. */
 export function answerOf(facts: Facts, leader: RankingRow | undefined, results: Results): string[] {

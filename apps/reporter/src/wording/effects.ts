@@ -7,20 +7,33 @@ const changeOf = (effect: number, scale: Scale): number => (scale === "ratio" ? 
 
 const amount = (change: number, scale: Scale): string => (scale === "ratio" ? percent(change) : significant(change, 3));
 
+/** Writes an estimate and its interval with the same decimals: as many as the interval's width warrants. */
+function writerFor({ estimate, interval }: Estimate, scale: Scale): (change: number) => string {
+  const [factor, unit] = scale === "ratio" ? [100, "%"] : [1, ""];
+  const size = Math.abs(changeOf(estimate, scale));
+  const precision = Math.max(interval ? Math.min(interval.high - interval.low, size || Infinity) : 0, size / 10);
+  const decimals = Math.max(0, 1 - Math.floor(Math.log10(factor * precision)));
+  return (change) =>
+    decimals > 6 || size >= 1e12 ? amount(change, scale) : `${(factor * change).toFixed(decimals)}${unit}`;
+}
+
 /** "-3.1% [-4.2%, -1.9%]": how the first of a pair differs from the second. */
-export function effectCell({ estimate, interval }: Estimate, scale: Scale): string {
-  const signed = (effect: number): string =>
-    `${changeOf(effect, scale) > 0 ? "+" : ""}${amount(changeOf(effect, scale), scale)}`;
+export function effectCell(effect: Estimate, scale: Scale): string {
+  const { estimate, interval } = effect;
+  const write = writerFor(effect, scale);
+  const signed = (end: number): string => `${changeOf(end, scale) > 0 ? "+" : ""}${write(changeOf(end, scale))}`;
   return `${signed(estimate)}${interval ? ` [${signed(interval.low)}, ${signed(interval.high)}]` : ""}`;
 }
 
 /** "3.1% lower (95% interval 1.9% to 4.2%)" */
-export function effectPhrase({ estimate, interval }: Estimate, scale: Scale): string {
+export function effectPhrase(effect: Estimate, scale: Scale): string {
+  const { estimate, interval } = effect;
+  const write = writerFor(effect, scale);
   const sign = changeOf(estimate, scale) > 0 ? 1 : -1;
   const ends =
     interval && [interval.low, interval.high].map((end) => sign * changeOf(end, scale)).sort((a, b) => a - b);
-  const range = ends ? ` (95% interval ${ends.map((end) => amount(end, scale)).join(" to ")})` : "";
-  return `${amount(sign * changeOf(estimate, scale), scale)} ${sign > 0 ? "higher" : "lower"}${range}`;
+  const range = ends ? ` (95% interval ${ends.map(write).join(" to ")})` : "";
+  return `${write(sign * changeOf(estimate, scale))} ${sign > 0 ? "higher" : "lower"}${range}`;
 }
 
 /** "0.82 [0.7, 0.91]" */
