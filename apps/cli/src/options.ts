@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from "commander";
 
 const MAX_CORES = 1024;
 
-function numberFrom(isValid: (value: number) => boolean, expected: string): (text: string) => number {
+export function numberFrom(isValid: (value: number) => boolean, expected: string): (text: string) => number {
   return (text) => {
     if (text.trim() === "" || !isValid(Number(text))) throw new InvalidArgumentError(`Give ${expected}.`);
     return Number(text);

@@ -1,7 +1,8 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { coresOption, dbOption, formatOption, memoryOption, redisOption, seconds } from "./options.ts";
 import { names, reporting } from "./report-options.ts";
+import { counting, showingSchedule, solving } from "./schedule-options.ts";
 
 /** A command's code loads only when it is called, which keeps --help and every other command quick to start. */
 function lazily<Args extends unknown[]>(
@@ -92,8 +93,20 @@ program
   .addOption(dbOption())
   .addOption(formatOption(["csv", "sqlite"]))
   .option("--traces", "a row per point of each trial's convergence trace")
+  .addOption(new Option("--loads", "a row per machine of each trial's schedule; runs trials again").conflicts("traces"))
   .option("--out <path>", "the file to write (default for CSV: standard output)")
   .action(lazily(() => import("./commands/export.ts")));
+
+showingSchedule(solving(program.command("solve")))
+  .description("schedule one instance file with one solver, storing nothing")
+  .argument("<instance>", "a file in any instance format")
+  .action(lazily(() => import("./commands/solve.ts")));
+
+showingSchedule(program.command("replay"))
+  .description("run a stored trial again, check its value, and show its schedule")
+  .argument("<trial>", "its number, from the trial column of the results", counting)
+  .addOption(dbOption())
+  .action(lazily(() => import("./commands/replay.ts")));
 
 program
   .command("solvers")

@@ -28,4 +28,7 @@ export { type Estimate, estimateSweep } from "./running/estimate.ts";
 export { confirmSweep, type RunOptions, type RunSummary, runSweep } from "./running/run.ts";
 export type { Sweep } from "./running/source.ts";
 export { runWorker, type WorkOptions } from "./running/work.ts";
+export type { DescribedSchedule } from "./schedules/describe.ts";
+export { type SolveOptions, solveInstance } from "./schedules/solve.ts";
+export { type ReplayedSchedule, replayTrial } from "./schedules/stored.ts";
 export { writeStarter } from "./starter.ts";

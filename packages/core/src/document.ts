@@ -22,7 +22,12 @@ export class SourceDocument {
   }
 
   private get tree(): Document {
-    this.parsed ??= parseDocument(this.text, { lineCounter: this.lines, prettyErrors: false, merge: true });
+    this.parsed ??= parseDocument(this.text, {
+      lineCounter: this.lines,
+      prettyErrors: false,
+      merge: true,
+      logLevel: "error",
+    });
     return this.parsed;
   }
 

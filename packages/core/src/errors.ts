@@ -37,7 +37,14 @@ export function messageOf(error: unknown): string {
 
 /** A received value as an error message quotes it. */
 export function quote(value: unknown): string {
-  const text = typeof value === "number" ? String(value) : (JSON.stringify(value) ?? "nothing");
+  // Only the start is shown, so a huge, deep or circular value is not followed to its end.
+  let parts = 0;
+  const start = (_: string, part: unknown): unknown => {
+    if (++parts > 80) return null;
+    if (Array.isArray(part)) return part.slice(0, 80);
+    return typeof part === "object" && part !== null ? { ...part } : part;
+  };
+  const text = typeof value === "number" ? String(value) : (JSON.stringify(value, start) ?? "nothing");
   return text.length > 80 ? `${text.slice(0, 77)}...` : text;
 }
 

@@ -1,6 +1,7 @@
 export * from "./bounds/index.ts";
 export { buildInstance, type Draft } from "./draft.ts";
 export { readInstance } from "./formats/index.ts";
+export type { FileEntry } from "./formats/reader.ts";
 export { generateInstances } from "./generators/index.ts";
 export * from "./harness.ts";
 export * from "./instance.ts";

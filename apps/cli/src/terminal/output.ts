@@ -26,6 +26,9 @@ export async function writeOutput(path: string | undefined, write: (out: Writabl
   }
 }
 
+export const writeText = (path: string | undefined, text: string): Promise<void> =>
+  writeOutput(path, async (out) => void out.write(text));
+
 async function refuseDatabase(path: string): Promise<void> {
   const file = await open(path).catch(() => undefined);
   const read = await file?.read(Buffer.alloc(SQLITE_HEADER.length)).catch(() => undefined);

@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { basename, dirname, extname, join, relative, sep } from "node:path";
 import { type Findings, InputError, renderFigure, renderReport } from "@sweeplab/library";
 import type { ReportFormat } from "@sweeplab/reporter";
-import { writeOutput } from "./output.ts";
+import { writeText } from "./output.ts";
 import { tell } from "./tell.ts";
 
 export interface OutputFlags {
@@ -19,9 +19,6 @@ const FORMATS_BY_ENDING: Record<string, ReportFormat> = {
   ".tex": "latex",
   ".json": "json",
 };
-
-const writeText = (path: string | undefined, text: string): Promise<void> =>
-  writeOutput(path, async (out) => void out.write(text));
 
 /** `find` is told whether figures are wanted, since they take time. */
 export async function writeReport(find: (figures: boolean) => Promise<Findings>, flags: OutputFlags): Promise<void> {

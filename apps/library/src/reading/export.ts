@@ -11,21 +11,23 @@ import {
   resultsOf,
   type Store,
 } from "@sweeplab/store";
+import { loadRows } from "../schedules/stored.ts";
 import { type ReadOptions, withStore } from "./open.ts";
 import { writeRows } from "./query.ts";
 
 export interface ExportOptions extends ReadOptions {
-  /** A row per trial, or a row per point of each trial's best-so-far trace. Default: results. */
-  content?: "results" | "traces";
+  /** A row per trial, per point of each trial's best-so-far trace, or per machine of its schedule. Default: results. */
+  content?: "results" | "traces" | "loads";
 }
 
 const TRIAL_COLUMNS = ["trial", "sweep", "stage", "configuration", "solver", "params", "budget", "instance", "seed"];
 
 /** Writes a sweep as flat CSV, with a column for each parameter. */
 export function exportCsv(sweep: string, out: Writable, options: ExportOptions = {}): Promise<void> {
-  return withStore(options, (store) => {
+  return withStore(options, async (store) => {
     const revision = findRevision(store, sweep).id;
-    const rows = options.content === "traces" ? traceRows(store, revision) : resultRows(store, revision);
+    const rowsOf = { results: resultRows, traces: traceRows, loads: loadRows }[options.content ?? "results"];
+    const rows = await rowsOf(store, revision, TRIAL_COLUMNS);
     return writeRows(spread(rows, "params", jsonKeysOf(store, revision, "params")), "csv", out);
   });
 }
@@ -48,14 +50,14 @@ function resultRows(store: Store, revision: number): Rows {
   return spread(resultsOf(store, revision, resultColumns(store)), "metrics", jsonKeysOf(store, revision, "metrics"));
 }
 
-function traceRows(store: Store, revision: number): Rows {
+function traceRows(store: Store, revision: number, columns: string[]): Rows {
   function* rows(): Generator<unknown[]> {
-    for (const row of resultsOf(store, revision, [...TRIAL_COLUMNS, "trace"]).rows) {
+    for (const row of resultsOf(store, revision, [...columns, "trace"]).rows) {
       const trace = row.pop() as Buffer | null;
       for (const point of trace ? decodeTrace(trace) : []) yield [...row, ...point];
     }
   }
-  return { columns: [...TRIAL_COLUMNS, "evaluations", "iterations", "value"], rows: rows() };
+  return { columns: [...columns, "evaluations", "iterations", "value"], rows: rows() };
 }
 
 /** Replaces a column of JSON objects by a column per key. A key that is some other column's name gets a prefix. */

@@ -27,7 +27,7 @@ export function readWorkflow({ jobs, edges, blameJob, blameEdge }: Workflow, { b
   const sizes = distinct.map(({ from, to }) => sizesPassed(jobs[from]!, jobs[to]!));
   const bytes = sizes.map((passed) => passed.reduce((total, size) => total + Math.max(0, size), 0));
   if (bandwidth === undefined && bytes.some((count) => count > 0)) {
-    const advice = "give bandwidth: in bytes per second, such as 12500000 for 100 Mbit/s, or bandwidth: free";
+    const advice = "give the bytes per second, such as bandwidth: 12500000 for 100 Mbit/s, or bandwidth: free";
     throw new InputError(`its tasks pass data to each other; ${advice}`);
   }
   const rate = typeof bandwidth === "number" ? bandwidth : Infinity;

@@ -1,0 +1,35 @@
+import type { Params } from "@sweeplab/core";
+import { InputError, solveInstance } from "@sweeplab/library";
+import { tell } from "../terminal/tell.ts";
+import { type ScheduleFlags, writeSchedule } from "../terminal/write-schedule.ts";
+
+interface Flags extends ScheduleFlags {
+  solver: string;
+  param?: Params;
+  objective?: string;
+  seed?: number;
+  evaluations?: number;
+  seconds?: number;
+  mips?: number[];
+  bandwidth?: number | "free";
+  tasks?: number;
+  machines?: number;
+}
+
+export default async function solve(file: string, flags: Flags): Promise<void> {
+  const { solver, param: params, objective, seed, evaluations, seconds, mips, bandwidth, tasks, machines } = flags;
+  const options = { solver, params, objective, seed, budget: { evaluations, seconds }, onNote: tell };
+  const schedule = await solveInstance({ file, mips, bandwidth, tasks, machines }, options).catch((error: unknown) => {
+    throw error instanceof InputError ? new InputError(withOptions(error.message)) : error;
+  });
+  await writeSchedule(schedule, flags);
+}
+
+/** Readers advise in the keys of a sweep file, such as `mips: [1, 2]`, which are options here. */
+function withOptions(message: string): string {
+  return message.replace(/; .*$/, (advice) =>
+    advice
+      .replace(/\bmips: \[(.*?)\]/g, (_, speeds: string) => `--mips ${speeds.replaceAll(" ", "")}`)
+      .replace(/\b(mips|bandwidth|tasks|machines):/g, "--$1"),
+  );
+}
