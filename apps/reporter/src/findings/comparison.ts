@@ -2,6 +2,7 @@ import { Random } from "@sweeplab/core";
 import * as stats from "@sweeplab/stats";
 import { type Instance, isFailure, type Metric, type Series, sharedInstances, signOf } from "../results/results.ts";
 import type { Contender } from "./contenders.ts";
+import { pairsAmong, seedFloor } from "./family.ts";
 import { type Estimate, type PairTest, type Side, testAcrossInstances, testWithinInstances } from "./pair.ts";
 import type { Scale } from "./scale.ts";
 
@@ -43,8 +44,6 @@ export interface ComparisonSetting {
   /** Whether to use only as many seeds as every contender has. */
   shareSeeds: boolean;
 }
-
-export const pairsAmong = (count: number): number => (count * (count - 1)) / 2;
 
 /** Tests every pair of contenders, on the instances that all of them have run. */
 export function compareContenders(contenders: readonly Contender[], setting: ComparisonSetting): Comparison {
@@ -116,12 +115,6 @@ const neededSeeds = (sides: readonly Side[], family: number, instances: number):
     Math.max(1, instances),
     sides.some(({ deterministic }) => deterministic),
   );
-
-/** Against a deterministic solver the sign test counts runs, and needs more of them than a rank-sum test. */
-export function seedFloor(family: number, instances: number, anyDeterministic: boolean): number {
-  const forSigns = anyDeterministic ? Math.ceil(stats.instancesNeeded(family) / instances) : 0;
-  return Math.max(forSigns, stats.seedsNeeded(family, instances));
-}
 
 /** How many other pairs might have been tested in this one's place. */
 function possiblePairs(a: Contender, b: Contender): number {

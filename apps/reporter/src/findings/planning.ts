@@ -1,15 +1,15 @@
 import { gridSeeds, gridSize, type Plan, searchInstanceCount } from "@sweeplab/core";
-import { instancesNeeded, sum } from "@sweeplab/stats";
+import { instancesNeeded } from "@sweeplab/stats";
 import { counted } from "../wording/numbers.ts";
-import { pairsAmong, seedFloor } from "./comparison.ts";
 import { contenderCount } from "./contenders.ts";
+import { pairsAmong, seedFloor } from "./family.ts";
 
 /** What to say before running a sweep whose final comparison is too small to show any difference. */
 export function sizeWarnings(plan: Plan): string[] {
   const { confirm, entries, search } = plan;
   const pools = entries.map(({ space }) => gridSize(space));
   const contenders = confirm
-    ? sum(pools.map((size) => Math.min(size, confirm.finalists)))
+    ? pools.reduce((total, size) => total + Math.min(size, confirm.finalists), 0)
     : contenderCount(pools, search.strategy !== "grid");
   const heldOut = confirm ? plan.instances.length - searchInstanceCount(plan) : 0;
   const instances = heldOut || searchInstanceCount(plan);

@@ -1,0 +1,10 @@
+import { instancesNeeded, seedsNeeded } from "@sweeplab/stats";
+
+/** The size of the family of tests. */
+export const pairsAmong = (contenders: number): number => (contenders * (contenders - 1)) / 2;
+
+/** Against a deterministic solver the sign test counts runs, and needs more of them than a rank-sum test. */
+export function seedFloor(family: number, instances: number, anyDeterministic: boolean): number {
+  const forSigns = anyDeterministic ? Math.ceil(instancesNeeded(family) / instances) : 0;
+  return Math.max(forSigns, seedsNeeded(family, instances));
+}
