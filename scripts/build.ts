@@ -15,6 +15,7 @@ await build({
     cli: "apps/cli/src/main.ts",
     index: "apps/library/src/index.ts",
     "solver-process": "apps/library/src/solver-process.ts",
+    "module-inspector": "apps/library/src/module-inspector.ts",
     watchdog: "apps/worker/src/solver-process/watchdog.ts",
   },
   outdir: "dist",

@@ -1,39 +1,44 @@
-import { type Catalog, InputError, type Problem, ServiceError, type Solver, suggest, versionTag } from "@sweeplab/core";
+import { fileURLToPath } from "node:url";
+import { type Catalog, InputError, type Problem, ServiceError, type Solver, versionTag } from "@sweeplab/core";
 import { scheduling } from "@sweeplab/scheduling";
-import { solvers } from "@sweeplab/solvers";
+import { custom, loadUserSolver, prepareUserSolver, userEntryOf } from "@sweeplab/user-solvers";
+import { builtInSolvers, solverNamed } from "./built-in.ts";
+import * as api from "./solver-api.ts";
 
-const builtIn = (problem: Problem): readonly Solver[] => (problem === scheduling ? solvers : []);
+/** The build puts every entry point in one folder. */
+const INSPECTOR_SCRIPT = fileURLToPath(new URL("./module-inspector.js", import.meta.url));
 
-/** A built-in solver by its name or alias, in any letter case. */
-export function solverNamed(name: string, among: readonly Solver[] = solvers): Solver {
-  const namesOf = (solver: Solver): string[] => [solver.name, ...(solver.aliases ?? [])];
-  const found = among.find((solver) => namesOf(solver).includes(name.toLowerCase()));
-  if (found) return found;
-  throw new InputError(`there is no built-in solver "${name}"; ${suggest(name, among.flatMap(namesOf))}`, ["solver"]);
-}
+const builtIn = (problem: Problem): readonly Solver[] => (problem === scheduling ? builtInSolvers() : []);
 
 /** The one place that tells the coordinator and the workers which problems and solvers exist. */
 export const catalog: Catalog = {
-  problems: [scheduling],
+  problems: [scheduling, custom],
   builtIn,
 
-  async prepare(entry, { problem }) {
-    const { name, version, parameters, deterministic, refuses } = solverNamed(entry.solver, builtIn(problem));
+  async prepare(entry, context) {
+    const own = userEntryOf(entry, context.files);
+    if (own) return prepareUserSolver(own, context, INSPECTOR_SCRIPT);
+    if (context.problem !== scheduling) {
+      const advice = "give a name: with a module: or a command:";
+      throw new InputError(`problem: ${context.problem.name} has no built-in solvers; ${advice}`, ["solver"]);
+    }
+    const { name, version, parameters, deterministic, refuses } = solverNamed(entry.solver!);
     const ref = { name, version: String(version) };
-    return { name: entry.name ?? entry.solver, ref, parameters, deterministic, refuses, blobs: new Map() };
+    return { name: entry.name ?? entry.solver!, ref, parameters, deterministic, refuses, blobs: new Map() };
   },
 
-  async load(ref, problem) {
-    const solver = builtIn(problem).find((known) => versionTag(known) === versionTag(ref));
-    if (!solver) throw new ServiceError(`it does not have the solver ${versionTag(ref)}`);
-    return solver;
+  async load(ref, problem, host) {
+    if (ref.code) return loadUserSolver(ref, problem, { ...host, api });
+    return builtInOf(ref, problem);
   },
 };
 
-export function problemNamed(name: string): Problem {
-  return catalog.problems.find((problem) => problem.name === name)!;
+export function builtInOf(ref: { name: string; version: string }, problem: Problem): Solver {
+  const solver = builtIn(problem).find((known) => versionTag(known) === versionTag(ref));
+  if (!solver) throw new ServiceError(`it does not have the solver ${versionTag(ref)}`);
+  return solver;
 }
 
-export function builtInSolvers(): readonly Solver[] {
-  return solvers;
+export function problemNamed(name: string): Problem {
+  return catalog.problems.find((problem) => problem.name === name)!;
 }

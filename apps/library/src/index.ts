@@ -8,17 +8,7 @@ export {
   renderFigure,
   renderReport,
 } from "@sweeplab/reporter";
-export {
-  type Cursor,
-  defineSolver,
-  type Evaluator,
-  type Instance,
-  type Schedule,
-  type SchedulingSolver,
-  type SolverContext,
-} from "@sweeplab/scheduling";
 export { type ContractCase, solverContract } from "@sweeplab/solvers";
-export { builtInSolvers, solverNamed } from "./catalog.ts";
 export { type ExportOptions, exportCsv, exportDatabase } from "./reading/export.ts";
 export type { ReadOptions } from "./reading/open.ts";
 export { query, writeQuery } from "./reading/query.ts";
@@ -31,4 +21,5 @@ export { runWorker, type WorkOptions } from "./running/work.ts";
 export type { DescribedSchedule } from "./schedules/describe.ts";
 export { type SolveOptions, solveInstance } from "./schedules/solve.ts";
 export { type ReplayedSchedule, replayTrial } from "./schedules/stored.ts";
+export * from "./solver-api.ts";
 export { writeStarter } from "./starter.ts";

@@ -1,7 +1,7 @@
 import { checkVersions } from "@sweeplab/coordinator";
 import { InputError, isRegenerable, type Problem, Random } from "@sweeplab/core";
 import { findTrial, readBlob, revisionById, type Store, type StoredTrial } from "@sweeplab/store";
-import { catalog, problemNamed } from "./catalog.ts";
+import { builtInOf, catalog, problemNamed } from "./catalog.ts";
 
 export interface TrialSolution {
   trial: StoredTrial;
@@ -32,7 +32,7 @@ export async function solutionOf(store: Store, id: number, { rerun = false } = {
   if (!canRegenerate) throw new InputError(`trial ${id} has no solution: its solver reported only a score`);
 
   checkVersions({ ...revision, version: trial.version, plan: { ...revision.plan, entries: [entry] } }, catalog);
-  const solver = await catalog.load(entry.solver, problem, async (hash) => readBlob(store, hash));
+  const solver = builtInOf(entry.solver, problem);
   const random = new Random(trial.instanceHash, seed);
   const outcome = await problem.runTrial(solver, { instance, params, objective, budget, seed, random });
   if (outcome.value !== trial.value) {

@@ -1,6 +1,6 @@
 import type { Files } from "./files.ts";
 import type { Parameters } from "./parameters.ts";
-import type { Problem } from "./problem.ts";
+import type { Problem, TrialSetting } from "./problem.ts";
 import type { Solver } from "./solver.ts";
 import type { WrittenEntry } from "./sweep-schema.ts";
 import type { SolverRef } from "./trial.ts";
@@ -22,6 +22,22 @@ export interface PreparedSolver extends Pick<Solver, "deterministic" | "refuses"
   parameters?: Parameters;
   /** The content that `ref.code` lists, by hash. */
   blobs: ReadonlyMap<string, Uint8Array>;
+  /** For the user to see when planning. */
+  notes?: readonly string[];
+}
+
+/** What a solver process offers the solvers that it loads. */
+export interface SolverHost {
+  blobs: BlobSource;
+  /** A folder that is removed with the process. */
+  scratch: string;
+}
+
+export interface LoadedSolver extends Solver {
+  /** How a user's solver is called for a trial, which is stored if that fails. */
+  call?(setting: TrialSetting<unknown>): string;
+  /** Frees its files and processes. */
+  close?(): void;
 }
 
 /** The problems and solvers that a build has. The coordinator and the worker are handed one, and name none. */
@@ -32,7 +48,7 @@ export interface Catalog {
   /** Input errors carry a path within the entry. */
   prepare(entry: WrittenEntry, context: EntryContext): Promise<PreparedSolver>;
   /** Called inside solver processes only, since it may run a user's code. */
-  load(solver: SolverRef, problem: Problem, blobs: BlobSource): Promise<Solver>;
+  load(solver: SolverRef, problem: Problem, host: SolverHost): Promise<LoadedSolver>;
 }
 
 /** Every problem and built-in solver as "name@version". */

@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { resolve } from "node:path";
+import { normalize, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { InputError, messageOf } from "./errors.ts";
 
@@ -21,6 +21,12 @@ export async function matchSome(files: Files, pattern: string): Promise<string[]
   if (paths.length > 0) return paths;
   const place = files.folder === undefined ? "among the uploaded files" : `in ${files.folder}`;
   throw new InputError(`"${pattern}" matches no file ${place}; paths are relative to the sweep file`);
+}
+
+/** Whether `path` itself names a file. Text with wildcards is never searched for, since it could match a whole disk. */
+export async function isFile(files: Files, path: string): Promise<boolean> {
+  if (path === "" || /[*?{\n\0]/.test(path)) return false;
+  return (await files.match(path)).some((match) => normalize(match) === normalize(path));
 }
 
 export function diskFiles(folder: string): Files {

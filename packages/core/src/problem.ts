@@ -16,6 +16,9 @@ export interface NamedInstance<Instance> {
   notes?: readonly string[];
 }
 
+/** An instance as a program outside this process can take it: a name, or a file. */
+export type GivenInstance = string | number | { extension: string; content: Uint8Array };
+
 export interface InstanceContext {
   files: Files;
   /** Generators draw held-out instances from a separate stream. */
@@ -74,6 +77,10 @@ export interface Problem<Instance = unknown, Entry = unknown> {
   encode(instance: Instance): Uint8Array;
   /** `content` may start at any byte offset of its buffer. */
   decode(content: Uint8Array): Instance;
+  /** What a user's command is handed. */
+  give(instance: Instance): GivenInstance;
+  /** Turns the JSON that a command printed into a solver's output, where the two differ. */
+  receive?(answer: unknown): unknown;
   /** Counts to query and report by. */
   size?(instance: Instance): Record<string, number>;
   /** A proven bound that views compute `gap` from. Called once per instance and database. */

@@ -16,10 +16,24 @@ export const sweepNameSchema = z
   .regex(/^[^@/\p{Cc}]+$/u, "a sweep's name cannot contain @, / or control characters");
 
 const entrySchema = z.strictObject({
-  solver: z.string().describe("A built-in solver; `sweeplab solvers` lists them"),
+  solver: z.string().optional().describe("A built-in solver; `sweeplab solvers` lists them"),
+  module: z.string().min(1).optional().describe("Your own solver: a TypeScript or JavaScript file"),
+  command: z
+    .array(z.union([z.string(), z.number(), z.boolean()]))
+    .min(1)
+    .optional()
+    .describe('Your own solver: a program and its arguments, with "{name}", "{seed}", "{instance}" and "{budget}"'),
   name: z.string().min(1).optional().describe("Labels this entry in results; default: the solver as written"),
   params: writtenParamsSchema.optional(),
   forbid: z.array(z.string()).optional().describe('Combinations to leave out, such as "a > b"'),
+  files: z
+    .array(z.string().min(1))
+    .optional()
+    .describe("What it needs besides its imports or the files in its command"),
+  inPlace: z.boolean().optional().describe("Run in this file's folder rather than in a snapshot; needs a version"),
+  version: z.union([z.string(), z.number()]).optional().describe("Changing it makes new trials"),
+  deterministic: z.boolean().optional().describe("Run once per instance, whatever seeds says"),
+  persistent: z.boolean().optional().describe("Keep the command alive across trials, exchanging lines of JSON"),
   cores: z.int().min(1).max(1024).default(1).describe("Worker slots that one trial occupies"),
 });
 export type WrittenEntry = z.output<typeof entrySchema>;

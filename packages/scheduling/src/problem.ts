@@ -3,6 +3,7 @@ import { z } from "zod";
 import { lowerBound } from "./bounds/index.ts";
 import { chartOf } from "./chart.ts";
 import { decodeInstance, encodeInstance } from "./encoding.ts";
+import { giveInstance, receiveAnswer } from "./exchange.ts";
 import { readEntry } from "./formats/index.ts";
 import { fileEntrySchema } from "./formats/reader.ts";
 import { generateEntry, generatorEntrySchema } from "./generators/index.ts";
@@ -23,6 +24,8 @@ export const scheduling: Problem<Instance, z.infer<typeof entrySchema>> = {
   },
   encode: encodeInstance,
   decode: decodeInstance,
+  give: giveInstance,
+  receive: receiveAnswer,
   size: ({ tasks, machines }) => ({ tasks, machines }),
   lowerBound,
   refuses: refuseObjective,

@@ -76,6 +76,7 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
       entries: entries.map(({ entry }) => entry),
     };
     await checkSize(plan);
+    notes.push(...entries.flatMap(({ solver }) => solver.notes?.map((note) => `${solver.name}: ${note}`) ?? []));
     return { name, definition: text, plan, problem, instances, solverFiles: solverFilesOf(entries), notes };
   });
 }

@@ -10,7 +10,7 @@ import {
   resolveObjective,
 } from "@sweeplab/core";
 import { type FileEntry, readInstance, type Schedule, ScheduleError, scheduling } from "@sweeplab/scheduling";
-import { solverNamed } from "../catalog.ts";
+import { solverNamed } from "../built-in.ts";
 import { type DescribedSchedule, describeSchedule } from "./describe.ts";
 
 export interface SolveOptions {

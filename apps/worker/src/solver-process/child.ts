@@ -1,11 +1,21 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { closeSync } from "node:fs";
 import { messageOf } from "@sweeplab/core";
-import type { FromSolverProcess, ToSolverProcess } from "./messages.ts";
+import {
+  createScratch,
+  markEnvironment,
+  OutputFile,
+  ProcessTree,
+  removeTree,
+  solverEnvironment,
+} from "@sweeplab/processes";
+import { describeFailure } from "./failure.ts";
+import type { FromSolverProcess, Surroundings, ToSolverProcess } from "./messages.ts";
 
-const OUTPUT_TAIL_LENGTH = 2000;
-
-/** How long the last words of a dead process may take to arrive, since its descendants can keep its pipes open. */
+/** How long the last messages of a dead process may take to arrive, since a descendant can keep its channel open. */
 const LAST_WORDS_MS = 500;
+
+const REASON_BYTES = 16_000;
 
 export interface ChildOptions {
   /** The program that calls `serveBatches`. */
@@ -18,32 +28,33 @@ export type ChildEvent =
   | { kind: "exit"; code: number | null; signal: NodeJS.Signals | null }
   | { kind: "unstartable"; reason: string };
 
-/** One operating-system process for solvers, in a process group of its own, read as a sequence of events. */
+/** One operating-system process for solvers, in a session of its own, read as a sequence of events. */
 export class Child {
-  /** The end of what it has printed since `output` was last cleared. */
-  output = "";
   /** Whether it has ever reported, which a process that our own installation fails to start has not. */
   hasSpoken = false;
   hasEnded = false;
+  private readonly scratch = createScratch();
+  private readonly stdout = OutputFile.create();
+  private readonly stderr = OutputFile.create();
+  private readonly reasons = OutputFile.create();
   private readonly process: ChildProcess;
+  private tree: ProcessTree | undefined;
   private readonly events: ChildEvent[] = [];
   private wake: (() => void) | undefined;
 
+  /** Throws when the temporary folder cannot be written to. */
   constructor({ script, memoryBytes }: ChildOptions) {
-    this.process = fork(script, [String(process.pid), String(memoryBytes)], {
+    const { mark, env } = markEnvironment(solverEnvironment());
+    const surroundings: Surroundings = { parent: process.pid, memoryBytes, mark, scratch: this.scratch };
+    this.process = fork(script, [JSON.stringify(surroundings)], {
       detached: true,
       serialization: "advanced",
-      stdio: ["ignore", "pipe", "pipe", "ipc"],
-      // Ours hold the Redis password and the service's token.
-      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("SWEEPLAB_"))),
+      stdio: ["ignore", this.stdout.descriptor, this.stderr.descriptor, "ipc", this.reasons.descriptor],
+      env,
       // Makes Math.pow in users' modules give the bits that it gives on Node 20 and 22, which reject the flag.
       execArgv: Number.parseInt(process.versions.node, 10) >= 24 ? ["--no-use-std-math-pow"] : [],
     });
-    for (const stream of [this.process.stdout, this.process.stderr]) {
-      stream?.setEncoding("utf8").on("data", (text: string) => {
-        this.output = (this.output + text).slice(-OUTPUT_TAIL_LENGTH);
-      });
-    }
+    if (this.process.pid !== undefined) this.tree = new ProcessTree(this.process.pid, mark);
     this.process.on("message", (message: Partial<FromSolverProcess> | null) => {
       // A user's module can call process.send too.
       if (typeof message?.results !== "string" || !message.activity) return;
@@ -56,6 +67,20 @@ export class Child {
       this.kill();
       setTimeout(() => this.end({ kind: "exit", code, signal }), LAST_WORDS_MS).unref();
     });
+  }
+
+  /** Why it ended itself, if it did. */
+  get reason(): string {
+    return this.reasons.read(0, REASON_BYTES).toString();
+  }
+
+  get lastErrors(): string {
+    return this.stderr.tail(REASON_BYTES).trim();
+  }
+
+  /** The text to store for the trial that it died in. */
+  describeDeath(cause: string, call: string | undefined): string {
+    return describeFailure(cause, { call, outputs: [this.stdout, this.stderr], scratch: this.scratch });
   }
 
   send(message: ToSolverProcess): void {
@@ -74,19 +99,21 @@ export class Child {
 
   /** Ends it and everything that it started. */
   kill(): void {
-    if (this.process.pid === undefined || this.hasEnded) return;
-    try {
-      process.kill(-this.process.pid, "SIGKILL");
-    } catch {
-      // The group is already gone.
-    }
+    this.tree?.kill();
+    // Its process id may go to another process from now on.
+    this.tree = undefined;
+  }
+
+  /** Ends it and frees what it held, after which nothing can be asked about it. Call it once. */
+  close(): void {
+    this.kill();
+    for (const { descriptor } of [this.stdout, this.stderr, this.reasons]) closeSync(descriptor);
+    removeTree(this.scratch);
   }
 
   private end(event: ChildEvent): void {
     if (this.hasEnded) return;
     this.hasEnded = true;
-    this.process.stdout?.destroy();
-    this.process.stderr?.destroy();
     this.push(event);
   }
 

@@ -1,6 +1,5 @@
 import { type Batch, type BlobSource, messageOf, type Result, type TrialStatus } from "@sweeplab/core";
 import { Child, type ChildEvent, type ChildOptions } from "./child.ts";
-import { OUT_OF_MEMORY } from "./messages.ts";
 
 /** Starting a process and loading a solver do not count against a trial's timeout, but cannot take for ever. */
 const LOADING_SECONDS = 60;
@@ -59,11 +58,17 @@ export class SolverProcess {
   }
 
   close(): void {
-    this.child?.kill();
+    this.child?.close();
+    this.child = undefined;
   }
 
   private async assign(batch: Batch, results: Result[], careful: boolean, control: BatchControl): Promise<Ending> {
-    if (!this.child || this.child.hasEnded) this.child = new Child(this.options);
+    if (this.child?.hasEnded) this.close();
+    try {
+      this.child ??= new Child(this.options);
+    } catch (error) {
+      return unstartable(messageOf(error));
+    }
     const { child } = this;
     /** Set when it is we who end the process. */
     let verdict: Ending | undefined;
@@ -79,23 +84,26 @@ export class SolverProcess {
     };
 
     control.signal.addEventListener("abort", interrupt);
-    child.output = "";
+    let call: string | undefined;
     this.current = { trial: results.length, since: performance.now() };
     child.send({ assignment: { batch, skip: results.length, careful, deadline: control.deadline ?? Infinity } });
     try {
       for (;;) {
         const event = await child.next();
         clearTimeout(timer);
-        if (event.kind !== "message") return withOutput(verdict ?? this.explain(event, child), child.output);
+        if (event.kind !== "message") {
+          const ending = verdict ?? explain(event, child);
+          return ending.kind === "done" ? ending : { ...ending, error: child.describeDeath(ending.error, call) };
+        }
         const finished = JSON.parse(event.results) as Result[];
         results.push(...finished);
         // A trial that finished just as its time ran out keeps its result, and the next one is not to blame.
         if (verdict?.kind === "died" && finished.length > 0) verdict = { kind: "done" };
         if (verdict) continue;
-        if (finished.length > 0) child.output = "";
         this.current = { trial: results.length, since: performance.now() };
         const { activity } = event;
         if (activity.kind === "done") return activity;
+        call = activity.kind === "solving" ? activity.call : undefined;
         if (activity.kind === "needing") {
           await control.blobs(activity.hash).then(
             (blob) => child.send({ blob }),
@@ -109,30 +117,22 @@ export class SolverProcess {
       control.signal.removeEventListener("abort", interrupt);
     }
   }
-
-  private explain(event: Exclude<ChildEvent, { kind: "message" }>, child: Child): Ending {
-    if (event.kind === "unstartable" || !child.hasSpoken) {
-      const reason = event.kind === "unstartable" ? event.reason : child.output.trim() || `it got ${event.signal}`;
-      return { kind: "done", fault: `it cannot start a solver process: ${reason}` };
-    }
-    const died = (error: string, fromOutside = false): Ending => ({
-      kind: "died",
-      status: "failed",
-      error,
-      fromOutside,
-    });
-    if (child.output.includes(OUT_OF_MEMORY)) {
-      child.output = child.output.replace(OUT_OF_MEMORY, "");
-      return died(`ran out of memory: a solver process may use ${Math.round(this.options.memoryBytes / 1e6)} MB`);
-    }
-    if (child.output.includes("heap out of memory")) return died("ran out of memory: the JavaScript heap is full");
-    if (event.signal)
-      return died(`the solver process was ended by ${event.signal}`, OUTSIDE_SIGNALS.includes(event.signal));
-    return died(`the solver process exited with status ${event.code} before the solver answered`);
-  }
 }
 
-function withOutput(ending: Ending, output: string): Ending {
-  if (ending.kind === "done" || output.trim() === "") return ending;
-  return { ...ending, error: `${ending.error}\nlast output:\n${output.trim()}` };
+const unstartable = (reason: string): Ending => ({
+  kind: "done",
+  fault: `it cannot start a solver process: ${reason}`,
+});
+
+const died = (error: string, fromOutside = false): Ending => ({ kind: "died", status: "failed", error, fromOutside });
+
+function explain(event: Exclude<ChildEvent, { kind: "message" }>, child: Child): Ending {
+  if (event.kind === "unstartable") return unstartable(event.reason);
+  const { reason, lastErrors } = child;
+  if (!child.hasSpoken) return unstartable(reason || lastErrors || `it got ${event.signal}`);
+  if (reason) return died(reason);
+  if (lastErrors.includes("heap out of memory")) return died("ran out of memory: the JavaScript heap is full");
+  if (event.signal)
+    return died(`the solver process was ended by ${event.signal}`, OUTSIDE_SIGNALS.includes(event.signal));
+  return died(`the solver process exited with status ${event.code} before the solver answered`);
 }

@@ -14,7 +14,7 @@ export type ToSolverProcess = { assignment: Assignment } | { blob: Uint8Array };
 
 /** What a solver process does next. */
 export type Activity =
-  | { kind: "solving" }
+  | { kind: "solving"; call?: string }
   | { kind: "loading" }
   | { kind: "needing"; hash: string }
   | { kind: "done"; outOfTime?: boolean; fault?: string };
@@ -25,5 +25,18 @@ export interface FromSolverProcess {
   activity: Activity;
 }
 
-/** The watchdog writes this to standard error before it ends a process that has outgrown its memory. */
-export const OUT_OF_MEMORY = "sweeplab: out of memory";
+/** What a solver process is told when it starts. */
+export interface Surroundings {
+  /** Its worker's process id. */
+  parent: number;
+  memoryBytes: number;
+  /** Identifies its process tree. */
+  mark: string;
+  /** A folder that is removed with it. */
+  scratch: string;
+}
+
+export interface WatchdogData extends Surroundings {
+  /** Shared memory, holding how often output has been cleared for a user's solver. */
+  userTrials: Int32Array;
+}

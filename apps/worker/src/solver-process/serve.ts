@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { Worker as Thread } from "node:worker_threads";
 import { type Catalog, messageOf, type Result, ServiceError } from "@sweeplab/core";
+import { Guard } from "./guard.ts";
 import type { Activity, Assignment, FromSolverProcess, ToSolverProcess } from "./messages.ts";
 import { TrialRunner } from "./trial-runner.ts";
 
@@ -15,11 +15,10 @@ const CAUTION = 1.5;
 
 /** The main program of a solver process: runs the batches that its worker sends, one at a time. */
 export async function serveBatches(catalog: Catalog): Promise<never> {
-  const [parent, memoryBytes] = process.argv.slice(2).map(Number);
-  new Thread(new URL("./watchdog.js", import.meta.url), { workerData: { parent, memoryBytes } }).unref();
-  process.on("disconnect", () => process.kill(-process.pid, "SIGKILL"));
+  const guard = new Guard(JSON.parse(process.argv[2]!));
+  guard.start();
   const channel = new Channel();
-  const runner = new TrialRunner(catalog, (hash) => channel.fetch(hash));
+  const runner = new TrialRunner(catalog, (hash) => channel.fetch(hash), guard);
   for (;;) {
     const { assignment } = (await channel.next()) as { assignment: Assignment };
     await channel.report(await runAssignment(assignment, runner, channel));
@@ -37,15 +36,15 @@ async function runAssignment(assignment: Assignment, runner: TrialRunner, channe
       if (seeds.length === 0) continue;
       const isLoaded = runner.isLoaded(batch, cell);
       if (!isLoaded) await channel.report({ kind: "loading" });
-      const run = await runner.prepare(batch, cell);
+      const trials = await runner.prepare(batch, cell);
       for (const seed of seeds) {
         const now = performance.now();
         startedAt ??= now;
         if (now - startedAt > OVERRUN_MS) return { kind: "done" };
         if (Date.now() + CAUTION * 1000 * cell.expectedSeconds > deadline) return { kind: "done", outOfTime: true };
         if (careful || !channel.isSolving || now - channel.reportedAt > REPORT_MS)
-          await channel.report({ kind: "solving" });
-        channel.results.push(await run(seed));
+          await channel.report({ kind: "solving", call: careful ? trials.call(seed) : undefined });
+        channel.results.push(await trials.run(seed));
       }
     }
     return { kind: "done" };

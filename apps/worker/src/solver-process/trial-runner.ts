@@ -5,23 +5,39 @@ import {
   type Cell,
   costOf,
   isRegenerable,
-  messageOf,
+  type LoadedSolver,
   type Outcome,
   type Problem,
   Random,
   type Result,
   ServiceError,
-  type Solver,
+  type TrialSetting,
   versionTag,
 } from "@sweeplab/core";
+import { stackOf } from "@sweeplab/processes";
 import { LRUCache } from "lru-cache";
+import type { Guard } from "./guard.ts";
 
 const INSTANCE_CACHE_BYTES = 256 * 1024 * 1024;
-const MAX_ERROR_LENGTH = 8000;
+
+/** Each of a user's solvers holds a snapshot, and perhaps a process. */
+const MAX_SOLVERS = 32;
+
+/** The trials of one cell. */
+export interface CellTrials {
+  run(seed: number): Promise<Result>;
+  /** How a user's solver is called. */
+  call(seed: number): string | undefined;
+}
+
+type Loaded = { solver: LoadedSolver; error?: never } | { solver?: never; error: unknown };
 
 /** Turns one trial into one result. A `ServiceError` is this host's fault and passes through; any other is the solver's. */
 export class TrialRunner {
-  private readonly solvers = new Map<string, Solver | Error>();
+  private readonly solvers = new LRUCache<string, Loaded>({
+    max: MAX_SOLVERS,
+    dispose: ({ solver }) => solver?.close?.(),
+  });
   private readonly instances = new LRUCache<string, { instance: unknown }>({ maxSize: INSTANCE_CACHE_BYTES });
   /** The lowest cost seen here, by run and instance. */
   private readonly records = new LRUCache<string, { cost: number }>({ max: 100_000 });
@@ -29,43 +45,47 @@ export class TrialRunner {
   constructor(
     private readonly catalog: Catalog,
     private readonly blobs: BlobSource,
+    private readonly guard: Guard,
   ) {}
 
   isLoaded(batch: Batch, cell: Cell): boolean {
     return this.solvers.has(solverKey(batch)) && this.instances.has(cell.instance);
   }
 
-  /** Loads what a cell needs, and gives the function that runs one of its seeds. */
-  async prepare(batch: Batch, cell: Cell): Promise<(seed: number) => Promise<Result>> {
+  /** Loads what a cell needs. */
+  async prepare(batch: Batch, cell: Cell): Promise<CellTrials> {
     const problem = this.catalog.problems.find((known) => versionTag(known) === versionTag(batch.problem));
     if (!problem) throw new ServiceError(`it does not have the problem ${versionTag(batch.problem)}`);
-    const solver = await this.solver(batch, problem);
+    const { solver, error: loadingError } = await this.solver(batch, problem);
     const instance = await this.instance(problem, cell.instance);
     const { configuration, params, budget } = cell;
-
-    return async (seed) => {
+    const isUsers = batch.solver.code !== undefined;
+    const settingOf = (seed: number): TrialSetting<unknown> => {
       const random = new Random(cell.instance, seed);
-      const setting = { instance, params: { ...params }, objective: batch.objective, budget, seed, random };
+      return { instance, params: { ...params }, objective: batch.objective, budget, seed, random };
+    };
+    const call = (seed: number): string | undefined => solver?.call?.(settingOf(seed));
+
+    const run = async (seed: number): Promise<Result> => {
+      if (isUsers) this.guard.clearOutput();
+      const setting = settingOf(seed);
       const result: Result = { configuration, instance: cell.instance, seed, status: "ok", seconds: 0 };
       const startedAt = performance.now();
       try {
-        if (solver instanceof Error) throw solver;
+        if (!solver) throw loadingError;
         const outcome = await problem.runTrial(solver, setting);
         result.seconds = (performance.now() - startedAt) / 1000;
         return this.complete(result, outcome, batch, cell);
-      } catch (error) {
-        if (error instanceof ServiceError) throw error;
+      } catch (thrown) {
+        if (thrown instanceof ServiceError) throw thrown;
         const seconds = (performance.now() - startedAt) / 1000;
-        return {
-          configuration,
-          instance: cell.instance,
-          seed,
-          status: "failed",
-          seconds,
-          error: describeFailure(error),
-        };
+        const error = this.guard.describeFailure(stackOf(thrown), call(seed), isUsers);
+        return { configuration, instance: cell.instance, seed, status: "failed", seconds, error };
+      } finally {
+        if (isUsers) this.guard.checkOutput();
       }
     };
+    return { run, call };
   }
 
   private complete(result: Result, outcome: Outcome, batch: Batch, cell: Cell): Result {
@@ -92,14 +112,17 @@ export class TrialRunner {
   }
 
   /** A user's solver that cannot be loaded fails each of its trials with that error. */
-  private async solver(batch: Batch, problem: Problem): Promise<Solver | Error> {
+  private async solver(batch: Batch, problem: Problem): Promise<Loaded> {
     const key = solverKey(batch);
     if (!this.solvers.has(key)) {
-      const loaded = await this.catalog.load(batch.solver, problem, this.blobs).catch((error: unknown) => {
+      if (batch.solver.code) this.guard.clearOutput();
+      const host = { blobs: this.blobs, scratch: this.guard.scratch };
+      try {
+        this.solvers.set(key, { solver: await this.catalog.load(batch.solver, problem, host) });
+      } catch (error) {
         if (error instanceof ServiceError) throw error;
-        return error instanceof Error ? error : new Error(messageOf(error));
-      });
-      this.solvers.set(key, loaded);
+        this.solvers.set(key, { error });
+      }
     }
     return this.solvers.get(key)!;
   }
@@ -116,9 +139,3 @@ export class TrialRunner {
 }
 
 const solverKey = (batch: Batch): string => `${batch.problem.name} ${versionTag(batch.solver)}`;
-
-function describeFailure(error: unknown): string {
-  const text = messageOf(error) || "failed without a message";
-  const half = MAX_ERROR_LENGTH / 2;
-  return text.length <= MAX_ERROR_LENGTH ? text : `${text.slice(0, half)}\n...\n${text.slice(-half)}`;
-}

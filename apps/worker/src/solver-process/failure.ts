@@ -1,0 +1,42 @@
+import { type OutputFile, OutputMeter, portable } from "@sweeplab/processes";
+
+const MAX_CAUSE_LENGTH = 4000;
+const TAIL_LENGTH = 2000;
+
+/** Paths are shortened after reading and before cutting, so that the cut falls alike on every host. */
+const RAW_TAIL_BYTES = 16 * TAIL_LENGTH;
+
+/** V8's account of a full heap holds only addresses and times. */
+const HEAP_DUMP = /<--- Last few GCs --->.*/s;
+
+export interface Evidence {
+  /** How the solver was called. */
+  call?: string;
+  /** Standard output, then standard error: how the two interleave differs from run to run. */
+  outputs: readonly OutputFile[];
+  scratch: string;
+}
+
+/** The text stored with a failed trial. Its first line is the cause. */
+export function describeFailure(cause: string, { call, outputs, scratch }: Evidence): string {
+  const tails = outputs.map((file) => portable(tailOf(file).replace(HEAP_DUMP, ""), scratch).trimEnd());
+  const output = tails.flatMap((tail) => tail.slice(-TAIL_LENGTH) || []).join("\n");
+  return [
+    shortened(portable(cause, scratch).trim() || "failed without a message"),
+    call && `call: ${shortened(portable(call, scratch))}`,
+    output && `last output:\n${output}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** What came after the limit depends on how soon the solver was stopped. */
+function tailOf(file: OutputFile): string {
+  const end = new OutputMeter(file).overflow() ?? file.size;
+  return file.read(Math.max(0, end - RAW_TAIL_BYTES), Math.min(end, RAW_TAIL_BYTES)).toString();
+}
+
+function shortened(text: string): string {
+  const half = MAX_CAUSE_LENGTH / 2;
+  return text.length <= MAX_CAUSE_LENGTH ? text : `${text.slice(0, half)}\n...\n${text.slice(-half)}`;
+}

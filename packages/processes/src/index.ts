@@ -1,0 +1,6 @@
+export * from "./environment.ts";
+export * from "./output-file.ts";
+export * from "./portable.ts";
+export * from "./process-tree.ts";
+export * from "./remove-tree.ts";
+export * from "./scratch.ts";

@@ -1,0 +1,84 @@
+import { randomUUID } from "node:crypto";
+import { fstatSync, ftruncateSync, openSync, readSync, unlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const NEWLINE = 10;
+const BLOCK_BYTES = 64 * 1024;
+const probe = new Uint8Array(1);
+
+/**
+ * Where a process's standard output or error goes. Unlike a pipe, a file needs no reader, keeps every last word of a
+ * process that is killed, and lets scripts write to /dev/stderr.
+ */
+export class OutputFile {
+  constructor(readonly descriptor: number) {}
+
+  /** It has no name, so it goes with the last process that holds it. */
+  static create(): OutputFile {
+    const path = join(tmpdir(), `sweeplab-output-${randomUUID()}`);
+    const descriptor = openSync(path, "ax+", 0o600);
+    unlinkSync(path);
+    return new OutputFile(descriptor);
+  }
+
+  get size(): number {
+    return fstatSync(this.descriptor).size;
+  }
+
+  /** Several times quicker than asking for the size. */
+  isLongerThan(bytes: number): boolean {
+    return readSync(this.descriptor, probe, 0, 1, bytes) > 0;
+  }
+
+  truncate(bytes: number): void {
+    if (this.isLongerThan(bytes)) ftruncateSync(this.descriptor, bytes);
+  }
+
+  read(start: number, length: number): Buffer {
+    const content = Buffer.allocUnsafe(length);
+    return content.subarray(0, readSync(this.descriptor, content, 0, length, start));
+  }
+
+  tail(bytes: number): string {
+    const { size } = this;
+    return this.read(Math.max(0, size - bytes), Math.min(size, bytes)).toString();
+  }
+
+  /** The last line that is not blank, however long. A carriage return ends one too, as progress bars use it. */
+  lastLine(): string {
+    for (let bytes = BLOCK_BYTES; ; bytes *= 8) {
+      const text = this.tail(bytes).trimEnd();
+      const start = Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r")) + 1;
+      if (start > 0 || !this.isLongerThan(bytes)) return text.slice(start).trim();
+    }
+  }
+}
+
+/** A solver process's own, which the commands that it starts inherit. */
+export const STANDARD_OUTPUT = new OutputFile(1);
+export const STANDARD_ERROR = new OutputFile(2);
+
+export const OUTPUT_LIMIT = { bytes: 200_000_000, lines: 2_000_000 };
+
+/** Follows a growing output file, reading each byte at most once. */
+export class OutputMeter {
+  private offset = 0;
+  private lines = 0;
+
+  constructor(readonly file: OutputFile) {}
+
+  /** The byte at which the file passed `OUTPUT_LIMIT`, if it has. */
+  overflow(): number | undefined {
+    if (!this.file.isLongerThan(OUTPUT_LIMIT.lines)) return undefined;
+    for (;;) {
+      const block = this.file.read(this.offset, BLOCK_BYTES);
+      if (block.length === 0) return undefined;
+      for (let end = block.indexOf(NEWLINE); end >= 0; end = block.indexOf(NEWLINE, end + 1)) {
+        if (++this.lines === OUTPUT_LIMIT.lines) return Math.min(this.offset + end + 1, OUTPUT_LIMIT.bytes);
+      }
+      this.offset += block.length;
+      if (this.offset > OUTPUT_LIMIT.bytes) return OUTPUT_LIMIT.bytes;
+    }
+  }
+}

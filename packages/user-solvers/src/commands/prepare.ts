@@ -1,0 +1,74 @@
+import { dirname, isAbsolute, relative } from "node:path";
+import { type EntryContext, type Files, InputError, isFile, type PreparedSolver, quote } from "@sweeplab/core";
+import type { UserEntry } from "../entry.ts";
+import { Shipment } from "../shipment.ts";
+import type { CommandStart } from "./load.ts";
+import { checkTemplate, placeholdersIn } from "./template.ts";
+
+const SCRIPT = /\.(py|[cm]?[jt]s|sh|bash|r|jl|rb|pl|lua|php|m|jar)$/i;
+const INSTALLED = /(^|\/)s?bin$/;
+
+export async function prepareCommand(entry: UserEntry, { files }: EntryContext): Promise<PreparedSolver> {
+  const { name, params = {}, persistent, deterministic } = entry;
+  const written = entry.command!.map(String);
+  const declared = params === "tune" ? {} : params;
+  const used = new Set(written.flatMap(placeholdersIn));
+  if (persistent && used.size > 0) {
+    const advice = "a persistent command reads each trial from its standard input instead";
+    throw new InputError(`{${[...used][0]}} cannot be filled; ${advice}`, ["command"]);
+  }
+  if (!persistent) checkTemplate(written, declared);
+
+  const shipment = new Shipment(files);
+  await shipment.addDeclared(entry.files);
+  const command = entry.inPlace ? written : await shipNamedFiles(written, files, shipment);
+  await checkProgram(command[0]!, files);
+  const start: CommandStart = { command, persistent, deterministic };
+  const unused = persistent || used.has("params") ? [] : Object.keys(declared).filter((key) => !used.has(key));
+  return {
+    name,
+    ref: shipment.refer("command", start, entry),
+    deterministic: deterministic ?? false,
+    blobs: shipment.blobs,
+    notes: unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
+  };
+}
+
+/** Ships the files that arguments name, as in `train.py` and `--config=base.yaml`, and gives the command to run. */
+async function shipNamedFiles(command: readonly string[], files: Files, shipment: Shipment): Promise<string[]> {
+  const words: string[] = [];
+  for (const [index, written] of command.entries()) {
+    const word = isAbsolute(written) ? await relocate(written, index === 0, files) : written;
+    words.push(word);
+    if (index === 0 && !word.includes("/")) continue;
+    for (const path of new Set([word, word.slice(word.indexOf("=") + 1)])) {
+      if (!isAbsolute(path) && (await isFile(files, path))) await shipment.addFile(path);
+    }
+  }
+  return words;
+}
+
+/**
+ * An absolute path stands for something that every host has, such as an interpreter or a data set. A user's own code is
+ * the exception: it travels however it is written, or an edit would go unnoticed.
+ */
+async function relocate(path: string, isProgram: boolean, files: Files): Promise<string> {
+  const isCode = SCRIPT.test(path) || (isProgram && !INSTALLED.test(dirname(path)));
+  if (!isCode || files.folder === undefined) return path;
+  const near = relative(files.folder, path);
+  if (!(await isFile(files, near))) return path;
+  return isProgram && !near.includes("/") ? `./${near}` : near;
+}
+
+/** Whether a program is on PATH is for each worker to find out. */
+async function checkProgram(program: string, files: Files): Promise<void> {
+  if (isAbsolute(program) || placeholdersIn(program).length > 0) return;
+  const refuse = (advice: string): never => {
+    throw new InputError(`received ${quote(program)}; ${advice}`, ["command", 0]);
+  };
+  const exists = await isFile(files, program);
+  if (!exists && /^$|\s/.test(program)) refuse("no shell splits a command, so list each word: [python3, train.py]");
+  if (!exists && program.includes("/")) refuse("there is no such file; paths are relative to the sweep file");
+  if (exists && !program.includes("/"))
+    refuse(`that would be looked for on PATH; write ./${program} for the file here`);
+}

@@ -1,0 +1,53 @@
+import { InputError, type Params, quote, suggest, type WrittenParams } from "@sweeplab/core";
+
+/** `{{name}}` is the text `{name}`. Other braces are text too, as in JSON and in a shell's `${NAME}`. */
+const PLACEHOLDER = /\{(\{[A-Za-z_][\w.-]*\})\}|(?<!\$)\{([A-Za-z_][\w.-]*)\}/g;
+
+const TRIAL_NAMES = ["seed", "instance", "budget", "params"];
+
+export function placeholdersIn(argument: string): string[] {
+  return [...argument.matchAll(PLACEHOLDER)].flatMap(([, , name]) => name ?? []);
+}
+
+/** Throws unless every placeholder can be filled, or dropped without taking another with it. */
+export function checkTemplate(command: readonly string[], params: Exclude<WrittenParams, "tune">): void {
+  const taken = TRIAL_NAMES.find((name) => Object.hasOwn(params, name));
+  if (taken) {
+    throw new InputError(`{${taken}} already has a meaning in a command; rename the parameter`, ["params", taken]);
+  }
+  const known = [...Object.keys(params), ...TRIAL_NAMES];
+  const conditionOf = (name: string): unknown => (params[name] as { when?: string } | undefined)?.when;
+  for (const [index, argument] of command.entries()) {
+    const refuse = (message: string): never => {
+      throw new InputError(message, ["command", index]);
+    };
+    const names = placeholdersIn(argument);
+    const unknown = names.find((name) => !known.includes(name));
+    if (unknown)
+      refuse(`{${unknown}} is no parameter; ${suggest(unknown, known)} (for that text, write {{${unknown}}})`);
+    const conditional = names.find(conditionOf);
+    if (conditional && (index === 0 || names.some((name) => conditionOf(name) !== conditionOf(conditional)))) {
+      refuse(
+        `${quote(argument)} is dropped whenever ${conditional} is inactive; give {${conditional}} its own argument`,
+      );
+    }
+  }
+}
+
+/**
+ * The command with its placeholders filled. An argument whose parameter is inactive is dropped, and so is the option
+ * before it, unless the argument is an option itself: both `--depth {depth}` and `--depth={depth}` go whole.
+ */
+export function fillTemplate(command: readonly string[], values: Params): string[] {
+  const isInactive = command.map((argument) => placeholdersIn(argument).some((name) => !Object.hasOwn(values, name)));
+  const isOptionOfNext = (argument: string, next: string): boolean =>
+    /^--?[^-={][^={]*$/.test(argument) && !next.startsWith("-");
+  return command
+    .filter((argument, at) => !isInactive[at] && !(isInactive[at + 1] && isOptionOfNext(argument, command[at + 1]!)))
+    .map((argument) => argument.replace(PLACEHOLDER, (_, text?: string, name = "") => text ?? String(values[name])));
+}
+
+/** As it would be typed into a shell. */
+export function describeCommand(words: readonly string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}

@@ -1,0 +1,40 @@
+import { inspect } from "node:util";
+import { type Objective, type Outcome, quote } from "@sweeplab/core";
+
+/** Metrics are stored with every trial; anything larger belongs in a file of the solver's own. */
+const MAX_METRICS_CHARACTERS = 1_000_000;
+
+/** The outcome that a custom solver's answer stands for. Throws when it has no finite value. */
+export function scoreAnswer(answer: unknown, { weights }: Objective): Outcome {
+  const reported = metricsIn(answer, Object.keys(weights));
+  let value = 0;
+  for (const metric in weights) value += weights[metric]! * numberAt(reported, metric);
+  const { evaluations, iterations } = reported;
+  return { value, stopped: "finished", reported, evaluations: countOf(evaluations), iterations: countOf(iterations) };
+}
+
+function metricsIn(answer: unknown, wanted: string[]): Record<string, unknown> {
+  if (typeof answer === "number" && wanted.length === 1) return { [wanted[0]!]: answer };
+  if (typeof answer !== "object" || answer === null || Array.isArray(answer)) {
+    const expected = `${wanted.length === 1 ? "a number, or " : ""}an object with ${wanted.join(" and ")}`;
+    throw new Error(`the solver answered ${describe(answer)}; expected ${expected}`);
+  }
+  const { length } = JSON.stringify(answer);
+  if (length <= MAX_METRICS_CHARACTERS) return answer as Record<string, unknown>;
+  throw new Error(`the solver's metrics take ${length} characters; the limit is ${MAX_METRICS_CHARACTERS}`);
+}
+
+function numberAt(metrics: Record<string, unknown>, name: string): number {
+  if (!Object.hasOwn(metrics, name)) {
+    const given = quote(Object.keys(metrics));
+    throw new Error(`the solver's answer has no "${name}", only ${given}; add it, or name another as the objective:`);
+  }
+  const value = metrics[name];
+  if (Number.isFinite(value)) return value as number;
+  throw new Error(`the solver's ${name} is ${describe(value)}; expected a finite number`);
+}
+
+const describe = (value: unknown): string => (typeof value === "bigint" ? inspect(value) : quote(value));
+
+const countOf = (value: unknown): number | undefined =>
+  Number.isSafeInteger(value) && (value as number) >= 0 ? (value as number) : undefined;

@@ -1,0 +1,33 @@
+import type { Budget, GivenInstance, Objective, Parameters, Params, ParamsOf, Random, Solver } from "@sweeplab/core";
+
+/** What a solver of `problem: custom` is handed. */
+export interface CustomContext<Given = Params> {
+  params: Given;
+  /** A name as the sweep file gives it, or the path of a copy of the instance's file. */
+  instance: string | number;
+  seed: number;
+  /** A stream that follows from the instance and the seed alone. */
+  random: Random;
+  /** Keeping to it is up to the solver. */
+  budget: Budget;
+  objective: Objective;
+}
+
+/** The objective's value, or metrics that include those which the objective names. */
+export type CustomAnswer = number | Record<string, unknown>;
+
+export type CustomSolver = Solver<GivenInstance, CustomContext, CustomAnswer>;
+
+export interface CustomSolverDefinition<Declared extends Parameters> {
+  parameters: Declared;
+  /** Default false. */
+  deterministic?: boolean;
+  solve(context: CustomContext<ParamsOf<Declared>>): CustomAnswer | Promise<CustomAnswer>;
+}
+
+/** Declares a solver of `problem: custom`, with `params` typed from its `parameters`. */
+export function defineCustomSolver<const Declared extends Parameters>(
+  definition: CustomSolverDefinition<Declared>,
+): CustomSolverDefinition<Declared> {
+  return definition;
+}

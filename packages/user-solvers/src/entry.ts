@@ -1,0 +1,37 @@
+import { type Files, InputError, type WrittenEntry } from "@sweeplab/core";
+
+/** An entry for a user's own solver, checked. */
+export interface UserEntry extends WrittenEntry {
+  name: string;
+  /** With `inPlace`, where it runs. */
+  folder?: string;
+}
+
+const KINDS = ["solver", "module", "command"] as const;
+const USER_KEYS = ["files", "inPlace", "version", "deterministic", "persistent"] as const;
+
+/** Undefined for a built-in solver's entry. */
+export function userEntryOf(entry: WrittenEntry, files: Files): UserEntry | undefined {
+  const [kind, other] = KINDS.filter((key) => entry[key] !== undefined);
+  if (!kind) throw new InputError("say what to run, with solver: (a built-in one), module: or command:", []);
+  if (other) throw new InputError(`an entry has either ${kind}: or ${other}:; to label it, use name:`, [kind]);
+  if (kind === "solver") {
+    const stray = USER_KEYS.find((key) => entry[key] !== undefined);
+    if (stray) throw new InputError(`${stray} goes with module: or command:, not with a built-in solver`, [stray]);
+    return undefined;
+  }
+  const { name, inPlace, version } = entry;
+  if (name === undefined) throw new InputError("missing; your own solver needs a name to report it by", ["name"]);
+  if (entry.persistent && kind !== "command") {
+    throw new InputError("persistent goes with command:; a module always stays loaded", ["persistent"]);
+  }
+  if (!inPlace) return { ...entry, name };
+  if (version === undefined) {
+    const advice = "add version: 1, and raise it whenever the solver changes";
+    throw new InputError(`edits to a solver that runs in place cannot be seen; ${advice}`, ["inPlace"]);
+  }
+  if (files.folder === undefined) {
+    throw new InputError("an uploaded sweep has no folder to run in; list what it needs under files:", ["inPlace"]);
+  }
+  return { ...entry, name, folder: files.folder };
+}

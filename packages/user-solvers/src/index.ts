@@ -1,0 +1,34 @@
+import type { BlobSource, EntryContext, LoadedSolver, PreparedSolver, Problem, SolverRef } from "@sweeplab/core";
+import { type CommandStart, loadCommand } from "./commands/load.ts";
+import type { UserEntry } from "./entry.ts";
+import { loadModule, type ModuleStart } from "./modules/load.ts";
+import { type Place, Workplace } from "./workplace.ts";
+
+export { custom } from "./custom/problem.ts";
+export * from "./custom/solver.ts";
+export { userEntryOf } from "./entry.ts";
+
+/** `inspector` is the program that calls `reportDeclaration`. Solver processes never load what this needs. */
+export async function prepareUserSolver(
+  entry: UserEntry,
+  context: EntryContext,
+  inspector: string,
+): Promise<PreparedSolver> {
+  if (entry.command) return (await import("./commands/prepare.ts")).prepareCommand(entry, context);
+  return (await import("./modules/prepare.ts")).prepareModule(entry, context, inspector);
+}
+
+export interface Host {
+  blobs: BlobSource;
+  scratch: string;
+  /** What a module gets when it imports "sweeplab". */
+  api: object;
+}
+
+export async function loadUserSolver(ref: SolverRef, problem: Problem, host: Host): Promise<LoadedSolver> {
+  const { blobs, scratch, api } = host;
+  const { place, start } = ref.code!.settings;
+  const loading = { problem, scratch, workplace: await Workplace.open(place as Place, blobs, scratch) };
+  if (ref.name === "command") return loadCommand(start as CommandStart, loading);
+  return loadModule(start as ModuleStart, loading, api);
+}

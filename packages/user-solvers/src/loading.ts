@@ -1,0 +1,14 @@
+import type { LoadedSolver, Problem } from "@sweeplab/core";
+import type { Workplace } from "./workplace.ts";
+
+/** What loading any kind of user's solver starts from. */
+export interface Loading {
+  problem: Problem;
+  workplace: Workplace;
+  scratch: string;
+}
+
+/** Fills in the descriptive part of a solver, which only planning and listings read. */
+export function loadedSolver(working: Pick<LoadedSolver, "solve" | "call" | "close" | "deterministic">): LoadedSolver {
+  return { name: "the solver", version: 1, description: "", parameters: {}, ...working };
+}

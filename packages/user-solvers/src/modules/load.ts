@@ -1,0 +1,35 @@
+import type { LoadedSolver, TrialSetting } from "@sweeplab/core";
+import { handOver } from "../instance-files.ts";
+import { type Loading, loadedSolver } from "../loading.ts";
+import { importSolver } from "./import.ts";
+
+export interface ModuleStart {
+  bundle: string;
+  deterministic?: boolean;
+}
+
+/** `api` is what the module gets when it imports "sweeplab". */
+export async function loadModule(start: ModuleStart, loading: Loading, api: object): Promise<LoadedSolver> {
+  const { problem, workplace, scratch } = loading;
+  process.chdir(workplace.folder);
+  const solver = await importSolver(workplace.pathOf(start.bundle), api);
+  // A problem that scores solutions has instances of its own kind, and scores against the one that no module can change.
+  const instanceOf = (instance: unknown): unknown =>
+    problem.metrics ? structuredClone(instance) : handOver(problem, instance, scratch);
+
+  return loadedSolver({
+    deterministic: start.deterministic ?? solver.deterministic ?? false,
+    solve(context: TrialSetting<unknown>) {
+      if (workplace.restore() || process.cwd() !== workplace.folder) process.chdir(workplace.folder);
+      const refusal = solver.refuses?.(context.instance, context.objective);
+      if (refusal) throw new Error(`the solver refuses this instance: ${refusal}`);
+      const given = { ...context, instance: instanceOf(context.instance) };
+      return solver.solve(given);
+    },
+    call({ params, instance, seed }) {
+      const given = { params, instance: problem.metrics ? undefined : instanceOf(instance), seed };
+      return `${start.bundle.replace(/\.bundle\.mjs$/, "")}(${JSON.stringify(given)})`;
+    },
+    close: () => workplace.close(),
+  });
+}

@@ -1,0 +1,43 @@
+import { type EntryContext, hashData, type PreparedSolver, within } from "@sweeplab/core";
+import { createScratch, removeTree } from "@sweeplab/processes";
+import type { UserEntry } from "../entry.ts";
+import { Shipment } from "../shipment.ts";
+import { Workplace } from "../workplace.ts";
+import { bundleModule } from "./bundle.ts";
+import { type Declaration, inspectModule } from "./inspect.ts";
+import type { ModuleStart } from "./load.ts";
+
+/** `inspector` is the program that calls `reportDeclaration`. */
+export async function prepareModule(
+  entry: UserEntry,
+  { files }: EntryContext,
+  inspector: string,
+): Promise<PreparedSolver> {
+  const shipment = new Shipment(files);
+  await shipment.addDeclared(entry.files);
+  return within(["module"], async () => {
+    const { path, content, sources } = await bundleModule(entry.module!, files, entry.folder !== undefined);
+    shipment.add(path, content);
+    const start: ModuleStart = { bundle: path, deterministic: entry.deterministic };
+    // The sources count too, so that any edit makes new trials, even one that the bundle does not show.
+    const ref = shipment.refer("module", start, { folder: entry.folder, version: hashData([sources, entry.version]) });
+    const declared = await declarationOf(shipment, path, entry.folder, inspector);
+    const deterministic = entry.deterministic ?? declared.deterministic;
+    return { name: entry.name, ref, parameters: declared.parameters, deterministic, blobs: shipment.blobs };
+  });
+}
+
+async function declarationOf(
+  shipment: Shipment,
+  bundle: string,
+  inPlace: string | undefined,
+  script: string,
+): Promise<Declaration> {
+  const scratch = createScratch();
+  try {
+    const workplace = new Workplace(scratch, shipment.contents(), inPlace);
+    return await inspectModule({ script, bundle: workplace.pathOf(bundle), folder: workplace.folder, scratch });
+  } finally {
+    removeTree(scratch);
+  }
+}

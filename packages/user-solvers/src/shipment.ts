@@ -1,0 +1,57 @@
+import { isAbsolute, normalize } from "node:path";
+import { type Files, hashBytes, hashData, InputError, matchSome, type SolverRef, within } from "@sweeplab/core";
+import type { Place } from "./workplace.ts";
+
+/** Every solver process holds a solver's files in memory, and looks each over before every trial. */
+const MAX_FILES = 5000;
+const MAX_BYTES = 1_000_000_000;
+
+/** The files that travel with a user's solver, gathered at planning. */
+export class Shipment {
+  readonly blobs = new Map<string, Uint8Array>();
+  private readonly hashes = new Map<string, string>();
+  private bytes = 0;
+
+  constructor(private readonly files: Files) {}
+
+  add(path: string, content: Uint8Array): void {
+    const hash = hashBytes(content);
+    if (!this.blobs.has(hash)) this.bytes += content.length;
+    this.blobs.set(hash, content);
+    this.hashes.set(normalize(path), hash);
+    if (this.hashes.size <= MAX_FILES && this.bytes <= MAX_BYTES) return;
+    const limit = `${MAX_FILES} files and ${MAX_BYTES / 1e9} GB`;
+    throw new InputError(`at most ${limit} travel with a solver; name fewer, or give inPlace: true and a version:`);
+  }
+
+  async addFile(path: string): Promise<void> {
+    this.add(path, await this.files.read(path));
+  }
+
+  /** An entry's `files:`, where a folder stands for all that is in it. */
+  async addDeclared(patterns: readonly string[] = []): Promise<void> {
+    for (const [index, pattern] of patterns.entries()) {
+      await within(["files", index], async () => {
+        if (isAbsolute(pattern)) {
+          throw new InputError(`${pattern} is an absolute path, which cannot travel; write it relative to this file`);
+        }
+        const inside = pattern.includes("*") ? [] : await this.files.match(normalize(`${pattern}/**`));
+        const paths = inside.length > 0 ? inside : await matchSome(this.files, pattern);
+        // Python rewrites its caches whenever it runs, which is no change to the solver.
+        for (const path of paths) if (!path.includes("__pycache__/")) await this.addFile(path);
+      });
+    }
+  }
+
+  contents(): Map<string, Uint8Array> {
+    return new Map([...this.hashes].map(([path, hash]) => [path, this.blobs.get(hash)!]));
+  }
+
+  /** `start` says how to start the solver. Its identity is that, its files and `version`, and nothing else. */
+  refer(kind: string, start: object, { folder, version }: { folder?: string; version?: unknown }): SolverRef {
+    const place: Place = { files: Object.fromEntries(this.hashes), folder };
+    const settings = JSON.parse(JSON.stringify({ start, place }));
+    const code = { blobs: [...this.blobs.keys()].sort(), settings };
+    return { name: kind, version: hashData([settings, String(version ?? "")]), code };
+  }
+}

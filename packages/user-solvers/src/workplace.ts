@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type BlobSource, ServiceError } from "@sweeplab/core";
+import { Snapshot } from "./snapshot.ts";
+
+/** Where a user's solver runs, as data that travels. */
+export interface Place {
+  /** Hashes by path relative to the sweep file. */
+  files: Record<string, string>;
+  /** With `inPlace`, the sweep file's own folder. */
+  folder?: string;
+}
+
+/** A solver's files on this host, and the folder that it runs in. */
+export class Workplace {
+  /** The working folder. */
+  readonly folder: string;
+  readonly isInPlace: boolean;
+  private readonly snapshot: Snapshot;
+  private readonly home: string;
+
+  constructor(scratch: string, files: ReadonlyMap<string, Uint8Array>, inPlace?: string) {
+    // Files above the sweep file's folder need folders above the working one.
+    const levels = Math.max(0, ...[...files.keys()].map((path) => path.split("/").lastIndexOf("..") + 1));
+    const home = Array(levels).fill("sweep").join("/");
+    const placed = [...files].map(([path, content]) => [join(home, path), content] as const);
+    this.snapshot = new Snapshot(scratch, [[home, null], ...placed]);
+    this.home = resolve(this.snapshot.root, home);
+    this.folder = inPlace ?? this.home;
+    this.isInPlace = inPlace !== undefined;
+    this.restore();
+  }
+
+  static async open({ files, folder }: Place, blobs: BlobSource, scratch: string): Promise<Workplace> {
+    if (folder !== undefined && !existsSync(folder)) {
+      throw new ServiceError(`it has no folder ${folder}, in which a solver with inPlace: true runs`);
+    }
+    const contents = new Map<string, Uint8Array>();
+    for (const [path, hash] of Object.entries(files)) contents.set(path, await blobs(hash));
+    return new Workplace(scratch, contents, folder);
+  }
+
+  pathOf(file: string): string {
+    return join(this.home, file);
+  }
+
+  /** Whether anything had to be put back. */
+  restore(): boolean {
+    return this.snapshot.restore();
+  }
+
+  close(): void {
+    this.snapshot.remove();
+  }
+}
