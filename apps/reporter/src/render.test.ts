@@ -31,7 +31,7 @@ test("names stay text in HTML and its figures", async () => {
   const html = await renderReport(findings, "html");
   expect(textsOf(html, "script")).toEqual([]);
   expect(textsOf(html, "td")).toEqual(expect.arrayContaining(SHOWN));
-  expect(textsOf(html, "#figure-ranks text")).toEqual(expect.arrayContaining(SHOWN));
+  expect(textsOf(html, "#figure-distributions text")).toEqual(expect.arrayContaining(SHOWN));
 });
 
 test("names stay text in Markdown", async () => {

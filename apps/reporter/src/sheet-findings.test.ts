@@ -147,7 +147,7 @@ describe("layouts", () => {
     ["with a row per run", ["instance,run,a,b", "x,1,1,3", "x,2,2,3", "y,1,2.5,5"]],
     ["with repeated instances and notes", ["instance,a,b,note", "x,1,3,slow", "x,2,3", "y,2.5,5"]],
     ["without names", ["a,b", "1.5,3", "2.5,5"]],
-    ["long, in other words and cases", ["Makespan,Algorithm,Problem", "1.5,a,x", "2.5,A,y", "3,b,X", "5,b,y"]],
+    ["long, in other words and cases", ["Makespan,Algorithm,Problem", "1.5,a,x", "2.5,Ａ.,y", "3,b,X", "5,b,y"]],
     ["joined from two files", [LONG, "a,x,1,1.5", "a,y,1,2.5", LONG, "b,x,1,3", "b,y,1,5"]],
   ])("%s", async (_, rows) =>
     expect(await means(rows)).toEqual([

@@ -28,6 +28,7 @@ export function revisionInstancesOf(store: Store, revision: number): RevisionIns
 export interface RevisionConfiguration {
   entry: number;
   id: number;
+  hash: string;
   /** JSON, as is `budget`. */
   params: string;
   budget: string | null;
@@ -36,7 +37,7 @@ export interface RevisionConfiguration {
 /** In the order that breaks ties in the `ranking` view. */
 export function revisionConfigurationsOf(store: Store, revision: number): RevisionConfiguration[] {
   return store.db.all<RevisionConfiguration>(sql`
-    SELECT q.entry, c.id, c.params, c.budget
+    SELECT q.entry, c.id, c.hash, c.params, c.budget
     FROM (SELECT DISTINCT entry, configuration FROM requests WHERE revision = ${revision}) AS q
     JOIN configurations AS c ON c.id = q.configuration ORDER BY q.entry, c.params`);
 }

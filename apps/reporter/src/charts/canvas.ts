@@ -6,8 +6,8 @@ import { shortened, significant } from "../wording/numbers.ts";
 export const WIDTH = 720;
 export const FONT_SIZE = 12;
 
-/** Okabe and Ito's colours for readers with any colour vision, less those that vanish on white or black. */
-const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c", "#8f6fd0"];
+/** Okabe and Ito's colours for readers with any colour vision, adapted so that none vanishes on white or black. */
+const COLOURS = ["#1380c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c", "#8f6fd0"];
 const SYMBOLS = ["circle", "square", "triangle", "diamond2", "cross", "star", "wye"] as const;
 
 export const colourOf = ({ colour }: Pick<Coloured, "colour">): string => COLOURS[colour % COLOURS.length]!;
@@ -95,12 +95,16 @@ export function extentOf(values: readonly number[]): [number, number] {
 export const wantsLog = ([low, high]: readonly [number, number]): boolean => low > 0 && high > LOG_SPAN * low;
 
 /** "20k", "0.015" */
-export function tickText(value: number): string {
-  const [unit, suffix] = Math.abs(value) >= 1e6 ? [1e6, "M"] : Math.abs(value) >= 1e4 ? [1e3, "k"] : [1, ""];
+function tickText(value: number): string {
+  const [unit, suffix] = Math.abs(value) >= 1e6 ? [1e6, "M"] : Math.abs(value) >= 1e3 ? [1e3, "k"] : [1, ""];
   return Math.abs(value) >= 1e10
     ? Number(value.toPrecision(6)).toExponential()
     : `${significant(value / unit, 7)}${suffix}`;
 }
+
+/** Abbreviates the ticks of a linear axis where they would be long. */
+export const shortTicks = (low: number, high: number): Plot.ScaleOptions =>
+  Math.max(-low, high) >= 1e4 && high - low >= 1e3 ? { tickFormat: tickText } : {};
 
 /** With zeros among them, values get a log scale only if a quarter would otherwise lie within this share of the axis. */
 const CROWDED_SHARE = 0.01;
@@ -113,8 +117,7 @@ export function numberScale(values: readonly number[], label: string | null): Pl
   const [least] = extentOf(positive);
   const isCrowded = 4 * positive.filter((value) => value < CROWDED_SHARE * high).length > positive.length;
   if (low < 0 || !wantsLog([least, high]) || (low === 0 && !isCrowded)) {
-    const isLarge = Math.max(-low, high) >= 1e4 && high - low >= 1e3;
-    return { ...common, ticks: 6, nice: true, ...(isLarge && { tickFormat: tickText }) };
+    return { ...common, ticks: 6, nice: true, ...shortTicks(low, high) };
   }
   const [first, last] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(high))];
   const steps = last - first > 4 ? [1] : [1, 2, 5];

@@ -87,8 +87,8 @@ export function heatMap({ cells, x, y, measure, direction }: HeatMap): Picture {
     marginRight: KEY_WIDTH - 28,
     color,
     y: {
-      ...numberScale(extent, labelText(measure, 44)),
-      label: labelText(measure, 44),
+      ...numberScale(extent, null),
+      label: labelText(measure, frame.height / 7.5),
       axis: "right",
       nice: false,
       inset: 0,

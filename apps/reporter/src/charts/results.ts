@@ -83,10 +83,15 @@ export function boxes(chart: Boxes): Picture {
     y: { ...labelScale(labels, null), type: "linear", domain: [rows.length - 0.5, -0.5] },
     marks: [
       axes(),
-      Plot.dot(dots, { x: "x", y: "y", fill: colourOf, fillOpacity: 0.5, r: 1.8 }),
+      Plot.dot(dots, { x: "x", y: "y", fill: colourOf, fillOpacity: 0.7, r: 1.8 }),
       Plot.rect(sound, { x1: at(1), x2: at(3), ...height, fill: colourOf, fillOpacity: 0.16, stroke: colourOf }),
       [0, 3].map((end) => Plot.ruleY(sound, { y: "y", x1: at(end), x2: at(end + 1), stroke: colourOf })),
-      Plot.ruleX(sound, { x: at(2), ...height, strokeWidth: 2 }),
+      Plot.ruleX(sound, {
+        x: at(2),
+        ...height,
+        strokeWidth: 2,
+        stroke: ({ trials, colour }) => (trials === 1 ? colourOf({ colour }) : "currentColor"),
+      }),
       Plot.text(rows, { y: "y", text: notes, frameAnchor: "right", textAnchor: "start", dx: 14, fillOpacity: 0.75 }),
     ],
   });
@@ -126,7 +131,7 @@ export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter): Pictu
       }),
       Plot.dot(
         points.filter(({ onFront }) => !onFront),
-        { ...style, r: points.length > 300 ? 2.2 : 3.5, fillOpacity: 0.65 },
+        { ...style, r: points.length > 300 ? 2.2 : 3.5, fillOpacity: 0.8 },
       ),
       Plot.dot(front, { ...style, r: 4, stroke: "currentColor", strokeWidth: 0.8 }),
     ],

@@ -1,13 +1,16 @@
 import { describeBudget } from "@sweeplab/core";
 import type { Pair } from "../findings/comparison.ts";
+import { MAX_DETAILED_FAMILY } from "../findings/family.ts";
 import type { Findings, GroupFindings, Verdict } from "../findings/findings.ts";
 import type { RankingRow } from "../findings/ranking.ts";
+import { isNamedByHash } from "../results/names.ts";
 import { groupBy } from "../results/results.ts";
 import { solversByName } from "../wording/answer.ts";
 import { chanceCell, effectCell, isIdentical, marginPhrase } from "../wording/effects.ts";
 import {
   counted,
   describeParams,
+  metricWord,
   pClause,
   percent,
   pValue,
@@ -16,8 +19,6 @@ import {
   whole,
 } from "../wording/numbers.ts";
 import { type Column, type Table, tableOf } from "./blocks.ts";
-
-const MAX_PAIRS = 66;
 
 const optional = <Value>(value: Value | null | undefined, write: (value: Value) => string): string | null =>
   value === null || value === undefined ? null : write(value);
@@ -52,6 +53,12 @@ function scoreColumn<Row>({ score }: Findings, rows: readonly Row[], read: (row:
 const RANK = numeric<RankingRow>("Rank", ({ rank }) => String(rank));
 const NAME: Column<RankingRow> = { title: "Configuration", cell: ({ name }) => name };
 
+function parametersColumn({ parameters }: Findings): Column<RankingRow> {
+  const sweptOf = (row: RankingRow): string[] | undefined =>
+    parameters.find(({ solver }) => solver === row.solver)?.swept;
+  return { title: "Parameters", cell: (row) => (isNamedByHash(row) ? describeParams(row.params, sweptOf(row)) : null) };
+}
+
 const failedColumn = (rows: readonly RankingRow[]): Column<RankingRow> | false =>
   rows.some(({ failed }) => failed > 0) &&
   numeric("Failed", ({ failed, trials }) => `${whole(failed)}/${whole(trials)}`);
@@ -78,7 +85,7 @@ export function rankingTable(findings: Findings, { ranking, confirmed }: Verdict
       NAME,
       (findings.score === "mean gap" || rows.some(({ instances }) => instances > 1)) &&
         scoreColumn(findings, rows, ({ score }) => score),
-      aligned(`Mean ${shortened(findings.metric.name, 24)}`, rows, ({ mean }) => mean, 5),
+      aligned(`Mean ${metricWord(findings.metric)}`, rows, ({ mean }) => mean, 5),
       aligned("SD", rows, ({ sd }) => sd, 2),
       numeric("Evaluations", ({ evaluations }) => optional(evaluations, whole)),
       numeric("Seconds", ({ seconds }) =>
@@ -88,12 +95,14 @@ export function rankingTable(findings: Findings, { ranking, confirmed }: Verdict
       failedColumn(rows),
       hasTopThree &&
         numeric("Top 3", ({ topThree }) => optional(topThree, (share) => percent(Math.round(100 * share) / 100))),
+      parametersColumn(findings),
     ],
     ({ rank }) => rank === 1 && confirmed.length === 0,
   );
 }
 
-export function confirmedTable({ score, metric }: Findings, { confirmed, best }: Verdict): Table[] {
+export function confirmedTable(findings: Findings, { confirmed, best }: Verdict): Table[] {
+  const { score, metric } = findings;
   const titles = { optimistic: "Search (optimistic)", freshSeeds: "Fresh seeds", heldOut: "Held out" };
   const figures = (["optimistic", "freshSeeds", "heldOut"] as const).map((key) =>
     score === "mean gap"
@@ -104,7 +113,7 @@ export function confirmedTable({ score, metric }: Findings, { confirmed, best }:
   return tableOf(
     caption,
     confirmed,
-    [RANK, NAME, ...figures, failedColumn(confirmed)],
+    [RANK, NAME, ...figures, failedColumn(confirmed), parametersColumn(findings)],
     ({ name }) => name === best?.name,
   );
 }
@@ -130,7 +139,7 @@ export const contendersKey = (verdict: Verdict): string[] =>
 
 export function pairsTable(verdict: Verdict): Table[] {
   const { pairs, contenders, scale, margin, friedman, adjustment } = verdict.comparison;
-  const rows = pairs.length > MAX_PAIRS ? pairs.filter(({ a }) => a === contenders[0]) : pairs;
+  const rows = pairs.length > MAX_DETAILED_FAMILY ? pairs.filter(({ a }) => a === contenders[0]) : pairs;
   const shortNames = abbreviations(verdict);
   const short = (name: string): string => shortNames.get(name) ?? name;
   const outcome = (pair: Pair): string => {

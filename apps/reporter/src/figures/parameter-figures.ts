@@ -95,12 +95,13 @@ function observedEffects(
   const { unit, scores } = unitScores(sound, instances, measure);
   const unitMeans = (rows: readonly number[][]): number[] =>
     rows[0]!.map((_, column) => mean(rows.map((row) => row[column]!)));
-  const difficulty = unitMeans(scores);
+  const isBlocked = unit === "instances";
+  const difficulty = unitMeans(scores).map((level) => (isBlocked ? level : 0));
 
   const pointsOf = ({ levels }: Factor): Effects["panels"][number]["points"] => {
     const groups = [...groupBy(kept.keys(), (row) => levels[kept[row]!]!)].sort(([a], [b]) => a - b);
-    // Taking out each unit's difficulty also takes out some noise, which this puts back (Morey 2008).
-    const inflation = groups.length > 1 ? Math.sqrt(groups.length / (groups.length - 1)) : 0;
+    // Taking out each instance's difficulty also takes out some noise, which this puts back (Morey 2008).
+    const inflation = isBlocked && groups.length > 1 ? Math.sqrt(groups.length / (groups.length - 1)) : 1;
     return groups.map(([level, rows]) => {
       const values = unitMeans(rows.map((row) => scores[row]!));
       const interval = meanInterval(values.map((value, column) => value - difficulty[column]!));
@@ -110,11 +111,11 @@ function observedEffects(
   };
   const bars =
     difficulty.length > 1
-      ? ` Bars are 95% intervals over ${unit}, with the differences between ${unit} taken out.`
+      ? ` Bars are 95% intervals over ${unit}${isBlocked ? ", with the differences between them taken out" : ""}.`
       : "";
   const leftOut =
     kept.length < series.length
-      ? ` ${series.length - kept.length} of ${series.length} configurations had failures and are left out.`
+      ? ` ${series.length - kept.length} of ${series.length} configurations are left out for their failures.`
       : "";
   return { pointsOf, caption: `The mean at each value, over all other parameters.${bars}${leftOut}` };
 }

@@ -138,10 +138,13 @@ function qualityAgainstCost(analysis: Analysis): Figure[] {
   const leader = budgets.at(-1)!.standing.search[0]?.series;
   if (!leader) return [];
   const means = adjustedMeans(results.search, leader, measure);
-  const counts = results.search
-    .filter((_, index) => Number.isFinite(means[index]))
+  const sound = results.search.filter((_, index) => Number.isFinite(means[index]));
+  const counts = sound
+    .filter(({ configuration }) => !configuration.deterministic)
     .map(({ evaluations }) => evaluations);
-  const isCounted = counts.every(Boolean) && counts.some((count) => Math.abs(count! / counts[0]! - 1) > 0.05);
+  // Where all spend the same budget, only time tells their costs apart.
+  const isCounted =
+    sound.every(({ evaluations }) => evaluations) && counts.some((count) => Math.abs(count! / counts[0]! - 1) > 0.05);
   const cost = isCounted ? "evaluations" : "seconds";
   const placed = results.search.map((series, index) => ({ series, x: series[cost] ?? NaN, y: means[index]! }));
   const scatter = scatterOf(analysis, placed, [1, signOf(results.metric)]);

@@ -85,7 +85,7 @@ export function findingsOf(analysis: Analysis, provenance: Provenance, options: 
     parameters: parameterFindings,
     failures: [],
     figures,
-    methods: methodsOf(verdict, results.metric, parameterFindings),
+    methods: methodsOf(verdict, results.metric, parameterFindings, measure.baseline),
     provenance,
   };
 }

@@ -2,7 +2,7 @@ import { Random } from "@sweeplab/core";
 import * as stats from "@sweeplab/stats";
 import { type Instance, isFailure, type Metric, type Series, sharedInstances, signOf } from "../results/results.ts";
 import type { Contender } from "./contenders.ts";
-import { pairsAmong, seedFloor } from "./family.ts";
+import { MAX_DETAILED_FAMILY, pairsAmong, seedFloor } from "./family.ts";
 import { type Estimate, type PairTest, type Side, testAcrossInstances, testWithinInstances } from "./pair.ts";
 import type { Scale } from "./scale.ts";
 
@@ -63,7 +63,10 @@ export function compareContenders(contenders: readonly Contender[], setting: Com
     contenders.slice(first + 1).map((b, offset) => ({
       a,
       b,
-      result: test(sides[first]!, sides[first + 1 + offset]!, { scale: setting.scale, uniform }),
+      result: test(sides[first]!, sides[first + 1 + offset]!, {
+        scale: setting.scale,
+        uniform: first === 0 || family <= MAX_DETAILED_FAMILY ? uniform : undefined,
+      }),
     })),
   );
 

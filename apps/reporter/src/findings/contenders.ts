@@ -34,6 +34,8 @@ export function searchContenders(ranked: readonly Series[], sampled: boolean): C
 
 /** Finalists have fresh results, except a deterministic one on the instances that it was picked on. */
 export function confirmContenders(ranked: readonly Series[], search: readonly Series[], heldOut: boolean): Contender[] {
+  if (ranked.length > MAX_SOLVERS)
+    return ranked.slice(0, MAX_CONFIGURATIONS).map((series) => ({ series, pickedFrom: search.length }));
   const [pools, finalists] = [bySolver(search), bySolver(ranked)];
   return ranked.map((series) => {
     const { solver, deterministic } = series.configuration;

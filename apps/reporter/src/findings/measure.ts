@@ -1,12 +1,15 @@
 import type { Direction } from "@sweeplab/core";
 import { areTied, mean, median } from "@sweeplab/stats";
-import { type Instance, isFailure, type Results, type Series, signOf } from "../results/results.ts";
+import { bySolver, type Instance, isFailure, type Results, type Series, signOf } from "../results/results.ts";
+import { metricWord } from "../wording/numbers.ts";
 import { gapOf } from "./ranking.ts";
 import type { Scale } from "./scale.ts";
 
 /** How figures put different instances on one axis. */
 export interface Measure {
   label: string;
+  /** The configuration that values are divided by, if they are. */
+  baseline?: string;
   direction: Direction;
   /** Infinite, towards the worse end, for a failure. */
   of(cost: number, instance: Instance): number;
@@ -17,7 +20,8 @@ const COMPARABLE_LEVELS = 2;
 
 /** The reference is a bound or a baseline, never the best result seen, which would move as results arrive. */
 export function chooseMeasure({ metric, search, instances }: Results, scale: Scale): Measure {
-  const { name, direction } = metric;
+  const { direction } = metric;
+  const name = metricWord(metric);
   if (metric.bounded) {
     // A gap that is only rounding noise would stretch a log scale over a dozen decades.
     const of = (cost: number, instance: Instance): number =>
@@ -26,13 +30,16 @@ export function chooseMeasure({ metric, search, instances }: Results, scale: Sca
   }
   const plain: Measure = { label: name, direction, of: (cost) => signOf(metric) * cost };
   const searched = instances.filter(({ heldOut }) => !heldOut);
-  const baseline = search.find(({ costs }) => searched.every((one) => costs.get(one)?.some(isFailure) === false));
+  // An untuned solver makes the most natural baseline.
+  const candidates = [...bySolver(search).values()].sort((a, b) => a.length - b.length).flat();
+  const baseline = candidates.find(({ costs }) => searched.every((one) => costs.get(one)?.some(isFailure) === false));
   if (!baseline || scale !== "ratio") return plain;
   const levels = new Map(searched.map((one) => [one, Math.abs(median(baseline.costs.get(one)!))]));
   const ordered = [...levels.values()].sort((a, b) => a - b);
   if (ordered.at(-1)! < COMPARABLE_LEVELS * ordered[0]!) return plain;
   return {
-    label: `${name} relative to ${baseline.configuration.name}`,
+    label: `${name} / ${baseline.configuration.name.length > 14 ? "baseline" : baseline.configuration.name}`,
+    baseline: baseline.configuration.name,
     direction,
     of: (cost, instance) => (signOf(metric) * cost) / levels.get(instance)!,
   };

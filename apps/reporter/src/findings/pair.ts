@@ -35,7 +35,8 @@ type RunsTest = Omit<PairTest, "unit" | "wins" | "ties" | "losses">;
 
 export interface PairSetting {
   scale: Scale;
-  uniform: stats.Uniform;
+  /** Without it, there are no bootstrap intervals. */
+  uniform: stats.Uniform | undefined;
 }
 
 const hasFailures = (...sides: Side[]): boolean =>
@@ -154,11 +155,11 @@ const MIN_RUNS_TO_RESAMPLE = 5;
 function bootstrapped(
   groups: readonly (readonly number[])[],
   statistic: (groups: readonly (readonly number[])[]) => number,
-  uniform: stats.Uniform,
+  uniform: stats.Uniform | undefined,
   level?: number,
 ): Estimate {
   const isEnough = groups.every(({ length }) => length >= MIN_RUNS_TO_RESAMPLE);
-  const interval = isEnough ? stats.bootstrapInterval(groups, statistic, uniform, level) : null;
+  const interval = isEnough && uniform ? stats.bootstrapInterval(groups, statistic, uniform, level) : null;
   // When every resample agrees, as after a clean sweep of wins, a range of no width would claim certainty.
   return { estimate: statistic(groups), interval: interval && interval.low < interval.high ? interval : null };
 }

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { InputError, quote, readSpreadsheet, type SheetRow, type Spreadsheet } from "@sweeplab/core";
+import { oneLine } from "../documents/escape.ts";
 import { listed } from "../wording/numbers.ts";
 import { type Instance, type Metric, type Results, type Series, signOf } from "./results.ts";
 import { type Layout, layoutOf, saysFailed, saysMissing } from "./sheet-layout.ts";
@@ -45,8 +46,8 @@ export async function readSheetResults(fileName: string, text: string, options: 
   };
 }
 
-/** Names that differ only in case or spacing are one name, spelt as it first appears. */
-const keyOf = (name: string): string => name.toLowerCase().replace(/\s+/g, " ");
+/** Names that differ only in case, spacing, encoding or a closing full stop are one, spelt as it first appears. */
+const keyOf = (name: string): string => oneLine(name).normalize("NFKC").toLowerCase().replace(/\.$/, "");
 
 class SheetReader {
   readonly solvers = new Map<string, Series>();

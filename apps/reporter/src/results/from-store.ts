@@ -110,8 +110,9 @@ function readSeries(
   const { entries } = revision.plan;
   const requested = stored.revisionConfigurationsOf(store, revision.id);
   const configurations = withNames(
-    requested.map(({ entry, id, params, budget }) => ({
+    requested.map(({ entry, id, hash, params, budget }) => ({
       id,
+      hash,
       solver: entries[entry]!.name,
       params: JSON.parse(params) as Params,
       budget: JSON.parse(budget ?? "{}") as Budget,

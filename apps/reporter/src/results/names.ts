@@ -4,8 +4,12 @@ import { type Configuration, groupBy, sweptParameters } from "./results.ts";
 
 const MAX_NAME_LETTERS = 72;
 
-/** "mqhoa(lambda=1.02)": the solver with its swept parameters, or with its id where they are too long or too alike. */
-export function withNames(configurations: readonly Omit<Configuration, "name">[]): Configuration[] {
+const HASH_DIGITS = 8;
+
+/** "mqhoa(lambda=1.02)": the solver with its swept parameters, or with its hash where they are too long or too alike. */
+export function withNames(
+  configurations: readonly (Omit<Configuration, "name"> & { hash: string })[],
+): Configuration[] {
   const swept = new Map(
     Array.from(
       groupBy(configurations, ({ solver }) => solver),
@@ -19,8 +23,12 @@ export function withNames(configurations: readonly Omit<Configuration, "name">[]
   for (const namesakes of groupBy(named, ({ name, budget }) => canonicalJson([name, budget])).values()) {
     for (const one of namesakes) {
       const isLong = one.name.length > MAX_NAME_LETTERS && one.name !== one.solver;
-      if (namesakes.length > 1 || isLong) one.name = `${one.solver} #${one.id}`;
+      if (namesakes.length > 1 || isLong) one.name = `${one.solver} #${one.hash.slice(0, HASH_DIGITS)}`;
     }
   }
   return named;
 }
+
+/** Whether a configuration's name leaves its parameters unsaid. */
+export const isNamedByHash = ({ name, solver }: Pick<Configuration, "name" | "solver">): boolean =>
+  name.startsWith(`${solver} #`);

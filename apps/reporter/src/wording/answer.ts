@@ -1,9 +1,10 @@
 import type { Comparison, Pair } from "../findings/comparison.ts";
 import type { Verdict } from "../findings/findings.ts";
 import type { RankingRow } from "../findings/ranking.ts";
+import { isNamedByHash } from "../results/names.ts";
 import { groupBy, type Metric, type Results } from "../results/results.ts";
 import { chanceCell, effectPhrase, isIdentical, marginPhrase } from "./effects.ts";
-import { counted, listed, pClause, percent, significant, whole } from "./numbers.ts";
+import { counted, listed, metricWord, pClause, percent, significant, whole } from "./numbers.ts";
 
 type Facts = Omit<Verdict, "answer">;
 
@@ -24,6 +25,13 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
   const detailed = (own.length <= MAX_DETAILED_PAIRS ? own : firstOfSolver).slice(0, MAX_DETAILED_PAIRS);
   return [
     `${results.unfinished ? "Provisional: " : ""}${headline(facts, leader, own, results.metric)}`,
+    ...(isNamedByHash(leader)
+      ? [
+          `Its parameters: ${Object.entries(leader.params)
+            .map(([name, value]) => `${name}=${value}`)
+            .join(", ")}.`,
+        ]
+      : []),
     ...detailed.map((pair) => pairSentence(pair, comparison, results.metric)),
     ...optimism(facts, leader, results.metric),
     ...(comparison.contenders.length > 1 ? [scope(facts), ...shortfall(comparison)] : []),
@@ -88,7 +96,7 @@ function pairSentence(pair: Pair, { scale, margin, instances }: Comparison, metr
   const { b, wins, ties, losses, unit, effect, chance, adjustedP, test } = pair;
   if (isIdentical(pair)) return `Against ${b}: identical results.`;
   const parts = [
-    effect && `${metric.name} ${test === "none" ? "" : "typically "}${effectPhrase(effect, scale)}`,
+    effect && `${metricWord(metric)} ${test === "none" ? "" : "typically "}${effectPhrase(effect, scale)}`,
     (unit === "runs" || instances > 1) &&
       `better ${unit === "runs" ? "in" : "on"} ${whole(wins)} of ${whole(wins + ties + losses)} ${unit}${ties > 0 ? ` (${whole(ties)} tied)` : ""}`,
     chance?.kind === "A12" && `chance that a run wins (A12) ${chanceCell(chance)}`,

@@ -17,12 +17,15 @@ export function methodsOf(
   { basis, comparison }: Verdict,
   metric: Metric,
   parameters: readonly ParameterFindings[],
+  baseline?: string,
 ): string {
   const score = metric.bounded ? `mean gap (${metric.name} / proven lower bound − 1)` : `mean rank of ${metric.name}`;
   const methods = new Set(parameters.map(({ importance }) => importance?.method));
   return [
     `Configurations were ranked by ${score} over instances, after averaging seeds; ${metric.direction === "maximize" ? "higher" : "lower"} ${metric.name} is better, and failed trials rank worst.`,
     ...(comparison.pairs.length > 0 ? [BASES[basis], ...tests(comparison)] : []),
+    baseline !== undefined &&
+      `Figures divide each value by the median of a baseline, ${baseline}, on the same instance.`,
     methods.has("exact") &&
       "Parameter importance on a full grid is an exact analysis of variance, blocked by instance.",
     methods.has("forest") &&

@@ -38,3 +38,7 @@ export function shortened(text: string, length: number): string {
   const letters = [...text];
   return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
 }
+
+/** A weighted sum of metrics is too long to repeat. */
+export const metricWord = ({ name }: { name: string }): string =>
+  / [×+-] /.test(name) ? "objective" : shortened(name, 24);

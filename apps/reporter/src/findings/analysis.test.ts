@@ -1,0 +1,114 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { renderReport } from "../render.ts";
+import { withNames } from "../results/names.ts";
+import type { Results } from "../results/results.ts";
+import { analyse, findingsOf } from "./analysis.ts";
+
+type Params = { rate: number; depth: number };
+
+function resultsOf(
+  settings: Params[],
+  cellOf: (index: number, instance: number) => number[],
+  changes = {},
+  count = 3,
+): Results {
+  const instances = Array.from({ length: count }, (_, index) => ({
+    name: `i${index}`,
+    group: null,
+    size: { tasks: 10 * (index + 1) },
+    heldOut: false,
+    lowerBound: 1,
+  }));
+  const configurations = withNames(
+    settings.map((params, id) => ({
+      id,
+      hash: String(id),
+      solver: id < 12 ? "a" : `b${id}`,
+      params,
+      budget: {},
+      deterministic: false,
+    })),
+  );
+  const search = configurations
+    .map((configuration, index) => ({
+      configuration,
+      costs: new Map(
+        instances
+          .map((instance, position) => [instance, cellOf(index, position)] as const)
+          .filter(([, costs]) => costs.length > 0),
+      ),
+      evaluations: index,
+      seconds: 0,
+    }))
+    .filter(({ costs }) => costs.size > 0);
+  const metric = { name: "loss", direction: "minimize", bounded: false } as const;
+  return {
+    name: "r",
+    metric,
+    instances,
+    search,
+    confirm: [],
+    sampled: false,
+    unfinished: false,
+    caveats: [],
+    ...changes,
+  };
+}
+
+const GRID = [1, 2, 3].flatMap((rate) => [1, 2, 3, 4].map((depth) => ({ rate, depth })));
+const find = (results: Results) => findingsOf(analyse(results), { versions: [], definition: null }, { by: ["tasks"] });
+
+test("a grid's findings name the parameter that matters, and the best value on an edge", () => {
+  const lossOf = ({ rate, depth }: Params) => 100 + 30 * Math.abs(rate - 2) - depth;
+  const { parameters, figures } = find(resultsOf(GRID, (index, instance) => [lossOf(GRID[index]) + instance]));
+  expect(parameters).toMatchObject([
+    {
+      best: { rate: 2, depth: 4 },
+      swept: ["rate", "depth"],
+      edges: [{ parameter: "depth", value: 4, side: "highest" }],
+      importance: { method: "exact", shares: { 0: { share: expect.closeTo(200 / 201.25, 9) } } },
+    },
+  ]);
+  const { x, y, cells } = figures.find((figure) => figure.kind === "heat-map");
+  for (const cell of cells)
+    expect(cell.value).toBe(lossOf({ depth: Number(x.labels[cell.x]), rate: Number(y.labels[cell.y]) }) + 1);
+});
+
+test("however patchy, tied or failed the results, every number in the report is one", async () => {
+  const cell = fc.array(fc.constantFrom(1, 1, 1, 2, 1.5, 1e6, Infinity), { maxLength: 6, size: "max" });
+  const sweeps = fc.record({
+    configurations: fc.integer({ min: 0, max: 14 }),
+    instances: fc.constantFrom(1, 2, 12),
+    cells: fc.array(cell, { minLength: 1, maxLength: 7 }),
+    kind: fc.constantFrom("gap", "ratio", "zero", "maximize"),
+    sampled: fc.boolean(),
+    unfinished: fc.boolean(),
+    confirmed: fc.boolean(),
+  });
+  await fc.assert(
+    fc.asyncProperty(sweeps, async ({ configurations, instances, cells, kind, sampled, unfinished, confirmed }) => {
+      const costOf = (value: number) =>
+        kind === "zero" ? value - 1 : kind === "maximize" && value < Infinity ? -value : value;
+      const metric = {
+        name: "loss",
+        direction: kind === "maximize" ? "maximize" : "minimize",
+        bounded: kind === "gap",
+      };
+      const cellOf = (index: number, instance: number) => cells[(3 * index + instance) % cells.length].map(costOf);
+      const results = resultsOf(
+        [...GRID, ...GRID].slice(0, configurations),
+        cellOf,
+        { metric, sampled, unfinished },
+        instances,
+      );
+      const findings = find({ ...results, confirm: confirmed ? results.search.slice(-3) : [] });
+      JSON.stringify(findings, (key, value) => {
+        if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`${key} is ${value}`);
+        return value;
+      });
+      expect((await renderReport(findings, "html")).match(/.{0,80}(NaN|undefined|Infinity|⚠)/)?.[0]).toBeUndefined();
+    }),
+    { seed: 1, numRuns: 30 },
+  );
+});
