@@ -1,5 +1,5 @@
 export type { SweepSource, SweepStatus } from "@sweeplab/coordinator";
-export { diskFiles, InputError, type Progress, ServiceError } from "@sweeplab/core";
+export { diskFiles, InputError, type Progress, ServiceError, type SweepDefinition } from "@sweeplab/core";
 export {
   type CompareOptions,
   type Figure,

@@ -23,6 +23,7 @@ const entrySchema = z.strictObject({
     .min(1)
     .optional()
     .describe('Your own solver: a program and its arguments, with "{name}", "{seed}", "{instance}" and "{budget}"'),
+  irace: z.string().min(1).optional().describe("Your own solver: the target runner of this irace scenario"),
   name: z.string().min(1).optional().describe("Labels this entry in results; default: the solver as written"),
   params: writtenParamsSchema.optional(),
   forbid: z.array(z.string()).optional().describe('Combinations to leave out, such as "a > b"'),
@@ -85,6 +86,9 @@ export function sweepSchema(problem: Problem, isDefault: boolean) {
 }
 
 export type WrittenSweep = z.output<ReturnType<typeof sweepSchema>>;
+
+/** What a sweep file says, as an object. */
+export type SweepDefinition = z.input<ReturnType<typeof sweepSchema>>;
 
 /** The published JSON Schema, for editors. */
 export function sweepJsonSchema(problems: readonly Problem[]): object {

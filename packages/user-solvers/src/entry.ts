@@ -7,7 +7,7 @@ export interface UserEntry extends WrittenEntry {
   folder?: string;
 }
 
-const KINDS = ["solver", "module", "command"] as const;
+const KINDS = ["solver", "module", "command", "irace"] as const;
 const USER_KEYS = ["files", "inPlace", "version", "deterministic", "persistent"] as const;
 
 /** Undefined for a built-in solver's entry. */

@@ -4,6 +4,7 @@ import type { UserEntry } from "./entry.ts";
 import { loadModule, type ModuleStart } from "./modules/load.ts";
 import { type Place, Workplace } from "./workplace.ts";
 
+export { checkPrograms } from "./commands/programs.ts";
 export { custom } from "./custom/problem.ts";
 export * from "./custom/solver.ts";
 export { userEntryOf } from "./entry.ts";
@@ -15,6 +16,7 @@ export async function prepareUserSolver(
   inspector: string,
 ): Promise<PreparedSolver> {
   if (entry.command) return (await import("./commands/prepare.ts")).prepareCommand(entry, context);
+  if (entry.irace) return (await import("./irace/prepare.ts")).prepareRunner(entry, context);
   return (await import("./modules/prepare.ts")).prepareModule(entry, context, inspector);
 }
 
@@ -30,5 +32,6 @@ export async function loadUserSolver(ref: SolverRef, problem: Problem, host: Hos
   const { place, start } = ref.code!.settings;
   const loading = { problem, scratch, workplace: await Workplace.open(place as Place, blobs, scratch) };
   if (ref.name === "command") return loadCommand(start as CommandStart, loading);
+  if (ref.name === "irace") return (await import("./irace/runner.ts")).loadRunner(loading);
   return loadModule(start as ModuleStart, loading, api);
 }

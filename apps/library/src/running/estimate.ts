@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { configurationOf, type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
 import { type Batch, configurationHash, hashData, Random, type Result } from "@sweeplab/core";
 import { findInstanceId, Store } from "@sweeplab/store";
+import { checkPrograms } from "@sweeplab/user-solvers";
 import { memoryPerSlot, SolverProcess } from "@sweeplab/worker";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { SOLVER_SCRIPT } from "./local-worker.ts";
@@ -41,8 +42,9 @@ interface Sampling {
 /** Counts a sweep's trials and times a random few of them. Nothing is written. */
 export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Promise<Estimate> {
   const { db = DEFAULT_DATABASE, retryFailed = false } = options;
-  const cores = options.cores || defaultCores();
   const draft = await draftOf(sweep);
+  const cores = options.cores || (draft.cores ?? defaultCores());
+  if (options.cores !== 0) checkPrograms(draft.plan.entries);
   for (const note of draft.notes) options.log?.(note);
   const store = existsSync(db) ? Store.open(db) : undefined;
   let lanes: LanePreview[];

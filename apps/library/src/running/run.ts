@@ -2,6 +2,7 @@ import { checkHost, checkVersions, Run, register } from "@sweeplab/coordinator";
 import { InputError, type Progress, type RunState } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { findRevision, latestRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
+import { checkPrograms } from "@sweeplab/user-solvers";
 import { catalog } from "../catalog.ts";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { openBroker } from "./broker.ts";
@@ -44,8 +45,9 @@ export interface RunSummary {
 /** Runs the trials of a sweep that the database lacks. */
 export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<RunSummary> {
   const draft = await draftOf(sweep);
+  if (options.cores !== 0) checkPrograms(draft.plan.entries);
   return withSweep(
-    options,
+    { ...options, cores: options.cores ?? draft.cores },
     { create: true, confirm: false },
     () => draft.name,
     async (store) => {

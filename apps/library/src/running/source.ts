@@ -1,20 +1,39 @@
 import { basename, dirname } from "node:path";
 import { type Draft, draftSweep, type SweepSource } from "@sweeplab/coordinator";
-import { diskFiles } from "@sweeplab/core";
+import { diskFiles, type SweepDefinition } from "@sweeplab/core";
 import { sizeWarnings } from "@sweeplab/reporter";
 import { catalog } from "../catalog.ts";
 
-/** The path of a sweep file, or a sweep's text with the files that it may name. */
-export type Sweep = string | SweepSource;
+/**
+ * The path of a sweep file or an irace scenario; what a sweep file would say, with paths relative to the current
+ * folder; or a sweep's text with the files that it may name.
+ */
+export type Sweep = string | SweepDefinition | SweepSource;
 
-export async function sourceOf(sweep: Sweep): Promise<SweepSource> {
-  if (typeof sweep !== "string") return sweep;
+/** What an irace scenario says beyond the sweep that it stands for. */
+interface Asides {
+  notes?: string[];
+  /** Stands in for a missing --cores. */
+  cores?: number;
+}
+
+const SWEEP_FILE = /\.(ya?ml|json)$/i;
+const R_ASSIGNMENT = /^[ \t]*[\w.]+[ \t]*(=|<-)/m;
+
+export async function sourceOf(sweep: Sweep): Promise<SweepSource & Asides> {
+  if (typeof sweep !== "string") {
+    return "text" in sweep ? sweep : { fileName: "sweep", text: JSON.stringify(sweep, null, 1), files: diskFiles(".") };
+  }
   const files = diskFiles(dirname(sweep));
-  return { fileName: sweep, text: new TextDecoder().decode(await files.read(basename(sweep))), files };
+  const text = new TextDecoder().decode(await files.read(basename(sweep)));
+  if (SWEEP_FILE.test(sweep) || !R_ASSIGNMENT.test(text)) return { fileName: sweep, text, files };
+  const { translateScenario } = await import("@sweeplab/user-solvers/irace");
+  return { fileName: `${sweep} (read as a sweep)`, files, ...(await translateScenario(sweep)) };
 }
 
 /** Reads and checks a sweep in full, writing nothing. */
-export async function draftOf(sweep: Sweep): Promise<Draft> {
-  const draft = await draftSweep(await sourceOf(sweep), catalog);
-  return { ...draft, notes: [...draft.notes, ...sizeWarnings(draft.plan)] };
+export async function draftOf(sweep: Sweep): Promise<Draft & Asides> {
+  const { notes = [], cores, ...source } = await sourceOf(sweep);
+  const draft = await draftSweep(source, catalog);
+  return { ...draft, cores, notes: [...notes, ...draft.notes, ...sizeWarnings(draft.plan)] };
 }

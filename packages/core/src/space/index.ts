@@ -3,4 +3,10 @@ export { clamp, type Dimension, levelCount, positionOf, valueAt } from "./dimens
 export { gridPoints, gridSize } from "./grid.ts";
 export type { SpaceMode } from "./read-dimension.ts";
 export { type Space, SpaceRules } from "./space.ts";
-export { type WrittenParameter, type WrittenParams, writtenParamsSchema } from "./written.ts";
+export {
+  type WrittenChoices,
+  type WrittenParameter,
+  type WrittenParams,
+  type WrittenRange,
+  writtenParamsSchema,
+} from "./written.ts";

@@ -1,0 +1,67 @@
+import { basename, extname } from "node:path";
+import { clamp, DEFAULT_CONFIRMATION, hashData } from "@sweeplab/core";
+import { stringify } from "yaml";
+import { type Project, readProject } from "./project.ts";
+import type { Scenario } from "./scenario.ts";
+
+/** Confirming comes on top of the budget, and aims to add this much to it. */
+const CONFIRMING_SHARE = 0.1;
+
+/** An irace scenario as a sweep. */
+export interface ScenarioSweep {
+  text: string;
+  notes: string[];
+  /** How many runners the scenario lets run at once. */
+  cores: number;
+}
+
+export async function translateScenario(file: string): Promise<ScenarioSweep> {
+  const project = await readProject(file);
+  const { scenario, space, train, test } = project;
+  const trials = trialsOf(scenario);
+  const name = basename(file, extname(file));
+  const sweep = {
+    name,
+    problem: "custom",
+    objective: "cost",
+    timeout: scenario.count("targetRunnerTimeout"),
+    search: { strategy: "race", trials, seed: scenario.text("seed") === undefined ? 1 : (scenario.count("seed") ?? 0) },
+    confirm: confirmationOf(project, trials),
+    instances: train,
+    test,
+  };
+  const entry = {
+    name: "target-runner",
+    irace: basename(file),
+    inPlace: true,
+    // What the runner calls cannot be seen, so no other search may take these results.
+    version: hashData([sweep, space]),
+    deterministic: scenario.count("deterministic") !== undefined,
+    params: space.params,
+    forbid: space.forbid,
+  };
+  const cores = scenario.count("parallel") ?? 1;
+  const notes = [
+    ...project.notes,
+    "stored results only resume this same search; after changing what the runner calls, set another seed",
+    ...(cores === 1 ? ["without parallel, one runner works at a time unless --cores says otherwise"] : []),
+  ];
+  return { text: stringify({ ...sweep, solvers: [entry] }), notes: notes.map((note) => `${file}: ${note}`), cores };
+}
+
+function trialsOf(scenario: Scenario): number {
+  const [seconds, bound] = [scenario.count("maxTime"), scenario.count("boundMax")];
+  const trials =
+    scenario.count("maxExperiments") ?? scenario.count("minExperiments") ?? (seconds && bound && seconds / bound);
+  if (trials) return Math.floor(trials);
+  const advice = "give the number of trials, like maxExperiments = 1000";
+  throw seconds
+    ? scenario.error("maxTime", `it cannot be honoured; ${advice}`)
+    : scenario.error("maxExperiments", advice);
+}
+
+function confirmationOf({ scenario, train, test }: Project, trials: number): { finalists: number; seeds: number } {
+  const finalists = scenario.count("testNbElites") ?? DEFAULT_CONFIRMATION.finalists;
+  const affordable = Math.floor((CONFIRMING_SHARE * trials) / (finalists * (train.length + test.length)));
+  return { finalists, seeds: clamp(affordable, 1, DEFAULT_CONFIRMATION.seeds) };
+}
