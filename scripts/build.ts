@@ -1,7 +1,7 @@
 // Bundles the workspaces into one flat dist/, where each entry finds the others and the migrations beside itself.
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, relative } from "node:path";
+import { basename, dirname, relative } from "node:path";
 import { sweepJsonSchema } from "@sweeplab/core";
 import { build } from "esbuild";
 import { globSync } from "tinyglobby";
@@ -14,6 +14,8 @@ await build({
   entryPoints: {
     cli: "apps/cli/src/main.ts",
     index: "apps/library/src/index.ts",
+    "job-process": "apps/server/src/processes/job-process.ts",
+    "supervisor-process": "apps/server/src/processes/supervisor-process.ts",
     "solver-process": "apps/library/src/solver-process.ts",
     "module-inspector": "apps/library/src/module-inspector.ts",
     watchdog: "apps/worker/src/solver-process/watchdog.ts",
@@ -32,6 +34,25 @@ await build({
   },
   logLevel: "warning",
 });
+
+await build({
+  entryPoints: ["main.tsx", "styles/style.css", "index.html", "icon.svg"].map((file) => `apps/dashboard/src/${file}`),
+  entryNames: "[name]",
+  outdir: "dist/dashboard",
+  loader: { ".html": "copy", ".svg": "copy" },
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  target: "es2023",
+  logLevel: "warning",
+});
+// The editor offers the examples that need no other file.
+const examples = globSync("examples/**/*.yaml")
+  .sort()
+  .map((path) => ({ name: basename(path, ".yaml"), text: readFileSync(path, "utf8") }))
+  .filter(({ text }) => /^solvers:/m.test(text) && !/^[^#\n]*\b(file|module|command):/m.test(text));
+writeFileSync("dist/dashboard/examples.json", JSON.stringify(examples));
 
 chmodSync("dist/cli.js", 0o755);
 cpSync("packages/store/src/migrations", "dist/migrations", { recursive: true });

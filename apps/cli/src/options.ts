@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 const MAX_CORES = 1024;
 
@@ -38,3 +38,14 @@ export const memoryOption = (): Option =>
 
 export const formatOption = (formats: readonly string[]): Option =>
   new Option("--format <format>", "how to write it").choices(formats).default(formats[0]);
+
+/** Adds --server. The variables that name a local database or Redis give way to it, and the options clash with it. */
+export const remotely = (command: Command): Command =>
+  command
+    .option("--server <url>", "use a running `sweeplab serve`, with its token in SWEEPLAB_TOKEN")
+    .hook("preAction", () => {
+      const local = ["db", "redis", "cores", "memory"].find((name) => command.getOptionValueSource(name) === "cli");
+      if (local && command.opts().server !== undefined) {
+        command.error(`error: the service has its own --${local}; leave it out with --server`);
+      }
+    });

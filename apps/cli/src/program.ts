@@ -1,6 +1,15 @@
 import { Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
-import { coresOption, dbOption, formatOption, memoryOption, redisOption, seconds } from "./options.ts";
+import {
+  coresOption,
+  dbOption,
+  formatOption,
+  memoryOption,
+  redisOption,
+  remotely,
+  seconds,
+  wholeNumber,
+} from "./options.ts";
 import { names, reporting } from "./report-options.ts";
 import { counting, showingSchedule, solving } from "./schedule-options.ts";
 
@@ -33,11 +42,12 @@ program
   .argument("[file]", "where to write it", "sweep.yaml")
   .action(lazily(() => import("./commands/init.ts")));
 
-running(program.command("run"))
+running(remotely(program.command("run")))
   .description("run the trials of a sweep that are not stored yet, then print the ranking")
   .argument("<file>", "the sweep file")
   .option("--dry-run", "only count the trials, and estimate time and disk space")
   .option("--retry-failed", "also run the trials that failed before")
+  .option("--replace", "with --server: make a changed sweep the next revision of its name")
   .action(lazily(() => import("./commands/run.ts")));
 
 running(program.command("confirm"))
@@ -58,7 +68,18 @@ program
   .action(lazily(() => import("./commands/worker.ts")));
 
 program
-  .command("status")
+  .command("serve")
+  .description("run sweeps as a service, with an HTTP API and a dashboard")
+  .addOption(dbOption())
+  .addOption(redisOption("share the work with workers on this Redis"))
+  .addOption(coresOption(0, "; 0 leaves the work to workers"))
+  .addOption(memoryOption())
+  .option("--host <address>", "where to listen; 0.0.0.0 is every interface", "127.0.0.1")
+  .option("--port <n>", "0 picks a free one", wholeNumber(0, 65_535), 8080)
+  .option("--allow-code", "also accept sweeps that bring solvers along, which can do whatever you can")
+  .action(lazily(() => import("./commands/serve.ts")));
+
+remotely(program.command("status"))
   .description("show progress, workers and failures")
   .argument("[sweep]", "NAME or NAME@REVISION; default: every sweep")
   .addOption(dbOption())
@@ -66,7 +87,7 @@ program
   .option("--json", "print it as JSON")
   .action(lazily(() => import("./commands/status.ts")));
 
-reporting(program.command("report"))
+reporting(remotely(program.command("report")))
   .description("say which configuration is best, by how much and how surely")
   .argument("<sweep>", "NAME or NAME@REVISION")
   .addOption(dbOption())
@@ -78,16 +99,14 @@ reporting(program.command("compare"))
   .argument("<file>", "CSV with a column per solver, or with the columns solver, instance, seed and value")
   .action(lazily(() => import("./commands/compare.ts")));
 
-program
-  .command("query")
+remotely(program.command("query"))
   .description("run read-only SQL on the views results, summary, ranking, sweeps and history")
   .argument("<sql>", "one SELECT statement")
   .addOption(dbOption())
   .addOption(formatOption(["table", "csv", "json"]))
   .action(lazily(() => import("./commands/query.ts")));
 
-program
-  .command("export")
+remotely(program.command("export"))
   .description("write a sweep as flat CSV, or as a database of its own")
   .argument("<sweep>", "NAME or NAME@REVISION")
   .addOption(dbOption())

@@ -1,4 +1,3 @@
-export type { Block, Table } from "./documents/blocks.ts";
 export { oneLine, printable } from "./documents/escape.ts";
 export { outlineOf } from "./documents/outline.ts";
 export * from "./documents/rows.ts";

@@ -1,6 +1,6 @@
-import { type ReadOptions, writeQuery } from "@sweeplab/library";
 import type { RowFormat } from "@sweeplab/reporter";
+import { type BackendFlags, backendFor } from "../backends/backend.ts";
 
-export default function query(sql: string, flags: ReadOptions & { format: RowFormat }): Promise<void> {
-  return writeQuery(sql, process.stdout, flags);
+export default async function query(sql: string, flags: BackendFlags & { format: RowFormat }): Promise<void> {
+  await (await backendFor(flags)).query(sql, flags.format, process.stdout);
 }

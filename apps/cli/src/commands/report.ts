@@ -1,9 +1,11 @@
-import { type ReadOptions, type ReportOptions, reportSweep } from "@sweeplab/library";
+import type { ReportOptions } from "@sweeplab/library";
+import { type BackendFlags, backendFor } from "../backends/backend.ts";
 import { type OutputFlags, writeReport } from "../terminal/write-report.ts";
 
-export default function report(
+export default async function report(
   sweep: string,
-  flags: ReadOptions & Omit<ReportOptions, "figures"> & OutputFlags,
+  flags: BackendFlags & Omit<ReportOptions, "figures"> & OutputFlags,
 ): Promise<void> {
-  return writeReport((figures) => reportSweep(sweep, { ...flags, figures }), flags);
+  const backend = await backendFor(flags);
+  return writeReport((figures) => backend.report(sweep, { ...flags, figures }), flags);
 }

@@ -1,12 +1,14 @@
-import { type Estimate, estimateSweep, runSweep } from "@sweeplab/library";
+import type { Estimate } from "@sweeplab/library";
 import { count, duration } from "@sweeplab/reporter/progress";
 import prettyBytes from "pretty-bytes";
+import { backendFor } from "../backends/backend.ts";
 import { followRun, type RunFlags } from "../terminal/follow-run.ts";
 import { print, tell } from "../terminal/tell.ts";
 
 export default async function run(file: string, flags: RunFlags & { dryRun?: boolean }): Promise<void> {
-  if (!flags.dryRun) return followRun((options) => runSweep(file, options), flags);
-  const estimate = await estimateSweep(file, { ...flags, log: tell });
+  const backend = await backendFor(flags);
+  if (!flags.dryRun) return followRun((options) => backend.run(file, options), flags);
+  const estimate = await backend.estimate(file, { ...flags, log: tell });
   print(flags.json ? JSON.stringify(estimate) : describeEstimate(estimate));
 }
 

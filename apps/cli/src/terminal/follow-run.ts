@@ -1,17 +1,19 @@
-import { type RunOptions, type RunSummary, reportSweep, sweepStatus } from "@sweeplab/library";
+import type { RunOptions, RunSummary } from "@sweeplab/library";
 import { renderSummary } from "@sweeplab/reporter";
 import { count, duration } from "@sweeplab/reporter/progress";
+import { type BackendFlags, backendFor } from "../backends/backend.ts";
 import { EXIT, interruption } from "../exit.ts";
 import { ProgressDisplay } from "./progress.ts";
 import { describeFailures } from "./status.ts";
 import { print, tell } from "./tell.ts";
 
-export interface RunFlags extends RunOptions {
+export interface RunFlags extends RunOptions, BackendFlags {
   json?: boolean;
 }
 
 /** Shows a run's progress, then its outcome, and sets the exit status. */
 export async function followRun(start: (options: RunOptions) => Promise<RunSummary>, flags: RunFlags): Promise<void> {
+  const backend = await backendFor(flags);
   const display = new ProgressDisplay();
   const options = { ...flags, signal: interruption(), onProgress: display.update, log: display.log };
   const summary = await start(options).finally(() => display.close());
@@ -27,16 +29,16 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
   tell(`${sweep}: ${count(planned)} trials (${counts.filter(Boolean).join(", ")}) in ${duration(seconds)}`);
   if (flags.json) print(JSON.stringify({ sweep, planned, reused, ran, failed, seconds }));
   if (state !== "finished") {
-    tell("interrupted; every finished trial is kept, and the same command runs the rest");
+    tell(backend.leftOff(state));
     process.exitCode = EXIT.interrupted;
     return;
   }
   for (const line of givenUp) tell(line);
   if (failed > 0) {
-    const [status] = await sweepStatus(sweep, flags);
+    const [status] = await backend.status(`${sweep}@${summary.revision}`);
     tell(`${describeFailures(status!.failures)}\nrun again with --retry-failed to retry them`);
   }
   process.exitCode = failed > 0 || missing > 0 ? EXIT.trialsFailed : EXIT.done;
   if (flags.json) return;
-  print(renderSummary(await reportSweep(`${sweep}@${summary.revision}`, { db: flags.db, figures: false })));
+  print(renderSummary(await backend.report(`${sweep}@${summary.revision}`, { figures: false })));
 }

@@ -12,8 +12,6 @@ import { type ReadOptions, withStore } from "../reading/open.ts";
 import { solutionOf } from "../replay.ts";
 import { orMissing } from "./refusal.ts";
 
-export type { ResultSelection };
-
 /** A row of the `results` view, with its JSON columns parsed. */
 export type ResultRow = Record<string, unknown>;
 

@@ -1,11 +1,14 @@
 import { register, type SweepSource } from "@sweeplab/coordinator";
-import { hashData, SourceDocument } from "@sweeplab/core";
+import { hashData, SourceDocument, sweepJsonSchema } from "@sweeplab/core";
 import { isRunning, latestRevision, lockSweep } from "@sweeplab/store";
+import { catalog } from "../catalog.ts";
 import { withStore } from "../reading/open.ts";
 import { draftOf } from "../running/source.ts";
 import { codeRefusal, Refusal } from "./refusal.ts";
 
 const CODE_KEYS = ["module", "command", "inPlace"];
+
+export const sweepFileSchema = (): object => sweepJsonSchema(catalog.problems);
 
 /** Looks at the text alone, so that nothing is bundled or run before the refusal. */
 export function refuseCode({ fileName, text }: SweepSource): void {

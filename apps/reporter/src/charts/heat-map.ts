@@ -67,8 +67,8 @@ export function heatMap({ cells, x, y, measure, direction }: HeatMap): Picture {
     x: { ...labelScale(columns, labelText(x.name)), type: "band", padding: 0, tickRotate },
     y: { ...labelScale(rows, labelText(y.name)), type: "band", padding: 0, reverse: true },
     marks: [
-      Plot.cell(sound, { ...place, fill: "value", inset: 0.5, title }),
-      Plot.cell(failed, { ...place, fill: "currentColor", fillOpacity: 0.12, inset: 0.5, title }),
+      Plot.cell(sound, { ...place, fill: "value", inset: 0.5, title, href: "href" }),
+      Plot.cell(failed, { ...place, fill: "currentColor", fillOpacity: 0.12, inset: 0.5, title, href: "href" }),
       hasRoom ? [labels(true), labels(false), Plot.text(failed, { ...place, text })] : null,
       Plot.cell(best, { ...place, fill: "none", stroke: "#d7191c", strokeWidth: 2.5, inset: 1.75 }),
     ],

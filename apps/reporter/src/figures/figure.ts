@@ -28,7 +28,16 @@ export interface HeatMap {
   x: Axis;
   y: Axis;
   /** `x` and `y` index the labels. `value` leaves out the `failed` ones of `configurations`, which are ids in the store. */
-  cells: { x: number; y: number; value: number | null; best: boolean; failed: number; configurations: number[] }[];
+  cells: {
+    x: number;
+    y: number;
+    value: number | null;
+    best: boolean;
+    failed: number;
+    configurations: number[];
+    /** Makes the cell a link, in a page that has somewhere to lead. */
+    href?: string;
+  }[];
 }
 
 export interface Effects {

@@ -1,0 +1,34 @@
+import type { Writable } from "node:stream";
+import type {
+  Estimate,
+  ExportOptions,
+  Findings,
+  ReportOptions,
+  RunOptions,
+  RunSummary,
+  SweepStatus,
+} from "@sweeplab/library";
+import type { RowFormat } from "@sweeplab/reporter";
+import { localBackend } from "./local.ts";
+
+/** Where a command's sweeps are: in a database here, or with a service. */
+export interface Backend {
+  /** What to tell someone whose run did not finish while they watched. */
+  leftOff(state: RunSummary["state"]): string;
+  run(file: string, options: RunOptions & { replace?: boolean }): Promise<RunSummary>;
+  estimate(file: string, options: RunOptions): Promise<Estimate>;
+  status(sweep: string | undefined): Promise<SweepStatus[]>;
+  query(sql: string, format: RowFormat, out: Writable): Promise<void>;
+  report(sweep: string, options: ReportOptions): Promise<Findings>;
+  exportCsv(sweep: string, content: ExportOptions["content"], out: Writable): Promise<void>;
+  exportDatabase(sweep: string, path: string): Promise<void>;
+}
+
+export interface BackendFlags {
+  db?: string;
+  server?: string;
+}
+
+export async function backendFor({ db, server }: BackendFlags): Promise<Backend> {
+  return server === undefined ? localBackend(db) : (await import("./remote.ts")).remoteBackend(server);
+}

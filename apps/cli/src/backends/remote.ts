@@ -1,0 +1,121 @@
+import { existsSync } from "node:fs";
+import type { Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { setTimeout } from "node:timers/promises";
+import { InputError, type RunOptions, type RunSummary, ServiceError } from "@sweeplab/library";
+import { gatherUpload } from "@sweeplab/library/service";
+import {
+  ApiError,
+  Client,
+  type Estimated,
+  type Submitted,
+  type Sweep,
+  type SweepUpload,
+  sweepLink,
+  sweepPath,
+} from "@sweeplab/server/client";
+import { writeOutput } from "../terminal/output.ts";
+import type { Backend } from "./backend.ts";
+
+const FOLLOW_MS = 300;
+
+/** How long a run waits for a service that has gone, as it does for a restart. */
+const PATIENCE_MS = 60_000;
+
+export function remoteBackend(server: string): Backend {
+  const client = clientFor(server);
+  const download = (sweep: string, search: Record<string, string | undefined>, out: Writable): Promise<void> =>
+    copy(client.get(sweepPath(sweep, "export"), { search }), out);
+  return {
+    leftOff: (state) =>
+      state === "interrupted"
+        ? "no longer following; the sweep stays with the service, and the same command follows it again"
+        : `it was ${state} on the service; every finished trial is kept, and the same command runs the rest`,
+    run: (file, options) => runRemotely(client, file, options),
+    async estimate(file, { retryFailed, log }) {
+      const search = { retryFailed };
+      const { notes, ...estimate } = await client.upload<Estimated>("estimates", await uploadOf(file), { search });
+      for (const note of notes) log?.(note);
+      return estimate;
+    },
+    status: async (sweep) =>
+      sweep === undefined ? (await client.read<Sweep[]>("sweeps")).reverse() : [await client.read(sweepPath(sweep))],
+    query: (sql, format, out) => copy(client.query({ sql, format }), out),
+    report(sweep, { by, metric, maximize, pareto, scale, margin, figures }) {
+      const { ratio: marginRatio, difference: marginDifference } = Object(margin) as Record<string, number>;
+      const search = { by, metric, maximize, pareto, scale, marginRatio, marginDifference, figures };
+      return client.read(sweepPath(sweep, "report"), { search });
+    },
+    exportCsv: (sweep, content, out) => download(sweep, { content }, out),
+    exportDatabase(sweep, path) {
+      if (existsSync(path)) throw new InputError(`${path} exists already; remove it, or give --out another name`);
+      return writeOutput(path, (out) => download(sweep, { format: "sqlite" }, out));
+    },
+  };
+}
+
+/** Takes the link that `serve` prints, or any address of the dashboard with the token in SWEEPLAB_TOKEN. */
+function clientFor(server: string): Client {
+  const address = /^[a-z]+:\/\//i.test(server) ? server : `http://${server}`;
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url || !["http:", "https:"].includes(url.protocol) || url.username || url.password) {
+    throw new InputError("--server takes an address such as http://lab-server:8080, with the token in SWEEPLAB_TOKEN");
+  }
+  const token = new URLSearchParams(url.hash.slice(1)).get("token") ?? process.env.SWEEPLAB_TOKEN;
+  if (!token) throw new InputError("the service needs its token; set SWEEPLAB_TOKEN to it");
+  return new Client(new URL(url.pathname.replace(/\/?$/, "/"), url.origin), token);
+}
+
+async function uploadOf(file: string): Promise<SweepUpload> {
+  const { files, ...rest } = await gatherUpload(file);
+  return { ...rest, files: Array.from(files, ([path, content]) => [path, new Blob([content])]) };
+}
+
+async function copy(answer: Promise<Response>, out: Writable): Promise<void> {
+  const { body } = await answer;
+  await pipeline(body!, out, { end: false }).catch((error: NodeJS.ErrnoException) => {
+    throw error.syscall ? error : new ServiceError("the service broke off its answer; run the same command again");
+  });
+}
+
+async function runRemotely(
+  client: Client,
+  file: string,
+  options: RunOptions & { replace?: boolean },
+): Promise<RunSummary> {
+  const { replace, retryFailed, log } = options;
+  const startedAt = performance.now();
+  const submitted = await client.upload<Submitted>("sweeps", await uploadOf(file), {
+    search: { replace, retryFailed },
+  });
+  for (const note of submitted.notes) log?.(note);
+  log?.(`submitted; leaving does not stop it: ${new URL(sweepLink(submitted.name), client.root)}`);
+
+  const { name, revision, state, planned, done, failed, givenUp, ...last } = await follow(client, submitted, options);
+  const ran = Math.min(last.ran, done);
+  const seconds = (performance.now() - startedAt) / 1000;
+  const ended = state === "running" ? "interrupted" : state;
+  return { sweep: name, revision, state: ended, planned, reused: done - ran, ran, failed, seconds, givenUp };
+}
+
+/** Until the sweep ends or the user leaves. An interrupted sweep is about to carry on, unless a fault stopped it. */
+async function follow(client: Client, first: Sweep, { signal, onProgress }: RunOptions): Promise<Sweep> {
+  let sweep = first;
+  let runningAt = performance.now();
+  while ((sweep.state === "running" || sweep.state === "interrupted") && !signal?.aborted) {
+    if (sweep.state === "interrupted" && sweep.obstacles.length > 0) throw new ServiceError(sweep.obstacles[0]);
+    await setTimeout(FOLLOW_MS);
+    try {
+      sweep = await client.read<Sweep>(sweepPath(`${first.name}@${first.revision}`), { signal });
+      if (sweep.state === "running") runningAt = performance.now();
+      else if (performance.now() - runningAt > PATIENCE_MS) break;
+      onProgress?.(sweep);
+    } catch (error) {
+      if (signal?.aborted) break;
+      const isPassing = !(error instanceof ApiError) || error.status === 0 || error.status >= 500;
+      if (!isPassing || performance.now() - runningAt > PATIENCE_MS) throw error;
+      onProgress?.({ ...sweep, obstacles: ["the service does not answer; waiting for it"] });
+    }
+  }
+  return sweep;
+}

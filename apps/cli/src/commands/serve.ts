@@ -1,0 +1,17 @@
+import { once } from "node:events";
+import { type ServeOptions, serve as startService } from "@sweeplab/server";
+import { EXIT, interruption } from "../exit.ts";
+import { print, tell } from "../terminal/tell.ts";
+
+export default async function serve(flags: Omit<ServeOptions, "log">): Promise<void> {
+  const signal = interruption();
+  const given = process.env.SWEEPLAB_TOKEN || undefined;
+  const { url, token, close } = await startService({ ...flags, token: given, log: tell });
+  // A token that the user chose stays out of logs.
+  print(given ? url : `${url}#token=${token}`);
+  tell(`serving; ${given ? "sign in with SWEEPLAB_TOKEN" : "that link holds the token, and is all that anyone needs"}`);
+  if (!signal.aborted) await once(signal, "abort");
+  tell("stopping; running sweeps carry on at the next start");
+  await close();
+  process.exitCode = signal.reason === "SIGINT" ? EXIT.interrupted : EXIT.done;
+}

@@ -1,0 +1,52 @@
+import { count, duration } from "@sweeplab/reporter/progress";
+import type { Sweep } from "@sweeplab/server/client";
+import type { ComponentChildren, JSX } from "preact";
+
+/** A sweep's state or a trial's status. */
+export const Badge = ({ state }: { state: string }): JSX.Element => <span class={`badge ${state}`}>{state}</span>;
+
+export const percentDone = ({ done, planned }: Sweep): string => `${Math.floor((100 * done) / Math.max(1, planned))}%`;
+
+export const timeLeft = ({ secondsLeft, done, planned }: Sweep): string =>
+  secondsLeft === null || done >= planned ? "–" : duration(Math.ceil(secondsLeft));
+
+export function Meter({ sweep: { name, state, done, planned } }: { sweep: Sweep }): JSX.Element {
+  const label = `${name}: ${count(done)} of ${count(planned)} trials`;
+  return <progress class={state} value={done} max={Math.max(1, planned)} aria-label={label} />;
+}
+
+export function Facts({ facts, look }: { facts: [string, ComponentChildren][]; look: "tiles" | "list" }): JSX.Element {
+  return (
+    <dl class={look}>
+      {facts.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Heading(props: {
+  title: ComponentChildren;
+  note?: ComponentChildren;
+  children?: ComponentChildren;
+}): JSX.Element {
+  return (
+    <div class="heading">
+      <div>
+        <h1>{props.title}</h1>
+        {props.note && <p class="note">{props.note}</p>}
+      </div>
+      <div class="row">{props.children}</div>
+    </div>
+  );
+}
+
+/** The one place where markup is inserted: the reporter draws it, and escapes users' text as it does. */
+export function Drawing({ svg }: { svg: string }): JSX.Element {
+  // An image hides its parts from screen readers, and a heat map's cells are links.
+  const markup = svg.includes("<a ") ? svg.replace('role="img"', 'role="group"') : svg;
+  return <div class="drawing" dangerouslySetInnerHTML={{ __html: markup }} />;
+}

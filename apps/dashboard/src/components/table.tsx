@@ -1,0 +1,47 @@
+import type { ComponentChildren, JSX } from "preact";
+
+export interface Column<Row> {
+  title: ComponentChildren;
+  /** Classes of its cells, such as "number". */
+  look?: string;
+  sorted?: "ascending" | "descending";
+  cell(row: Row): ComponentChildren;
+}
+
+interface TableProps<Row> {
+  label: string;
+  columns: Column<Row>[];
+  rows: readonly Row[];
+  /** Keeps the focus on a row while rows move. */
+  keyOf?(row: Row): unknown;
+  isStrong?(row: Row): boolean;
+}
+
+export function Table<Row>({ label, columns, rows, keyOf, isStrong }: TableProps<Row>): JSX.Element {
+  return (
+    <div class="scroll">
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map(({ title, look, sorted }, index) => (
+              <th key={index} scope="col" class={look} aria-sort={sorted}>
+                {title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, position) => (
+            <tr key={keyOf?.(row) ?? position} class={isStrong?.(row) ? "strong" : undefined}>
+              {columns.map(({ cell, look }, index) => (
+                <td key={index} class={look}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,159 @@
+import { type Overview, type OverviewBlock, type Sweep, sweepPath } from "@sweeplab/server/client";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { Drawing } from "../../components/parts.tsx";
+import { Empty, Loaded } from "../../components/states.tsx";
+import { Table } from "../../components/table.tsx";
+import { counted } from "../../format.ts";
+import { useResource } from "../../hooks.ts";
+import { api } from "../../session.ts";
+
+const REFRESH_MS = 2000;
+
+type Section = Overview["sections"][number];
+type Figure = Extract<OverviewBlock, { kind: "figure" }>;
+
+interface FindingsProps {
+  reference: string;
+  sweep: Sweep;
+  tab: string;
+}
+
+/** The tabs that show the sweep's report. */
+export function Findings(props: FindingsProps): JSX.Element {
+  if (props.sweep.done > 0) return <LiveFindings {...props} />;
+  return (
+    <Empty title="No trial has finished yet">
+      <p>The ranking and figures appear with the first results.</p>
+    </Empty>
+  );
+}
+
+function LiveFindings({ reference, sweep, tab }: FindingsProps): JSX.Element {
+  const known = useRef<{ tag: string; overview: Overview }>();
+  const load = async (signal: AbortSignal): Promise<Overview> => {
+    const headers = known.current && { "If-None-Match": known.current.tag };
+    const response = await api().get(sweepPath(reference, "overview"), { headers, signal });
+    if (response.ok) known.current = { tag: response.headers.get("ETag") ?? "", overview: await response.json() };
+    return known.current!.overview;
+  };
+  const resource = useResource(`${sweep.revision} ${sweep.state}`, load, REFRESH_MS);
+  return (
+    <Loaded resource={resource} activity={`Analysing ${counted(sweep.done, "trial")}`}>
+      {(overview) => (
+        <>
+          {overview.provisional && (
+            <p class="note">
+              <span class="badge provisional">provisional</span> From the first {counted(overview.trials, "trial")}
+              {sweep.state === "running" ? "; this fills in as the sweep runs." : "; the rest are missing."}
+            </p>
+          )}
+          <Tab overview={overview} tab={tab} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Tab({ overview: { sections }, tab }: { overview: Overview; tab: string }): JSX.Element {
+  const figures = sections.flatMap(({ blocks }) => blocks.filter((block) => block.kind === "figure"));
+  const [answer, ...others] = sections as [Section, ...Section[]];
+  const [lead, details] = [true, false].map((isLead) =>
+    answer.blocks.filter(({ kind }) => (kind === "paragraph") === isLead),
+  );
+  if (tab === "figures")
+    return figures.length > 0 ? <Figures figures={figures} /> : <Empty title="There is nothing to draw yet" />;
+  if (tab === "statistics") {
+    const rest = others.filter(({ title }) => title !== "Ranking" && title !== "Figures");
+    return <Sections sections={[{ title: "Verdict", blocks: [...lead!, ...details!] }, ...rest]} />;
+  }
+  const caveats = details!.filter((block) => "role" in block);
+  const ranking = others.find(({ title }) => title === "Ranking")?.blocks ?? [];
+  const featured = [
+    ...figures.filter(({ chart }) => chart === "heat-map").slice(0, 3),
+    ...figures.filter(({ id }) => id === "convergence-evaluations"),
+  ];
+  return (
+    <>
+      {lead!.map((block, index) => (
+        <Block key={index} block={block} />
+      ))}
+      <Figures figures={featured.slice(0, 1).concat(featured.slice(1).slice(-1))} />
+      <Sections sections={[{ title: "Ranking", blocks: [...ranking, ...caveats] }]} />
+      <Figures figures={featured.slice(1, -1)} />
+    </>
+  );
+}
+
+function Sections({ sections }: { sections: Section[] }): JSX.Element {
+  return (
+    <>
+      {sections.map(({ title, blocks }) => (
+        <section key={title} class="card stack">
+          <h2>{title}</h2>
+          {blocks.map((block, index) => (
+            <Block key={index} block={block} />
+          ))}
+        </section>
+      ))}
+    </>
+  );
+}
+
+function Figures({ figures }: { figures: Figure[] }): JSX.Element {
+  return (
+    <div class="figures">
+      {figures.map((figure) => (
+        <Block key={figure.id} block={figure} />
+      ))}
+    </div>
+  );
+}
+
+function Block({ block }: { block: OverviewBlock }): JSX.Element {
+  switch (block.kind) {
+    case "paragraph":
+      return <p class={block.role}>{block.text}</p>;
+    case "list":
+      return (
+        <ul class={block.role}>
+          {block.items.map((item) => (
+            <li key={item}>{item}</li>
+          ))}
+        </ul>
+      );
+    case "code":
+      return <pre>{block.text}</pre>;
+    case "figure":
+      return (
+        <figure class={`card stack ${block.chart}`}>
+          <h2>{block.title}</h2>
+          <Drawing svg={block.svg} />
+          <figcaption class="note">
+            {block.caption}
+            {block.chart === "heat-map" && " Each cell leads to its trials."}
+          </figcaption>
+        </figure>
+      );
+    case "table":
+      return <ReportTable table={block} />;
+  }
+}
+
+function ReportTable({ table }: { table: Extract<OverviewBlock, { kind: "table" }> }): JSX.Element {
+  const links = new Map(table.links);
+  const columns = table.columns.map(({ title, numeric }, index) => ({
+    title,
+    look: numeric ? "number" : undefined,
+    cell({ cells }: (typeof table.rows)[number]) {
+      const text = cells[index]!;
+      return links.has(text) && !numeric ? <a href={links.get(text)}>{text}</a> : text;
+    },
+  }));
+  return (
+    <div>
+      <Table label={table.caption} columns={columns} rows={table.rows} isStrong={(row) => row.strong} />
+      <p class="note caption">{table.caption}</p>
+    </div>
+  );
+}

@@ -1,0 +1,163 @@
+import { count, duration, rateOf } from "@sweeplab/reporter/progress";
+import { type Sweep, searchOf, sweepLink, sweepPath, trialLink } from "@sweeplab/server/client";
+import type { JSX } from "preact";
+import { Badge, Facts, Heading, Meter, percentDone, timeLeft } from "../../components/parts.tsx";
+import { Cautions, Failure, Loaded } from "../../components/states.tsx";
+import { download } from "../../download.ts";
+import { ago, counted } from "../../format.ts";
+import { LIVE_MS, useAction, useResource, useTitle } from "../../hooks.ts";
+import { api } from "../../session.ts";
+import { Findings } from "./findings.tsx";
+import { Trials } from "./trials.tsx";
+
+const TABS = {
+  "": "Overview",
+  figures: "Figures",
+  statistics: "Statistics",
+  trials: "Trials",
+  definition: "Definition",
+};
+
+interface SweepProps {
+  name: string;
+  tab: string;
+  search: URLSearchParams;
+}
+
+export function SweepView({ name, tab, search }: SweepProps): JSX.Element {
+  useTitle(name);
+  const status = useResource(name, (signal) => api().read<Sweep>(sweepPath(name), { signal }), LIVE_MS);
+  return (
+    <Loaded resource={status}>
+      {(sweep) => (
+        <>
+          <Controls reference={name} sweep={sweep} onChange={status.reload} />
+          <Progress sweep={sweep} />
+          <nav class="tabs" aria-label="Parts of the sweep">
+            {Object.entries(TABS).map(([key, label]) => (
+              <a key={key} href={sweepLink(name, key)} aria-current={key === tab ? "page" : undefined}>
+                {label}
+              </a>
+            ))}
+          </nav>
+          {tab === "trials" ? (
+            <Trials reference={name} sweep={sweep} search={search} />
+          ) : tab === "definition" ? (
+            <Definition reference={`${sweep.name}@${sweep.revision}`} />
+          ) : (
+            <Findings reference={name} sweep={sweep} tab={tab} />
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Controls({ reference, sweep, onChange }: { reference: string; sweep: Sweep; onChange(): void }): JSX.Element {
+  const { name, revision, state, objective, runBy, updatedAt } = sweep;
+  const action = useAction();
+  const button = (label: string, work: (signal: AbortSignal) => Promise<unknown>, key = label): JSX.Element => (
+    <button
+      key={key}
+      type="button"
+      aria-busy={action.pending === label}
+      onClick={() => action.start(label, (signal) => work(signal).then(onChange))}
+    >
+      {label}
+    </button>
+  );
+  const control = (verb: "pause" | "resume" | "cancel") => () => api().control(reference, verb);
+  const save = (rest: string, format: string) => (signal: AbortSignal) =>
+    download(api().get(sweepPath(reference, rest), { search: { format }, signal }), `${name}.${format}`);
+  const canSteer = state !== "finished" && runBy !== "command";
+  const origin = runBy === "command" ? "started by sweeplab run, and steered there" : `updated ${ago(updatedAt)}`;
+  return (
+    <>
+      <Heading
+        title={
+          <>
+            {name} <Badge state={state} />
+          </>
+        }
+        note={`${objective} · revision ${revision} · ${origin}`}
+      >
+        {canSteer &&
+          (state === "running"
+            ? button("Pause", control("pause"), "toggle")
+            : button("Resume", control("resume"), "toggle"))}
+        {canSteer && state !== "cancelled" && button("Cancel", control("cancel"))}
+        {sweep.done > 0 && [
+          button("Download report", save("report", "html")),
+          button("Download CSV", save("export", "csv")),
+        ]}
+      </Heading>
+      <Failure error={action.error} />
+    </>
+  );
+}
+
+function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
+  const { state, done, planned, failed, rate, workers, obstacles, givenUp, overlong, failures } = sweep;
+  const serving = workers.filter(({ connected, refusal }) => connected && !refusal);
+  const cores = serving.reduce((sum, worker) => sum + worker.cores, 0);
+  const cautions = [
+    ...obstacles,
+    ...givenUp,
+    ...overlong.map(({ trial, worker, seconds }) => `${trial} has run for ${duration(seconds)} on ${worker}`),
+  ];
+  const beside = (main: string, aside: string): JSX.Element => (
+    <>
+      {main} <small>{aside}</small>
+    </>
+  );
+  return (
+    <>
+      <section class="card stack" aria-label="Progress">
+        <Facts
+          look="tiles"
+          facts={[
+            ["Trials", beside(count(done), `of ${count(planned)} · ${percentDone(sweep)}`)],
+            ["Failed", count(failed)],
+            ["Rate", rate > 0 ? rateOf(rate) : "–"],
+            ["Time left", timeLeft(sweep)],
+            ["Workers", state === "running" ? beside(count(serving.length), counted(cores, "core")) : "–"],
+          ]}
+        />
+        <Meter sweep={sweep} />
+      </section>
+      <Cautions texts={cautions} />
+      {failures.length > 0 && (
+        <div class="notice bad">
+          <ul>
+            {failures.map(({ solver, cause, trials, trial }) => (
+              <li key={trial}>
+                {counted(trials, "trial")} of {solver}: <a href={trialLink(trial)}>{cause}</a>
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Definition({ reference }: { reference: string }): JSX.Element {
+  const definition = useResource(reference, (signal) =>
+    api().read<{ text: string }>(sweepPath(reference, "definition"), { signal }),
+  );
+  return (
+    <Loaded resource={definition}>
+      {({ text }) => (
+        <section class="card stack">
+          <div class="heading">
+            <h2>Sweep file</h2>
+            <a class="button" href={`#/new${searchOf({ from: reference })}`}>
+              Open in the editor
+            </a>
+          </div>
+          <pre>{text}</pre>
+        </section>
+      )}
+    </Loaded>
+  );
+}

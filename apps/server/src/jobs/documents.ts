@@ -1,0 +1,52 @@
+// Jobs whose answers can be large. Each writes a file, which the service streams to its client.
+import { createWriteStream } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { finished } from "node:stream/promises";
+import { exportCsv, exportDatabase, InputError, renderReport, reportSweep } from "@sweeplab/library";
+import { selectRows, timelineOf } from "@sweeplab/library/service";
+import { formatRows, renderGantt } from "@sweeplab/reporter";
+import { MAX_QUERY_RESULT_BYTES } from "../limits.ts";
+import type { ExportQuery, Query, ReportQuery } from "../schemas.ts";
+
+export interface Destination {
+  db: string;
+  path: string;
+}
+
+export async function writeReport(sweep: string, query: ReportQuery, { db, path }: Destination): Promise<void> {
+  const { format, top, marginRatio, marginDifference, ...options } = query;
+  const margin = marginRatio ? { ratio: marginRatio } : marginDifference ? { difference: marginDifference } : undefined;
+  const figures = options.figures && (format === "html" || format === "json");
+  const findings = await reportSweep(sweep, { ...options, db, margin, figures });
+  await writeFile(path, await renderReport(findings, format, { top }));
+}
+
+export async function writeExport(sweep: string, query: ExportQuery, { db, path }: Destination): Promise<void> {
+  if (query.format === "sqlite") return exportDatabase(sweep, path, { db });
+  const out = createWriteStream(path);
+  try {
+    await exportCsv(sweep, out, { db, content: query.content });
+  } finally {
+    await finished(out.end());
+  }
+}
+
+export async function writeGantt(trial: number, { db, path }: Destination): Promise<void> {
+  await writeFile(path, await renderGantt(await timelineOf(trial, { db }), `The schedule of trial ${trial}`));
+}
+
+export function writeQueryResult({ sql, format, limit }: Query, { db, path }: Destination): Promise<void> {
+  return selectRows(sql, { db, limit }, (rows) => writeFile(path, capped(formatRows(rows, format))));
+}
+
+function* capped(pieces: Iterable<string>): Generator<string> {
+  let bytes = 0;
+  for (const piece of pieces) {
+    bytes += Buffer.byteLength(piece);
+    if (bytes > MAX_QUERY_RESULT_BYTES) {
+      const advice = "add a LIMIT, aggregate, or export the sweep";
+      throw new InputError(`the query was cut off at the limit of ${MAX_QUERY_RESULT_BYTES / 1e6} MB; ${advice}`);
+    }
+    yield piece;
+  }
+}

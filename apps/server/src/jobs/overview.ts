@@ -1,0 +1,48 @@
+import { canonicalJson } from "@sweeplab/core";
+import { type Figure, renderFigure, reportSweep } from "@sweeplab/library";
+import { outlineOf } from "@sweeplab/reporter";
+import type { Table } from "@sweeplab/reporter/blocks";
+import { sweepLink } from "../links.ts";
+import type { Overview, OverviewBlock } from "../overview.ts";
+
+const RANKING_ROWS = 10;
+
+/** As JSON, so that the service passes it on without reading it. */
+export async function overviewOf(sweep: string, options: { db: string; figures: boolean }): Promise<string> {
+  const findings = await reportSweep(sweep, options);
+  const ranking = [findings, ...findings.smallerBudgets].flatMap((verdict) => verdict.ranking);
+  const rows = new Map(ranking.map((row) => [row.name, row]));
+  const linksIn = (table: Table): [string, string][] =>
+    [...new Set(table.rows.flatMap(({ cells }) => cells))].flatMap((label): [string, string][] => {
+      const row = rows.get(label);
+      return row
+        ? [[label, sweepLink(sweep, "trials", { solver: row.solver, params: canonicalJson(row.params), label })]]
+        : [];
+    });
+
+  const sections: Overview["sections"] = [{ title: "", blocks: [] }];
+  for (const block of outlineOf(findings, RANKING_ROWS).blocks) {
+    const { blocks } = sections.at(-1)!;
+    if (block.kind === "heading") sections.push({ title: block.text, blocks: [] });
+    else if (block.kind === "table") blocks.push({ ...block, links: linksIn(block) });
+    else blocks.push(block.kind === "figure" ? await drawn(block.figure, sweep) : block);
+  }
+  const trials = ranking.reduce((sum, row) => sum + row.trials, 0);
+  return JSON.stringify({ provisional: findings.provisional, trials, sections } satisfies Overview);
+}
+
+async function drawn(figure: Figure, sweep: string): Promise<OverviewBlock> {
+  const { kind, id, title, caption } = figure;
+  return { kind: "figure", chart: kind, id, title, caption, svg: await renderFigure(linked(figure, sweep)) };
+}
+
+/** Each cell of a heat map leads to its trials. */
+function linked(figure: Figure, sweep: string): Figure {
+  if (figure.kind !== "heat-map") return figure;
+  const { x, y } = figure;
+  const cells = figure.cells.map((cell) => {
+    const label = `${x.name}=${x.labels[cell.x]}, ${y.name}=${y.labels[cell.y]}`;
+    return { ...cell, href: sweepLink(sweep, "trials", { configurations: cell.configurations.join(","), label }) };
+  });
+  return { ...figure, cells };
+}

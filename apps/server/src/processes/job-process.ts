@@ -1,0 +1,41 @@
+// Does whatever may take long. SQLite cannot be interrupted, but this process can be killed.
+import { sweepStatus } from "@sweeplab/library";
+import { definitionOf, describeTrial, pageOfResults } from "@sweeplab/library/service";
+import { writeExport, writeGantt, writeQueryResult, writeReport } from "../jobs/documents.ts";
+import { overviewOf } from "../jobs/overview.ts";
+import { check, estimate, register } from "../jobs/planning.ts";
+import { offer } from "./offer.ts";
+
+export interface Costed<Value> {
+  value: Value;
+  cpuSeconds: number;
+}
+
+function costed<Args extends unknown[], Value>(
+  job: (...args: Args) => Promise<Value>,
+): (...args: Args) => Promise<Costed<Value>> {
+  return async (...args) => {
+    const before = process.cpuUsage();
+    const value = await job(...args);
+    const { user, system } = process.cpuUsage(before);
+    return { value, cpuSeconds: (user + system) / 1e6 };
+  };
+}
+
+const jobs = {
+  check,
+  estimate,
+  register,
+  count: costed(sweepStatus),
+  overview: costed(overviewOf),
+  definitionOf,
+  describeTrial,
+  pageOfResults,
+  writeExport,
+  writeGantt,
+  writeQueryResult,
+  writeReport,
+};
+export type Jobs = typeof jobs;
+
+offer(jobs);

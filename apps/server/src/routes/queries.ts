@@ -1,0 +1,41 @@
+import type { OpenAPIHono } from "@hono/zod-openapi";
+import { Refusal } from "@sweeplab/library/service";
+import { bodyLimit } from "hono/body-limit";
+import { MAX_QUERY_BODY_BYTES } from "../limits.ts";
+import { querySchema, viewsSchema } from "../schemas.ts";
+import type { Service } from "../state/service.ts";
+import { answers, json, MEDIA_TYPES, router, sends } from "./describe.ts";
+
+const middleware = bodyLimit({
+  maxSize: MAX_QUERY_BODY_BYTES,
+  onError() {
+    throw new Refusal("too large", `a query may have ${MAX_QUERY_BODY_BYTES} bytes`);
+  },
+});
+
+export function queryRoutes({ pools, spool, lookout, options: { db } }: Service): OpenAPIHono {
+  const app = router();
+
+  app.openapi(
+    {
+      method: "post",
+      path: "/query",
+      summary: "Run read-only SQL",
+      middleware,
+      request: { body: { ...json(querySchema, "The statement"), required: true } },
+      responses: sends(["json", "csv", "table"], "What `sweeplab query` writes; JSON is an array of row objects"),
+    },
+    (c) => {
+      const query = c.req.valid("json");
+      return spool.send(MEDIA_TYPES[query.format], (path) =>
+        pools.queries.call("writeQueryResult", [query, { db, path }], c.req.raw.signal),
+      );
+    },
+  );
+
+  app.openapi(
+    { method: "get", path: "/views", summary: "List what SQL can read", responses: answers(viewsSchema, "The views") },
+    (c) => c.json(lookout.views(), 200),
+  );
+  return app;
+}

@@ -1,0 +1,127 @@
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
+import {
+  exportQuerySchema,
+  pageSchema,
+  reportQuerySchema,
+  selectionSchema,
+  sweepParameter,
+  trialParameter,
+  trialSchema,
+} from "../schemas.ts";
+import type { Service } from "../state/service.ts";
+import { answers, MEDIA_TYPES, router, sends } from "./describe.ts";
+
+/** Reading what a sweep has found. */
+export function resultRoutes(service: Service): OpenAPIHono {
+  const { pools, spool, lookout } = service;
+  const { db } = service.options;
+  const app = router();
+  const params = sweepParameter;
+  const existing = ({ sweep }: { sweep: string }): string => {
+    const { name, revision } = lookout.one(sweep).status;
+    return `${name}@${revision}`;
+  };
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/sweeps/{sweep}/results",
+      summary: "Page through a sweep's trials",
+      request: { params, query: selectionSchema },
+      responses: answers(pageSchema, "The trials that pass every filter given"),
+    },
+    async (c) => {
+      const sweep = existing(c.req.valid("param"));
+      return c.json(await pools.browsing.call("pageOfResults", [sweep, c.req.valid("query"), { db }]), 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/sweeps/{sweep}/definition",
+      summary: "Show a sweep's file",
+      request: { params },
+      responses: answers(z.object({ text: z.string() }), "As it was written"),
+    },
+    async (c) =>
+      c.json({ text: await pools.browsing.call("definitionOf", [existing(c.req.valid("param")), { db }]) }, 200),
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/sweeps/{sweep}/report",
+      summary: "Report on a sweep",
+      request: { params, query: reportQuerySchema },
+      responses: sends(reportQuerySchema.shape.format.unwrap().options, "What `sweeplab report` writes"),
+    },
+    (c) => {
+      const [sweep, query] = [existing(c.req.valid("param")), c.req.valid("query")];
+      return spool.send(MEDIA_TYPES[query.format], (path) =>
+        pools.reports.call("writeReport", [sweep, query, { db, path }], c.req.raw.signal),
+      );
+    },
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/sweeps/{sweep}/export",
+      summary: "Export a sweep",
+      request: { params, query: exportQuerySchema },
+      responses: sends(["csv", "sqlite"], "What `sweeplab export` writes"),
+    },
+    (c) => {
+      const [sweep, query] = [existing(c.req.valid("param")), c.req.valid("query")];
+      return spool.send(MEDIA_TYPES[query.format], (path) =>
+        pools.reports.call("writeExport", [sweep, query, { db, path }], c.req.raw.signal),
+      );
+    },
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/sweeps/{sweep}/overview",
+      summary: "The report as the dashboard lays it out",
+      request: { params },
+      responses: sends(
+        ["json"],
+        "Shared between clients, and some seconds old while the sweep runs. Its shape may change",
+      ),
+    },
+    async (c) => {
+      const { value, version } = await service.overview(c.req.valid("param").sweep);
+      const headers = { ETag: `"${version}"`, "Content-Type": MEDIA_TYPES.json };
+      const isKnown = c.req.header("If-None-Match") === headers.ETag;
+      return new Response(isKnown ? null : value, { status: isKnown ? 304 : 200, headers });
+    },
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/trials/{trial}",
+      summary: "Show a trial",
+      request: { params: trialParameter },
+      responses: answers(trialSchema, "With its error, if it failed"),
+    },
+    async (c) => c.json(await pools.browsing.call("describeTrial", [c.req.valid("param").trial, { db }]), 200),
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/trials/{trial}/gantt",
+      summary: "Draw a trial's schedule",
+      request: { params: trialParameter },
+      responses: sends(["svg"], "The trial is run again unless its schedule is stored"),
+    },
+    (c) =>
+      spool.send(MEDIA_TYPES.svg, (path) =>
+        pools.reports.call("writeGantt", [c.req.valid("param").trial, { db, path }], c.req.raw.signal),
+      ),
+  );
+  return app;
+}

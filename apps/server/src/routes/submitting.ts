@@ -1,0 +1,114 @@
+import { type OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
+import { Refusal, type Registration, type SubmitOptions } from "@sweeplab/library/service";
+import { bodyLimit } from "hono/body-limit";
+import type { Submission } from "../jobs/planning.ts";
+import { MAX_UPLOAD_BYTES, uploadTooLarge } from "../limits.ts";
+import { checkedSchema, estimateSchema, flag, submittedSchema } from "../schemas.ts";
+import type { Service } from "../state/service.ts";
+import { answers, router } from "./describe.ts";
+
+const sweepFile = { schema: { $ref: "#/components/schemas/SweepFile" } };
+const file = { type: "string", format: "binary" } as const;
+
+/** Described and not parsed here, since parsing is a job's work. */
+const body: NonNullable<RouteConfig["request"]>["body"] = {
+  required: true,
+  content: {
+    "application/json": sweepFile,
+    "application/yaml": sweepFile,
+    "multipart/form-data": {
+      schema: {
+        type: "object",
+        required: ["sweep"],
+        properties: {
+          sweep: { ...file, description: "The sweep file" },
+          file: { type: "array", items: file, description: "Each with its path in the sweep as its filename" },
+          matches: { type: "string", description: "JSON pairs of a pattern and its paths, to use instead of matching" },
+        },
+      },
+    },
+  },
+};
+
+const middleware = bodyLimit({
+  maxSize: MAX_UPLOAD_BYTES,
+  onError() {
+    throw new Refusal("too large", uploadTooLarge);
+  },
+});
+
+const retryFailed = flag("Also run the trials that failed before");
+const replace = flag("Store a changed definition as the next revision of a used name");
+
+/** The routes that take a sweep file. */
+export function submittingRoutes(service: Service): OpenAPIHono {
+  const { options, pools, spool, supervisor, board } = service;
+  const { db, allowCode } = options;
+  const app = router();
+  const receive = <T>(request: Request, work: (submission: Submission) => Promise<T>): Promise<T> =>
+    spool.receive(request, (path) => work({ path, contentType: request.headers.get("Content-Type") ?? "", allowCode }));
+
+  app.openapi(
+    {
+      method: "post",
+      path: "/sweeps",
+      summary: "Submit a sweep, and run its missing trials",
+      middleware,
+      request: { query: z.strictObject({ replace, retryFailed }), body },
+      responses: answers(submittedSchema, "It is stored, and running unless it has finished already"),
+    },
+    async (c) => {
+      const settings = { ...c.req.valid("query"), db };
+      const { name, notes } = await receive(c.req.raw, (submission) => register(service, submission, settings));
+      await supervisor.order({ action: "start", sweep: name, retryFailed: settings.retryFailed });
+      return c.json({ ...(await board.sweep(name)), notes }, 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: "post",
+      path: "/checks",
+      summary: "Check a sweep, and store nothing",
+      middleware,
+      request: { body },
+      responses: answers(checkedSchema, "It can be submitted"),
+    },
+    async (c) => c.json(await receive(c.req.raw, (submission) => pools.planning.call("check", [submission])), 200),
+  );
+
+  app.openapi(
+    {
+      method: "post",
+      path: "/estimates",
+      summary: "Count a sweep's trials and time a few, and store nothing",
+      middleware,
+      request: { query: z.strictObject({ retryFailed }), body },
+      responses: answers(estimateSchema, "For the workers that are connected now"),
+    },
+    async (c) => {
+      const cores = supervisor.latest.workers.reduce((sum, worker) => sum + worker.cores, 0);
+      const settings = { ...c.req.valid("query"), db, cores };
+      const { raw } = c.req;
+      return c.json(
+        await receive(raw, (submission) => pools.planning.call("estimate", [submission, settings], raw.signal)),
+        200,
+      );
+    },
+  );
+  return app;
+}
+
+/** A running revision is stopped only after the one to replace it has passed every check. */
+async function register(
+  { pools, supervisor }: Service,
+  submission: Submission,
+  options: SubmitOptions,
+): Promise<Registration> {
+  const first = await pools.planning.call("register", [submission, options]);
+  if (first.outcome !== "blocked") return first;
+  await supervisor.order({ action: "stop", sweep: first.name, state: "cancelled" });
+  const second = await pools.planning.call("register", [submission, options]);
+  if (second.outcome !== "blocked") return second;
+  throw new Refusal("conflict", `someone else has just started "${first.name}" again`);
+}

@@ -1,0 +1,150 @@
+// Requests are checked against these, and the OpenAPI document is made from them.
+import { z } from "@hono/zod-openapi";
+import { MAX_PAGE_ROWS } from "./limits.ts";
+
+export const errorSchema = z.object({ error: z.string() }).openapi("Error");
+
+const workerShape = { name: z.string(), host: z.string(), cores: z.int(), version: z.string() };
+const rate = z.number().describe("Trials per second, lately");
+const moment = z.number().describe("Milliseconds since the epoch");
+
+export const sweepSchema = z
+  .object({
+    name: z.string(),
+    revision: z.int(),
+    state: z.enum(["running", "paused", "interrupted", "cancelled", "finished"]),
+    objective: z.string(),
+    planned: z.int(),
+    done: z.int().describe("Finished trials, failed ones included"),
+    failed: z.int(),
+    ran: z.int().describe("Trials that the latest run ran itself, rather than reused"),
+    rate,
+    secondsLeft: z.number().nullable(),
+    runBy: z.enum(["service", "command"]).nullable().describe("Only the service's own runs can be paused here"),
+    updatedAt: moment,
+    workers: z.array(
+      z.object({ ...workerShape, rate, lastSeen: moment, connected: z.boolean(), refusal: z.string().optional() }),
+    ),
+    obstacles: z.array(z.string()).describe("Why it is not moving, or is slower than it could be"),
+    overlong: z.array(z.object({ trial: z.string(), worker: z.string(), seconds: z.number() })),
+    givenUp: z.array(z.string()).describe("Solvers stopped early and trials left missing"),
+    failures: z.array(
+      z.object({ solver: z.string(), cause: z.string(), trials: z.int(), trial: z.int(), error: z.string() }),
+    ),
+  })
+  .openapi("Sweep");
+export type Sweep = z.infer<typeof sweepSchema>;
+
+const notes = z.array(z.string()).describe("What the sweep's author should know");
+
+export const submittedSchema = sweepSchema.extend({ notes }).openapi("Submitted");
+export type Submitted = z.infer<typeof submittedSchema>;
+
+export const checkedSchema = z.object({ name: z.string(), notes }).openapi("Checked");
+export type Checked = z.infer<typeof checkedSchema>;
+
+export const estimateSchema = z
+  .object({
+    sweep: z.string(),
+    planned: z.int(),
+    stored: z.int(),
+    cores: z.int(),
+    seconds: z.number().describe("For the missing trials, on `cores` cores like the server's"),
+    atLeast: z.boolean().describe("Whether `seconds` is only a lower limit"),
+    bytes: z.int(),
+    sampled: z.int(),
+    failures: z.array(z.string()),
+    notes,
+  })
+  .openapi("Estimate");
+export type Estimated = z.infer<typeof estimateSchema>;
+
+export const fleetSchema = z
+  .object({
+    workers: z.array(
+      z.object({
+        ...workerShape,
+        rate,
+        sweeps: z.array(z.string()).describe("The running sweeps that it serves"),
+        refusals: z.array(z.object({ sweep: z.string(), reason: z.string() })),
+      }),
+    ),
+    usesRedis: z.boolean(),
+    trouble: z.string().optional().describe("Why the queue cannot be reached"),
+  })
+  .openapi("Fleet");
+export type Fleet = z.infer<typeof fleetSchema>;
+
+const rowSchema = z.record(z.string(), z.unknown()).describe("A row of the results view, with its JSON columns parsed");
+
+export const pageSchema = z.object({ rows: z.array(rowSchema), hasMore: z.boolean() }).openapi("ResultPage");
+export type ResultPage = z.infer<typeof pageSchema>;
+
+export const trialSchema = z.looseObject({ hasChart: z.boolean() }).describe("Its row of results").openapi("Trial");
+export type Trial = z.infer<typeof trialSchema>;
+
+export const viewsSchema = z.record(z.string(), z.array(z.string())).describe("Each view's columns").openapi("Views");
+export type Views = z.infer<typeof viewsSchema>;
+
+export const flag = (description: string, byDefault = false) =>
+  z
+    .enum(["true", "false"])
+    .default(byDefault ? "true" : "false")
+    .transform((text) => text === "true")
+    .describe(description);
+
+const list = (description: string) =>
+  z
+    .string()
+    .transform((text) => text.split(",").map((item) => item.trim()))
+    .optional()
+    .describe(description);
+
+export const sweepParameter = z.object({ sweep: z.string().describe("NAME or NAME@REVISION") });
+export const trialParameter = z.object({ trial: z.coerce.number().int().positive() });
+
+export const selectionSchema = z.strictObject({
+  solver: z.string().optional(),
+  params: z.string().optional().describe("Exactly as in the params column"),
+  configurations: z
+    .string()
+    .regex(/^\d+(,\d+)*$/)
+    .transform((text) => text.split(",").map(Number))
+    .optional()
+    .describe("Ids, as the cells of a report's heat maps list them"),
+  instance: z.string().optional(),
+  status: z.enum(["ok", "failed", "timeout"]).optional(),
+  sort: z.string().optional().describe("A column. Default: by solver, configuration, instance and seed"),
+  order: z.enum(["asc", "desc"]).default("asc"),
+  limit: z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).default(100),
+  offset: z.coerce.number().int().min(0).default(0),
+});
+
+export const reportQuerySchema = z.strictObject({
+  format: z.enum(["json", "text", "html", "markdown", "latex"]).default("json"),
+  by: list("Any of tasks,machines,group,instance"),
+  metric: z.string().optional(),
+  maximize: flag("Whether higher is better, where nothing else says so"),
+  pareto: list("Two metrics"),
+  scale: z.enum(["ratio", "difference"]).optional(),
+  marginRatio: z.coerce.number().positive().optional().describe("Tests for equivalence within this fraction"),
+  marginDifference: z.coerce.number().positive().optional().describe("The same, in the metric's units"),
+  top: z.coerce.number().int().min(1).max(10_000).optional(),
+  figures: flag("Whether JSON and HTML have figures", true),
+});
+export type ReportQuery = z.output<typeof reportQuerySchema>;
+
+export const exportQuerySchema = z.strictObject({
+  format: z.enum(["csv", "sqlite"]).default("csv"),
+  content: z.enum(["results", "traces", "loads"]).default("results").describe("What a row of the CSV stands for"),
+});
+export type ExportQuery = z.output<typeof exportQuerySchema>;
+
+export const querySchema = z
+  .strictObject({
+    sql: z.string().describe("One SELECT statement"),
+    format: z.enum(["json", "csv", "table"]).default("json"),
+    limit: z.int().min(1).optional().describe("Ends the result after this many rows"),
+  })
+  .openapi("Query");
+export type Query = z.output<typeof querySchema>;

@@ -1,0 +1,74 @@
+import type { SweepStatus } from "@sweeplab/library";
+import type { Glance, Lookout } from "@sweeplab/library/service";
+import type { Costed } from "../processes/job-process.ts";
+import type { Fleet, Sweep } from "../schemas.ts";
+import { SharedResults } from "./shared-results.ts";
+import type { SupervisorLink } from "./supervisor-link.ts";
+
+const COUNTING_SHARE = 0.01;
+const COUNTS_KEPT = 10_000;
+
+/** The state of every sweep and worker. It answers from what runs have recorded, and has trials counted elsewhere. */
+export class Board {
+  private readonly counts = new SharedResults<SweepStatus[]>(COUNTING_SHARE, COUNTS_KEPT);
+
+  constructor(
+    private readonly lookout: Lookout,
+    private readonly supervisor: SupervisorLink,
+    private readonly count: (reference: string) => Promise<Costed<SweepStatus[]>>,
+  ) {}
+
+  /** Newest first. */
+  sweeps(): Promise<Sweep[]> {
+    return Promise.all(this.lookout.all().map((glance) => this.describe(glance)));
+  }
+
+  async sweep(reference: string): Promise<Sweep> {
+    return this.describe(this.lookout.one(reference));
+  }
+
+  /** Everyone on the service's queue, and the workers of sweeps that commands are running. */
+  fleet(): Omit<Fleet, "usesRedis"> {
+    const { workers: present, trouble } = this.supervisor.latest;
+    const duties = this.lookout.all().flatMap(({ status }) => {
+      return status.workers.filter(({ connected }) => connected).map((worker) => ({ ...worker, sweep: status.name }));
+    });
+    const known = new Map([...present, ...duties].map((worker) => [worker.name, worker]));
+    const workers = [...known.values()].map(({ name, host, cores, version }) => {
+      const own = duties.filter((duty) => duty.name === name);
+      return {
+        ...{ name, host, cores, version },
+        rate: own.reduce((sum, { rate }) => sum + rate, 0),
+        sweeps: own.flatMap(({ sweep, refusal }) => (refusal ? [] : sweep)),
+        refusals: own.flatMap(({ sweep, refusal }) => (refusal ? { sweep, reason: refusal } : [])),
+      };
+    });
+    return { workers: workers.sort((a, b) => a.name.localeCompare(b.name)), trouble };
+  }
+
+  private async describe(glance: Glance): Promise<Sweep> {
+    const { objective, updatedAt } = glance;
+    const status = await this.counted(glance);
+    const { running, faults } = this.supervisor.latest;
+    const isRunning = status.state === "running";
+    const runBy = isRunning ? (running.includes(status.name) ? "service" : "command") : null;
+    const fault = faults.flatMap(([sweep, message]) => (sweep === status.name && !isRunning ? message : []));
+    return { ...status, objective, updatedAt, runBy, obstacles: [...fault, ...status.obstacles] };
+  }
+
+  /** Only a sweep at rest ever waits for a count, and then once: after a crash, or to learn why trials failed. */
+  private async counted({ status, phase, isCurrent, wasExact }: Glance): Promise<SweepStatus> {
+    if (isCurrent && status.failed === 0) return status;
+    const isRunning = status.state === "running";
+    const want = {
+      key: phase,
+      version: String(isRunning ? status.failed : this.lookout.newestAttempt()),
+      compute: () => this.count(`${status.name}@${status.revision}`),
+    };
+    const mustWait = !isRunning && (!wasExact || status.failed > 0);
+    const [exact] = (mustWait ? await this.counts.get(want) : this.counts.peek(want))?.value ?? [];
+    if (!exact) return status;
+    const { planned, done, failed } = isCurrent ? status : exact;
+    return { ...status, planned, done, failed, failures: exact.failures };
+  }
+}
