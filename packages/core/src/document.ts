@@ -11,13 +11,16 @@ const LONG_JSON_CHARACTERS = 100_000;
 /** A YAML or JSON file that remembers its lines, so that every complaint about it can name one. */
 export class SourceDocument {
   private readonly lines = new LineCounter();
+  private readonly text: string;
   private parsed: Document | undefined;
   readonly data: unknown;
 
   constructor(
     readonly fileName: string,
-    private readonly text: string,
+    text: string,
   ) {
+    // The parser does not take a lone carriage return for a line break.
+    this.text = text.replace(/\r(?!\n)/g, "\n");
     this.data = text.length > LONG_JSON_CHARACTERS ? this.readLong() : this.readYaml();
   }
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { InputError } from "./errors.ts";
-import { readSpreadsheet } from "./spreadsheet.ts";
+import { MAX_LINES, readSpreadsheet } from "./spreadsheet.ts";
 
 async function tableOf(text: string): Promise<(string | number)[][]> {
   const { rows, numberAt } = await readSpreadsheet("t.csv", text);
@@ -51,6 +51,7 @@ describe("readSpreadsheet", () => {
     await expect(tableOf("id;a\nx;1.234\n")).rejects.toThrow("could be 1.234 or 1234");
     await expect(tableOf('id,a\nx,"1\ny,2\n')).rejects.toThrow("t.csv:2: a quotation mark is not closed");
     await expect(tableOf("i\0d\0")).rejects.toThrow("not UTF-8");
+    await expect(tableOf("1\n".repeat(MAX_LINES + 1))).rejects.toThrow("t.csv is too large");
   });
 
   it("gives a table or an input error for any text", async () => {

@@ -3,10 +3,12 @@ import { InputError } from "./errors.ts";
 import { CellNumbers, looksNumeric } from "./spreadsheet-numbers.ts";
 
 export const MAX_CELLS = 20_000_000;
+export const MAX_LINES = 3_000_000;
 
 /** The comma comes last, since a file with another separator may have commas in its numbers. */
 const SEPARATORS = ["\t", ";", "|", ","];
 const SAMPLE_ROWS = 100;
+const SAMPLE_WIDTH = 2000;
 const SUMMARY_LABEL = /^(grand )?(totals?|sum|mean|average|avg\.?)( rank)?:?$/i;
 
 export interface SheetRow {
@@ -52,7 +54,8 @@ function separatorOf(papa: typeof Papa, text: string): string {
     .slice(0, 1_000_000)
     .split("\n")
     .filter((line) => line.trim() !== "")
-    .slice(0, SAMPLE_ROWS);
+    .slice(0, SAMPLE_ROWS)
+    .map((line) => line.slice(0, SAMPLE_WIDTH));
   // The later half says most, since titles come first.
   const later = lines.slice(lines.length >> 1);
   const mostly = (test: (line: string) => boolean): boolean => 2 * later.filter(test).length >= later.length;
@@ -72,17 +75,16 @@ function separatorOf(papa: typeof Papa, text: string): string {
 
 function parseRows(papa: typeof Papa, fileName: string, text: string, separator: string): SheetRow[] {
   const rows: SheetRow[] = [];
-  let [line, offset, cellCount] = [1, 0, 0];
+  let [line, offset] = [1, 0];
   const source = separator === " " ? text.replace(/[ \t]+/g, " ").replace(/^ | $/gm, "") : text;
+  if (occursMoreThan(MAX_LINES, "\n", source) || occursMoreThan(MAX_CELLS, separator, source)) {
+    throw new InputError(`${fileName} is too large; the limit is ${MAX_LINES} lines and ${MAX_CELLS} cells`);
+  }
   papa.parse<string[]>(source, {
     delimiter: separator === "\n" ? "\0" : separator,
     newline: "\n",
-    // The fast mode splits the whole text at once, before any limit can stop it.
-    fastMode: false,
     step({ data, errors, meta }) {
       if (errors.length > 0) throw new InputError(`${fileName}:${line}: a quotation mark is not closed; close it`);
-      cellCount += data.length;
-      if (cellCount > MAX_CELLS) throw new InputError(`${fileName} has too many cells; the limit is ${MAX_CELLS}`);
       const cells = data.map(tidy);
       while (cells.at(-1) === "") cells.pop();
       if (cells.length > 0 && !cells[0]!.startsWith("# ")) rows.push({ line, cells });
@@ -90,6 +92,15 @@ function parseRows(papa: typeof Papa, fileName: string, text: string, separator:
     },
   });
   return rows;
+}
+
+function occursMoreThan(limit: number, character: string, text: string): boolean {
+  let at = -1;
+  for (let count = 0; count <= limit; count++) {
+    at = text.indexOf(character, at + 1);
+    if (at < 0) return false;
+  }
+  return true;
 }
 
 /** The parser leaves the quotes on a cell that has a space before them. */

@@ -1,5 +1,5 @@
 import { InputError } from "@sweeplab/core";
-import { checkSize } from "../limits.ts";
+import { checkSize, MAX_TASKS, MAX_TIMES } from "../limits.ts";
 import { errorAt, isAmount, type Line, linesOf, notAnAmount, noteIf, type Reading, type Source } from "./reader.ts";
 
 export const ETC_HEADER = /^(\d+)\s+(\d+)(?:\s+0)?$/;
@@ -59,9 +59,10 @@ function readValues({ path, text }: Source, skipped: number, wanted: number): { 
   let count = 0;
   for (const { line, content } of linesOf(text)) {
     if (line <= skipped || content.startsWith("#")) continue;
-    for (const word of content.split(/\s+/)) {
+    for (const [word] of /\s/.test(content) ? content.matchAll(/\S+/g) : [[content]]) {
       const value = Number(hasDecimalCommas ? word.replace(",", ".") : word);
       if (!isAmount(value)) throw errorAt(path, line, notAnAmount(word, "a run time"));
+      if (count === MAX_TIMES + MAX_TASKS) throw new InputError(`it has more values than the limit of ${MAX_TIMES}`);
       if (count < values.length) values[count] = value;
       count++;
     }

@@ -48,6 +48,7 @@ function textOf(content: Uint8Array): string {
   const isGzip = content[0] === 0x1f && content[1] === 0x8b;
   const text = new TextDecoder().decode(isGzip ? unzip(content) : content);
   if (text.includes("\0")) throw new InputError("it is not UTF-8 text; save it as UTF-8, and a workbook as CSV");
+  if (!/\S/.test(text)) throw new InputError("it is empty; check the path, and that the file was saved");
   return text;
 }
 

@@ -9,6 +9,7 @@ import { type Role, roleOf, startsWithHeader, Table } from "./table.ts";
 export async function readTable({ path, text, entry }: Source): Promise<Reading> {
   const sheet = await readSpreadsheet(path, text);
   checkSize(sheet.rows.length, 1);
+  checkSize(1, sheet.rows[0]!.cells.length);
   const readBare = entry.mips || entry.format === "gocj" ? readBareLengths : readBareTimes;
   const reading = startsWithHeader(sheet)
     ? readHeaded(new Table(path, sheet), !!entry.mips)
@@ -34,24 +35,32 @@ function readHeaded(table: Table, hasSpeeds: boolean): Reading {
 }
 
 function workOf(table: Table, others: number[], hasSpeeds: boolean): Reading {
-  const headings = others.map((column) => table.header![column]!);
-  const listed = `${headings.slice(0, 12).join(", ")}${headings.length > 12 ? ", ..." : ""}`;
+  const headings = (columns: number[]): string[] => columns.map((column) => table.header![column]!);
+  const ignored = (columns: number[]): string[] =>
+    columns.length > 0 ? [`columns ignored: ${listed(headings(columns))}`] : [];
   const [length, runtime] = [table.columnOf("length"), table.columnOf("runtime")];
-  if (length !== undefined || runtime !== undefined) {
-    const lengths =
-      length === undefined ? table.amounts(runtime!).map((seconds) => seconds * RECORDED_MIPS) : table.amounts(length);
-    const notes = others.length > 0 ? [`columns ignored: ${listed}`] : [];
-    if (length !== undefined && runtime !== undefined) notes.push("runtimes are ignored, since there are lengths");
-    return { work: { length: lengths }, notes };
+  if (length !== undefined) {
+    return {
+      work: { length: table.amounts(length) },
+      notes: ignored(runtime === undefined ? others : [runtime, ...others]),
+    };
   }
-  if (hasSpeeds || others.length === 0) {
+  if (runtime !== undefined) {
+    return { work: { length: table.amounts(runtime).map((time) => time * RECORDED_MIPS) }, notes: ignored(others) };
+  }
+
+  const remarks = others.filter((column) => table.isRemarks(column));
+  const machines = others.filter((column) => !remarks.includes(column));
+  if (hasSpeeds || machines.length === 0) {
     const advice = "name one so or, for a table with a column of times per machine, remove mips:";
-    throw new InputError(
-      `none of its columns (${table.header!.slice(0, 12).join(", ")}) is length or runtime; ${advice}`,
-    );
+    throw new InputError(`none of its columns (${listed(table.header!)}) is length or runtime; ${advice}`);
   }
-  return { work: timesIn(table, others), machineIds: headings, notes: [`columns read as machines: ${listed}`] };
+  const machineIds = headings(machines);
+  const notes = [`columns read as machines: ${listed(machineIds)}`, ...ignored(remarks)];
+  return { work: timesIn(table, machines), machineIds, notes };
 }
+
+const listed = (names: string[]): string => `${names.slice(0, 12).join(", ")}${names.length > 12 ? ", ..." : ""}`;
 
 function edgesOf(table: Table, taskIds: string[]): Reading["edges"] {
   const indexes = indexIds(taskIds, table.blame);

@@ -64,6 +64,14 @@ export class Table {
     return this.rows.every((row) => isWord(this.sheet, row, column));
   }
 
+  /** Whether the column has words only, and not even a number with its unit. */
+  isRemarks(column: number): boolean {
+    const cells = this.rows.filter((row) => row.cells[column]);
+    return (
+      cells.length > 0 && cells.every((row) => /^\p{L}/u.test(row.cells[column]!) && isWord(this.sheet, row, column))
+    );
+  }
+
   blame = (index: number, message: string): InputError => errorAt(this.path, this.rows[index]!.line, message);
 
   private ragged({ line, cells }: SheetRow): InputError {
