@@ -1,7 +1,7 @@
 import { defineSolver, type Instance } from "@sweeplab/scheduling";
+import { contendersOf, NO_TASK } from "./rules/contenders.ts";
 import { placeGreedily } from "./rules/greedy.ts";
 import { type OrderedSchedule, Plan, RULE_DETAILS } from "./rules/plan.ts";
-import { ascendingIndexes } from "./rules/sorting.ts";
 
 export const minMin = defineSolver({
   name: "min-min",
@@ -12,41 +12,28 @@ export const minMin = defineSolver({
 });
 
 export function minMinSchedule(instance: Instance): OrderedSchedule {
-  if (instance.edges || instance.release) return placeGreedily(instance, { urgency: ({ finish }) => -finish });
+  if (instance.edges) return placeGreedily(instance, { urgency: ({ finish }) => -finish });
 
-  // When nothing waits, only each machine's shortest remaining task can be next.
-  const { tasks, machines, times } = instance;
+  // Among independent tasks, only two per machine can be next.
+  const { tasks, machines, times, release } = instance;
   const plan = new Plan(instance);
-  const queues = shortestFirst(instance);
-  const positions = new Int32Array(machines);
   const placed = new Uint8Array(tasks);
+  const contenders = contendersOf(instance, placed);
+  const next = { task: 0, machine: 0, finish: Infinity };
+  const consider = (task: number, machine: number): void => {
+    if (task === NO_TASK) return;
+    const finish = Math.max(plan.freeAt[machine]!, release?.[task] ?? 0) + times[task * machines + machine]!;
+    if (finish < next.finish || (finish === next.finish && task < next.task))
+      Object.assign(next, { task, machine, finish });
+  };
   for (let step = 0; step < tasks; step++) {
-    let nextTask = 0;
-    let nextMachine = 0;
-    let soonest = Infinity;
+    next.finish = Infinity;
     for (let machine = 0; machine < machines; machine++) {
-      const queue = queues[machine]!;
-      while (placed[queue[positions[machine]!]!]) positions[machine]!++;
-      const task = queue[positions[machine]!]!;
-      const finish = plan.freeAt[machine]! + times[task * machines + machine]!;
-      if (finish < soonest || (finish === soonest && task < nextTask)) {
-        soonest = finish;
-        nextTask = task;
-        nextMachine = machine;
-      }
+      consider(contenders[machine]!.released(plan.freeAt[machine]!), machine);
+      consider(contenders[machine]!.coming(plan.freeAt[machine]!), machine);
     }
-    placed[nextTask] = 1;
-    plan.place(nextTask, nextMachine, soonest);
+    placed[next.task] = 1;
+    plan.place(next.task, next.machine, next.finish);
   }
   return plan.schedule;
-}
-
-/** Per machine: every task, by its time there. */
-function shortestFirst({ tasks, machines, times, speeds }: Instance): Int32Array[] {
-  if (speeds) return new Array<Int32Array>(machines).fill(ascendingIndexes(speeds.length));
-  const column = new Float64Array(tasks);
-  return Array.from({ length: machines }, (_, machine) => {
-    for (let task = 0; task < tasks; task++) column[task] = times[task * machines + machine]!;
-    return ascendingIndexes(column);
-  });
 }

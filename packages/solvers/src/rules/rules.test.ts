@@ -31,7 +31,11 @@ const sampled = fc
   .map(([seed, tasks, machines, features]) => sampleInstance(Random.of(seed), tasks, machines, features));
 const tied = fc
   .array(fc.integer({ min: 0, max: 3 }), { minLength: 36, maxLength: 36 })
-  .map((times) => buildInstance({ work: { times, machines: 3 } }));
+  .chain((times) =>
+    fc
+      .constantFrom(undefined, times.slice(0, 12))
+      .map((release) => buildInstance({ work: { times, machines: 3 }, release })),
+  );
 
 it.each([
   { solver: minMin, urgency: ([best]: number[]) => -best! },
