@@ -19,7 +19,7 @@ test("solve gives one schedule as text, JSON or a Gantt chart", async () => {
   const solve = (...flags) => sweeplab("solve", "graph.json", "--solver", "heft", ...flags);
 
   const { stdout } = await solve();
-  expect(stdout).toContain("heft on graph.json (3 × 2): makespan 7");
+  expect(stdout).toContain("heft on graph.json (tasks: 3, machines: 2): makespan 7");
   expect(stdout).toContain("x: a <b>\ny: c");
   const described = JSON.parse((await solve("--format", "json")).stdout);
   expect(described).toMatchObject({ value: 7, lowerBound: 7, gap: 0, assignment: [0, 0, 1] });

@@ -51,7 +51,7 @@ function heading({
 }: DescribedSchedule): string {
   const settings = [...Object.entries(params).map((pair) => pair.join("=")), `seed ${seed}`, describeBudget(budget)];
   return [
-    `${solver} on ${instance} (${tasks.length} × ${machines.length}): ${describeObjective(objective)} ${shown(value)}`,
+    `${solver} on ${instance} (tasks: ${tasks.length}, machines: ${machines.length}): ${describeObjective(objective)} ${shown(value)}`,
     wrapped(settings.join(", ")),
   ].join("\n");
 }

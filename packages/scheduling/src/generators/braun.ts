@@ -22,7 +22,7 @@ export function braun(entry: z.infer<typeof braunSchema>): Family[] {
   }));
 }
 
-/** Each time is a baseline drawn per task times a factor drawn per cell (Braun et al. 2001, section 2). */
+/** Each time is a baseline drawn per task times a factor drawn per cell (Braun et al. 2001). */
 function rangeBasedTimes(name: string, { tasks, machines }: Size, random: Random): Float64Array {
   const [, consistency, heterogeneity] = name.split("_") as [string, string, string];
   const taskRange = heterogeneity.startsWith("hi") ? 3000 : 100;

@@ -6,7 +6,7 @@ import { commonFields, distinct, type Family, parentsField, pickParents, type Si
 
 const MEAN_SECONDS = 100;
 
-/** After the random graphs of Topcuoglu, Hariri and Wu (2002), section 5.2. */
+/** After the random graphs of Topcuoglu, Hariri and Wu (2002). */
 export const layeredSchema = z.strictObject({
   generate: z.literal("layered").describe("Random task graphs, in which each layer waits for the one before"),
   ...commonFields,

@@ -1,6 +1,6 @@
 import { childrenOf, defaultOrder, type Instance, parentsOf } from "@sweeplab/scheduling";
 
-/* The ranks of Topcuoglu, Hariri and Wu (2002), equations 8 and 10: path lengths in mean times and edge costs. */
+/* The ranks of Topcuoglu, Hariri and Wu (2002): path lengths in mean times and edge costs. */
 
 function meanTimes({ tasks, machines, times }: Instance): Float64Array {
   const means = new Float64Array(tasks);

@@ -3,7 +3,7 @@ const INDEX_RANGE = 1 << 21;
 
 /**
  * The indexes of values that are at least 0, by value and then by index. Packing a value's leading bits
- * and its index into one number lets the engine sort with no comparison function, five times faster.
+ * and its index into one number lets the engine sort with no comparison function.
  */
 export function ascendingIndexes(values: Float64Array): Int32Array {
   const leading = new Int32Array(new Float32Array(values).buffer);
