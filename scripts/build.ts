@@ -15,6 +15,7 @@ await build({
     cli: "apps/cli/src/main.ts",
     index: "apps/library/src/index.ts",
     "job-process": "apps/server/src/processes/job-process.ts",
+    "job-watchdog": "apps/server/src/processes/job-watchdog.ts",
     "supervisor-process": "apps/server/src/processes/supervisor-process.ts",
     "solver-process": "apps/library/src/solver-process.ts",
     "module-inspector": "apps/library/src/module-inspector.ts",

@@ -104,6 +104,7 @@ export const sweepParameter = z.object({ sweep: z.string().describe("NAME or NAM
 export const trialParameter = z.object({ trial: z.coerce.number().int().positive() });
 
 export const selectionSchema = z.strictObject({
+  stage: z.enum(["search", "confirm"]).optional(),
   solver: z.string().optional(),
   params: z.string().optional().describe("Exactly as in the params column"),
   configurations: z
@@ -114,7 +115,7 @@ export const selectionSchema = z.strictObject({
     .describe("Ids, as the cells of a report's heat maps list them"),
   instance: z.string().optional(),
   status: z.enum(["ok", "failed", "timeout"]).optional(),
-  sort: z.string().optional().describe("A column. Default: by solver, configuration, instance and seed"),
+  sort: z.string().optional().describe("A column. Default: by stage, solver, configuration, instance and seed"),
   order: z.enum(["asc", "desc"]).default("asc"),
   limit: z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).default(100),
   offset: z.coerce.number().int().min(0).default(0),

@@ -1,4 +1,4 @@
-import type { TrialStatus } from "@sweeplab/core";
+import type { Stage, TrialStatus } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
 import { resultColumns } from "./exports.ts";
 import type { Store } from "./store.ts";
@@ -6,6 +6,7 @@ import type { Store } from "./store.ts";
 /** Which of a revision's results to read. Filters that are given must all hold. */
 export interface ResultSelection {
   trial?: number;
+  stage?: Stage;
   solver?: string;
   /** Canonical JSON, as in the `params` column. */
   params?: string;
@@ -13,7 +14,7 @@ export interface ResultSelection {
   configurations?: number[];
   instance?: string;
   status?: TrialStatus;
-  /** A column of `results`. Without one, rows come by solver, configuration, instance and seed, and nothing is sorted. */
+  /** A column of `results`. Without one, rows come in the order of the indexes, and nothing is sorted. */
   sort?: string;
   order: "asc" | "desc";
   limit: number;
@@ -24,7 +25,7 @@ export interface ResultSelection {
 export function resultPage(store: Store, revision: number, selection: ResultSelection): Record<string, unknown>[] {
   const { configurations, sort, order, limit, offset } = selection;
   const conditions = [sql`revision_id = ${revision} AND counts`];
-  for (const column of ["trial", "solver", "params", "instance", "status"] as const) {
+  for (const column of ["trial", "stage", "solver", "params", "instance", "status"] as const) {
     if (selection[column] !== undefined) conditions.push(sql`${sql.identifier(column)} = ${selection[column]}`);
   }
   if (configurations) {

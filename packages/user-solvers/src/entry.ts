@@ -7,7 +7,9 @@ export interface UserEntry extends WrittenEntry {
   folder?: string;
 }
 
-const KINDS = ["solver", "module", "command", "irace"] as const;
+/** The keys with which an entry names code of its own. */
+export const CODE_KINDS = ["module", "command", "irace"] as const;
+const KINDS = ["solver", ...CODE_KINDS] as const;
 const USER_KEYS = ["files", "inPlace", "version", "deterministic", "persistent"] as const;
 
 /** Undefined for a built-in solver's entry. */

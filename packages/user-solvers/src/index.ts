@@ -7,7 +7,7 @@ import { type Place, Workplace } from "./workplace.ts";
 export { checkPrograms } from "./commands/programs.ts";
 export { custom } from "./custom/problem.ts";
 export * from "./custom/solver.ts";
-export { userEntryOf } from "./entry.ts";
+export { CODE_KINDS, userEntryOf } from "./entry.ts";
 
 /** `inspector` is the program that calls `reportDeclaration`. Solver processes never load what this needs. */
 export async function prepareUserSolver(

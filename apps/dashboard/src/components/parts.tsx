@@ -15,7 +15,9 @@ export function Meter({ sweep: { name, state, done, planned } }: { sweep: Sweep 
   return <progress class={state} value={done} max={Math.max(1, planned)} aria-label={label} />;
 }
 
-export function Facts({ facts, look }: { facts: [string, ComponentChildren][]; look: "tiles" | "list" }): JSX.Element {
+export type Fact = [name: string, value: ComponentChildren];
+
+export function Facts({ facts, look }: { facts: Fact[]; look: "tiles" | "list" }): JSX.Element {
   return (
     <dl class={look}>
       {facts.map(([name, value]) => (

@@ -1,12 +1,11 @@
 import { register, type SweepSource } from "@sweeplab/coordinator";
 import { hashData, SourceDocument, sweepJsonSchema } from "@sweeplab/core";
 import { isRunning, latestRevision, lockSweep } from "@sweeplab/store";
+import { CODE_KINDS, custom } from "@sweeplab/user-solvers";
 import { catalog } from "../catalog.ts";
 import { withStore } from "../reading/open.ts";
 import { draftOf } from "../running/source.ts";
 import { codeRefusal, Refusal } from "./refusal.ts";
-
-const CODE_KEYS = ["module", "command", "inPlace"];
 
 export const sweepFileSchema = (): object => sweepJsonSchema(catalog.problems);
 
@@ -14,9 +13,9 @@ export const sweepFileSchema = (): object => sweepJsonSchema(catalog.problems);
 export function refuseCode({ fileName, text }: SweepSource): void {
   const document = new SourceDocument(fileName, text);
   const { problem, solvers } = Object(document.data) as { problem?: unknown; solvers?: unknown };
-  if (problem === "custom") throw codeRefusal(document.describe(["problem"], "a custom problem"));
+  if (problem === custom.name) throw codeRefusal(document.describe(["problem"], "a custom problem"));
   for (const [index, entry] of (Array.isArray(solvers) ? solvers : []).entries()) {
-    const key = CODE_KEYS.find((name) => name in Object(entry));
+    const key = [...CODE_KINDS, "inPlace"].find((name) => name in Object(entry));
     if (key) throw codeRefusal(document.describe(["solvers", index, key], "this entry"));
   }
 }

@@ -14,12 +14,11 @@ export interface Upload {
   matches: Map<string, string[]>;
 }
 
-/** Plans a sweep file here, to learn which files it needs. */
+/** Plans a sweep file as the service will, with no folder of its own, to learn which files it needs. */
 export async function gatherUpload(path: string): Promise<Upload> {
   const { fileName, text, files: disk } = await sourceOf(path);
   const upload: Upload = { fileName: basename(fileName), text, files: new Map(), matches: new Map() };
   const recording: Files = {
-    folder: disk.folder,
     async match(pattern) {
       upload.matches.set(pattern, await disk.match(pattern));
       return upload.matches.get(pattern)!;
@@ -29,7 +28,11 @@ export async function gatherUpload(path: string): Promise<Upload> {
       return upload.files.get(file)!;
     },
   };
-  await draftOf({ fileName, text, files: recording });
+  await draftOf({ fileName, text, files: recording }).catch(async (error: unknown) => {
+    // What is also wrong without a service is better explained with the folder at hand.
+    await draftOf(path);
+    throw error;
+  });
   return upload;
 }
 

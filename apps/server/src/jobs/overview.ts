@@ -42,7 +42,10 @@ function linked(figure: Figure, sweep: string): Figure {
   const { x, y } = figure;
   const cells = figure.cells.map((cell) => {
     const label = `${x.name}=${x.labels[cell.x]}, ${y.name}=${y.labels[cell.y]}`;
-    return { ...cell, href: sweepLink(sweep, "trials", { configurations: cell.configurations.join(","), label }) };
+    return {
+      ...cell,
+      href: sweepLink(sweep, "trials", { stage: "search", configurations: cell.configurations.join(","), label }),
+    };
   });
   return { ...figure, cells };
 }

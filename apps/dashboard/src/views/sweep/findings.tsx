@@ -9,6 +9,7 @@ import { useResource } from "../../hooks.ts";
 import { api } from "../../session.ts";
 
 const REFRESH_MS = 2000;
+const FEATURED_HEAT_MAPS = 3;
 
 type Section = Overview["sections"][number];
 type Figure = Extract<OverviewBlock, { kind: "figure" }>;
@@ -69,18 +70,16 @@ function Tab({ overview: { sections }, tab }: { overview: Overview; tab: string 
   }
   const caveats = details!.filter((block) => "role" in block);
   const ranking = others.find(({ title }) => title === "Ranking")?.blocks ?? [];
-  const featured = [
-    ...figures.filter(({ chart }) => chart === "heat-map").slice(0, 3),
-    ...figures.filter(({ id }) => id === "convergence-evaluations"),
-  ];
+  const heatMaps = figures.filter(({ chart }) => chart === "heat-map").slice(0, FEATURED_HEAT_MAPS);
+  const featured = [...heatMaps.slice(0, 1), ...figures.filter(({ id }) => id === "convergence-evaluations")];
   return (
     <>
       {lead!.map((block, index) => (
         <Block key={index} block={block} />
       ))}
-      <Figures figures={featured.slice(0, 1).concat(featured.slice(1).slice(-1))} />
+      <Figures figures={featured} />
       <Sections sections={[{ title: "Ranking", blocks: [...ranking, ...caveats] }]} />
-      <Figures figures={featured.slice(1, -1)} />
+      <Figures figures={heatMaps.slice(1)} />
     </>
   );
 }
@@ -152,8 +151,8 @@ function ReportTable({ table }: { table: Extract<OverviewBlock, { kind: "table" 
   }));
   return (
     <div>
+      <p class="note">{table.caption}</p>
       <Table label={table.caption} columns={columns} rows={table.rows} isStrong={(row) => row.strong} />
-      <p class="note caption">{table.caption}</p>
     </div>
   );
 }

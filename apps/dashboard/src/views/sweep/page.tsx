@@ -1,7 +1,7 @@
 import { count, duration, rateOf } from "@sweeplab/reporter/progress";
 import { type Sweep, searchOf, sweepLink, sweepPath, trialLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
-import { Badge, Facts, Heading, Meter, percentDone, timeLeft } from "../../components/parts.tsx";
+import { Badge, type Fact, Facts, Heading, Meter, percentDone, timeLeft } from "../../components/parts.tsx";
 import { Cautions, Failure, Loaded } from "../../components/states.tsx";
 import { download } from "../../download.ts";
 import { ago, counted } from "../../format.ts";
@@ -97,7 +97,7 @@ function Controls({ reference, sweep, onChange }: { reference: string; sweep: Sw
 }
 
 function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
-  const { state, done, planned, failed, rate, workers, obstacles, givenUp, overlong, failures } = sweep;
+  const { state, done, planned, failed, ran, rate, workers, obstacles, givenUp, overlong, failures } = sweep;
   const serving = workers.filter(({ connected, refusal }) => connected && !refusal);
   const cores = serving.reduce((sum, worker) => sum + worker.cores, 0);
   const cautions = [
@@ -110,6 +110,16 @@ function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
       {main} <small>{aside}</small>
     </>
   );
+  const pace: Fact[] = [
+    ["Rate", rate > 0 ? rateOf(rate) : "–"],
+    ["Time left", timeLeft(sweep)],
+    ["Workers", beside(count(serving.length), counted(cores, "core"))],
+  ];
+  const outcome: Fact[] = [
+    ["Missing", count(planned - done)],
+    ["From the latest run", count(ran)],
+    ["Reused", count(Math.max(0, done - ran))],
+  ];
   return (
     <>
       <section class="card stack" aria-label="Progress">
@@ -118,9 +128,7 @@ function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
           facts={[
             ["Trials", beside(count(done), `of ${count(planned)} · ${percentDone(sweep)}`)],
             ["Failed", count(failed)],
-            ["Rate", rate > 0 ? rateOf(rate) : "–"],
-            ["Time left", timeLeft(sweep)],
-            ["Workers", state === "running" ? beside(count(serving.length), counted(cores, "core")) : "–"],
+            ...(state === "running" ? pace : outcome),
           ]}
         />
         <Meter sweep={sweep} />

@@ -8,13 +8,14 @@ import { cellText, gapText } from "../../format.ts";
 import { useResource } from "../../hooks.ts";
 import { api } from "../../session.ts";
 
-const PAGE_ROWS = 50;
+const PAGE_ROWS = 25;
 
 type Row = ResultPage["rows"][number];
 
 const COLUMNS: (Partial<Column<Row>> & { key: string })[] = [
   { key: "trial", cell: ({ trial }) => <a href={trialLink(Number(trial))}>{String(trial)}</a> },
   { key: "status", cell: ({ status }) => <Badge state={String(status)} /> },
+  { key: "stage", look: "faint" },
   { key: "solver", look: "tight" },
   {
     key: "params",
@@ -75,7 +76,7 @@ export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
             <span class="chip">
               {label}
               <a
-                href={linkWith({ label: null, solver: null, params: null, configurations: null })}
+                href={linkWith({ label: null, stage: null, solver: null, params: null, configurations: null })}
                 aria-label="Remove this filter"
               >
                 ×
