@@ -4,6 +4,10 @@ import { inspect } from "node:util";
 /** The build puts all our code in one folder. */
 const OWN_CODE = new URL(".", import.meta.url).href;
 
+/** The shell that starts commands signs its complaints with this name and a count of the lines that it has read. */
+export const LAUNCHER_NAME = "sweeplab-launcher";
+const LAUNCHER_PREFIX = new RegExp(`^${LAUNCHER_NAME}: (line )?\\d+: +(\\d+ )?`, "gm");
+
 const FRAME = /^\s+at /;
 
 /** What was thrown, and the frames that led there. */
@@ -21,6 +25,7 @@ export function portable(text: string, scratch: string): string {
     .filter((line) => !(FRAME.test(line) && (/[( ]node:|<anonymous>\)?$/.test(line) || line.includes(OWN_CODE))))
     .join("\n")
     .replace(new RegExp(`(file://)?${folder}/\\d+(/)?`, "g"), (_, _scheme, slash) => (slash ? "" : "."))
+    .replace(LAUNCHER_PREFIX, "")
     .replace(/^\(node:\d+\) /gm, "")
     .replace(/(: line \d+:) +\d+ (?=[A-Z])/g, "$1 ");
 }

@@ -1,11 +1,24 @@
 import { randomUUID } from "node:crypto";
-import { HAS_PROC, listProcesses, proportionalBytes, readProcFile, residentBytes, statOf } from "./proc.ts";
+import {
+  HAS_PROC,
+  isAlive,
+  latestProcessId,
+  listProcesses,
+  proportionalBytes,
+  readProcFile,
+  residentBytes,
+  statOf,
+} from "./proc.ts";
 
 /** Holds the mark of every tree that a process belongs to, since trees nest. */
 const MARKS = "SOLVER_PROCESS_TREES";
 
 /** A tree that forks while it is being killed needs another round. */
 const MAX_KILL_ROUNDS = 50;
+
+/** Process ids cannot come full circle in this time. */
+const RECENT_MS = 250;
+const MAX_RECENT_IDS = 200;
 
 /** Whether a descendant that leaves its root's process group can still be found. */
 export const CAN_FOLLOW_DESCENDANTS = HAS_PROC;
@@ -23,38 +36,22 @@ let ownStart: number | undefined;
  * by the mark in their environment; elsewhere it is the root's process group.
  */
 export class ProcessTree {
-  private members = new Set<number>();
+  private readonly members = new Set<number>();
+  private readonly strangers = new Set<number>();
+  /** When it last had no descendants for certain, and the latest process id by then. */
+  private emptyAt: { time: number; latest: number } | undefined;
 
-  /** `strangers` are processes known to be older than the root, which saves looking at them. */
   constructor(
     private readonly root: number,
     private readonly mark: string,
-    public strangers: ReadonlySet<number> = new Set(),
   ) {}
 
   /** The living members besides the root. */
   descendants(): number[] {
-    ownStart ??= statOf(process.pid)?.startedAt ?? 0;
-    const [members, strangers] = [new Set([this.root]), new Set<number>()];
-    const living: number[] = [];
-    for (const pid of listProcesses()) {
-      const stat = pid === this.root || this.strangers.has(pid) ? undefined : statOf(pid);
-      if (!stat || stat.startedAt < ownStart) {
-        strangers.add(pid);
-        continue;
-      }
-      const isKin = this.members.has(pid) || members.has(stat.parent) || members.has(stat.session);
-      const environment = isKin || stat.isZombie ? "" : readProcFile(pid, "environ");
-      if (isKin || environment.includes(this.mark)) {
-        members.add(pid);
-        if (!stat.isZombie) living.push(pid);
-      } else if (environment !== "" || stat.session === 0) {
-        // An environment also reads as empty while its process changes program, so that case is left open.
-        strangers.add(pid);
-      }
-    }
-    this.members = members;
-    this.strangers = strangers;
+    const now = { time: performance.now(), latest: latestProcessId() };
+    const isStillEmpty = this.idsSinceEmpty(now)?.every((pid) => !isAlive(pid) || this.judge(pid) === "stranger");
+    const { living, isCertain } = isStillEmpty ? { living: [], isCertain: true } : this.survey();
+    this.emptyAt = living.length === 0 && isCertain ? now : undefined;
     return living;
   }
 
@@ -84,6 +81,44 @@ export class ProcessTree {
     this.killDescendants();
     kill(-this.root);
     kill(this.root);
+  }
+
+  /** The few process ids given out lately, which are quicker to look at than every process. */
+  private idsSinceEmpty({ time, latest }: { time: number; latest: number }): number[] | undefined {
+    if (!this.emptyAt || latest === 0 || time - this.emptyAt.time > RECENT_MS) return undefined;
+    const length = latest - this.emptyAt.latest;
+    return length >= 0 && length <= MAX_RECENT_IDS ? Array.from({ length }, (_, back) => latest - back) : undefined;
+  }
+
+  private survey(): { living: number[]; isCertain: boolean } {
+    const present = new Set(listProcesses());
+    const living: number[] = [];
+    let isCertain = true;
+    for (const known of [this.members, this.strangers]) {
+      for (const pid of known) if (!present.has(pid)) known.delete(pid);
+    }
+    for (const pid of present) {
+      if (pid === this.root || this.strangers.has(pid)) continue;
+      const verdict = this.judge(pid);
+      if (verdict === "stranger") this.strangers.add(pid);
+      if (verdict === "member") living.push(pid);
+      if (verdict === "unclear") isCertain = false;
+    }
+    return { living, isCertain };
+  }
+
+  private judge(pid: number): "member" | "stranger" | "unclear" {
+    ownStart ??= statOf(process.pid)?.startedAt ?? 0;
+    const stat = statOf(pid);
+    if (!stat || stat.isZombie || stat.isKernelThread || stat.startedAt < ownStart) return "stranger";
+    const isKin = [pid, stat.parent, stat.session].some((kin) => kin === this.root || this.members.has(kin));
+    const environment = isKin ? "" : readProcFile(`${pid}/environ`);
+    if (isKin || environment.includes(this.mark)) {
+      this.members.add(pid);
+      return "member";
+    }
+    // An environment also reads as empty while its process changes program.
+    return environment === "" ? "unclear" : "stranger";
   }
 }
 

@@ -3,9 +3,9 @@ import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import { readAnswer } from "./answer.ts";
+import { runProgram } from "./launcher.ts";
 import { PersistentCommand } from "./persistent.ts";
-import { CommandProcess } from "./process.ts";
-import { describeCommand, fillTemplate, placeholdersIn } from "./template.ts";
+import { compileTemplate, describeCommand, placeholdersIn } from "./template.ts";
 
 export interface CommandStart {
   command: string[];
@@ -49,12 +49,14 @@ export function loadCommand(start: CommandStart, loading: Loading): LoadedSolver
 /** Starts the command for each trial, which its arguments describe. */
 class ArgumentCaller implements Caller {
   private readonly needs: ReadonlySet<string>;
+  private readonly fill: (values: Params) => string[];
 
   constructor(
-    private readonly start: CommandStart,
+    start: CommandStart,
     private readonly loading: Loading,
   ) {
     this.needs = new Set(start.command.flatMap(placeholdersIn));
+    this.fill = compileTemplate(start.command);
   }
 
   call(trial: Trial): string {
@@ -70,7 +72,7 @@ class ArgumentCaller implements Caller {
     workplace.restore();
     // A restart must not be credited with the line that the run before it printed.
     STANDARD_OUTPUT.truncate(0);
-    await new CommandProcess(this.wordsFor(trial), workplace.folder).ended;
+    await runProgram(this.wordsFor(trial), workplace.folder);
     return readAnswer(STANDARD_OUTPUT.lastLine());
   }
 
@@ -79,7 +81,7 @@ class ArgumentCaller implements Caller {
     const values: Params = { ...params, seed, params: JSON.stringify(params) };
     values.budget = budget.evaluations ?? budget.seconds ?? "";
     if (this.needs.has("instance")) values.instance = handOver(problem, instance, scratch);
-    return fillTemplate(this.start.command, values);
+    return this.fill(values);
   }
 }
 
@@ -92,7 +94,7 @@ class LineCaller implements Caller {
     start: CommandStart,
     private readonly loading: Loading,
   ) {
-    this.words = fillTemplate(start.command, {});
+    this.words = compileTemplate(start.command)({});
   }
 
   call(trial: Trial): string {

@@ -3,7 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { quote } from "@sweeplab/core";
 import { OUTPUT_LIMIT, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { parseAnswer } from "./answer.ts";
-import { CommandProcess } from "./process.ts";
+import { Companion } from "./companion.ts";
+import { locateProgram } from "./programs.ts";
 
 /** How long its pipe may stay open after it has ended, held by a descendant that could not be found. */
 const LAST_WORDS_MS = 500;
@@ -12,34 +13,34 @@ type Reply = Record<string, unknown>;
 
 /** A command that stays alive across trials, reading a line of JSON for each and answering with one. */
 export class PersistentCommand {
-  hasEnded = false;
-  private readonly process: CommandProcess;
-  private waiting: { resolve(reply: Reply | number): void; reject(error: unknown): void } | undefined;
+  private readonly companion: Companion;
+  private waiting: { resolve(reply: Reply | number): void; reject(error: Error): void } | undefined;
   private partialLine = "";
 
-  constructor(words: readonly string[], folder: string) {
-    this.process = new CommandProcess(words, folder, { piped: true });
-    const { stdin, stdout } = this.process.child;
-    // A failure to write means that it has ended, which is reported below.
-    stdin?.on("error", () => {});
+  constructor([program = "", ...rest]: readonly string[], cwd: string) {
+    this.companion = new Companion([locateProgram(program), ...rest], { cwd, stdio: ["pipe", "pipe", "inherit"] });
+    const { stdout } = this.companion.child;
     stdout?.setEncoding("utf8").on("data", (text: string) => this.receive(text));
     const closed = new Promise((resolve) => stdout?.on("close", resolve));
-    this.process.ended
-      .then(() => Promise.reject(new Error("the command ended without answering; it must read lines until input ends")))
-      .catch(async (error: unknown) => {
-        this.hasEnded = true;
-        await Promise.race([closed, sleep(LAST_WORDS_MS, undefined, { ref: false })]);
-        this.receive("\n");
-        this.waiting?.reject(error);
-      });
+    this.companion.ended.then(async (error) => {
+      await Promise.race([closed, sleep(LAST_WORDS_MS)]);
+      this.receive("\n");
+      error.message += " without answering";
+      this.waiting?.reject(error);
+    });
+  }
+
+  get hasEnded(): boolean {
+    return this.companion.hasEnded;
   }
 
   /** The `id` that comes back shows that a stray line has not shifted the answers by one trial. */
   async ask(request: { id: number }): Promise<Reply> {
-    const reply = await new Promise<Reply | number>((resolve, reject) => {
+    const replied = new Promise<Reply | number>((resolve, reject) => {
       this.waiting = { resolve, reject };
-      this.process.child.stdin?.write(`${JSON.stringify(request)}\n`);
     });
+    this.companion.child.stdin?.write(`${JSON.stringify(request)}\n`);
+    const reply = await this.companion.busyWith(replied);
     const { id, ...answer } = typeof reply === "number" ? { id: undefined } : reply;
     if (id === request.id) return answer;
     this.close();
@@ -48,9 +49,8 @@ export class PersistentCommand {
   }
 
   close(): void {
-    this.hasEnded = true;
-    this.process.child.stdout?.destroy();
-    this.process.kill();
+    this.companion.child.stdout?.destroy();
+    this.companion.kill();
   }
 
   private receive(text: string): void {

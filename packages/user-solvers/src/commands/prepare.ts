@@ -67,6 +67,13 @@ async function checkProgram(program: string, files: Files): Promise<void> {
     throw new InputError(`received ${quote(program)}; ${advice}`, ["command", 0]);
   };
   const exists = await isFile(files, program);
+  if (
+    exists &&
+    program.includes("/") &&
+    /^#![^\n]*\r/.test(Buffer.from((await files.read(program)).subarray(0, 256)).toString())
+  ) {
+    refuse("its #! line has a Windows line end, so it cannot start; save it with LF line ends");
+  }
   if (!exists && /^$|\s/.test(program)) refuse("no shell splits a command, so list each word: [python3, train.py]");
   if (!exists && program.includes("/")) refuse("there is no such file; paths are relative to the sweep file");
   if (exists && !program.includes("/"))

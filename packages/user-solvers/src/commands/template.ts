@@ -3,6 +3,9 @@ import { InputError, type Params, quote, suggest, type WrittenParams } from "@sw
 /** `{{name}}` is the text `{name}`. Other braces are text too, as in JSON and in a shell's `${NAME}`. */
 const PLACEHOLDER = /\{(\{[A-Za-z_][\w.-]*\})\}|(?<!\$)\{([A-Za-z_][\w.-]*)\}/g;
 
+/** One that has no value attached. */
+const OPTION = /^--?[^-={][^={]*$/;
+
 const TRIAL_NAMES = ["seed", "instance", "budget", "params"];
 
 export function placeholdersIn(argument: string): string[] {
@@ -35,19 +38,27 @@ export function checkTemplate(command: readonly string[], params: Exclude<Writte
 }
 
 /**
- * The command with its placeholders filled. An argument whose parameter is inactive is dropped, and so is the option
+ * Gives what fills a command's placeholders. An argument whose parameter is inactive is dropped, and so is the option
  * before it, unless the argument is an option itself: both `--depth {depth}` and `--depth={depth}` go whole.
  */
-export function fillTemplate(command: readonly string[], values: Params): string[] {
-  const isInactive = command.map((argument) => placeholdersIn(argument).some((name) => !Object.hasOwn(values, name)));
-  const isOptionOfNext = (argument: string, next: string): boolean =>
-    /^--?[^-={][^={]*$/.test(argument) && !next.startsWith("-");
-  return command
-    .filter((argument, at) => !isInactive[at] && !(isInactive[at + 1] && isOptionOfNext(argument, command[at + 1]!)))
-    .map((argument) => argument.replace(PLACEHOLDER, (_, text?: string, name = "") => text ?? String(values[name])));
+export function compileTemplate(command: readonly string[]): (values: Params) => string[] {
+  const names = command.map(placeholdersIn);
+  const parts = command.map((argument, at) => {
+    const isOptionOfNext = OPTION.test(argument) && command[at + 1]?.startsWith("-") === false;
+    return { argument, needs: isOptionOfNext ? names[at + 1]! : names[at]! };
+  });
+  return (values) =>
+    parts
+      .filter(({ needs }) => needs.every((name) => Object.hasOwn(values, name)))
+      .map(({ argument }) =>
+        argument.replace(PLACEHOLDER, (_, text?: string, name = "") => text ?? String(values[name])),
+      );
 }
+
+/** Nothing between single quotes means anything to a shell. */
+export const literal = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** As it would be typed into a shell. */
 export function describeCommand(words: readonly string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : literal(word))).join(" ");
 }

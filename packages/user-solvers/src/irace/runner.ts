@@ -3,7 +3,7 @@ import { type LoadedSolver, type ParameterValue, quote, Random, ServiceError, ty
 import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { join, split } from "shlex";
 import { parseNumber } from "../commands/answer.ts";
-import { CommandProcess } from "../commands/process.ts";
+import { runProgram } from "../commands/launcher.ts";
 import { describeCommand } from "../commands/template.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import type { IraceInstance } from "./instances.ts";
@@ -83,7 +83,7 @@ const withoutExponent = (value: ParameterValue): string =>
 
 async function run(words: string[], folder: string): Promise<{ cost: number; time?: number }> {
   for (const file of [STANDARD_OUTPUT, STANDARD_ERROR]) file.truncate(0);
-  await new CommandProcess(words, folder).ended;
+  await runProgram(words, folder);
   // irace reads both streams as one.
   const output = STANDARD_OUTPUT.isLongerThan(0) ? STANDARD_OUTPUT : STANDARD_ERROR;
   const answer = costAndTime(output.tail(ANSWER_BYTES)) ?? costAndTime(output.lastLine());

@@ -1,0 +1,65 @@
+import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
+import type { Socket } from "node:net";
+import { ServiceError } from "@sweeplab/core";
+import { CAN_FOLLOW_DESCENDANTS, markEnvironment, ProcessTree } from "@sweeplab/processes";
+
+/** Without it, Python holds back its output, and a trial that is killed shows none. */
+export const ENVIRONMENT: NodeJS.ProcessEnv = { PYTHONUNBUFFERED: "1", ...process.env };
+
+export interface CompanionOptions {
+  cwd: string;
+  stdio: StdioOptions;
+  argv0?: string;
+}
+
+/** A process that a solver process keeps across trials, and whose descendants end with it. */
+export class Companion {
+  readonly child: ChildProcess;
+  /** Absent when it could not be started. */
+  readonly tree: ProcessTree | undefined;
+  /** Resolves with the error that its end amounts to for a trial in progress. */
+  readonly ended: Promise<Error>;
+  hasEnded = false;
+
+  constructor([program = "", ...rest]: readonly string[], options: CompanionOptions) {
+    const { mark, env } = markEnvironment(ENVIRONMENT);
+    // Where it could not be found again, it has to stay in our process group.
+    this.child = spawn(program, rest, { ...options, env, detached: CAN_FOLLOW_DESCENDANTS });
+    this.tree = this.child.pid === undefined ? undefined : new ProcessTree(this.child.pid, mark);
+    // A failure to write means that it has ended.
+    this.child.stdin?.on("error", () => {});
+    this.ended = new Promise<Error>((resolve) => {
+      this.child.on("error", (error) => resolve(explainStart(program, error)));
+      this.child.on("exit", (code, signal) => resolve(explainEnd(code ?? signal!)));
+    }).finally(() => {
+      this.hasEnded = true;
+      this.tree?.killDescendants();
+    });
+  }
+
+  /** Only while it works does it keep this process alive, or a module that can never answer would hang. */
+  async busyWith<T>(work: Promise<T>): Promise<T> {
+    const handles = [this.child, ...(this.child.stdio.filter(Boolean) as unknown as Socket[])];
+    for (const handle of handles) handle.ref();
+    try {
+      return await work;
+    } finally {
+      for (const handle of handles) handle.unref();
+    }
+  }
+
+  kill(): void {
+    if (!this.hasEnded) this.tree?.kill();
+    this.hasEnded = true;
+  }
+}
+
+export function explainEnd(ending: number | string): Error {
+  return new Error(`the command ${typeof ending === "string" ? "was ended by" : "exited with status"} ${ending}`);
+}
+
+function explainStart(program: string, { code }: NodeJS.ErrnoException): Error {
+  if (code === "ENOENT") return new Error(`cannot start ${program}: it, or the program on its #! line, is missing`);
+  if (code === "EACCES") return new Error(`cannot start ${program}: it may not be run; check its permissions`);
+  return new ServiceError(`it cannot start ${program}: ${code}`);
+}

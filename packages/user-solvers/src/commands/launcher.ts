@@ -1,0 +1,75 @@
+import { constants } from "node:os";
+import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LAUNCHER_NAME } from "@sweeplab/processes";
+import { Companion, ENVIRONMENT, explainEnd } from "./companion.ts";
+import { locateProgram } from "./programs.ts";
+import { literal } from "./template.ts";
+
+/** What outlives a command may still be passing on its last line, as `tee` does. */
+const STRAGGLER_GRACE_MS = 200;
+const STRAGGLER_POLL_MS = 5;
+
+/** A shell reports a death by signal as this plus the signal's number. */
+const SIGNAL_BASE = 128;
+
+/** A shell may drop variables whose names it cannot spell, such as the functions that bash exports. */
+const UNSPELLABLE = Object.entries(ENVIRONMENT).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
+const PREFIX = UNSPELLABLE.length === 0 ? [] : ["env", ...UNSPELLABLE.map((variable) => variable.join("="))];
+
+/**
+ * Starts one program at a time. Forking Node costs several times what a small program's whole run does, so a
+ * long-lived `sh` forks instead. It gets every word as a literal, and interprets none of them.
+ */
+class Launcher {
+  readonly shell = new Companion(["/bin/sh"], {
+    argv0: LAUNCHER_NAME,
+    cwd: "/",
+    stdio: ["pipe", "inherit", "inherit", "pipe"],
+  });
+  private waiting: { resolve(status: number): void; reject(error: Error): void } | undefined;
+
+  constructor() {
+    const statuses = this.shell.child.stdio[3] as Readable | undefined;
+    statuses?.on("data", (line: Buffer) => this.waiting?.resolve(Number(line.toString())));
+    this.shell.ended.then((error) => this.waiting?.reject(error));
+    // Scripts often end by signalling their whole process group.
+    this.shell.child.stdin?.write("trap : HUP INT TERM\n");
+  }
+
+  async run(words: readonly string[], folder: string): Promise<number> {
+    const status = new Promise<number>((resolve, reject) => {
+      this.waiting = { resolve, reject };
+    });
+    const call = [...PREFIX, ...words].map(literal).join(" ");
+    this.shell.child.stdin?.write(`cd ${literal(folder)} && ${call} </dev/null 3>&-; echo $? >&3\n`);
+    await this.shell.busyWith(status);
+    await this.endStragglers();
+    return status;
+  }
+
+  private async endStragglers(): Promise<void> {
+    const deadline = performance.now() + STRAGGLER_GRACE_MS;
+    while (this.shell.tree!.descendants().length > 0) {
+      if (performance.now() > deadline) return this.shell.tree!.killDescendants();
+      await sleep(STRAGGLER_POLL_MS);
+    }
+  }
+}
+
+let launcher: Launcher | undefined;
+
+/**
+ * Runs a program until it and all that it started have ended, and throws unless it succeeded.
+ * What it prints goes to this solver process's own output files.
+ */
+export async function runProgram([program = "", ...rest]: readonly string[], folder: string): Promise<void> {
+  if (rest.some((word) => word.includes("\0"))) throw new Error("an argument holds a NUL character, which none can");
+  if (!launcher || launcher.shell.hasEnded) launcher = new Launcher();
+  const status = await launcher.run([locateProgram(program), ...rest], folder);
+  if (status === 0) return;
+  const [signal] = Object.entries(constants.signals).find(([, number]) => SIGNAL_BASE + number === status) ?? [];
+  const error = explainEnd(status);
+  if (signal) error.message += `, or was ended by ${signal}`;
+  throw error;
+}
