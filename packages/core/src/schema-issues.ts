@@ -42,7 +42,7 @@ function narrow(issue: Issue, parent: readonly PropertyKey[]): Issue[] {
   const [likeliest] = issue.errors
     .map((alternative) => alternative.flatMap((inner) => narrow(inner, path)))
     .filter((alternative) => !alternative.some((inner) => inner.path.length === path.length && isOtherKind(inner)))
-    .sort((a, b) => distanceOf(a) - distanceOf(b));
+    .sort((a, b) => distanceOf(a) - distanceOf(b) || b[0]!.path.length - a[0]!.path.length);
   return likeliest ?? [{ ...issue, path }];
 }
 

@@ -1,0 +1,120 @@
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { Feed } from "./feed.ts";
+import { Flights } from "./flights.ts";
+import { Ledger } from "./ledger.ts";
+
+/** A feed of one cell's seeds, over a table that the test appends to. */
+function setUp(seeds) {
+  const table = [];
+  const ledger = new Ledger({ newerThan: (cursor) => table.slice(cursor) }, 0, () => true);
+  const cell = { configuration: { id: 1, params: { x: 1 } }, instance: { id: 1, name: "small" } };
+  const tally = { planned: seeds, done: 0, failed: 0 };
+  let drawn = 0;
+  const source = {
+    tally,
+    isFixed: true,
+    draw: () => (drawn < seeds ? [{ ...cell, seed: ++drawn }] : undefined),
+    settle: (_, { status }) => Object.assign(tally, { done: tally.done + 1, failed: tally.failed + (status !== "ok") }),
+  };
+  const feed = new Feed(source, { name: "mine" }, ledger);
+  const flights = new Flights(ledger);
+  let batches = 0;
+  function send(slots = 1) {
+    const flight = { id: `b${++batches}`, solver: "mine", trials: feed.nextBatch(slots, Infinity) };
+    flights.add(flight);
+    return flight;
+  }
+  function store(trials, seconds, status = "ok") {
+    for (const { trial } of trials) {
+      table.push({ id: table.length + 1, configuration: 1, instance: 1, seed: trial.seed, seconds, status });
+    }
+    ledger.follow();
+  }
+  return { feed, flights, send, store };
+}
+
+const seedsOf = ({ trials }) => trials.map(({ trial }) => trial.seed);
+
+describe("batches", () => {
+  it.each([
+    [0.01, 14],
+    [5, 1],
+    [0, 2000],
+  ])("start with one trial, and once it took %s s hold %s", (seconds, size) => {
+    const { send, store } = setUp(100_000);
+    const first = send();
+    expect(first.trials).toHaveLength(1);
+    store(first.trials, seconds);
+    expect(send().trials).toHaveLength(size);
+  });
+
+  it("shrink towards the end", () => {
+    const { send, store } = setUp(33);
+    store(send().trials, 0);
+    expect(Array.from({ length: 5 }, () => send(2).trials.length)).toEqual([8, 6, 5, 4, 3]);
+  });
+
+  it("send out again only what a worker handed back", () => {
+    const { flights, send, store } = setUp(1000);
+    store(send().trials, 0.04);
+    const flight = send();
+    store(flight.trials.slice(0, 1), 0.04);
+    flights.land(flight.id);
+    expect([seedsOf(flight), seedsOf(send())]).toEqual([
+      [2, 3, 4],
+      [3, 4, 5],
+    ]);
+  });
+
+  it("stop after twenty failures and no success, until one arrives", () => {
+    const { feed, send, store } = setUp(1000);
+    const slow = send();
+    for (let failure = 0; failure < 20; failure++) store(send().trials, 0, "failed");
+    expect([feed.isStopped, send().trials]).toEqual([true, []]);
+    store(slow.trials, 0);
+    expect(send().trials.length).toBeGreaterThan(1);
+  });
+});
+
+describe("a batch that goes missing", () => {
+  beforeEach(() => vi.useFakeTimers({ toFake: ["performance"] }));
+  afterEach(() => vi.useRealTimers());
+
+  function auditFor(flights, seconds, { holds = [], taken = [] }) {
+    const survey = {
+      workers: [{ holds: holds.map((batch) => ({ batch })) }],
+      queued: new Set(),
+      taken: new Set(taken),
+    };
+    flights.audit(survey);
+    vi.advanceTimersByTime(1000 * seconds);
+    return flights.audit(survey);
+  }
+
+  it("is not missing while a live worker holds it, even when Redis has lost it", () => {
+    const { flights, send } = setUp(10);
+    expect(auditFor(flights, 3600, { holds: [send().id] })).toEqual([]);
+  });
+
+  it("is split when it keeps being lost, and its trial at last reported and left", () => {
+    const { flights, send, store } = setUp(1000);
+    store(send().trials, 0.04);
+    const sent = Array.from({ length: 7 }, () => {
+      const flight = send();
+      auditFor(flights, 5, { taken: [flight.id] });
+      return seedsOf(flight);
+    });
+    expect(sent).toEqual([[2, 3, 4], [2, 3, 4], [2], [2], [2], [2], [3]]);
+    expect(flights.describeGivenUp()).toEqual([
+      "mine x=1 on small, seed 2 is left missing: it was lost 6 times, last because its worker disappeared",
+    ]);
+  });
+
+  it("is never held against its trials when Redis lost it", () => {
+    const { flights, send } = setUp(10);
+    for (let wipe = 0; wipe < 20; wipe++) {
+      const flight = send();
+      expect([seedsOf(flight), auditFor(flights, 5, {})]).toEqual([[1], [flight.id]]);
+    }
+  });
+});

@@ -1,0 +1,211 @@
+import { hashBytes, hashData } from "@sweeplab/core";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { startRedis } from "../../../test/support/redis.ts";
+import { InProcessBroker, PROTOCOL, QueueUnavailable } from "./index.ts";
+import { RedisBroker } from "./redis/broker.ts";
+
+// Larger than one piece of an upload.
+const content = Uint8Array.from({ length: 1_300_000 }, (_, index) => index % 251);
+const instance = hashBytes(content);
+const worker = { name: "w", host: "h", cpu: "c", version: "1", fingerprint: hashData("math") };
+const presence = { name: "w", host: "h", version: "1", cores: 2, beat: 0, serves: [], refusals: {}, holds: [] };
+
+const manifestOf = (sweep, run = "first") => ({
+  protocol: PROTOCOL,
+  queue: hashData(sweep),
+  run: hashData([sweep, run]),
+  sweep,
+  version: "1",
+  fingerprint: worker.fingerprint,
+  needs: [],
+  userCode: false,
+});
+
+const batchOf = (id) => ({
+  id,
+  run: hashData("run"),
+  problem: { name: "p", version: 1 },
+  solver: { name: "s", version: "1" },
+  objective: { direction: "minimize", weights: { value: 1 } },
+  timeout: null,
+  cores: 1,
+  cells: [{ configuration: hashData(id), params: { x: 0.1 }, budget: {}, instance, seeds: [1, 2], expectedSeconds: 0 }],
+});
+
+const receiptOf = (batch) => ({
+  batch,
+  run: hashData("run"),
+  worker,
+  results: [{ configuration: hashData(batch), instance, seed: 1, status: "ok", value: 0.1 + 0.2, seconds: 5e-324 }],
+});
+
+async function openRedis(server) {
+  const broker = await RedisBroker.connect((server ?? (await startRedis())).url);
+  onTestFinished(() => broker.close());
+  return broker;
+}
+
+async function ends(broker, sweep = "a", runName = "first") {
+  const manifest = manifestOf(sweep, runName);
+  const run = broker.openRun(manifest, () => content);
+  await run.survey();
+  return { manifest, queue: manifest.queue, run, work: broker.openWork() };
+}
+
+async function received(run, waitMs = 0) {
+  const receipts = [];
+  await run.receive((messages) => receipts.push(...messages), waitMs);
+  return receipts;
+}
+
+describe.each([
+  ["in process", async () => new InProcessBroker()],
+  ["over Redis", openRedis],
+])("a broker %s", (_, open) => {
+  it("shows runs to workers, and workers to runs until they leave", async () => {
+    const { manifest, queue, run, work } = await ends(await open());
+    expect(await work.beat(presence)).toEqual({ manifests: [manifest], open: new Set([queue]) });
+    expect((await run.survey()).workers).toEqual([presence]);
+    await work.leave("w");
+    expect((await run.survey()).workers).toEqual([]);
+  });
+
+  it("hands out each batch once, oldest first, with its content", async () => {
+    const { queue, run, work } = await ends(await open());
+    await run.add([batchOf("b1"), batchOf("b2")]);
+    expect(await work.take(queue)).toEqual(batchOf("b1"));
+    expect(await work.take(queue)).toEqual(batchOf("b2"));
+    expect(await work.take(queue)).toBeUndefined();
+    expect(hashBytes(await work.blob(queue, instance))).toBe(instance);
+  });
+
+  it("accounts for a batch at every step until its receipt is received", async () => {
+    const { queue, run, work } = await ends(await open());
+    const place = async () => {
+      const { queued, taken } = await run.survey();
+      return { queued: [...queued], taken: [...taken] };
+    };
+    await run.add([batchOf("b1")]);
+    expect(await place()).toEqual({ queued: ["b1"], taken: [] });
+    await work.take(queue);
+    expect(await place()).toEqual({ queued: [], taken: ["b1"] });
+    expect(await work.deliver(queue, receiptOf("b1"))).toBe(true);
+    expect(await place()).toEqual({ queued: ["b1"], taken: [] });
+    expect(await received(run)).toEqual([receiptOf("b1")]);
+    expect(await place()).toEqual({ queued: [], taken: [] });
+  });
+
+  it("keeps a receipt that could not be stored", async () => {
+    const { queue, run, work } = await ends(await open());
+    await work.deliver(queue, receiptOf("b1"));
+    const fail = () => {
+      throw new RangeError("disk full");
+    };
+    await expect(run.receive(fail, 0)).rejects.toThrow(RangeError);
+    expect(await received(run)).toEqual([receiptOf("b1")]);
+  });
+
+  it("wakes a waiting worker and a waiting coordinator", async () => {
+    const { queue, run, work } = await ends(await open());
+    const forever = 1_000_000;
+    await Promise.all([work.waitForWork([queue], forever), run.add([batchOf("b1")])]);
+    const [receipts] = await Promise.all([received(run, forever), work.deliver(queue, receiptOf("b1"))]);
+    expect(receipts).toHaveLength(1);
+  });
+
+  it("keeps runs apart", async () => {
+    const broker = await open();
+    const [a, b] = [await ends(broker, "a"), await ends(broker, "b")];
+    await a.run.add([batchOf("b1")]);
+    await a.work.deliver(a.queue, receiptOf("b1"));
+    expect(await a.work.take(b.queue)).toBeUndefined();
+    expect(await received(b.run)).toEqual([]);
+  });
+
+  it("removes a batch whose worker has gone", async () => {
+    const { queue, run, work } = await ends(await open());
+    await run.add([batchOf("b1")]);
+    await work.take(queue);
+    await run.remove("b1");
+    expect((await run.survey()).taken.size).toBe(0);
+  });
+
+  it("passes held batches and late receipts to a sweep's next run", async () => {
+    const broker = await open();
+    const { queue, run, work } = await ends(broker);
+    await run.add([batchOf("b1"), batchOf("b2"), batchOf("b3")]);
+    await work.take(queue);
+    await work.take(queue);
+    await run.suspend();
+    expect(await work.beat(presence)).toEqual({ manifests: [], open: new Set([queue]) });
+    await work.deliver(queue, receiptOf("b1"));
+    const next = await ends(broker, "a", "second");
+    expect(await next.run.takeOver()).toEqual([batchOf("b2")]);
+    expect(await received(next.run)).toEqual([receiptOf("b1")]);
+    expect(await work.take(queue)).toBeUndefined();
+  });
+
+  it("refuses receipts for a run that has ended", async () => {
+    const { queue, run, work } = await ends(await open());
+    await run.destroy();
+    expect(await work.deliver(queue, receiptOf("b1"))).toBe(false);
+    expect((await work.beat(presence)).open.size).toBe(0);
+  });
+});
+
+describe("the Redis broker", () => {
+  it("leaves no key behind, even when a receipt comes late", async () => {
+    const server = await startRedis();
+    const { queue, run, work } = await ends(await openRedis(server));
+    await run.add([batchOf("b1"), batchOf("b2")]);
+    await work.take(queue);
+    await work.beat(presence);
+    await run.destroy();
+    await work.deliver(queue, receiptOf("b1"));
+    await work.take(queue);
+    await work.leave("w");
+    expect(await server.call("keys", "*")).toEqual([]);
+  });
+
+  it("can still receive when Redis is full, which frees it", async () => {
+    const server = await startRedis();
+    const { queue, run, work } = await ends(await openRedis(server));
+    await work.deliver(queue, receiptOf("b1"));
+    await server.call("config", "set", "maxmemory", 1);
+    await expect(run.add([batchOf("b2")])).rejects.toThrow(/out of memory/);
+    await expect(run.survey()).rejects.toThrow(QueueUnavailable);
+    expect(await received(run)).toHaveLength(1);
+    expect(await received(run)).toEqual([]);
+  });
+
+  it("validates what it reads", async () => {
+    const server = await startRedis();
+    const { queue, run, work } = await ends(await openRedis(server));
+    await run.add([{ ...batchOf("b1"), cores: -1 }, batchOf("b2")]);
+    expect((await work.take(queue)).id).toBe("b2");
+
+    const [result] = receiptOf("b2").results;
+    await work.deliver(queue, { ...receiptOf("b2"), results: [{ ...result, value: Number.NaN }] });
+    await work.deliver(queue, receiptOf("b3"));
+    await server.call("hset", `sweeplab:queue:${queue}:receipts:b3`, "data", "{not json");
+    expect(await received(run)).toEqual([
+      { batch: "b2", complaint: expect.stringContaining("results.0.value") },
+      { batch: "b3", complaint: expect.any(String) },
+    ]);
+
+    await server.call("set", `sweeplab:queue:${queue}:manifest`, "[]");
+    expect((await work.beat(presence)).manifests).toEqual([]);
+    await server.call("setrange", `sweeplab:queue:${queue}:blob:${instance}`, 5, "changed");
+    expect(await work.blob(queue, instance)).toBeUndefined();
+  });
+
+  it("clears away the queue of a coordinator that died over a week ago", async () => {
+    const server = await startRedis();
+    const broker = await openRedis(server);
+    const old = await ends(broker, "old");
+    await old.run.add([batchOf("b1")]);
+    await server.call("zadd", "sweeplab:queues", Date.now() - 8 * 24 * 3600 * 1000, old.queue);
+    await (await ends(broker, "new")).run.takeOver();
+    expect(await server.call("keys", `*${old.queue}*`)).toEqual([]);
+  });
+});

@@ -1,0 +1,76 @@
+import { Random } from "@sweeplab/core";
+import { describe, expect, it } from "vitest";
+import { runUnderFaults } from "./support/faults.ts";
+import { startNetwork } from "./support/network.ts";
+import { project, until } from "./support/product.ts";
+import { startRedis } from "./support/redis.ts";
+import { SLEEPER, sleepingSweep } from "./support/sweeps.ts";
+
+// SWEEPLAB_FAULTS=100 strikes that often in each of the sweeps; SWEEPLAB_FAULT_SEED gives another sequence.
+const FAULTS = Number(process.env.SWEEPLAB_FAULTS ?? 10);
+const SEED = Number(process.env.SWEEPLAB_FAULT_SEED ?? 1);
+const WORKERS = 3;
+
+const instances = ["a", "bb", "ccc", "dddd", "eeeee", "ffffff"];
+const SWEEPS = {
+  grid: sleepingSweep({ x: { min: 0, max: 1, points: 20 }, ms: 25 }, { instances, seeds: 15, confirm: true }),
+  race: sleepingSweep(
+    { x: { min: 0, max: 1, type: "real" }, ms: 25 },
+    { instances, seeds: undefined, search: { strategy: "race", trials: 800 } },
+  ),
+};
+
+/** Repeats the sweep into new databases until all faults have struck, and holds each against an undisturbed run. */
+async function expectNothingLost(strategy, network) {
+  const user = project({ "sleeper.mjs": SLEEPER, "s.yaml": SWEEPS[strategy] });
+  await user.run("s.yaml", "--db", "calm.db", "--cores", 6);
+  const calm = await user.results("calm.db");
+
+  const listening = network ? ["--bind", network.address(0), "--protected-mode", "no"] : [];
+  const redis = await startRedis(listening, network?.inside(0));
+  const url = network ? `redis://${network.address(0)}:${redis.port}` : redis.url;
+  // On a host of its own, a worker finds an empty disk where the sweep's folder would be.
+  const blindfold = ["sh", "-c", 'mount -t tmpfs none "$PWD" && cd "$PWD" && TMPDIR="$PWD" exec "$@"', "-"];
+  const random = Random.of(strategy, SEED);
+  const struck = [];
+  for (let round = 1; struck.length < FAULTS; round++) {
+    const db = `round-${round}.db`;
+    const startWorker = (index) => () => {
+      const flags = ["--redis", url, "--allow-code", "--cores", 2, ...(index === 0 ? ["--db", db] : [])];
+      return user.start(["worker", ...flags], { prefix: network && [...network.inside(2 + index), ...blindfold] });
+    };
+    const outcome = await runUnderFaults({
+      random,
+      limit: FAULTS - struck.length,
+      redis,
+      network,
+      startCoordinator: () =>
+        user.start(["run", "s.yaml", "--json", "--redis", url, "--cores", 0, "--db", db], {
+          prefix: network?.inside(1),
+        }),
+      startWorkers: Array.from({ length: WORKERS }, (_, index) => startWorker(index)),
+      hasBegun: () => until(async () => (await user.status(db)).done > 0),
+    });
+    struck.push(...outcome.struck);
+    const story = `seed ${SEED}, round ${round}, after: ${outcome.struck.join(", ")}\n${outcome.ending.stderr}`;
+    expect(outcome.ending.exitCode, story).toBe(0);
+    expect(await user.results(db), story).toEqual(calm);
+    expect(await user.query("SELECT count(*) AS n FROM attempts", db), story).toEqual([{ n: calm.length }]);
+    console.info(`${strategy}, round ${round}: ${calm.length} trials equal after ${outcome.struck.length} faults`);
+  }
+}
+
+const timeout = 300_000 + 20_000 * FAULTS;
+
+describe("a sweep under random faults ends as the undisturbed one does", () => {
+  it.each(Object.keys(SWEEPS))("with %s", { timeout }, (strategy) => expectNothingLost(strategy));
+});
+
+describe.skipIf(!process.env.SWEEPLAB_NAMESPACES)(
+  "so does one on five hosts, 50 ms apart (set SWEEPLAB_NAMESPACES)",
+  () => {
+    it.each(Object.keys(SWEEPS))("with %s", { timeout }, async (strategy) => {
+      await expectNothingLost(strategy, await startNetwork(2 + WORKERS, 50));
+    });
+  },
+);

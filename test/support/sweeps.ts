@@ -1,0 +1,44 @@
+export const cloud = (changes = {}) => ({
+  generate: "cloud",
+  tasks: [20, 40],
+  mips: [1700, 2800, 3600, 500, 1200],
+  length: { min: 1000, max: 4000 },
+  ...changes,
+});
+
+/** 2 instances × (4 configurations × 3 seeds + 3 seeds + 1) = 32 quick trials. */
+export const smallSweep = ({ lambda = [1.1, 2], ...changes } = {}) => ({
+  name: "small",
+  seeds: 3,
+  instances: [cloud()],
+  solvers: [
+    { solver: "mqhoa", params: { lambda, population: { min: 10, max: 20, step: 10 } } },
+    { solver: "pso" },
+    { solver: "min-min" },
+  ],
+  ...changes,
+});
+
+/**
+ * A user's solver that sleeps for `ms`, and gives a value that depends on all its inputs.
+ * With `log`, it appends a line there as each trial starts. With `gate`, it waits until that file exists.
+ */
+export const SLEEPER = `
+import { appendFileSync, existsSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+export default async ({ params: { x = 0, ms = 0, log, gate }, instance, seed }) => {
+  if (log) appendFileSync(log, JSON.stringify({ x, seed, worker: process.ppid, solver: process.pid, at: Date.now() }) + "\\n");
+  while (gate && !existsSync(gate)) await setTimeout(20);
+  await setTimeout(ms);
+  return (x - 0.3) * (x - 0.3) + Math.sin(seed * 12.9898 + 78.233 * x + String(instance).length) / 50;
+};
+`;
+
+/** Needs `SLEEPER` beside it as sleeper.mjs. */
+export const sleepingSweep = (params, { cores, ...changes } = {}) => ({
+  name: "sleeping",
+  problem: "custom",
+  seeds: 1,
+  solvers: [{ name: "sleeper", module: "./sleeper.mjs", params, cores }],
+  ...changes,
+});
