@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { expect, it } from "vitest";
 import { countsOf, sleepingFleet } from "./support/fleet.ts";
 import { said, until } from "./support/product.ts";
@@ -89,6 +90,14 @@ it("leaves when idle, or rather than start a trial that would outlast its time",
   expect(fleet.starts()).toEqual([]);
   await fleet.worker();
   expect(await countsOf(run)).toMatchObject({ ran: 1 });
+});
+
+it("touches its health file while Redis answers", async () => {
+  const { worker, user } = await sleepingFleet({});
+  await worker(1, "--health-file", "alive");
+  const { mtimeMs } = statSync(user.path("alive"));
+  await until(() => statSync(user.path("alive")).mtimeMs > mtimeMs + 900);
+  expect(statSync(user.path("alive")).size).toBe(0);
 });
 
 it("hands its trial back when its time is up", async () => {

@@ -65,6 +65,7 @@ program
   .option("--allow-code", "also run solvers that sweeps bring along, which can do whatever you can")
   .option("--idle-exit <seconds>", "leave after this long without work", seconds)
   .option("--max-time <seconds>", "leave by then, starting no trial that is unlikely to finish", seconds)
+  .option("--health-file <path>", "touch this file twice a second while Redis answers")
   .action(lazily(() => import("./commands/worker.ts")));
 
 program

@@ -31,6 +31,8 @@ export interface WorkerOptions {
   database?: string | Store;
   idleExitSeconds?: number;
   maxSeconds?: number;
+  /** Called after each heartbeat that got through. */
+  onBeat?(): void;
   log(line: string): void;
 }
 
@@ -107,6 +109,7 @@ export class Worker {
       this.trouble = undefined;
       this.roster.update(manifests);
       this.holdings.review(open);
+      this.options.onBeat?.();
     } catch (error) {
       if (!(error instanceof QueueUnavailable)) throw error;
       if (!this.trouble) log(`${error.message}; waiting for it`);

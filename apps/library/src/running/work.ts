@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { appendFile, utimes } from "node:fs/promises";
+import { InputError, messageOf } from "@sweeplab/core";
 import { Store } from "@sweeplab/store";
 import { defaultCores } from "../defaults.ts";
 import { openBroker } from "./broker.ts";
@@ -19,6 +21,8 @@ export interface WorkOptions {
   idleExit?: number;
   /** Leave within this many seconds, starting no trial that is unlikely to finish. */
   maxTime?: number;
+  /** Touched whenever Redis has heard from the worker, for a health check to watch. */
+  healthFile?: string;
   /** Finishes or hands back the work in hand, and leaves. */
   signal?: AbortSignal;
   log?(line: string): void;
@@ -26,9 +30,12 @@ export interface WorkOptions {
 
 /** Serves every run on a Redis until told to leave. */
 export async function runWorker(options: WorkOptions): Promise<void> {
-  const { db, cores = defaultCores(), allowCode = false, signal, log = () => {} } = options;
+  const { db, healthFile, cores = defaultCores(), allowCode = false, signal, log = () => {} } = options;
   // A wrong file is refused now. A missing one may yet be made by a coordinator that starts later.
   if (db !== undefined && existsSync(db)) Store.open(db, { create: true }).close();
+  await touch(healthFile).catch((error: unknown) => {
+    throw new InputError(`cannot write the health file: ${messageOf(error)}`);
+  });
   const broker = await openBroker(options.redis);
   try {
     const limits = {
@@ -36,7 +43,9 @@ export async function runWorker(options: WorkOptions): Promise<void> {
       maxSeconds: options.maxTime,
       memoryBytes: bytesOf(options.memory),
     };
-    const worker = createWorker(broker, { cores, allowCode, database: db, log, ...limits });
+    // A file that can no longer be touched is itself the sign of ill health.
+    const onBeat = (): void => void touch(healthFile).catch(() => {});
+    const worker = createWorker(broker, { cores, allowCode, database: db, log, onBeat, ...limits });
     log(`worker ${worker.info.name} is ready with ${cores} ${cores === 1 ? "core" : "cores"}`);
     signal?.addEventListener("abort", () => worker.stop(GRACE_SECONDS));
     if (signal?.aborted) worker.stop(0);
@@ -44,4 +53,10 @@ export async function runWorker(options: WorkOptions): Promise<void> {
   } finally {
     await broker.close();
   }
+}
+
+async function touch(path: string | undefined): Promise<void> {
+  if (path === undefined) return;
+  await appendFile(path, "");
+  await utimes(path, new Date(), new Date());
 }
