@@ -36,6 +36,8 @@ export interface SolverHost {
 export interface LoadedSolver extends Solver {
   /** How a user's solver is called for a trial, which is stored if that fails. */
   call?(setting: TrialSetting<unknown>): string;
+  /** Whether a user's code runs in the solver process itself, where nothing ends the processes that it starts. */
+  readonly isInProcess?: boolean;
   /** Frees its files and processes. */
   close?(): void;
 }

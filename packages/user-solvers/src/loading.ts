@@ -9,6 +9,8 @@ export interface Loading {
 }
 
 /** Fills in the descriptive part of a solver, which only planning and listings read. */
-export function loadedSolver(working: Pick<LoadedSolver, "solve" | "call" | "close" | "deterministic">): LoadedSolver {
+export function loadedSolver(
+  working: Pick<LoadedSolver, "solve" | "call" | "close" | "deterministic" | "isInProcess">,
+): LoadedSolver {
   return { name: "the solver", version: 1, description: "", parameters: {}, ...working };
 }

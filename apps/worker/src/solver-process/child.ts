@@ -32,6 +32,8 @@ export type ChildEvent =
 export class Child {
   /** Whether it has ever reported, which a process that our own installation fails to start has not. */
   hasSpoken = false;
+  /** Whether it has finished a trial, and so may hold what that left behind. */
+  isUsed = false;
   hasEnded = false;
   private readonly scratch = createScratch();
   private readonly stdout = OutputFile.create();
@@ -59,6 +61,7 @@ export class Child {
       // A user's module can call process.send too.
       if (typeof message?.results !== "string" || !message.activity) return;
       this.hasSpoken = true;
+      this.isUsed ||= message.results !== "[]";
       this.push({ kind: "message", results: message.results, activity: message.activity });
     });
     this.process.on("error", (error) => this.end({ kind: "unstartable", reason: messageOf(error) }));

@@ -4,6 +4,8 @@ import { OUTPUT_LIMIT, type ProcessTree, removeTree } from "@sweeplab/processes"
 /** Where a solver process says why it ends itself: the descriptor after its standard streams and its channel. */
 const REASON_DESCRIPTOR = 4;
 
+export const OUT_OF_MEMORY = "ran out of memory";
+
 export const TOO_MUCH_OUTPUT = `printed too much: a trial may print ${OUTPUT_LIMIT.bytes / 1e6} MB, in ${OUTPUT_LIMIT.lines / 1e6} million lines`;
 
 /** Ends this solver process and all that it started. Any of its threads may call this. */

@@ -40,6 +40,11 @@ export class Guard {
     if (OUTPUTS.some((file) => new OutputMeter(file).overflow() !== undefined)) giveUp(this.tree, TOO_MUCH_OUTPUT);
   }
 
+  /** A module that fails takes what it started with it. It may count on those processes, so it has to start afresh. */
+  checkDescendants(cause: string): void {
+    if (this.tree.descendants().length > 0) giveUp(this.tree, cause);
+  }
+
   /** The text to store for a trial that failed without ending this process. */
   describeFailure(cause: string, call: string | undefined, isUsers: boolean): string {
     if (isUsers && statfsSync(this.scratch).bavail === 0) {

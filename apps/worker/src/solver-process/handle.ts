@@ -1,5 +1,6 @@
 import { type Batch, type BlobSource, messageOf, type Result, type TrialStatus } from "@sweeplab/core";
 import { Child, type ChildEvent, type ChildOptions } from "./child.ts";
+import { OUT_OF_MEMORY } from "./give-up.ts";
 
 /** Starting a process and loading a solver do not count against a trial's timeout, but cannot take for ever. */
 const LOADING_SECONDS = 60;
@@ -130,8 +131,10 @@ function explain(event: Exclude<ChildEvent, { kind: "message" }>, child: Child):
   if (event.kind === "unstartable") return unstartable(event.reason);
   const { reason, lastErrors } = child;
   if (!child.hasSpoken) return unstartable(reason || lastErrors || `it got ${event.signal}`);
-  if (reason) return died(reason);
-  if (lastErrors.includes("heap out of memory")) return died("ran out of memory: the JavaScript heap is full");
+  const cause =
+    reason || (lastErrors.includes("heap out of memory") ? `${OUT_OF_MEMORY}: the JavaScript heap is full` : "");
+  // Earlier trials may have filled the memory.
+  if (cause) return died(cause, child.isUsed && cause.startsWith(OUT_OF_MEMORY));
   if (event.signal)
     return died(`the solver process was ended by ${event.signal}`, OUTSIDE_SIGNALS.includes(event.signal));
   return died(`the solver process exited with status ${event.code} before the solver answered`);

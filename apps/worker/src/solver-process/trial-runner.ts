@@ -79,6 +79,7 @@ export class TrialRunner {
       } catch (thrown) {
         if (thrown instanceof ServiceError) throw thrown;
         const seconds = (performance.now() - startedAt) / 1000;
+        if (solver?.isInProcess) this.guard.checkDescendants(stackOf(thrown));
         const error = this.guard.describeFailure(stackOf(thrown), call(seed), isUsers);
         return { configuration, instance: cell.instance, seed, status: "failed", seconds, error };
       } finally {

@@ -1,7 +1,7 @@
 // A thread inside each solver process. It keeps running while a solver blocks the main thread.
 import { workerData } from "node:worker_threads";
 import { OutputMeter, ProcessTree, STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
-import { abandon, giveUp, TOO_MUCH_OUTPUT } from "./give-up.ts";
+import { abandon, giveUp, OUT_OF_MEMORY, TOO_MUCH_OUTPUT } from "./give-up.ts";
 import type { WatchdogData } from "./messages.ts";
 
 const { parent, memoryBytes, mark, scratch, userTrials } = workerData as WatchdogData;
@@ -21,7 +21,7 @@ setInterval(() => {
     watched = { trial, meters: [STANDARD_OUTPUT, STANDARD_ERROR].map((file) => new OutputMeter(file)) };
   }
   if (hasOutgrownMemory()) {
-    giveUp(tree, `ran out of memory: a solver and what it starts may use ${Math.round(memoryBytes / 1e6)} MB`);
+    giveUp(tree, `${OUT_OF_MEMORY}: a solver and what it starts may use ${Math.round(memoryBytes / 1e6)} MB`);
   }
   if (watched.meters.some((meter) => meter.overflow() !== undefined)) giveUp(tree, TOO_MUCH_OUTPUT);
 }, 100);

@@ -1,8 +1,9 @@
 import { isBuiltin } from "node:module";
 import { basename, dirname, extname, relative, resolve } from "node:path";
 import { type Files, hashBytes, InputError } from "@sweeplab/core";
-import type { BuildFailure, Loader, OnResolveArgs, OnResolveResult, Plugin } from "esbuild";
+import type { BuildFailure, Loader, OnLoadResult, OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuild";
 import { API_GLOBAL } from "./import.ts";
+import { Locations } from "./locations.ts";
 import { Resolver } from "./resolve.ts";
 
 const LOADERS: Record<string, Loader> = {
@@ -17,12 +18,6 @@ const LOADERS: Record<string, Loader> = {
   ".json": "json",
   ".txt": "text",
 };
-
-/** CommonJS code, and the packages written in it, expect these. */
-const BANNER = `import { createRequire as __createRequire } from "node:module";
-import { fileURLToPath as __fileURLToPath } from "node:url";
-globalThis.require ??= __createRequire(import.meta.url);
-const __ownFile = __fileURLToPath(import.meta.url), __ownFolder = __fileURLToPath(new URL(".", import.meta.url));`;
 
 export interface Bundle {
   /** Beside the module, so that files named relative to it are found. */
@@ -52,13 +47,15 @@ export async function bundleModule(module: string, files: Files, inPlace: boolea
     sourcemap: "external",
     sourcesContent: false,
     tsconfigRaw: {},
-    banner: { js: BANNER },
-    define: { __filename: "__ownFile", __dirname: "__ownFolder" },
+    // Keeps a line free for the preamble, which is known only afterwards.
+    banner: { js: " " },
     logLevel: "silent",
     plugins: [sources.plugin],
   }).catch(explain);
   const [map, code] = outputFiles;
-  const content = Buffer.from(code!.text + inlineMap(map!.text, dirname(main)));
+  const content = Buffer.from(
+    sources.locations.preamble + code!.text.replace(/^#!/, "//") + inlineMap(map!.text, dirname(main)),
+  );
   return { path: `${main}.bundle.mjs`, content, sources: sources.hashes };
 }
 
@@ -72,16 +69,13 @@ function inlineMap(text: string, folder: string): string {
 /** Feeds esbuild from `Files`. */
 class Sources {
   readonly hashes: Record<string, string> = {};
+  readonly locations = new Locations();
   readonly plugin: Plugin = {
     name: "files",
     setup: (build) => {
       build.onResolve({ filter: /./ }, (request) => this.resolve(request));
       build.onLoad({ filter: /./, namespace: "api" }, () => ({ contents: `module.exports = ${API_GLOBAL};` }));
-      build.onLoad({ filter: /./, namespace: "source" }, async ({ path }) => {
-        const contents = await this.files.read(path);
-        this.hashes[path] = hashBytes(contents);
-        return { contents, loader: LOADERS[extname(path)] };
-      });
+      build.onLoad({ filter: /./, namespace: "source" }, ({ path }) => this.load(path, build));
     },
   };
 
@@ -91,6 +85,18 @@ class Sources {
     private readonly main: string,
     private readonly inPlace: boolean,
   ) {}
+
+  private async load(path: string, { esbuild }: PluginBuild): Promise<OnLoadResult> {
+    const bytes = await this.files.read(path);
+    this.hashes[path] = hashBytes(bytes);
+    const loader = LOADERS[extname(path)];
+    const contents = new TextDecoder().decode(bytes);
+    const place = this.inPlace ? resolve(this.files.folder!, path) : relative(dirname(this.main), path);
+    const define = loader !== "json" && loader !== "text" && this.locations.definitionsFor(contents, place);
+    if (!define) return { contents, loader };
+    const options = { loader, define, sourcefile: path, sourcemap: "inline", sourcesContent: false } as const;
+    return { contents: (await esbuild.transform(contents, options)).code };
+  }
 
   private async resolve({ path: specifier, importer, kind }: OnResolveArgs): Promise<OnResolveResult> {
     if (kind === "entry-point") return { path: this.main, namespace: "source" };

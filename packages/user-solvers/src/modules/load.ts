@@ -18,6 +18,7 @@ export async function loadModule(start: ModuleStart, loading: Loading, api: obje
     problem.metrics ? structuredClone(instance) : handOver(problem, instance, scratch);
 
   return loadedSolver({
+    isInProcess: true,
     deterministic: start.deterministic ?? solver.deterministic ?? false,
     solve(context: TrialSetting<unknown>) {
       if (workplace.restore() || process.cwd() !== workplace.folder) process.chdir(workplace.folder);

@@ -1,0 +1,67 @@
+import { chmodSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { project } from "./support/product.ts";
+import { dataPath, describeWithData } from "./support/reference-data.ts";
+
+const RUNNER = '#!/bin/sh\necho "$*" >> calls\necho "$(($1 % 100)) 0.5"\n';
+
+function iraceProject(scenario, files = {}) {
+  const user = project({
+    "p/scenario.txt": scenario,
+    "p/parameters.txt": 'x "--x " i (1, 1000)',
+    "p/target-runner": RUNNER,
+    "p/train/a": "",
+    "p/train/b": "",
+    "p/test/a": "",
+    "p/arena/calls": "",
+    ...files,
+  });
+  chmodSync(user.path("p/target-runner"), 0o755);
+  return { user, calls: () => readFileSync(user.path("p/arena/calls"), "utf8").trim().split("\n") };
+}
+
+const scenarioOf = (trials, more = "") =>
+  `execDir = "./arena"\ntrainInstancesDir = "./train"\nmaxExperiments = ${trials}\n${more}`;
+
+test("a scenario runs in place, names what is not honoured, and resumes only itself", async () => {
+  const more = 'testInstancesDir = "test"\nconfigurationsFile = "start.txt"\nelitist = 0';
+  const { user, calls } = iraceProject(scenarioOf(60, more), { "p/start.txt": "x\n77" });
+  const { exitCode, stderr } = await user.sweeplab("run", "p/scenario.txt");
+  expect([exitCode, stderr]).toEqual([0, expect.stringMatching(/not honoured: elitist/)]);
+  expect(calls()).toContainEqual(expect.stringMatching(`^\\d+ 2 1 ${user.path("p/train/b")} --x 77$`));
+  expect(calls()).toContainEqual(expect.stringMatching(`^\\d+ 1t \\d+ ${user.path("p/test/a")} --x `));
+  expect(
+    await user.query("SELECT DISTINCT instance, held_out, metrics->>'time' AS time FROM results ORDER BY 1"),
+  ).toEqual([
+    { instance: "test/a", held_out: 1, time: 0.5 },
+    { instance: "train/a", held_out: 0, time: 0.5 },
+    { instance: "train/b", held_out: 0, time: 0.5 },
+  ]);
+
+  expect(await user.run("p/scenario.txt")).toMatchObject({ ran: 0 });
+  user.write("p/scenario.txt", scenarioOf(61, more));
+  expect(await user.run("p/scenario.txt")).toMatchObject({ reused: 0, failed: 0 });
+});
+
+test("a runner that fails is shown with its call", async () => {
+  const { user } = iraceProject(scenarioOf(60), { "p/target-runner": "#!/bin/sh\necho no licence >&2\nexit 1" });
+  expect((await user.sweeplab("run", "p/scenario.txt")).exitCode).toBe(1);
+  const [{ error }] = await user.query("SELECT error FROM results");
+  expect(error).toMatch(/status 1\ncall: \S+target-runner \d+ \d \d+ \S+ --x \d+\nlast output:\nno licence$/);
+});
+
+describeWithData("irace's own parameter files", () => {
+  // Each check holds for every call: conditions, forbidden combinations and digits.
+  test.each([
+    ["acotsp", (call) => call.includes("--q0") === call.includes("--acs") && !/\.\d{5}/.test(call)],
+    ["moaco", (call) => /--aggregation/.test(call) === /=multiple/.test(call) && !/(rho|beta|q0) \d\.\d{3}/.test(call)],
+    ["spear-mixed", (call) => call.includes("--sp-max-res-runs") !== call.includes("--sp-resolution 0")],
+    ["logparameters", (call) => !/--param1 [1-4] .*--x1/.test(call) && /--param1/.test(call) !== /--x3/.test(call)],
+  ])("%s", async (name, holds) => {
+    const { user, calls } = iraceProject(scenarioOf(400, `parameterFile = "${dataPath("irace", `${name}.txt`)}"`));
+    expect(await user.run("p/scenario.txt")).toMatchObject({ failed: 0 });
+    const switches = new Set(calls().map((call) => call.split(" ").slice(4).join(" ")));
+    expect(switches.size).toBeGreaterThan(15);
+    expect([...switches].filter((call) => !holds(call))).toEqual([]);
+  });
+});

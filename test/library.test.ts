@@ -1,0 +1,55 @@
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { project } from "./support/product.ts";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+/** A project with the packed package in it. Its dependencies are linked, since installing them compiles SQLite. */
+async function consumer(files) {
+  const user = project({ "package.json": { type: "module" }, ...files });
+  const { stdout } = await execa("npm", ["pack", "--dry-run", "--json", "--ignore-scripts"], { cwd: ROOT });
+  for (const { path } of JSON.parse(stdout)[0].files)
+    cpSync(join(ROOT, path), user.path(`node_modules/sweeplab/${path}`));
+  const { dependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  for (const name of [...Object.keys(dependencies), "@types/node"]) {
+    mkdirSync(dirname(user.path(`node_modules/${name}`)), { recursive: true });
+    symlinkSync(join(ROOT, "node_modules", name), user.path(`node_modules/${name}`));
+  }
+  cpSync(join(ROOT, "examples"), user.path("examples"), { recursive: true });
+  const run = (program, ...args) =>
+    execa(program, args, { cwd: user.folder, preferLocal: true, localDir: ROOT, reject: false });
+  return { user, run };
+}
+
+test("a script runs a sweep and reads its results", async () => {
+  const { run } = await consumer({});
+  const { stdout, stderr } = await run("node", "examples/library.mjs");
+  expect([stdout, stderr]).toEqual([expect.stringMatching(/ran 48 of 48 trials.*'min-min'.*Rank/s), ""]);
+});
+
+test("the published declarations check a consumer's code, and the contract its solver", async () => {
+  const { run } = await consumer({
+    "tsconfig.json": {
+      compilerOptions: { strict: true, target: "es2023", module: "nodenext", types: ["node"], outDir: "out" },
+      include: ["main.ts", "examples/**/*.ts"],
+    },
+    "main.ts": `import { defineCustomSolver, runSweep, solverContract } from "sweeplab";
+      import climb from "./examples/own-solvers/scheduling/climb.js";
+      for (const { name, run } of solverContract(climb)) await run().then(() => console.log(name));
+      defineCustomSolver({
+        parameters: { rate: { type: "real", description: "", default: 1 } },
+        // @ts-expect-error: there is no such parameter
+        solve: ({ params }) => params.rat,
+      });
+      // @ts-expect-error: seeds is a number
+      export const wrong = () => runSweep({ seeds: "many", solvers: [] });`,
+  });
+  expect(await run("tsc")).toMatchObject({ stdout: "", exitCode: 0 });
+  expect(await run("node", "out/main.js")).toMatchObject({
+    stdout: expect.stringMatching(/respects a budget/),
+    exitCode: 0,
+  });
+});
