@@ -66,5 +66,6 @@ for (const file of globSync("dist/types/**/*.d.ts")) {
     const [index = ""] = globSync(`dist/types/*/${name}/src/index.d.ts`);
     return `"./${relative(dirname(file), index.replace(/\.d\.ts$/, ".js"))}"`;
   });
-  writeFileSync(file, text);
+  // The store's insides mention libraries whose types a consumer lacks. No public type rests on them.
+  writeFileSync(file, /["'](drizzle-orm|better-sqlite3)/.test(text) ? `// @ts-nocheck\n${text}` : text);
 }
