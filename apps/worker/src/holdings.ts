@@ -7,6 +7,7 @@ import type { SolverProcess } from "./solver-process/handle.ts";
 /** A queue that stays unlisted this long has ended. For less, Redis may have restarted and its coordinator not yet noticed. */
 const UNLISTED_MS = 30_000;
 const RETRY_MS = 250;
+const HAND_BACK_MS = 10;
 
 /** A batch, from when it is taken until its receipt is delivered. */
 export interface Holding {
@@ -56,6 +57,15 @@ export class Holdings {
 
   interruptAll(): void {
     for (const { interruption } of this.held) interruption.abort();
+  }
+
+  /** Hands back one queue's batches, with what has finished of them. It waits up to `waitMs` for that. */
+  async handBack(queue: string, waitMs: number): Promise<void> {
+    for (const deadline = performance.now() + waitMs; performance.now() < deadline; await setTimeout(HAND_BACK_MS)) {
+      const own = [...this.held].filter((holding) => holding.queue === queue);
+      if (own.length === 0) return;
+      for (const { interruption } of own) interruption.abort();
+    }
   }
 
   /** Stores and delivers in the background, so that the slot is free for its next batch. */

@@ -18,6 +18,7 @@ export class Roster {
   refusals: Record<string, string> = {};
   private turn = 0;
   private known = new Set<string>();
+  private readonly withdrawn = new Set<string>();
 
   constructor(
     private readonly abilities: Abilities,
@@ -26,7 +27,9 @@ export class Roster {
 
   update(manifests: Manifest[]): void {
     const { onlyQueue } = this.abilities;
-    const offered = manifests.filter(({ queue }) => onlyQueue === undefined || queue === onlyQueue);
+    const offered = manifests.filter(
+      ({ queue, run }) => (onlyQueue === undefined || queue === onlyQueue) && !this.withdrawn.has(run),
+    );
     this.served = [];
     this.refusals = {};
     for (const manifest of offered) {
@@ -37,6 +40,12 @@ export class Roster {
       if (!this.known.has(manifest.run)) this.log(refusal ? `not serving ${sweep}: ${refusal}` : `serving ${sweep}`);
     }
     this.known = new Set(offered.map(({ run }) => run));
+  }
+
+  /** Stops serving the run that has this queue now. A later run on it is served again. */
+  withdraw(queue: string): void {
+    for (const manifest of this.served) if (manifest.queue === queue) this.withdrawn.add(manifest.run);
+    this.served = this.served.filter((manifest) => manifest.queue !== queue);
   }
 
   /** Every served run once. Each comes first equally often, so a small sweep never waits behind a huge one. */

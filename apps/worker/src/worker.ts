@@ -89,6 +89,12 @@ export class Worker {
     }, graceSeconds * 1000).unref();
   }
 
+  /** Stops working for one run at once, and carries on with the others. */
+  async withdraw(queue: string): Promise<void> {
+    this.roster.withdraw(queue);
+    await this.holdings.handBack(queue, DELIVERY_PATIENCE_MS);
+  }
+
   private async keepBeating(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       await this.beat();

@@ -3,6 +3,7 @@ import { InputError, type Progress, type RunState } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { findRevision, latestRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
+import type { Worker } from "@sweeplab/worker";
 import { catalog } from "../catalog.ts";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { openBroker } from "./broker.ts";
@@ -103,7 +104,7 @@ export async function runRevision(
   store: Store,
   revision: Revision,
   broker: Broker,
-  options: RunOptions & { cores: number; confirm: boolean },
+  options: RunOptions & { cores: number; confirm: boolean; sharedWorker?: Worker },
 ): Promise<Omit<RunSummary, "seconds">> {
   const { cores, confirm, retryFailed = false, onProgress, signal = new AbortController().signal } = options;
   checkVersions(revision, catalog);
@@ -124,6 +125,7 @@ export async function runRevision(
   const [driven] = await Promise.allSettled([run.drive(AbortSignal.any([signal, workerFailure.signal]))]);
   worker?.stop(0);
   await working;
+  await options.sharedWorker?.withdraw(run.queueName);
   if (driven.status === "rejected" || workerFailure.signal.aborted) {
     await run.abandon();
     throw driven.status === "rejected" ? driven.reason : workerFailure.signal.reason;

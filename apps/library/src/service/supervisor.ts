@@ -94,6 +94,7 @@ export class Supervisor {
     await new Promise<void>((resolve, reject) => {
       const settings = {
         cores: 0,
+        sharedWorker: this.worker,
         confirm: false,
         retryFailed,
         signal: controller.signal,
@@ -149,10 +150,10 @@ export class Supervisor {
   /** Interrupts every run. They stay submitted, for the next start. */
   async close(): Promise<void> {
     const runs = [...this.runs.values()];
-    this.worker?.stop(0);
-    await this.working;
     for (const { controller } of runs) controller.abort();
     await Promise.all(runs.map(({ ended }) => ended));
+    this.worker?.stop(0);
+    await this.working;
     await this.broker.close();
     this.lock.release();
     this.store.close();
