@@ -86,6 +86,7 @@ export function createApp(service: Service, token: string, log: (line: string) =
   app.notFound((c) => c.json({ error: `there is no ${c.req.method} ${c.req.path}; see /api/openapi.json` }, 404));
   app.onError((error, c) => {
     const status = statusFor(error);
+    if (status === 415) return c.json({ error: 'send the body with "Content-Type: application/json"' }, status);
     if (status !== 500) return c.json({ error: error.message }, status);
     if (!c.req.raw.signal.aborted) log(`sweeplab has hit a bug: ${error.stack}`);
     return c.json({ error: "sweeplab has hit a bug; the service's log has the details" }, 500);

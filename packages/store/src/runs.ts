@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { InputError, type Progress, type RunState } from "@sweeplab/core";
-import { desc, eq } from "drizzle-orm";
+import { desc, eq, inArray, max } from "drizzle-orm";
 import { FileLock } from "./lock.ts";
 import { setPlanned } from "./revisions.ts";
 import { revisions, runs } from "./schema.ts";
@@ -60,6 +60,16 @@ export function updateRun(store: Store, run: StoredRun, { state, progress, count
 /** For a run that has ended. Hold the sweep's lock. */
 export function setRunState(store: Store, run: StoredRun, state: RunState): void {
   store.write(() => store.db.update(runs).set({ state }).where(eq(runs.id, run.id)).run());
+}
+
+/** Each revision's latest run, in one query. */
+export function latestRuns(store: Store): Map<number, StoredRun> {
+  const newest = store.db
+    .select({ id: max(runs.id) })
+    .from(runs)
+    .groupBy(runs.revision);
+  const rows = store.db.select().from(runs).where(inArray(runs.id, newest)).all();
+  return new Map(rows.map((run) => [run.revision, run]));
 }
 
 export function latestRun(store: Store, revision: number): StoredRun | undefined {

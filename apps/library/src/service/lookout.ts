@@ -4,9 +4,11 @@ import {
   isRunning,
   latestHeads,
   latestRun,
+  latestRuns,
   newestAttempt,
   type RevisionHead,
   Store,
+  type StoredRun,
   viewColumns,
 } from "@sweeplab/store";
 import { orMissing } from "./refusal.ts";
@@ -35,14 +37,20 @@ export class Lookout {
 
   /** Newest first. */
   all(): Glance[] {
-    return latestHeads(this.store).map((head) => this.glance(head, true));
+    const runs = latestRuns(this.store);
+    return latestHeads(this.store).map((head) => this.glance(head, runs.get(head.id), true));
   }
 
   /** NAME or NAME@REVISION. */
   one(reference: string): Glance {
     const [latest] = latestHeads(this.store, reference.split("@")[0]);
     const head = latest?.sweep === reference ? latest : orMissing(() => findRevision(this.store, reference));
-    return this.glance(head, head.id === latest?.id);
+    return this.glance(head, latestRun(this.store, head.id), head.id === latest?.id);
+  }
+
+  /** Tells this database from one that had its path before. */
+  get databaseId(): string {
+    return this.store.identity.id;
   }
 
   newestAttempt(): number {
@@ -57,13 +65,12 @@ export class Lookout {
     this.store.close();
   }
 
-  private glance(head: RevisionHead, isLatest: boolean): Glance {
+  private glance(head: RevisionHead, seen: StoredRun | undefined, isLatest: boolean): Glance {
     const { store } = this;
-    let run = latestRun(store, head.id);
-    const mayBeLive = isLatest && (run?.state ?? "running") === "running";
+    const mayBeLive = isLatest && (seen?.state ?? "running") === "running";
     const isLive = mayBeLive && isRunning(store, head.sweep);
     // A run records its end before it lets go of the lock, and may have done both since the first look.
-    if (mayBeLive && !isLive) run = latestRun(store, head.id);
+    const run = mayBeLive && !isLive ? latestRun(store, head.id) : seen;
     const { status, isCurrent } = glanceAt(store, head, run, isLive);
     return {
       status,

@@ -8,7 +8,7 @@ import type { Overview, OverviewBlock } from "../overview.ts";
 const RANKING_ROWS = 10;
 
 /** As JSON, so that the service passes it on without reading it. */
-export async function overviewOf(sweep: string, options: { db: string; figures: boolean }): Promise<string> {
+export async function overviewOf(sweep: string, options: { db: string }): Promise<string> {
   const findings = await reportSweep(sweep, options);
   const ranking = [findings, ...findings.smallerBudgets].flatMap((verdict) => verdict.ranking);
   const rows = new Map(ranking.map((row) => [row.name, row]));

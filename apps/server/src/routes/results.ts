@@ -92,7 +92,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
       ),
     },
     async (c) => {
-      const { value, version } = await service.overview(c.req.valid("param").sweep);
+      const { value, version } = await service.overviews.get(c.req.valid("param").sweep);
       const headers = { ETag: `"${version}"`, "Content-Type": MEDIA_TYPES.json };
       const isKnown = c.req.header("If-None-Match") === headers.ETag;
       return new Response(isKnown ? null : value, { status: isKnown ? 304 : 200, headers });

@@ -74,7 +74,11 @@ export function submittingRoutes(service: Service): OpenAPIHono {
       request: { body },
       responses: answers(checkedSchema, "It can be submitted"),
     },
-    async (c) => c.json(await receive(c.req.raw, (submission) => pools.planning.call("check", [submission])), 200),
+    async (c) =>
+      c.json(
+        await receive(c.req.raw, (submission) => pools.planning.call("check", [submission], c.req.raw.signal)),
+        200,
+      ),
   );
 
   app.openapi(

@@ -1,16 +1,11 @@
-import { availableParallelism } from "node:os";
 import { Lookout, type SupervisorOptions } from "@sweeplab/library/service";
 import { POOLS } from "../limits.ts";
 import type { Jobs } from "../processes/job-process.ts";
 import { ProcessPool } from "../processes/pool.ts";
 import { Board } from "./board.ts";
-import { SharedResults, type Versioned } from "./shared-results.ts";
+import { Overviews } from "./overviews.ts";
 import { Spool } from "./spool.ts";
 import { SupervisorLink } from "./supervisor-link.ts";
-
-/** Of the host's CPUs, for keeping the pages of running sweeps fresh, however many are open. */
-const OVERVIEW_SHARE = 0.03;
-const OVERVIEWS_KEPT = 50;
 
 type Pools = Record<keyof typeof POOLS, ProcessPool<Jobs>>;
 
@@ -22,7 +17,7 @@ export class Service {
   readonly spool = new Spool();
   readonly lookout: Lookout;
   readonly board: Board;
-  private readonly overviews = new SharedResults<string>(OVERVIEW_SHARE * availableParallelism(), OVERVIEWS_KEPT);
+  readonly overviews: Overviews;
 
   private constructor(
     readonly options: SupervisorOptions,
@@ -31,6 +26,9 @@ export class Service {
     const { db } = options;
     this.lookout = new Lookout(db);
     this.board = new Board(this.lookout, supervisor, (sweep) => this.pools.browsing.call("count", [sweep, { db }]));
+    this.overviews = new Overviews(db, this.lookout, this.board, (sweep) =>
+      this.pools.overviews.call("overview", [sweep, { db }]),
+    );
   }
 
   static async open(options: SupervisorOptions, log: (line: string) => void): Promise<Service> {
@@ -39,18 +37,8 @@ export class Service {
     return new Service(options, supervisor);
   }
 
-  /** While a sweep runs, this may be some seconds old. Once it has stopped, it has every trial. */
-  async overview(reference: string): Promise<Versioned<string>> {
-    const { phase } = this.lookout.one(reference);
-    const { done, failed } = await this.board.sweep(reference);
-    return this.overviews.get({
-      key: `${phase} ${reference}`,
-      version: `${phase}-${done}-${failed}`,
-      compute: () => this.pools.overviews.call("overview", [reference, { db: this.options.db, figures: true }]),
-    });
-  }
-
   async close(): Promise<void> {
+    this.overviews.close();
     await Promise.all([this.supervisor, ...Object.values(this.pools)].map((processes) => processes.close()));
     await this.spool.close();
     this.lookout.close();

@@ -1,0 +1,81 @@
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { hashData, VERSION } from "@sweeplab/core";
+import type { Glance, Lookout } from "@sweeplab/library/service";
+import type { Costed } from "../processes/job-process.ts";
+import type { Board } from "./board.ts";
+import { SharedResults, type Versioned, type Want } from "./shared-results.ts";
+
+/** Of the host's CPUs, for keeping the pages of running sweeps fresh, however many are open. */
+const SHARE = 0.03;
+const KEPT_IN_MEMORY = 50;
+
+/** Analysing this many trials takes about a second, so from here on it is done before anyone asks. */
+const LARGE_TRIALS = 100_000;
+const PREPARE_MS = 3000;
+
+/** The dashboard's view of each sweep's report, as JSON. */
+export class Overviews {
+  private readonly results = new SharedResults<string>(SHARE * availableParallelism(), KEPT_IN_MEMORY);
+  /** By phase: how many trials were done when its overview was last worked out. */
+  private readonly analysed = new Map<string, number>();
+  private readonly timer = setInterval(() => this.prepare().catch(() => {}), PREPARE_MS);
+  private isPreparing = false;
+
+  constructor(
+    private readonly db: string,
+    private readonly lookout: Lookout,
+    private readonly board: Board,
+    private readonly analyse: (reference: string) => Promise<Costed<string>>,
+  ) {}
+
+  /** While a sweep runs, this may be some seconds old. Once it has stopped, it has every trial. */
+  async get(reference: string): Promise<Versioned<string>> {
+    const glance = this.lookout.one(reference);
+    return this.results.get(await this.want(reference, glance));
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+  }
+
+  /** One large sweep at a time: once when it has stopped, and while it runs whenever its trials have doubled. */
+  private async prepare(): Promise<void> {
+    if (this.isPreparing) return;
+    const isDue = ({ phase, status: { done } }: Glance): boolean =>
+      done >= Math.max(LARGE_TRIALS, 2 * (this.analysed.get(phase) ?? 0));
+    const due = this.lookout.all().filter(isDue);
+    this.isPreparing = true;
+    try {
+      for (const { status } of due) await this.get(status.name);
+    } finally {
+      this.isPreparing = false;
+    }
+  }
+
+  private async want(reference: string, { phase, status }: Glance): Promise<Want<string>> {
+    const { done, failed } = await this.board.sweep(reference);
+    const version = `${VERSION}-${phase}-${done}-${failed}`;
+    const isWorthKeeping = status.state !== "running" && done >= LARGE_TRIALS;
+    const compute = (): Promise<Costed<string>> => {
+      this.analysed.set(phase, done);
+      return isWorthKeeping ? this.throughDisk(reference, version) : this.analyse(reference);
+    };
+    return { key: `${phase} ${reference}`, version, compute };
+  }
+
+  /** A file beside the database outlasts a restart. It is only a cache, so losing it is no error. */
+  private async throughDisk(reference: string, version: string): Promise<Costed<string>> {
+    const path = join(dirname(this.db), `.${basename(this.db)}.overviews`, hashData(reference));
+    const heading = `${this.lookout.databaseId} ${version}\n`;
+    const kept = await readFile(path, "utf8").catch(() => "");
+    if (kept.startsWith(heading)) return { value: kept.slice(heading.length), cpuSeconds: 0 };
+    const result = await this.analyse(reference);
+    await mkdir(dirname(path), { recursive: true })
+      .then(() => writeFile(`${path}.part`, heading + result.value))
+      .then(() => rename(`${path}.part`, path))
+      .catch(() => {});
+    return result;
+  }
+}
