@@ -45,6 +45,9 @@ async function readSpace(scenario: Scenario, notes: string[]): Promise<IraceSpac
   const extras = { digits: scenario.count("digits"), forbidden: await scenario.linesOf("forbiddenFile") };
   const space = readParameters(file, lines!, extras);
   const [header, first, ...others] = (await scenario.linesOf("configurationsFile")) ?? [];
+  if (!first && scenario.text("configurationsFile")) {
+    throw scenario.error("configurationsFile", "it holds no configuration; give a line of names, then one of values");
+  }
   if (others.length > 0) notes.push(`not honoured: the ${others.length} rows of configurationsFile after the first`);
   return header && first ? withDefaults(space, header, first) : space;
 }
