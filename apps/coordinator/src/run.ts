@@ -28,9 +28,6 @@ import { confirmSource, searchSources } from "./sources/stages.ts";
 
 const SAVE_MS = 1000;
 
-/** Workers take a moment to notice a new run, which is no cause for complaint. */
-const SETTLING_MS = 2000;
-
 export interface RunSettings {
   retryFailed: boolean;
   /** Confirm even if the sweep file does not ask for it. */
@@ -50,7 +47,6 @@ export class Run {
   private readonly confirmation: Confirmation | null;
   private readonly rate = new RateMeter();
   private readonly feeds: Feed[] = [];
-  private readonly startedAt = performance.now();
   /** Confirmation trials that are sure to come, but not yet chosen. */
   private unchosen = 0;
   private rated = 0;
@@ -185,7 +181,6 @@ export class Run {
 
   private obstacles(): string[] {
     if (this.dispatcher.trouble) return [`${this.dispatcher.trouble}; waiting for it`];
-    if (performance.now() - this.startedAt < SETTLING_MS) return [];
     const { search } = this.context.plan;
     const open = this.feeds.filter(({ source: { tally } }) => tally.done < tally.planned);
     const isAdaptive = search.strategy !== "grid" && search.strategy !== "random";

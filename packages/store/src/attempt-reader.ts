@@ -1,5 +1,6 @@
 import type { TrialStatus } from "@sweeplab/core";
 import { and, between, eq, gt, max, sql } from "drizzle-orm";
+import { HotStatement } from "./hot-statement.ts";
 import { placeholders } from "./placeholders.ts";
 import { prepareConfigurationLookup } from "./requests.ts";
 import { attempts } from "./schema.ts";
@@ -29,53 +30,52 @@ export class AttemptReader {
   private readonly selectCell;
   private readonly countCell;
 
-  constructor({ db }: Store) {
+  constructor(store: Store) {
+    const { db } = store;
     const given = placeholders(["cursor", "limit", "instance", "configuration", "firstSeed", "lastSeed"]);
-    this.findConfiguration = prepareConfigurationLookup(db);
-    this.selectNewer = db
-      .select(COLUMNS)
-      .from(attempts)
-      .where(gt(id, given.cursor))
-      .orderBy(id)
-      .limit(given.limit)
-      .prepare();
+    this.findConfiguration = prepareConfigurationLookup(store);
+    this.selectNewer = new HotStatement(
+      store,
+      db.select(COLUMNS).from(attempts).where(gt(id, given.cursor)).orderBy(id).limit(given.limit),
+    );
     const inCell = and(
       eq(instance, given.instance),
       eq(configuration, given.configuration),
       between(seed, given.firstSeed, given.lastSeed),
       sql`superseded = 0`,
     );
-    this.selectCell = db.select(COLUMNS).from(attempts).where(inCell).prepare();
+    this.selectCell = new HotStatement(store, db.select(COLUMNS).from(attempts).where(inCell));
     const unsuccessful = sql`SELECT count(*) FROM attempts INDEXED BY attempts_unsuccessful
       WHERE ${inCell} AND status <> 'ok'`;
-    this.countCell = db
-      .select({ succeeded: sql<number>`count(*) - (${unsuccessful})` })
-      .from(attempts)
-      .where(inCell)
-      .prepare();
+    this.countCell = new HotStatement(
+      store,
+      db
+        .select({ succeeded: sql<number>`count(*) - (${unsuccessful})` })
+        .from(attempts)
+        .where(inCell),
+    );
   }
 
   configurationId(hash: string): number | undefined {
-    return this.findConfiguration.get({ hash })?.id;
+    return this.findConfiguration.number({ hash });
   }
 
   /** Ids only grow, and one writer commits at a time, so following them misses no attempt. */
   newerThan(cursor: number, limit: number): Attempt[] {
-    return this.selectNewer.values({ cursor, limit }).map(toAttempt);
+    return this.selectNewer.rows({ cursor, limit }).map(toAttempt);
   }
 
   /** The attempts that stand for one configuration's trials on one instance. */
   ofCell(cell: CellRange): Attempt[] {
-    return this.selectCell.values(cell).map(toAttempt);
+    return this.selectCell.rows(cell).map(toAttempt);
   }
 
   /** Reads indexes alone, so it is far quicker than `ofCell`. */
   succeededIn(cell: CellRange): number {
-    return this.countCell.get(cell)!.succeeded;
+    return this.countCell.number(cell)!;
   }
 }
 
-/** Several times faster than Drizzle's general mapping of rows. */
 function toAttempt(row: unknown[]): Attempt {
   const [id, instance, configuration, seed, status, value, timeLimit, seconds] = row;
   return { id, instance, configuration, seed, status, value, timeLimit, seconds } as Attempt;

@@ -8,6 +8,7 @@ import {
   type Tally,
 } from "@sweeplab/core";
 import { and, eq, type SQL, sql } from "drizzle-orm";
+import { HotStatement } from "./hot-statement.ts";
 import { placeholders } from "./placeholders.ts";
 import { configurations, requests } from "./schema.ts";
 import type { Store } from "./store.ts";
@@ -46,40 +47,45 @@ export class RequestWriter {
   private readonly addConfiguration;
   private readonly addRequest;
 
-  constructor({ db }: Store) {
-    this.findConfiguration = prepareConfigurationLookup(db);
-    this.addConfiguration = db
-      .insert(configurations)
-      .values(placeholders(["hash", "params", "budget"]))
-      .prepare();
+  constructor(store: Store) {
+    const { db } = store;
+    const configuration = placeholders(["hash", "params", "budget"]);
+    const lane = placeholders(["revision", "stage", "entry", "configuration"]);
     const extent = placeholders(["firstInstance", "lastInstance", "firstSeed", "lastSeed"]);
-    this.addRequest = db
-      .insert(requests)
-      .values({ ...placeholders(["revision", "stage", "entry", "configuration"]), ...extent })
-      .onConflictDoNothing()
-      .prepare();
+    this.findConfiguration = prepareConfigurationLookup(store);
+    this.addConfiguration = new HotStatement(
+      store,
+      db.insert(configurations).values(configuration).onConflictDoNothing(),
+    );
+    this.addRequest = new HotStatement(
+      store,
+      db
+        .insert(requests)
+        .values({ ...lane, ...extent })
+        .onConflictDoNothing(),
+    );
   }
 
   /** Asking again for the same trials changes nothing. */
   add({ revision, stage, entry }: Lane, configuration: Configuration, extent: Extent): StoredConfiguration {
     const hash = configurationHash(configuration);
     const { params, budget } = configuration;
-    const id =
-      this.findConfiguration.get({ hash })?.id ??
-      Number(
-        this.addConfiguration.run({ hash, params: canonicalJson(params), budget: budgetText(budget) }).lastInsertRowid,
-      );
+    const added = this.addConfiguration.run({ hash, params: canonicalJson(params), budget: budgetText(budget) });
+    const id = added.changes > 0 ? Number(added.lastInsertRowid) : this.findConfiguration.number({ hash })!;
     this.addRequest.run({ revision, stage, entry, configuration: id, ...extent });
     return { id, hash, params };
   }
 }
 
-export function prepareConfigurationLookup(db: Store["db"]) {
-  return db
-    .select({ id: configurations.id })
-    .from(configurations)
-    .where(eq(configurations.hash, sql.placeholder("hash")))
-    .prepare();
+export function prepareConfigurationLookup(store: Store): HotStatement {
+  const { id, hash } = configurations;
+  return new HotStatement(
+    store,
+    store.db
+      .select({ id })
+      .from(configurations)
+      .where(eq(hash, sql.placeholder("hash"))),
+  );
 }
 
 /** The configurations that a lane has requested, in the order of their first use in this database. */

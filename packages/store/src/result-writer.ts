@@ -1,5 +1,6 @@
 import { costOf, type Direction, type Receipt, type Result, type WorkerInfo } from "@sweeplab/core";
 import { and, eq, sql } from "drizzle-orm";
+import { HotStatement } from "./hot-statement.ts";
 import { findInstanceId } from "./instances.ts";
 import { placeholders } from "./placeholders.ts";
 import { prepareConfigurationLookup } from "./requests.ts";
@@ -34,9 +35,10 @@ export class ResultWriter {
   constructor(private readonly store: Store) {
     const { db } = store;
     this.fingerprint = store.identity.fingerprint;
-    this.findConfiguration = prepareConfigurationLookup(db);
-    this.insertAttempt = db.insert(attempts).values(placeholders(ATTEMPT_COLUMNS)).onConflictDoNothing().prepare();
+    this.findConfiguration = prepareConfigurationLookup(store);
     const row = placeholders(ATTEMPT_COLUMNS);
+    const insert = db.insert(attempts).values({ ...row, superseded: sql`0` });
+    this.insertAttempt = new HotStatement(store, insert.onConflictDoNothing());
     // `ok` is final. A run attempts a trial once, so its second failure there is a repeated delivery.
     this.supersede = db
       .update(attempts)
@@ -68,7 +70,7 @@ export class ResultWriter {
     const run = this.runFacts(token);
     const configurationIds = new Map<string, number>();
     for (const { configuration: hash, instance } of results) {
-      if (!configurationIds.has(hash)) configurationIds.set(hash, known(this.findConfiguration.get({ hash })?.id));
+      if (!configurationIds.has(hash)) configurationIds.set(hash, known(this.findConfiguration.number({ hash })));
       if (!this.instanceIds.has(instance)) this.instanceIds.set(instance, known(findInstanceId(this.store, instance)));
     }
     const workerId = this.workerId(worker);

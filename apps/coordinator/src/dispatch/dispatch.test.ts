@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { Feed } from "./feed.ts";
 import { Flights } from "./flights.ts";
 import { Ledger } from "./ledger.ts";
@@ -77,18 +77,13 @@ describe("batches", () => {
 });
 
 describe("a batch that goes missing", () => {
-  beforeEach(() => vi.useFakeTimers({ toFake: ["performance"] }));
-  afterEach(() => vi.useRealTimers());
-
   function auditFor(flights, seconds, { holds = [], taken = [] }) {
     const survey = {
       workers: [{ holds: holds.map((batch) => ({ batch })) }],
       queued: new Set(),
       taken: new Set(taken),
     };
-    flights.audit(survey);
-    vi.advanceTimersByTime(1000 * seconds);
-    return flights.audit(survey);
+    return Array.from({ length: 4 * seconds }).flatMap(() => flights.audit(survey));
   }
 
   it("is not missing while a live worker holds it, even when Redis has lost it", () => {

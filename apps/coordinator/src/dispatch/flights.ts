@@ -4,10 +4,11 @@ import type { Trial } from "../sources/source.ts";
 import type { Ledger, Pending } from "./ledger.ts";
 
 /**
- * How long a batch must be missing from healthy surveys to count as lost. It covers the workers' reconnecting
- * after an outage; with the 8 s that a presence lasts, a killed worker's trials are out again in about 13 s.
+ * How many healthy surveys in a row, at four a second, must miss a batch for it to count as lost. That covers the
+ * workers' reconnecting after an outage; with the 8 s that a presence lasts, a killed worker's trials are out again
+ * in about 12 s. Counting surveys rather than time keeps a coordinator that was itself paused from misjudging.
  */
-const MISSING_MS = 4000;
+const ABSENCES_TO_LOSE = 16;
 
 const LOSSES_TO_GIVE_UP = 6;
 const MAX_GIVEN_UP_SHOWN = 10;
@@ -19,7 +20,7 @@ export interface Flight {
   trials: Pending[];
   /** Of its slowest trial; 0 when unknown. */
   expectedSeconds: number;
-  missingSince?: number;
+  absences?: number;
 }
 
 export function describeTrial(solver: string, { configuration, instance, seed }: Trial): string {
@@ -72,11 +73,10 @@ export class Flights {
   /** Lands the batches that are neither queued nor held by a live worker, and gives their ids. */
   audit({ workers, queued, taken }: Survey): string[] {
     const held = new Set(workers.flatMap(({ holds }) => holds.map(({ batch }) => batch)));
-    const now = performance.now();
     const lost: string[] = [];
     for (const flight of this.flights.values()) {
-      flight.missingSince = queued.has(flight.id) || held.has(flight.id) ? undefined : (flight.missingSince ?? now);
-      if (now - (flight.missingSince ?? now) > MISSING_MS) lost.push(flight.id);
+      flight.absences = queued.has(flight.id) || held.has(flight.id) ? 0 : (flight.absences ?? 0) + 1;
+      if (flight.absences >= ABSENCES_TO_LOSE) lost.push(flight.id);
     }
     // One that Redis dropped is no trial's doing.
     for (const id of lost) this.land(id, taken.has(id) ? "its worker disappeared" : undefined);
@@ -85,7 +85,7 @@ export class Flights {
 
   /** While the queue is away, silence says nothing about the workers. */
   forgetAbsences(): void {
-    for (const flight of this.flights.values()) flight.missingSince = undefined;
+    for (const flight of this.flights.values()) flight.absences = 0;
   }
 
   describeGivenUp(): string[] {

@@ -6,6 +6,9 @@ import { RateMeter } from "./rate.ts";
 /** A worker that has gone stays in the list this long. */
 const REMEMBER_MS = 10 * 60 * 1000;
 
+/** Workers take a moment to notice a new run, which is no cause for complaint. There are four surveys a second. */
+const SETTLING_SURVEYS = 8;
+
 const OVERLONG_SECONDS = 30;
 const OVERLONG_FACTOR = 10;
 const MAX_OVERLONG_SHOWN = 10;
@@ -21,12 +24,14 @@ interface Member {
 export class Fleet {
   /** Of the workers that serve this run. */
   slots = 0;
+  private surveys = 0;
   private readonly members = new Map<string, Member>();
 
   constructor(private readonly queue: string) {}
 
   update(workers: Presence[]): void {
     const now = Date.now();
+    this.surveys++;
     for (const [name, member] of this.members) {
       member.connected = false;
       if (now - member.lastSeen > REMEMBER_MS) this.members.delete(name);
@@ -67,7 +72,7 @@ export class Fleet {
     const lines = [...refusals].map(([reason, [first, ...others]]) => {
       return `${first}${others.length > 0 ? ` (and ${others.length} more)` : ""} does not serve this sweep: ${reason}`;
     });
-    if (this.slots > 0) return lines;
+    if (this.slots > 0 || this.surveys < SETTLING_SURVEYS) return lines;
     const waiting =
       lines.length > 0 ? "a worker that can serve it" : "a worker; start one with: sweeplab worker --redis URL";
     return [`waiting for ${waiting}`, ...lines];
