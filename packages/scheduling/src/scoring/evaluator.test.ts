@@ -9,6 +9,7 @@ import { Evaluator } from "./evaluator.ts";
 import { IDLE_PENALTY } from "./goal.ts";
 import { Ledger } from "./ledger.ts";
 import { type Metric, metricDirections, metricsOf, refuseObjective } from "./metrics.ts";
+import { timelineOf } from "./timeline.ts";
 
 interface Plain {
   assignment: number[];
@@ -152,6 +153,14 @@ test("cursors agree with a full scoring after any changes, and the best candidat
       const cursor = cursors[random.below(8) === 0 ? 1 : 0]!;
       const { cost, after } = tryAny(cursor, instance.machines, random);
       expectNear(cost, slowCost(instance, objective, after));
+      const { finish, totals } = timelineOf(instance, after);
+      const ends =
+        evaluator.orderMatters || instance.load
+          ? totals.busy.map((_, machine) =>
+              Math.max(0, ...finish.filter((_, task) => after.assignment[task] === machine)),
+            )
+          : totals.busy;
+      for (const [machine, end] of cursor.triedEnds().entries()) expectNear(end, ends[machine]!);
       if (random.below(3) > (cost < cursor.cost ? 0 : 1)) {
         cursor.accept();
         expect({ assignment: [...cursor.assignment], order: [...cursor.sequence.order] }).toEqual(after);
@@ -168,3 +177,14 @@ test("cursors agree with a full scoring after any changes, and the best candidat
 
 const evaluatorBusy = (instance: Instance, objective: Objective, { assignment, order }: Plain) =>
   new Evaluator(new Ledger(instance, objective, {})).cursor(assignment, order).busy;
+
+test("screened candidates count against the budget, and never past it", () => {
+  const objective = resolveObjective("makespan", metricDirections);
+  const evaluator = new Evaluator(new Ledger(sampleInstance(Random.of(), 3, 2), objective, { evaluations: 10 }));
+  evaluator.screen(7);
+  expect(evaluator.evaluations).toBe(7);
+  expect(() => evaluator.screen(-1)).toThrow(/expected a whole number/);
+  expect(() => evaluator.screen(4)).toThrow(/the budget is spent/);
+  expect(evaluator.evaluations).toBe(10);
+  expect(() => evaluator.score([0, 0, 0])).toThrow(/the budget is spent/);
+});

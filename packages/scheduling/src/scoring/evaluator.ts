@@ -7,6 +7,7 @@ import { TimelineCursor } from "./cursors/timeline.ts";
 import { searchFormula } from "./goal.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Metric } from "./metrics.ts";
+import { ScheduleError } from "./schedule-check.ts";
 
 /** From this many tasks on, a full scoring dwarfs a look at the clock. */
 const SLOW_TASKS = 2000;
@@ -43,6 +44,14 @@ export class Evaluator {
     if (!ledger.goal.orderMatters && !load) return new BusyCursor(ledger, cost);
     if (edges) return new TimelineCursor(ledger, cost);
     return release || load ? new QueueCursor(ledger, cost) : new PrefixCursor(ledger, cost);
+  }
+
+  /** Counts candidates that the solver is about to rank by an estimate of its own. Only scored ones can be the best. */
+  screen(candidates: number): void {
+    if (!Number.isSafeInteger(candidates) || candidates < 0) {
+      throw new ScheduleError(`screen() was given ${candidates}; expected a whole number, at least 0`);
+    }
+    this.ledger.meter.countMany(candidates);
   }
 
   /** Marks the start of an iteration or generation, for the `iterations` column and convergence plots. */

@@ -37,6 +37,15 @@ export class Meter {
     this.evaluations++;
   }
 
+  /** Counts many candidates at once. If the budget has no room for them all, that is the end of it. */
+  countMany(candidates: number): void {
+    if (this.evaluations > 0) this.check();
+    this.evaluations += candidates;
+    if (this.evaluations <= this.limit) return;
+    this.evaluations = this.limit;
+    this.check();
+  }
+
   /** The share of the budget that is spent; 0 without a budget. */
   get progress(): number {
     return Math.min(1, Math.max(this.evaluations / this.limit, this.elapsed() / this.milliseconds));

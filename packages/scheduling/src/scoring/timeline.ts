@@ -26,7 +26,8 @@ export function finishUnderLoad({ from, share }: BackgroundLoad, start: number, 
 export class Timeline {
   readonly start: Float64Array;
   readonly finish: Float64Array;
-  private readonly freeAt: Float64Array;
+  /** Per machine: when its last task ends. */
+  readonly freeAt: Float64Array;
 
   constructor(private readonly instance: Instance) {
     this.start = new Float64Array(instance.tasks);

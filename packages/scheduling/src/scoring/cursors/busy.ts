@@ -24,6 +24,10 @@ export class BusyCursor extends Cursor {
     this.sources = new Int32Array(this.moved.length);
   }
 
+  triedEnds(): Float64Array {
+    return this.tried.busy;
+  }
+
   protected costOfChange(): number {
     const { tried, assignment, moved, sources, busy, counts } = this;
     for (let machine = 0; machine < busy.length; machine++) {

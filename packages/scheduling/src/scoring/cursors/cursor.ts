@@ -99,6 +99,9 @@ export abstract class Cursor {
     this.size = NOTHING_TRIED;
   }
 
+  /** Per machine: when it would end after the change just tried. Its busy time, if the objective ignores waiting. */
+  abstract triedEnds(): Float64Array;
+
   /** The cost after the staged change, which is left undone. */
   protected abstract costOfChange(): number;
 

@@ -17,6 +17,11 @@ export class PeakCursor extends BusyCursor {
     this.rankMachines();
   }
 
+  override triedEnds(): Float64Array {
+    this.costOfChange();
+    return super.triedEnds();
+  }
+
   protected override costOfMove(task: number, target: number): number {
     const { busy, times } = this;
     const source = this.assignment[task]!;

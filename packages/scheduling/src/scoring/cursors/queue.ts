@@ -44,6 +44,10 @@ export class QueueCursor extends TimelineCursor {
     this.rebuild();
   }
 
+  override triedEnds(): Float64Array {
+    return this.isSmallChange ? this.triedShares.end : super.triedEnds();
+  }
+
   protected override costOfMove(task: number, target: number): number {
     const source = this.assignment[task]!;
     const now = this.sequence.positions[task]!;

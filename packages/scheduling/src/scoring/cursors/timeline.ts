@@ -19,6 +19,10 @@ export class TimelineCursor extends Cursor {
     this.sources = new Int32Array(this.moved.length);
   }
 
+  triedEnds(): Float64Array {
+    return this.timeline.freeAt;
+  }
+
   protected costOfChange(): number {
     const { assignment, moved, sources, position } = this;
     const { order, positions } = this.sequence;
