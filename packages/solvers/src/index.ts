@@ -1,4 +1,5 @@
 import type { SchedulingSolver } from "@sweeplab/scheduling";
+import { auto } from "./auto/auto.ts";
 import { bp } from "./bp.ts";
 import { cpop } from "./cpop.ts";
 import { fcfs } from "./fcfs.ts";
@@ -21,6 +22,7 @@ import { sufferage } from "./sufferage.ts";
 
 /** Every built-in solver, in the order in which they are listed. */
 export const solvers: readonly SchedulingSolver[] = [
+  auto,
   // Rules
   fcfs,
   olb,

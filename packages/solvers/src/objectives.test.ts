@@ -1,13 +1,5 @@
 import { Random } from "@sweeplab/core";
-import {
-  type Feature,
-  type Instance,
-  type Metric,
-  metricDirections,
-  metricsOf,
-  orderBy,
-  sampleInstance,
-} from "@sweeplab/scheduling";
+import { type Feature, type Metric, metricDirections, sampleInstance } from "@sweeplab/scheduling";
 import { describe, expect, test } from "vitest";
 import { ga } from "./ga.ts";
 import { iga } from "./iga.ts";
@@ -17,6 +9,7 @@ import { pso } from "./pso.ts";
 import { random } from "./random.ts";
 import { sa } from "./sa.ts";
 import { saiga } from "./saiga.ts";
+import { bruteForce } from "./testing/brute-force.ts";
 import { trial } from "./testing/trial.ts";
 
 const metrics = Object.keys(metricDirections) as Metric[];
@@ -39,29 +32,6 @@ describe.each([mqhoa, mqhoaPlus, pso, ga, iga, sa, saiga])("$name", (solver) => 
   });
 });
 
-function* permutations(items: number[]): Generator<number[]> {
-  if (items.length === 0) yield [];
-  for (const first of items) {
-    for (const rest of permutations(items.filter((item) => item !== first))) yield [first, ...rest];
-  }
-}
-
-/** The best value over every assignment to two machines and every order. */
-function optimum(instance: Instance, metric: Metric): number {
-  const tasks = Array.from({ length: instance.tasks }, (_, task) => task);
-  let best = Infinity;
-  for (const keys of permutations(tasks)) {
-    const order = orderBy(instance, keys);
-    for (let bits = 0; bits < 1 << tasks.length; bits++) {
-      best = Math.min(
-        best,
-        metricsOf(instance, { assignment: tasks.map((task) => (bits >> task) & 1), order })[metric]!,
-      );
-    }
-  }
-  return best;
-}
-
 test.each<[Metric, Feature[]]>([
   ["mean_completion", ["speeds"]],
   ["mean_completion", []],
@@ -72,7 +42,7 @@ test.each<[Metric, Feature[]]>([
   ["makespan", ["edges"]],
 ])("solvers that choose the order find the optimum of %s with %j", async (objective, features) => {
   const instance = sampleInstance(Random.of("optimum"), 5, 2, features);
-  const expected = optimum(instance, objective);
+  const expected = bruteForce(instance)[objective]!;
   for (const [solver, params] of [
     [sa, { steps: 500 }],
     [mqhoaPlus, { steps: 200 }],

@@ -36,12 +36,14 @@ class IdleStretches {
 
 /**
  * Takes tasks by falling rank, parents first, and puts each where it finishes soonest, also in a gap
- * between earlier ones. A task in `pinned` goes to the machine given there.
+ * between earlier ones. A task in `pinned` goes to the machine given there. A `surcharge`, in seconds, is
+ * added to each finish before they are compared.
  */
 export function insertByRank(
   instance: Instance,
   ranks: Float64Array,
   pinned?: ReadonlyMap<number, number>,
+  surcharge: (task: number, machine: number) => number = () => 0,
 ): OrderedSchedule {
   const plan = new Plan(instance);
   const idle = Array.from({ length: instance.machines }, () => new IdleStretches());
@@ -52,7 +54,8 @@ export function insertByRank(
   const keys = ranks.map((rank) => -rank);
   for (const task of orderBy(instance, keys)) {
     const machine =
-      pinned?.get(task) ?? lowestOf(instance.machines, (other) => startOn(task, other) + plan.timeOn(task, other));
+      pinned?.get(task) ??
+      lowestOf(instance.machines, (other) => startOn(task, other) + plan.timeOn(task, other) + surcharge(task, other));
     const [start, time] = [startOn(task, machine), plan.timeOn(task, machine)];
     idle[machine]!.occupy(start, time);
     plan.place(task, machine, start + time);

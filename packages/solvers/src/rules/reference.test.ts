@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
-import { buildInstance, readInstance, type Schedule, timelineOf } from "@sweeplab/scheduling";
+import { readInstance, type Schedule, timelineOf } from "@sweeplab/scheduling";
 import { expect, it } from "vitest";
 import { dataPath, describeWithData, referenceRows } from "../../../../test/support/reference-data.ts";
+import { indexOf, topcuogluExample, topcuogluInstance } from "../../../../test/support/topcuoglu.ts";
 import { solvers } from "../index.ts";
 import { trial } from "../testing/trial.ts";
 
@@ -22,20 +23,15 @@ describeWithData("rules on public instances", () => {
     }
   });
 
-  it.each(["heft", "cpop"])("%s gives its paper's schedule, slot for slot", async (name) => {
-    const example = JSON.parse(readFileSync(dataPath("workflows", "topcuoglu-2002-example.json"), "utf8"));
-    const index = (id: string): number => Number(id.slice(1)) - 1;
-    const instance = buildInstance({
-      work: { times: example.tasks.flatMap(({ cost }) => cost), machines: 3 },
-      edges: example.edges.map(({ from, to, cost }) => ({ from: index(from), to: index(to), cost })),
-    });
+  it.each(["heft", "cpop"] as const)("%s gives its paper's schedule, slot for slot", async (name) => {
+    const instance = topcuogluInstance();
     const outcome = await trial(named(name), instance);
     const schedule = outcome.solution!() as Schedule;
     const { start } = timelineOf(instance, schedule);
     expect(outcome.value).toBe({ heft: 80, cpop: 86 }[name]);
-    for (const slot of example.expected[name].schedule) {
-      const task = index(slot.task);
-      expect([schedule.assignment[task], start[task]]).toEqual([index(slot.processor), slot.start]);
+    for (const slot of topcuogluExample().expected[name].schedule) {
+      const task = indexOf(slot.task);
+      expect([schedule.assignment[task], start[task]]).toEqual([indexOf(slot.processor), slot.start]);
     }
   });
 });

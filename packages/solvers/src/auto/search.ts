@@ -1,0 +1,38 @@
+import type { Objective, Random } from "@sweeplab/core";
+import { type Evaluator, type Instance, metricsIn, type SolverContext } from "@sweeplab/scheduling";
+import { Effort } from "./effort.ts";
+import { costFloor, weightOf } from "./terms.ts";
+
+/** Costs this close, as a share, differ by rounding alone. */
+export const ROUNDING = 1e-9;
+
+/** What the stages of a run share. They hand schedules on through the evaluator's best. */
+export class Search {
+  readonly instance: Instance;
+  readonly objective: Objective;
+  readonly evaluator: Evaluator;
+  readonly random: Random;
+  readonly effort: Effort;
+  /** Whether the cost is the highest busy time and nothing else. */
+  readonly isPeakLoad: boolean;
+  private readonly goodEnough: number;
+
+  constructor(context: SolverContext) {
+    this.instance = context.instance;
+    this.objective = context.objective;
+    this.evaluator = context.evaluator;
+    this.random = context.random;
+    this.isPeakLoad =
+      !this.evaluator.orderMatters &&
+      metricsIn(this.objective).length === 1 &&
+      weightOf(this.objective, "makespan") > 0;
+    const floor = costFloor(this.instance, this.objective);
+    this.goodEnough = floor + ROUNDING * Math.abs(floor);
+    this.effort = new Effort(context);
+  }
+
+  /** Whether a better schedule may exist, and less than this share of the effort is spent. */
+  isOpen(until: number): boolean {
+    return this.evaluator.bestCost > this.goodEnough && this.effort.progress < Math.min(1, until);
+  }
+}

@@ -1,0 +1,91 @@
+import { dualWeights, type Instance, orderBy, perInstance, type Schedule } from "@sweeplab/scheduling";
+import { heftSchedule } from "../heft.ts";
+import { minMinSchedule } from "../min-min.ts";
+import { ruleOrder } from "../operators/ordering.ts";
+import { byFinish, lowestOf, placeInTurn } from "../rules/plan.ts";
+import { reordered } from "./orders.ts";
+import type { Search } from "./search.ts";
+import { busyRates, hasAny, makespanFloor, makespanRate } from "./terms.ts";
+
+/** As multiples of the lower bound. */
+const DEADLINES = [Infinity, 1.02, 1.5, 3, 1.2, 2, 6];
+const WORK_PER_TIME = 15;
+
+/** The rule that `auto` never loses to. */
+export function baseline(instance: Instance): Schedule {
+  return instance.edges ? heftSchedule(instance) : minMinSchedule(instance);
+}
+
+/** Scores the quick constructions that suit the objective. */
+export function tryStarts(search: Search): void {
+  const { instance, objective, evaluator, effort } = search;
+  for (const build of constructions(search)) {
+    if (!search.isOpen(1)) return;
+    const { assignment, order } = reordered(instance, objective, build());
+    evaluator.score(assignment, order);
+    // On the largest instances these few scans would leave nothing for the search.
+    effort.spend(Math.min(WORK_PER_TIME * instance.times.length, 3e7));
+  }
+}
+
+function constructions({ instance, objective }: Search): (() => Schedule)[] {
+  const { tasks, machines, edges } = instance;
+  const order = ruleOrder(instance, objective);
+  const inRuleOrder = (assign: () => Int32Array) => (): Schedule => ({ assignment: assign(), order });
+  const found: (() => Schedule)[] = [];
+  if (hasAny(objective, "count_deviation", "load_ratio")) {
+    found.push(inRuleOrder(() => new Int32Array(tasks).map((_, task) => task % machines)));
+  }
+  if (hasAny(objective, "cost", "energy")) {
+    const rates = busyRates(instance, objective);
+    const rate = makespanRate(instance, objective);
+    for (const deadline of DEADLINES) {
+      // The tighter the deadline, the more a machine's time is worth beyond its price.
+      const scarce = dualWeights(instance).map((weight, machine) => rates[machine]! + (rate * weight) / deadline);
+      found.push(inRuleOrder(() => cheapestWithin(instance, scarce, deadline * (makespanFloor(instance) || 1))));
+    }
+  }
+  if (order) found.push(() => placeInTurn(instance, order, byFinish));
+  // Where messages are dear, one machine alone can beat every rule.
+  if (edges) found.push(inRuleOrder(() => new Int32Array(tasks).fill(fastestMachine(instance))));
+  found.push(inRuleOrder(() => cheapestWithin(instance, dualWeights(instance), 0)));
+  found.push(inRuleOrder(() => cheapestWithin(instance, dualWeights(instance), makespanFloor(instance))));
+  return found;
+}
+
+const longestFirst = perInstance((instance) => {
+  const { tasks, machines, times } = instance;
+  const weights = dualWeights(instance);
+  const keys = new Float64Array(tasks).map((_, task) => {
+    const cost = (machine: number): number => weights[machine]! * times[task * machines + machine]!;
+    return -cost(lowestOf(machines, cost));
+  });
+  return orderBy({ tasks, machines, times }, keys);
+});
+
+/** Longest first, each task goes to the cheapest machine that it fits before the deadline, or else ends soonest on. */
+function cheapestWithin(instance: Instance, rates: Float64Array, deadline: number): Int32Array {
+  const { tasks, machines, times } = instance;
+  const loads = new Float64Array(machines);
+  const assignment = new Int32Array(tasks);
+  for (const task of longestFirst(instance)) {
+    let soonest = Infinity;
+    let least = Infinity;
+    for (let machine = 0; machine < machines; machine++) {
+      const seconds = times[task * machines + machine]!;
+      const end = Math.max(deadline, loads[machine]! + seconds);
+      if (end > soonest || (end === soonest && rates[machine]! * seconds >= least)) continue;
+      soonest = end;
+      least = rates[machine]! * seconds;
+      assignment[task] = machine;
+    }
+    loads[assignment[task]!]! += times[task * machines + assignment[task]!]!;
+  }
+  return assignment;
+}
+
+function fastestMachine({ machines, times }: Instance): number {
+  const totals = new Float64Array(machines);
+  for (let cell = 0; cell < times.length; cell++) totals[cell % machines]! += times[cell]!;
+  return lowestOf(machines, (machine) => totals[machine]!);
+}
