@@ -99,10 +99,13 @@ async function pageLoads(link: URL): Promise<Figure[]> {
     for (let visit = 0; visit < ROUNDS; visit++) {
       const page = await browser.newPage({ storageState });
       const startedAt = performance.now();
-      const shown = (selector: string): Promise<number> =>
-        page
-          .waitForFunction(`document.querySelector("${selector}")`, null, { timeout: 120_000, polling: 20 })
-          .then(() => (performance.now() - startedAt) / 1000);
+      // Playwright's own waiting looks only twice a second.
+      const shown = async (selector: string): Promise<number> => {
+        await page.evaluate(
+          `new Promise((seen) => setInterval(() => document.querySelector("${selector}") && seen(), 20))`,
+        );
+        return (performance.now() - startedAt) / 1000;
+      };
       await page.goto(new URL(sweepLink("stored"), link).href, { waitUntil: "commit" });
       visits.push({
         controls: await shown(".tabs"),
