@@ -1,4 +1,4 @@
-import { gridPoints, gridSize, type Params, positionOf, type Space, SpaceRules, valueAt } from "@sweeplab/core";
+import { gridPoints, gridSize, type Params, positionOf, type Random, type Space, SpaceRules, valueAt } from "@sweeplab/core";
 
 /** A configuration, and where it lies in the unit cube: a position per dimension, NaN where inactive. */
 export interface Candidate {
@@ -13,11 +13,14 @@ const MAX_DRAWS = 2000;
 /** Turns points into allowed configurations, and hands each out once. */
 export class Candidates {
   private readonly rules: SpaceRules;
+  /** The parameters that conditions read. */
+  private readonly parents: Set<string>;
   private readonly taken = new Set<string>();
   private readonly walk: Iterator<Params> | undefined;
 
   constructor(readonly space: Space) {
     this.rules = new SpaceRules(space);
+    this.parents = new Set(this.rules.conditions.flatMap((condition) => condition?.names ?? []));
     this.walk = gridSize(space) <= MAX_WALKED ? gridPoints(space)[Symbol.iterator]() : undefined;
   }
 
@@ -30,10 +33,20 @@ export class Candidates {
     return this.take(this.rules.assemble((dimension, index) => valueAt(dimension, point[index]!)));
   }
 
-  /** Any untaken configuration, drawn with `uniform`; undefined when none is left. */
-  takeAny(uniform: () => number): Candidate | undefined {
+  /** Of `count` drawn points, the one with the lowest score that can be taken. Scored points are NaN where inactive. */
+  takeBest(count: number, draw: () => Float64Array, score: (point: Float64Array) => number): Candidate | undefined {
+    const scored = Array.from({ length: count }, draw).map((point) => ({ point, score: score(this.masked(point)) }));
+    for (const { point } of scored.sort((a, b) => a.score - b.score)) {
+      const candidate = this.takeAt(point);
+      if (candidate) return candidate;
+    }
+    return undefined;
+  }
+
+  /** Any untaken configuration, drawn uniformly; undefined when none is left. */
+  takeAny(random: Random): Candidate | undefined {
     for (let draw = 0; draw < (this.walk ? 20 : MAX_DRAWS); draw++) {
-      const candidate = this.takeAt(this.space.dimensions.map(uniform));
+      const candidate = this.takeAt(this.space.dimensions.map(() => random.float()));
       if (candidate) return candidate;
     }
     for (let next = this.walk?.next(); next && !next.done; next = this.walk?.next()) {
@@ -41,6 +54,18 @@ export class Candidates {
       if (candidate) return candidate;
     }
     return undefined;
+  }
+
+  /** `point` with NaN in the dimensions that its other positions make inactive. */
+  masked(point: Float64Array): Float64Array {
+    if (this.parents.size === 0) return point;
+    const params: Params = {};
+    return point.map((position, axis) => {
+      if (!this.rules.isActive(axis, params)) return Number.NaN;
+      const dimension = this.space.dimensions[axis]!;
+      if (this.parents.has(dimension.name)) params[dimension.name] = valueAt(dimension, position);
+      return position;
+    });
   }
 
   private take(params: Params | undefined): Candidate | undefined {

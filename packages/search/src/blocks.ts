@@ -1,0 +1,17 @@
+import type { SearchScope } from "./strategy.ts";
+
+/** A block is one instance with one seed. Costs are only ever compared within a block. */
+export interface Block {
+  instance: number;
+  seed: number;
+}
+
+/** How many blocks there are; `defaultSeeds` stands in when the sweep file gives no `seeds:`. */
+export const blockCount = ({ instances, seeds, deterministic }: SearchScope, defaultSeeds: number): number =>
+  instances * (deterministic ? 1 : (seeds ?? defaultSeeds));
+
+/** Every instance has its turn before any has another seed. */
+export const blockAt = (index: number, instances: number): Block => ({
+  instance: index % instances,
+  seed: Math.floor(index / instances) + 1,
+});

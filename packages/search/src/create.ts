@@ -1,0 +1,42 @@
+import { gridSize, InputError, Random } from "@sweeplab/core";
+import { blockCount } from "./blocks.ts";
+import { Candidates } from "./candidates.ts";
+import { FullRuns } from "./full-runs.ts";
+import { LatinHypercube } from "./latin-hypercube.ts";
+import { Race } from "./race/race.ts";
+import type { SearchScope, SearchSettings, Strategy } from "./strategy.ts";
+import { TpeSampler } from "./tpe.ts";
+
+/** A search holds its trials in memory. */
+const MAX_TRIALS = 1_000_000;
+/** `random` needs no results to go on; this only bounds what the coordinator has to track. */
+const RANDOM_PARALLEL = 20_000;
+
+/** Refuses a number of `trials` that the strategy cannot work with. The error's path lies within `search:`. */
+export function checkSearch({ strategy, trials }: SearchSettings, scope: SearchScope): void {
+  if (trials > MAX_TRIALS) throw new InputError(`received ${trials}; a search has at most ${MAX_TRIALS}`, ["trials"]);
+  if (strategy === "race") return;
+  const blocks = blockCount(scope, 1);
+  const needed = blocks * Math.min(2, gridSize(scope.space));
+  if (trials >= needed) return;
+  const cause = `${strategy} runs each configuration ${blocks} time(s), once for every instance and seed`;
+  throw new InputError(`received ${trials}, but ${cause}; give at least ${needed}, or use strategy: race`, ["trials"]);
+}
+
+export function createStrategy(settings: SearchSettings, scope: SearchScope): Strategy {
+  checkSearch(settings, scope);
+  const { strategy, trials, seed } = settings;
+  const candidates = new Candidates(scope.space);
+  const random = Random.of(strategy, seed);
+  const size = gridSize(scope.space);
+  // A lone configuration, such as an untuned baseline, has nobody to race.
+  if (strategy === "race" && size > 1) return new Race(settings, scope, candidates, random);
+
+  const count = Math.max(1, Math.floor(trials / blockCount(scope, 1)));
+  return strategy === "tpe"
+    ? new FullRuns(new TpeSampler(candidates, count, random), scope, settings)
+    : new FullRuns(new LatinHypercube(candidates, Math.min(count, size), random), scope, {
+        trials,
+        parallel: strategy === "random" ? RANDOM_PARALLEL : settings.parallel,
+      });
+}

@@ -1,0 +1,102 @@
+import { type Dimension, levelCount } from "@sweeplab/core";
+import { mean, square } from "@sweeplab/stats";
+import { categoriesOf, positionsAlong, spreadAlong } from "../parzen.ts";
+
+/** In standard deviations of the leaders, squared: what another choice counts for, and where similarity halves. */
+const CHOICE_DISTANCE = 4;
+const REACH = 4;
+/** Keeps the leaders' covariance invertible. */
+const MIN_VARIANCE = 0.0001;
+/** The share of similarity that parameters earn one by one, which carries a lesson about one of them anywhere. */
+const SEPARATE_SHARE = 0.5;
+const INACTIVE = -1000;
+
+/**
+ * How alike two configurations are expected to perform, from 0 to 1. Distance is measured by the leaders' covariance
+ * (Mahalanobis), so it is short along a ridge of good settings and long across one.
+ */
+export class Kernel {
+  private readonly scaleAxes: number[];
+  private readonly choiceAxes: number[];
+  private readonly means: number[];
+  private readonly factor: number[][];
+  private readonly reaches: number[];
+
+  constructor(dimensions: readonly Dimension[], points: readonly Float64Array[], leaders: readonly Float64Array[]) {
+    const varied = [...dimensions.keys()].filter((axis) => levelCount(dimensions[axis]!) > 1);
+    this.scaleAxes = varied.filter((axis) => !categoriesOf(dimensions[axis]!));
+    this.choiceAxes = varied.filter((axis) => categoriesOf(dimensions[axis]!));
+    this.means = this.scaleAxes.map((axis) => {
+      const active = positionsAlong(leaders, axis);
+      return active.length === 0 ? 0.5 : mean(active);
+    });
+    this.factor = cholesky(this.covariance(leaders));
+    this.reaches = this.scaleAxes.map((axis) => 3 * spreadAlong(points, axis) + 0.03);
+  }
+
+  /** What `similarity` reads: whitened positions, then each position on its own scale, then the choices. */
+  features(point: Float64Array): Float64Array {
+    const count = this.scaleAxes.length;
+    const features = new Float64Array(2 * count + this.choiceAxes.length);
+    for (let row = 0; row < count; row++) {
+      const factors = this.factor[row]!;
+      let rest = this.offset(point, row);
+      for (let column = 0; column < row; column++) rest -= factors[column]! * features[column]!;
+      features[row] = rest / factors[row]!;
+      const position = point[this.scaleAxes[row]!]!;
+      features[count + row] = Number.isNaN(position) ? INACTIVE : position / this.reaches[row]!;
+    }
+    features.set(this.choiceAxes.map((axis) => point[axis] || INACTIVE), 2 * count);
+    return features;
+  }
+
+  similarity(a: Float64Array, b: Float64Array): number {
+    const count = this.scaleAxes.length;
+    let joint = 0;
+    let separate = 0;
+    for (let index = 0; index < count; index++) {
+      const whitened = a[index]! - b[index]!;
+      const plain = a[count + index]! - b[count + index]!;
+      joint += whitened * whitened;
+      separate += 1 / (1 + plain * plain);
+    }
+    for (let index = 2 * count; index < a.length; index++) {
+      if (a[index] === b[index]) separate++;
+      else joint += CHOICE_DISTANCE;
+    }
+    const axes = a.length - count;
+    return (1 - SEPARATE_SHARE) / (1 + joint / (REACH * axes)) + (SEPARATE_SHARE * separate * separate) / (axes * axes);
+  }
+
+  /** An inactive parameter counts as lying at the mean. */
+  private offset(point: Float64Array, index: number): number {
+    return point[this.scaleAxes[index]!]! - this.means[index]! || 0;
+  }
+
+  /** Correlations are trusted less when there are few points for the number of parameters. */
+  private covariance(points: readonly Float64Array[]): number[][] {
+    const { scaleAxes } = this;
+    return scaleAxes.map((axis, row) =>
+      scaleAxes.map((_, column) => {
+        const sum = points.reduce((total, point) => total + this.offset(point, row) * this.offset(point, column), 0);
+        if (row !== column) return sum / (points.length + scaleAxes.length);
+        return Math.max(square(spreadAlong(points, axis)), sum / points.length) + MIN_VARIANCE;
+      }),
+    );
+  }
+}
+
+/** The lower triangle L with L Lᵀ = `matrix`. */
+function cholesky(matrix: readonly (readonly number[])[]): number[][] {
+  const lower: number[][] = [];
+  for (const [index, entries] of matrix.entries()) {
+    const row: number[] = [];
+    lower.push(row);
+    for (let column = 0; column <= index; column++) {
+      const other = lower[column]!;
+      const rest = row.reduce((left, value, earlier) => left - value * other[earlier]!, entries[column]!);
+      row.push(column === index ? Math.sqrt(rest) : rest / other[column]!);
+    }
+  }
+  return lower;
+}

@@ -1,0 +1,90 @@
+import { clamp, type Dimension, type Random } from "@sweeplab/core";
+import type { Candidate, Candidates } from "../candidates.ts";
+import { anyChoice, categoriesOf, Parzen, spreadAlong } from "../parzen.ts";
+import type { Standings } from "./standings.ts";
+
+/** The kernels' least width at the start of a search, and the share of it that is left at the end. */
+const FIRST_WIDTH = 0.08;
+const LAST_SHARE = 0.3;
+/** Relative to the leaders' spread: a kernel's width, and a step along the difference of two of them. */
+const WIDTH = 0.3;
+const STRIDE = 0.6;
+/** The chance of redrawing each choice, and of insisting on one; both fall to 0 as the trials are spent. */
+const REDRAW_CHANCE = 0.3;
+const INSIST_CHANCE = 0.6;
+/** The surrogate picks from up to this many draws; few draws explore, and many exploit. */
+const MAX_DRAWS = 10;
+/** The chance, by the end of a search, that a newcomer is the surrogate's own optimum. */
+const CLIMB_CHANCE = 0.25;
+const CLIMB = { steps: 50, width: 0.03, redrawChance: 0.1, stride: 0.25 };
+
+/** Finds one new configuration near the leaders. */
+export class Scout {
+  private readonly dimensions: readonly Dimension[];
+  private readonly nearLeaders: Parzen;
+
+  /** `progress` is the share of the trials that is spent. */
+  constructor(
+    private readonly candidates: Candidates,
+    private readonly standings: Standings,
+    private readonly progress: number,
+    private readonly random: Random,
+  ) {
+    this.dimensions = candidates.space.dimensions;
+    const floor = FIRST_WIDTH * Math.exp(progress * Math.log(LAST_SHARE));
+    const widths = this.dimensions.map((dimension, axis) =>
+      categoriesOf(dimension)
+        ? REDRAW_CHANCE * (1 - progress)
+        : Math.max(floor, WIDTH * spreadAlong(standings.leaders, axis)),
+    );
+    this.nearLeaders = new Parzen(this.dimensions, standings.leaders, widths);
+  }
+
+  newcomer(): Candidate | undefined {
+    const { progress, random } = this;
+    const special =
+      random.float() < CLIMB_CHANCE * progress * progress
+        ? this.climb()
+        : random.float() < INSIST_CHANCE * (1 - progress)
+          ? this.insist()
+          : undefined;
+    return special ?? this.candidates.takeBest(1 + random.below(MAX_DRAWS), this.draw, this.predict);
+  }
+
+  /** A choice that lost early, while its companions were untuned, would otherwise never get past the surrogate. */
+  private insist(): Candidate | undefined {
+    const { dimensions, random } = this;
+    const axes = [...dimensions.keys()].filter((axis) => categoriesOf(dimensions[axis]!) > 1);
+    const axis = axes[random.below(axes.length)];
+    if (axis === undefined) return undefined;
+    const choice = anyChoice(categoriesOf(dimensions[axis]!), random);
+    return this.candidates.takeBest(MAX_DRAWS, () => this.draw().with(axis, choice), this.predict);
+  }
+
+  private climb(): Candidate | undefined {
+    const { candidates, dimensions } = this;
+    const widths = dimensions.map((dimension) => (categoriesOf(dimension) ? CLIMB.redrawChance : CLIMB.width));
+    let best = { point: this.draw(), rating: Infinity };
+    for (let step = 0; step < MAX_DRAWS + CLIMB.steps; step++) {
+      const point = step < MAX_DRAWS ? this.draw() : this.draw(new Parzen(dimensions, [best.point], widths), CLIMB.stride);
+      const rating = this.predict(candidates.masked(point));
+      if (rating < best.rating) best = { point, rating };
+    }
+    return candidates.takeAt(best.point);
+  }
+
+  /** The difference of two leaders points along the ridges that they lie on, which round kernels cannot follow. */
+  private readonly draw = (parzen: Parzen = this.nearLeaders, stride: number = STRIDE): Float64Array => {
+    const { dimensions, random } = this;
+    const { leaders } = this.standings;
+    const [from, to] = [leaders[random.below(leaders.length)]!, leaders[random.below(leaders.length)]!];
+    const length = stride * random.normal();
+    return parzen
+      .sample(random)
+      .map((position, axis) =>
+        categoriesOf(dimensions[axis]!) ? position : clamp(position + (length * (to[axis]! - from[axis]!) || 0), 0, 1),
+      );
+  };
+
+  private readonly predict = (point: Float64Array): number => this.standings.surrogate.predict(point);
+}

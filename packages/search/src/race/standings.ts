@@ -1,0 +1,67 @@
+import type { Dimension } from "@sweeplab/core";
+import type { Candidate } from "../candidates.ts";
+import { Kernel } from "./kernel.ts";
+import { type Observation, Surrogate } from "./surrogate.ts";
+
+/** A configuration in a race. */
+export interface Racer extends Candidate {
+  /** By block; undefined while the trial is untold. */
+  costs: Map<number, number | undefined>;
+}
+
+export interface RaceTrial {
+  racer: Racer;
+  block: number;
+}
+
+/** What the told trials say about the configurations that ran lately. */
+export interface Standings {
+  /** Best first. */
+  order: Racer[];
+  /** The points of the best fifth. */
+  leaders: Float64Array[];
+  /** Those that failed on a block where another did not. They come last. */
+  failed: Set<Racer>;
+  surrogate: Surrogate;
+  /** How many trials it rests on. */
+  trials: number;
+}
+
+/** Fitting takes time and memory in the square of this. */
+export const MAX_RATED = 1000;
+const LEADING_SHARE = 0.2;
+const MIN_LEADERS = 4;
+/** Fewer leaders than this say little about the shape of the good region. */
+const MIN_SHAPING_LEADERS = 20;
+
+export function rate(dimensions: readonly Dimension[], told: readonly RaceTrial[], previous?: Standings): Standings {
+  const indexes = new Map<Racer, number>();
+  const blocks = new Map<number, Observation[]>();
+  let trials = 0;
+  for (; trials < told.length; trials++) {
+    const { racer, block } = told[told.length - 1 - trials]!;
+    if (!indexes.has(racer)) {
+      if (indexes.size === MAX_RATED) break;
+      indexes.set(racer, indexes.size);
+    }
+    if (!blocks.has(block)) blocks.set(block, []);
+    blocks.get(block)!.push({ point: indexes.get(racer)!, cost: racer.costs.get(block)! });
+  }
+  const racers = [...indexes.keys()];
+  const points = racers.map(({ point }) => point);
+  const shape = previous && previous.leaders.length >= MIN_SHAPING_LEADERS ? previous.leaders : points;
+  const surrogate = new Surrogate(new Kernel(dimensions, points, shape), points, [...blocks.values()]);
+
+  const failed = new Set(avoidableFailures(blocks.values()).map(({ point }) => racers[point]!));
+  const { ratings } = surrogate;
+  const order = [...racers.keys()]
+    .sort((a, b) => Number(failed.has(racers[a]!)) - Number(failed.has(racers[b]!)) || ratings[a]! - ratings[b]!)
+    .map((index) => racers[index]!);
+  const leading = order.slice(0, Math.max(MIN_LEADERS, Math.round(LEADING_SHARE * order.length)));
+  return { order, leaders: leading.map(({ point }) => point), failed, surrogate, trials };
+}
+
+function avoidableFailures(blocks: Iterable<readonly Observation[]>): Observation[] {
+  const solvable = [...blocks].filter((block) => block.some(({ cost }) => cost !== Infinity));
+  return solvable.flat().filter(({ cost }) => cost === Infinity);
+}

@@ -1,0 +1,112 @@
+import { centredRanks } from "../ranks.ts";
+import type { Kernel } from "./kernel.ts";
+
+/** A finished trial: an index into the surrogate's points, and its cost. */
+export interface Observation {
+  point: number;
+  cost: number;
+}
+
+/** Variances, where that of the smooth trend is 1: of one trial's rank, and of what is peculiar to a configuration. */
+const NOISE = 0.07;
+const PECULIARITY = 0.005;
+const MAX_STEPS = 50;
+const TOLERANCE = 0.001;
+
+/**
+ * Predicts how a configuration ranks against others on the same block, lower being better: the mean of a Gaussian
+ * process. Each trial thus informs the rating of every similar configuration, which a paired test cannot do.
+ */
+export class Surrogate {
+  /** Of each of the points. */
+  readonly ratings: Float64Array;
+  private readonly features: Float64Array[];
+  private readonly weights: Float64Array;
+
+  /** `blocks` holds the observations of each block. */
+  constructor(
+    private readonly kernel: Kernel,
+    points: readonly Float64Array[],
+    blocks: readonly (readonly Observation[])[],
+  ) {
+    this.features = points.map((point) => kernel.features(point));
+    const similarities = this.similarities();
+    const owners = blocks.flat().map(({ point }) => point);
+    const byPoint = (values: Float64Array): Float64Array => {
+      const sums = new Float64Array(points.length);
+      for (let index = 0; index < values.length; index++) sums[owners[index]!]! += values[index]!;
+      return sums;
+    };
+    const ranks = Float64Array.from(blocks.flatMap((block) => centredRanks(block.map(({ cost }) => cost))));
+    const solution = solve(ranks, (values) => {
+      const trend = multiply(similarities, byPoint(values));
+      // Centring fits only differences within a block, so a block of strong rivals does not count against them.
+      return centre(values.map((value, index) => trend[owners[index]!]! + NOISE * value), blocks);
+    });
+    this.weights = byPoint(solution);
+    this.ratings = multiply(similarities, this.weights);
+  }
+
+  predict(point: Float64Array): number {
+    const { kernel, features, weights } = this;
+    const own = kernel.features(point);
+    let rating = 0;
+    for (let index = 0; index < weights.length; index++) rating += weights[index]! * kernel.similarity(own, features[index]!);
+    return rating;
+  }
+
+  private similarities(): Float64Array[] {
+    const { kernel, features } = this;
+    const rows = features.map(() => new Float64Array(features.length));
+    for (const [index, row] of rows.entries()) {
+      for (let other = 0; other < index; other++) {
+        row[other] = rows[other]![index] = kernel.similarity(features[index]!, features[other]!);
+      }
+      row[index] = 1 + PECULIARITY;
+    }
+    return rows;
+  }
+}
+
+function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let index = 0; index < a.length; index++) sum += a[index]! * b[index]!;
+  return sum;
+}
+
+const multiply = (rows: readonly Float64Array[], vector: Float64Array): Float64Array =>
+  vector.map((_, index) => dot(rows[index]!, vector));
+
+/** Subtracts each block's mean from its stretch of `values`, in place. */
+function centre(values: Float64Array, blocks: readonly { length: number }[]): Float64Array {
+  let start = 0;
+  for (const { length } of blocks) {
+    let sum = 0;
+    for (let index = start; index < start + length; index++) sum += values[index]!;
+    for (let index = start; index < start + length; index++) values[index]! -= sum / length;
+    start += length;
+  }
+  return values;
+}
+
+/** The x with apply(x) = target, by conjugate gradients: a few dozen products where factorising would be cubic. */
+function solve(target: Float64Array, apply: (vector: Float64Array) => Float64Array): Float64Array {
+  const solution = new Float64Array(target.length);
+  const [residual, direction] = [target.slice(), target.slice()];
+  let error = dot(residual, residual);
+  const tolerated = TOLERANCE * error;
+  for (let step = 0; step < MAX_STEPS && error > tolerated; step++) {
+    const image = apply(direction);
+    const length = error / dot(direction, image);
+    for (let index = 0; index < target.length; index++) {
+      solution[index]! += length * direction[index]!;
+      residual[index]! -= length * image[index]!;
+    }
+    const previous = error;
+    error = dot(residual, residual);
+    for (let index = 0; index < target.length; index++) {
+      direction[index] = residual[index]! + (error / previous) * direction[index]!;
+    }
+  }
+  return solution;
+}

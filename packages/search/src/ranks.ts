@@ -1,0 +1,22 @@
+import { midranks } from "@sweeplab/stats";
+
+/** Each cost's place among `costs`, spread evenly over (-1, 1) with the lowest first. Ties share their mean place. */
+export function centredRanks(costs: readonly number[]): number[] {
+  return Array.from(midranks(costs), (rank) => (2 * rank - 1) / costs.length - 1);
+}
+
+/**
+ * Those with the fewest failures first, and among them the lowest mean rank, so that no instance's scale counts.
+ * Every item has a cost for each of the same blocks.
+ */
+export function bestFirst<Item>(items: readonly Item[], costsOf: (item: Item) => readonly number[]): Item[] {
+  const rows = items.map(costsOf);
+  const totals = new Float64Array(rows.length);
+  for (const block of rows[0]?.keys() ?? []) {
+    const ranks = midranks(rows.map((row) => row[block]!));
+    for (let row = 0; row < rows.length; row++) totals[row]! += ranks[row]!;
+  }
+  const failures = rows.map((row) => row.filter((cost) => cost === Infinity).length);
+  const order = [...items.keys()].sort((a, b) => failures[a]! - failures[b]! || totals[a]! - totals[b]!);
+  return order.map((index) => items[index]!);
+}
