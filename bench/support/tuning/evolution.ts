@@ -1,6 +1,6 @@
 import { buildSpace, type Params, Random } from "@sweeplab/core";
-import { type Scenario, times } from "./scenario.ts";
 import { square, sum } from "@sweeplab/stats";
+import { type Scenario, times } from "./scenario.ts";
 
 const VARIABLES = 6;
 const EVALUATIONS = 500;

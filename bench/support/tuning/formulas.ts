@@ -1,6 +1,6 @@
 import { buildSpace, type Params, Random } from "@sweeplab/core";
-import { noiseOf, type Scenario, times } from "./scenario.ts";
 import { square, sum } from "@sweeplab/stats";
+import { noiseOf, type Scenario, times } from "./scenario.ts";
 
 const HELD_OUT = 200;
 

@@ -19,7 +19,12 @@ export interface Peer {
 function findPeer(name: string, program: string, driver: string, versionCall: string[]): Peer | undefined {
   const { status, stdout } = spawnSync(program, versionCall, { encoding: "utf8" });
   if (status !== 0) return undefined;
-  return { name, program, version: stdout.trim(), driver: fileURLToPath(new URL(`../../peers/${driver}`, import.meta.url)) };
+  return {
+    name,
+    program,
+    version: stdout.trim(),
+    driver: fileURLToPath(new URL(`../../peers/${driver}`, import.meta.url)),
+  };
 }
 
 export const findOptuna = (): Peer | undefined =>
@@ -97,7 +102,10 @@ function retyped({ space }: Scenario, params: Params): Params {
     .filter(({ name }) => name in params)
     .map((dimension) => {
       const text = String(params[dimension.name]);
-      const value = dimension.type === "range" ? Number(text) : dimension.choices.find((choice) => [String(choice), String(choice).toUpperCase()].includes(text));
+      const value =
+        dimension.type === "range"
+          ? Number(text)
+          : dimension.choices.find((choice) => [String(choice), String(choice).toUpperCase()].includes(text));
       return [dimension.name, value];
     });
   return Object.fromEntries(entries);

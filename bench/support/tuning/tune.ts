@@ -14,7 +14,11 @@ async function tune(scenario: Scenario, settings: SearchSettings): Promise<Param
   }
 }
 
-export async function ownWinners(scenario: Scenario, settings: Omit<SearchSettings, "seed">, seeds: readonly number[]): Promise<Params[]> {
+export async function ownWinners(
+  scenario: Scenario,
+  settings: Omit<SearchSettings, "seed">,
+  seeds: readonly number[],
+): Promise<Params[]> {
   const winners: Params[] = [];
   for (const seed of seeds) winners.push(await tune(scenario, { ...settings, seed }));
   return winners;

@@ -1,4 +1,13 @@
-import { gridPoints, gridSize, type Params, positionOf, type Random, type Space, SpaceRules, valueAt } from "@sweeplab/core";
+import {
+  gridPoints,
+  gridSize,
+  type Params,
+  positionOf,
+  type Random,
+  type Space,
+  SpaceRules,
+  valueAt,
+} from "@sweeplab/core";
 
 /** A configuration, and where it lies in the unit cube: a position per dimension, NaN where inactive. */
 export interface Candidate {

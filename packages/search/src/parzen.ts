@@ -1,4 +1,4 @@
-import { clamp, type Dimension, levelCount, type Random } from "@sweeplab/core";
+import { clamp, type Dimension, gapAt, type Random } from "@sweeplab/core";
 import { standardDeviation } from "@sweeplab/stats";
 
 /** How many unordered choices a dimension has; 0 when its positions lie on a scale. */
@@ -8,8 +8,8 @@ export const categoriesOf = (dimension: Dimension): number =>
 /** The position of one of `categories` choices, exactly as a configuration with that choice has it. */
 export const anyChoice = (categories: number, random: Random): number => (random.below(categories) + 0.5) / categories;
 
-/** A kernel narrower than this share of one step would never reach the neighbouring values. */
-const MIN_STEP_SHARE = 0.3;
+/** A kernel narrower than this share of the gap between two values would hardly ever cross it. */
+const MIN_GAP_SHARE = 0.4;
 const NORMAL_PEAK = 1 / Math.sqrt(2 * Math.PI);
 
 /**
@@ -18,31 +18,28 @@ const NORMAL_PEAK = 1 / Math.sqrt(2 * Math.PI);
  */
 export class Parzen {
   private readonly categories: number[];
-  private readonly widths: number[];
 
   /** `widths` has, per dimension, the kernels' standard deviation, or the chance of redrawing an unordered choice. */
   constructor(
-    dimensions: readonly Dimension[],
+    private readonly dimensions: readonly Dimension[],
     private readonly centres: readonly Float64Array[],
-    widths: readonly number[],
+    private readonly widths: readonly number[],
   ) {
     this.categories = dimensions.map(categoriesOf);
-    this.widths = dimensions.map((dimension, axis) =>
-      this.categories[axis] ? widths[axis]! : Math.max(widths[axis]!, MIN_STEP_SHARE / levelCount(dimension)),
-    );
   }
 
   /** A point with a position in every dimension. Earlier centres are likelier, falling linearly to the last. */
   sample(random: Random): Float64Array {
     const centre = this.centres[Math.min(random.below(this.centres.length), random.below(this.centres.length))]!;
-    const point = new Float64Array(centre.length);
-    for (let axis = 0; axis < point.length; axis++) {
-      const [position, width, categories] = [centre[axis]!, this.widths[axis]!, this.categories[axis]!];
-      const isRedrawn = Number.isNaN(position) || (categories > 0 && random.float() < width);
-      if (categories > 0) point[axis] = isRedrawn ? anyChoice(categories, random) : position;
-      else point[axis] = isRedrawn ? random.float() : clamp(position + width * random.normal(), 0, 1);
-    }
-    return point;
+    return centre.map((position, axis) => {
+      const width = this.widths[axis]!;
+      const categories = this.categories[axis]!;
+      if (categories > 0)
+        return Number.isNaN(position) || random.float() < width ? anyChoice(categories, random) : position;
+      if (Number.isNaN(position)) return random.float();
+      const reach = Math.max(width, MIN_GAP_SHARE * gapAt(this.dimensions[axis]!, position));
+      return clamp(position + reach * random.normal(), 0, 1);
+    });
   }
 
   /** The density at `point`, over the dimensions that are active in it, where uniform is 1. */

@@ -63,7 +63,11 @@ export class TpeSampler implements Sampler {
     const centres = good.map(({ point }) => point);
     const widths = this.widthsAround(centres);
     const likely = new Parzen(candidates.space.dimensions, centres, widths);
-    const unlikely = new Parzen(candidates.space.dimensions, bad.map(({ point }) => point), widths);
+    const unlikely = new Parzen(
+      candidates.space.dimensions,
+      bad.map(({ point }) => point),
+      widths,
+    );
     // Mixing two draws combines what different configurations got right.
     const draw = (): Float64Array => {
       const other = likely.sample(random);
@@ -79,7 +83,9 @@ export class TpeSampler implements Sampler {
     const floor = FIRST_WIDTH * Math.exp(-NARROWING * progress);
     const varied = dimensions.filter((dimension) => levelCount(dimension) > 1).length;
     return dimensions.map((dimension, axis) =>
-      categoriesOf(dimension) ? Math.min(0.5, 2 / varied) * (1 - 0.7 * progress) : Math.max(floor, WIDTH * spreadAlong(centres, axis)),
+      categoriesOf(dimension)
+        ? Math.min(0.5, 2 / varied) * (1 - 0.7 * progress)
+        : Math.max(floor, WIDTH * spreadAlong(centres, axis)),
     );
   }
 }

@@ -74,6 +74,13 @@ export function positionOf(domain: Domain, value: ParameterValue): number {
   return ((domain.log ? Math.log(Number(value)) : Number(value)) - low) / (high - low);
 }
 
+/** How far the next value lies from `position`; 0 in a continuous range. */
+export function gapAt(domain: Domain, position: number): number {
+  if (domain.type === "choice" || !domain.log || domain.step === undefined) return 1 / levelCount(domain);
+  const [low, high] = scaledEnds(domain);
+  return Math.log1p(domain.step / Math.exp(low + position * (high - low))) / (high - low);
+}
+
 /** Half a step beyond each end gives the end values their full share of positions. */
 function scaledEnds({ min, max, log, step = 0 }: Range): [number, number] {
   if (!log) return [min - step / 2, max + step / 2];

@@ -1,5 +1,5 @@
 export { buildSpace, type SpaceEntry } from "./build.ts";
-export { clamp, type Dimension, levelCount, positionOf, valueAt } from "./dimension.ts";
+export { clamp, type Dimension, gapAt, levelCount, positionOf, valueAt } from "./dimension.ts";
 export { gridPoints, gridSize } from "./grid.ts";
 export type { SpaceMode } from "./read-dimension.ts";
 export { type Space, SpaceRules } from "./space.ts";

@@ -1,4 +1,4 @@
-import { type Dimension, levelCount } from "@sweeplab/core";
+import { type Dimension, gapAt, levelCount } from "@sweeplab/core";
 import { mean, square } from "@sweeplab/stats";
 import { categoriesOf, positionsAlong, spreadAlong } from "../parzen.ts";
 
@@ -30,7 +30,7 @@ export class Kernel {
       const active = positionsAlong(leaders, axis);
       return active.length === 0 ? 0.5 : mean(active);
     });
-    this.factor = cholesky(this.covariance(leaders));
+    this.factor = cholesky(this.covariance(dimensions, leaders));
     this.reaches = this.scaleAxes.map((axis) => 3 * spreadAlong(points, axis) + 0.03);
   }
 
@@ -46,7 +46,10 @@ export class Kernel {
       const position = point[this.scaleAxes[row]!]!;
       features[count + row] = Number.isNaN(position) ? INACTIVE : position / this.reaches[row]!;
     }
-    features.set(this.choiceAxes.map((axis) => point[axis] || INACTIVE), 2 * count);
+    features.set(
+      this.choiceAxes.map((axis) => point[axis] || INACTIVE),
+      2 * count,
+    );
     return features;
   }
 
@@ -74,13 +77,15 @@ export class Kernel {
   }
 
   /** Correlations are trusted less when there are few points for the number of parameters. */
-  private covariance(points: readonly Float64Array[]): number[][] {
+  private covariance(dimensions: readonly Dimension[], points: readonly Float64Array[]): number[][] {
     const { scaleAxes } = this;
     return scaleAxes.map((axis, row) =>
       scaleAxes.map((_, column) => {
         const sum = points.reduce((total, point) => total + this.offset(point, row) * this.offset(point, column), 0);
         if (row !== column) return sum / (points.length + scaleAxes.length);
-        return Math.max(square(spreadAlong(points, axis)), sum / points.length) + MIN_VARIANCE;
+        // Leaders that agree on a whole number must not put its neighbours out of reach.
+        const least = gapAt(dimensions[axis]!, this.means[row]!) / 2;
+        return Math.max(square(least), square(spreadAlong(points, axis)), sum / points.length) + MIN_VARIANCE;
       }),
     );
   }

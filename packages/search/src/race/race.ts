@@ -81,7 +81,8 @@ export class Race implements Strategy {
       [...costs].sort(([a], [b]) => a - b).flatMap(([, cost]) => cost ?? []);
     const isComplete = (racer: Racer): boolean => costsOf(racer).length === this.blocks;
     // Among those that have run on every block there is nothing left to predict.
-    const known = contenders.some(isComplete) || this.blocks === 1 ? bestFirst(this.racers.filter(isComplete), costsOf) : [];
+    const known =
+      contenders.some(isComplete) || this.blocks === 1 ? bestFirst(this.racers.filter(isComplete), costsOf) : [];
     return [...new Set([...known, ...contenders, ...order])].slice(0, count).map(({ params }) => params);
   }
 
@@ -108,7 +109,9 @@ export class Race implements Strategy {
     for (let lap = 0; lap < this.laps; lap++) {
       const block = this.heats++ % this.circuit;
       const reruns = this.heats % HEATS_PER_RERUN === 0 && this.asked > OPENING_SHARE * this.settings.trials;
-      const best = reruns ? this.standings?.order.slice(0, RERUN_PLACES).find(({ costs }) => !costs.has(block)) : undefined;
+      const best = reruns
+        ? this.standings?.order.slice(0, RERUN_PLACES).find(({ costs }) => !costs.has(block))
+        : undefined;
       this.enter(best ? [...newcomers, best] : newcomers, block);
     }
     return true;
@@ -131,7 +134,9 @@ export class Race implements Strategy {
     const { final } = this;
     const length = this.settings.trials - final.start;
     const first = Math.max(LAST_CONTENDERS, Math.min(length / TRIALS_PER_CONTENDER, this.racers.length));
-    const size = Math.round(first * Math.exp(((this.asked - final.start) / length) * Math.log(LAST_CONTENDERS / first)));
+    const size = Math.round(
+      first * Math.exp(((this.asked - final.start) / length) * Math.log(LAST_CONTENDERS / first)),
+    );
     // Until most have been rated, there is no ground for dropping any.
     const order = this.standings && this.ratedAt >= this.racers.length / 2 ? this.standings.order : this.racers;
     final.contenders = order.slice(0, size);

@@ -1,4 +1,4 @@
-import { clamp, type Dimension, type Random } from "@sweeplab/core";
+import { clamp, type Dimension, levelCount, type Random } from "@sweeplab/core";
 import type { Candidate, Candidates } from "../candidates.ts";
 import { anyChoice, categoriesOf, Parzen, spreadAlong } from "../parzen.ts";
 import type { Standings } from "./standings.ts";
@@ -9,9 +9,9 @@ const LAST_SHARE = 0.3;
 /** Relative to the leaders' spread: a kernel's width, and a step along the difference of two of them. */
 const WIDTH = 0.3;
 const STRIDE = 0.6;
-/** The chance of redrawing each choice, and of insisting on one; both fall to 0 as the trials are spent. */
+/** The chance of redrawing each choice, and of insisting on a value; both fall to 0 as the trials are spent. */
 const REDRAW_CHANCE = 0.3;
-const INSIST_CHANCE = 0.6;
+const INSIST_CHANCE = { choice: 0.6, scale: 0.15 };
 /** The surrogate picks from up to this many draws; few draws explore, and many exploit. */
 const MAX_DRAWS = 10;
 /** The chance, by the end of a search, that a newcomer is the surrogate's own optimum. */
@@ -41,24 +41,29 @@ export class Scout {
   }
 
   newcomer(): Candidate | undefined {
-    const { progress, random } = this;
-    const special =
-      random.float() < CLIMB_CHANCE * progress * progress
-        ? this.climb()
-        : random.float() < INSIST_CHANCE * (1 - progress)
-          ? this.insist()
-          : undefined;
-    return special ?? this.candidates.takeBest(1 + random.below(MAX_DRAWS), this.draw, this.predict);
+    return this.special() ?? this.candidates.takeBest(1 + this.random.below(MAX_DRAWS), this.draw, this.predict);
   }
 
-  /** A choice that lost early, while its companions were untuned, would otherwise never get past the surrogate. */
-  private insist(): Candidate | undefined {
+  private special(): Candidate | undefined {
+    const { progress, random } = this;
+    if (random.float() < CLIMB_CHANCE * progress * progress) return this.climb();
+    if (random.float() < INSIST_CHANCE.scale * (1 - progress)) return this.insist(false);
+    return random.float() < INSIST_CHANCE.choice * (1 - progress) ? this.insist(true) : undefined;
+  }
+
+  /**
+   * Gives one parameter a random value, and lets the surrogate pick only the rest. A value that lost early, while
+   * the other parameters were untuned, would otherwise never get another chance.
+   */
+  private insist(onChoice: boolean): Candidate | undefined {
     const { dimensions, random } = this;
-    const axes = [...dimensions.keys()].filter((axis) => categoriesOf(dimensions[axis]!) > 1);
+    const isEligible = (dimension: Dimension): boolean =>
+      levelCount(dimension) > 1 && categoriesOf(dimension) > 0 === onChoice;
+    const axes = [...dimensions.keys()].filter((axis) => isEligible(dimensions[axis]!));
     const axis = axes[random.below(axes.length)];
     if (axis === undefined) return undefined;
-    const choice = anyChoice(categoriesOf(dimensions[axis]!), random);
-    return this.candidates.takeBest(MAX_DRAWS, () => this.draw().with(axis, choice), this.predict);
+    const position = onChoice ? anyChoice(categoriesOf(dimensions[axis]!), random) : random.float();
+    return this.candidates.takeBest(MAX_DRAWS, () => this.draw().with(axis, position), this.predict);
   }
 
   private climb(): Candidate | undefined {
@@ -66,7 +71,8 @@ export class Scout {
     const widths = dimensions.map((dimension) => (categoriesOf(dimension) ? CLIMB.redrawChance : CLIMB.width));
     let best = { point: this.draw(), rating: Infinity };
     for (let step = 0; step < MAX_DRAWS + CLIMB.steps; step++) {
-      const point = step < MAX_DRAWS ? this.draw() : this.draw(new Parzen(dimensions, [best.point], widths), CLIMB.stride);
+      const point =
+        step < MAX_DRAWS ? this.draw() : this.draw(new Parzen(dimensions, [best.point], widths), CLIMB.stride);
       const rating = this.predict(candidates.masked(point));
       if (rating < best.rating) best = { point, rating };
     }

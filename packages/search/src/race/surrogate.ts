@@ -10,6 +10,8 @@ export interface Observation {
 /** Variances, where that of the smooth trend is 1: of one trial's rank, and of what is peculiar to a configuration. */
 const NOISE = 0.07;
 const PECULIARITY = 0.005;
+/** Ranks span 2. Merely ranking last, a region that fails on some instances could still lead on average. */
+const FAILURE_PENALTY = 6;
 const MAX_STEPS = 50;
 const TOLERANCE = 0.001;
 
@@ -37,11 +39,13 @@ export class Surrogate {
       for (let index = 0; index < values.length; index++) sums[owners[index]!]! += values[index]!;
       return sums;
     };
-    const ranks = Float64Array.from(blocks.flatMap((block) => centredRanks(block.map(({ cost }) => cost))));
-    const solution = solve(ranks, (values) => {
+    const solution = solve(centre(Float64Array.from(blocks.flatMap(scoresOf)), blocks), (values) => {
       const trend = multiply(similarities, byPoint(values));
       // Centring fits only differences within a block, so a block of strong rivals does not count against them.
-      return centre(values.map((value, index) => trend[owners[index]!]! + NOISE * value), blocks);
+      return centre(
+        values.map((value, index) => trend[owners[index]!]! + NOISE * value),
+        blocks,
+      );
     });
     this.weights = byPoint(solution);
     this.ratings = multiply(similarities, this.weights);
@@ -51,7 +55,8 @@ export class Surrogate {
     const { kernel, features, weights } = this;
     const own = kernel.features(point);
     let rating = 0;
-    for (let index = 0; index < weights.length; index++) rating += weights[index]! * kernel.similarity(own, features[index]!);
+    for (let index = 0; index < weights.length; index++)
+      rating += weights[index]! * kernel.similarity(own, features[index]!);
     return rating;
   }
 
@@ -66,6 +71,11 @@ export class Surrogate {
     }
     return rows;
   }
+}
+
+function scoresOf(block: readonly Observation[]): number[] {
+  const costs = block.map(({ cost }) => cost);
+  return centredRanks(costs).map((rank, index) => (costs[index] === Infinity ? rank + FAILURE_PENALTY : rank));
 }
 
 function dot(a: Float64Array, b: Float64Array): number {

@@ -1,0 +1,162 @@
+import { buildSpace, gridPoints, hashData, type Params, Random, type SpaceEntry } from "@sweeplab/core";
+import { square } from "@sweeplab/stats";
+import { describe, expect, it } from "vitest";
+import { checkSearch, createStrategy, type Proposal, type SearchScope, type SearchSettings } from "./index.ts";
+
+const conditional: SpaceEntry = {
+  params: {
+    mode: ["flat", "tree"],
+    depth: { min: 1, max: 64, type: "integer", log: true, default: 2, when: "mode == 'tree'" },
+    x: { min: -5, max: 5, default: -4 },
+    y: { min: -5, max: 5, default: -4 },
+  },
+  forbid: ["x > y + 4"],
+};
+
+/** 0 at mode tree, depth 8, x 1, y 2. */
+const loss = ({ mode, depth, x, y }: Params): number =>
+  (mode === "tree" ? square(Math.log(Number(depth) / 8)) : 5) + square(Number(x) - 1) + square(Number(y) - 2);
+
+const noisy = ({ params, instance, seed }: Proposal): number =>
+  loss(params) + 0.3 * Random.of(params, instance, seed).normal();
+
+interface Case extends Partial<SearchSettings>, Partial<Omit<SearchScope, "space">> {
+  entry?: SpaceEntry;
+  cost?: (proposal: Proposal) => number;
+  /** Asks for finalists after every result. */
+  peeks?: boolean;
+}
+
+/** Drives a strategy as the coordinator does. `untold` is the number outstanding before each result. */
+function search(options: Case): { proposals: Proposal[]; untold: number[]; finalists: Params[] } {
+  const { entry = conditional, cost = noisy, instances = 2, seeds, deterministic = false } = options;
+  const strategy = createStrategy(
+    { strategy: "race", trials: 200, seed: 1, parallel: 4, ...options },
+    { space: buildSpace(entry, undefined, "sampled"), instances, seeds, deterministic },
+  );
+  const proposals: Proposal[] = [];
+  const untold: number[] = [];
+  for (let told = 0; ; told++) {
+    for (let proposal = strategy.ask(); proposal; proposal = strategy.ask()) proposals.push(proposal);
+    if (told === proposals.length) return { proposals, untold, finalists: strategy.finalists(3) };
+    untold.push(proposals.length - told);
+    strategy.tell(cost(proposals[told]!));
+    if (options.peeks) strategy.finalists(1);
+  }
+}
+
+const distinct = (items: unknown[]): number => new Set(items.map(hashData)).size;
+
+describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
+  it.each<Case>([
+    {},
+    { seeds: 2 },
+    { deterministic: true, instances: 1 },
+    { deterministic: true, instances: 5, seeds: 9 },
+    { instances: 50 },
+    { parallel: 1 },
+    { parallel: 500 },
+    { trials: 4 },
+    { cost: () => 0 },
+    { cost: () => Infinity },
+  ])("spends its trials on allowed, distinct trials, starting with the default: %o", (options) => {
+    const { trials = 200, instances = 2, parallel = 4, seeds = Infinity, deterministic } = options;
+    const { proposals, untold, finalists } = search({ strategy, ...options });
+    expect(proposals).toHaveLength(trials);
+    expect(distinct(proposals)).toBe(trials);
+    expect(proposals[0]!.params).toEqual({ mode: "flat", x: -4, y: -4 });
+    const isAllowed = ({ params: { mode, depth, x, y }, instance, seed }: Proposal): boolean =>
+      (mode === "tree" ? Number.isInteger(depth) : depth === undefined) &&
+      Math.max(Math.abs(Number(x)), Math.abs(Number(y))) <= 5 &&
+      Number(x) <= Number(y) + 4 &&
+      Number.isInteger(instance) &&
+      instance < instances &&
+      seed >= 1 &&
+      seed <= (deterministic ? 1 : seeds);
+    expect(proposals.filter((proposal) => !isAllowed(proposal))).toEqual([]);
+    const limit = strategy === "random" ? Infinity : parallel;
+    expect(untold).toEqual(proposals.map((_, told) => Math.min(limit, trials - told)));
+    expect(distinct(finalists)).toBeGreaterThan(1);
+    expect(proposals.map(({ params }) => params)).toEqual(expect.arrayContaining(finalists));
+  });
+
+  it("follows its seed alone, even when asked for finalists on the way", () => {
+    const first = search({ strategy, trials: 60 });
+    expect(search({ strategy, trials: 60, peeks: true })).toEqual(first);
+    expect(search({ strategy, trials: 60, seed: 2 }).proposals).not.toEqual(first.proposals);
+  });
+
+  it("keeps its output, on which resuming an older search depends", () => {
+    expect(hashData(search({ strategy }))).toMatchSnapshot();
+  });
+
+  it("ignores each instance's scale and sign", () => {
+    const cost = (proposal: Proposal): number => (proposal.instance ? 1024 * noisy(proposal) : noisy(proposal) - 1000);
+    expect(search({ strategy, cost })).toEqual(search({ strategy }));
+  });
+
+  it("finds a good configuration", () => {
+    const losses = [1, 2, 3].map((seed) => loss(search({ strategy, seed, trials: 300 }).finalists[0]!));
+    expect(Math.max(...losses)).toBeLessThan(strategy === "random" ? 3 : 0.5);
+  });
+
+  it("names the best that it ran, when one trial tells all", () => {
+    const { proposals, finalists } = search({ strategy, deterministic: true, instances: 1 });
+    expect(finalists[0]).toEqual(proposals.toSorted((a, b) => noisy(a) - noisy(b))[0]!.params);
+  });
+
+  it("does not pick a configuration that fails on one instance, however well it does on the others", () => {
+    const cost = (proposal: Proposal): number =>
+      proposal.instance === 0 && Number(proposal.params.x) > 0 ? Infinity : noisy(proposal);
+    for (const seed of [1, 2, 3]) {
+      expect(search({ strategy, cost, instances: 4, seed }).finalists[0]!.x).toBeLessThanOrEqual(0);
+    }
+  });
+
+  it.each<Case>([{ seeds: 2 }, { deterministic: true }, { parallel: 100 }])("covers a small space: %o", (options) => {
+    const entry = { params: { a: [1, 2, 3, 4], b: ["x", "y", "z"] }, forbid: ["a == 2 & b == 'x'"] };
+    const cost = ({ params }: Proposal): number => Math.abs(Number(params.a) - 3) + (params.b === "z" ? 0 : 0.5);
+    const { proposals, finalists } = search({ strategy, entry, cost, ...options });
+    const grid = [...gridPoints(buildSpace(entry, undefined, "grid"))];
+    expect(new Set(proposals.map(({ params }) => hashData(params)))).toEqual(new Set(grid.map(hashData)));
+    expect(distinct(proposals)).toBe(proposals.length);
+    expect(finalists[0]).toEqual({ a: 3, b: "z" });
+  });
+
+  it("runs a lone configuration once on each instance and seed", () => {
+    const { proposals, finalists } = search({ strategy, entry: { params: { a: 1 } }, cost: () => 1, seeds: 3 });
+    expect(proposals).toHaveLength(6);
+    expect(finalists).toEqual([{ a: 1 }]);
+  });
+});
+
+it("random puts one configuration in each slice of every range", () => {
+  const entry = { params: { x: { min: 0, max: 50 }, y: { min: 0, max: 50 } } };
+  const { proposals } = search({ strategy: "random", entry, cost: () => 0, trials: 51, instances: 1 });
+  for (const name of ["x", "y"]) {
+    expect(distinct(proposals.slice(1).map(({ params }) => Math.floor(Number(params[name]))))).toBe(50);
+  }
+});
+
+it("race drops most configurations after one trial, and runs its winner many times", () => {
+  const { proposals, finalists } = search({ trials: 400, instances: 10 });
+  expect(distinct(proposals.map(({ params }) => params))).toBeGreaterThan(300);
+  expect(proposals.filter(({ params }) => params === finalists[0]).length).toBeGreaterThanOrEqual(5);
+});
+
+it("race tells close choices apart by giving the contenders most of the trials", () => {
+  const entry = { params: { choice: [..."abcdefghijklmnopqrst"] } };
+  const cost = ({ params, seed }: Proposal): number =>
+    (params.choice === "k" ? -0.7 : 0) + Random.of(params, seed).normal();
+  for (const seed of [1, 2, 3]) {
+    expect(search({ entry, cost, trials: 1000, instances: 1, seed }).finalists[0]).toEqual({ choice: "k" });
+  }
+});
+
+it("refuses trials that cannot compare two configurations, unless they are raced", () => {
+  const scope = { space: buildSpace(conditional, undefined, "sampled"), instances: 10, seeds: 3, deterministic: false };
+  const settings = { trials: 59, seed: 1, parallel: 16 };
+  expect(() => checkSearch({ ...settings, strategy: "tpe" }, scope)).toThrow(/received 59.*at least 60/);
+  expect(() => checkSearch({ ...settings, strategy: "race" }, scope)).not.toThrow();
+  expect(() => checkSearch({ ...settings, strategy: "race", trials: 1e9 }, scope)).toThrow(/at most 1000000/);
+});
