@@ -10,7 +10,7 @@ import { endlessSweep, isFinished, smallSweep, startService } from "./support/se
 const browser = await launchChromium();
 afterAll(() => browser.close());
 
-/** A browser that has opened the printed link. `mishaps` lists script errors and requests to other origins. */
+/** A browser that has opened the printed link. `mishaps` lists script errors, blocked content and requests to other origins. */
 async function signedIn(flags = []) {
   const service = await startService(project(), flags, { env: {} });
   const page = await browser.newPage();
@@ -18,6 +18,7 @@ async function signedIn(flags = []) {
   page.setDefaultTimeout(60_000);
   const mishaps = [];
   page.on("pageerror", (error) => mishaps.push(error.message));
+  page.on("console", (message) => /Content Security Policy/.test(message.text()) && mishaps.push(message.text()));
   page.on("request", (request) => new URL(request.url()).origin === service.url || mishaps.push(request.url()));
   await page.goto(service.link.href);
   await page.getByText("No sweeps yet").waitFor();
@@ -36,6 +37,11 @@ test("a sweep goes from the editor to a Gantt chart and a query, and is paused a
   await editor.fill(text.replace("mqhoa", "mqoha"));
   await page.getByText("did you mean mqhoa?").waitFor();
   expect(await page.locator(".cm-lintRange-error").allTextContents()).toEqual(["- solver: mqoha"]);
+  await editor.fill(stringify({ ...endlessSweep("with-file"), instances: [{ file: "a.json" }] }));
+  await page.getByText("matches no file").waitFor();
+  const buffer = Buffer.from(JSON.stringify({ tasks: [{ length: 1 }], machines: [{ mips: 1 }] }));
+  await page.getByLabel("Add files").setInputFiles({ name: "a.json", mimeType: "application/json", buffer });
+  await page.getByText('"with-file" is ready').waitFor();
   await editor.fill(text);
   await page.getByText('"from-editor" is ready').waitFor();
   await button("Estimate").press("Enter");

@@ -30,6 +30,7 @@ const ownOriginOnly = secureHeaders({
     defaultSrc: ["'self'"],
     // Figures and the editor style themselves.
     styleSrc: ["'self'", "'unsafe-inline'"],
+    imgSrc: ["'self'", "data:"],
     baseUri: ["'none'"],
     formAction: ["'none'"],
     frameAncestors: ["'none'"],

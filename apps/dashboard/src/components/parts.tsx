@@ -1,6 +1,7 @@
 import { count, duration } from "@sweeplab/reporter/progress";
 import type { Sweep } from "@sweeplab/server/client";
 import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 /** A sweep's state or a trial's status. */
 export const Badge = ({ state }: { state: string }): JSX.Element => <span class={`badge ${state}`}>{state}</span>;
@@ -50,5 +51,10 @@ export function Heading(props: {
 export function Drawing({ svg }: { svg: string }): JSX.Element {
   // An image hides its parts from screen readers, and a heat map's cells are links.
   const markup = svg.includes("<a ") ? svg.replace('role="img"', 'role="group"') : svg;
-  return <div class="drawing" dangerouslySetInnerHTML={{ __html: markup }} />;
+  const frame = useRef<HTMLDivElement>(null);
+  const links = (): SVGAElement[] => [...(frame.current?.querySelectorAll<SVGAElement>("a") ?? [])];
+  // A live figure is replaced whole, which must not cost the keyboard its place.
+  const focused = links().indexOf(document.activeElement as SVGAElement);
+  useLayoutEffect(() => links()[focused]?.focus({ preventScroll: true }), [svg]);
+  return <div ref={frame} class="drawing" dangerouslySetInnerHTML={{ __html: markup }} />;
 }

@@ -28,7 +28,7 @@ function Details({ trial, path }: { trial: Trial; path: string }): JSX.Element {
   const pick = (keys: string[]): [string, unknown][] => keys.map((key) => [key, trial[key]]);
   const metrics = pick(Object.keys(trial).filter((key) => !SHOWN_ELSEWHERE.has(key)));
   const groups = {
-    Result: [...metrics, ...Object.entries(trial.metrics ?? {})],
+    Result: trial.status === "ok" ? [...metrics, ...Object.entries(trial.metrics ?? {})] : [],
     Configuration: [...pick(["solver"]), ...Object.entries(trial.params ?? {})],
     Setting: pick([...SETTING, ...EFFORT]),
   };

@@ -121,8 +121,6 @@ function Block({ block }: { block: OverviewBlock }): JSX.Element {
           ))}
         </ul>
       );
-    case "code":
-      return <pre>{block.text}</pre>;
     case "figure":
       return (
         <figure class={`card stack ${block.chart}`}>

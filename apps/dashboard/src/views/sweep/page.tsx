@@ -113,7 +113,7 @@ function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
   const pace: Fact[] = [
     ["Rate", rate > 0 ? rateOf(rate) : "–"],
     ["Time left", timeLeft(sweep)],
-    ["Workers", beside(count(serving.length), counted(cores, "core"))],
+    ["Workers", beside(count(serving.length), `with ${counted(cores, "core")}`)],
   ];
   const outcome: Fact[] = [
     ["Missing", count(planned - done)],
