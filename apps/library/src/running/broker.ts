@@ -1,3 +1,4 @@
+import { InputError } from "@sweeplab/core";
 import { type Broker, InProcessBroker } from "@sweeplab/queue";
 
 /** Redis's clients take longer to load than a small sweep takes to run, so they load only when wanted. */
@@ -5,4 +6,9 @@ export async function openBroker(redis: string | undefined): Promise<Broker> {
   if (redis === undefined) return new InProcessBroker();
   const { RedisBroker } = await import("@sweeplab/queue/redis");
   return RedisBroker.connect(redis);
+}
+
+export function checkSomeoneWorks(cores: number, redis: string | undefined): void {
+  if (cores > 0 || redis !== undefined) return;
+  throw new InputError("--cores 0 leaves the work to workers, who need --redis URL; give one, or at least 1 core");
 }

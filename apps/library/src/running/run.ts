@@ -6,7 +6,7 @@ import { checkPrograms } from "@sweeplab/user-solvers";
 import type { Worker } from "@sweeplab/worker";
 import { catalog } from "../catalog.ts";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
-import { openBroker } from "./broker.ts";
+import { checkSomeoneWorks, openBroker } from "./broker.ts";
 import { bytesOf, createWorker } from "./local-worker.ts";
 import { draftOf, type Sweep } from "./source.ts";
 
@@ -79,9 +79,7 @@ async function withSweep(
   revisionOf: (store: Store) => Promise<Revision>,
 ): Promise<RunSummary> {
   const { db = DEFAULT_DATABASE, redis, cores = defaultCores() } = options;
-  if (cores === 0 && redis === undefined) {
-    throw new InputError("--cores 0 leaves the work to workers, who need --redis URL; give one, or at least 1 core");
-  }
+  checkSomeoneWorks(cores, redis);
   const startedAt = performance.now();
   const cleanUp: (() => unknown)[] = [];
   try {

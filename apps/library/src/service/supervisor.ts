@@ -1,9 +1,9 @@
 import { checkHost } from "@sweeplab/coordinator";
-import { InputError, messageOf } from "@sweeplab/core";
+import { messageOf } from "@sweeplab/core";
 import { type Broker, type Presence, QueueUnavailable } from "@sweeplab/queue";
 import * as stored from "@sweeplab/store";
 import type { Worker } from "@sweeplab/worker";
-import { openBroker } from "../running/broker.ts";
+import { checkSomeoneWorks, openBroker } from "../running/broker.ts";
 import { bytesOf, createWorker } from "../running/local-worker.ts";
 import { runRevision } from "../running/run.ts";
 import { codeRefusal, Refusal } from "./refusal.ts";
@@ -52,9 +52,7 @@ export class Supervisor {
   }
 
   static async open(options: SupervisorOptions, log: (line: string) => void): Promise<Supervisor> {
-    if (options.cores === 0 && options.redis === undefined) {
-      throw new InputError("--cores 0 leaves the work to workers, who need --redis URL; give one, or at least 1 core");
-    }
+    checkSomeoneWorks(options.cores, options.redis);
     const broker = await openBroker(options.redis);
     const store = stored.Store.open(options.db, { create: true });
     checkHost(store);
