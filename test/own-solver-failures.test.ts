@@ -199,8 +199,9 @@ test.skipIf(!isLinux)("all that a module started ends when it throws", async () 
     "sweep.yaml",
     customSweep([{ name: "m", module: "m.js", files: ["spawn.sh"] }], { instances: [user.path("pids")] }),
   );
-  user.start(["worker", "--redis", redis.url, "--cores", 1, "--allow-code"]);
+  user.start(["worker", "--redis", redis.url, "--cores", 1, "--allow-code"], { env: { TMPDIR: user.path("tmp") } });
   expect(await user.run("sweep.yaml", "--redis", redis.url, "--cores", 0)).toMatchObject({ failed: 1 });
+  expect(readdirSync(user.path("tmp"))).toEqual([".keep"]);
   expect(spawned(user)).toHaveLength(3);
   await until(() => !spawned(user).some(isRunning), 5000);
 });

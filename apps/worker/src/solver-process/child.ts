@@ -117,6 +117,8 @@ export class Child {
   private end(event: ChildEvent): void {
     if (this.hasEnded) return;
     this.hasEnded = true;
+    // Now rather than at the slot's next batch, since nothing is left to do it should the worker be killed.
+    removeTree(this.scratch);
     this.push(event);
   }
 

@@ -54,7 +54,10 @@ async function shipNamedFiles(command: readonly string[], files: Files, shipment
  */
 async function relocate(path: string, isProgram: boolean, files: Files): Promise<string> {
   const isCode = SCRIPT.test(path) || (isProgram && !INSTALLED.test(dirname(path)));
-  if (!isCode || files.folder === undefined) return path;
+  if (!isCode) return path;
+  if (files.folder === undefined) {
+    throw new InputError(`${path} cannot be uploaded; write it relative to the sweep file`, ["command"]);
+  }
   const near = relative(files.folder, path);
   if (!(await isFile(files, near))) return path;
   return isProgram && !near.includes("/") ? `./${near}` : near;
