@@ -1,5 +1,5 @@
 import { checkVersions } from "@sweeplab/coordinator";
-import { InputError, isRegenerable, type Problem, Random } from "@sweeplab/core";
+import { defaultParams, InputError, isRegenerable, type Problem, Random } from "@sweeplab/core";
 import { findTrial, readBlob, revisionById, type Store, type StoredTrial } from "@sweeplab/store";
 import { builtInOf, catalog, problemNamed } from "./catalog.ts";
 
@@ -24,7 +24,7 @@ export async function solutionOf(store: Store, id: number, { rerun = false } = {
   const entry = entries[trial.entry]!;
   const problem = problemNamed(revision.plan.problem.name);
   const instance = problem.decode(readBlob(store, trial.instanceHash));
-  const { params, budget, seed } = trial;
+  const { budget, seed } = trial;
   const canRegenerate = isRegenerable(entry.solver, budget);
   if (trial.solution !== null && !(rerun && canRegenerate)) {
     return { trial, problem, instance, solution: JSON.parse(trial.solution), regenerated: false };
@@ -33,6 +33,7 @@ export async function solutionOf(store: Store, id: number, { rerun = false } = {
 
   checkVersions({ ...revision, version: trial.version, plan: { ...revision.plan, entries: [entry] } }, catalog);
   const solver = builtInOf(entry.solver, problem);
+  const params = { ...defaultParams(solver.parameters), ...trial.params };
   const random = new Random(trial.instanceHash, seed);
   const outcome = await problem.runTrial(solver, { instance, params, objective, budget, seed, random });
   if (outcome.value !== trial.value) {

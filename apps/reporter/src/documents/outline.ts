@@ -11,8 +11,17 @@ const section = (text: string, blocks: Block[]): Block[] =>
 const list = (items: string[], role?: "caveats"): Block[] =>
   items.length === 0 ? [] : [{ kind: "list", items, ...(role && { role }) }];
 
-function answer({ answer: [lead, ...details] }: Verdict): Block[] {
-  return [{ kind: "paragraph", text: lead!, role: "lead" }, ...list(details)];
+function answer({ answer: [lead, ...details], tuned }: Verdict): Block[] {
+  return [{ kind: "paragraph", text: lead!, role: "lead" }, ...list(details), ...tuned.flatMap(pasteable)];
+}
+
+/** JSON is also YAML, and keeps text such as "no" or "1" as text. */
+function pasteable({ solver, params }: Verdict["tuned"][number]): Block[] {
+  const pairs = Object.entries(params).map((pair) => pair.map((part) => JSON.stringify(part)).join(": "));
+  return [
+    { kind: "paragraph", text: `The best parameters found for ${solver}, to paste into its entry:` },
+    { kind: "code", text: `params: { ${pairs.join(", ")} }` },
+  ];
 }
 
 const rankings = (findings: Findings, verdict: Verdict, rows: number): Block[] => [

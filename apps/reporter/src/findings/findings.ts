@@ -26,6 +26,8 @@ export interface Verdict {
   /** `topThree` is how often a shortlisted row stays among the best three when the results are resampled. */
   ranking: (RankingRow & { topThree?: number })[];
   confirmed: ConfirmedRow[];
+  /** After a sampled search, each tuned solver's best parameters: the confirmed ones, where there are any. */
+  tuned: { solver: string; params: Params }[];
   comparison: Comparison;
 }
 

@@ -1,6 +1,14 @@
 import { Random } from "@sweeplab/core";
 import { topFrequencies } from "@sweeplab/stats";
-import { type Configuration, type Instance, type Results, restrictTo, signOf } from "../results/results.ts";
+import {
+  type Configuration,
+  groupBy,
+  type Instance,
+  type Results,
+  restrictTo,
+  signOf,
+  sweptParameters,
+} from "../results/results.ts";
 import { answerOf } from "../wording/answer.ts";
 import type { ConfirmedRow, Verdict } from "./findings.ts";
 import { type Measure, unitScores } from "./measure.ts";
@@ -21,6 +29,7 @@ export function verdictOf(standing: Standing, results: Results, measure: Measure
       frequencies.has(ranked) ? { ...ranked.row, topThree: frequencies.get(ranked)! } : ranked.row,
     ),
     confirmed: confirmedRows(standing, results),
+    tuned: results.sampled ? tunedOf(standing) : [],
     comparison,
   };
   return { answer: answerOf(verdict, standing.contenders[0]?.row, results), ...verdict };
@@ -35,6 +44,14 @@ export function outcomeOf({ contenders, comparison }: Standing): Pick<Verdict, "
     best: { name, solver, params },
     winner: own.length > 0 && own.every(({ better }) => better === name) ? name : null,
   };
+}
+
+function tunedOf({ search, confirm }: Standing): Verdict["tuned"] {
+  const rows = [...confirm, ...search].map(({ row }) => row);
+  return [...groupBy(rows, ({ solver }) => solver)].flatMap(([solver, own]) => {
+    const best = own.find(({ failed, trials }) => failed < trials);
+    return best && sweptParameters(own.map(({ params }) => params)).length > 0 ? { solver, params: best.params } : [];
+  });
 }
 
 function topThreeFrequencies(search: readonly Ranked[], { metric }: Results, measure: Measure): Map<Ranked, number> {

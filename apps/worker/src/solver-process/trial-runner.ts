@@ -4,6 +4,7 @@ import {
   type Catalog,
   type Cell,
   costOf,
+  defaultParams,
   isRegenerable,
   type LoadedSolver,
   type Outcome,
@@ -58,7 +59,9 @@ export class TrialRunner {
     if (!problem) throw new ServiceError(`it does not have the problem ${versionTag(batch.problem)}`);
     const { solver, error: loadingError } = await this.solver(batch, problem);
     const instance = await this.instance(problem, cell.instance);
-    const { configuration, params, budget } = cell;
+    const { configuration, budget } = cell;
+    // A parameter that `when` left out still needs a value in a solver that declares it.
+    const params = { ...defaultParams(solver?.parameters ?? {}), ...cell.params };
     const isUsers = batch.solver.code !== undefined;
     const settingOf = (seed: number): TrialSetting<unknown> => {
       const random = new Random(cell.instance, seed);

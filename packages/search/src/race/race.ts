@@ -139,8 +139,12 @@ export class Race implements Strategy {
     );
     // Until most have been rated, there is no ground for dropping any.
     const order = this.standings && this.ratedAt >= this.racers.length / 2 ? this.standings.order : this.racers;
-    final.contenders = order.slice(0, size);
-    if (final.contenders.every(({ costs }) => costs.size === this.blocks)) return false;
+    // From halfway, a place opens only when a contender fails or has run on every block, so the winner has lasted.
+    const isOpen = ({ costs }: Racer): boolean => costs.size < this.blocks;
+    const held = this.asked - final.start >= length / 2 ? final.contenders : [];
+    const former = new Set(held.filter((racer) => isOpen(racer) && !this.standings?.failed.has(racer)));
+    final.contenders = [...new Set([...order.filter((racer) => former.has(racer)), ...order])].slice(0, size);
+    if (!final.contenders.some(isOpen)) return false;
     while (this.planned.length === this.asked) this.enter(final.contenders, final.block++ % this.blocks);
     return true;
   }

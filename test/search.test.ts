@@ -1,0 +1,80 @@
+import { describe, expect, it } from "vitest";
+import { project, until } from "./support/product.ts";
+import { cloud, SLEEPER, sleepingSweep } from "./support/sweeps.ts";
+
+const tuning = (strategy, changes = {}) => ({
+  name: "tuning",
+  budget: { evaluations: 500 },
+  instances: [cloud()],
+  solvers: [{ solver: "ga", params: "tune" }, { solver: "min-min" }],
+  search: { strategy, trials: 120, parallel: 8 },
+  confirm: { finalists: 2, seeds: 3 },
+  ...changes,
+});
+
+const pasted = (output) => output.match(/^ *params: (.*)$/m)[1];
+
+describe.each(["random", "tpe", "race"])("%s", (strategy) => {
+  it("gives the same trials and winner on one core and on two", async () => {
+    const lab = project({ "sweep.yaml": tuning(strategy) });
+    const [one, two] = await Promise.all(
+      [1, 2].map((cores) => lab.sweeplab("run", "sweep.yaml", "--cores", cores, "--db", `${cores}.db`)),
+    );
+    expect([one.exitCode, two.exitCode]).toEqual([0, 0]);
+    const results = await lab.results("1.db");
+    const count = (solver, stage) => results.filter((row) => row.solver === solver && row.stage === stage).length;
+    expect([count("ga", "search"), count("ga", "confirm"), count("min-min", "search")]).toEqual([120, 12, 2]);
+    expect(await lab.results("2.db")).toEqual(results);
+    expect(pasted(two.stdout)).toBe(pasted(one.stdout));
+  });
+});
+
+it.each(["tpe", "race"])("%s ends the same after being killed halfway", async (strategy) => {
+  const changes = { seeds: undefined, search: { strategy, trials: 200, parallel: 4 }, confirm: { seeds: 2 } };
+  const lab = project({
+    "sleeper.mjs": SLEEPER,
+    "sweep.yaml": sleepingSweep({ x: { min: -1, max: 1 }, ms: 15 }, changes),
+  });
+  const whole = lab.run("sweep.yaml", "--cores", 4, "--db", "whole.db");
+  const killed = lab.sweeplab("run", "sweep.yaml", "--cores", 1);
+  await until(async () => (await lab.status()).done >= 30);
+  killed.kill("SIGKILL");
+  await killed;
+  const { reused, ran } = await lab.run("sweep.yaml", "--cores", 3);
+  expect(reused).toBeGreaterThanOrEqual(30);
+  expect(ran).toBeGreaterThan(0);
+  await whole;
+  expect(await lab.results()).toEqual(await lab.results("whole.db"));
+});
+
+it("prints a winner that, pasted into a sweep file, is the best confirmed configuration", async () => {
+  const lab = project({ "sweep.yaml": tuning("race") });
+  const { stdout } = await lab.sweeplab("run", "sweep.yaml");
+  const again = { name: "again", seeds: 1, search: undefined, confirm: undefined };
+  const definition = tuning("race", { ...again, solvers: [{ solver: "ga", params: "PASTED" }] });
+  lab.write("again.yaml", JSON.stringify(definition).replace('"PASTED"', pasted(stdout)));
+  await lab.run("again.yaml");
+  const best = (where) => lab.query(`SELECT configuration FROM ranking WHERE ${where} ORDER BY rank LIMIT 1`);
+  const confirmed = await best("stage = 'confirm' AND solver = 'ga'");
+  expect(confirmed).toHaveLength(1);
+  expect(await best("sweep = 'again'")).toEqual(confirmed);
+});
+
+it("runs a conditional grid without inactive parameters or forbidden points", async () => {
+  const params = { mode: ["flat", "tree"], x: { min: 0.1, max: 0.3, step: 0.1, when: "mode == 'tree'" } };
+  const solvers = [{ name: "sleeper", module: "./sleeper.mjs", params, forbid: ["x == 0.2"] }];
+  const lab = project({ "sleeper.mjs": SLEEPER, "sweep.yaml": sleepingSweep({}, { solvers }) });
+  expect(await lab.run("sweep.yaml")).toMatchObject({ planned: 3, ran: 3, failed: 0 });
+  const rows = await lab.query("SELECT params->>'mode' AS mode, params->>'x' AS x FROM results ORDER BY 1, 2");
+  expect(rows).toEqual([
+    { mode: "flat", x: null },
+    { mode: "tree", x: 0.1 },
+    { mode: "tree", x: 0.3 },
+  ]);
+});
+
+it("gives a built-in solver its default for an inactive parameter", async () => {
+  const params = { lambda: [1.5, 2], population: { choices: [10, 20], when: "lambda < 2" } };
+  const lab = project({ "sweep.yaml": { seeds: 1, instances: [cloud()], solvers: [{ solver: "mqhoa", params }] } });
+  expect(await lab.run("sweep.yaml")).toMatchObject({ planned: 6, ran: 6, failed: 0 });
+});
