@@ -1,28 +1,6 @@
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { generateInstances, lowerBound } from "@sweeplab/scheduling";
 import { cpuSeconds, type Figure } from "../figure.ts";
-
-const SEEDS = [1, 2, 3];
-const LARGE = { tasks: 100_000, machines: 100 };
-const LONE_TRIAL = fileURLToPath(new URL("../support/lone-trial.ts", import.meta.url));
-
-function atScale(
-  solver: string,
-  what: string,
-  entry: object,
-  limit: { seconds: number; megabytes?: number },
-): Figure[] {
-  const runs = SEEDS.map((seed): { seconds: number; megabytes: number } => {
-    const args = [...process.execArgv, LONE_TRIAL, solver, JSON.stringify({ ...entry, seed })];
-    return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" }));
-  });
-  const name = `${solver} on ${what}`;
-  const time = { name, samples: runs.map(({ seconds }) => seconds), unit: "CPU s", target: { atMost: limit.seconds } };
-  if (limit.megabytes === undefined) return [time];
-  const samples = runs.map(({ megabytes }) => megabytes);
-  return [time, { name: `${name}, whole process`, samples, unit: "MB", target: { atMost: limit.megabytes } }];
-}
+import { atScale, LARGE } from "../support/at-scale.ts";
 
 async function boundAtScale(): Promise<Figure> {
   const samples: number[] = [];

@@ -9,6 +9,8 @@ import { costFloor, hasAny, makespanRate, weightOf } from "./terms.ts";
 /** The packer keeps a number per pair of machines. */
 const MAX_PACKED_MACHINES = 1000;
 const LEAST_PASSES = 40;
+/** With fewer, annealing gains next to nothing on a graph. */
+const LEAST_STEPS_PER_TASK = 50;
 
 export const auto = defineSolver({
   name: "auto",
@@ -38,7 +40,7 @@ function improveGraph(search: Search): void {
   // A pass is one evaluation, but as slow as many steps: a budget of evaluations is not to go on passes alone.
   const steps = effort.affordable(stepWork(search));
   const passes = Math.max(LEAST_PASSES, (steps * stepWork(search)) / listingWork(instance));
-  backAndForth(search, passes, 0.4);
+  backAndForth(search, passes, steps < LEAST_STEPS_PER_TASK * instance.tasks ? 0.95 : 0.4);
 }
 
 function isWorthPacking({ instance: { machines }, objective }: Search): boolean {

@@ -58,7 +58,8 @@ function idealOf(metric: Metric, instance: Instance): number {
   }
 }
 
-function leastCharge({ tasks, machines, times }: Instance, rates: Float64Array): number {
+/** Σ rate × time, with each task where that is least. */
+export function leastCharge({ tasks, machines, times }: Instance, rates: Float64Array): number {
   let total = 0;
   for (let task = 0, cell = 0; task < tasks; task++) {
     let least = Infinity;

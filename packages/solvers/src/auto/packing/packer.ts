@@ -1,9 +1,9 @@
-import { dualWeights, type Instance, perInstance } from "@sweeplab/scheduling";
+import { dualWeights, type Instance } from "@sweeplab/scheduling";
 import { ruleOrder } from "../../operators/ordering.ts";
 import { lowestOf } from "../../rules/plan.ts";
 import { reordered } from "../orders.ts";
 import { ROUNDING, type Search } from "../search.ts";
-import { makespanFloor } from "../terms.ts";
+import { leastCharge, makespanFloor } from "../terms.ts";
 import { likelyGap, type Packing } from "./choices.ts";
 import { pack } from "./pass.ts";
 import { sharedTasks } from "./sequence.ts";
@@ -34,14 +34,8 @@ class Loaded {
   }
 }
 
-/** The instance as if no task waited and no machine slowed down. */
-const unhindered = perInstance((instance): Instance => {
-  const { tasks, machines, times, edges, release, load } = instance;
-  return edges || release || load ? { tasks, machines, times } : instance;
-});
-
 /**
- * Lowers the highest busy time. Each round picks a target, packs all machines for it, and then repacks small groups
+ * Lowers the highest busy time, at advertised speeds. Each round picks a target, packs all machines for it, and then repacks small groups
  * around any machine left over it. Targets start near the bound: one far above it gives a pass little guidance.
  */
 export class Packer {
@@ -56,10 +50,11 @@ export class Packer {
   private width = FIRST_WIDTH;
 
   constructor(private readonly search: Search) {
-    this.instance = unhindered(search.instance);
-    const { tasks, machines } = this.instance;
+    this.instance = search.instance;
+    const { tasks, machines, edges, release, load } = this.instance;
     this.weights = dualWeights(this.instance);
-    this.floor = makespanFloor(this.instance);
+    // Waiting raises the bound on the makespan, but not that on busy times.
+    this.floor = edges || release || load ? leastCharge(this.instance, this.weights) : makespanFloor(this.instance);
     this.best = new Loaded(this.instance, search.evaluator.best().assignment);
     this.shared = new Float64Array(machines * machines);
     // Where machines tie the guess is 0, and a small part of one task stands in.
