@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, renameSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, renameSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { project } from "./support/product.ts";
@@ -148,6 +148,39 @@ test("arguments arrive as they are, and those of inactive parameters not at all"
     ["flat", "--depth", "3", "50"],
     [text, "50"],
   ]);
+});
+
+describe("a command starts as if there were no shell", () => {
+  const outside = { "spring.profile": "it's $HOME", IFS: "x", OPTIND: "5", OLDPWD: "/usr" };
+
+  test.each([[{}], [outside]])("it is the program named, given %j", async (variables) => {
+    const user = project({ "n=1": "#!/bin/sh\necho 1" });
+    for (const [index, name] of ["exit", "if"].entries()) {
+      user.write(`bin/${name}`, `#!/bin/sh\necho ${index + 2}`);
+      chmodSync(user.path(`bin/${name}`), 0o755);
+    }
+    const entries = ["./n=1", "exit", "if"].map((program, index) => ({
+      name: `s${index}`,
+      command: [program, "echo", 9],
+    }));
+    user.write("sweep.yaml", customSweep(entries));
+    await user.start(["run", "sweep.yaml"], { env: { ...variables, PATH: `${user.path("bin")}:${process.env.PATH}` } });
+    expect(await values(user)).toEqual([1, 2, 3]);
+  });
+
+  test.each([[{ OLDPWD: undefined }], [outside]])("it sees the variables %j, and its own folder", async (env) => {
+    const show = `const seen = Object.fromEntries(${JSON.stringify(Object.keys(outside))}.map((name) => [name, process.env[name]]));
+      const answer = (id) => console.log(JSON.stringify({ id, value: Number(process.env.PWD === process.cwd()), seen }));
+      if (process.argv[2]) process.stdin.on("data", (line) => answer(JSON.parse(line).id)); else answer();`;
+    const entries = [
+      { name: "each", command: ["node", "show.js"] },
+      { name: "once", command: ["node", "show.js", "stay"], persistent: true },
+    ];
+    const user = project({ "show.js": show, "sweep.yaml": customSweep(entries) });
+    await user.start(["run", "sweep.yaml"], { env });
+    const rows = await user.query("SELECT metrics FROM results");
+    expect(rows.map(({ metrics }) => JSON.parse(metrics))).toEqual(entries.map(() => ({ value: 1, seen: env })));
+  });
 });
 
 test("a module cannot improve its score by changing the instance", async () => {

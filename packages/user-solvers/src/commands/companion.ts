@@ -22,7 +22,7 @@ export class Companion {
   hasEnded = false;
 
   constructor([program = "", ...rest]: readonly string[], options: CompanionOptions) {
-    const { mark, env } = markEnvironment(ENVIRONMENT);
+    const { mark, env } = markEnvironment({ ...ENVIRONMENT, PWD: options.cwd });
     // Where it could not be found again, it has to stay in our process group.
     this.child = spawn(program, rest, { ...options, env, detached: CAN_FOLLOW_DESCENDANTS });
     this.tree = this.child.pid === undefined ? undefined : new ProcessTree(this.child.pid, mark);

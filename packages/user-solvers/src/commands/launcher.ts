@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LAUNCHER_NAME } from "@sweeplab/processes";
 import { Companion, ENVIRONMENT, explainEnd } from "./companion.ts";
 import { locateProgram } from "./programs.ts";
-import { literal } from "./template.ts";
+import { literal } from "./quoting.ts";
 
 /** What outlives a command may still be passing on its last line, as `tee` does. */
 const STRAGGLER_GRACE_MS = 200;
@@ -13,9 +13,20 @@ const STRAGGLER_POLL_MS = 5;
 /** A shell reports a death by signal as this plus the signal's number. */
 const SIGNAL_BASE = 128;
 
-/** A shell may drop variables whose names it cannot spell, such as the functions that bash exports. */
-const UNSPELLABLE = Object.entries(ENVIRONMENT).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
-const PREFIX = UNSPELLABLE.length === 0 ? [] : ["env", ...UNSPELLABLE.map((variable) => variable.join("="))];
+/** A shell sets some variables itself, and may drop those whose names it cannot spell, such as bash's functions. */
+const LOST_VARIABLES = Object.entries(ENVIRONMENT)
+  .filter(([name]) => /^(IFS|OPTIND|PPID)$/.test(name) || !/^[A-Za-z_]\w*$/.test(name))
+  .map((variable) => variable.join("="));
+
+/** Undoes what `cd` does besides. Most users have this variable, so it is not worth a call of `env`. */
+const RESTORE_OLDPWD = ENVIRONMENT.OLDPWD === undefined ? "unset OLDPWD" : `OLDPWD=${literal(ENVIRONMENT.OLDPWD)}`;
+
+function withLostVariables(words: readonly string[]): readonly string[] {
+  if (LOST_VARIABLES.length === 0) return words;
+  // env would take a path with "=" in it for one more variable, and run the next word. This nice only passes it on.
+  const relay = words[0]!.includes("=") ? ["nice", "-n", "0"] : [];
+  return ["env", "--", ...LOST_VARIABLES, ...relay, ...words];
+}
 
 /**
  * Starts one program at a time. Forking Node costs several times what a small program's whole run does, so a
@@ -41,8 +52,10 @@ class Launcher {
     const status = new Promise<number>((resolve, reject) => {
       this.waiting = { resolve, reject };
     });
-    const call = [...PREFIX, ...words].map(literal).join(" ");
-    this.shell.child.stdin?.write(`cd ${literal(folder)} && ${call} </dev/null 3>&-; echo $? >&3\n`);
+    const call = withLostVariables(words).map(literal).join(" ");
+    this.shell.child.stdin?.write(
+      `cd ${literal(folder)} && ${RESTORE_OLDPWD} && ${call} </dev/null 3>&-; echo $? >&3\n`,
+    );
     await this.shell.busyWith(status);
     await this.endStragglers();
     return status;

@@ -5,7 +5,8 @@ import { type Loading, loadedSolver } from "../loading.ts";
 import { readAnswer } from "./answer.ts";
 import { runProgram } from "./launcher.ts";
 import { PersistentCommand } from "./persistent.ts";
-import { compileTemplate, describeCommand, placeholdersIn } from "./template.ts";
+import { describeCommand } from "./quoting.ts";
+import { compileTemplate, placeholdersIn } from "./template.ts";
 
 export interface CommandStart {
   command: string[];
