@@ -183,6 +183,19 @@ describe("a command starts as if there were no shell", () => {
   });
 });
 
+test("what a module does to its budget and objective stays within its trial", async () => {
+  const solver = `export default ({ budget, objective }) => {
+    objective.weights.value *= 2;
+    let steps = 0;
+    while (budget.evaluations-- > 0) steps++;
+    return steps;
+  };`;
+  const sweep = customSweep([{ name: "mine", module: "solver.js" }], { seeds: 100, budget: { evaluations: 5 } });
+  const user = project({ "solver.js": solver, "sweep.yaml": sweep });
+  await user.run("sweep.yaml", "--cores", 1);
+  expect(await values(user)).toEqual(Array(100).fill(5));
+});
+
 test("a module cannot improve its score by changing the instance", async () => {
   const user = project({
     "i.yaml": {

@@ -22,9 +22,12 @@ export async function loadModule(start: ModuleStart, loading: Loading, api: obje
     deterministic: start.deterministic ?? solver.deterministic ?? false,
     solve(context: TrialSetting<unknown>) {
       if (workplace.restore() || process.cwd() !== workplace.folder) process.chdir(workplace.folder);
-      const refusal = solver.refuses?.(context.instance, context.objective);
+      // A batch's trials share these, and a module may well count its budget down.
+      const budget = { ...context.budget };
+      const objective = { ...context.objective, weights: { ...context.objective.weights } };
+      const refusal = solver.refuses?.(context.instance, objective);
       if (refusal) throw new Error(`the solver refuses this instance: ${refusal}`);
-      const given = { ...context, instance: instanceOf(context.instance) };
+      const given = { ...context, budget, objective, instance: instanceOf(context.instance) };
       return solver.solve(given);
     },
     call({ params, instance, seed }) {
