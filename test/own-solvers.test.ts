@@ -105,6 +105,15 @@ describe("identity", () => {
     expect(await run()).toEqual([1, 7]);
   });
 
+  test("follows a script that an option names by its absolute path", async () => {
+    const user = project({ "call.sh": 'sh "$(echo "$1" | cut -d = -f 2)"', "n.sh": "echo 1" });
+    user.write("sweep.yaml", customSweep([{ name: "mine", command: ["sh", "call.sh", `--run=${user.path("n.sh")}`] }]));
+    await user.run("sweep.yaml");
+    user.write("n.sh", "echo 2");
+    await user.run("sweep.yaml");
+    expect(await values(user)).toEqual([2]);
+  });
+
   test("a solver that runs in place sees its folder, and changes only with its version", async () => {
     const sweep = (version) => customSweep([{ name: "mine", command: ["cat", "n"], inPlace: true, version }]);
     const user = project({ "sweep.yaml": sweep(1), n: "1" });
@@ -217,6 +226,7 @@ test.each([
   [{ module: "throws.js" }, /cannot be loaded: at once\n.*throws.js:1/],
   [{ module: "declared.js", params: { step: 1 } }, /unknown parameter "step"; did you mean steps/],
   [{ command: ["echo", "{rat}"], params: { rate: 1 } }, /\{rat\} is no parameter; did you mean rate/],
+  [{ command: ["sh", "/solvers/{kind}.sh"], params: { kind: "a" } }, /edits to .* could not be seen/],
   [{ command: ["python3 train.py"] }, /list each word/],
   [{ command: ["pyhton3"] }, /mine runs pyhton3, which is not on this host's PATH/],
   [{ command: ["./windows.sh"] }, /Windows line end/],

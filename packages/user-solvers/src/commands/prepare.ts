@@ -38,7 +38,9 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
 async function shipNamedFiles(command: readonly string[], files: Files, shipment: Shipment): Promise<string[]> {
   const words: string[] = [];
   for (const [index, written] of command.entries()) {
-    const word = isAbsolute(written) ? await relocate(written, index === 0, files) : written;
+    const option = index === 0 || isAbsolute(written) ? "" : written.slice(0, written.indexOf("=") + 1);
+    const value = written.slice(option.length);
+    const word = isAbsolute(value) ? option + (await relocate(value, index === 0, files)) : written;
     words.push(word);
     if (index === 0 && !word.includes("/")) continue;
     for (const path of new Set([word, word.slice(word.indexOf("=") + 1)])) {
@@ -55,6 +57,10 @@ async function shipNamedFiles(command: readonly string[], files: Files, shipment
 async function relocate(path: string, isProgram: boolean, files: Files): Promise<string> {
   const isCode = SCRIPT.test(path) || (isProgram && !INSTALLED.test(dirname(path)));
   if (!isCode) return path;
+  if (placeholdersIn(path).length > 0) {
+    const advice = "write it relative to the sweep file, and list what it may stand for under files:";
+    throw new InputError(`edits to ${path} could not be seen; ${advice}`, ["command"]);
+  }
   if (files.folder === undefined) {
     throw new InputError(`${path} cannot be uploaded; write it relative to the sweep file`, ["command"]);
   }
