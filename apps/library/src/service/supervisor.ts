@@ -76,18 +76,8 @@ export class Supervisor {
   async start(sweep: string, retryFailed = false): Promise<void> {
     const { store } = this;
     if (this.runs.has(sweep) || stored.isRunning(store, sweep)) return;
-    const lock = stored.lockSweep(store, sweep);
-    const revision = stored.findRevision(store, sweep);
+    const { lock, revision } = this.claim(sweep);
     const controller = new AbortController();
-    try {
-      if (!this.options.allowCode && revision.plan.entries.some(({ solver }) => solver.code)) {
-        throw codeRefusal(`"${sweep}"`);
-      }
-      stored.addSubmission(store, revision.id);
-    } catch (error) {
-      lock.release();
-      throw error;
-    }
     this.faults.delete(sweep);
     await new Promise<void>((resolve, reject) => {
       const settings = {
@@ -155,6 +145,22 @@ export class Supervisor {
     await this.broker.close();
     this.lock.release();
     this.store.close();
+  }
+
+  /** Locks a sweep, and marks its latest revision as the service's to run. */
+  private claim(sweep: string): { lock: { release(): void }; revision: stored.Revision } {
+    const lock = stored.lockSweep(this.store, sweep);
+    try {
+      const revision = stored.findRevision(this.store, sweep);
+      if (!this.options.allowCode && revision.plan.entries.some(({ solver }) => solver.code)) {
+        throw codeRefusal(`"${sweep}"`);
+      }
+      stored.addSubmission(this.store, revision.id);
+      return { lock, revision };
+    } catch (error) {
+      lock.release();
+      throw error;
+    }
   }
 
   private recordFault(sweep: string, error: unknown): void {
