@@ -1,4 +1,4 @@
-import { count } from "@sweeplab/reporter/progress";
+import { rateOf } from "@sweeplab/reporter/progress";
 
 /** A value of the results, for a table. */
 export function cellText(value: unknown): string {
@@ -13,7 +13,7 @@ export function cellText(value: unknown): string {
 
 export const gapText = (gap: unknown): string => (typeof gap === "number" ? `${(100 * gap).toFixed(2)}%` : "–");
 
-export const counted = (amount: number, noun: string): string => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+export const rateText = (rate: number): string => (rate > 0 ? rateOf(rate) : "–");
 
 const UNITS = [
   ["day", 86_400],

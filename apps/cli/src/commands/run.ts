@@ -1,5 +1,5 @@
 import type { Estimate } from "@sweeplab/library";
-import { count, duration } from "@sweeplab/reporter/progress";
+import { counted, duration, whole } from "@sweeplab/reporter/progress";
 import prettyBytes from "pretty-bytes";
 import { backendFor } from "../backends/backend.ts";
 import { followRun, type RunFlags } from "../terminal/follow-run.ts";
@@ -23,11 +23,11 @@ function describeEstimate({
   sampled,
   failures,
 }: Estimate): string {
-  const counts = `${sweep}: ${count(planned)} trials, ${count(stored)} already stored, ${count(planned - stored)} to run`;
+  const counts = `${sweep}: ${whole(planned)} trials, ${whole(stored)} already stored, ${whole(planned - stored)} to run`;
   if (stored >= planned) return counts;
   return [
     counts,
-    `time: ${atLeast ? "at least" : "about"} ${duration(seconds)} on ${cores} ${cores === 1 ? "core" : "cores"}, from ${count(sampled)} sampled trials`,
+    `time: ${atLeast ? "at least" : "about"} ${duration(seconds)} on ${counted(cores, "core")}, from ${whole(sampled)} sampled trials`,
     `disk: about ${prettyBytes(bytes)}`,
     ...failures,
   ].join("\n");

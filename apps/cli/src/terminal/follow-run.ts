@@ -1,6 +1,6 @@
 import type { RunOptions, RunSummary } from "@sweeplab/library";
 import { renderSummary } from "@sweeplab/reporter";
-import { count, duration } from "@sweeplab/reporter/progress";
+import { duration, whole } from "@sweeplab/reporter/progress";
 import { type BackendFlags, backendFor } from "../backends/backend.ts";
 import { EXIT, interruption } from "../exit.ts";
 import { ProgressDisplay } from "./progress.ts";
@@ -21,12 +21,12 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
   const missing = planned - reused - ran;
 
   const counts = [
-    `ran ${count(ran)}`,
-    `reused ${count(reused)}`,
-    failed > 0 && `${count(failed)} failed`,
-    missing > 0 && `${count(missing)} missing`,
+    `ran ${whole(ran)}`,
+    `reused ${whole(reused)}`,
+    failed > 0 && `${whole(failed)} failed`,
+    missing > 0 && `${whole(missing)} missing`,
   ];
-  tell(`${sweep}: ${count(planned)} trials (${counts.filter(Boolean).join(", ")}) in ${duration(seconds)}`);
+  tell(`${sweep}: ${whole(planned)} trials (${counts.filter(Boolean).join(", ")}) in ${duration(seconds)}`);
   if (flags.json) print(JSON.stringify({ sweep, planned, reused, ran, failed, seconds }));
   if (state !== "finished") {
     tell(backend.leftOff(state));

@@ -1,6 +1,6 @@
 import type { SweepStatus } from "@sweeplab/library";
 import { textTable } from "@sweeplab/reporter";
-import { count, describeProgress, duration, rateOf } from "@sweeplab/reporter/progress";
+import { describeProgress, duration, rateOf, whole } from "@sweeplab/reporter/progress";
 
 const indented = (text: string): string => text.replace(/^/gm, "  ");
 
@@ -30,7 +30,7 @@ function describeWorkers(workers: SweepStatus["workers"]): string {
 
 export function describeFailures(failures: SweepStatus["failures"]): string {
   const lines = failures.map(
-    ({ solver, cause, trials, trial }) => `${count(trials)} × ${solver}: ${cause} (such as trial ${trial})`,
+    ({ solver, cause, trials, trial }) => `${whole(trials)} × ${solver}: ${cause} (such as trial ${trial})`,
   );
   return `failures by cause; the error column of results has each in full:\n${indented(lines.join("\n"))}`;
 }

@@ -2,6 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { basename, dirname, extname, join, relative, sep } from "node:path";
 import { type Findings, InputError, renderFigure, renderReport } from "@sweeplab/library";
 import type { ReportFormat } from "@sweeplab/reporter";
+import { counted } from "@sweeplab/reporter/progress";
 import { writeText } from "./output.ts";
 import { tell } from "./tell.ts";
 
@@ -37,5 +38,5 @@ export async function writeReport(find: (figures: boolean) => Promise<Findings>,
     throw new InputError(`cannot make the folder ${folder} (${code}); give --figures another name`);
   });
   for (const figure of findings.figures) await writeText(join(folder, `${figure.id}.svg`), await renderFigure(figure));
-  tell(`wrote ${findings.figures.length} figure(s) to ${folder}`);
+  tell(`wrote ${counted(findings.figures.length, "figure")} to ${folder}`);
 }

@@ -1,4 +1,4 @@
-import { count, duration } from "@sweeplab/reporter/progress";
+import { duration, whole } from "@sweeplab/reporter/progress";
 import type { Sweep } from "@sweeplab/server/client";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -6,13 +6,11 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 /** A sweep's state or a trial's status. */
 export const Badge = ({ state }: { state: string }): JSX.Element => <span class={`badge ${state}`}>{state}</span>;
 
-export const percentDone = ({ done, planned }: Sweep): string => `${Math.floor((100 * done) / Math.max(1, planned))}%`;
-
 export const timeLeft = ({ secondsLeft, done, planned }: Sweep): string =>
   secondsLeft === null || done >= planned ? "–" : duration(Math.ceil(secondsLeft));
 
 export function Meter({ sweep: { name, state, done, planned } }: { sweep: Sweep }): JSX.Element {
-  const label = `${name}: ${count(done)} of ${count(planned)} trials`;
+  const label = `${name}: ${whole(done)} of ${whole(planned)} trials`;
   return <progress class={state} value={done} max={Math.max(1, planned)} aria-label={label} />;
 }
 

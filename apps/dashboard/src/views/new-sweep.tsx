@@ -1,5 +1,5 @@
 import { yaml } from "@codemirror/lang-yaml";
-import { count, duration } from "@sweeplab/reporter/progress";
+import { counted, duration, whole } from "@sweeplab/reporter/progress";
 import {
   ApiError,
   type Checked,
@@ -15,7 +15,6 @@ import prettyBytes from "pretty-bytes";
 import { Facts, Heading } from "../components/parts.tsx";
 import { Cautions, Failure, Loaded, Loading, Notice, type ViewProps } from "../components/states.tsx";
 import { CodeEditor, type Complaint } from "../editor/code-editor.tsx";
-import { counted } from "../format.ts";
 import { useAction, useResource, useTitle } from "../hooks.ts";
 import { api } from "../session.ts";
 
@@ -196,8 +195,8 @@ function Editor({ examples, start }: { examples: Example[]; start: Start }): JSX
 
 function Estimate({ planned, stored, seconds, atLeast, cores, bytes, failures }: Estimated): JSX.Element {
   const facts: [string, string][] = [
-    ["Trials", count(planned)],
-    ["Already stored", count(stored)],
+    ["Trials", whole(planned)],
+    ["Already stored", whole(stored)],
     [`Time on ${counted(cores, "core")}`, `${atLeast ? "at least" : "about"} ${duration(seconds)}`],
     ["Disk", `about ${prettyBytes(bytes)}`],
   ];

@@ -1,6 +1,6 @@
 import { autocompletion } from "@codemirror/autocomplete";
 import { SQLite, sql as sqlLanguage } from "@codemirror/lang-sql";
-import { duration } from "@sweeplab/reporter/progress";
+import { counted, duration } from "@sweeplab/reporter/progress";
 import { type Sweep, searchOf, trialLink, type Views } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
@@ -10,7 +10,7 @@ import { type Column, Table } from "../components/table.tsx";
 import { download } from "../download.ts";
 import { CodeEditor } from "../editor/code-editor.tsx";
 import { SAMPLE_QUERIES, sqlString } from "../editor/sample-queries.ts";
-import { cellText, counted } from "../format.ts";
+import { cellText } from "../format.ts";
 import { useAction, useResource, useTitle } from "../hooks.ts";
 import { api } from "../session.ts";
 

@@ -1,11 +1,11 @@
-import { count, rateOf } from "@sweeplab/reporter/progress";
+import { counted, percentDone, whole } from "@sweeplab/reporter/progress";
 import { type Sweep, sweepLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Badge, Heading, Meter, percentDone, timeLeft } from "../components/parts.tsx";
+import { Badge, Heading, Meter, timeLeft } from "../components/parts.tsx";
 import { Empty, Loaded } from "../components/states.tsx";
 import { type Column, Table } from "../components/table.tsx";
-import { ago, counted } from "../format.ts";
+import { ago, rateText } from "../format.ts";
 import { LIVE_MS, useResource, useTitle } from "../hooks.ts";
 import { api } from "../session.ts";
 
@@ -32,7 +32,7 @@ const COLUMNS: Column<Sweep>[] = [
       <>
         <Meter sweep={sweep} />
         <small>
-          {count(sweep.done)} of {counted(sweep.planned, "trial")} · {percentDone(sweep)}
+          {whole(sweep.done)} of {counted(sweep.planned, "trial")} · {percentDone(sweep)}
         </small>
       </>
     ),
@@ -45,11 +45,11 @@ const COLUMNS: Column<Sweep>[] = [
         "–"
       ) : (
         <a class="bad" href={sweepLink(name)}>
-          {count(failed)}
+          {whole(failed)}
         </a>
       ),
   },
-  { title: "Rate", look: "number", cell: ({ rate }) => (rate > 0 ? rateOf(rate) : "–") },
+  { title: "Rate", look: "number", cell: ({ rate }) => rateText(rate) },
   { title: "Time left", look: "number", cell: timeLeft },
   { title: "Updated", look: "number faint", cell: ({ updatedAt }) => ago(updatedAt) },
 ];

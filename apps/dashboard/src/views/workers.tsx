@@ -1,9 +1,10 @@
-import { count, rateOf } from "@sweeplab/reporter/progress";
+import { whole } from "@sweeplab/reporter/progress";
 import { type Fleet, sweepLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { Badge, Facts, Heading } from "../components/parts.tsx";
 import { Empty, Loaded, Notice } from "../components/states.tsx";
 import { type Column, Table } from "../components/table.tsx";
+import { rateText } from "../format.ts";
 import { LIVE_MS, useResource, useTitle } from "../hooks.ts";
 import { api } from "../session.ts";
 
@@ -44,7 +45,7 @@ const COLUMNS: Column<Worker>[] = [
     ),
   },
   { title: "Cores", look: "number", cell: ({ cores }) => cores },
-  { title: "Rate", look: "number", cell: ({ rate }) => (rate > 0 ? rateOf(rate) : "–") },
+  { title: "Rate", look: "number", cell: ({ rate }) => rateText(rate) },
 ];
 
 export function WorkersView(): JSX.Element {
@@ -77,10 +78,10 @@ function Workers({ workers, usesRedis, trouble }: Fleet): JSX.Element {
             <Facts
               look="tiles"
               facts={[
-                ["Workers", count(workers.length)],
-                ["Hosts", count(new Set(workers.map(({ host }) => host)).size)],
-                ["Cores", count(total("cores"))],
-                ["Rate", total("rate") > 0 ? rateOf(total("rate")) : "–"],
+                ["Workers", whole(workers.length)],
+                ["Hosts", whole(new Set(workers.map(({ host }) => host)).size)],
+                ["Cores", whole(total("cores"))],
+                ["Rate", rateText(total("rate"))],
               ]}
             />
           </div>

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { appendFile, utimes } from "node:fs/promises";
 import { InputError, messageOf } from "@sweeplab/core";
+import { counted } from "@sweeplab/reporter/progress";
 import { Store } from "@sweeplab/store";
 import { defaultCores } from "../defaults.ts";
 import { openBroker } from "./broker.ts";
@@ -46,7 +47,7 @@ export async function runWorker(options: WorkOptions): Promise<void> {
     // A file that can no longer be touched is itself the sign of ill health.
     const onBeat = (): void => void touch(healthFile).catch(() => {});
     const worker = createWorker(broker, { cores, allowCode, database: db, log, onBeat, ...limits });
-    log(`worker ${worker.info.name} is ready with ${cores} ${cores === 1 ? "core" : "cores"}`);
+    log(`worker ${worker.info.name} is ready with ${counted(cores, "core")}`);
     signal?.addEventListener("abort", () => worker.stop(GRACE_SECONDS));
     if (signal?.aborted) worker.stop(0);
     await worker.run();

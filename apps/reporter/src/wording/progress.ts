@@ -1,7 +1,8 @@
-import type { Progress } from "@sweeplab/core";
+import type { Progress, Tally } from "@sweeplab/core";
 import prettyMs from "pretty-ms";
+import { whole } from "./numbers.ts";
 
-export const count = (value: number): string => value.toLocaleString("en");
+export { counted, whole } from "./numbers.ts";
 
 export const duration = (seconds: number): string =>
   prettyMs(1000 * Math.max(seconds, 0.001), { unitCount: 2, secondsDecimalDigits: seconds < 10 ? 1 : 0 });
@@ -11,11 +12,13 @@ export function rateOf(perSecond: number): string {
   return `${amount.toLocaleString("en", { maximumSignificantDigits: 3 })}/${unit}`;
 }
 
+export const percentDone = ({ done, planned }: Tally): string => `${Math.floor((100 * done) / Math.max(1, planned))}%`;
+
 /** "1,200/4,000 trials (30%), 2 failed, 310/s, 9s left" */
 export function describeProgress({ planned, done, failed, rate, secondsLeft }: Progress): string {
   return [
-    `${count(done)}/${count(planned)} trials (${Math.floor((100 * done) / Math.max(1, planned))}%)`,
-    failed > 0 && `${count(failed)} failed`,
+    `${whole(done)}/${whole(planned)} trials (${percentDone({ planned, done, failed })})`,
+    failed > 0 && `${whole(failed)} failed`,
     rate > 0 && rateOf(rate),
     secondsLeft !== null && done < planned && `${duration(secondsLeft)} left`,
   ]

@@ -1,10 +1,10 @@
+import { counted } from "@sweeplab/reporter/progress";
 import { type Overview, type OverviewBlock, type Sweep, sweepPath } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { Drawing } from "../../components/parts.tsx";
 import { Empty, Loaded } from "../../components/states.tsx";
 import { Table } from "../../components/table.tsx";
-import { counted } from "../../format.ts";
 import { useResource } from "../../hooks.ts";
 import { api } from "../../session.ts";
 

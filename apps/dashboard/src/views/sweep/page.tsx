@@ -1,10 +1,10 @@
-import { count, duration, rateOf } from "@sweeplab/reporter/progress";
+import { counted, duration, percentDone, whole } from "@sweeplab/reporter/progress";
 import { type Sweep, searchOf, sweepLink, sweepPath, trialLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
-import { Badge, type Fact, Facts, Heading, Meter, percentDone, timeLeft } from "../../components/parts.tsx";
+import { Badge, type Fact, Facts, Heading, Meter, timeLeft } from "../../components/parts.tsx";
 import { Cautions, Failure, Loaded } from "../../components/states.tsx";
 import { download } from "../../download.ts";
-import { ago, counted } from "../../format.ts";
+import { ago, rateText } from "../../format.ts";
 import { LIVE_MS, useAction, useResource, useTitle } from "../../hooks.ts";
 import { api } from "../../session.ts";
 import { Findings } from "./findings.tsx";
@@ -111,14 +111,14 @@ function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
     </>
   );
   const pace: Fact[] = [
-    ["Rate", rate > 0 ? rateOf(rate) : "–"],
+    ["Rate", rateText(rate)],
     ["Time left", timeLeft(sweep)],
-    ["Workers", beside(count(serving.length), `with ${counted(cores, "core")}`)],
+    ["Workers", beside(whole(serving.length), `with ${counted(cores, "core")}`)],
   ];
   const outcome: Fact[] = [
-    ["Missing", count(planned - done)],
-    ["From the latest run", count(ran)],
-    ["Reused", count(Math.max(0, done - ran))],
+    ["Missing", whole(planned - done)],
+    ["From the latest run", whole(ran)],
+    ["Reused", whole(Math.max(0, done - ran))],
   ];
   return (
     <>
@@ -126,8 +126,8 @@ function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
         <Facts
           look="tiles"
           facts={[
-            ["Trials", beside(count(done), `of ${count(planned)} · ${percentDone(sweep)}`)],
-            ["Failed", count(failed)],
+            ["Trials", beside(whole(done), `of ${whole(planned)} · ${percentDone(sweep)}`)],
+            ["Failed", whole(failed)],
             ...(state === "running" ? pace : outcome),
           ]}
         />

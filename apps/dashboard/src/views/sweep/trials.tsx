@@ -1,4 +1,4 @@
-import { count } from "@sweeplab/reporter/progress";
+import { whole } from "@sweeplab/reporter/progress";
 import { type ResultPage, type Search, type Sweep, sweepLink, sweepPath, trialLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { Badge } from "../../components/parts.tsx";
@@ -101,7 +101,7 @@ export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
               </div>
               <nav class="heading" aria-label="Pages">
                 <p class="note">
-                  Trials {count(offset + 1)} to {count(offset + rows.length)}
+                  Trials {whole(offset + 1)} to {whole(offset + rows.length)}
                 </p>
                 <div class="row">
                   {offset > 0 && (
