@@ -1,7 +1,8 @@
 // The service with a million stored trials, while near-empty ones pour in as fast as it can store them.
+
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { Client, type Sweep, sweepLink, sweepPath } from "@sweeplab/server/client";
+import { Client, type Sweep, sweepLink, sweepPath, tokenIn } from "@sweeplab/server/client";
 import { type Figure, median, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
 import { chromiumPath, launchChromium, withService } from "../support/service.ts";
@@ -51,7 +52,7 @@ export default function service(): Promise<Figure[]> {
   });
 }
 
-const clientOf = (link: URL): Client => new Client(link, new URLSearchParams(link.hash.slice(1)).get("token")!);
+const clientOf = (link: URL): Client => new Client(link, tokenIn(link)!);
 
 const submit = (client: Client, text: string): Promise<Sweep> =>
   client.upload("sweeps", { fileName: "sweep.json", text, files: [] });

@@ -1,3 +1,4 @@
+import { tokenIn } from "@sweeplab/server/client";
 import { linkOf } from "../../bench/support/service.ts";
 import { until } from "./product.ts";
 
@@ -7,7 +8,7 @@ export const TOKEN = "a-token-for-tests";
 export async function startService(user, flags = [], { env = { SWEEPLAB_TOKEN: TOKEN } } = {}) {
   const child = user.start(["serve", "--port", 0, "--cores", 1, ...flags], { env: { TMPDIR: user.folder, ...env } });
   const link = await linkOf(child);
-  const token = env.SWEEPLAB_TOKEN ?? new URLSearchParams(link.hash.slice(1)).get("token");
+  const token = env.SWEEPLAB_TOKEN ?? tokenIn(link);
 
   /** Gives `{status, headers, body}`. A body that is an object travels as JSON. */
   async function call(method, path, body, headers = {}) {

@@ -1,3 +1,4 @@
+import { tokenIn } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Deferred, Empty } from "./components/states.tsx";
@@ -59,7 +60,7 @@ export function App(): JSX.Element {
   }, [place, name]);
   useEffect(() => scrollTo(0, 0), [route.path.join("/")]);
 
-  const linkToken = new URLSearchParams(location.hash.slice(1)).get("token");
+  const linkToken = tokenIn(location);
   if (linkToken !== null || !isSignedIn()) return <SignIn key={linkToken} linkToken={linkToken} />;
   return (
     <>

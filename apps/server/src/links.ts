@@ -14,3 +14,8 @@ export const sweepLink = (sweep: string, tab = "", search: Search = {}): string 
   `#/sweeps/${encodeURIComponent(sweep)}${tab && `/${tab}`}${searchOf(search)}`;
 
 export const trialLink = (trial: number): string => `#/trials/${trial}`;
+
+/** The link that signs a browser in. A fragment never reaches a server or its log. */
+export const tokenLink = (token: string): string => `#token=${token}`;
+
+export const tokenIn = ({ hash }: { hash: string }): string | null => new URLSearchParams(hash.slice(1)).get("token");

@@ -13,6 +13,7 @@ import {
   type SweepUpload,
   sweepLink,
   sweepPath,
+  tokenIn,
 } from "@sweeplab/server/client";
 import { writeOutput } from "../terminal/output.ts";
 import type { Backend } from "./backend.ts";
@@ -61,7 +62,7 @@ function clientFor(server: string): Client {
   if (!url || !["http:", "https:"].includes(url.protocol) || url.username || url.password) {
     throw new InputError("--server takes an address such as http://lab-server:8080, with the token in SWEEPLAB_TOKEN");
   }
-  const token = new URLSearchParams(url.hash.slice(1)).get("token") ?? process.env.SWEEPLAB_TOKEN;
+  const token = tokenIn(url) ?? process.env.SWEEPLAB_TOKEN;
   if (!token) throw new InputError("the service needs its token; set SWEEPLAB_TOKEN to it");
   return new Client(new URL(url.pathname.replace(/\/?$/, "/"), url.origin), token);
 }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { type ServeOptions, serve as startService } from "@sweeplab/server";
+import { tokenLink } from "@sweeplab/server/client";
 import { EXIT, interruption } from "../exit.ts";
 import { print, tell } from "../terminal/tell.ts";
 
@@ -8,7 +9,7 @@ export default async function serve(flags: Omit<ServeOptions, "log">): Promise<v
   const given = process.env.SWEEPLAB_TOKEN || undefined;
   const { url, token, close } = await startService({ ...flags, token: given, log: tell });
   // A token that the user chose stays out of logs.
-  print(given ? url : `${url}#token=${token}`);
+  print(given ? url : url + tokenLink(token));
   tell(`serving; ${given ? "sign in with SWEEPLAB_TOKEN" : "that link holds the token, and is all that anyone needs"}`);
   if (!signal.aborted) await once(signal, "abort");
   tell("stopping; running sweeps carry on at the next start");
