@@ -8,3 +8,6 @@ export function interruption(): AbortSignal {
   }
   return controller.signal;
 }
+
+/** For a command that runs until it is stopped. SIGTERM is how schedulers and service managers ask, so it is no failure. */
+export const exitAfter = ({ reason }: AbortSignal): number => (reason === "SIGINT" ? EXIT.interrupted : EXIT.done);

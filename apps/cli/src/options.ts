@@ -39,6 +39,9 @@ export const memoryOption = (): Option =>
 export const formatOption = (formats: readonly string[]): Option =>
   new Option("--format <format>", "how to write it").choices(formats).default(formats[0]);
 
+export const outOption = (description = "the file to write (default: standard output)"): Option =>
+  new Option("--out <path>", description);
+
 /** Adds --server. The variables that name a local database or Redis give way to it, and the options clash with it. */
 export const remotely = (command: Command): Command =>
   command

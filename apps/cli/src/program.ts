@@ -5,6 +5,7 @@ import {
   dbOption,
   formatOption,
   memoryOption,
+  outOption,
   redisOption,
   remotely,
   seconds,
@@ -28,13 +29,15 @@ export const program = new Command("sweeplab")
   .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/\S*@/g, "://***@")) })
   .exitOverride();
 
-const running = (command: Command): Command =>
+const coordinating = (command: Command): Command =>
   command
     .addOption(dbOption())
     .addOption(redisOption("share the work with workers on this Redis"))
     .addOption(coresOption(0, "; 0 leaves the work to workers"))
-    .addOption(memoryOption())
-    .option("--json", "print the counts as JSON instead of the ranking");
+    .addOption(memoryOption());
+
+const running = (command: Command): Command =>
+  coordinating(command).option("--json", "print the counts as JSON instead of the ranking");
 
 program
   .command("init")
@@ -68,13 +71,8 @@ program
   .option("--health-file <path>", "touch this file twice a second while Redis answers")
   .action(lazily(() => import("./commands/worker.ts")));
 
-program
-  .command("serve")
+coordinating(program.command("serve"))
   .description("run sweeps as a service, with an HTTP API and a dashboard")
-  .addOption(dbOption())
-  .addOption(redisOption("share the work with workers on this Redis"))
-  .addOption(coresOption(0, "; 0 leaves the work to workers"))
-  .addOption(memoryOption())
   .option("--host <address>", "where to listen; 0.0.0.0 is every interface", "127.0.0.1")
   .option("--port <n>", "0 picks a free one", wholeNumber(0, 65_535), 8080)
   .option("--allow-code", "also accept sweeps that bring solvers along, which can do whatever you can")
@@ -114,7 +112,7 @@ remotely(program.command("export"))
   .addOption(formatOption(["csv", "sqlite"]))
   .option("--traces", "a row per point of each trial's convergence trace")
   .addOption(new Option("--loads", "a row per machine of each trial's schedule; runs trials again").conflicts("traces"))
-  .option("--out <path>", "the file to write (default for CSV: standard output)")
+  .addOption(outOption("the file to write (default for CSV: standard output)"))
   .action(lazily(() => import("./commands/export.ts")));
 
 showingSchedule(solving(program.command("solve")))

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { wholeNumber } from "./options.ts";
+import { outOption, wholeNumber } from "./options.ts";
 
 export const names = (text: string): string[] => text.split(",").map((name) => name.trim());
 
@@ -22,7 +22,7 @@ export const reporting = (command: Command): Command =>
         "json",
       ]),
     )
-    .option("--out <path>", "the file to write (default: standard output)")
+    .addOption(outOption())
     .option("--figures <folder>", "also write each figure as an SVG file")
     .option("--by <columns>", "also give each group's winner: any of tasks,machines,group,instance", names)
     .option("--metric <name>", "what to compare")

@@ -1,6 +1,6 @@
 import type { Params } from "@sweeplab/core";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { numberFrom, wholeNumber } from "./options.ts";
+import { numberFrom, outOption, wholeNumber } from "./options.ts";
 
 const positive = numberFrom((value) => Number.isFinite(value) && value > 0, "a number above 0");
 export const counting = wholeNumber(1, Number.MAX_SAFE_INTEGER);
@@ -23,7 +23,7 @@ export const showingSchedule = (command: Command): Command =>
         "svg",
       ]),
     )
-    .option("--out <path>", "the file to write (default: standard output)");
+    .addOption(outOption());
 
 export const solving = (command: Command): Command =>
   command

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type ServeOptions, serve as startService } from "@sweeplab/server";
 import { tokenLink } from "@sweeplab/server/client";
-import { EXIT, interruption } from "../exit.ts";
+import { exitAfter, interruption } from "../exit.ts";
 import { print, tell } from "../terminal/tell.ts";
 
 export default async function serve(flags: Omit<ServeOptions, "log">): Promise<void> {
@@ -14,5 +14,5 @@ export default async function serve(flags: Omit<ServeOptions, "log">): Promise<v
   if (!signal.aborted) await once(signal, "abort");
   tell("stopping; running sweeps carry on at the next start");
   await close();
-  process.exitCode = signal.reason === "SIGINT" ? EXIT.interrupted : EXIT.done;
+  process.exitCode = exitAfter(signal);
 }
