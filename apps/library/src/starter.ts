@@ -3,8 +3,8 @@ import { InputError, messageOf } from "@sweeplab/core";
 
 const SCHEMA = new URL("./sweep.schema.json", import.meta.url);
 
-const STARTER = `# yaml-language-server: $schema=${SCHEMA}
-# Run it with: sweeplab run sweep.yaml
+const starterAt = (path: string): string => `# yaml-language-server: $schema=${SCHEMA}
+# Run it with: sweeplab run ${path}
 # Add values, seeds or solvers and run it again: only the missing trials run.
 
 objective: makespan
@@ -31,7 +31,7 @@ solvers:
 
 /** Writes a sweep file to start from. It never replaces a file. */
 export async function writeStarter(path: string): Promise<void> {
-  await writeFile(path, STARTER.replace("sweep.yaml", path), { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
+  await writeFile(path, starterAt(path), { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
     const cause = error.code === "EEXIST" ? "it exists already; name another file" : messageOf(error);
     throw new InputError(`cannot write ${path}: ${cause}`);
   });

@@ -16,15 +16,13 @@ const MAX_REPLAY_SECONDS = 1;
 
 /** The findings about a stored sweep, named as NAME or NAME@REVISION. */
 export function reportSweep(sweep: string, options: ReadOptions & ReportOptions = {}): Promise<Findings> {
-  return withStore(options, (store) => findingsIn(store, sweep, options));
-}
-
-export function findingsIn(store: Store, sweep: string, options: ReportOptions): Promise<Findings> {
-  const revision = findRevision(store, sweep);
-  const { metrics, chart } = problemNamed(revision.plan.problem.name);
-  const timelineOf =
-    chart && (({ trial, seconds }: { trial: number; seconds: number }) => quickTimeline(store, trial, seconds));
-  return sweepFindings({ store, revision }, { metrics, timelineOf }, options);
+  return withStore(options, (store) => {
+    const revision = findRevision(store, sweep);
+    const { metrics, chart } = problemNamed(revision.plan.problem.name);
+    const timelineOf =
+      chart && (({ trial, seconds }: { trial: number; seconds: number }) => quickTimeline(store, trial, seconds));
+    return sweepFindings({ store, revision }, { metrics, timelineOf }, options);
+  });
 }
 
 async function quickTimeline(store: Store, trial: number, seconds: number): Promise<Timeline | undefined> {
