@@ -1,3 +1,5 @@
+import { median } from "@sweeplab/stats";
+
 /** One measured result of a benchmark. */
 export interface Figure {
   name: string;
@@ -11,12 +13,6 @@ export interface Figure {
 }
 
 export type Benchmark = () => Promise<Figure[]>;
-
-export function median(samples: readonly number[]): number {
-  const sorted = samples.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return (sorted[Math.floor(middle)]! + sorted[Math.ceil(middle)]!) / 2;
-}
 
 /** The CPU seconds that this process spends on `work`. */
 export async function cpuSeconds(work: () => unknown): Promise<number> {

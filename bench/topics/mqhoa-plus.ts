@@ -1,5 +1,6 @@
 import type { Params } from "@sweeplab/core";
 import { generateInstances, type Instance, lowerBound, type SchedulingSolver } from "@sweeplab/scheduling";
+import { mean } from "@sweeplab/stats";
 import { mqhoa } from "../../packages/solvers/src/mqhoa.ts";
 import { mqhoaPlus } from "../../packages/solvers/src/mqhoa-plus.ts";
 import { trial } from "../../packages/solvers/src/testing/trial.ts";
@@ -44,7 +45,7 @@ async function compare(evaluations: number): Promise<Figure> {
     swept.push(best);
     ours.push(await gap(mqhoaPlus, instance, bound, evaluations));
   }
-  const percent = (gaps: number[]): string => `${rounded((100 * gaps.reduce((a, b) => a + b)) / gaps.length)}%`;
+  const percent = (gaps: number[]): string => `${rounded(100 * mean(gaps))}%`;
   return {
     name: `gap of mqhoa-plus over mqhoa's best swept gap, per Braun class, ${rounded(evaluations)} evaluations`,
     samples: ours.map((own, index) => own / swept[index]!),

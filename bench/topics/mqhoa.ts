@@ -1,8 +1,9 @@
 import type { Params } from "@sweeplab/core";
+import { median } from "@sweeplab/stats";
 import { mqhoa } from "../../packages/solvers/src/mqhoa.ts";
 import { mqhoaPaperInstance } from "../../packages/solvers/src/testing/paper-instance.ts";
 import { plainMqhoa } from "../../packages/solvers/src/testing/plain-mqhoa.ts";
-import { type Figure, median, rounded } from "../figure.ts";
+import { type Figure, rounded } from "../figure.ts";
 import { evaluationRate } from "../support/evaluation-rate.ts";
 
 const REPEATS = 5;

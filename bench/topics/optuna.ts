@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
+import { median } from "@sweeplab/stats";
 import { execa } from "execa";
-import { type Figure, median, rounded } from "../figure.ts";
+import { type Figure, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
 import { RedisServer } from "../support/redis-server.ts";
 import { freeFunctionSweep, nearEmptySweep, sweeplab, writeSweep } from "../support/sweeps.ts";

@@ -1,9 +1,11 @@
 // What sweeplab adds to a user's solver that does next to nothing, beside irace calling the same target runner.
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { type Figure, median, rounded } from "../figure.ts";
+import { median } from "@sweeplab/stats";
+import { type Figure, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
 
 const REPEATS = 3;

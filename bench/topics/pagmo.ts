@@ -5,8 +5,9 @@ import { fileURLToPath } from "node:url";
 import type { Params } from "@sweeplab/core";
 import { generateInstances, type Instance } from "@sweeplab/scheduling";
 import { solvers } from "@sweeplab/solvers";
+import { median } from "@sweeplab/stats";
 import { execa } from "execa";
-import { type Figure, median, rounded } from "../figure.ts";
+import { type Figure, rounded } from "../figure.ts";
 import { evaluationRate } from "../support/evaluation-rate.ts";
 
 const REPEATS = 3;

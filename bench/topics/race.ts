@@ -1,5 +1,5 @@
-import { rankSumTest } from "@sweeplab/stats";
-import { type Figure, median } from "../figure.ts";
+import { median, rankSumTest } from "@sweeplab/stats";
+import type { Figure } from "../figure.ts";
 import { differentialEvolution } from "../support/tuning/evolution.ts";
 import { conditionalColony, noisyTraining } from "../support/tuning/formulas.ts";
 import { findIrace, findOptuna, type Peer, peerWinners } from "../support/tuning/peers.ts";

@@ -3,7 +3,8 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Client, type Sweep, sweepLink, sweepPath, tokenIn } from "@sweeplab/server/client";
-import { type Figure, median, rounded } from "../figure.ts";
+import { median } from "@sweeplab/stats";
+import { type Figure, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
 import { chromiumPath, launchChromium, withService } from "../support/service.ts";
 

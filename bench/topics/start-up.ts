@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { type Figure, median, rounded } from "../figure.ts";
+import { median } from "@sweeplab/stats";
+import { type Figure, rounded } from "../figure.ts";
 import { builtCli, wallSeconds } from "../support/command.ts";
 
 export default async function measure(): Promise<Figure[]> {

@@ -1,4 +1,5 @@
-import { type Figure, median, rounded } from "../figure.ts";
+import { median } from "@sweeplab/stats";
+import { type Figure, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
 import { jobPerTrialRate } from "../support/job-per-trial.ts";
 import { RedisServer } from "../support/redis-server.ts";
