@@ -1,22 +1,12 @@
-import { readFileSync } from "node:fs";
+import { readProcFile, residentBytes } from "@sweeplab/processes";
 
 // Both read Linux's /proc, and give 0 for a process that has ended.
 
-function procFile(pid: number | undefined, name: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, "utf8");
-  } catch {
-    return "";
-  }
-}
-
-export function residentMegabytes(pid: number | undefined): number {
-  return (Number(/^VmRSS:\s+(\d+)/m.exec(procFile(pid, "status"))?.[1] ?? 0) * 1024) / 1e6;
-}
+export const residentMegabytes = (pid: number | undefined): number => (pid ? residentBytes(pid) / 1e6 : 0);
 
 /** User and system time of all its threads, without its children. The kernel counts in hundredths of a second. */
 export function cpuSecondsOf(pid: number | undefined): number {
-  const fields = procFile(pid, "stat").split(") ")[1]?.split(" ") ?? [];
+  const fields = readProcFile(`${pid}/stat`).split(") ")[1]?.split(" ") ?? [];
   return (Number(fields[11] ?? 0) + Number(fields[12] ?? 0)) / 100;
 }
 

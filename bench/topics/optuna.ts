@@ -1,19 +1,17 @@
-import { fileURLToPath } from "node:url";
 import { median } from "@sweeplab/stats";
 import { execa } from "execa";
 import { type Figure, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
+import { driverPath, ONE_THREAD, PYTHON } from "../support/peers.ts";
 import { RedisServer } from "../support/redis-server.ts";
 import { freeFunctionSweep, nearEmptySweep, sweeplab, writeSweep } from "../support/sweeps.ts";
 
-const PYTHON = process.env.SWEEPLAB_OPTUNA_PYTHON ?? "python3";
 const REPEATS = 3;
 const PEER_SECONDS = 2;
 
 async function python(folder: string, script: string, ...args: (string | number)[]): Promise<string> {
-  const path = fileURLToPath(new URL(`../peers/${script}`, import.meta.url));
-  const env = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
-  return (await execa(PYTHON, [path, ...args.map(String)], { cwd: folder, env })).stdout;
+  const path = driverPath(script);
+  return (await execa(PYTHON, [path, ...args.map(String)], { cwd: folder, env: ONE_THREAD })).stdout;
 }
 
 const optunaRate = (storage: string, processes: number, url: string): Promise<number> =>

@@ -7,13 +7,13 @@ import { join } from "node:path";
 import { median } from "@sweeplab/stats";
 import { type Figure, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
+import { RSCRIPT } from "../support/peers.ts";
 
 const REPEATS = 3;
 const TRIALS = 4000;
 const MODULE_TRIALS = 200_000;
 const INSTANCES = 10;
 const CORES = Math.min(4, availableParallelism());
-const RSCRIPT = process.env.SWEEPLAB_RSCRIPT ?? "Rscript";
 
 const sweepOf = (trials: number, entry: object): string =>
   JSON.stringify({

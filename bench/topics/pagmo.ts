@@ -1,14 +1,13 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Params } from "@sweeplab/core";
 import { generateInstances, type Instance } from "@sweeplab/scheduling";
 import { solvers } from "@sweeplab/solvers";
 import { median } from "@sweeplab/stats";
 import { execa } from "execa";
 import { type Figure, rounded } from "../figure.ts";
+import { inTemporaryFolder } from "../support/command.ts";
 import { evaluationRate } from "../support/evaluation-rate.ts";
+import { driverPath } from "../support/peers.ts";
 
 const REPEATS = 3;
 const POPULATION = 100;
@@ -25,7 +24,7 @@ const CONTESTS: { name: string; params?: Params; effort: number; atLeast: number
 /** Builds the driver against the system's pagmo, or the conda environment that PAGMO_PREFIX names. */
 async function compile(program: string): Promise<boolean> {
   const prefix = process.env.PAGMO_PREFIX ?? "/usr";
-  const source = fileURLToPath(new URL("../peers/pagmo.cpp", import.meta.url));
+  const source = driverPath("pagmo.cpp");
   const paths = [`-I${prefix}/include`, `-I${prefix}/include/eigen3`, `-L${prefix}/lib`, `-Wl,-rpath,${prefix}/lib`];
   const flags = ["-O3", "-march=native", "-std=c++17", ...paths, "-lpagmo", "-lboost_serialization", "-pthread"];
   return !(await execa("g++", [source, "-o", program, ...flags], { reject: false })).failed;
@@ -59,21 +58,18 @@ async function contest(
   };
 }
 
-export default async function measure(): Promise<Figure[]> {
-  const folder = mkdtempSync(join(tmpdir(), "sweeplab-pagmo-"));
+async function measure(folder: string): Promise<Figure[]> {
   const program = join(folder, "pagmo");
-  try {
-    if (!(await compile(program))) {
-      const detail = "needs g++ and Debian's libpagmo-dev, or conda-forge's pagmo-devel at PAGMO_PREFIX";
-      return [{ name: "ga, pso and sa against pagmo", samples: [], unit: "×", detail }];
-    }
-    const figures: Figure[] = [];
-    for (const { tasks, machines, evaluations } of SIZES) {
-      const { instance } = generateInstances({ generate: "braun", class: "u_i_hihi", tasks, machines })[0]!;
-      for (const entry of CONTESTS) figures.push(await contest(program, instance, evaluations, entry));
-    }
-    return figures;
-  } finally {
-    rmSync(folder, { recursive: true });
+  if (!(await compile(program))) {
+    const detail = "needs g++ and Debian's libpagmo-dev, or conda-forge's pagmo-devel at PAGMO_PREFIX";
+    return [{ name: "ga, pso and sa against pagmo", samples: [], unit: "×", detail }];
   }
+  const figures: Figure[] = [];
+  for (const { tasks, machines, evaluations } of SIZES) {
+    const { instance } = generateInstances({ generate: "braun", class: "u_i_hihi", tasks, machines })[0]!;
+    for (const entry of CONTESTS) figures.push(await contest(program, instance, evaluations, entry));
+  }
+  return figures;
 }
+
+export default (): Promise<Figure[]> => inTemporaryFolder(measure);

@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { hashData, type Params, Random, SpaceRules, valueAt } from "@sweeplab/core";
+import { driverPath, ONE_THREAD, PYTHON, RSCRIPT } from "../peers.ts";
 import { type Scenario, solverSeed, times } from "./scenario.ts";
 
 /** Another tuner, installed on this host. */
@@ -23,25 +23,19 @@ function findPeer(name: string, program: string, driver: string, versionCall: st
     name,
     program,
     version: stdout.trim(),
-    driver: fileURLToPath(new URL(`../../peers/${driver}`, import.meta.url)),
+    driver: driverPath(driver),
   };
 }
 
 export const findOptuna = (): Peer | undefined =>
-  findPeer("Optuna", process.env.SWEEPLAB_OPTUNA_PYTHON ?? "python3", "optuna_tuner.py", [
-    "-c",
-    "import optuna, scipy; print(optuna.__version__)",
-  ]);
+  findPeer("Optuna", PYTHON, "optuna_tuner.py", ["-c", "import optuna, scipy; print(optuna.__version__)"]);
 
 export const findIrace = (): Peer | undefined =>
-  findPeer("irace", process.env.SWEEPLAB_RSCRIPT ?? "Rscript", "irace_tuner.R", [
-    "-e",
-    "library(jsonlite); cat(format(packageVersion('irace')))",
-  ]);
+  findPeer("irace", RSCRIPT, "irace_tuner.R", ["-e", "library(jsonlite); cat(format(packageVersion('irace')))"]);
 
 /** Sends a driver its job, then hands `answer` each line that it prints, and sends back any reply. */
 export async function converse<Message>(peer: Peer, job: object, answer: (message: Message) => unknown): Promise<void> {
-  const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+  const env = { ...process.env, ...ONE_THREAD };
   const child = spawn(peer.program, [peer.driver], { env, stdio: ["pipe", "pipe", "inherit"] });
   const closed = once(child, "close");
   child.stdin.write(`${JSON.stringify(job)}\n`);
