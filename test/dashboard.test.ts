@@ -5,7 +5,8 @@ import { afterAll, expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
 import { launchChromium } from "../bench/support/service.ts";
 import { project } from "./support/product.ts";
-import { endlessSweep, isFinished, smallSweep, startService } from "./support/service.ts";
+import { isFinished, startService } from "./support/service.ts";
+import { endlessSweep, gridSweep } from "./support/sweeps.ts";
 
 const browser = await launchChromium();
 afterAll(() => browser.close());
@@ -146,7 +147,7 @@ test("another site cannot act through a signed-in browser", async () => {
         await send("sweeps", { headers: { Authorization: "Bearer x" } }),
       ];
     },
-    [service.url, JSON.stringify(smallSweep("forged"))],
+    [service.url, JSON.stringify(gridSweep("forged"))],
   );
   expect(outcomes).toEqual(["blocked", "blocked"]);
   expect(page.frames().map((frame) => frame.url())).not.toContain(`${service.url}/`);

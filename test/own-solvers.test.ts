@@ -2,7 +2,7 @@ import { chmodSync, cpSync, existsSync, readdirSync, renameSync } from "node:fs"
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { project } from "./support/product.ts";
-import { customSweep } from "./support/sweeps-of-own.ts";
+import { customSweep } from "./support/sweeps.ts";
 
 const values = async (user) =>
   (await user.query("SELECT value FROM results ORDER BY solver, params, instance, seed")).map(({ value }) => value);

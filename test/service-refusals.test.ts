@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { request } from "node:http";
 import { expect, test } from "vitest";
 import { project } from "./support/product.ts";
-import { isFinished, smallSweep, startService, TOKEN } from "./support/service.ts";
+import { isFinished, startService, TOKEN } from "./support/service.ts";
+import { gridSweep } from "./support/sweeps.ts";
 
 const refusal = (status, words) => ({ status, body: { error: expect.stringContaining(words) } });
 
@@ -69,9 +70,9 @@ test("without --allow-code, no code is run, bundled or resumed", async () => {
     "mine.js": `import fs from "node:fs"; fs.writeFileSync(${JSON.stringify(trace)}, ""); export default () => 1;`,
   };
   const sweeps = [
-    { ...smallSweep("a"), solvers: [{ solver: "fcfs" }, { name: "mine", module: "./mine.js" }] },
-    { ...smallSweep("b"), solvers: [{ name: "mine", command: ["touch", trace] }] },
-    { ...smallSweep("c"), solvers: [{ name: "mine", irace: "scenario.txt", inPlace: true, version: 1 }] },
+    { ...gridSweep("a"), solvers: [{ solver: "fcfs" }, { name: "mine", module: "./mine.js" }] },
+    { ...gridSweep("b"), solvers: [{ name: "mine", command: ["touch", trace] }] },
+    { ...gridSweep("c"), solvers: [{ name: "mine", irace: "scenario.txt", inPlace: true, version: 1 }] },
     { problem: "custom", solvers: [{ name: "mine", module: "./mine.js" }] },
   ];
   for (const path of ["sweeps", "checks", "estimates"]) {
@@ -88,7 +89,7 @@ test("without --allow-code, no code is run, bundled or resumed", async () => {
 test("SQL cannot write, attach files or load extensions", async () => {
   const user = project();
   const { post, when } = await startService(user);
-  await post("sweeps", smallSweep("small"));
+  await post("sweeps", gridSweep("small"));
   await when("small", isFinished);
   const other = user.path("other.db");
   for (const sql of [
@@ -137,7 +138,7 @@ test("bodies, uploads and sweeps past their limits are refused", async () => {
   );
   expect(await post("sweeps", "#".repeat(1_000_001))).toMatchObject(refusal(413, "1000000"));
   const files = Object.fromEntries(Array.from({ length: 10_001 }, (_, index) => [index, ""]));
-  expect(await post("sweeps", formOf(smallSweep("a"), files))).toMatchObject(refusal(413, "10000"));
+  expect(await post("sweeps", formOf(gridSweep("a"), files))).toMatchObject(refusal(413, "10000"));
 
   const fine = { lambda: { min: 1.001, max: 9, step: 0.001 }, population: { min: 2, max: 1000, step: 1 } };
   for (const changes of [
@@ -145,7 +146,7 @@ test("bodies, uploads and sweeps past their limits are refused", async () => {
     { seeds: 1e9, solvers: [{ solver: "mqhoa", params: { population: fine.population } }] },
     { instances: [{ generate: "cloud", tasks: 1e9, mips: [1] }] },
   ]) {
-    const { status, body } = await post("sweeps", { ...smallSweep("huge"), ...changes });
+    const { status, body } = await post("sweeps", { ...gridSweep("huge"), ...changes });
     expect([status, body.error]).toEqual([400, expect.stringMatching(/limit|at most/)]);
   }
   expect(await get("sweeps")).toEqual([]);

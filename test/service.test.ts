@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { project, said, until } from "./support/product.ts";
 import { startRedis } from "./support/redis.ts";
-import { endlessSweep, isFinished, smallSweep, startService, TOKEN } from "./support/service.ts";
+import { isFinished, startService, TOKEN } from "./support/service.ts";
+import { endlessSweep, gridSweep } from "./support/sweeps.ts";
 
 const instance = (length) => ({
   tasks: [{ length }, { length: 7 }, { length: 9 }],
@@ -12,7 +13,7 @@ const hasRun = ({ ran }) => ran > 0;
 describe("the API", () => {
   test("runs a submitted sweep, and serves its results in every form", async () => {
     const { post, get, call, when } = await startService(project());
-    const submitted = await post("sweeps", smallSweep("small"));
+    const submitted = await post("sweeps", gridSweep("small"));
     expect(submitted).toMatchObject({ status: 200, body: { name: "small", revision: 1, planned: 24 } });
     const events = (await get("sweeps/small/events")).trim().split("\n\n");
     expect(JSON.parse(events.at(-1).replace("data: ", ""))).toMatchObject({ state: "finished", done: 24, failed: 0 });
@@ -45,7 +46,7 @@ describe("the API", () => {
       (await call("GET", "sweeps/small/overview", undefined, { "If-None-Match": headers.get("ETag") })).status,
     ).toBe(304);
 
-    expect((await post("sweeps", smallSweep("small"))).body.revision).toBe(1);
+    expect((await post("sweeps", gridSweep("small"))).body.revision).toBe(1);
     expect(await when("small", isFinished)).toMatchObject({ done: 24, ran: 0 });
   });
 
@@ -57,7 +58,7 @@ describe("the API", () => {
     );
     expect(components.schemas.SweepFile.anyOf[0].properties).toHaveProperty("solvers");
 
-    await post("sweeps", smallSweep("small"));
+    await post("sweeps", gridSweep("small"));
     const refusals = [
       [call("GET", "sweeps/smal"), 404, "did you mean small?"],
       [call("GET", "sweeps/small@2/report"), 404, "no revision 2"],
@@ -78,7 +79,7 @@ describe("the API", () => {
     const user = project();
     const { post, get, when } = await startService(user);
     await post("sweeps", endlessSweep("long"));
-    await post("sweeps", smallSweep("small", 1));
+    await post("sweeps", gridSweep("small", 1));
     await when("small", isFinished);
     expect(await when("long", hasRun)).toMatchObject({ state: "running", runBy: "service" });
     expect((await get("workers")).workers).toMatchObject([{ cores: 1, sweeps: ["long"] }]);
@@ -90,11 +91,11 @@ describe("the API", () => {
     await when("long", ({ done }) => done > paused.done);
     expect((await post("sweeps/small/pause")).status).toBe(409);
 
-    expect(await post("sweeps", smallSweep("long"))).toMatchObject({
+    expect(await post("sweeps", gridSweep("long"))).toMatchObject({
       status: 409,
       body: { error: expect.stringContaining("different sweep") },
     });
-    expect((await post("sweeps?replace=true", { ...smallSweep("long"), seeds: 0 })).status).toBe(400);
+    expect((await post("sweeps?replace=true", { ...gridSweep("long"), seeds: 0 })).status).toBe(400);
     expect((await get("sweeps/long")).state).toBe("running");
     expect((await post("sweeps?replace=true", { ...endlessSweep("long"), seeds: 99_999 })).body.revision).toBe(2);
     expect((await get("sweeps/long@1")).state).toBe("cancelled");
@@ -146,7 +147,7 @@ describe("the API", () => {
   test("leaves the work to workers on Redis, and lists them while idle", async () => {
     const [user, redis] = [project(), await startRedis()];
     const { post, get, when } = await startService(user, ["--redis", redis.url, "--cores", 0]);
-    await post("sweeps", smallSweep("small"));
+    await post("sweeps", gridSweep("small"));
     await when("small", ({ obstacles }) => /waiting for a worker/.test(obstacles[0]));
     user.start(["worker", "--redis", redis.url, "--cores", 1]);
     expect((await when("small", isFinished)).done).toBe(24);
@@ -170,9 +171,9 @@ describe("the API", () => {
 describe("--server", () => {
   test("prints what the same commands print on the database itself", async () => {
     const [host, laptop] = [project(), project({ "data/a.json": instance(1), "data/b.json": instance(2) })];
-    const solvers = [...smallSweep("").solvers, { solver: "fcfs" }];
+    const solvers = [...gridSweep("").solvers, { solver: "fcfs" }];
     const sweep = {
-      ...smallSweep("a b?"),
+      ...gridSweep("a b?"),
       solvers,
       instances: [{ file: "../data/a*" }, { file: laptop.path("data/b*") }],
     };

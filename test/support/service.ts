@@ -42,18 +42,3 @@ export async function startService(user, flags = [], { env = { SWEEPLAB_TOKEN: T
 }
 
 export const isFinished = ({ state }) => state === "finished";
-
-/** 4 configurations × 2 instances × `seeds`. */
-export const smallSweep = (name, seeds = 3) => ({
-  name,
-  seeds,
-  budget: { evaluations: 200 },
-  instances: [{ generate: "cloud", tasks: [10, 20], mips: [1000, 2000, 3000] }],
-  solvers: [{ solver: "mqhoa", params: { lambda: [1.1, 1.5], population: [5, 10] } }],
-});
-
-/** Runs for far longer than any test, storing some tens of trials a second. */
-export const endlessSweep = (name) => ({
-  ...smallSweep(name, 100_000),
-  budget: { evaluations: 30_000, restart: true },
-});

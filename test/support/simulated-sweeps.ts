@@ -67,7 +67,7 @@ export const REAL_DIFFERENCES: Scenario[] = [
 const NOISE = 0.2;
 
 /** Runs one sweep through the reporter's own ranking and tests, and returns the winner of every resolved pair. */
-export function simulatedWinners(scenario: Scenario, sweep: number): string[] {
+function simulatedWinners(scenario: Scenario, sweep: number): string[] {
   const { solvers, configurations = 1, affinity = 0, advantage = 0, failureRate = 0, confirm } = scenario;
   const random = Random.of(scenario, sweep);
   const instances = Array.from(

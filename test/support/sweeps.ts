@@ -42,3 +42,21 @@ export const sleepingSweep = (params, { cores, ...changes } = {}) => ({
   solvers: [{ name: "sleeper", module: "./sleeper.mjs", params, cores }],
   ...changes,
 });
+
+/** A sweep of `problem: custom`, with one seed unless `rest` says otherwise. */
+export const customSweep = (solvers, rest = {}) => ({ problem: "custom", seeds: 1, solvers, ...rest });
+
+/** 4 configurations × 2 instances × `seeds`. */
+export const gridSweep = (name, seeds = 3) => ({
+  name,
+  seeds,
+  budget: { evaluations: 200 },
+  instances: [{ generate: "cloud", tasks: [10, 20], mips: [1000, 2000, 3000] }],
+  solvers: [{ solver: "mqhoa", params: { lambda: [1.1, 1.5], population: [5, 10] } }],
+});
+
+/** Runs for far longer than any test, storing some tens of trials a second. */
+export const endlessSweep = (name) => ({
+  ...gridSweep(name, 100_000),
+  budget: { evaluations: 30_000, restart: true },
+});
