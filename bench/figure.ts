@@ -14,14 +14,6 @@ export interface Figure {
 
 export type Benchmark = () => Promise<Figure[]>;
 
-/** The CPU seconds that this process spends on `work`. */
-export async function cpuSeconds(work: () => unknown): Promise<number> {
-  const before = process.cpuUsage();
-  await work();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1e6;
-}
-
 export const rounded = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
 
 export function describeFigure({ name, samples, unit, target, detail }: Figure): string {

@@ -21,9 +21,3 @@ export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>)
     rmSync(folder, { recursive: true, force: true });
   }
 }
-
-export async function wallSeconds(work: () => unknown): Promise<number> {
-  const startedAt = performance.now();
-  await work();
-  return (performance.now() - startedAt) / 1000;
-}

@@ -1,6 +1,6 @@
 import type { Instance, SchedulingSolver } from "@sweeplab/scheduling";
 import { type TrialOptions, trial } from "../../packages/solvers/src/testing/trial.ts";
-import { cpuSeconds } from "../figure.ts";
+import { cpuSeconds } from "./stopwatch.ts";
 
 /** Evaluations per CPU-second over whole trials, run with fresh seeds until `seconds` have passed. */
 export async function evaluationRate(

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { Queue, Worker } from "bullmq";
 import { Redis } from "ioredis";
-import { wallSeconds } from "./command.ts";
+import { wallSeconds } from "./stopwatch.ts";
 
 const TRIALS = 5000;
 

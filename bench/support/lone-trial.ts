@@ -1,8 +1,9 @@
 /** Run as a process of its own, so that its peak memory is one trial's: SOLVER 'GENERATOR ENTRY AS JSON'. */
+
 import { generateInstances } from "@sweeplab/scheduling";
 import { solvers } from "@sweeplab/solvers";
 import { trial } from "../../packages/solvers/src/testing/trial.ts";
-import { cpuSeconds } from "../figure.ts";
+import { cpuSeconds } from "./stopwatch.ts";
 
 const [name, entry] = process.argv.slice(2);
 const { instance } = generateInstances(JSON.parse(entry!))[0]!;

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { generateInstances, type Instance, lowerBound, readInstance } from "@sweeplab/scheduling";
 import { auto } from "../../packages/solvers/src/auto/auto.ts";
 import { trial } from "../../packages/solvers/src/testing/trial.ts";
-import { cpuSeconds, type Figure, rounded } from "../figure.ts";
+import { type Figure, rounded } from "../figure.ts";
 import { atScale, LARGE } from "../support/at-scale.ts";
+import { cpuSeconds } from "../support/stopwatch.ts";
 
 /** The last takes twelve minutes, so it runs only with SWEEPLAB_LONG=1. Its target is the best known schedules' mean. */
 const BUDGETS = [

@@ -1,9 +1,10 @@
 import { readFileSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Figure, rounded } from "../figure.ts";
-import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
+import { builtCli, inTemporaryFolder } from "../support/command.ts";
 import { cpuSecondsOf, watching } from "../support/process-use.ts";
 import { RedisServer } from "../support/redis-server.ts";
+import { wallSeconds } from "../support/stopwatch.ts";
 import { queryOne, sleepingSweep, sweeplab, withWorkers, writeSweep } from "../support/sweeps.ts";
 
 const WORKERS = 8;

@@ -1,9 +1,10 @@
 import { median } from "@sweeplab/stats";
 import { execa } from "execa";
 import { type Figure, rounded } from "../figure.ts";
-import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
+import { builtCli, inTemporaryFolder } from "../support/command.ts";
 import { driverPath, ONE_THREAD, PYTHON } from "../support/peers.ts";
 import { RedisServer } from "../support/redis-server.ts";
+import { wallSeconds } from "../support/stopwatch.ts";
 import { freeFunctionSweep, nearEmptySweep, sweeplab, writeSweep } from "../support/sweeps.ts";
 
 const REPEATS = 3;

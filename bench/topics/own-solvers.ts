@@ -6,8 +6,9 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { median } from "@sweeplab/stats";
 import { type Figure, rounded } from "../figure.ts";
-import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
+import { builtCli, inTemporaryFolder } from "../support/command.ts";
 import { RSCRIPT } from "../support/peers.ts";
+import { wallSeconds } from "../support/stopwatch.ts";
 
 const REPEATS = 3;
 const TRIALS = 4000;

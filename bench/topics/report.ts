@@ -12,7 +12,8 @@ import {
   tallyRevision,
 } from "@sweeplab/store";
 import type { Figure } from "../figure.ts";
-import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
+import { builtCli, inTemporaryFolder } from "../support/command.ts";
+import { wallSeconds } from "../support/stopwatch.ts";
 
 const REPEATS = 3;
 

@@ -1,6 +1,7 @@
 import { generateInstances, lowerBound } from "@sweeplab/scheduling";
-import { cpuSeconds, type Figure } from "../figure.ts";
+import type { Figure } from "../figure.ts";
 import { atScale, LARGE } from "../support/at-scale.ts";
+import { cpuSeconds } from "../support/stopwatch.ts";
 
 async function boundAtScale(): Promise<Figure> {
   const samples: number[] = [];

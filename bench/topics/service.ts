@@ -5,8 +5,9 @@ import { setTimeout } from "node:timers/promises";
 import { Client, type Sweep, sweepLink, sweepPath, tokenIn } from "@sweeplab/server/client";
 import { median } from "@sweeplab/stats";
 import { type Figure, rounded } from "../figure.ts";
-import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
+import { builtCli, inTemporaryFolder } from "../support/command.ts";
 import { chromiumPath, launchChromium, withService } from "../support/service.ts";
+import { wallSeconds } from "../support/stopwatch.ts";
 
 const DASHBOARDS = 10;
 const ROUNDS = 3;

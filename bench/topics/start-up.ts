@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { median } from "@sweeplab/stats";
 import { type Figure, rounded } from "../figure.ts";
-import { builtCli, wallSeconds } from "../support/command.ts";
+import { builtCli } from "../support/command.ts";
+import { wallSeconds } from "../support/stopwatch.ts";
 
 export default async function measure(): Promise<Figure[]> {
   const cli = builtCli();

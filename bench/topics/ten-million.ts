@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Figure, rounded } from "../figure.ts";
-import { inTemporaryFolder, wallSeconds } from "../support/command.ts";
+import { inTemporaryFolder } from "../support/command.ts";
 import { residentMegabytes, watching } from "../support/process-use.ts";
+import { wallSeconds } from "../support/stopwatch.ts";
 import { nearEmptySweep, queryOne, sweeplab, writeSweep } from "../support/sweeps.ts";
 
 const TRIALS = 10_000_000;

@@ -1,8 +1,9 @@
 import { median } from "@sweeplab/stats";
 import { type Figure, rounded } from "../figure.ts";
-import { builtCli, inTemporaryFolder, wallSeconds } from "../support/command.ts";
+import { builtCli, inTemporaryFolder } from "../support/command.ts";
 import { jobPerTrialRate } from "../support/job-per-trial.ts";
 import { RedisServer } from "../support/redis-server.ts";
+import { wallSeconds } from "../support/stopwatch.ts";
 import { nearEmptySweep, queryOne, sweeplab, withWorkers, writeSweep } from "../support/sweeps.ts";
 
 const REPEATS = 3;

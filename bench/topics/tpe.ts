@@ -1,7 +1,8 @@
 import { buildSpace } from "@sweeplab/core";
 import { createStrategy } from "@sweeplab/search";
 import { median, square, sum } from "@sweeplab/stats";
-import { cpuSeconds, type Figure, rounded } from "../figure.ts";
+import { type Figure, rounded } from "../figure.ts";
+import { cpuSeconds } from "../support/stopwatch.ts";
 import { noiselessScenarios } from "../support/tuning/noiseless.ts";
 import { converse, findOptuna, type Peer, peerWinners } from "../support/tuning/peers.ts";
 import { type Scenario, times } from "../support/tuning/scenario.ts";
