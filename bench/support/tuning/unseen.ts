@@ -1,4 +1,4 @@
-/** Scenarios written after the design of `race` was fixed, and never used to adjust it. */
+/** Scenarios that played no part in the design of `race`. */
 import { buildSpace, type Params, Random } from "@sweeplab/core";
 import { generateInstances } from "@sweeplab/scheduling";
 import { mean, square, sum } from "@sweeplab/stats";
