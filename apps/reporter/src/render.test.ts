@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parseHTML } from "linkedom";
 import { marked } from "marked";
 import { expect, onTestFinished, test } from "vitest";
-import { renderGantt, renderReport } from "./render.ts";
+import { renderFigure, renderGantt, renderReport } from "./render.ts";
 import { sheetFindings } from "./sheet-findings.ts";
 
 const NAMES = [
@@ -32,6 +32,22 @@ test("names stay text in HTML and its figures", async () => {
   expect(textsOf(html, "script")).toEqual([]);
   expect(textsOf(html, "td")).toEqual(expect.arrayContaining(SHOWN));
   expect(textsOf(html, "#figure-distributions text")).toEqual(expect.arrayContaining(SHOWN));
+});
+
+test("a heat map's links keep every digit", async () => {
+  const href = "#/sweeps/v1.20250101/trials?label=rate%3D0.000125";
+  const axis = { name: "rate", labels: ["0.000125"] };
+  const cells = [{ x: 0, y: 0, value: 1, best: true, failed: 0, configurations: [1], href }];
+  const chart = {
+    kind: "heat-map",
+    title: "",
+    measure: "loss",
+    direction: "minimize",
+    x: axis,
+    y: axis,
+    cells,
+  } as const;
+  expect(await renderFigure(chart)).toContain(`"${href}"`);
 });
 
 test("names stay text in Markdown", async () => {

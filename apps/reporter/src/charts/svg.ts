@@ -38,7 +38,7 @@ export function svgOf(chart: Chart & { title: string }): string {
     `font-family="Helvetica, Arial, sans-serif" font-size="${FONT_SIZE}"`,
     'style="background:var(--paper,#fff);color:var(--ink,#1b1f24)"',
   ];
-  // Coordinates need no more than a hundredth of a pixel. Text between tags is left alone.
-  const rounded = markup.replace(/<[^>]*>/g, (tag) => tag.replace(/(\.\d\d)\d{3,}/g, "$1"));
+  // Coordinates need no more than a hundredth of a pixel. Links and the text between tags are left alone.
+  const rounded = markup.replace(/<(?!a )[^>]*>/g, (tag) => tag.replace(/(\.\d\d)\d{3,}/g, "$1"));
   return printable(`<svg ${attributes.join(" ")}><title>${escapeMarkup(chart.title)}</title>${rounded}</svg>\n`);
 }
