@@ -4,7 +4,7 @@ import { glob } from "tinyglobby";
 import { InputError, messageOf } from "./errors.ts";
 
 /** Redis refuses larger values, and Node larger strings. */
-export const MAX_FILE_BYTES = 500 * 1024 * 1024;
+const MAX_FILE_BYTES = 500 * 1024 * 1024;
 
 /** The files that a sweep may name. Planning reads through this alone, so a submitted sweep sees only its uploads. */
 export interface Files {

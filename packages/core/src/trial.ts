@@ -7,10 +7,10 @@ import { MAX_TRACE_POINTS } from "./problem.ts";
 
 export const MAX_BATCH_TRIALS = 2000;
 
-export const problemRefSchema = z.strictObject({ name: z.string(), version: z.int() });
+const problemRefSchema = z.strictObject({ name: z.string(), version: z.int() });
 export type ProblemRef = z.infer<typeof problemRefSchema>;
 
-export const solverRefSchema = z.strictObject({
+const solverRefSchema = z.strictObject({
   /** A built-in solver's name, or the kind of a user's solver. */
   name: z.string(),
   /** A built-in solver's version, or the hash of a user's code. */
@@ -100,7 +100,7 @@ const resultSchema = z
 /** One attempt at one trial. */
 export type Result = z.infer<typeof resultSchema>;
 
-export const workerInfoSchema = z.strictObject({
+const workerInfoSchema = z.strictObject({
   /** Unique to one worker process. */
   name: z.string(),
   host: z.string(),

@@ -4,7 +4,7 @@ export const MAX_TASKS = 2_000_000;
 export const MAX_MACHINES = 10_000;
 /** Tasks × machines. At 8 bytes each, the largest matrix still fits in one Redis value. */
 export const MAX_TIMES = 50_000_000;
-export const MAX_EDGES = 5_000_000;
+const MAX_EDGES = 5_000_000;
 export const MAX_UNZIPPED_BYTES = 256 * 1024 * 1024;
 /** Keeps every sum and product of an instance's numbers finite. */
 export const MAX_VALUE = 1e30;

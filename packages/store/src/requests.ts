@@ -36,7 +36,7 @@ export interface Extent {
 }
 
 /** What the `budget` column holds. */
-export function budgetText(budget: Budget): string | null {
+function budgetText(budget: Budget): string | null {
   const text = canonicalJson(budget);
   return text === "{}" ? null : text;
 }

@@ -1,8 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import { textTable } from "./text.ts";
 
-export const ROW_FORMATS = ["table", "csv", "json"] as const;
-export type RowFormat = (typeof ROW_FORMATS)[number];
+export type RowFormat = "table" | "csv" | "json";
 
 export interface Rows {
   columns: string[];
