@@ -12,11 +12,6 @@ export function decodeTrace(trace: Buffer): [number, number, number][] {
   });
 }
 
-/** The columns of the `results` view. */
-export function resultColumns(store: Store): string[] {
-  return store.db.all<{ name: string }>(sql`SELECT name FROM pragma_table_info('results')`).map(({ name }) => name);
-}
-
 /** A revision's results, streamed. `columns` are those of `results`, or `trace`. Drizzle cannot stream rows. */
 export function resultsOf(store: Store, revision: number, columns: string[]): Table {
   const list = columns.map((column) => `"${column}"`).join(", ");

@@ -15,6 +15,8 @@ export function viewColumns(store: Store): Record<string, string[]> {
   return Object.fromEntries(VIEWS.map((view) => [view, columnsOf(store.client, view)]));
 }
 
+export const resultColumns = (store: Store): string[] => columnsOf(store.client, "results");
+
 function columnsOf(client: Database.Database, view: string): string[] {
   const columns = client.prepare(`SELECT * FROM ${view}`).columns();
   return columns.map(({ name }) => name);

@@ -1,6 +1,6 @@
 import type { Stage, TrialStatus } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
-import { resultColumns } from "./exports.ts";
+import { resultColumns } from "./query.ts";
 import type { Store } from "./store.ts";
 
 /** Which of a revision's results to read. Filters that are given must all hold. */
