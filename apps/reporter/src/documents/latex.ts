@@ -49,9 +49,9 @@ function blockText(block: Block): string {
     case "code": {
       // Not verbatim, which the text itself could end.
       const lines = printable(block.text).trimEnd().split("\n");
-      const indented = lines.map(
-        (line) => `\\mbox{}${"~".repeat(line.search(/\S|$/))}${escaped(line.trimStart())}\\par`,
-      );
+      // The typewriter font has a straight double quote, which the text font lacks.
+      const typed = (line: string): string => line.split('"').map(escaped).join("\\symbol{34}");
+      const indented = lines.map((line) => `\\mbox{}${"~".repeat(line.search(/\S|$/))}${typed(line.trimStart())}\\par`);
       return ["{\\ttfamily\\small\\raggedright\\setlength{\\parskip}{0pt}", ...indented, "}"].join("\n");
     }
     case "figure":

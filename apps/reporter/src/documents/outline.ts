@@ -3,7 +3,17 @@ import type { Findings, Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
 import { describeParams, listed, percent } from "../wording/numbers.ts";
 import type { Block, Document } from "./blocks.ts";
-import { confirmedTable, contendersKey, failuresTable, groupTables, pairsTable, rankingTable } from "./tables.ts";
+import {
+  confirmedTable,
+  contendersKey,
+  failuresTable,
+  groupTables,
+  instancesTable,
+  leadingRows,
+  pairsTable,
+  parametersKey,
+  rankingTable,
+} from "./tables.ts";
 
 const section = (text: string, blocks: Block[]): Block[] =>
   blocks.length === 0 ? [] : [{ kind: "heading", text }, ...blocks];
@@ -27,10 +37,13 @@ function pasteable({ solver, params }: Verdict["tuned"][number]): Block[] {
 const rankings = (findings: Findings, verdict: Verdict, rows: number): Block[] => [
   ...confirmedTable(findings, verdict),
   ...rankingTable(findings, verdict, rows),
+  ...list(parametersKey(findings, [...verdict.confirmed, ...leadingRows(verdict, rows)])),
 ];
 
-const comparisons = (verdict: Verdict): Block[] =>
-  verdict.comparison.pairs.length === 0 ? [] : [...pairsTable(verdict), ...list(contendersKey(verdict))];
+const comparisons = (findings: Findings, verdict: Verdict): Block[] =>
+  verdict.comparison.pairs.length === 0
+    ? []
+    : [...pairsTable(verdict), ...list(contendersKey(verdict)), ...instancesTable(findings, verdict)];
 
 /** The whole report, with the answer first. `rows` limits the ranking. */
 export function outlineOf(findings: Findings, rows: number): Document {
@@ -43,14 +56,14 @@ export function outlineOf(findings: Findings, rows: number): Document {
       ...answer(findings),
       ...list(findings.caveats, "caveats"),
       ...section("Ranking", rankings(findings, findings, rows)),
-      ...section("Comparisons", comparisons(findings)),
+      ...section("Comparisons", comparisons(findings, findings)),
       ...smallerBudgets
         .toReversed()
         .flatMap((verdict) =>
           section(`With ${describeBudget(verdict.budget)}`, [
             ...answer(verdict),
             ...rankings(findings, verdict, rows),
-            ...comparisons(verdict),
+            ...comparisons(findings, verdict),
           ]),
         ),
       ...section("By group", groupTables(findings)),
@@ -77,7 +90,12 @@ export function summaryOf(findings: Findings, rows: number): Block[] {
   const verdicts = [...findings.smallerBudgets, findings];
   return [
     ...verdicts.flatMap((verdict) => {
-      const blocks = [...rankings(findings, verdict, rows).toReversed(), ...answer(verdict)];
+      const blocks = [
+        ...rankingTable(findings, verdict, rows),
+        ...confirmedTable(findings, verdict),
+        ...list(parametersKey(findings, [...verdict.confirmed, ...leadingRows(verdict, rows)])),
+        ...answer(verdict),
+      ];
       return verdicts.length > 1 ? section(`With ${describeBudget(verdict.budget)}`, blocks) : blocks;
     }),
     ...list(findings.caveats, "caveats"),

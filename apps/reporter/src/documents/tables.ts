@@ -53,10 +53,13 @@ function scoreColumn<Row>({ score }: Findings, rows: readonly Row[], read: (row:
 const RANK = numeric<RankingRow>("Rank", ({ rank }) => String(rank));
 const NAME: Column<RankingRow> = { title: "Configuration", cell: ({ name }) => name };
 
-function parametersColumn({ parameters }: Findings): Column<RankingRow> {
+/** Spells out the rows that are named by a hash. As a column, this would push a table off the page. */
+export function parametersKey({ parameters }: Findings, rows: readonly RankingRow[]): string[] {
   const sweptOf = (row: RankingRow): string[] | undefined =>
     parameters.find(({ solver }) => solver === row.solver)?.swept;
-  return { title: "Parameters", cell: (row) => (isNamedByHash(row) ? describeParams(row.params, sweptOf(row)) : null) };
+  return [
+    ...new Set(rows.filter(isNamedByHash).map((row) => `${row.name}: ${describeParams(row.params, sweptOf(row))}`)),
+  ];
 }
 
 const failedColumn = (rows: readonly RankingRow[]): Column<RankingRow> | false =>
@@ -64,9 +67,14 @@ const failedColumn = (rows: readonly RankingRow[]): Column<RankingRow> | false =
   numeric("Failed", ({ failed, trials }) => `${whole(failed)}/${whole(trials)}`);
 
 /** The first `limit` rows, and further down each solver's best. */
-export function rankingTable(findings: Findings, { ranking, confirmed }: Verdict, limit: number): Table[] {
+export function leadingRows({ ranking }: Verdict, limit: number): Verdict["ranking"] {
   const bestOf = new Map(ranking.toReversed().map((row) => [row.solver, row]));
-  const rows = ranking.filter((row) => row.rank <= limit || bestOf.get(row.solver) === row).slice(0, 4 * limit);
+  return ranking.filter((row) => row.rank <= limit || bestOf.get(row.solver) === row).slice(0, 4 * limit);
+}
+
+export function rankingTable(findings: Findings, verdict: Verdict, limit: number): Table[] {
+  const { ranking, confirmed } = verdict;
+  const rows = leadingRows(verdict, limit);
   const isUneven = rows.some(({ instances }) => instances !== rows[0]!.instances);
   const hasTopThree = rows.some(({ topThree }) => topThree !== undefined) && confirmed.length === 0;
   const caption = [
@@ -74,6 +82,9 @@ export function rankingTable(findings: Findings, { ranking, confirmed }: Verdict
       ? `The best ${limit} of ${whole(ranking.length)} configurations and each solver's best`
       : "All configurations",
     confirmed.length > 0 ? ", in the search." : ".",
+    isUneven
+      ? " Rows ran on different instances, so their means do not compare; those that solved more come first."
+      : "",
     rows.some(({ sd }) => sd !== null) ? " SD is between seeds." : "",
     hasTopThree ? " Top 3 is how often a row stays among the best three when results are resampled." : "",
   ];
@@ -95,7 +106,6 @@ export function rankingTable(findings: Findings, { ranking, confirmed }: Verdict
       failedColumn(rows),
       hasTopThree &&
         numeric("Top 3", ({ topThree }) => optional(topThree, (share) => percent(Math.round(100 * share) / 100))),
-      parametersColumn(findings),
     ],
     ({ rank }) => rank === 1 && confirmed.length === 0,
   );
@@ -113,9 +123,24 @@ export function confirmedTable(findings: Findings, { confirmed, best }: Verdict)
   return tableOf(
     caption,
     confirmed,
-    [RANK, NAME, ...figures, failedColumn(confirmed), parametersColumn(findings)],
+    [RANK, NAME, ...figures, failedColumn(confirmed)],
     ({ name }) => name === best?.name,
   );
+}
+
+export function instancesTable({ metric }: Findings, { byInstance, basis }: Verdict): Table[] {
+  if (!byInstance) return [];
+  const { columns, rows } = byInstance;
+  const source = { all: "", shortlist: ", unconfirmed", "fresh-seeds": ", on fresh seeds", "held-out": ", held out" };
+  const picks = columns.filter(({ solver, name }) => name !== solver).map(({ name }) => name);
+  const key = picks.length > 0 ? ` Each solver's best: ${picks.join("; ")}.` : "";
+  const cellsOf = (means: (number | null)[]): Column<number | null> => aligned("", means, (value) => value, 5);
+  return tableOf(`Mean ${metricWord(metric)} by instance${source[basis]}.${key}`, rows, [
+    { title: "Instance", cell: ({ instance }) => instance },
+    ...columns.map(({ solver }, index) =>
+      numeric<(typeof rows)[number]>(solver, ({ means }) => cellsOf(means).cell(means[index]!) ?? "failed"),
+    ),
+  ]);
 }
 
 /** Longer names would push a table of pairs off the page. */

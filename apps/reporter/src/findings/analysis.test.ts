@@ -112,3 +112,16 @@ test("however patchy, tied or failed the results, every number in the report is 
     { seed: 1, numRuns: 30 },
   );
 });
+
+test("the table by instance has each solver's best, and tells a failure from a value", async () => {
+  const cellOf = (index: number, instance: number): number[] =>
+    index < 12 ? [index + instance + 1, index + instance + 2] : [instance === 1 ? Infinity : 50];
+  const findings = find(resultsOf([...GRID, { rate: 9, depth: 9 }], cellOf));
+  expect(findings.byInstance?.columns.map(({ solver }) => solver)).toEqual(["a", "b12"]);
+  expect(findings.byInstance?.rows.map(({ means }) => means)).toEqual([
+    [1.5, 50],
+    [2.5, null],
+    [3.5, 50],
+  ]);
+  expect(await renderReport(findings, "latex")).toContain("i1 & 2.5000 & failed");
+});

@@ -1,6 +1,7 @@
 import type { Budget, Direction, Params } from "@sweeplab/core";
 import type { Figure } from "../figures/figure.ts";
 import type { Comparison } from "./comparison.ts";
+import type { InstanceMeans } from "./instance-means.ts";
 import type { ParameterFindings } from "./parameters.ts";
 import type { RankingRow } from "./ranking.ts";
 import type { Basis } from "./standing.ts";
@@ -26,6 +27,8 @@ export interface Verdict {
   /** `topThree` is how often a shortlisted row stays among the best three when the results are resampled. */
   ranking: (RankingRow & { topThree?: number })[];
   confirmed: ConfirmedRow[];
+  /** On the results that were tested. */
+  byInstance: InstanceMeans | null;
   /** After a sampled search, each tuned solver's best parameters: the confirmed ones, where there are any. */
   tuned: { solver: string; params: Params }[];
   comparison: Comparison;

@@ -11,6 +11,7 @@ import {
 } from "../results/results.ts";
 import { answerOf } from "../wording/answer.ts";
 import type { ConfirmedRow, Verdict } from "./findings.ts";
+import { instanceMeans } from "./instance-means.ts";
 import { type Measure, unitScores } from "./measure.ts";
 import { type Ranked, type RankingRow, rank } from "./ranking.ts";
 import { isHeldOut, type Standing } from "./standing.ts";
@@ -29,6 +30,7 @@ export function verdictOf(standing: Standing, results: Results, measure: Measure
       frequencies.has(ranked) ? { ...ranked.row, topThree: frequencies.get(ranked)! } : ranked.row,
     ),
     confirmed: confirmedRows(standing, results),
+    byInstance: instanceMeans(standing.contenders, results.metric),
     tuned: results.sampled ? tunedOf(standing) : [],
     comparison,
   };
