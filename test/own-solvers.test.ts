@@ -225,6 +225,8 @@ test.each([
   [{ module: "broken.ts" }, /broken.ts:2: cannot find ".\/gone"/],
   [{ module: "throws.js" }, /cannot be loaded: at once\n.*throws.js:1/],
   [{ module: "declared.js", params: { step: 1 } }, /unknown parameter "step"; did you mean steps/],
+  [{ module: "declared.js", params: "tune" }, /tune has nothing to search/],
+  [{ module: "misplaced.js" }, /declares its parameters.rate wrongly: .*"log"/],
   [{ command: ["echo", "{rat}"], params: { rate: 1 } }, /\{rat\} is no parameter; did you mean rate/],
   [{ command: ["sh", "/solvers/{kind}.sh"], params: { kind: "a" } }, /edits to .* could not be seen/],
   [{ command: ["python3 train.py"] }, /list each word/],
@@ -239,6 +241,7 @@ test.each([
     "broken.ts": '\nimport "./gone";',
     "throws.js": 'throw new Error("at once");',
     "declared.js": 'export default { parameters: { steps: { type: "integer", default: 1 } }, solve: () => 1 };',
+    "misplaced.js": 'export default { parameters: { rate: { type: "real", default: 1, log: true } }, solve: () => 1 };',
     "windows.sh": "#!/bin/sh\r\necho 1\r\n",
   });
   expect(await user.sweeplab("run", "sweep.yaml")).toMatchObject({

@@ -18,16 +18,16 @@ const declarationSchema = z.object({
     .record(
       z.string(),
       z.discriminatedUnion("type", [
-        z.object({
+        z.strictObject({
           type: z.enum(["integer", "real"]),
           description,
           default: z.number(),
           min: limit,
           above: limit,
           max: limit,
-          tune: z.object({ min: z.number(), max: z.number(), log: z.boolean().optional() }).optional(),
+          tune: z.strictObject({ min: z.number(), max: z.number(), log: z.boolean().optional() }).optional(),
         }),
-        z.object({
+        z.strictObject({
           type: z.literal("choice"),
           description,
           default: parameterValueSchema,

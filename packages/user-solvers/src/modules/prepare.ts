@@ -1,4 +1,4 @@
-import { type EntryContext, hashData, type PreparedSolver, within } from "@sweeplab/core";
+import { type EntryContext, hashData, InputError, type PreparedSolver, within } from "@sweeplab/core";
 import { createScratch, removeTree } from "@sweeplab/processes";
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
@@ -22,6 +22,11 @@ export async function prepareModule(
     // The sources count too, so that any edit makes new trials, even one that the bundle does not show.
     const ref = shipment.refer("module", start, { folder: entry.folder, version: hashData([sources, entry.version]) });
     const declared = await declarationOf(shipment, path, entry.folder, inspector);
+    const parameters = Object.entries(declared.parameters ?? {});
+    if (entry.params === "tune" && parameters.length > 0 && !parameters.some(([, { tune }]) => tune)) {
+      const advice = "add tune: { min, max } to a number's declaration, or tune: true to a choice's";
+      throw new InputError(`params: tune has nothing to search, since no parameter declares a range; ${advice}`);
+    }
     const deterministic = entry.deterministic ?? declared.deterministic;
     return { name: entry.name, ref, parameters: declared.parameters, deterministic, blobs: shipment.blobs };
   });
