@@ -45,7 +45,7 @@ export class Run {
   private readonly fleet: Fleet;
   private readonly dispatcher: Dispatcher;
   private readonly confirmation: Confirmation | null;
-  private readonly rate = new RateMeter();
+  private rate = new RateMeter();
   private readonly feeds: Feed[] = [];
   /** Confirmation trials that are sure to come, but not yet chosen. */
   private unchosen = 0;
@@ -156,6 +156,8 @@ export class Run {
   }
 
   private progress(): Progress {
+    // Time spent waiting for the first worker says nothing about the pace.
+    if (this.ran === 0 && this.fleet.slots === 0) this.rate = new RateMeter();
     this.rate.add(this.ran - this.rated);
     this.rated = this.ran;
     const tally = this.tally();
