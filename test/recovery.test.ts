@@ -2,6 +2,7 @@ import Database from "better-sqlite3";
 import { expect, it } from "vitest";
 import { countsOf, sleepingFleet } from "./support/fleet.ts";
 import { project, said, until } from "./support/product.ts";
+import { startRedis } from "./support/redis.ts";
 import { cloud } from "./support/sweeps.ts";
 
 const receiptsIn = async (redis) => (await redis.call("keys", "*:receipts:batch-*")).length;
@@ -61,6 +62,14 @@ it.each([
   expect(await countsOf(run)).toMatchObject({ ran: 6, failed: 0 });
   const [first, ...others] = fleet.starts().map(({ x }) => x);
   expect(others).not.toContain(first);
+});
+
+it("finishes a sweep whose instances do not fit in Redis together", async () => {
+  const redis = await startRedis(["--maxmemory", "5mb"]);
+  const instances = [{ generate: "braun", class: "u_i_hihi", tasks: 2000, machines: 16, count: 30 }];
+  const user = project({ "s.yaml": { instances, solvers: [{ solver: "met" }, { solver: "mct" }] } });
+  expect(await user.run("s.yaml", "--redis", redis.url)).toMatchObject({ ran: 60, failed: 0 });
+  expect(await redis.call("info", "errorstats")).toContain("errorstat_OOM");
 });
 
 it("stops at a locked database with a clear message, and resumes with the results that were waiting", async () => {

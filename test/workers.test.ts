@@ -64,6 +64,42 @@ it("says why a sweep is not moving", async () => {
   expect((await run).exitCode).toBe(130);
 });
 
+it("holds nothing against the trials that a broken host hands back, and says what is wrong with it", async () => {
+  const { coordinator, user, redis, worker } = await sleepingFleet({ x: [1, 2, 3] });
+  const env = { TMPDIR: user.path("missing") };
+  const broken = user.start(["worker", "--redis", redis.url, "--allow-code", "--cores", 8], { env });
+  const run = coordinator();
+  await Promise.all([said(broken, /(handing back.*){21}/s), said(run, "cannot start a solver process")]);
+  await worker();
+  expect(await countsOf(run)).toMatchObject({ ran: 3, failed: 0 });
+  const alone = await user.start(["run", "s.yaml", "--db", "alone.db"], { env });
+  expect(alone).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(env.TMPDIR) });
+});
+
+it("carries on through a hang-up when it has no terminal, as under nohup", async () => {
+  const fleet = await sleepingFleet({ x: 0.5 }, { gated: true });
+  const { process: worker } = await fleet.worker();
+  const run = fleet.coordinator();
+  await fleet.started(1);
+  for (const command of [worker, run]) command.kill("SIGHUP");
+  fleet.openGate();
+  expect([(await run).exitCode, fleet.starts().length]).toEqual([0, 1]);
+});
+
+it("loads a solver afresh for a retry", async () => {
+  const { user, redis, coordinator } = await sleepingFleet({});
+  user.write(
+    "sleeper.mjs",
+    `import { readFileSync } from "node:fs";
+    const value = process.env.DATA ? Number(readFileSync(process.env.DATA)) : 0;
+    export default () => value;`,
+  );
+  user.start(["worker", "--redis", redis.url, "--allow-code", "--cores", 1], { env: { DATA: user.path("data") } });
+  expect(await countsOf(coordinator())).toMatchObject({ failed: 1 });
+  user.write("data", "7");
+  expect(await countsOf(coordinator("--retry-failed"))).toMatchObject({ ran: 1, failed: 0 });
+});
+
 it("reserves a solver's cores", async () => {
   const fleet = await sleepingFleet({ x: [1, 2, 3, 4, 5, 6], ms: 400 }, { cores: 2 });
   await fleet.worker(5);

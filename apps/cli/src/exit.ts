@@ -3,7 +3,10 @@ export const EXIT = { done: 0, trialsFailed: 1, unusable: 2, interrupted: 130 } 
 /** Aborts on Ctrl-C, SIGTERM or a closed terminal. A second one ends the process at once, which loses nothing stored. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  // Node forgets that nohup told it to ignore a hang-up. Without a terminal there is none to lose.
+  const hasTerminal = process.stderr.isTTY;
+  if (!hasTerminal) process.on("SIGHUP", () => {});
+  for (const signal of ["SIGINT", "SIGTERM", ...(hasTerminal ? ["SIGHUP"] : [])]) {
     process.on(signal, () => (controller.signal.aborted ? process.exit(EXIT.interrupted) : controller.abort(signal)));
   }
   return controller.signal;

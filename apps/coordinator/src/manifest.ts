@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import {
   type Catalog,
   hashData,
+  hasUserCode,
   InputError,
   mathFingerprint,
   type Plan,
@@ -27,7 +28,8 @@ export function manifestOf(store: Store, { sweep, plan }: Revision, run: string)
     version: VERSION,
     fingerprint: mathFingerprint(),
     needs: needsOf(plan),
-    userCode: plan.entries.some(({ solver }) => solver.code !== undefined),
+    userCode: hasUserCode(plan),
+    cores: Math.max(...plan.entries.map(({ cores }) => cores)),
   };
 }
 

@@ -85,6 +85,8 @@ export class Run {
   /** Resolves when nothing more can be done, or soon after `signal` aborts. Call `end` afterwards, or `abandon` if it threw. */
   async drive(signal: AbortSignal): Promise<void> {
     const { context, confirmation } = this;
+    // Receipts for an earlier run go in first, so that the sources count them as stored.
+    await this.dispatcher.drain().catch(unlessUnavailable);
     const searches = searchSources(context, this.revision.id);
     for (const { lane } of searches) {
       if (confirmation) this.unchosen += confirmTrials(context.plan, context.plan.entries[lane.entry]!, confirmation);
@@ -102,7 +104,7 @@ export class Run {
   async end(state: Exclude<RunState, "running">): Promise<Progress> {
     const { store, dispatcher } = this;
     try {
-      if (!dispatcher.trouble) await dispatcher.receive(0).catch(unlessUnavailable);
+      if (!dispatcher.trouble) await dispatcher.drain().catch(unlessUnavailable);
       this.ledger.follow();
       const [exact, countedThrough] = store.read(
         () => [tallyRevision(store, this.revision.id), newestAttempt(store)] as const,
@@ -126,7 +128,7 @@ export class Run {
   private async isHeldElsewhere(): Promise<boolean> {
     if (this.dispatcher.trouble) return true;
     const survey = await this.queue.survey().catch(unlessUnavailable);
-    return !survey || survey.taken.size > 0 || [...survey.queued].some((batch) => !this.dispatcher.flights.get(batch));
+    return !survey || survey.taken.size > 0 || survey.delivered.size > 0;
   }
 
   private isComplete({ lane, tally, isFixed }: TrialSource): boolean {

@@ -16,7 +16,7 @@ export function describeThisWorker(): WorkerInfo {
 }
 
 /** An even share of most of the host's memory, but enough for the largest instances even with many slots. */
-export function memoryPerSlot(slots: number): number {
+export function memoryShare(slots: number, allSlots: number): number {
   const usable = 0.8 * Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return Math.floor(Math.min(usable, Math.max(2 * GIGABYTE, usable / slots)));
+  return Math.floor(Math.min(usable, Math.max(2 * GIGABYTE, (usable * slots) / allSlots)));
 }

@@ -1,3 +1,3 @@
-export { memoryPerSlot } from "./host.ts";
+export { memoryShare } from "./host.ts";
 export { SolverProcess } from "./solver-process/handle.ts";
 export { Worker, type WorkerOptions } from "./worker.ts";

@@ -1,5 +1,5 @@
 import { PROTOCOL } from "@sweeplab/queue";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { Roster } from "./roster.ts";
 
 const abilities = { versions: ["scheduling@1", "pso@2"], fingerprint: "x64", allowCode: false };
@@ -26,7 +26,7 @@ it.each([
   roster.update([manifestOf("a", changes)]);
   roster.update([manifestOf("a", changes)]);
   expect(roster.inTurn()).toEqual([]);
-  expect(roster.refusals).toEqual({ a: expect.stringContaining(reason) });
+  expect(roster.describe()).toEqual({ serves: [], refusals: { a: expect.stringContaining(reason) } });
   expect(lines).toEqual([expect.stringContaining(reason)]);
 });
 
@@ -36,9 +36,38 @@ it("refuses a batch with code, whatever its manifest said", () => {
   expect(new Roster({ ...abilities, allowCode: true }, () => {}).refuseBatch(batch)).toBeUndefined();
 });
 
-it("puts each run first in turn", () => {
+function rosterOf(...queues) {
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => vi.useRealTimers());
   const roster = new Roster(abilities, () => {});
-  roster.update(["a", "b", "c"].map((queue) => manifestOf(queue)));
-  const turn = () => roster.inTurn().map(({ queue }) => queue);
-  expect([turn(), turn(), turn()].map((order) => order.join(""))).toEqual(["abc", "bca", "cab"]);
+  roster.update(queues.map((queue) => manifestOf(queue)));
+  /** Gives the next run one batch, which lasts as `msOf` says, and names that run. */
+  function serve(msOf, fault) {
+    const [{ manifest, account }] = roster.inTurn();
+    const settle = account.begin(1);
+    vi.advanceTimersByTime(msOf[manifest.queue]);
+    settle(fault);
+    return manifest.queue;
+  }
+  return { roster, serve };
+}
+
+it("shares time rather than turns, and starts a newcomer level with the others", () => {
+  const { roster, serve } = rosterOf("S");
+  const msOf = { S: 3000, q: 1000 };
+  for (let batch = 0; batch < 100; batch++) serve(msOf);
+  roster.update([manifestOf("S"), manifestOf("q")]);
+  expect(Array.from({ length: 8 }, () => serve(msOf)).join("")).toBe("SqqqSqqq");
+});
+
+it("rests from a run that this host cannot serve, says why, and tries again", () => {
+  const { roster, serve } = rosterOf("a");
+  serve({ a: 1 }, "no python");
+  expect(roster.inTurn()).toEqual([]);
+  vi.advanceTimersByTime(250);
+  serve({ a: 1 }, "no python");
+  expect(roster.describe()).toEqual({ serves: [], refusals: { a: "no python" } });
+  vi.advanceTimersByTime(500);
+  serve({ a: 1 });
+  expect(roster.describe()).toEqual({ serves: ["a"], refusals: {} });
 });

@@ -1,5 +1,6 @@
 import type { Batch } from "@sweeplab/core";
-import { type Manifest, PROTOCOL } from "@sweeplab/queue";
+import { type Manifest, PROTOCOL, type Presence } from "@sweeplab/queue";
+import { Account } from "./account.ts";
 
 export interface Abilities {
   /** Every problem and built-in solver here, as "name@version". */
@@ -10,15 +11,22 @@ export interface Abilities {
   onlyQueue?: string;
 }
 
+export interface Listed {
+  manifest: Manifest;
+  account: Account;
+  refusal: string | undefined;
+  isWithdrawn?: boolean;
+}
+
 const CODE_REFUSAL = "the sweep runs its own code, and this worker was started without --allow-code";
+
+/** One fault may be Redis restarting; more are worth telling. */
+const FAULTS_TO_TELL = 2;
 
 /** Which runs a worker serves, and whose turn is next. */
 export class Roster {
-  served: Manifest[] = [];
-  refusals: Record<string, string> = {};
-  private turn = 0;
-  private known = new Set<string>();
-  private readonly withdrawn = new Set<string>();
+  /** By run. */
+  private listed = new Map<string, Listed>();
 
   constructor(
     private readonly abilities: Abilities,
@@ -27,36 +35,47 @@ export class Roster {
 
   update(manifests: Manifest[]): void {
     const { onlyQueue } = this.abilities;
-    const offered = manifests.filter(
-      ({ queue, run }) => (onlyQueue === undefined || queue === onlyQueue) && !this.withdrawn.has(run),
-    );
-    this.served = [];
-    this.refusals = {};
-    for (const manifest of offered) {
-      const refusal = this.refusalOf(manifest);
-      if (refusal) this.refusals[manifest.queue] = refusal;
-      else this.served.push(manifest);
-      const sweep = JSON.stringify(manifest.sweep);
-      if (!this.known.has(manifest.run)) this.log(refusal ? `not serving ${sweep}: ${refusal}` : `serving ${sweep}`);
-    }
-    this.known = new Set(offered.map(({ run }) => run));
+    // A newcomer is level with whoever is next, so that it neither waits for the others nor starves them.
+    const level = this.inTurn()[0]?.account.usedMs ?? 0;
+    const offered = manifests.filter(({ queue }) => onlyQueue === undefined || queue === onlyQueue);
+    this.listed = new Map(offered.map((one) => [one.run, this.listed.get(one.run) ?? this.admit(one, level)]));
   }
 
   /** Stops serving the run that has this queue now. A later run on it is served again. */
   withdraw(queue: string): void {
-    for (const manifest of this.served) if (manifest.queue === queue) this.withdrawn.add(manifest.run);
-    this.served = this.served.filter((manifest) => manifest.queue !== queue);
+    for (const run of this.listed.values()) if (run.manifest.queue === queue) run.isWithdrawn = true;
   }
 
-  /** Every served run once. Each comes first equally often, so a small sweep never waits behind a huge one. */
-  inTurn(): Manifest[] {
-    const first = this.turn++ % Math.max(1, this.served.length);
-    return [...this.served.slice(first), ...this.served.slice(0, first)];
+  /**
+   * The runs to take from, starting with the one that has had the least time here.
+   * So a small sweep waits neither behind a huge one nor behind one with slow trials.
+   */
+  inTurn(): Listed[] {
+    return [...this.listed.values()]
+      .filter(({ refusal, isWithdrawn, account }) => !refusal && !isWithdrawn && !account.isResting)
+      .sort((a, b) => a.account.usedMs - b.account.usedMs);
+  }
+
+  describe(): Pick<Presence, "serves" | "refusals"> {
+    const stance: Pick<Presence, "serves" | "refusals"> = { serves: [], refusals: {} };
+    for (const { manifest, account, refusal, isWithdrawn } of this.listed.values()) {
+      const reason = refusal ?? (account.faults >= FAULTS_TO_TELL ? account.lastFault : undefined);
+      if (reason) stance.refusals[manifest.queue] = reason;
+      else if (!isWithdrawn) stance.serves.push(manifest.queue);
+    }
+    return stance;
   }
 
   /** A manifest only describes its batches, so each batch is checked as well. */
   refuseBatch(batch: Batch): string | undefined {
     return batch.solver.code && !this.abilities.allowCode ? CODE_REFUSAL : undefined;
+  }
+
+  private admit(manifest: Manifest, usedMs: number): Listed {
+    const refusal = this.refusalOf(manifest);
+    const sweep = JSON.stringify(manifest.sweep);
+    this.log(refusal ? `not serving ${sweep}: ${refusal}` : `serving ${sweep}`);
+    return { manifest, refusal, account: new Account(usedMs) };
   }
 
   private refusalOf(manifest: Manifest): string | undefined {

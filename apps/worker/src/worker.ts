@@ -1,20 +1,17 @@
-import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Batch } from "@sweeplab/core";
+import { ServiceError } from "@sweeplab/core";
 import { QueueUnavailable, unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
 import type { Store } from "@sweeplab/store";
-import { Semaphore } from "async-mutex";
 import { LRUCache } from "lru-cache";
 import { DirectStore } from "./direct-store.ts";
-import { type Holding, Holdings } from "./holdings.ts";
-import { describeThisWorker, memoryPerSlot } from "./host.ts";
+import { Holdings } from "./holdings.ts";
+import { describeThisWorker, memoryShare } from "./host.ts";
+import { Intake, type Taken } from "./intake.ts";
 import { Roster } from "./roster.ts";
 import { SolverProcess } from "./solver-process/handle.ts";
 
 const BEAT_MS = 500;
-const IDLE_MS = 250;
 const DELIVERY_PATIENCE_MS = 3000;
-const MAX_BACK_OFF_MS = 30_000;
 const BLOB_CACHE_BYTES = 128 * 1024 * 1024;
 
 export interface WorkerOptions {
@@ -23,7 +20,7 @@ export interface WorkerOptions {
   script: string;
   versions: readonly string[];
   cores: number;
-  /** Per solver process; default: an even share of the host's. */
+  /** Per trial; default: an even share of the host's for each of its slots. */
   memoryBytes?: number;
   allowCode: boolean;
   onlyQueue?: string;
@@ -31,6 +28,8 @@ export interface WorkerOptions {
   database?: string | Store;
   idleExitSeconds?: number;
   maxSeconds?: number;
+  /** For a run's only possible worker: fail after this many faults in a row, instead of waiting for another. */
+  maxFaults?: number;
   /** Called after each heartbeat that got through. */
   onBeat?(): void;
   log(line: string): void;
@@ -41,7 +40,7 @@ export class Worker {
   readonly info = describeThisWorker();
   private readonly roster: Roster;
   private readonly holdings: Holdings;
-  private readonly slots: Semaphore;
+  private readonly intake: Intake;
   private readonly blobs = new LRUCache<string, Uint8Array>({
     maxSize: BLOB_CACHE_BYTES,
     sizeCalculation: (content) => content.length + 1,
@@ -50,17 +49,14 @@ export class Worker {
   private readonly deadline: number;
   private isInterrupted = false;
   private beats = 0;
-  private faults = 0;
   private busyAt = performance.now();
   private trouble: string | undefined;
-  private waiting: Promise<unknown> | undefined;
 
   constructor(private readonly options: WorkerOptions) {
     const { queue, database, log, cores, maxSeconds = Infinity } = options;
     this.roster = new Roster({ ...options, fingerprint: this.info.fingerprint }, log);
     this.holdings = new Holdings(queue, database === undefined ? undefined : new DirectStore(database, log));
-    this.slots = new Semaphore(cores);
-    setMaxListeners(cores + 2, this.stopping.signal);
+    this.intake = new Intake(queue, this.roster, this.holdings, cores, this.stopping.signal);
     this.deadline = Date.now() + maxSeconds * 1000;
   }
 
@@ -68,10 +64,12 @@ export class Worker {
   async run(): Promise<void> {
     const leaving = new AbortController();
     const heart = this.keepBeating(leaving.signal);
+    const slots = Array.from({ length: this.options.cores }, () => this.serveSlot());
     try {
-      await Promise.all(Array.from({ length: this.options.cores }, () => this.serveSlot()));
+      await Promise.all(slots);
     } finally {
       this.stop(0);
+      await Promise.allSettled(slots);
       await this.holdings.close(DELIVERY_PATIENCE_MS);
       leaving.abort();
       await heart;
@@ -107,8 +105,8 @@ export class Worker {
   private async beat(): Promise<void> {
     const { queue, cores, log } = this.options;
     const { name, host, version } = this.info;
-    const serves = this.stopping.signal.aborted ? [] : this.roster.served.map((manifest) => manifest.queue);
-    const state = { beat: this.beats++, serves, refusals: this.roster.refusals, holds: this.holdings.describe() };
+    const state = { beat: this.beats++, ...this.roster.describe(), holds: this.holdings.describe() };
+    if (this.stopping.signal.aborted) state.serves = [];
     try {
       const { manifests, open } = await queue.beat({ name, host, version, cores, ...state });
       if (this.trouble) log("the queue is back");
@@ -133,65 +131,36 @@ export class Worker {
   }
 
   private async serveSlot(): Promise<void> {
-    const { script, cores, memoryBytes = memoryPerSlot(cores) } = this.options;
-    const solver = new SolverProcess({ script, memoryBytes });
+    const solver = new SolverProcess(this.options.script);
     try {
-      while (!this.stopping.signal.aborted) {
-        const worked = await this.workOnce(solver);
-        if (!worked) await this.waitForWork();
-        // A host that cannot run trials must not keep taking them from hosts that can.
-        else if (this.faults > 0) await this.pause(Math.min(MAX_BACK_OFF_MS, IDLE_MS << Math.min(this.faults, 8)));
+      for (let taken = await this.intake.next(); taken; taken = await this.intake.next()) {
+        await this.solve(taken, solver).finally(taken.release);
       }
     } finally {
       solver.close();
     }
   }
 
-  private async workOnce(solver: SolverProcess): Promise<boolean> {
-    let [, release] = await this.slots.acquire();
-    try {
-      const taken = await this.take();
-      if (!taken) return false;
-      // A trial that wants more slots than there are gets the whole worker.
-      const needed = Math.min(taken.batch.cores, this.options.cores);
-      if (needed > 1) {
-        const reservation = this.slots.acquire(needed, 1);
-        release();
-        [, release] = await reservation;
-      }
-      await this.solve(taken.batch, taken.holding, solver);
-      return true;
-    } finally {
-      release();
-    }
-  }
-
-  private async take(): Promise<{ batch: Batch; holding: Holding } | undefined> {
-    for (const { queue } of this.roster.inTurn()) {
-      if (this.stopping.signal.aborted) break;
-      const batch = await this.options.queue.take(queue).catch(unlessUnavailable);
-      if (batch) return { batch, holding: this.holdings.add(queue, batch.id) };
-    }
-    return undefined;
-  }
-
-  private async solve(batch: Batch, holding: Holding, solver: SolverProcess): Promise<void> {
+  private async solve({ batch, holding, account, slots }: Taken, solver: SolverProcess): Promise<void> {
+    const { cores, memoryBytes = memoryShare(slots, cores), maxFaults = Infinity, log } = this.options;
     if (this.isInterrupted) holding.interruption.abort();
     const refusal = this.roster.refuseBatch(batch);
     const blobs = (hash: string): Promise<Uint8Array> => this.fetchBlob(holding.queue, hash);
+    const settle = account.begin(slots);
     holding.solver = solver;
     const { results, fault, outOfTime } = refusal
       ? { results: [], fault: refusal, outOfTime: false }
-      : await solver.run(batch, { blobs, signal: holding.interruption.signal, deadline: this.deadline });
+      : await solver.run(batch, { blobs, memoryBytes, signal: holding.interruption.signal, deadline: this.deadline });
     holding.solver = undefined;
-    this.busyAt = performance.now();
-    this.faults = fault === undefined ? 0 : this.faults + 1;
-    if (fault !== undefined) this.options.log(`handing back a batch: ${fault}`);
+    settle(fault);
+    this.holdings.finish(holding, { batch: batch.id, run: batch.run, worker: this.info, results });
+    if (fault === undefined) this.busyAt = performance.now();
+    else log(`handing back a batch: ${fault}`);
+    if (account.faults >= maxFaults) throw new ServiceError(`this host cannot run the trials: ${account.lastFault}`);
     if (outOfTime && !this.stopping.signal.aborted) {
-      this.options.log("leaving: the next trial would not finish in time");
+      log("leaving: the next trial would not finish in time");
       this.stop(Infinity);
     }
-    this.holdings.finish(holding, { batch: batch.id, run: batch.run, worker: this.info, results, fault });
   }
 
   private async fetchBlob(queue: string, hash: string): Promise<Uint8Array> {
@@ -199,27 +168,5 @@ export class Worker {
     if (!content) throw new Error("the queue has lost an instance or solver file");
     this.blobs.set(hash, content);
     return content;
-  }
-
-  /** Idle slots share one wait. */
-  private waitForWork(): Promise<unknown> {
-    const queues = this.roster.served.map(({ queue }) => queue);
-    this.waiting ??= new Promise<void>((resolve) => {
-      const { signal } = this.stopping;
-      const wake = (): void => {
-        signal.removeEventListener("abort", wake);
-        resolve();
-      };
-      signal.addEventListener("abort", wake);
-      const waited = queues.length === 0 ? this.pause(IDLE_MS / 10) : this.options.queue.waitForWork(queues, IDLE_MS);
-      waited.catch(() => this.pause(IDLE_MS)).then(wake);
-    }).finally(() => {
-      this.waiting = undefined;
-    });
-    return this.waiting;
-  }
-
-  private pause(ms: number): Promise<void> {
-    return sleep(ms, undefined, { signal: this.stopping.signal }).catch(() => {});
   }
 }

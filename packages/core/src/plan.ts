@@ -68,3 +68,7 @@ export function gridSeeds(plan: Plan, entry: PlanEntry): number {
 export function searchInstanceCount(plan: Plan): number {
   return plan.instances.filter((instance) => !instance.heldOut).length;
 }
+
+export function hasUserCode(plan: Plan): boolean {
+  return plan.entries.some(({ solver }) => solver.code !== undefined);
+}

@@ -117,7 +117,5 @@ export const receiptSchema = z.strictObject({
   worker: workerInfoSchema,
   /** Empty when the worker stored them itself. */
   results: z.array(resultSchema).max(MAX_BATCH_TRIALS),
-  /** What kept this host from running the rest. */
-  fault: z.string().optional(),
 });
 export type Receipt = z.infer<typeof receiptSchema>;

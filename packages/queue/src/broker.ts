@@ -4,6 +4,9 @@ import type { Manifest, Presence } from "./messages.ts";
 /** The queue cannot be reached just now. The call may or may not have taken effect, and can be repeated. */
 export class QueueUnavailable extends Error {}
 
+/** Unavailable because it has no room, perhaps through what we put there ourselves. */
+export class QueueFull extends QueueUnavailable {}
+
 /** For `catch`: an unavailable queue gives undefined. */
 export function unlessUnavailable(error: unknown): undefined {
   if (!(error instanceof QueueUnavailable)) throw error;
@@ -18,10 +21,11 @@ export interface Malformed {
 /** Who is connected, and where a run's batches are, by id. */
 export interface Survey {
   workers: Presence[];
-  /** Not yet taken, or with a receipt not yet received. */
-  queued: Set<string>;
+  waiting: Set<string>;
   /** Taken by a worker, which may since have died. */
   taken: Set<string>;
+  /** With a receipt that has not been received. */
+  delivered: Set<string>;
 }
 
 /** The coordinator's end of one run's queue. */
@@ -35,6 +39,8 @@ export interface RunQueue {
   /** Waits up to `waitMs` for receipts. They stay queued until `handle` has returned. */
   receive(handle: (receipts: (Receipt | Malformed)[]) => void, waitMs: number): Promise<void>;
   remove(batch: string): Promise<void>;
+  /** Frees the room that instances and solver files take. Batches that are added later publish theirs again. */
+  shedContent(): Promise<void>;
   /** Withdraws the manifest and waiting batches, but keeps a place for receipts, for the sweep's next run. */
   suspend(): Promise<void>;
   /** Leaves nothing behind. */

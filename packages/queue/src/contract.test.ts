@@ -19,6 +19,7 @@ const manifestOf = (sweep, run = "first") => ({
   fingerprint: worker.fingerprint,
   needs: [],
   userCode: false,
+  cores: 1,
 });
 
 const batchOf = (id) => ({
@@ -82,17 +83,17 @@ describe.each([
   it("accounts for a batch at every step until its receipt is received", async () => {
     const { queue, run, work } = await ends(await open());
     const place = async () => {
-      const { queued, taken } = await run.survey();
-      return { queued: [...queued], taken: [...taken] };
+      const survey = await run.survey();
+      return ["waiting", "taken", "delivered"].filter((where) => survey[where].has("b1"));
     };
     await run.add([batchOf("b1")]);
-    expect(await place()).toEqual({ queued: ["b1"], taken: [] });
+    expect(await place()).toEqual(["waiting"]);
     await work.take(queue);
-    expect(await place()).toEqual({ queued: [], taken: ["b1"] });
+    expect(await place()).toEqual(["taken"]);
     expect(await work.deliver(queue, receiptOf("b1"))).toBe(true);
-    expect(await place()).toEqual({ queued: ["b1"], taken: [] });
+    expect(await place()).toEqual(["delivered"]);
     expect(await received(run)).toEqual([receiptOf("b1")]);
-    expect(await place()).toEqual({ queued: [], taken: [] });
+    expect(await place()).toEqual([]);
   });
 
   it("keeps a receipt that could not be stored", async () => {

@@ -39,8 +39,12 @@ export class InProcessBroker implements Broker {
       },
       survey: async () => {
         state.manifest = manifest;
-        const queued = new Set([...state.waiting.map(({ id }) => id), ...state.receipts.map(({ batch }) => batch)]);
-        return { workers: [...this.presences.values()], queued, taken: new Set(state.taken.keys()) };
+        return {
+          workers: [...this.presences.values()],
+          waiting: new Set(state.waiting.map(({ id }) => id)),
+          taken: new Set(state.taken.keys()),
+          delivered: new Set(state.receipts.map(({ batch }) => batch)),
+        };
       },
       add: async (batches) => {
         state.waiting.push(...batches);
@@ -57,6 +61,7 @@ export class InProcessBroker implements Broker {
         state.waiting = state.waiting.filter(({ id }) => id !== batch);
         state.taken.delete(batch);
       },
+      shedContent: async () => {},
       suspend: async () => {
         dropWaiting();
         state.manifest = undefined;

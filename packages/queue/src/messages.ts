@@ -16,6 +16,8 @@ export const manifestSchema = z.object({
   /** The problem and the built-in solvers, each as "name@version". */
   needs: z.array(z.string()),
   userCode: z.boolean(),
+  /** The most slots that one of its trials takes. */
+  cores: z.int(),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 

@@ -31,3 +31,17 @@ export function failuresOf(store: Store, revision: number, limit: number): Failu
 export function errorOf(store: Store, attempt: number): string {
   return store.db.get<{ error: string }>(sql`SELECT error FROM attempts WHERE id = ${attempt}`).error;
 }
+
+/** Whether another revision's run has replaced the outcome of one of this revision's trials since it began. */
+export function wasRetriedElsewhere(store: Store, revision: number): boolean {
+  const found = store.db.get(sql`
+    SELECT 1 FROM _attempts AS requested
+    CROSS JOIN attempts AS latest ON latest.id = requested.trial
+    CROSS JOIN attempts AS earlier ON earlier.instance = latest.instance
+      AND earlier.configuration = latest.configuration AND earlier.seed = latest.seed AND earlier.superseded <> 0
+    WHERE requested.revision_id = ${revision} AND latest.superseded = 0 AND latest.status = 'ok'
+      AND latest.finished_at > (SELECT created_at FROM revisions WHERE id = ${revision})
+      AND latest.run NOT IN (SELECT id FROM runs WHERE revision = ${revision})
+    LIMIT 1`);
+  return found !== undefined;
+}

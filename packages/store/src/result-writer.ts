@@ -27,6 +27,8 @@ const ATTEMPT_COLUMNS = [
 export class ResultWriter {
   private readonly instanceIds = new Map<string, number>();
   private readonly fingerprint: string;
+  private readonly findRun;
+  private readonly findWorker;
   private readonly findConfiguration;
   private readonly insertAttempt;
   private readonly supersede;
@@ -35,6 +37,17 @@ export class ResultWriter {
   constructor(private readonly store: Store) {
     const { db } = store;
     this.fingerprint = store.identity.fingerprint;
+    this.findRun = db
+      .select({ id: runs.id, revision: runs.revision, direction: revisions.direction, timeout: revisions.timeout })
+      .from(runs)
+      .innerJoin(revisions, eq(revisions.id, runs.revision))
+      .where(eq(runs.token, sql.placeholder("token")))
+      .prepare();
+    this.findWorker = db
+      .select({ id: workers.id })
+      .from(workers)
+      .where(eq(workers.name, sql.placeholder("name")))
+      .prepare();
     this.findConfiguration = prepareConfigurationLookup(store);
     const row = placeholders(ATTEMPT_COLUMNS);
     const insert = db.insert(attempts).values({ ...row, superseded: sql`0` });
@@ -51,6 +64,7 @@ export class ResultWriter {
           sql`superseded = 0 AND status <> 'ok' AND (run <> ${row.run} OR ${row.status} = 'ok')`,
         ),
       )
+      .returning({ timeLimit: attempts.timeLimit })
       .prepare();
     this.offerSolution = db
       .insert(bestSolutions)
@@ -67,7 +81,7 @@ export class ResultWriter {
   add({ run: token, worker, results }: Receipt): void {
     if (results.length === 0) return;
     if (worker.fingerprint !== this.fingerprint) throw new ForeignResults("its floating-point behaviour differs");
-    const run = this.runFacts(token);
+    const run = known(this.findRun.get({ token }));
     const configurationIds = new Map<string, number>();
     for (const { configuration: hash, instance } of results) {
       if (!configurationIds.has(hash)) configurationIds.set(hash, known(this.findConfiguration.number({ hash })));
@@ -104,28 +118,20 @@ export class ResultWriter {
     for (const metric of METRIC_COLUMNS) row[metric] = result.metrics?.[metric];
 
     let inserted = this.insertAttempt.run(row);
-    if (inserted.changes === 0 && this.supersede.run(row).changes > 0) inserted = this.insertAttempt.run(row);
+    const [earlier] = inserted.changes === 0 ? this.supersede.all(row) : [];
+    if (earlier) {
+      // Timing out under a short limit does not unsay timing out under a longer one, which another sweep relies on.
+      if (result.status === "timeout") row.timeLimit = Math.max(run.timeout ?? 0, earlier.timeLimit ?? 0);
+      inserted = this.insertAttempt.run(row);
+    }
     if (inserted.changes === 0 || result.record === undefined) return;
     const cost = costOf(result.value ?? null, run.direction);
     const attempt = inserted.lastInsertRowid;
     this.offerSolution.run({ revision: run.revision, instance, attempt, cost, solution: result.record });
   }
 
-  private runFacts(token: string): RunFacts {
-    return known(
-      this.store.db
-        .select({ id: runs.id, revision: runs.revision, direction: revisions.direction, timeout: revisions.timeout })
-        .from(runs)
-        .innerJoin(revisions, eq(revisions.id, runs.revision))
-        .where(eq(runs.token, token))
-        .get(),
-    );
-  }
-
   private workerId(worker: WorkerInfo): number {
-    const { db } = this.store;
-    const found = db.select({ id: workers.id }).from(workers).where(eq(workers.name, worker.name)).get();
-    return (found ?? db.insert(workers).values(worker).returning({ id: workers.id }).get()).id;
+    return (this.findWorker.get(worker) ?? this.store.db.insert(workers).values(worker).returning().get()).id;
   }
 }
 

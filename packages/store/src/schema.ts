@@ -166,7 +166,7 @@ export const attempts = sqliteTable(
     superseded: integer().notNull().default(0),
     status: text().$type<TrialStatus>().notNull(),
     value: real(),
-    /** The limit that a timeout ran into, in seconds. */
+    /** For a timeout: the longest limit that the trial has run into, in seconds. */
     timeLimit: real("time_limit"),
     stopped: text().$type<"finished" | "budget">(),
     evaluations: integer(),

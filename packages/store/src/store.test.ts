@@ -103,6 +103,14 @@ describe("storing results", () => {
     expect(api.failuresOf(store, revision.id, 5)).toHaveLength(done);
   });
 
+  it("still counts a timeout at 5 s after another at 2 s", () => {
+    const store = open();
+    const patient = sweep(store, { timeout: 5 });
+    patient.put("a", "easy", ["timeout"]);
+    sweep(store, { timeout: 2 }).put("a", "easy", ["timeout"]);
+    expect([api.newestAttempt(store), api.tallyRevision(store, patient.revision.id).failed]).toEqual([2, 1]);
+  });
+
   it("stores nothing of a receipt that belongs elsewhere", () => {
     const store = open();
     const { receipt, add } = sweep(store);

@@ -80,7 +80,8 @@ describe("a batch that goes missing", () => {
   function auditFor(flights, seconds, { holds = [], taken = [] }) {
     const survey = {
       workers: [{ holds: holds.map((batch) => ({ batch })) }],
-      queued: new Set(),
+      waiting: new Set(),
+      delivered: new Set(),
       taken: new Set(taken),
     };
     return Array.from({ length: 4 * seconds }).flatMap(() => flights.audit(survey));

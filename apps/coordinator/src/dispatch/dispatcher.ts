@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
-import type { Batch, Cell, Receipt } from "@sweeplab/core";
-import { type Malformed, QueueUnavailable, type RunQueue, unlessUnavailable } from "@sweeplab/queue";
+import { type Batch, type Cell, MAX_BATCH_TRIALS, type Receipt } from "@sweeplab/core";
+import { type Malformed, QueueFull, QueueUnavailable, type RunQueue, unlessUnavailable } from "@sweeplab/queue";
 import { ForeignResults, ResultWriter } from "@sweeplab/store";
 import type { Fleet } from "../monitor/fleet.ts";
 import type { SourceContext } from "../sources/source.ts";
@@ -13,6 +13,9 @@ const TICK_MS = 250;
 /** Planning shares its thread with storing, so it works in slices. */
 const PLANNING_SLICE_MS = 20;
 
+/** Enough halvings to bring any window down to one batch of one trial. */
+const MAX_SQUEEZE = 14;
+
 /** Keeps a bounded window of batches in flight until the feeds have nothing more to give. */
 export class Dispatcher {
   readonly flights: Flights;
@@ -22,6 +25,8 @@ export class Dispatcher {
   private hasTakenOver = false;
   /** Whether the last fill asked every feed, and none gave anything. */
   private isDry = false;
+  /** How often the window and the batches are halved, because the queue was full. Each stored batch undoes one. */
+  private squeeze = 0;
   private batches = 0;
   private turn = 0;
 
@@ -51,24 +56,50 @@ export class Dispatcher {
         if (!(error instanceof QueueUnavailable)) throw error;
         this.trouble = error.message;
         this.flights.forgetAbsences();
-        // A full Redis refuses every write, and taking receipts out is what frees it.
-        await this.receive(0).catch(unlessUnavailable);
+        if (error instanceof QueueFull) await this.makeRoom().catch(unlessUnavailable);
         await setTimeout(TICK_MS);
       }
       if (isTick) onTick();
     }
   }
 
-  /** Stores the receipts that wait, if any arrive within `waitMs`, and catches up with the table. */
-  async receive(waitMs: number): Promise<void> {
+  /** Stores every receipt that waits. */
+  async drain(): Promise<void> {
+    while (await this.receive(0));
+  }
+
+  /** Catches up with the table, and stores some receipts. False if none arrives within `waitMs`. */
+  private async receive(waitMs: number): Promise<boolean> {
+    let hasReceived = false;
     this.ledger.follow();
-    await this.queue.receive((messages) => this.accept(messages), waitMs);
+    await this.queue.receive((messages) => {
+      hasReceived = true;
+      this.accept(messages);
+    }, waitMs);
+    return hasReceived;
+  }
+
+  /** A full Redis refuses every write, and may well be full of our own receipts and instances. */
+  private async makeRoom(): Promise<void> {
+    await this.drain();
+    this.squeeze = Math.min(this.squeeze + 2, MAX_SQUEEZE);
+    await this.queue.shedContent();
+  }
+
+  private async send(batches: Batch[]): Promise<void> {
+    try {
+      await this.queue.add(batches);
+    } catch (error) {
+      // After any other error they may yet arrive, and the audit will tell.
+      if (error instanceof QueueFull) for (const { id } of batches) this.flights.land(id);
+      throw error;
+    }
   }
 
   /** True when there is nothing left to send or to wait for. */
   private async cycle(feeds: Feed[], nextTick: number): Promise<boolean> {
     const batches = this.fill(feeds);
-    if (batches.length > 0) await this.queue.add(batches);
+    if (batches.length > 0) await this.send(batches);
     const canSend = this.flights.size < this.window && feeds.some((feed) => feed.hasBacklog);
     if (!canSend && !this.flights.isAwaited && this.isDry) return true;
     await this.receive(canSend ? 0 : nextTick - performance.now());
@@ -77,7 +108,7 @@ export class Dispatcher {
 
   /** One batch running, one on its way and one waiting for each slot. */
   private get window(): number {
-    return 3 * this.fleet.slots + 2;
+    return Math.max(1, (3 * this.fleet.slots + 2) >> this.squeeze);
   }
 
   private fill(feeds: Feed[]): Batch[] {
@@ -86,7 +117,11 @@ export class Dispatcher {
     let declined = 0;
     while (declined < feeds.length && this.flights.size < this.window) {
       const feed = feeds[this.turn++ % feeds.length]!;
-      const trials = feed.nextBatch(Math.max(1, this.fleet.slots), deadline);
+      const trials = feed.nextBatch(
+        Math.max(1, this.fleet.slots),
+        deadline,
+        Math.max(1, MAX_BATCH_TRIALS >> this.squeeze),
+      );
       declined = trials.length === 0 ? declined + 1 : 0;
       if (trials.length > 0) batches.push(this.launch(feed, trials));
     }
@@ -130,11 +165,15 @@ export class Dispatcher {
   }
 
   private accept(messages: (Receipt | Malformed)[]): void {
-    const losses = this.context.store.write(() => messages.map((message) => this.store(message)));
+    const storeAll = (): (string | undefined)[] => messages.map((message) => this.store(message));
+    // Receipts of workers that write for themselves need no turn at the write lock.
+    const hasResults = messages.some((message) => "results" in message && message.results.length > 0);
+    const losses = hasResults ? this.context.store.write(storeAll) : storeAll();
     this.ledger.follow();
     for (const [index, message] of messages.entries()) {
       const settled = this.flights.get(message.batch)?.trials.filter((pending) => pending.isSettled) ?? [];
       if ("worker" in message) this.fleet.credit(message.worker.name, settled.length);
+      if (settled.length > 0 && this.squeeze > 0) this.squeeze--;
       this.flights.land(message.batch, losses[index]);
     }
   }
@@ -144,7 +183,7 @@ export class Dispatcher {
     if ("complaint" in message) return `its receipt was malformed (${message.complaint})`;
     try {
       this.writer.add(message);
-      return message.fault && `${message.worker.name} handed it back: ${message.fault}`;
+      return undefined;
     } catch (error) {
       if (!(error instanceof ForeignResults)) throw error;
       return `the results of ${message.worker.name} were refused: ${error.message}`;
@@ -163,7 +202,7 @@ export class Dispatcher {
     const { attempts, instances, answers } = this.context;
     const inherited = await this.queue.takeOver();
     // A receipt that waits already would otherwise be stored only after its trials had gone out again.
-    await this.receive(0);
+    await this.drain();
     for (const batch of inherited) {
       const trials = batch.cells.flatMap(({ configuration: hash, params, instance: instanceHash, seeds }) => {
         const id = attempts.configurationId(hash);

@@ -43,13 +43,17 @@ export class Feed implements Claimant {
   }
 
   /** The next batch's trials, if there are any before `deadline`, which is on the clock of `performance.now`. */
-  nextBatch(slots: number, deadline: number): Pending[] {
-    if (this.isStopped) return [];
+  nextBatch(slots: number, deadline: number, maxTrials: number = MAX_BATCH_TRIALS): Pending[] {
+    if (this.isStopped) {
+      // Another entry may be waiting for some of these too.
+      this.ledger.putBack(this.backlog.splice(0));
+      return [];
+    }
     this.topUp(deadline);
     const { planned, done } = this.source.tally;
     // Batches shrink towards the end, so that all slots finish together.
     const left = this.source.isFixed ? planned - done - this.sent : this.backlog.length;
-    const share = Math.min(MAX_BATCH_TRIALS, Math.ceil(Math.max(1, left) / (2 * slots)));
+    const share = Math.min(maxTrials, Math.ceil(Math.max(1, left) / (2 * slots)));
     // Until something has succeeded, costs say little, and a broken solver should be stopped early.
     const most = done > this.source.tally.failed ? share : 1;
     const batch: Pending[] = [];

@@ -71,11 +71,13 @@ export class Flights {
   }
 
   /** Lands the batches that are neither queued nor held by a live worker, and gives their ids. */
-  audit({ workers, queued, taken }: Survey): string[] {
+  audit({ workers, waiting, taken, delivered }: Survey): string[] {
     const held = new Set(workers.flatMap(({ holds }) => holds.map(({ batch }) => batch)));
     const lost: string[] = [];
     for (const flight of this.flights.values()) {
-      flight.absences = queued.has(flight.id) || held.has(flight.id) ? 0 : (flight.absences ?? 0) + 1;
+      flight.absences = [waiting, held, delivered].some((place) => place.has(flight.id))
+        ? 0
+        : (flight.absences ?? 0) + 1;
       if (flight.absences >= ABSENCES_TO_LOSE) lost.push(flight.id);
     }
     // One that Redis dropped is no trial's doing.

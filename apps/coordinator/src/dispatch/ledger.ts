@@ -5,6 +5,7 @@ const FOLLOW_ROWS = 10_000;
 
 /** Someone who waits for trials' results. */
 export interface Claimant {
+  readonly isStopped: boolean;
   /** `trial` is the very object that it claimed with. */
   settle(trial: Trial, attempt: Attempt): void;
   putBack(pending: Pending[]): void;
@@ -50,7 +51,7 @@ export class Ledger {
   putBack(trials: Pending[]): void {
     const byClaimant = new Map<Claimant, Pending[]>();
     for (const pending of trials) {
-      const claimant = pending.claims[0]?.claimant;
+      const claimant = (pending.claims.find((claim) => !claim.claimant.isStopped) ?? pending.claims[0])?.claimant;
       if (!claimant) this.pending.delete(keyOfTrial(pending.trial));
       else if (byClaimant.has(claimant)) byClaimant.get(claimant)?.push(pending);
       else byClaimant.set(claimant, [pending]);

@@ -10,6 +10,7 @@ import {
   saveBlob,
   saveInstances,
   tallyRevision,
+  wasRetriedElsewhere,
 } from "@sweeplab/store";
 import type { Draft } from "./draft.ts";
 
@@ -20,7 +21,7 @@ export async function register(
   retryFailed: boolean,
 ): Promise<{ revision: Revision; isNew: boolean }> {
   const latest = latestRevision(store, draft.name);
-  if (latest?.hash === hashData(draft.plan) && !(retryFailed && failuresSteeredChoices(store, latest))) {
+  if (latest?.hash === hashData(draft.plan) && !mightChooseAnew(store, latest, retryFailed)) {
     return { revision: latest, isNew: false };
   }
   const added: NewInstance[] = [];
@@ -38,8 +39,10 @@ export async function register(
   return { revision, isNew: true };
 }
 
-/** Retrying can then lead to other proposals or finalists, which must not mix with those of the first try. */
-function failuresSteeredChoices(store: Store, revision: Revision): boolean {
-  const hasChosen = revision.plan.search.strategy !== "grid" || hasStage(store, revision.id, "confirm");
-  return hasChosen && tallyRevision(store, revision.id).failed > 0;
+/** When a failure that steered a choice is retried, here or by another sweep, the new choices must not mix with the old. */
+function mightChooseAnew(store: Store, revision: Revision, retryFailed: boolean): boolean {
+  const isSampled = revision.plan.search.strategy !== "grid";
+  if (isSampled && wasRetriedElsewhere(store, revision.id)) return true;
+  const hasChosen = isSampled || hasStage(store, revision.id, "confirm");
+  return retryFailed && hasChosen && tallyRevision(store, revision.id).failed > 0;
 }

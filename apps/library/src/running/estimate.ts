@@ -3,7 +3,7 @@ import { configurationOf, type Draft, type LanePreview, previewLanes } from "@sw
 import { type Batch, configurationHash, hashData, Random, type Result } from "@sweeplab/core";
 import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
-import { memoryPerSlot, SolverProcess } from "@sweeplab/worker";
+import { memoryShare, SolverProcess } from "@sweeplab/worker";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { SOLVER_SCRIPT } from "./local-worker.ts";
 import type { RunOptions } from "./run.ts";
@@ -90,7 +90,7 @@ async function sample(draft: Draft, samplings: Sampling[], interruption: AbortSi
     ...draft.instances.map(({ hash, content }) => [hash, content] as const),
   ]);
   const blobs = async (hash: string): Promise<Uint8Array> => contents.get(hash)!;
-  const solver = new SolverProcess({ script: SOLVER_SCRIPT, memoryBytes: memoryPerSlot(1) });
+  const solver = new SolverProcess(SOLVER_SCRIPT);
   const endsAt = performance.now() + SAMPLING_MS;
   let open = samplings;
   while (open.length > 0 && performance.now() < endsAt && !interruption?.aborted) {
@@ -99,7 +99,7 @@ async function sample(draft: Draft, samplings: Sampling[], interruption: AbortSi
     const untried = open.filter(({ spentMs }) => spentMs === 0).length;
     const timeout = AbortSignal.timeout(Math.ceil((endsAt - startedAt) / Math.max(1, untried)));
     const signal = AbortSignal.any([timeout, ...(interruption ? [interruption] : [])]);
-    const { results } = await solver.run(batchOf(draft, sampling), { blobs, signal });
+    const { results } = await solver.run(batchOf(draft, sampling), { blobs, signal, memoryBytes: memoryShare(1, 1) });
     sampling.results.push(...results);
     sampling.spentMs += performance.now() - startedAt;
     if (results.length === 0) sampling.cutShort = (performance.now() - solver.current.since) / 1000;

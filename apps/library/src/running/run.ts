@@ -1,5 +1,5 @@
 import { checkHost, checkVersions, Run, register } from "@sweeplab/coordinator";
-import { InputError, type Progress, type RunState } from "@sweeplab/core";
+import { hasUserCode, InputError, type Progress, type RunState } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { findRevision, latestRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
@@ -9,6 +9,9 @@ import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { checkSomeoneWorks, openBroker } from "./broker.ts";
 import { bytesOf, createWorker } from "./local-worker.ts";
 import { draftOf, type Sweep } from "./source.ts";
+
+/** Without Redis no other worker can step in for a host that cannot run trials. */
+const MAX_OWN_FAULTS = 3;
 
 export interface RunOptions {
   /** Default: sweeplab.db. */
@@ -110,7 +113,9 @@ export async function runRevision(
   const own = {
     cores,
     memoryBytes: bytesOf(options.memory),
-    allowCode: true,
+    // Someone else who can write to the Redis gains nothing from a sweep that brings no code.
+    allowCode: hasUserCode(revision.plan),
+    maxFaults: options.redis === undefined ? MAX_OWN_FAULTS : undefined,
     onlyQueue: run.queueName,
     database: store,
   };

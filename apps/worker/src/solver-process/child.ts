@@ -17,12 +17,6 @@ const LAST_WORDS_MS = 500;
 
 const REASON_BYTES = 16_000;
 
-export interface ChildOptions {
-  /** The program that calls `serveBatches`. */
-  script: string;
-  memoryBytes: number;
-}
-
 export type ChildEvent =
   | ({ kind: "message" } & FromSolverProcess)
   | { kind: "exit"; code: number | null; signal: NodeJS.Signals | null }
@@ -45,7 +39,10 @@ export class Child {
   private wake: (() => void) | undefined;
 
   /** Throws when the temporary folder cannot be written to. */
-  constructor({ script, memoryBytes }: ChildOptions) {
+  constructor(
+    script: string,
+    readonly memoryBytes: number,
+  ) {
     const { mark, env } = markEnvironment(solverEnvironment());
     const surroundings: Surroundings = { parent: process.pid, memoryBytes, mark, scratch: this.scratch };
     this.process = fork(script, [JSON.stringify(surroundings)], {

@@ -1,5 +1,5 @@
 import { type Batch, type BlobSource, messageOf, type Result, type TrialStatus } from "@sweeplab/core";
-import { Child, type ChildEvent, type ChildOptions } from "./child.ts";
+import { Child, type ChildEvent } from "./child.ts";
 import { OUT_OF_MEMORY } from "./give-up.ts";
 
 /** Starting a process and loading a solver do not count against a trial's timeout, but cannot take for ever. */
@@ -17,6 +17,7 @@ export interface BatchOutcome {
 
 export interface BatchControl {
   blobs: BlobSource;
+  memoryBytes: number;
   /** Ends the work at once, keeping what has finished. */
   signal: AbortSignal;
   /** Milliseconds since the epoch. */
@@ -26,7 +27,7 @@ export interface BatchControl {
 /** How a process's work on a batch ended. */
 type Ending =
   | { kind: "done"; fault?: string; outOfTime?: boolean }
-  | { kind: "died"; status: TrialStatus; error: string; fromOutside: boolean };
+  | { kind: "died"; status: TrialStatus; error: string; isDoubtful: boolean };
 
 /** Runs batches in a long-lived child process, replacing it when a trial brings it down. */
 export class SolverProcess {
@@ -34,7 +35,8 @@ export class SolverProcess {
   current = { trial: 0, since: 0 };
   private child: Child | undefined;
 
-  constructor(private readonly options: ChildOptions) {}
+  /** `script` is the program that calls `serveBatches`. */
+  constructor(private readonly script: string) {}
 
   async run(batch: Batch, control: BatchControl): Promise<BatchOutcome> {
     const trials = batch.cells.flatMap(({ configuration, instance, seeds }) =>
@@ -46,8 +48,8 @@ export class SolverProcess {
     while (results.length < trials.length && !control.signal.aborted) {
       const ending = await this.assign(batch, results, careful, control);
       if (ending.kind === "done") return { results, fault: ending.fault, outOfTime: ending.outOfTime };
-      // A death is held against a trial only when no other can have caused it, and no outsider either.
-      if (careful && (!ending.fromOutside || suspect === results.length)) {
+      // A death is held against a trial only when nothing else can have caused it, or it happens again in a fresh process.
+      if (careful && (!ending.isDoubtful || suspect === results.length)) {
         const seconds = (performance.now() - this.current.since) / 1000;
         results.push({ ...trials[results.length]!, status: ending.status, seconds, error: ending.error });
         break;
@@ -64,9 +66,9 @@ export class SolverProcess {
   }
 
   private async assign(batch: Batch, results: Result[], careful: boolean, control: BatchControl): Promise<Ending> {
-    if (this.child?.hasEnded) this.close();
+    if (this.child?.hasEnded || this.child?.memoryBytes !== control.memoryBytes) this.close();
     try {
-      this.child ??= new Child(this.options);
+      this.child ??= new Child(this.script, control.memoryBytes);
     } catch (error) {
       return unstartable(messageOf(error));
     }
@@ -81,7 +83,7 @@ export class SolverProcess {
     let timer: NodeJS.Timeout | undefined;
     const allow = (seconds: number): void => {
       const error = `timed out after ${seconds} s`;
-      timer = setTimeout(end, seconds * 1000, { kind: "died", status: "timeout", error, fromOutside: false });
+      timer = setTimeout(end, seconds * 1000, { kind: "died", status: "timeout", error, isDoubtful: false });
     };
 
     control.signal.addEventListener("abort", interrupt);
@@ -103,7 +105,10 @@ export class SolverProcess {
         if (verdict) continue;
         this.current = { trial: results.length, since: performance.now() };
         const { activity } = event;
-        if (activity.kind === "done") return activity;
+        if (activity.kind === "done") {
+          if (activity.isSpoilt) this.close();
+          return activity;
+        }
         call = activity.kind === "solving" ? activity.call : undefined;
         if (activity.kind === "needing") {
           await control.blobs(activity.hash).then(
@@ -125,17 +130,16 @@ const unstartable = (reason: string): Ending => ({
   fault: `it cannot start a solver process: ${reason}`,
 });
 
-const died = (error: string, fromOutside = false): Ending => ({ kind: "died", status: "failed", error, fromOutside });
-
 function explain(event: Exclude<ChildEvent, { kind: "message" }>, child: Child): Ending {
   if (event.kind === "unstartable") return unstartable(event.reason);
   const { reason, lastErrors } = child;
   if (!child.hasSpoken) return unstartable(reason || lastErrors || `it got ${event.signal}`);
   const cause =
     reason || (lastErrors.includes("heap out of memory") ? `${OUT_OF_MEMORY}: the JavaScript heap is full` : "");
-  // Earlier trials may have filled the memory.
-  if (cause) return died(cause, child.isUsed && cause.startsWith(OUT_OF_MEMORY));
-  if (event.signal)
-    return died(`the solver process was ended by ${event.signal}`, OUTSIDE_SIGNALS.includes(event.signal));
-  return died(`the solver process exited with status ${event.code} before the solver answered`);
+  const exit = event.signal
+    ? `was ended by ${event.signal}`
+    : `exited with status ${event.code} before the solver answered`;
+  // An earlier trial may have filled the memory, or left a timer that throws.
+  const isDoubtful = child.isUsed || (!cause && OUTSIDE_SIGNALS.includes(event.signal));
+  return { kind: "died", status: "failed", error: cause || `the solver process ${exit}`, isDoubtful };
 }

@@ -17,7 +17,7 @@ export type Activity =
   | { kind: "solving"; call?: string }
   | { kind: "loading" }
   | { kind: "needing"; hash: string }
-  | { kind: "done"; outOfTime?: boolean; fault?: string };
+  | { kind: "done"; outOfTime?: boolean; fault?: string; isSpoilt?: boolean };
 
 export interface FromSolverProcess {
   /** The results since the last message, as JSON, which is quicker to pass than objects. */

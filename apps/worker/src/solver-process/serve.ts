@@ -21,11 +21,15 @@ export async function serveBatches(catalog: Catalog): Promise<never> {
   const runner = new TrialRunner(catalog, (hash) => channel.fetch(hash), guard);
   for (;;) {
     const { assignment } = (await channel.next()) as { assignment: Assignment };
-    await channel.report(await runAssignment(assignment, runner, channel));
+    await channel.report({ ...(await runAssignment(assignment, runner, channel)), isSpoilt: runner.isSpoilt });
   }
 }
 
-async function runAssignment(assignment: Assignment, runner: TrialRunner, channel: Channel): Promise<Activity> {
+async function runAssignment(
+  assignment: Assignment,
+  runner: TrialRunner,
+  channel: Channel,
+): Promise<Activity & { kind: "done" }> {
   const { batch, careful, deadline } = assignment;
   let { skip } = assignment;
   let startedAt: number | undefined;

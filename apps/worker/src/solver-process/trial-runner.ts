@@ -35,13 +35,17 @@ type Loaded = { solver: LoadedSolver; error?: never } | { solver?: never; error:
 
 /** Turns one trial into one result. A `ServiceError` is this host's fault and passes through; any other is the solver's. */
 export class TrialRunner {
+  /** Node remembers a failed import for good, so only a new process can try it again. */
+  isSpoilt = false;
   private readonly solvers = new LRUCache<string, Loaded>({
     max: MAX_SOLVERS,
     dispose: ({ solver }) => solver?.close?.(),
   });
   private readonly instances = new LRUCache<string, { instance: unknown }>({ maxSize: INSTANCE_CACHE_BYTES });
   /** The lowest cost seen here, by run and instance. */
-  private readonly records = new LRUCache<string, { cost: number }>({ max: 100_000 });
+  private readonly records = new LRUCache<string, { cost: number; configuration: string; seed: number }>({
+    max: 100_000,
+  });
 
   constructor(
     private readonly catalog: Catalog,
@@ -103,15 +107,17 @@ export class TrialRunner {
     result.trace = outcome.trace;
     if (!outcome.solution) return result;
     if (!isRegenerable(batch.solver, cell.budget)) result.solution = JSON.stringify(outcome.solution());
-    else if (this.isRecord(batch, cell, outcome.value)) result.record = JSON.stringify(outcome.solution());
+    else if (this.isRecord(batch, result, outcome.value)) result.record = JSON.stringify(outcome.solution());
     return result;
   }
 
-  private isRecord(batch: Batch, cell: Cell, value: number): boolean {
-    const key = batch.run + cell.instance;
+  private isRecord(batch: Batch, { configuration, instance, seed }: Result, value: number): boolean {
+    const key = batch.run + instance;
     const cost = costOf(value, batch.objective.direction);
-    const isRecord = cost < (this.records.get(key)?.cost ?? Infinity);
-    if (isRecord) this.records.set(key, { cost });
+    const held = this.records.get(key);
+    // The record's own trial runs again only if its result was lost.
+    const isRecord = !held || cost < held.cost || (held.seed === seed && held.configuration === configuration);
+    if (isRecord) this.records.set(key, { cost, configuration, seed });
     return isRecord;
   }
 
@@ -126,6 +132,7 @@ export class TrialRunner {
       } catch (error) {
         if (error instanceof ServiceError) throw error;
         this.solvers.set(key, { error });
+        this.isSpoilt = true;
       }
     }
     return this.solvers.get(key)!;

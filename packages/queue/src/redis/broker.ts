@@ -41,7 +41,7 @@ export class RedisBroker implements Broker {
   }
 
   private link(): Link {
-    const link = new Link(this.client, this.address);
+    const link: Link = new Link(this.client, this.address, () => this.links.delete(link));
     this.links.add(link);
     return link;
   }

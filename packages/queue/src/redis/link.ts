@@ -1,7 +1,7 @@
 import { messageOf } from "@sweeplab/core";
 import { type BackendFactory, createRedisBackend, Queue, type RedisQueueBackend, Worker } from "bullmq";
 import type { Redis } from "ioredis";
-import { QueueUnavailable } from "../broker.ts";
+import { QueueFull, QueueUnavailable } from "../broker.ts";
 import { type JobKind, keys, LEASE_MS } from "./keys.ts";
 
 /** Jobs are fetched by hand, so a BullMQ worker needs no blocking connection of its own. */
@@ -15,6 +15,7 @@ export class Link {
   constructor(
     readonly client: Redis,
     private readonly address: string,
+    private readonly onClose: () => void,
   ) {
     this.blocker = client.duplicate({ lazyConnect: false, enableOfflineQueue: true }).on("error", () => {});
   }
@@ -25,8 +26,8 @@ export class Link {
     try {
       return await call();
     } catch (error) {
-      const cause = /\bOOM\b/.test(messageOf(error)) ? "is out of memory" : `failed: ${messageOf(error)}`;
-      throw new QueueUnavailable(`Redis at ${this.address} ${cause}`);
+      if (/\bOOM\b/.test(messageOf(error))) throw new QueueFull(`Redis at ${this.address} is out of memory`);
+      throw new QueueUnavailable(`Redis at ${this.address} failed: ${messageOf(error)}`);
     }
   }
 
@@ -54,7 +55,7 @@ export class Link {
     await this.deleteQueueKeys(queue, "");
   }
 
-  async deleteQueueKeys(queue: string, start: JobKind | ""): Promise<void> {
+  async deleteQueueKeys(queue: string, start: JobKind | "blob" | ""): Promise<void> {
     for await (const found of this.client.scanStream({ match: `${keys.prefix(queue)}:${start}*`, count: 1000 })) {
       if (found.length > 0) await this.client.unlink(found as string[]);
     }
@@ -72,6 +73,7 @@ export class Link {
   close(): void {
     this.forgetQueues(new Set());
     this.blocker.disconnect();
+    this.onClose();
   }
 
   private options(queue: string): { connection: Redis; prefix: string; skipVersionCheck: true } {

@@ -52,7 +52,7 @@ export class RedisRunQueue implements RunQueue {
         // Nothing reads BullMQ's event streams, which would otherwise keep 10,000 entries each.
         client.unlink(batches.toKey("events"), receipts.toKey("events")),
       ]);
-      return { workers, queued: new Set([...waiting, ...received]), taken: new Set(taken) };
+      return { workers, waiting: new Set(waiting), taken: new Set(taken), delivered: new Set(received) };
     });
   }
 
@@ -89,6 +89,11 @@ export class RedisRunQueue implements RunQueue {
       const batches = await this.jobs("batches");
       await Promise.all([this.link.client.unlink(batches.toKey(`${batch}:lock`)), batches.remove(batch)]);
     });
+  }
+
+  shedContent(): Promise<void> {
+    this.blobsSeenAt.clear();
+    return this.link.attempt(() => this.link.deleteQueueKeys(this.name, "blob"));
   }
 
   suspend(): Promise<void> {
