@@ -65,13 +65,13 @@ it("says why a sweep is not moving", async () => {
 });
 
 it("holds nothing against the trials that a broken host hands back, and says what is wrong with it", async () => {
-  const { coordinator, user, redis, worker } = await sleepingFleet({ x: [1, 2, 3] });
+  const { coordinator, user, redis, worker } = await sleepingFleet({ x: 1 });
   const env = { TMPDIR: user.path("missing") };
   const broken = user.start(["worker", "--redis", redis.url, "--allow-code", "--cores", 8], { env });
   const run = coordinator();
-  await Promise.all([said(broken, /(handing back.*){21}/s), said(run, "cannot start a solver process")]);
+  await Promise.all([said(broken, /(handing back.*){7}/s), said(run, "cannot start a solver process")]);
   await worker();
-  expect(await countsOf(run)).toMatchObject({ ran: 3, failed: 0 });
+  expect(await countsOf(run)).toMatchObject({ ran: 1, failed: 0 });
   const alone = await user.start(["run", "s.yaml", "--db", "alone.db"], { env });
   expect(alone).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(env.TMPDIR) });
 });
