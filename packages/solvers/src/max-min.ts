@@ -9,7 +9,7 @@ export const maxMin = defineSolver({
   deterministic: true,
   solve({ instance }) {
     const { speeds, edges, release } = instance;
-    if (!speeds || edges || release) return placeGreedily(instance, { urgency: ({ finish }) => finish });
+    if (!speeds || edges || release) return placeGreedily(instance, { first: 1, second: 0 });
     // The longest task finishes last on every machine, so the order is known beforehand.
     const keys = speeds.length.map((length) => -length);
     return placeInTurn(instance, orderBy(instance, keys), byFinish);

@@ -12,7 +12,7 @@ export const minMin = defineSolver({
 });
 
 export function minMinSchedule(instance: Instance): OrderedSchedule {
-  if (instance.edges) return placeGreedily(instance, { urgency: ({ finish }) => -finish });
+  if (instance.edges) return placeGreedily(instance, { first: -1, second: 0 });
 
   // Among independent tasks, only two per machine can be next.
   const { tasks, machines, times, release } = instance;

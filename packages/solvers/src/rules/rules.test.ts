@@ -8,6 +8,7 @@ import { maxMin } from "../max-min.ts";
 import { minMin } from "../min-min.ts";
 import { sufferage } from "../sufferage.ts";
 import { trial } from "../testing/trial.ts";
+import { placeGreedily } from "./greedy.ts";
 import { lowestOf, Plan } from "./plan.ts";
 import { ascendingIndexes } from "./sorting.ts";
 
@@ -46,6 +47,23 @@ it.each([
     expect((await trial(solver, instance)).solution!()).toMatchObject({ assignment: slowly(instance, urgency) });
   });
   await fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+it.each([
+  { first: -1, second: 0 },
+  { first: 1, second: 0 },
+  { first: -1, second: 1 },
+] as const)("a tree of tasks chooses as a scan does, for the urgency %o", (urgency) => {
+  const large = fc
+    .tuple(fc.nat(), fc.integer({ min: 1, max: 300 }), fc.integer({ min: 1, max: 5 }), fc.subarray([...FEATURES]))
+    .map(([seed, tasks, machines, features]) => sampleInstance(Random.of(seed), tasks, machines, features));
+  const manyTies = fc
+    .array(fc.integer({ min: 0, max: 3 }), { minLength: 450, maxLength: 450 })
+    .map((times) => buildInstance({ work: { times, machines: 3 }, release: times.slice(0, 150) }));
+  const property = fc.property(fc.oneof(large, manyTies), fc.nat(20), (instance, scanUpTo) => {
+    expect(placeGreedily(instance, urgency, scanUpTo)).toEqual(placeGreedily(instance, urgency, Infinity));
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 it("fcfs deals tasks in order of arrival", async () => {

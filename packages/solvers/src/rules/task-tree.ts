@@ -1,0 +1,109 @@
+import { Extremes, leavesOfTasks, ROOT } from "./boxes.ts";
+import { NO_OFFER, type Offer, type Offers, type ReadyTasks } from "./offers.ts";
+
+const LEAF_TASKS = 24;
+
+/**
+ * The ready tasks in a k-d tree, searched by branch and bound, which passes over many alike at once.
+ * Rounding keeps sums in order, so the bounds hold exactly and the choice is that of a plain scan.
+ */
+export class TaskTree implements ReadyTasks {
+  size = 0;
+  private readonly firstLeaf: number;
+  private readonly leafOf: Int32Array;
+  /** From `firstLeaf` on. */
+  private readonly leaves: Offer[][];
+  /** Per box: the lowest index of its ready tasks. */
+  private readonly lowestTask: Int32Array;
+  private readonly time: Extremes;
+  private readonly earliest: Extremes | undefined;
+  private readonly quantities: Extremes[];
+
+  constructor(
+    private readonly offers: Offers,
+    ready: readonly Offer[],
+  ) {
+    const { instance } = offers.plan;
+    this.firstLeaf = 1 << (32 - Math.clz32(Math.ceil(instance.tasks / LEAF_TASKS) - 1));
+    const boxes = 2 * this.firstLeaf;
+    this.leafOf = leavesOfTasks(instance, this.firstLeaf);
+    this.leaves = Array.from({ length: this.firstLeaf }, () => []);
+    this.lowestTask = new Int32Array(boxes).fill(NO_OFFER.task);
+    this.time = new Extremes(instance.times, boxes, instance.machines);
+    this.earliest = offers.earliest && new Extremes(offers.earliest, boxes, instance.machines);
+    this.quantities = this.earliest ? [this.time, this.earliest] : [this.time];
+    for (const offer of ready) this.add(offer);
+  }
+
+  add(offer: Offer): void {
+    const { task } = offer;
+    this.size++;
+    this.leaves[this.leafOf[task]! - this.firstLeaf]!.push(offer);
+    for (let box = this.leafOf[task]!; box >= ROOT; box >>= 1) {
+      this.lowestTask[box] = Math.min(this.lowestTask[box]!, task);
+      for (const extremes of this.quantities) extremes.cover(box, task, extremes.values, extremes.values);
+    }
+  }
+
+  takeMostUrgent(): Offer {
+    const best = this.search(ROOT, Infinity, NO_OFFER);
+    const leaf = this.leafOf[best.task]!;
+    const others = this.leaves[leaf - this.firstLeaf]!;
+    others.splice(others.indexOf(best), 1);
+    this.size--;
+    this.shrink(leaf, others);
+    return best;
+  }
+
+  private shrink(leaf: number, others: readonly Offer[]): void {
+    const { lowestTask } = this;
+    lowestTask[leaf] = others.reduce((lowest, { task }) => Math.min(lowest, task), NO_OFFER.task);
+    for (let box = leaf >> 1; box >= ROOT; box >>= 1) {
+      lowestTask[box] = Math.min(lowestTask[2 * box]!, lowestTask[2 * box + 1]!);
+    }
+    for (const extremes of this.quantities) {
+      const { values, least, most } = extremes;
+      extremes.clear(leaf);
+      for (const { task } of others) extremes.cover(leaf, task, values, values);
+      for (let box = leaf >> 1; box >= ROOT; box >>= 1) {
+        extremes.clear(box);
+        extremes.cover(box, 2 * box, least, most);
+        extremes.cover(box, 2 * box + 1, least, most);
+      }
+    }
+  }
+
+  /** The most urgent of `best` and the tasks in the box, none of which is above `bound`. */
+  private search(box: number, bound: number, best: Offer): Offer {
+    if (!best.losesTo(bound, this.lowestTask[box]!)) return best;
+    if (box >= this.firstLeaf) return this.offers.bestOf(best, this.leaves[box - this.firstLeaf]!);
+    const left = this.boundOf(2 * box);
+    const right = this.boundOf(2 * box + 1);
+    const likelier = right > left ? 1 : 0;
+    const found = this.search(2 * box + likelier, Math.max(left, right), best);
+    return this.search(2 * box + 1 - likelier, Math.min(left, right), found);
+  }
+
+  private boundOf(box: number): number {
+    if (this.lowestTask[box] === NO_OFFER.task) return -Infinity;
+    const { first, second } = this.offers.urgency;
+    return (second && this.finishOf(box, "most", 1)) + first * this.finishOf(box, first > 0 ? "most" : "least", 0);
+  }
+
+  /** The soonest finish (place 0) or the next soonest (place 1) of a task at one corner of the box. */
+  private finishOf(box: number, corner: "least" | "most", place: 0 | 1): number {
+    const { freeAt } = this.offers.plan;
+    const times = this.time[corner];
+    const earliest = this.earliest?.[corner];
+    let soonest = Infinity;
+    let next = Infinity;
+    for (let machine = 0, at = box * freeAt.length; machine < freeAt.length; machine++, at++) {
+      let finish = freeAt[machine]! + times[at]!;
+      if (earliest !== undefined && earliest[at]! > finish) finish = earliest[at]!;
+      if (finish >= next) continue;
+      next = finish < soonest ? soonest : finish;
+      if (finish < soonest) soonest = finish;
+    }
+    return place === 0 ? soonest : next;
+  }
+}
