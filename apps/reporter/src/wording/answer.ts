@@ -123,7 +123,7 @@ function scope({ basis, comparison: { design, instances, seeds, pairs } }: Facts
   const sample = `${counted(instances, basis === "held-out" ? "held-out instance" : "instance")}${seeds > 1 ? ` with ${counted(seeds, "seed")}` : ""}`;
   const these = instances === 1 ? "this instance" : `these ${instances} instances`;
   const reach =
-    design === "within-instances"
+    design === "within-instances" || instances === 1
       ? `The findings hold on ${these} only.`
       : basis === "fresh-seeds"
         ? `The finalists were picked on ${these}, so claims about others need held-out ones (test: in the sweep file).`
