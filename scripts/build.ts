@@ -3,10 +3,19 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { sweepJsonSchema } from "@sweeplab/core";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
 import { catalog } from "../apps/library/src/catalog.ts";
 import manifest from "../package.json" with { type: "json" };
+
+/** zod's messages in other languages are half its size, and every process would parse them. */
+const englishOnly: Plugin = {
+  name: "english-only",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
+};
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -29,6 +38,7 @@ await build({
   target: "node20",
   // zod is a dependency only for the sake of the published types; bundled, it loads several times faster.
   external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"),
+  plugins: [englishOnly],
   // Bundled CommonJS libraries still call require for Node's own modules.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',

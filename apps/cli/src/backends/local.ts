@@ -1,21 +1,14 @@
-import {
-  estimateSweep,
-  exportCsv,
-  exportDatabase,
-  reportSweep,
-  runSweep,
-  sweepStatus,
-  writeQuery,
-} from "@sweeplab/library";
 import type { Backend } from "./backend.ts";
 
+/** Each part of the library loads when it is first used, so that `query` does not wait for the solvers. */
 export const localBackend = (db: string | undefined): Backend => ({
   leftOff: () => "interrupted; every finished trial is kept, and the same command runs the rest",
-  run: runSweep,
-  estimate: estimateSweep,
-  status: (sweep) => sweepStatus(sweep, { db }),
-  query: (sql, format, out) => writeQuery(sql, out, { db, format }),
-  report: (sweep, options) => reportSweep(sweep, { ...options, db }),
-  exportCsv: (sweep, content, out) => exportCsv(sweep, out, { db, content }),
-  exportDatabase: (sweep, path) => exportDatabase(sweep, path, { db }),
+  run: async (file, options) => (await import("@sweeplab/library/run")).runSweep(file, options),
+  estimate: async (file, options) => (await import("@sweeplab/library/estimate")).estimateSweep(file, options),
+  status: async (sweep) => (await import("@sweeplab/library/status")).sweepStatus(sweep, { db }),
+  query: async (sql, format, out) => (await import("@sweeplab/library/query")).writeQuery(sql, out, { db, format }),
+  report: async (sweep, options) => (await import("@sweeplab/library/report")).reportSweep(sweep, { ...options, db }),
+  exportCsv: async (sweep, content, out) =>
+    (await import("@sweeplab/library/export")).exportCsv(sweep, out, { db, content }),
+  exportDatabase: async (sweep, path) => (await import("@sweeplab/library/export")).exportDatabase(sweep, path, { db }),
 });

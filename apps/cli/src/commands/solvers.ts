@@ -1,6 +1,6 @@
 import { describeValues, type Parameter, type Solver } from "@sweeplab/core";
 import { builtInSolvers, solverNamed } from "@sweeplab/library";
-import { textTable, wrapped } from "@sweeplab/reporter";
+import { textTable, wrapped } from "@sweeplab/reporter/text";
 import { print } from "../terminal/tell.ts";
 
 const table = (titles: string[], rows: string[][]): string =>

@@ -1,5 +1,5 @@
 import type { SweepStatus } from "@sweeplab/library";
-import { textTable } from "@sweeplab/reporter";
+import { textTable } from "@sweeplab/reporter/text";
 import { describeProgress, duration, rateOf, whole } from "@sweeplab/reporter/progress";
 
 const indented = (text: string): string => text.replace(/^/gm, "  ");

@@ -1,4 +1,4 @@
-import { printable } from "@sweeplab/reporter";
+import { printable } from "@sweeplab/reporter/escape";
 
 /** Writes a line for the person to standard error. Names and solvers' output in it cannot steer their terminal. */
 export function tell(line: string): void {

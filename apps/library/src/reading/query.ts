@@ -1,6 +1,6 @@
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { formatRows, type RowFormat, type Rows } from "@sweeplab/reporter";
+import { formatRows, type RowFormat, type Rows } from "@sweeplab/reporter/rows";
 import { runQuery } from "@sweeplab/store";
 import { type ReadOptions, withStore } from "./open.ts";
 

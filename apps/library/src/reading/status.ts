@@ -1,4 +1,4 @@
-import { type SweepStatus, statusOf } from "@sweeplab/coordinator";
+import { type SweepStatus, statusOf } from "@sweeplab/coordinator/status";
 import { findRevision, latestRevision, sweepNames } from "@sweeplab/store";
 import { type ReadOptions, withStore } from "./open.ts";
 
