@@ -14,10 +14,6 @@ solvers:
       lambda: [1.1, 2]
 `;
 
-const BOMB = `a: &a [x, x, x, x, x, x, x, x, x]\n${[..."bcdefghij"]
-  .map((key, index) => `${key}: &${key} [${`*${"abcdefghi"[index]}, `.repeat(9)}]`)
-  .join("\n")}`;
-
 describe("a bad sweep file stops before anything is written", () => {
   it.each([
     ["a misspelt parameter", GOOD.replace("lambda", "lamda"), /s\.yaml:10: .*"lamda"; did you mean lambda\?/],
@@ -42,16 +38,12 @@ describe("a bad sweep file stops before anything is written", () => {
     ["a key twice", `${GOOD}seeds: 3`, /s\.yaml:11: .*unique/],
     ["nothing", "", /s\.yaml:1: the file is empty/],
     ["a list", "- 1", /s\.yaml:1: received \[1\]; expected keys with values/],
-    ["an alias bomb", BOMB, /s\.yaml: not usable YAML/],
-    ["nesting without end", "[".repeat(100_000), /s\.yaml/],
-    [
-      "a grid of 10^15 cells",
-      GOOD.replace(
-        "[1.1, 2]",
-        "{min: 2, max: 9, points: 100000}\n      minScale: {min: 1, max: 2, points: 100000}\n      population: {min: 2, max: 100001, step: 1}",
-      ),
-      /s\.yaml:\d+: .*(limit|at most)/,
-    ],
+    ["a quoted number", GOOD.replace("1.1,", '"1.1",'), /s\.yaml:10: .*leave out the quotation marks/],
+    ["a number with a separator", `${GOOD}timeout: 20_000`, /s\.yaml:11: .*write a plain number/],
+    ["a solver's bare name", `${GOOD}  - pso`, /s\.yaml:11: .*such as { solver: "pso" }/],
+    ["one entry for a list", GOOD.replace("- generate", "  generate"), /s\.yaml:2: .*start each item with "- "/],
+    ["an instance from nowhere", GOOD.replace("generate: cloud", "group: a"), /s\.yaml:3: .*file: .* or generate:/],
+    ["a Windows path", `${GOOD}test: [{ file: data\\a.csv }]`, /s\.yaml:11: .*write paths with \//],
   ])("%s", async (_, text, message) => {
     const { sweeplab, folder } = project({ "s.yaml": text });
     const { exitCode, stdout, stderr } = await sweeplab("run", "s.yaml");
@@ -65,6 +57,11 @@ it("reads a sweep file as Windows saves it", async () => {
   const { run } = project({ "s.yaml": GOOD, "windows/s.yaml": `\ufeff${GOOD.replaceAll("\n", "\r\n")}` });
   await run("s.yaml");
   expect(await run("windows/s.yaml")).toMatchObject({ reused: 4, ran: 0 });
+});
+
+it("takes an empty params: for none", async () => {
+  const { run } = project({ "s.yaml": GOOD.replace("lambda", "# lambda") });
+  expect(await run("s.yaml")).toMatchObject({ ran: 2, failed: 0 });
 });
 
 it.each([

@@ -21,7 +21,14 @@ const writtenOnce = z
     message: "give evaluations or seconds",
   });
 
-export const writtenBudgetSchema = oneOrMore(writtenOnce);
+const MAX_BUDGETS = 10_000;
+
+export const writtenBudgetSchema = oneOrMore(writtenOnce).refine(
+  (written) =>
+    [written].flat().reduce((sum, one) => sum + [one.evaluations].flat().length * [one.seconds].flat().length, 0) <=
+    MAX_BUDGETS,
+  `the limit is ${MAX_BUDGETS} budgets; list fewer`,
+);
 
 /** Every distinct budget that a sweep file's `budget:` asks for. */
 export function expandBudgets(written: z.infer<typeof writtenBudgetSchema> | undefined): Budget[] {

@@ -48,6 +48,13 @@ export function quote(value: unknown): string {
   return text.length > 80 ? `${text.slice(0, 77)}...` : text;
 }
 
+/** The end of a message about text where a number belongs, if the text looks like one. */
+export function numberHint(received: unknown): string {
+  if (typeof received !== "string" || !/^\s*[-+]?\.?\d/.test(received)) return "";
+  if (Number.isFinite(Number(received))) return "; leave out the quotation marks";
+  return "; write a plain number such as 20000 or 1.5, with no separator or unit";
+}
+
 /** The end of a message about an unknown word: the likely meaning, or else every option. */
 export function suggest(word: string, options: readonly string[]): string {
   if (options.length === 0) return "there are none";

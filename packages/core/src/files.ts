@@ -20,7 +20,9 @@ export async function matchSome(files: Files, pattern: string): Promise<string[]
   const paths = await files.match(pattern);
   if (paths.length > 0) return paths;
   const place = files.folder === undefined ? "among the uploaded files" : `in ${files.folder}`;
-  throw new InputError(`"${pattern}" matches no file ${place}; paths are relative to the sweep file`);
+  // Between double quotes, YAML has turned the \t of data\tasks.csv into a tab.
+  const advice = /[\\\p{Cc}]/u.test(pattern) ? "write paths with /, not \\" : "paths are relative to the sweep file";
+  throw new InputError(`"${pattern}" matches no file ${place}; ${advice}`);
 }
 
 /** Whether `path` itself names a file. Text with wildcards is never searched for, since it could match a whole disk. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { InputError, quote, suggest } from "./errors.ts";
+import { InputError, numberHint, quote, suggest } from "./errors.ts";
 
 export const parameterValueSchema = z.union([z.number(), z.string(), z.boolean()]);
 export type ParameterValue = z.infer<typeof parameterValueSchema>;
@@ -70,7 +70,8 @@ export function parameterNamed(declared: Parameters, name: string): Parameter {
 export function checkParameter(declared: Parameters, name: string, value: ParameterValue): void {
   const parameter = parameterNamed(declared, name);
   if (!allows(parameter, value)) {
-    throw new InputError(`received ${quote(value)}; ${name} must be ${describeValues(parameter)}`, [name]);
+    const hint = parameter.type === "choice" ? "" : numberHint(value);
+    throw new InputError(`received ${quote(value)}; ${name} must be ${describeValues(parameter)}${hint}`, [name]);
   }
 }
 

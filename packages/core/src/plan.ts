@@ -72,3 +72,8 @@ export function searchInstanceCount(plan: Plan): number {
 export function hasUserCode(plan: Plan): boolean {
   return plan.entries.some(({ solver }) => solver.code !== undefined);
 }
+
+export const MAX_INSTANCES = 100_000;
+
+/** Of a sweep's instances, which all stay in memory until the whole sweep has been checked. */
+export const MAX_TOTAL_BYTES = 4e9;

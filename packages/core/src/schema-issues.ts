@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Path, quote, suggest } from "./errors.ts";
+import { numberHint, type Path, quote, suggest } from "./errors.ts";
 
 type Issue = z.core.$ZodIssue;
 
@@ -38,7 +38,7 @@ const isUnknownKey = (issue: Issue): issue is z.core.$ZodIssueUnrecognizedKeys =
 /** Replaces a failed union by the issues of the alternative that the writer most likely meant. */
 function narrow(issue: Issue, parent: readonly PropertyKey[]): Issue[] {
   const path = [...parent, ...issue.path];
-  if (issue.code !== "invalid_union") return [{ ...issue, path }];
+  if (issue.code !== "invalid_union" || hasOwnWords(issue)) return [{ ...issue, path }];
   const [likeliest] = issue.errors
     .map((alternative) => alternative.flatMap((inner) => narrow(inner, path)))
     .filter((alternative) => !alternative.some((inner) => inner.path.length === path.length && isOtherKind(inner)))
@@ -46,28 +46,47 @@ function narrow(issue: Issue, parent: readonly PropertyKey[]): Issue[] {
   return likeliest ?? [{ ...issue, path }];
 }
 
+/** A union may bring a message for cases in which no alternative is likelier than another. */
+const hasOwnWords = ({ message }: Issue): boolean => !message.startsWith("Invalid ");
+
 const isOtherKind = (issue: Issue): boolean =>
-  (issue.code === "invalid_type" && issue.expected !== "int") || issue.code === "invalid_union";
+  (issue.code === "invalid_type" && issue.expected !== "int") ||
+  (issue.code === "invalid_value" && issue.values.length === 1) ||
+  issue.code === "invalid_union";
 
 const distanceOf = (issues: Issue[]): number =>
   issues.reduce((sum, issue) => sum + (isUnknownKey(issue) ? issue.keys.length : 1), 0);
 
 function explain(issue: Issue, schema: z.ZodType, data: unknown): Complaint[] {
   const path = issue.path as Path;
+  const known = keysAt(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }), path);
   if (isUnknownKey(issue)) {
-    const known = keysAt(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }), path);
-    return issue.keys.map((key) => {
+    return issue.keys.slice(0, MAX_COMPLAINTS).map((key) => {
       const others = [...new Set(known)].filter((other) => other !== key);
-      const advice = known.includes(key) ? "it does not go with the keys beside it" : suggest(key, others);
+      const advice = known.includes(key)
+        ? "it does not go with the keys beside it"
+        : key.includes(":")
+          ? "put a space after the colon"
+          : suggest(key, others);
       return { path: [...path, key], message: `unknown key "${key}"; ${advice}` };
     });
   }
   const received = valueAt(data, path);
-  const message =
-    received === undefined && issue.code !== "custom"
-      ? `missing; ${expectation(issue, received)}`
-      : `received ${quote(received)}; ${expectation(issue, received)}`;
-  return [{ path, message }];
+  const start =
+    received === undefined && issue.code !== "custom" ? "missing" : `received ${quote(received ?? undefined)}`;
+  const hint = path.length > 0 ? hintFor(kindsOf(issue), received, known[0]) : "";
+  return [{ path, message: `${start}; ${expectation(issue, received)}${hint}` }];
+}
+
+/** How to write a value of the wrong kind as one of the right kinds. */
+function hintFor(kinds: string[], received: unknown, firstKey: string | undefined): string {
+  if (received === undefined || received === null || Array.isArray(received)) return "";
+  const allows = (type: string): boolean => kinds.includes(TYPE_NAMES[type]!);
+  if (typeof received === "object") return allows("array") ? '; start each item with "- "' : "";
+  if (allows("number") || allows("int")) return numberHint(received);
+  if (allows("string")) return "; put it in quotation marks";
+  if (allows("object") && firstKey && !allows("boolean")) return `, such as { ${firstKey}: ${quote(received)} }`;
+  return allows("array") ? "; put its items in [ ], with commas between them" : "";
 }
 
 function expectation(issue: Issue, received: unknown): string {
@@ -78,6 +97,7 @@ function expectation(issue: Issue, received: unknown): string {
     case "invalid_type":
       return `expected ${kindsOf(issue).join()}`;
     case "invalid_union":
+      if (hasOwnWords(issue)) return issue.message;
       return "options" in issue && Array.isArray(issue.options)
         ? oneOf(issue.options)
         : `expected ${[...new Set(kindsOf(issue))].join(" or ")}`;

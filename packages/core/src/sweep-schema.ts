@@ -25,7 +25,11 @@ const entrySchema = z.strictObject({
     .describe('Your own solver: a program and its arguments, with "{name}", "{seed}", "{instance}" and "{budget}"'),
   irace: z.string().min(1).optional().describe("Your own solver: the target runner of this irace scenario"),
   name: z.string().min(1).optional().describe("Labels this entry in results; default: the solver as written"),
-  params: writtenParamsSchema.optional(),
+  // The key is left empty when its lines are commented out.
+  params: writtenParamsSchema
+    .nullable()
+    .transform((params) => params ?? undefined)
+    .optional(),
   forbid: z.array(z.string()).optional().describe('Combinations to leave out, such as "a > b"'),
   files: z
     .array(z.string().min(1))

@@ -11,7 +11,12 @@ import { runTrial } from "./harness.ts";
 import type { Instance, Schedule } from "./instance.ts";
 import { metricDirections, refuseObjective } from "./scoring/metrics.ts";
 
-const entrySchema = z.union([fileEntrySchema, generatorEntrySchema]);
+const entrySchema = z.union([fileEntrySchema, generatorEntrySchema], {
+  error: ({ input }) =>
+    typeof input === "object" && input !== null && !("file" in input || "generate" in input)
+      ? "give file: with a path, or generate: with a generator such as cloud"
+      : undefined,
+});
 
 export const scheduling: Problem<Instance, z.infer<typeof entrySchema>> = {
   name: "scheduling",

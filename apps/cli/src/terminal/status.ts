@@ -1,6 +1,6 @@
 import type { SweepStatus } from "@sweeplab/library";
-import { textTable } from "@sweeplab/reporter/text";
 import { describeProgress, duration, rateOf, whole } from "@sweeplab/reporter/progress";
+import { textTable } from "@sweeplab/reporter/text";
 
 const indented = (text: string): string => text.replace(/^/gm, "  ");
 

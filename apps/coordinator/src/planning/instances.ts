@@ -2,6 +2,8 @@ import {
   type Files,
   hashBytes,
   InputError,
+  MAX_INSTANCES,
+  MAX_TOTAL_BYTES,
   type NamedInstance,
   type Objective,
   type PlanInstance,
@@ -10,11 +12,6 @@ import {
   within,
 } from "@sweeplab/core";
 import type { DraftEntry } from "./entries.ts";
-
-const MAX_INSTANCES = 100_000;
-
-/** Every instance stays in memory until the whole sweep has been checked. */
-const MAX_TOTAL_BYTES = 4e9;
 
 /** Redis takes no larger value. */
 const MAX_INSTANCE_BYTES = 512 * 1024 * 1024;

@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
-import { InputError, Random } from "@sweeplab/core";
+import { InputError } from "@sweeplab/core";
 import { describe, expect, it } from "vitest";
+import { damagedCopies } from "../../../../test/support/damage.ts";
 import { lowerBound } from "../bounds/index.ts";
 import { buildInstance, type Draft } from "../draft.ts";
 import { MAX_UNZIPPED_BYTES } from "../limits.ts";
@@ -122,7 +123,7 @@ const samples: [string, string, Options, Draft][] = [
   ["the start of an SWF log", swf, { mips, first: 1 }, { work: { length: [5000], mips }, taskIds: ["1"] }],
 ];
 
-describe.each(samples)("%s", (name, text, options, draft) => {
+describe.each(samples)("%s", (_, text, options, draft) => {
   it("is read, also gzipped", async () => {
     for (const content of [text, gzipSync(text)]) {
       expect(await read(content, options)).toMatchObject({ name: "f" });
@@ -131,14 +132,7 @@ describe.each(samples)("%s", (name, text, options, draft) => {
   });
 
   it("gives a sound instance or an input error, however it is damaged", async () => {
-    const random = Random.of(name);
-    const scraps = [...'\n ,;"-.0<>{}[]:#/', "", "", "NaN", "1e999", "99999999999", "null", "a", "__proto__"];
-    for (let round = 0; round < 150; round++) {
-      let damaged = text;
-      for (let edits = 1 + random.below(3); edits > 0; edits--) {
-        const at = random.below(damaged.length);
-        damaged = damaged.slice(0, at) + scraps[random.below(scraps.length)] + damaged.slice(at + random.below(4));
-      }
+    for (const damaged of damagedCopies(text, 150)) {
       const outcome = await read(damaged, options).catch((error: Error) => error);
       if (outcome instanceof Error) expect(outcome, damaged).toBeInstanceOf(InputError);
       else expect(Number.isFinite(lowerBound(outcome.instance)), damaged).toBe(true);

@@ -1,4 +1,4 @@
-import { InputError, type NamedInstance, Random } from "@sweeplab/core";
+import { InputError, MAX_INSTANCES, MAX_TOTAL_BYTES, type NamedInstance, Random } from "@sweeplab/core";
 import { z } from "zod";
 import { buildInstance, type Draft } from "../draft.ts";
 import { amount, draw, group, listOf, oneOrMore, perMachine, positive, RATES, rangeOf, rateFields } from "../fields.ts";
@@ -43,13 +43,39 @@ export interface Family {
   draft(size: Size, random: Random): Draft;
 }
 
+/** Refuses an entry that asks for more than a sweep may hold, before any of it is made. */
+export function checkTotal(entry: CommonEntry, families: readonly Family[]): void {
+  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+  const tasks = distinct(entry.tasks);
+  let [instances, numbers] = [0, 0];
+  for (const family of families) {
+    const machines = distinct(family.machines);
+    instances += entry.count * tasks.length * machines.length;
+    // With speeds, a length per task is stored in place of a row of times.
+    numbers += entry.count * sum(tasks) * ("mips" in entry ? machines.length : sum(machines));
+  }
+  const advice = "lower count, or list fewer sizes";
+  if (instances > MAX_INSTANCES) {
+    throw new InputError(`it makes ${instances} instances, and a sweep may have ${MAX_INSTANCES}; ${advice}`);
+  }
+  for (const family of families) {
+    for (const { tasks, machines } of sizesOf(entry, family)) {
+      checkSize(tasks, machines, Math.round(tasks * (family.edgesPerTask ?? 0)));
+    }
+  }
+  const bytes = numbers * Float64Array.BYTES_PER_ELEMENT;
+  if (bytes > MAX_TOTAL_BYTES) {
+    const limit = `a sweep's may take ${MAX_TOTAL_BYTES / 1e9} GB`;
+    throw new InputError(`its instances would take ${Math.ceil(bytes / 1e9)} GB, and ${limit}; ${advice}`);
+  }
+}
+
+const sizesOf = (entry: CommonEntry, family: Family): Size[] =>
+  distinct(entry.tasks).flatMap((tasks) => distinct(family.machines).map((machines) => ({ tasks, machines })));
+
 /** One instance per tasks × machines × count, each from a stream of its own. */
 export function* generate(entry: CommonEntry, family: Family, heldOut: boolean): Iterable<NamedInstance<Instance>> {
-  const sizes = distinct(entry.tasks).flatMap((tasks) =>
-    distinct(family.machines).map((machines) => ({ tasks, machines })),
-  );
-  for (const { tasks, machines } of sizes) checkSize(tasks, machines, Math.round(tasks * (family.edgesPerTask ?? 0)));
-  for (const size of sizes) {
+  for (const size of sizesOf(entry, family)) {
     for (let number = 1; number <= entry.count; number++) {
       const stream = [entry.generate, family.variant, size, number, entry.seed, heldOut];
       const draft = family.draft(size, Random.of(...stream));

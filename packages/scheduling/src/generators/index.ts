@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Instance } from "../instance.ts";
 import { braun, braunSchema } from "./braun.ts";
 import { cloud, cloudSchema } from "./cloud.ts";
-import { type Family, generate } from "./generator.ts";
+import { checkTotal, type Family, generate } from "./generator.ts";
 import { grid, gridSchema } from "./grid.ts";
 import { layered, layeredSchema } from "./layered.ts";
 import { online, onlineSchema } from "./online.ts";
@@ -18,7 +18,9 @@ export const generatorEntrySchema = z.discriminatedUnion("generate", [
 export type GeneratorEntry = z.infer<typeof generatorEntrySchema>;
 
 export function* generateEntry(entry: GeneratorEntry, heldOut: boolean): Iterable<NamedInstance<Instance>> {
-  for (const family of familiesOf(entry)) yield* generate(entry, family, heldOut);
+  const families = familiesOf(entry);
+  checkTotal(entry, families);
+  for (const family of families) yield* generate(entry, family, heldOut);
 }
 
 /** The instances of an entry as a sweep file would write it, such as `{ generate: "braun", tasks: 512 }`. */

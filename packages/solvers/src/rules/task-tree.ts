@@ -101,7 +101,7 @@ export class TaskTree implements ReadyTasks {
       let finish = freeAt[machine]! + times[at]!;
       if (earliest !== undefined && earliest[at]! > finish) finish = earliest[at]!;
       if (finish >= next) continue;
-      next = finish < soonest ? soonest : finish;
+      next = Math.max(finish, soonest);
       if (finish < soonest) soonest = finish;
     }
     return place === 0 ? soonest : next;

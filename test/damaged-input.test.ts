@@ -1,0 +1,80 @@
+import { draftSweep } from "@sweeplab/coordinator";
+import { buildSpace, diskFiles, InputError } from "@sweeplab/core";
+import { renderReport, sheetFindings } from "@sweeplab/reporter";
+import { expect, it } from "vitest";
+import { catalog } from "../apps/library/src/catalog.ts";
+import { parseCondition } from "../packages/core/src/space/condition.ts";
+import { parseAnswer } from "../packages/user-solvers/src/commands/answer.ts";
+import { checkTemplate, compileTemplate } from "../packages/user-solvers/src/commands/template.ts";
+import { withDefaults } from "../packages/user-solvers/src/irace/configurations.ts";
+import { linesOf } from "../packages/user-solvers/src/irace/lines.ts";
+import { readParameters } from "../packages/user-solvers/src/irace/parameters.ts";
+import { Scenario } from "../packages/user-solvers/src/irace/scenario.ts";
+import { damagedCopies } from "./support/damage.ts";
+
+// The instance readers get the same treatment beside their source.
+
+const SWEEP = `objective: { weights: { makespan: 1, imbalance: 2 } }
+budget: { evaluations: [10, 20] }
+instances: [{ generate: cloud, tasks: [3, 4], mips: [1, 2] }]
+solvers:
+  - solver: mqhoa
+    params:
+      lambda: [1.1, 2]
+      population: { min: 4, max: 8, step: 2, when: "lambda > 1.5" }
+    forbid: ["population == 6"]
+`;
+
+const PARAMETERS = `mode "--" c (a, "b, c")
+rate "--rate=" r,log (1e-3, 2) | mode %in% c("a")
+n "-n " i (1, 9)
+m "" i (1, "min(n * 2, 8)")
+[forbidden]
+n == 3`;
+
+const spaceOf = (text: string): ReturnType<typeof readParameters> => readParameters("p", linesOf("p", text));
+const compare = async (text: string): Promise<string> =>
+  renderReport(await sheetFindings("f", text, { figures: false }), "text");
+
+it.each<[string, string, (text: string) => unknown]>([
+  ["a sweep file", SWEEP, (text) => draftSweep({ fileName: "s", text, files: diskFiles("test/support") }, catalog)],
+  [
+    "a condition",
+    "!(a %in% c(1, 'x')) | is.na(b) & min(a, -2) * 3 >= 4",
+    (text) => parseCondition(text).holds({ a: 1 }),
+  ],
+  ["results by column", "instance;x;y\na;1,5;2\nb;3;failed\nc;4;6", compare],
+  ["results by row", "solver,instance,seed,value\nx,a,1,1.5\nx,a,2,2\ny,a,1,3\ny,a,2,4", compare],
+  ["irace parameters", PARAMETERS, (text) => buildSpace(spaceOf(text), undefined, "sampled")],
+  [
+    "irace configurations",
+    'mode rate n m\n"a" 0.5 2 1',
+    (text) => {
+      const [header, row] = linesOf("c", text);
+      return header && row && withDefaults(spaceOf(PARAMETERS), header, row);
+    },
+  ],
+  [
+    "an irace scenario",
+    'maxExperiments = 2 * 500 # runs\ntargetRunner <- file.path("a", "b")\ndeterministic = TRUE',
+    (text) => new Scenario("s", linesOf("s", text)),
+  ],
+  [
+    "a command",
+    "run --rate={rate} {seed} {instance}",
+    (text) => {
+      checkTemplate(text.split(" "), { rate: 1 });
+      return compileTemplate(text.split(" "))({ rate: 1, seed: 1, instance: "a" });
+    },
+  ],
+  ["a command's answer", '{"value": 1.5, "loss": NaN}', parseAnswer],
+])("%s is read or refused as bad input, however it is damaged", async (_, sample, read) => {
+  await read(sample);
+  for (const text of damagedCopies(sample, 300)) {
+    try {
+      await read(text);
+    } catch (error) {
+      expect.soft(error, text).toBeInstanceOf(InputError);
+    }
+  }
+});
