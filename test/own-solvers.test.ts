@@ -229,6 +229,7 @@ test.each([
   [{ module: "misplaced.js" }, /declares its parameters.rate wrongly: .*"log"/],
   [{ command: ["echo", "{rat}"], params: { rate: 1 } }, /\{rat\} is no parameter; did you mean rate/],
   [{ command: ["sh", "/solvers/{kind}.sh"], params: { kind: "a" } }, /edits to .* could not be seen/],
+  [{ command: ["sh", "{script}"], params: { script: ["/solvers/a.sh"] } }, /params.script: edits to .solvers.a.sh/],
   [{ command: ["python3 train.py"] }, /list each word/],
   [{ command: ["pyhton3"] }, /mine runs pyhton3, which is not on this host's PATH/],
   [{ command: ["./windows.sh"] }, /Windows line end/],

@@ -1,5 +1,14 @@
 import { dirname, isAbsolute, relative } from "node:path";
-import { type EntryContext, type Files, InputError, isFile, type PreparedSolver, quote } from "@sweeplab/core";
+import {
+  type EntryContext,
+  type Files,
+  InputError,
+  isFile,
+  type Path,
+  type PreparedSolver,
+  quote,
+  type WrittenParameter,
+} from "@sweeplab/core";
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
 import type { CommandStart } from "./load.ts";
@@ -18,6 +27,7 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
     throw new InputError(`{${[...used][0]}} cannot be filled; ${advice}`, ["command"]);
   }
   if (!persistent) checkTemplate(written, declared);
+  if (!entry.inPlace) checkChoices(declared);
 
   const shipment = new Shipment(files);
   await shipment.addDeclared(entry.files);
@@ -32,6 +42,21 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
     blobs: shipment.blobs,
     notes: unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
   };
+}
+
+const unseen = (script: string, place: Path): InputError =>
+  new InputError(
+    `edits to ${script} could not be seen; write it relative to the sweep file, and list it under files:`,
+    place,
+  );
+
+/** A parameter's value reaches the command as it is, so a script named there cannot be moved into the snapshot. */
+function checkChoices(params: Record<string, WrittenParameter>): void {
+  for (const [name, written] of Object.entries(params)) {
+    const values = typeof written === "object" && "choices" in written ? written.choices : [written].flat();
+    const script = values.find((value) => typeof value === "string" && isAbsolute(value) && SCRIPT.test(value));
+    if (script !== undefined) throw unseen(String(script), ["params", name]);
+  }
 }
 
 /** Ships the files that arguments name, as in `train.py` and `--config=base.yaml`, and gives the command to run. */
@@ -57,10 +82,7 @@ async function shipNamedFiles(command: readonly string[], files: Files, shipment
 async function relocate(path: string, isProgram: boolean, files: Files): Promise<string> {
   const isCode = SCRIPT.test(path) || (isProgram && !INSTALLED.test(dirname(path)));
   if (!isCode) return path;
-  if (placeholdersIn(path).length > 0) {
-    const advice = "write it relative to the sweep file, and list what it may stand for under files:";
-    throw new InputError(`edits to ${path} could not be seen; ${advice}`, ["command"]);
-  }
+  if (placeholdersIn(path).length > 0) throw unseen(path, ["command"]);
   if (files.folder === undefined) {
     throw new InputError(`${path} cannot be uploaded; write it relative to the sweep file`, ["command"]);
   }
