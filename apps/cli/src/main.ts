@@ -9,8 +9,13 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
+// SQL that opens with a comment line would be taken for an option.
+const argv = process.argv.map((argument) =>
+  /^--.*\r?\n/.test(argument) && !/^--[\w-]+=/.test(argument) ? ` ${argument}` : argument,
+);
+
 try {
-  await program.parseAsync();
+  await program.parseAsync(argv);
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.unusable;
   else {
