@@ -27,6 +27,7 @@ await build({
     "job-watchdog": "apps/server/src/processes/job-watchdog.ts",
     "supervisor-process": "apps/server/src/processes/supervisor-process.ts",
     "solver-process": "apps/library/src/solver-process.ts",
+    "loads-thread": "apps/library/src/schedules/loads-thread.ts",
     "module-inspector": "apps/library/src/module-inspector.ts",
     watchdog: "apps/worker/src/solver-process/watchdog.ts",
   },

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { project } from "./support/product.ts";
 
@@ -64,6 +65,24 @@ test("solve, replay and export --loads agree with a sweep's stored trial", async
   expect(rows).toHaveLength(9);
   const own = rows.filter((row) => row.startsWith(`${trial},`)).map((row) => Number(row.split(",").at(-2)));
   expect(own).toEqual(solved.machines.map(({ busy }) => busy));
+});
+
+test("export --loads gives the same rows from threads, and checks each value there", async () => {
+  const { sweeplab, run, path } = project({
+    "s.json": { seeds: 9, instances: [{ generate: "cloud", tasks: 9 }], solvers: [{ solver: "random" }] },
+  });
+  await run("s.json", "--cores", 1);
+  const exportAfter = (change: string) => {
+    new Database(path("sweeplab.db")).exec(`UPDATE attempts SET ${change}`).close();
+    return sweeplab("export", "s", "--loads");
+  };
+  const { stdout } = await exportAfter("seconds = 0");
+  expect(stdout.split("\n")).toHaveLength(1 + 9 * 5);
+  expect(await exportAfter("seconds = 1")).toMatchObject({ exitCode: 0, stdout });
+  expect(await exportAfter("value = 1")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/^error: trial \d+ is stored with the value 1,/),
+  });
 });
 
 test("replay reads the schedule of a trial that ran against the clock", async () => {

@@ -1,6 +1,14 @@
 import { checkVersions } from "@sweeplab/coordinator";
 import { defaultParams, InputError, isRegenerable, type Problem, Random } from "@sweeplab/core";
-import { findTrial, readBlob, revisionById, type Store, type StoredTrial } from "@sweeplab/store";
+import {
+  findTrial,
+  type Replayable,
+  type Revision,
+  readBlob,
+  revisionById,
+  type Store,
+  type StoredTrial,
+} from "@sweeplab/store";
 import { builtInOf, catalog, problemNamed } from "./catalog.ts";
 
 export interface TrialSolution {
@@ -20,14 +28,25 @@ export async function solutionOf(store: Store, id: number, { rerun = false } = {
   const trial = findTrial(store, id);
   if (trial.status !== "ok") throw new InputError(`trial ${id} has no solution; it ended with: ${trial.error}`);
   const revision = revisionById(store, trial.revision);
+  const problem = problemNamed(revision.plan.problem.name);
+  const instance = problem.decode(readBlob(store, trial.instanceHash));
+  return { trial, problem, instance, ...(await solutionFor(trial, revision, instance, { rerun })) };
+}
+
+/** The same for a trial, its revision and its instance that have been read already. */
+export async function solutionFor(
+  trial: Replayable,
+  revision: Revision,
+  instance: unknown,
+  { rerun = false } = {},
+): Promise<Pick<TrialSolution, "solution" | "regenerated">> {
   const { objective, entries } = revision.plan;
   const entry = entries[trial.entry]!;
   const problem = problemNamed(revision.plan.problem.name);
-  const instance = problem.decode(readBlob(store, trial.instanceHash));
-  const { budget, seed } = trial;
+  const { trial: id, budget, seed } = trial;
   const canRegenerate = isRegenerable(entry.solver, budget);
   if (trial.solution !== null && !(rerun && canRegenerate)) {
-    return { trial, problem, instance, solution: JSON.parse(trial.solution), regenerated: false };
+    return { solution: JSON.parse(trial.solution), regenerated: false };
   }
   if (!canRegenerate) throw new InputError(`trial ${id} has no solution: its solver reported only a score`);
 
@@ -42,5 +61,5 @@ export async function solutionOf(store: Store, id: number, { rerun = false } = {
         `replay it with sweeplab ${trial.version} on the kind of host that ran it`,
     );
   }
-  return { trial, problem, instance, solution: outcome.solution?.(), regenerated: true };
+  return { solution: outcome.solution?.(), regenerated: true };
 }

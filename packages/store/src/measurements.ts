@@ -1,5 +1,6 @@
 import type { Stage } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
+import type { Revision } from "./revisions.ts";
 import { METRIC_COLUMNS } from "./schema.ts";
 import type { Store } from "./store.ts";
 
@@ -45,30 +46,42 @@ export function revisionConfigurationsOf(store: Store, revision: number): Revisi
 /** A column of `results`, or a key of its `metrics`. */
 export type MetricSource = { column: string } | { reported: string };
 
+/** One number for a configuration in one entry and stage. Two entries may request the same configuration. */
+export const seriesKey = (configuration: number, entry: number, entries: number, stage: Stage): number =>
+  2 * (configuration * entries + entry) + Number(stage === "confirm");
+
 /** `value` is null when the trial failed or lacks the metric. */
-export type Measurement = [
-  confirming: number,
-  entry: number,
-  configuration: number,
+export type MeasurementVisitor = (
+  seriesKey: number,
   position: number,
   value: number | null,
   evaluations: number | null,
   seconds: number,
-];
+) => void;
 
-/** One metric of each of a revision's trials, streamed. Drizzle cannot stream rows. */
-export function measurementsOf(store: Store, revision: number, source: MetricSource): Iterable<Measurement> {
+/** Visits one metric of each of a revision's trials. SQLite calling a function is twice as fast as handing out rows. */
+export function visitMeasurements(
+  store: Store,
+  { id, plan }: Revision,
+  source: MetricSource,
+  visit: MeasurementVisitor,
+): void {
   if ("column" in source && !NUMERIC_COLUMNS.includes(source.column)) throw new Error(`${source.column} is no metric`);
   const value =
     "column" in source
       ? source.column
       : "(SELECT j.atom FROM json_each(metrics) AS j WHERE j.key = :reported AND typeof(j.atom) IN ('integer', 'real'))";
-  return store.client
-    .prepare<[object], Measurement>(`
-      SELECT stage = 'confirm', entry, configuration_id, position, iif(status = 'ok', ${value}, NULL), evaluations, seconds
-      FROM _attempts WHERE revision_id = :revision AND counts`)
-    .raw()
-    .iterate({ revision, ...source });
+  const define = (body: MeasurementVisitor): unknown =>
+    store.client.function("visit", { varargs: true, directOnly: true }, body as () => void);
+  define(visit);
+  store.client
+    .prepare(`
+      SELECT count(visit(2 * (configuration_id * :entries + entry) + (stage = 'confirm'), position,
+        iif(status = 'ok', ${value}, NULL), evaluations, seconds))
+      FROM _attempts WHERE revision_id = :id AND counts`)
+    .get({ id, entries: plan.entries.length, ...source });
+  // The connection would otherwise keep all that the visitor has gathered.
+  define(() => {});
 }
 
 export interface TracedTrial {

@@ -45,3 +45,31 @@ export function findTrial(store: Store, trial: number): StoredTrial {
     throw new InputError(`${store.path} has no trial ${trial}; the results view lists them in its trial column`);
   return { ...row, params: JSON.parse(row.params) as Params, budget: JSON.parse(row.budget) as Budget };
 }
+
+/** What it takes to get a successful trial's solution back. */
+export type Replayable = Pick<
+  StoredTrial,
+  "trial" | "entry" | "params" | "budget" | "instanceHash" | "seed" | "value" | "version" | "solution"
+>;
+
+type ReplayableRow = [number, number, string, string, string, number, number, string, string | null, number];
+
+/** A revision's successful trials, streamed, each with its solver time and `columns` of `results`. */
+export function* successfulTrialsOf(
+  store: Store,
+  revision: number,
+  columns: string[],
+): Generator<{ trial: Replayable; seconds: number; cells: unknown[] }> {
+  const statement = store.client.prepare<[number], [...ReplayableRow, ...unknown[]]>(`
+    SELECT trial, entry, params, coalesce(budget, '{}'), (SELECT hash FROM instances WHERE id = instance_id), seed,
+      value, version,
+      coalesce((SELECT solution FROM attempts WHERE id = trial), (SELECT solution FROM best_solutions AS b
+        WHERE b.revision = revision_id AND b.instance = instance_id AND b.attempt = trial)),
+      seconds, ${columns.map((column) => `"${column}"`).join(", ")}
+    FROM _attempts WHERE revision_id = ? AND counts AND status = 'ok'`);
+  for (const row of statement.raw().iterate(revision)) {
+    const [trial, entry, params, budget, instanceHash, seed, value, version, solution, seconds, ...cells] = row;
+    const parsed = { params: JSON.parse(params) as Params, budget: JSON.parse(budget) as Budget };
+    yield { trial: { trial, entry, ...parsed, instanceHash, seed, value, version, solution }, seconds, cells };
+  }
+}

@@ -40,5 +40,5 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
   }
   process.exitCode = failed > 0 || missing > 0 ? EXIT.trialsFailed : EXIT.done;
   if (flags.json) return;
-  print(renderSummary(await backend.report(`${sweep}@${summary.revision}`, { figures: false })));
+  print(renderSummary(await backend.report(`${sweep}@${summary.revision}`, { figures: false, importance: false })));
 }

@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import type { Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import { InputError } from "@sweeplab/core";
-import type { Rows } from "@sweeplab/reporter";
+import { csvOf, type Rows } from "@sweeplab/reporter/rows";
 import {
   copySweep,
   decodeTrace,
@@ -11,7 +12,6 @@ import {
   resultsOf,
   type Store,
 } from "@sweeplab/store";
-import { loadRows } from "../schedules/stored.ts";
 import { type ReadOptions, withStore } from "./open.ts";
 import { writeRows } from "./query.ts";
 
@@ -25,10 +25,22 @@ const TRIAL_COLUMNS = ["trial", "sweep", "stage", "configuration", "solver", "pa
 /** Writes a sweep as flat CSV, with a column for each parameter. */
 export function exportCsv(sweep: string, out: Writable, options: ExportOptions = {}): Promise<void> {
   return withStore(options, async (store) => {
-    const revision = findRevision(store, sweep).id;
-    const rowsOf = { results: resultRows, traces: traceRows, loads: loadRows }[options.content ?? "results"];
-    const rows = await rowsOf(store, revision, TRIAL_COLUMNS);
-    return writeRows(spread(rows, "params", jsonKeysOf(store, revision, "params")), "csv", out);
+    const revision = findRevision(store, sweep);
+    const keys = jsonKeysOf(store, revision.id, "params");
+    if (options.content !== "loads") {
+      const rowsOf = options.content === "traces" ? traceRows : resultRows;
+      return writeRows(spread(rowsOf(store, revision.id, TRIAL_COLUMNS), "params", keys), "csv", out);
+    }
+    const { loadPages } = await import("../schedules/loads.ts");
+    async function* pieces(): AsyncGenerator<string> {
+      let isFirst = true;
+      for await (const page of loadPages(store, revision, TRIAL_COLUMNS)) {
+        const { columns, rows } = spread(page, "params", keys);
+        yield csvOf(isFirst ? [columns, ...rows] : [...rows]);
+        isFirst = false;
+      }
+    }
+    return pipeline(pieces(), out, { end: false });
   });
 }
 

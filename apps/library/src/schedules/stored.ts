@@ -1,10 +1,9 @@
 import { InputError } from "@sweeplab/core";
-import type { Rows } from "@sweeplab/reporter";
 import { type Instance, type Schedule, scheduling } from "@sweeplab/scheduling";
-import { resultsOf, revisionById, type Store } from "@sweeplab/store";
+import { revisionById } from "@sweeplab/store";
 import { type ReadOptions, withStore } from "../reading/open.ts";
 import { solutionOf } from "../replay.ts";
-import { type DescribedSchedule, describeSchedule, loadsOf, type MachineLoad } from "./describe.ts";
+import { type DescribedSchedule, describeSchedule } from "./describe.ts";
 
 export interface ReplayedSchedule extends DescribedSchedule {
   trial: number;
@@ -22,24 +21,4 @@ export function replayTrial(id: number, options: ReadOptions = {}): Promise<Repl
     const origin = { instance: trial.instance, solver, params, budget, seed, objective, value: trial.value! };
     return { trial: id, regenerated, ...(await describeSchedule(origin, instance as Instance, solution as Schedule)) };
   });
-}
-
-/** A row per machine of each successful trial, after `columns` of the results. Trials with no stored schedule run again. */
-export async function loadRows(store: Store, revision: number, columns: string[]): Promise<Rows> {
-  const { sweep, plan } = revisionById(store, revision);
-  if (plan.problem.name !== scheduling.name) {
-    throw new InputError(`${sweep} has no machines to give loads of: its problem is ${plan.problem.name}`);
-  }
-  const trials: { cells: unknown[]; loads: MachineLoad[] }[] = [];
-  for (const [id, status, ...cells] of [...resultsOf(store, revision, ["trial", "status", ...columns]).rows]) {
-    if (status !== "ok") continue;
-    const { instance, solution } = await solutionOf(store, Number(id));
-    trials.push({ cells, loads: loadsOf(scheduling.chart!(instance as Instance, solution)) });
-  }
-  function* rows(): Generator<unknown[]> {
-    for (const { cells, loads } of trials) {
-      for (const { id, tasks, busy, finish } of loads) yield [...cells, id, tasks, busy, finish];
-    }
-  }
-  return { columns: [...columns, "machine", "tasks", "busy", "finish"], rows: rows() };
 }

@@ -17,13 +17,15 @@ export function* formatRows({ columns, rows }: Rows, format: RowFormat): Generat
   let isFirst = true;
   for (const page of pagesOf(rows)) {
     if (format === "table") yield `${isFirst ? "" : "\n"}${tablePage(columns, page)}\n`;
-    // A spreadsheet would run text that starts like a formula.
-    if (format === "csv") yield stringify(isFirst ? [columns, ...page] : page, { escape_formulas: true });
+    if (format === "csv") yield csvOf(isFirst ? [columns, ...page] : page);
     if (format === "json") yield `${isFirst ? "[" : ","}${page.map((row) => jsonRow(keys, row)).join(",")}`;
     isFirst = false;
   }
   if (format === "json") yield "\n]\n";
 }
+
+/** Text that starts like a formula is escaped, since a spreadsheet would run it. */
+export const csvOf = (rows: unknown[][]): string => stringify(rows, { escape_formulas: true });
 
 /** Gives one empty page when there are no rows, so that the header still appears. */
 function* pagesOf(rows: Iterable<unknown[]>): Generator<unknown[][]> {

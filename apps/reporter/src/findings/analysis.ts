@@ -8,7 +8,7 @@ import { methodsOf } from "../wording/methods.ts";
 import type { Findings, Provenance } from "./findings.ts";
 import { findGroups } from "./groups.ts";
 import { chooseMeasure, type Measure } from "./measure.ts";
-import { analyseParameters } from "./parameters.ts";
+import { analyseParameters, gridEdges } from "./parameters.ts";
 import { chooseScale, type Margin, marginOn, type Scale } from "./scale.ts";
 import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
 import { verdictOf } from "./verdict.ts";
@@ -22,6 +22,8 @@ export interface AnalysisOptions {
   margin?: Margin | undefined;
   /** Default: true. They take about as long as everything else. */
   figures?: boolean | undefined;
+  /** Default: true. False leaves out a grid's parameter importance, and its figures. */
+  importance?: boolean | undefined;
 }
 
 /** Results with their tests done. */
@@ -63,16 +65,19 @@ export function findingsOf(analysis: Analysis, provenance: Provenance, options: 
   const { results, setting, measure, budgets } = analysis;
   const verdicts = budgets.map((budget) => verdictOf(budget.standing, budget.results, measure));
   const { standing } = budgets.at(-1)!;
-  const parameters = [...bySolver(standing.search.map(({ series }) => series)).values()]
+  const tuned = [...bySolver(standing.search.map(({ series }) => series)).values()]
     .filter((series) => series.length > 1)
-    .slice(0, MAX_ANALYSED_SOLVERS)
-    .map((series) => analyseParameters(series, results, measure));
+    .slice(0, MAX_ANALYSED_SOLVERS);
+  const isBrief = options.importance === false && !results.sampled;
+  const parameters = isBrief ? [] : tuned.map((series) => analyseParameters(series, results, measure));
   const figures =
     options.figures === false
       ? []
       : withSafeIds([...parameters.flatMap((one) => parameterFigures(one, analysis)), ...resultFigures(analysis)]);
   const verdict = verdicts.at(-1)!;
-  const parameterFindings = parameters.map(({ findings }) => findings);
+  const parameterFindings = isBrief
+    ? tuned.map((series) => gridEdges(series, measure))
+    : parameters.map(({ findings }) => findings);
   return {
     name: results.name,
     metric: { name: results.metric.name, direction: results.metric.direction },

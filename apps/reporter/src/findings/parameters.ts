@@ -48,13 +48,23 @@ const MAX_SAMPLED_LEVELS = 8;
 const MIN_FOREST_POINTS = 12;
 const MAX_FOREST_POINTS = 5000;
 
+/** The edges alone, for a grid. In a sampled search they depend on which parameters matter. */
+export function gridEdges(series: readonly Series[], measure: Measure): ParameterFindings {
+  const settings = series.map(({ configuration }) => configuration.params);
+  const means = adjustedMeans(series, series[0]!, measure);
+  const swept = sweptParameters(settings);
+  const edges = Number.isFinite(means[0]) ? swept.flatMap((name) => edgeOf(name, settings, means, false)) : [];
+  const { solver, params } = series[0]!.configuration;
+  return { solver, configurations: series.length, best: params, swept, edges, importance: null };
+}
+
 /** `series` are one solver's configurations, best first. */
 export function analyseParameters(series: readonly Series[], results: Results, measure: Measure): ParameterAnalysis {
   const settings = series.map(({ configuration }) => configuration.params);
   const means = adjustedMeans(series, series[0]!, measure);
   const costs = means.map((value) => signOf(results.metric) * value);
-  const factorsWith = (maxLevels: number): Factor[] =>
-    sweptParameters(settings).map((name) => factorOf(name, settings, costs, maxLevels));
+  const swept = sweptParameters(settings);
+  const factorsWith = (maxLevels: number): Factor[] => swept.map((name) => factorOf(name, settings, costs, maxLevels));
   const factors = factorsWith(results.sampled ? MAX_SAMPLED_LEVELS : MAX_GRID_LEVELS);
 
   const exact = means.every(Number.isFinite) ? exactImportance(series, factorsWith(Infinity), measure) : null;

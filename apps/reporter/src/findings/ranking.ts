@@ -1,6 +1,6 @@
 import type { Budget, Params } from "@sweeplab/core";
 import { areTied, mean, midranks, square, standardDeviation, sum } from "@sweeplab/stats";
-import { groupBy, type Instance, isFailure, type Metric, type Series, signOf } from "../results/results.ts";
+import { type Instance, isFailure, type Metric, type Series, signOf } from "../results/results.ts";
 
 export interface RankingRow {
   rank: number;
@@ -79,13 +79,19 @@ function meanGap({ costs }: Series): number {
 }
 
 function meanRanks(series: readonly Series[]): number[] {
-  const cells = series.flatMap(({ costs }, index) =>
-    Array.from(costs, ([instance, cell]) => ({ instance, index, cost: mean(cell) })),
-  );
+  const rivalsOn = new Map<Instance, { indexes: number[]; means: number[] }>();
+  for (const [index, { costs }] of series.entries()) {
+    for (const [instance, cell] of costs) {
+      if (!rivalsOn.has(instance)) rivalsOn.set(instance, { indexes: [], means: [] });
+      const { indexes, means } = rivalsOn.get(instance)!;
+      indexes.push(index);
+      means.push(mean(cell));
+    }
+  }
   const totals = series.map(() => 0);
-  for (const rivals of groupBy(cells, ({ instance }) => instance).values()) {
-    const ranks = midranks(rivals.map(({ cost }) => cost));
-    for (const [place, { index }] of rivals.entries()) totals[index]! += ranks[place]!;
+  for (const { indexes, means } of rivalsOn.values()) {
+    const ranks = midranks(means);
+    for (const [place, index] of indexes.entries()) totals[index]! += ranks[place]!;
   }
   return totals.map((total, index) => total / series[index]!.costs.size);
 }

@@ -1,4 +1,4 @@
-import { type Budget, InputError, type MetricDirections, type Params, suggest } from "@sweeplab/core";
+import { type Budget, InputError, type MetricDirections, type Params, type Stage, suggest } from "@sweeplab/core";
 import * as stored from "@sweeplab/store";
 import { whole } from "../wording/numbers.ts";
 import { withNames } from "./names.ts";
@@ -78,12 +78,14 @@ function resolveMetric(
 
 /** A series while its trials arrive. */
 class SeriesBuilder {
-  readonly costs = new Map<Instance, number[]>();
+  /** Made with the first trial, since most configurations are never confirmed. */
+  private costs: Series["costs"] | undefined;
   private readonly totals = { trials: 0, counted: 0, evaluations: 0, seconds: 0 };
 
   constructor(private readonly configuration: Series["configuration"]) {}
 
   add(instance: Instance, cost: number, evaluations: number | null, seconds: number): void {
+    this.costs ??= new Map();
     const cell = this.costs.get(instance);
     if (cell) cell.push(cost);
     else this.costs.set(instance, [cost]);
@@ -94,9 +96,10 @@ class SeriesBuilder {
     this.totals.evaluations += evaluations;
   }
 
-  build(): Series {
+  build(): Series | undefined {
     const { trials, counted, evaluations, seconds } = this.totals;
     const { configuration, costs } = this;
+    if (!costs) return undefined;
     return { configuration, costs, evaluations: counted > 0 ? evaluations / counted : null, seconds: seconds / trials };
   }
 }
@@ -119,30 +122,20 @@ function readSeries(
       deterministic: entries[entry]!.deterministic,
     })),
   );
-  // Two entries may request the same configuration.
-  const keyOf = (entry: number, id: number): number => id * entries.length + entry;
-  const stages = [0, 1].map(
-    () =>
-      new Map(requested.map(({ entry, id }, index) => [keyOf(entry, id), new SeriesBuilder(configurations[index]!)])),
-  );
+  const builders = new Map<number, SeriesBuilder>();
+  const keysOf = (stage: Stage): number[] =>
+    requested.map(({ entry, id }) => stored.seriesKey(id, entry, entries.length, stage));
+  const stages = [keysOf("search"), keysOf("confirm")];
+  for (const keys of stages) {
+    for (const [index, key] of keys.entries()) builders.set(key, new SeriesBuilder(configurations[index]!));
+  }
   let [trials, valued] = [0, 0];
-  for (const [stage, entry, id, position, value, evaluations, seconds] of stored.measurementsOf(
-    store,
-    revision.id,
-    source,
-  )) {
-    stages[stage]!.get(keyOf(entry, id))!.add(
-      instances[position]!,
-      value === null ? Infinity : sign * value,
-      evaluations,
-      seconds,
-    );
+  stored.visitMeasurements(store, revision, source, (key, position, value, evaluations, seconds) => {
+    builders.get(key)!.add(instances[position]!, value === null ? Infinity : sign * value, evaluations, seconds);
     trials++;
     if (value !== null) valued++;
-  }
-  const [search, confirm] = stages.map((builders) =>
-    [...builders.values()].filter(({ costs }) => costs.size > 0).map((one) => one.build()),
-  );
+  });
+  const [search, confirm] = stages.map((keys) => keys.flatMap((key) => builders.get(key)!.build() ?? []));
   return { search: search!, confirm: confirm!, trials, valued };
 }
 

@@ -20,7 +20,7 @@ export function withNames(
     const params = describeParams(configuration.params, swept.get(configuration.solver));
     return { ...configuration, name: params === "" ? configuration.solver : `${configuration.solver}(${params})` };
   });
-  for (const namesakes of groupBy(named, ({ name, budget }) => canonicalJson([name, budget])).values()) {
+  for (const namesakes of groupBy(named, ({ name, budget }) => canonicalJson(budget) + name).values()) {
     for (const one of namesakes) {
       const isLong = one.name.length > MAX_NAME_LETTERS && one.name !== one.solver;
       if (namesakes.length > 1 || isLong) one.name = `${one.solver} #${one.hash.slice(0, HASH_DIGITS)}`;

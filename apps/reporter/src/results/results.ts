@@ -84,6 +84,7 @@ export const bySolver = (series: readonly Series[]): Map<string, Series[]> =>
 
 /** The parameters that take more than one value, an absent one counting as a value. */
 export function sweptParameters(settings: readonly Params[]): string[] {
-  const names = new Set(settings.flatMap((params) => Object.keys(params)));
+  const names = new Set<string>();
+  for (const params of settings) for (const name of Object.keys(params)) names.add(name);
   return [...names].filter((name) => settings.some((params) => params[name] !== settings[0]![name]));
 }

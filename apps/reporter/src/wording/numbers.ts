@@ -30,7 +30,10 @@ export function listed(items: readonly string[], limit = 4): string {
 /** "lambda=1.02, population=10" */
 export function describeParams(params: Params, names: readonly string[] = Object.keys(params)): string {
   const written = (value: Params[string]): string => (typeof value === "number" ? significant(value) : String(value));
-  return names.flatMap((name) => (Object.hasOwn(params, name) ? `${name}=${written(params[name]!)}` : [])).join(", ");
+  return names
+    .filter((name) => Object.hasOwn(params, name))
+    .map((name) => `${name}=${written(params[name]!)}`)
+    .join(", ");
 }
 
 /** Cuts text that would crowd a table or a figure. */
