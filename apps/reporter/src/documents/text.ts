@@ -1,4 +1,4 @@
-import CliTable from "cli-table3";
+import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import type { Block, Table } from "./blocks.ts";
 import { oneLine, printable } from "./escape.ts";
@@ -8,22 +8,21 @@ const COLUMNS = 100;
 export const wrapped = (text: string, indent = ""): string =>
   wrapAnsi(oneLine(text), COLUMNS - indent.length).replaceAll("\n", `\n${indent}`);
 
-const BORDERS =
-  "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid";
+/** Telling the width of other scripts and emoji is a hundred times slower. */
+const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
 
 /** Aligned columns for a terminal, without borders. */
 export function textTable(
   columns: { title: string; numeric?: boolean }[],
   rows: readonly (readonly string[])[],
 ): string {
-  const drawn = new CliTable({
-    head: columns.map(({ title }) => oneLine(title)),
-    colAligns: columns.map(({ numeric }) => (numeric ? "right" : "left")),
-    chars: { ...Object.fromEntries(BORDERS.split(" ").map((part) => [part, ""])), middle: "  " },
-    style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
-  });
-  drawn.push(...rows.map((cells) => cells.map(oneLine)));
-  return drawn.toString().replace(/ +$/gm, "");
+  const lines = [columns.map(({ title }) => title), ...rows].map((cells) => cells.map(oneLine));
+  const widths = columns.map((_, at) => lines.reduce((widest, cells) => Math.max(widest, widthOf(cells[at] ?? "")), 0));
+  const aligned = (cell: string, at: number): string => {
+    const padding = " ".repeat(widths[at]! - widthOf(cell));
+    return columns[at]!.numeric ? padding + cell : cell + padding;
+  };
+  return lines.map((cells) => cells.map(aligned).join("  ").trimEnd()).join("\n");
 }
 
 function table({ caption, columns, rows }: Table): string {

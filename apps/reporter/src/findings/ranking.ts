@@ -1,5 +1,5 @@
 import type { Budget, Params } from "@sweeplab/core";
-import { areTied, mean, midranks, square, standardDeviation, sum } from "@sweeplab/stats";
+import { areTied, mean, midranks, square, standardDeviation } from "@sweeplab/stats";
 import { type Instance, isFailure, type Metric, type Series, signOf } from "../results/results.ts";
 
 export interface RankingRow {
@@ -36,7 +36,7 @@ export const gapOf = (value: number, { lowerBound }: Instance): number =>
 export function rank(series: readonly Series[], metric: Metric): Ranked[] {
   const scores = metric.bounded ? series.map(meanGap) : meanRanks(series);
   return series
-    .map((one, index) => ({ one, score: scores[index]!, ...countTrials(one) }))
+    .map((one, index) => tally(one, scores[index]!))
     .sort((a, b) => b.solved - a.solved || a.failed - b.failed || (areTied(a.score, b.score) ? 0 : a.score - b.score))
     .map(({ one, score, trials, failed }, index) => {
       const { name, solver, params, budget } = one.configuration;
@@ -61,11 +61,15 @@ export function rank(series: readonly Series[], metric: Metric): Ranked[] {
     });
 }
 
-function countTrials({ costs }: Series): { trials: number; failed: number; solved: number } {
-  const cells = [...costs.values()];
-  const failures = cells.map((cell) => cell.reduce((count, cost) => count + Number(isFailure(cost)), 0));
-  const solved = failures.filter((count) => count === 0).length;
-  return { trials: sum(cells.map(({ length }) => length)), failed: sum(failures), solved };
+function tally(one: Series, score: number): { one: Series } & Record<"score" | "trials" | "failed" | "solved", number> {
+  let [trials, failed, solved] = [0, 0, 0];
+  for (const cell of one.costs.values()) {
+    const before = failed;
+    for (let seed = 0; seed < cell.length; seed++) if (isFailure(cell[seed]!)) failed++;
+    trials += cell.length;
+    if (failed === before) solved++;
+  }
+  return { one, score, trials, failed, solved };
 }
 
 /** Over the trials that succeeded, which orders configurations that failed equally often. */
