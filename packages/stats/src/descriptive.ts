@@ -8,23 +8,26 @@ export interface Interval {
 /** A source of uniform draws in [0, 1). Resampling takes one, so that its caller decides the seed. */
 export type Uniform = () => number;
 
-export function sum(values: ArrayLike<number>): number {
+type Values = ArrayLike<number> & Iterable<number>;
+
+export function sum(values: Values): number {
   let total = 0;
-  for (let index = 0; index < values.length; index++) total += values[index]!;
+  // Indexing arrays of several kinds here would make V8 box their numbers, at three times the memory.
+  for (const value of values) total += value;
   return total;
 }
 
 export const square = (value: number): number => value * value;
 
-export const mean = (values: ArrayLike<number>): number => sum(values) / values.length;
+export const mean = (values: Values): number => sum(values) / values.length;
 
 export const sorted = (values: ArrayLike<number>): Float64Array => new Float64Array(values).sort();
 
 /** The sample standard deviation; NaN for one value. */
-export function standardDeviation(values: ArrayLike<number>): number {
+export function standardDeviation(values: Values): number {
   const centre = mean(values);
   let squares = 0;
-  for (let index = 0; index < values.length; index++) squares += square(values[index]! - centre);
+  for (const value of values) squares += square(value - centre);
   return Math.sqrt(squares / (values.length - 1));
 }
 
@@ -43,13 +46,13 @@ export function quantiles(values: ArrayLike<number>, shares: readonly number[]):
 export const median = (values: ArrayLike<number>): number => quantiles(values, [0.5])[0]!;
 
 /** The mean without the lowest and highest quarter (Agarwal et al. 2021). */
-export function interquartileMean(values: ArrayLike<number>): number {
+export function interquartileMean(values: Values): number {
   const cut = Math.floor(values.length / 4);
   return mean(sorted(values).subarray(cut, values.length - cut));
 }
 
 /** Student's interval for a mean; null for fewer than two values. */
-export function meanInterval(values: ArrayLike<number>, level = 0.95): Interval | null {
+export function meanInterval(values: Values, level = 0.95): Interval | null {
   if (values.length < 2) return null;
   const reach = (tQuantile((1 + level) / 2, values.length - 1) * standardDeviation(values)) / Math.sqrt(values.length);
   return { low: mean(values) - reach, high: mean(values) + reach };
