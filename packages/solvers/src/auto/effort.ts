@@ -1,8 +1,8 @@
 import type { Evaluator, Instance, SolverContext } from "@sweeplab/scheduling";
 
-/** Without a budget: a second from a few hundred tasks on, less below, and up to three for the largest matrices. */
+/** Without a budget: a second from a few hundred tasks on, less below, and up to two for the largest matrices. */
 function ownWork({ times: { length } }: Instance): number {
-  return Math.min(1e9, Math.max(20e6, 600_000 * length)) + Math.min(2e9, 150 * length);
+  return Math.min(1e9, Math.max(20e6, 600_000 * length)) + Math.min(1e9, 50 * length);
 }
 
 /**
