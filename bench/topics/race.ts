@@ -5,7 +5,7 @@ import { conditionalColony, noisyTraining } from "../support/tuning/formulas.ts"
 import { findIrace, findOptuna, type Peer, peerWinners } from "../support/tuning/peers.ts";
 import { type Scenario, times } from "../support/tuning/scenario.ts";
 import { heldOutCosts, ownWinners } from "../support/tuning/tune.ts";
-import { particleSwarm, satSolver } from "../support/tuning/unseen.ts";
+import { particleSwarm, satSolver } from "../support/tuning/solvers.ts";
 
 const SEEDS = times(20, (index) => index + 1);
 const [OURS, THEIRS] = [1000, 2000];

@@ -5,7 +5,7 @@ import { noiseOf, type Scenario, times } from "./scenario.ts";
 const HELD_OUT = 200;
 
 /** Saturates like a real solver's loss: far from the best setting, one bad value is much like another. */
-const dip = (distance: number): number => square(distance) / (1 + square(distance));
+export const dip = (distance: number): number => square(distance) / (1 + square(distance));
 
 function validationLoss(params: Params): number {
   const number = (name: string): number => Number(params[name]);
