@@ -1,7 +1,6 @@
 import type { Comparison, Pair } from "../findings/comparison.ts";
 import type { Verdict } from "../findings/findings.ts";
 import type { RankingRow } from "../findings/ranking.ts";
-import { isNamedByHash } from "../results/names.ts";
 import { groupBy, type Metric, type Results } from "../results/results.ts";
 import { chanceCell, effectPhrase, isIdentical, marginPhrase } from "./effects.ts";
 import { counted, listed, metricWord, pClause, percent, significant, whole } from "./numbers.ts";
@@ -25,13 +24,6 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
   const detailed = (own.length <= MAX_DETAILED_PAIRS ? own : firstOfSolver).slice(0, MAX_DETAILED_PAIRS);
   return [
     `${results.unfinished ? "Provisional: " : ""}${headline(facts, leader, own, results.metric)}`,
-    ...(isNamedByHash(leader)
-      ? [
-          `Its parameters: ${Object.entries(leader.params)
-            .map(([name, value]) => `${name}=${value}`)
-            .join(", ")}.`,
-        ]
-      : []),
     ...detailed.map((pair) => pairSentence(pair, comparison, results.metric)),
     ...optimism(facts, leader, results.metric),
     ...(comparison.contenders.length > 1 ? [scope(facts), ...shortfall(comparison)] : []),
