@@ -4,8 +4,9 @@ import { differentialEvolution } from "../support/tuning/evolution.ts";
 import { conditionalColony, noisyTraining } from "../support/tuning/formulas.ts";
 import { findIrace, findOptuna, type Peer, peerWinners } from "../support/tuning/peers.ts";
 import { type Scenario, times } from "../support/tuning/scenario.ts";
-import { heldOutCosts, ownWinners } from "../support/tuning/tune.ts";
 import { particleSwarm, satSolver } from "../support/tuning/solvers.ts";
+import { heldOutCosts, ownWinners } from "../support/tuning/tune.ts";
+import { boostedTrees, vehicleRouting } from "../support/tuning/unseen.ts";
 
 const SEEDS = times(20, (index) => index + 1);
 const [OURS, THEIRS] = [1000, 2000];
@@ -18,7 +19,9 @@ const optunaSettings = (scenario: Scenario): object => ({
   threshold: scenario === differentialEvolution ? 0.1 : 0.3,
 });
 
-const SCENARIOS = [noisyTraining, conditionalColony, differentialEvolution, particleSwarm, satSolver];
+/** Results on these were known while `race` was designed, so they may flatter it. */
+const SEEN = [noisyTraining, conditionalColony, differentialEvolution, particleSwarm, satSolver];
+const UNSEEN = [boostedTrees, vehicleRouting];
 
 interface PeerCosts {
   name: string;
@@ -47,12 +50,13 @@ async function compare(scenario: Scenario, irace: Peer, optuna: Peer): Promise<F
   const { half, full } = peers[0]!;
   const winners = await ownWinners(scenario, { strategy: "race", trials: OURS, parallel: 16 }, SEEDS);
   const ours = await heldOutCosts(scenario, winners);
+  const status = UNSEEN.includes(scenario) ? "unseen" : "seen";
   const doubling = Math.abs(median(half) - median(full));
   const details = peers.map(
     (peer) => `${peer.name} ${shown(peer.half)} → ${shown(peer.full)} (${pValue(peer.half, peer.full)})`,
   );
   return {
-    name: `lead of race at 1,000 trials over the better peer at 2,000, ${scenario.name}`,
+    name: `lead of race at 1,000 trials over the better peer at 2,000, ${scenario.name} (${status})`,
     samples: ours.map((cost) => (median(full) - cost) / doubling),
     unit: "× that peer's gain from doubling",
     target: { atLeast: 0 },
@@ -68,6 +72,6 @@ export default async function race(): Promise<Figure[]> {
     return [{ name: "race against irace and Optuna", samples: [], unit: "×", detail }];
   }
   const figures: Figure[] = [];
-  for (const scenario of SCENARIOS) figures.push(await compare(scenario, irace, optuna));
+  for (const scenario of [...SEEN, ...UNSEEN]) figures.push(await compare(scenario, irace, optuna));
   return figures;
 }

@@ -1,9 +1,10 @@
 import { clamp, type Params, type Random } from "@sweeplab/core";
 import { blockAt, blockCount } from "../blocks.ts";
-import type { Candidates } from "../candidates.ts";
+import type { Candidate, Candidates } from "../candidates.ts";
 import { LatinHypercube } from "../latin-hypercube.ts";
 import { bestFirst } from "../ranks.ts";
 import type { Proposal, SearchScope, SearchSettings, Strategy } from "../strategy.ts";
+import { blendsOf } from "./blends.ts";
 import { Scout } from "./scout.ts";
 import { MAX_RATED, type Racer, type RaceTrial, rate, type Standings } from "./standings.ts";
 
@@ -11,6 +12,8 @@ import { MAX_RATED, type Racer, type RaceTrial, rate, type Standings } from "./s
 const OPENING_SHARE = 0.12;
 const FINAL_SHARE = 0.08;
 const NEWCOMERS_PER_HEAT = 3;
+/** Up to this many laps keep a whole search within the surrogate, at one cost; longer ones add laps more slowly. */
+const FULL_LAPS = 4;
 /** One of the best few joins every third heat. */
 const HEATS_PER_RERUN = 3;
 const RERUN_PLACES = 3;
@@ -38,7 +41,7 @@ export class Race implements Strategy {
   private heats = 0;
   private standings: Standings | undefined;
   private ratedAt = 0;
-  private final: { start: number; block: number; contenders: Racer[] } | undefined;
+  private final: { start: number; block: number; contenders: Racer[]; blends: Racer[] } | undefined;
 
   constructor(
     private readonly settings: SearchSettings,
@@ -47,7 +50,8 @@ export class Race implements Strategy {
     private readonly random: Random,
   ) {
     this.blocks = blockCount(scope, Infinity);
-    this.laps = clamp(Math.floor(Math.sqrt(settings.trials / MAX_RATED)), 1, this.blocks);
+    const fills = settings.trials / MAX_RATED;
+    this.laps = clamp(Math.round(Math.min(fills, Math.sqrt(FULL_LAPS * fills))), 1, this.blocks);
     const rated = Math.min(settings.trials, this.laps * MAX_RATED);
     const rounds = Math.max(1, Math.round(rated / 25 / scope.instances));
     this.circuit = Math.min(this.blocks, rounds * scope.instances, Math.ceil(rated / 8));
@@ -93,10 +97,10 @@ export class Race implements Strategy {
     if (!this.planHeat()) this.planFinalHeat();
   }
 
-  /** Rates again once the evidence has grown by a fifth, and more often near the end. */
+  /** Rates again once the evidence has grown by a third, and more often near the end. */
   private updateStandings(): void {
     const evidence = this.standings?.trials ?? 0;
-    const interval = clamp((this.settings.trials - this.asked) / 3, evidence / 30, evidence / 5);
+    const interval = clamp((this.settings.trials - this.asked) / 3, evidence / 8, evidence / 3);
     if (this.told.length - this.ratedAt < Math.max(interval, 2 * NEWCOMERS_PER_HEAT)) return;
     this.standings = rate(this.scope.space.dimensions, this.told, this.standings);
     this.ratedAt = this.told.length;
@@ -123,14 +127,12 @@ export class Race implements Strategy {
       this.opening.next() ??
       (standings && new Scout(candidates, standings, this.asked / this.settings.trials, random).newcomer()) ??
       candidates.takeAny(random);
-    if (!candidate) return undefined;
-    this.racers.push({ ...candidate, costs: new Map() });
-    return this.racers.at(-1);
+    return candidate && this.enrol(candidate);
   }
 
   /** Runs the contenders on the next block that one of them lacks, fresh ones first. False when there is none. */
   private planFinalHeat(): boolean {
-    this.final ??= { start: this.asked, block: this.circuit, contenders: [] };
+    this.final ??= { start: this.asked, block: this.circuit, contenders: [], blends: this.blends() };
     const { final } = this;
     const length = this.settings.trials - final.start;
     const first = Math.max(LAST_CONTENDERS, Math.min(length / TRIALS_PER_CONTENDER, this.racers.length));
@@ -141,18 +143,33 @@ export class Race implements Strategy {
     const order = this.standings && this.ratedAt >= this.racers.length / 2 ? this.standings.order : this.racers;
     // From halfway, a place opens only when a contender fails or has run on every block, so the winner has lasted.
     const isOpen = ({ costs }: Racer): boolean => costs.size < this.blocks;
-    const held = this.asked - final.start >= length / 2 ? final.contenders : [];
+    const isPastHalf = this.asked - final.start >= length / 2;
+    const held = isPastHalf ? final.contenders : [];
     const former = new Set(held.filter((racer) => isOpen(racer) && !this.standings?.failed.has(racer)));
-    final.contenders = [...new Set([...order.filter((racer) => former.has(racer)), ...order])].slice(0, size);
+    // Blends have no rating yet, so they keep up to half of the places until then.
+    const seeded = isPastHalf ? [] : final.blends.filter(isOpen).slice(0, Math.ceil(size / 2));
+    const kept = [...order.filter((racer) => former.has(racer)), ...former];
+    final.contenders = [...new Set([...seeded, ...kept, ...order])].slice(0, size);
     if (!final.contenders.some(isOpen)) return false;
     while (this.planned.length === this.asked) this.enter(final.contenders, final.block++ % this.blocks);
     return true;
   }
 
+  private blends(): Racer[] {
+    if (!this.standings) return [];
+    return blendsOf(this.standings.leaders, this.candidates).map((blend) => this.enrol(blend));
+  }
+
+  private enrol(candidate: Candidate): Racer {
+    const racer = { ...candidate, costs: new Map() };
+    this.racers.push(racer);
+    return racer;
+  }
+
   private enter(field: readonly Racer[], block: number): void {
     for (const racer of field.filter(({ costs }) => !costs.has(block))) {
       racer.costs.set(block, undefined);
-      this.planned.push({ racer, block });
+      this.planned.push({ racer, block, amongFinalists: block >= this.circuit });
     }
   }
 }

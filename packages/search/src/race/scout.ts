@@ -12,6 +12,8 @@ const STRIDE = 0.6;
 /** The chance of redrawing each choice, and of insisting on a value; both fall to 0 as the trials are spent. */
 const REDRAW_CHANCE = 0.3;
 const INSIST_CHANCE = { choice: 0.6, scale: 0.15 };
+/** How many of the best with an insisted choice are drawn near, how widely, and for what share of the parameters. */
+const KIN = { count: 4, width: 0.12, share: 0.4 };
 /** The surrogate picks from up to this many draws; few draws explore, and many exploit. */
 const MAX_DRAWS = 10;
 /** The chance, by the end of a search, that a newcomer is the surrogate's own optimum. */
@@ -63,7 +65,28 @@ export class Scout {
     const axis = axes[random.below(axes.length)];
     if (axis === undefined) return undefined;
     const position = onChoice ? anyChoice(categoriesOf(dimensions[axis]!), random) : random.float();
-    return this.candidates.takeBest(MAX_DRAWS, () => this.draw().with(axis, position), this.predict);
+    const draw = onChoice ? this.drawWithKin(axis, position) : this.draw;
+    return this.candidates.takeBest(MAX_DRAWS, () => draw().with(axis, position), this.predict);
+  }
+
+  /** Crosses the leaders with the best that made a choice, which know its own parameters and what else suits it. */
+  private drawWithKin(choiceAxis: number, choice: number): () => Float64Array {
+    const { dimensions, random, standings } = this;
+    const kin = standings.order.filter(({ point }) => point[choiceAxis] === choice).slice(0, KIN.count);
+    if (kin.length === 0) return this.draw;
+    const widths = dimensions.map((dimension) => (categoriesOf(dimension) ? 0 : KIN.width));
+    const nearKin = new Parzen(
+      dimensions,
+      kin.map(({ point }) => point),
+      widths,
+    );
+    const leader = standings.leaders[0]!;
+    return () => {
+      const inherited = nearKin.sample(random);
+      return this.draw().map((position, axis) =>
+        Number.isNaN(leader[axis]) || random.float() < KIN.share ? inherited[axis]! : position,
+      );
+    };
   }
 
   private climb(): Candidate | undefined {

@@ -12,6 +12,7 @@ export interface Racer extends Candidate {
 export interface RaceTrial {
   racer: Racer;
   block: number;
+  amongFinalists: boolean;
 }
 
 /** What the told trials say about the configurations that ran lately. */
@@ -39,13 +40,13 @@ export function rate(dimensions: readonly Dimension[], told: readonly RaceTrial[
   const blocks = new Map<number, Observation[]>();
   let trials = 0;
   for (; trials < told.length; trials++) {
-    const { racer, block } = told[told.length - 1 - trials]!;
+    const { racer, block, amongFinalists } = told[told.length - 1 - trials]!;
     if (!indexes.has(racer)) {
       if (indexes.size === MAX_RATED) break;
       indexes.set(racer, indexes.size);
     }
     if (!blocks.has(block)) blocks.set(block, []);
-    blocks.get(block)!.push({ point: indexes.get(racer)!, cost: racer.costs.get(block)! });
+    blocks.get(block)!.push({ point: indexes.get(racer)!, cost: racer.costs.get(block)!, amongFinalists });
   }
   const racers = [...indexes.keys()];
   const points = racers.map(({ point }) => point);

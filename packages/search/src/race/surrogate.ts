@@ -5,13 +5,17 @@ import type { Kernel } from "./kernel.ts";
 export interface Observation {
   point: number;
   cost: number;
+  /** Whether its block is one that only the final runs on. */
+  amongFinalists: boolean;
 }
 
 /** Variances, where that of the smooth trend is 1: of one trial's rank, and of what is peculiar to a configuration. */
-const NOISE = 0.07;
-const PECULIARITY = 0.005;
+const NOISE = 0.025;
+const PECULIARITY = 0.0015;
 /** Ranks span 2. Merely ranking last, a region that fails on some instances could still lead on average. */
 const FAILURE_PENALTY = 6;
+/** Finalists are close, so the same step in rank means less among them than in the whole field. */
+const FINAL_SCALE = 0.3;
 const MAX_STEPS = 50;
 const TOLERANCE = 0.001;
 
@@ -60,22 +64,25 @@ export class Surrogate {
     return rating;
   }
 
-  private similarities(): Float64Array[] {
+  /** Of every pair of points: the matrix below its diagonal, row by row. */
+  private similarities(): Float64Array {
     const { kernel, features } = this;
-    const rows = features.map(() => new Float64Array(features.length));
-    for (const [index, row] of rows.entries()) {
-      for (let other = 0; other < index; other++) {
-        row[other] = rows[other]![index] = kernel.similarity(features[index]!, features[other]!);
-      }
-      row[index] = 1 + PECULIARITY;
+    const triangle = new Float64Array((features.length * (features.length - 1)) / 2);
+    let entry = 0;
+    for (let row = 0; row < features.length; row++) {
+      const own = features[row]!;
+      for (let column = 0; column < row; column++) triangle[entry++] = kernel.similarity(own, features[column]!);
     }
-    return rows;
+    return triangle;
   }
 }
 
 function scoresOf(block: readonly Observation[]): number[] {
-  const costs = block.map(({ cost }) => cost);
-  return centredRanks(costs).map((rank, index) => (costs[index] === Infinity ? rank + FAILURE_PENALTY : rank));
+  const ranks = centredRanks(block.map(({ cost }) => cost));
+  return block.map(
+    ({ cost, amongFinalists }, index) =>
+      ranks[index]! * (amongFinalists ? FINAL_SCALE : 1) + (cost === Infinity ? FAILURE_PENALTY : 0),
+  );
 }
 
 function dot(a: Float64Array, b: Float64Array): number {
@@ -84,8 +91,22 @@ function dot(a: Float64Array, b: Float64Array): number {
   return sum;
 }
 
-const multiply = (rows: readonly Float64Array[], vector: Float64Array): Float64Array =>
-  vector.map((_, index) => dot(rows[index]!, vector));
+/** The points' covariance times `vector`. Most of a fit is spent here, so each entry is read once for both halves. */
+function multiply(triangle: Float64Array, vector: Float64Array): Float64Array {
+  const product = new Float64Array(vector.length);
+  let entry = 0;
+  for (let row = 0; row < vector.length; row++) {
+    const own = vector[row]!;
+    let sum = (1 + PECULIARITY) * own;
+    for (let column = 0; column < row; column++) {
+      const similarity = triangle[entry++]!;
+      sum += similarity * vector[column]!;
+      product[column]! += similarity * own;
+    }
+    product[row] = sum;
+  }
+  return product;
+}
 
 /** Subtracts each block's mean from its stretch of `values`, in place. */
 function centre(values: Float64Array, blocks: readonly { length: number }[]): Float64Array {
