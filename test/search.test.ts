@@ -1,3 +1,5 @@
+import { hashData } from "@sweeplab/core";
+import Database from "better-sqlite3";
 import { describe, expect, it } from "vitest";
 import { project, until } from "./support/product.ts";
 import { cloud, SLEEPER, sleepingSweep } from "./support/sweeps.ts";
@@ -77,4 +79,24 @@ it("gives a built-in solver its default for an inactive parameter", async () => 
   const params = { lambda: [1.5, 2], population: { choices: [10, 20], when: "lambda < 2" } };
   const lab = project({ "sweep.yaml": { seeds: 1, instances: [cloud()], solvers: [{ solver: "mqhoa", params }] } });
   expect(await lab.run("sweep.yaml")).toMatchObject({ planned: 6, ran: 6, failed: 0 });
+});
+
+it("never continues a search that another version of its strategy began", async () => {
+  const lab = project({ "sweep.yaml": tuning("random", { search: { strategy: "random", trials: 8 } }) });
+  await lab.run("sweep.yaml");
+  const database = new Database(lab.path("sweeplab.db"));
+  const { hash, plan } = database.prepare("SELECT hash, plan FROM revisions").get();
+  const older = JSON.parse(plan);
+  expect(hashData(older)).toBe(hash);
+  older.search.version--;
+  database.prepare("UPDATE revisions SET hash = ?, plan = ?").run(hashData(older), JSON.stringify(older));
+  database.close();
+
+  const refused = await lab.sweeplab("confirm", "tuning");
+  expect(refused.exitCode).toBe(2);
+  expect(refused.stderr).toMatch(/needs version \d+ of the random strategy.*start a new revision/s);
+  const [{ trial }] = await lab.query("SELECT trial FROM results WHERE solver = 'ga' LIMIT 1");
+  expect((await lab.sweeplab("replay", trial)).exitCode).toBe(0);
+  expect((await lab.run("sweep.yaml")).ran).toBe(0);
+  expect(await lab.query("SELECT revision FROM sweeps")).toEqual([{ revision: 2 }]);
 });

@@ -50,7 +50,9 @@ export async function solutionFor(
   }
   if (!canRegenerate) throw new InputError(`trial ${id} has no solution: its solver reported only a score`);
 
-  checkVersions({ ...revision, version: trial.version, plan: { ...revision.plan, entries: [entry] } }, catalog);
+  // One trial needs only its own solver, whichever strategy asked for it.
+  const plan = { ...revision.plan, entries: [entry], search: { strategy: "grid" as const } };
+  checkVersions({ ...revision, version: trial.version, plan }, catalog);
   const solver = builtInOf(entry.solver, problem);
   const params = { ...defaultParams(solver.parameters), ...trial.params };
   const random = new Random(trial.instanceHash, seed);

@@ -50,7 +50,8 @@ export interface Plan {
   seeds: number | null;
   budgets: Budget[];
   timeout: number | null;
-  search: { strategy: "grid" } | SampledSearch;
+  /** `version` is the strategy's: another one would ask for other trials. */
+  search: { strategy: "grid" } | (SampledSearch & { version: number });
   /** Null when the sweep is confirmed only on request. */
   confirm: Confirmation | null;
   /** Those to search on, then the held-out ones. */

@@ -1,7 +1,21 @@
 import { buildSpace, gridPoints, hashData, type Params, Random, type SpaceEntry } from "@sweeplab/core";
 import { square } from "@sweeplab/stats";
 import { describe, expect, it } from "vitest";
-import { checkSearch, createStrategy, type Proposal, type SearchScope, type SearchSettings } from "./index.ts";
+import {
+  checkSearch,
+  createStrategy,
+  type Proposal,
+  type SearchScope,
+  type SearchSettings,
+  STRATEGY_VERSIONS,
+} from "./index.ts";
+
+/** Not a snapshot file, which `vitest -u` would rewrite under the same version. Change both fields, or neither. */
+const PINNED = {
+  random: { version: 1, output: "b6063f3fdc28934286091d5a51f4023b" },
+  race: { version: 2, output: "6ea99793179d89d2d0c0a5d32f25953f" },
+  tpe: { version: 1, output: "2d9f5d874e7d0c1659ff5579a2d7a2b3" },
+};
 
 const conditional: SpaceEntry = {
   params: {
@@ -86,8 +100,10 @@ describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
     expect(search({ strategy, trials: 60, seed: 2 }).proposals).not.toEqual(first.proposals);
   });
 
-  it("keeps its output, on which resuming an older search depends", () => {
-    expect(hashData(search({ strategy }))).toMatchSnapshot();
+  it("keeps the output of its version, on which resuming depends; a change needs a new version", () => {
+    const searches = [{}, { trials: 400, instances: 7, parallel: 16 }, { deterministic: true, instances: 1 }];
+    const output = hashData(searches.map((options) => search({ strategy, ...options })));
+    expect({ version: STRATEGY_VERSIONS[strategy], output }).toEqual(PINNED[strategy]);
   });
 
   it("ignores each instance's scale and sign", () => {

@@ -16,6 +16,7 @@ import {
   type WrittenSweep,
   within,
 } from "@sweeplab/core";
+import { STRATEGY_VERSIONS } from "@sweeplab/search";
 import { checkSize } from "./counts.ts";
 import { type DraftEntry, resolveEntries } from "./entries.ts";
 import { type DraftInstance, resolveInstances } from "./instances.ts";
@@ -56,7 +57,7 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     const objective = await within(["objective"], () =>
       resolveObjective(written.objective ?? problem.defaultObjective, problem.metrics),
     );
-    const search = written.search === "grid" ? { strategy: "grid" as const } : written.search;
+    const search = searchOf(written.search);
     const entries = await resolveEntries(written.solvers, {
       catalog,
       problem,
@@ -94,6 +95,11 @@ function defaultName(fileName: string): string {
   const name = basename(fileName, extname(fileName));
   if (sweepNameSchema.safeParse(name).success) return name;
   throw new InputError(`the file's name, ${quote(name)}, cannot name a sweep; add a line such as name: my-sweep`, []);
+}
+
+function searchOf(written: WrittenSweep["search"]): Plan["search"] {
+  if (written === "grid" || written.strategy === "grid") return { strategy: "grid" };
+  return { ...written, version: STRATEGY_VERSIONS[written.strategy] };
 }
 
 function confirmationOf(written: NonNullable<WrittenSweep["confirm"]>): Plan["confirm"] {
