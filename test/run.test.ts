@@ -122,7 +122,7 @@ describe("run", () => {
     write("s.yaml", sweep(0.5));
     expect(await run("s.yaml")).toMatchObject({ reused: 2, ran: 0, failed: 1 });
     expect(await run("s.yaml", "--retry-failed")).toMatchObject({ reused: 1, ran: 1, failed: 1 });
-    write("s.yaml", sweep(0.6));
+    write("s.yaml", sweep(1.2));
     expect(await run("s.yaml")).toMatchObject({ reused: 1, ran: 1, failed: 1 });
   });
 });

@@ -22,12 +22,15 @@ export class ServiceError extends Error {
 }
 
 /** Runs `work` on the part of a document at `path`, so that its input errors point there. */
-export async function within<T>(path: Path, work: () => T | Promise<T>): Promise<T> {
+export function within<T>(path: Path, work: () => T): T {
+  const relocate = (error: unknown): never => {
+    throw error instanceof InputError ? new InputError(error.message, [...path, ...(error.path ?? [])]) : error;
+  };
   try {
-    return await work();
+    const outcome = work();
+    return outcome instanceof Promise ? (outcome.catch(relocate) as T) : outcome;
   } catch (error) {
-    if (error instanceof InputError) throw new InputError(error.message, [...path, ...(error.path ?? [])]);
-    throw error;
+    return relocate(error);
   }
 }
 

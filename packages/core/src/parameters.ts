@@ -42,13 +42,6 @@ export function defaultParams(declared: Parameters): Params {
   return Object.fromEntries(Object.entries(declared).map(([name, parameter]) => [name, parameter.default]));
 }
 
-/** "lambda=1.1 population=30" */
-export function describeParams(params: Params): string {
-  return Object.entries(params)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(" ");
-}
-
 /** The legal values in words, such as "a number above 1". */
 export function describeValues(parameter: Parameter): string {
   if (parameter.type === "choice") return `one of ${parameter.choices.join(", ")}`;

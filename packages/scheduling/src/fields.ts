@@ -13,7 +13,6 @@ export const label = z.union([z.string().min(1), z.number()]);
 export const group = z.string().min(1).optional().describe("A label to query and report by");
 
 export const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).min(1);
-export const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, listOf(item)]);
 
 export const rangeOf = (value: z.ZodNumber) =>
   z.strictObject({ min: value, max: value }).refine(({ min, max }) => min <= max, "min must not be above max");

@@ -1,4 +1,3 @@
-import { describeParams } from "@sweeplab/core";
 import type { Survey } from "@sweeplab/queue";
 import type { Trial } from "../sources/source.ts";
 import type { Ledger, Pending } from "./ledger.ts";
@@ -24,7 +23,8 @@ export interface Flight {
 }
 
 export function describeTrial(solver: string, { configuration, instance, seed }: Trial): string {
-  return `${[solver, describeParams(configuration.params)].join(" ").trim()} on ${instance.name}, seed ${seed}`;
+  const params = Object.entries(configuration.params).map(([name, value]) => ` ${name}=${value}`);
+  return `${solver}${params.join("")} on ${instance.name}, seed ${seed}`;
 }
 
 /** The batches in flight, and what becomes of those that never come back. */

@@ -19,10 +19,10 @@ export function scopeOf(plan: Plan, { space, deterministic }: PlanEntry): Search
 }
 
 /** Refuses a sweep past the limits without listing it, and a search too small to compare anything. */
-export async function checkSize(plan: Plan): Promise<void> {
+export function checkSize(plan: Plan): void {
   const { search, entries, budgets } = plan;
   if (search.strategy !== "grid") {
-    for (const entry of entries) await within(["search"], () => checkSearch(search, scopeOf(plan, entry)));
+    for (const entry of entries) within(["search"], () => checkSearch(search, scopeOf(plan, entry)));
     return;
   }
   let configurations = 0;

@@ -54,7 +54,7 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     const problem = problemOf(document.data, catalog);
     const written = document.parse(sweepSchema(problem, problem === catalog.problems[0]));
     const name = written.name ?? defaultName(fileName);
-    const objective = await within(["objective"], () =>
+    const objective = within(["objective"], () =>
       resolveObjective(written.objective ?? problem.defaultObjective, problem.metrics),
     );
     const search = searchOf(written.search);
@@ -76,7 +76,7 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
       instances: instances.map(({ name, group, heldOut, hash }) => ({ name, group, heldOut, hash })),
       entries: entries.map(({ entry }) => entry),
     };
-    await checkSize(plan);
+    checkSize(plan);
     notes.push(...entries.flatMap(({ solver }) => solver.notes?.map((note) => `${solver.name}: ${note}`) ?? []));
     return { name, definition: text, plan, problem, instances, solverFiles: solverFilesOf(entries), notes };
   });

@@ -14,7 +14,7 @@ const SAMPLES_PER_LANE = 60;
 
 /** A stored trial without trace, solution or error, its index entry included; and what storing one takes. */
 const ROW_BYTES = 170;
-const OVERHEAD_SECONDS = 30e-6;
+const STORING_SECONDS = 30e-6;
 
 export interface Estimate {
   sweep: string;
@@ -67,7 +67,7 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
     const warm = results.length > 2 ? results.slice(1) : results;
     const each =
       warm.length > 0 ? mean(warm.map((result) => result.seconds)) : Math.max(cutShort, lane.budget.seconds ?? 0);
-    seconds += (missing * (each + OVERHEAD_SECONDS) * Math.min(lane.entry.cores, cores)) / cores;
+    seconds += (missing * (each + STORING_SECONDS) * Math.min(lane.entry.cores, cores)) / cores;
     bytes += missing * (ROW_BYTES + mean(results.map(extraBytes)));
   }
   return {

@@ -1,4 +1,4 @@
-import { InputError, type Path, quote, suggest } from "../errors.ts";
+import { InputError, quote, suggest, within } from "../errors.ts";
 import { type Parameter, type Parameters, parameterNamed } from "../parameters.ts";
 import { Random } from "../random.ts";
 import { parseCondition } from "./condition.ts";
@@ -21,25 +21,17 @@ const MAX_ATTEMPTS = 20_000;
  * `declared` is undefined for a solver that takes any parameters. Input errors carry a path within the entry.
  */
 export function buildSpace(entry: SpaceEntry, declared: Parameters | undefined, mode: SpaceMode): Space {
-  const written = at(["params"], () => writtenParameters(entry.params ?? {}, declared, mode));
+  const written = within(["params"], () => writtenParameters(entry.params ?? {}, declared, mode));
   const dimensions = Object.entries(written).map(([name, parameter]) =>
-    at(["params"], () => readDimension(name, parameter, declared && parameterNamed(declared, name), mode)),
+    within(["params"], () => readDimension(name, parameter, declared && parameterNamed(declared, name), mode)),
   );
   const names = Object.keys(written);
   const forbid = [...(entry.forbid ?? [])];
-  for (const [index, rule] of forbid.entries()) at(["forbid", index], () => namesReadBy(rule, names));
+  for (const [index, rule] of forbid.entries()) within(["forbid", index], () => namesReadBy(rule, names));
   const space = { dimensions: parentsFirst(dimensions), forbid };
   if (mode === "sampled") return withAllowedDefault(space, written);
   if (gridSize(space) <= MAX_ATTEMPTS && gridPoints(space)[Symbol.iterator]().next().done) throw allForbidden();
   return space;
-}
-
-function at<T>(path: Path, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(error.message, [...path, ...(error.path ?? [])]) : error;
-  }
 }
 
 type Written = Record<string, WrittenParameter>;
@@ -85,7 +77,7 @@ function parentsFirst(dimensions: readonly Dimension[]): Dimension[] {
       const circle = [...children.slice(children.indexOf(name)), name].join(" → ");
       throw new InputError(`conditions depend on each other (${circle}); remove one of them`, path);
     }
-    const parents = when === undefined ? [] : at(path, () => namesReadBy(when, names));
+    const parents = when === undefined ? [] : within(path, () => namesReadBy(when, names));
     for (const parent of parents) place(dimensions[names.indexOf(parent)]!, [...children, name]);
     placed.add(dimension);
   };

@@ -1,7 +1,7 @@
-import { InputError, quote } from "@sweeplab/core";
+import { InputError, oneOrMore, quote } from "@sweeplab/core";
 import { z } from "zod";
 import type { Draft, Matrix, Speeds } from "../draft.ts";
-import { amount, group, listOf, oneOrMore, positive, rateFields } from "../fields.ts";
+import { amount, group, listOf, positive, rateFields } from "../fields.ts";
 import { MAX_VALUE } from "../limits.ts";
 
 const FORMATS = ["instance", "etc", "etc-priorities", "csv", "gocj", "dax", "wfformat", "swf"] as const;

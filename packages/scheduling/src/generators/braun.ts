@@ -1,6 +1,6 @@
 import type { Random } from "@sweeplab/core";
+import { oneOrMore } from "@sweeplab/core";
 import { z } from "zod";
-import { oneOrMore } from "../fields.ts";
 import { commonFields, distinct, type Family, type Size } from "./generator.ts";
 
 const CLASSES = ["c", "i", "s"].flatMap((consistency) =>

@@ -1,7 +1,7 @@
-import { InputError, MAX_INSTANCES, MAX_TOTAL_BYTES, type NamedInstance, Random } from "@sweeplab/core";
+import { InputError, MAX_INSTANCES, MAX_TOTAL_BYTES, type NamedInstance, oneOrMore, Random } from "@sweeplab/core";
 import { z } from "zod";
 import { buildInstance, type Draft } from "../draft.ts";
-import { amount, draw, group, listOf, oneOrMore, perMachine, positive, RATES, rangeOf, rateFields } from "../fields.ts";
+import { amount, draw, group, listOf, perMachine, positive, RATES, rangeOf, rateFields } from "../fields.ts";
 import type { Instance } from "../instance.ts";
 import { checkSize, MAX_MACHINES, MAX_TASKS } from "../limits.ts";
 

@@ -1,7 +1,8 @@
 import type { Random } from "@sweeplab/core";
+import { oneOrMore } from "@sweeplab/core";
 import { z } from "zod";
 import type { Draft, Edge } from "../draft.ts";
-import { amount, oneOrMore, positive } from "../fields.ts";
+import { amount, positive } from "../fields.ts";
 import { commonFields, distinct, type Family, parentsField, pickParents, type Size } from "./generator.ts";
 
 const MEAN_SECONDS = 100;
