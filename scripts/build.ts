@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
+import { fileURLToPath } from "node:url";
 import { sweepJsonSchema } from "@sweeplab/core";
 import { build, type Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
@@ -73,9 +74,9 @@ writeFileSync("dist/sweep.schema.json", `${JSON.stringify(sweepJsonSchema(catalo
 execFileSync("tsc", ["--project", "tsconfig.types.json"], { stdio: "inherit" });
 // The workspaces are not published, so declarations have to reach each other by path.
 for (const file of globSync("dist/types/**/*.d.ts")) {
-  const text = readFileSync(file, "utf8").replace(/"@sweeplab\/([\w-]+)"/g, (_, name: string) => {
-    const [index = ""] = globSync(`dist/types/*/${name}/src/index.d.ts`);
-    return `"./${relative(dirname(file), index.replace(/\.d\.ts$/, ".js"))}"`;
+  const text = readFileSync(file, "utf8").replace(/"(@sweeplab\/[\w/-]+)"/g, (_, specifier: string) => {
+    const source = relative(".", fileURLToPath(import.meta.resolve(specifier)));
+    return `"./${relative(dirname(file), `dist/types/${source.replace(/\.ts$/, ".js")}`)}"`;
   });
   // The store's insides mention libraries whose types a consumer lacks. No public type rests on them.
   writeFileSync(file, /["'](drizzle-orm|better-sqlite3)/.test(text) ? `// @ts-nocheck\n${text}` : text);
