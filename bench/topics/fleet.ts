@@ -1,5 +1,6 @@
 import { readFileSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { type Figure, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder } from "../support/command.ts";
 import { cpuSecondsOf, watching } from "../support/process-use.ts";
@@ -69,6 +70,8 @@ function takeOver(url: string): Promise<Figure> {
       let holder = await nextStart(0);
       const samples: number[] = [];
       while (samples.length < 3) {
+        // The worst case: the worker's presence lists the batch by now, and has to expire.
+        await setTimeout(1000);
         const killedAt = performance.now();
         process.kill(holder, "SIGKILL");
         holder = await nextStart(holder);

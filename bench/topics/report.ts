@@ -88,14 +88,14 @@ function fillGrid(path: string, extent: Extent): number {
     FROM attempts WHERE id <= :last AND configuration = :original`);
   const last = store.client.prepare("SELECT max(id) FROM attempts").pluck().get();
   const planned = store.write(() => {
-    const requests = new RequestWriter(store);
+    const request = new RequestWriter(store).forLane(lane, common);
     for (let point = 1; point < 5000; point++) {
       const swept = {
         lambda: (102 + 2 * (point % 50)) / 100,
         population: 11 + (Math.floor(point / 50) % 20),
         minScale: (1 + Math.floor(point / 1000)) / 5,
       };
-      const { id } = requests.add(lane, { ...common, params: { ...original!.params, ...swept } }, extent);
+      const { id } = request({ ...original!.params, ...swept }, extent);
       copy.run({ id, last, original: original!.id, trace: Buffer.from(trace.buffer) });
     }
     const { planned } = tallyRevision(store, revision);

@@ -46,7 +46,12 @@ async function busyShare(way: string, url: string): Promise<Figure> {
   for (let repeat = 0; repeat < REPEATS; repeat++) {
     await inTemporaryFolder(async (folder) => {
       const instances = [{ generate: "cloud", tasks: 100, mips: [1000, 2000, 3000], length: { min: 1000, max: 4000 } }];
-      writeSweep(folder, { seeds: 5000, budget: { seconds: 0.005, restart: true }, instances, solvers: [{ solver: "random" }] });
+      writeSweep(folder, {
+        seeds: 5000,
+        budget: { seconds: 0.005, restart: true },
+        instances,
+        solvers: [{ solver: "random" }],
+      });
       const wall = await WAYS[way]!(folder, url);
       const { inside } = await queryOne<{ inside: number }>(folder, "SELECT sum(seconds) AS inside FROM results");
       samples.push((100 * inside) / (2 * wall));

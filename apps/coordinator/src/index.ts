@@ -4,4 +4,3 @@ export { type Draft, draftSweep, type SweepSource } from "./planning/draft.ts";
 export { type LanePreview, previewLanes } from "./planning/preview.ts";
 export { register } from "./planning/register.ts";
 export { Run, type RunSettings } from "./run.ts";
-export { configurationOf } from "./sources/source.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Budget, budgetSchema } from "./budget.ts";
-import { hashData, hashSchema } from "./identity.ts";
+import { canonicalJson, hashBytes, hashSchema } from "./identity.ts";
 import { type Objective, objectiveSchema } from "./objective.ts";
-import { type Params, parameterValueSchema } from "./parameters.ts";
+import type { Params } from "./parameters.ts";
 import { MAX_TRACE_POINTS } from "./problem.ts";
 
 export const MAX_BATCH_TRIALS = 2000;
@@ -20,17 +20,24 @@ const solverRefSchema = z.strictObject({
 });
 export type SolverRef = z.infer<typeof solverRefSchema>;
 
-/** A solver with every parameter fixed, plus budget and objective. */
-export interface Configuration {
+/** What the configurations of one solver entry under one budget share. Parameters make a configuration of it. */
+export interface ConfigurationBase {
   problem: ProblemRef;
   solver: SolverRef;
-  params: Params;
   budget: Budget;
   objective: Objective;
 }
 
-export function configurationHash({ problem, solver, params, budget, objective }: Configuration): string {
-  return hashData([problem, solver.name, solver.version, params, budget, objective]);
+/** Gives the function that hashes a configuration, from its parameters as canonical JSON. */
+export function configurationHasher({
+  problem,
+  solver,
+  budget,
+  objective,
+}: ConfigurationBase): (params: string) => string {
+  const before = [problem, solver.name, solver.version].map(canonicalJson).join();
+  const after = [budget, objective].map(canonicalJson).join();
+  return (params) => hashBytes(`[${before},${params},${after}]`);
 }
 
 /** Whether rerunning a trial is sure to give its solution again, so that it need not be stored. */
@@ -38,11 +45,16 @@ export function isRegenerable(solver: SolverRef, budget: Budget): boolean {
   return solver.code === undefined && budget.seconds === undefined;
 }
 
+/** A record schema says the same, at several times the cost for every trial. */
+function isParams(data: unknown): boolean {
+  if (typeof data !== "object" || data === null || Array.isArray(data)) return false;
+  return Object.values(data).every((value) => typeof value !== "object");
+}
+
 /** The trials of a batch that share configuration and instance. */
 const cellSchema = z.strictObject({
   configuration: hashSchema,
-  params: z.record(z.string(), parameterValueSchema),
-  budget: budgetSchema,
+  params: z.custom<Params>(isParams),
   instance: hashSchema,
   seeds: z.array(z.int()).min(1).max(MAX_BATCH_TRIALS),
   /** Per trial; 0 when nothing is known. */
@@ -56,6 +68,7 @@ export const batchSchema = z.strictObject({
   run: hashSchema,
   problem: problemRefSchema,
   solver: solverRefSchema,
+  budget: budgetSchema,
   objective: objectiveSchema,
   /** Wall-clock seconds per trial. */
   timeout: z.number().positive().nullable(),

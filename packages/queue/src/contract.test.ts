@@ -28,9 +28,10 @@ const batchOf = (id) => ({
   problem: { name: "p", version: 1 },
   solver: { name: "s", version: "1" },
   objective: { direction: "minimize", weights: { value: 1 } },
+  budget: {},
   timeout: null,
   cores: 1,
-  cells: [{ configuration: hashData(id), params: { x: 0.1 }, budget: {}, instance, seeds: [1, 2], expectedSeconds: 0 }],
+  cells: [{ configuration: hashData(id), params: { x: 0.1 }, instance, seeds: [1, 2], expectedSeconds: 0 }],
 });
 
 const receiptOf = (batch) => ({

@@ -1,8 +1,8 @@
 import {
   type Budget,
-  type Configuration,
+  type ConfigurationBase,
   canonicalJson,
-  configurationHash,
+  configurationHasher,
   type Params,
   type Stage,
   type Tally,
@@ -41,7 +41,10 @@ function budgetText(budget: Budget): string | null {
   return text === "{}" ? null : text;
 }
 
-/** Records what revisions ask for. Call `add` inside a write. */
+/** Call it inside a write. */
+export type AddRequest = (params: Params, extent: Extent) => StoredConfiguration;
+
+/** Records what revisions ask for. */
 export class RequestWriter {
   private readonly findConfiguration;
   private readonly addConfiguration;
@@ -66,14 +69,27 @@ export class RequestWriter {
     );
   }
 
-  /** Asking again for the same trials changes nothing. */
-  add({ revision, stage, entry }: Lane, configuration: Configuration, extent: Extent): StoredConfiguration {
-    const hash = configurationHash(configuration);
-    const { params, budget } = configuration;
-    const added = this.addConfiguration.run({ hash, params: canonicalJson(params), budget: budgetText(budget) });
-    const id = added.changes > 0 ? Number(added.lastInsertRowid) : this.findConfiguration.number({ hash })!;
-    this.addRequest.run({ revision, stage, entry, configuration: id, ...extent });
-    return { id, hash, params };
+  /** Gives the function that records one of a lane's requests. Asking again for the same trials changes nothing. */
+  forLane({ revision, stage, entry }: Lane, base: ConfigurationBase): AddRequest {
+    const hashOf = configurationHasher(base);
+    const budget = budgetText(base.budget);
+    return (params, { firstInstance, lastInstance, firstSeed, lastSeed }) => {
+      const text = canonicalJson(params);
+      const hash = hashOf(text);
+      const added = this.addConfiguration.run({ hash, params: text, budget });
+      const id = added.changes > 0 ? Number(added.lastInsertRowid) : this.findConfiguration.number({ hash })!;
+      this.addRequest.run({
+        revision,
+        stage,
+        entry,
+        configuration: id,
+        firstInstance,
+        lastInstance,
+        firstSeed,
+        lastSeed,
+      });
+      return { id, hash, params };
+    };
   }
 }
 

@@ -1,7 +1,7 @@
 import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { configurationHash, hashBytes, mathFingerprint, resolveObjective } from "@sweeplab/core";
+import { configurationHasher, hashBytes, mathFingerprint, resolveObjective } from "@sweeplab/core";
 import Database from "better-sqlite3";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { refuseFileSystemType } from "./file-system.ts";
@@ -41,7 +41,7 @@ function sweep(store, { xs = ["a", "b", "c"], objective: written = "makespan", t
   const revision = store.write(() => api.addRevision(store, { sweep: "s", definition: "text", plan }));
   const lane = { revision: revision.id, stage: "search", entry: 0, budget: {} };
   const extent = { firstInstance: 0, lastInstance: 1, firstSeed: 1, lastSeed: 3 };
-  store.write(() => xs.map((x) => new api.RequestWriter(store).add(lane, { ...base, params: { x } }, extent)));
+  store.write(() => xs.map((x) => new api.RequestWriter(store).forLane(lane, base)({ x }, extent)));
   const run = api.addRun(store, revision.id).token;
   /** Each outcome is a value, or "failed" or "timeout"; they take seeds from 1. */
   const receipt = (x, instance, outcomes) => ({
@@ -49,7 +49,7 @@ function sweep(store, { xs = ["a", "b", "c"], objective: written = "makespan", t
     run,
     worker,
     results: outcomes.map((outcome, index) => ({
-      configuration: configurationHash({ ...base, params: { x } }),
+      configuration: configurationHasher(base)(JSON.stringify({ x })),
       instance: hashBytes(instance),
       seed: index + 1,
       seconds: 1,

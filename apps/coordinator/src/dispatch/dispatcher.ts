@@ -142,7 +142,6 @@ export class Dispatcher {
         cells.push({
           configuration,
           params,
-          budget,
           instance: trial.instance.hash,
           seeds: [trial.seed],
           expectedSeconds,
@@ -156,6 +155,7 @@ export class Dispatcher {
       id,
       run: this.run,
       problem,
+      budget,
       objective,
       timeout,
       solver: feed.entry.solver,

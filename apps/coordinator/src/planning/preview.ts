@@ -1,6 +1,7 @@
 import {
   type Budget,
-  configurationHash,
+  canonicalJson,
+  configurationHasher,
   gridPoints,
   gridSeeds,
   hashData,
@@ -11,7 +12,7 @@ import {
 } from "@sweeplab/core";
 import { createStrategy } from "@sweeplab/search";
 import { AttemptReader, findInstanceId, latestRevision, type Store, tallyLane } from "@sweeplab/store";
-import { answersUnder, configurationOf } from "../sources/source.ts";
+import { answersUnder, baseOf } from "../sources/source.ts";
 import { confirmTrials, scopeOf } from "./counts.ts";
 import type { Draft } from "./draft.ts";
 
@@ -76,8 +77,9 @@ function countStored(
   const answers = answersUnder(plan.timeout, retryFailed ? Infinity : 0);
   const instances = plan.instances.flatMap(({ hash, heldOut }) => (heldOut ? [] : (findInstanceId(store, hash) ?? [])));
   const lastSeed = gridSeeds(plan, plan.entries[lane.entry]!);
+  const hashOf = configurationHasher(baseOf(plan, lane));
   return points.map((params) => {
-    const configuration = attempts.configurationId(configurationHash(configurationOf(plan, lane, params)));
+    const configuration = attempts.configurationId(hashOf(canonicalJson(params)));
     if (configuration === undefined) return 0;
     return instances.reduce((sum, instance) => {
       const cell = { configuration, instance, firstSeed: 1, lastSeed };

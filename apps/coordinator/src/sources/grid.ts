@@ -9,7 +9,7 @@ import {
   tallyLane,
 } from "@sweeplab/store";
 import { type Block, gridOrder } from "./grid-order.ts";
-import { configurationOf, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
+import { baseOf, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
 
 /** Every given configuration on every instance and seed of an extent: a grid search, or a confirmation. */
 export class GridSource implements TrialSource {
@@ -30,9 +30,8 @@ export class GridSource implements TrialSource {
     this.configurations = requestedConfigurations(store, lane);
     if (this.configurations.length === 0) {
       const chosen = points();
-      this.configurations = store.writeLazily(() =>
-        Array.from(chosen, (params) => requests.add(lane, configurationOf(plan, lane, params), extent)),
-      );
+      const request = requests.forLane(lane, baseOf(plan, lane));
+      this.configurations = store.writeLazily(() => Array.from(chosen, (params) => request(params, extent)));
     }
     const { planned, done, failed } = tallyLane(store, lane);
     this.tally = context.retryFailed ? { planned, done: done - failed, failed: 0 } : { planned, done, failed };

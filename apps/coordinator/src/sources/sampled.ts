@@ -1,7 +1,7 @@
 import { costOf, type Params, type Tally } from "@sweeplab/core";
 import type { Proposal, Strategy } from "@sweeplab/search";
-import type { Attempt, Lane } from "@sweeplab/store";
-import { configurationOf, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
+import type { AddRequest, Attempt, Lane } from "@sweeplab/store";
+import { baseOf, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
 
 /** Keeps one draw short while a resumed search replays. */
 const STEPS_PER_DRAW = 200;
@@ -20,6 +20,7 @@ export class SampledSource implements TrialSource {
   /** By their number in the order of asking; `told` is the oldest. */
   private readonly untold = new Map<number, Question>();
   private readonly running = new Map<Trial, Question>();
+  private readonly addRequest: AddRequest;
   private asked = 0;
   private told = 0;
   private awaitsResult = false;
@@ -30,6 +31,7 @@ export class SampledSource implements TrialSource {
     private readonly strategy: Strategy,
     trials: number,
   ) {
+    this.addRequest = context.requests.forLane(lane, baseOf(context.plan, lane));
     this.tally = { planned: trials, done: 0, failed: 0 };
   }
 
@@ -71,10 +73,10 @@ export class SampledSource implements TrialSource {
 
   /** Gives the trial if it has to run. */
   private request({ params, instance: position, seed }: Proposal, question: Question): Trial | undefined {
-    const { plan, instances, requests, attempts, answers } = this.context;
+    const { instances, attempts, answers } = this.context;
     const seeds = { firstSeed: seed, lastSeed: seed };
     const extent = { firstInstance: position, lastInstance: position, ...seeds };
-    const configuration = requests.add(this.lane, configurationOf(plan, this.lane, params), extent);
+    const configuration = this.addRequest(params, extent);
     const trial = { configuration, instance: instances[position]!, seed };
     const stored = attempts
       .ofCell({ configuration: configuration.id, instance: trial.instance.id, ...seeds })

@@ -1,4 +1,4 @@
-import type { Budget, Configuration, Params, Plan, Tally } from "@sweeplab/core";
+import type { Budget, ConfigurationBase, Params, Plan, Tally } from "@sweeplab/core";
 import type {
   Attempt,
   AttemptReader,
@@ -41,9 +41,11 @@ export interface SourceContext {
   answers(attempt: Attempt): boolean;
 }
 
-export function configurationOf(plan: Plan, lane: { entry: number; budget: Budget }, params: Params): Configuration {
-  const { problem, objective, entries } = plan;
-  return { problem, objective, solver: entries[lane.entry]!.solver, budget: lane.budget, params };
+export function baseOf(
+  { problem, objective, entries }: Plan,
+  lane: { entry: number; budget: Budget },
+): ConfigurationBase {
+  return { problem, objective, solver: entries[lane.entry]!.solver, budget: lane.budget };
 }
 
 export function countDone(tally: Tally, attempt: Attempt): void {

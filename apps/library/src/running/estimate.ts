@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { configurationOf, type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
-import { type Batch, configurationHash, hashData, Random, type Result } from "@sweeplab/core";
+import { type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
+import { type Batch, hashData, Random, type Result } from "@sweeplab/core";
 import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { memoryShare, SolverProcess } from "@sweeplab/worker";
@@ -113,11 +113,8 @@ function batchOf({ plan }: Draft, { lane, results }: Sampling): Batch {
   const { entry, budget, sample } = lane;
   const params = sample[results.length % sample.length]!;
   const instances = Random.of("estimate").shuffle(plan.instances.filter(({ heldOut }) => !heldOut));
-  const configuration = configurationHash(
-    configurationOf(plan, { entry: plan.entries.indexOf(entry), budget }, params),
-  );
   const instance = instances[results.length % instances.length]!.hash;
-  const cell = { configuration, params, budget, instance, seeds: [results.length + 1], expectedSeconds: 0 };
+  const cell = { configuration: hashData(params), params, instance, seeds: [results.length + 1], expectedSeconds: 0 };
   const { problem, objective, timeout } = plan;
   return {
     id: "sample",
@@ -125,6 +122,7 @@ function batchOf({ plan }: Draft, { lane, results }: Sampling): Batch {
     problem,
     objective,
     timeout,
+    budget,
     solver: entry.solver,
     cores: 1,
     cells: [cell],

@@ -63,7 +63,8 @@ export class TrialRunner {
     if (!problem) throw new ServiceError(`it does not have the problem ${versionTag(batch.problem)}`);
     const { solver, error: loadingError } = await this.solver(batch, problem);
     const instance = await this.instance(problem, cell.instance);
-    const { configuration, budget } = cell;
+    const { configuration } = cell;
+    const { budget } = batch;
     // A parameter that `when` left out still needs a value in a solver that declares it.
     const params = { ...defaultParams(solver?.parameters ?? {}), ...cell.params };
     const isUsers = batch.solver.code !== undefined;
@@ -82,7 +83,7 @@ export class TrialRunner {
         if (!solver) throw loadingError;
         const outcome = await problem.runTrial(solver, setting);
         result.seconds = (performance.now() - startedAt) / 1000;
-        return this.complete(result, outcome, batch, cell);
+        return this.complete(result, outcome, batch);
       } catch (thrown) {
         if (thrown instanceof ServiceError) throw thrown;
         const seconds = (performance.now() - startedAt) / 1000;
@@ -96,7 +97,7 @@ export class TrialRunner {
     return { run, call };
   }
 
-  private complete(result: Result, outcome: Outcome, batch: Batch, cell: Cell): Result {
+  private complete(result: Result, outcome: Outcome, batch: Batch): Result {
     if (!Number.isFinite(outcome.value)) throw new Error(`the objective came out as ${outcome.value}`);
     result.value = outcome.value;
     result.stopped = outcome.stopped;
@@ -106,7 +107,7 @@ export class TrialRunner {
     result.iterations = outcome.iterations;
     result.trace = outcome.trace;
     if (!outcome.solution) return result;
-    if (!isRegenerable(batch.solver, cell.budget)) result.solution = JSON.stringify(outcome.solution());
+    if (!isRegenerable(batch.solver, batch.budget)) result.solution = JSON.stringify(outcome.solution());
     else if (this.isRecord(batch, result, outcome.value)) result.record = JSON.stringify(outcome.solution());
     return result;
   }
