@@ -4,6 +4,9 @@ import { mathFingerprint, VERSION, type WorkerInfo } from "@sweeplab/core";
 
 const GIGABYTE = 1e9;
 
+/** Bytes; read once, since it is wanted for every batch. */
+let usable: number | undefined;
+
 export function describeThisWorker(): WorkerInfo {
   return {
     // Containers repeat host names and process ids.
@@ -17,6 +20,6 @@ export function describeThisWorker(): WorkerInfo {
 
 /** An even share of most of the host's memory, but enough for the largest instances even with many slots. */
 export function memoryShare(slots: number, allSlots: number): number {
-  const usable = 0.8 * Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  usable ??= 0.8 * Math.min(totalmem(), process.constrainedMemory() || Infinity);
   return Math.floor(Math.min(usable, Math.max(2 * GIGABYTE, (usable * slots) / allSlots)));
 }

@@ -11,6 +11,7 @@ import { Roster } from "./roster.ts";
 import { SolverProcess } from "./solver-process/handle.ts";
 
 const BEAT_MS = 500;
+const EAGER_BEAT_MS = 10;
 const DELIVERY_PATIENCE_MS = 3000;
 const BLOB_CACHE_BYTES = 128 * 1024 * 1024;
 
@@ -95,10 +96,13 @@ export class Worker {
 
   private async keepBeating(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
+      const before = this.roster.describe().serves.length;
       await this.beat();
       this.checkLimits();
-      // The second beat follows the first at once, to say which runs the first one found.
-      if (this.beats > 1) await sleep(BEAT_MS, undefined, { signal }).catch(() => {});
+      const after = this.roster.describe().serves.length;
+      // A run that has just been found should hear so at once, and a worker's own run is about to appear.
+      const isEager = after > before || (after === 0 && this.options.onlyQueue !== undefined && !this.trouble);
+      await sleep(isEager ? EAGER_BEAT_MS : BEAT_MS, undefined, { signal }).catch(() => {});
     }
   }
 

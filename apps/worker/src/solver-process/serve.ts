@@ -4,8 +4,8 @@ import { Guard } from "./guard.ts";
 import type { Activity, Assignment, FromSolverProcess, ToSolverProcess } from "./messages.ts";
 import { TrialRunner } from "./trial-runner.ts";
 
-/** Reporting costs some 20 µs, so trials quicker than this share a report. */
-const REPORT_MS = 2;
+/** A report wakes the worker, which on a busy host takes the core away for a while. So quick trials share one. */
+const REPORT_MS = 50;
 
 /** A batch that has run this long was misjudged: its other trials go back, for other workers to share. */
 const OVERRUN_MS = 600;
