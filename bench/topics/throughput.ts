@@ -43,6 +43,7 @@ async function nearEmpty(url: string): Promise<Figure[]> {
 
 async function busyShare(way: string, url: string): Promise<Figure> {
   const samples: number[] = [];
+  const steady: number[] = [];
   for (let repeat = 0; repeat < REPEATS; repeat++) {
     await inTemporaryFolder(async (folder) => {
       const instances = [{ generate: "cloud", tasks: 100, mips: [1000, 2000, 3000], length: { min: 1000, max: 4000 } }];
@@ -53,11 +54,14 @@ async function busyShare(way: string, url: string): Promise<Figure> {
         solvers: [{ solver: "random" }],
       });
       const wall = await WAYS[way]!(folder, url);
-      const { inside } = await queryOne<{ inside: number }>(folder, "SELECT sum(seconds) AS inside FROM results");
+      const sql = "SELECT sum(seconds) AS inside, (max(finished_at) - min(finished_at)) / 1000.0 AS span FROM attempts";
+      const { inside, span } = await queryOne<{ inside: number; span: number }>(folder, sql);
+      steady.push((100 * inside) / (2 * span));
       samples.push((100 * inside) / (2 * wall));
     });
   }
-  return { name: `two cores inside solvers of 5 ms, ${way}`, samples, unit: "%", target: { atLeast: 90 } };
+  const detail = `${rounded(median(steady))}% from the first result to the last, which leaves out start-up`;
+  return { name: `two cores inside solvers of 5 ms, ${way}`, samples, unit: "%", target: { atLeast: 90 }, detail };
 }
 
 export default async function measure(): Promise<Figure[]> {

@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout } from "node:timers/promises";
+import { setTimeout } from "node:timers/promises";
 import type { Receipt } from "@sweeplab/core";
 import { type Presence, unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
 import type { DirectStore } from "./direct-store.ts";
@@ -68,9 +68,9 @@ export class Holdings {
     }
   }
 
-  /** Stores and delivers in the background, so that the slot is free for its next batch. */
-  finish(holding: Holding, receipt: Receipt): void {
-    const delivery = this.deliver(holding, receipt).finally(() => this.deliveries.delete(delivery));
+  /** Stores and delivers in the background, after `lull`, since writing blocks until the disk answers. */
+  finish(holding: Holding, receipt: Receipt, lull: Promise<void>): void {
+    const delivery = lull.then(() => this.deliver(holding, receipt)).finally(() => this.deliveries.delete(delivery));
     this.deliveries.add(delivery);
   }
 
@@ -85,8 +85,6 @@ export class Holdings {
   }
 
   private async deliver(holding: Holding, whole: Receipt): Promise<void> {
-    // Writing blocks until the disk answers; the slot's next batch should be on its way first.
-    await setImmediate();
     const receipt = whole.results.length > 0 && this.direct?.store(whole) ? { ...whole, results: [] } : whole;
     while (this.held.has(holding)) {
       const delivered = await this.queue.deliver(holding.queue, receipt).catch(unlessUnavailable);

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { Batch } from "@sweeplab/core";
 import { unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
 import { Mutex, Semaphore } from "async-mutex";
@@ -10,6 +10,9 @@ const IDLE_MS = 250;
 
 /** With no run to serve there is nothing to block on, and looking at the roster costs nothing. */
 const UNEMPLOYED_MS = 25;
+
+/** A take that lasts longer goes to a distant or troubled Redis, and is not worth waiting for. */
+const LULL_MS = 10;
 
 /** A batch, with the slots that are reserved for it until `release`. */
 export interface Taken {
@@ -24,6 +27,7 @@ export interface Taken {
 export class Intake {
   private readonly slots: Semaphore;
   private readonly wideTaker = new Mutex();
+  private readonly takes = new Set<Promise<unknown>>();
   private waiting: Promise<void> | undefined;
 
   constructor(
@@ -48,9 +52,19 @@ export class Intake {
     return undefined;
   }
 
+  /** Resolves when slots that have just come free have had their chance to start their next batches. */
+  async lull(): Promise<void> {
+    await setImmediate();
+    if (this.takes.size === 0) return;
+    await Promise.race([Promise.allSettled(this.takes), sleep(LULL_MS)]);
+    await setImmediate();
+  }
+
   private async reserve(): Promise<Taken | undefined> {
     const [, release] = await this.slots.acquire();
-    const taken = await this.take();
+    const taking = this.take();
+    this.takes.add(taking);
+    const taken = await taking.finally(() => this.takes.delete(taking));
     // A trial that wants more slots than there are gets the whole worker.
     const slots = Math.min(taken?.batch.cores ?? 0, this.cores);
     if (taken && slots === 1) return { ...taken, slots, release };

@@ -157,7 +157,7 @@ export class Worker {
       : await solver.run(batch, { blobs, memoryBytes, signal: holding.interruption.signal, deadline: this.deadline });
     holding.solver = undefined;
     settle(fault);
-    this.holdings.finish(holding, { batch: batch.id, run: batch.run, worker: this.info, results });
+    this.holdings.finish(holding, { batch: batch.id, run: batch.run, worker: this.info, results }, this.intake.lull());
     if (fault === undefined) this.busyAt = performance.now();
     else log(`handing back a batch: ${fault}`);
     if (account.faults >= maxFaults) throw new ServiceError(`this host cannot run the trials: ${account.lastFault}`);
