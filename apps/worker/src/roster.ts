@@ -33,6 +33,11 @@ export class Roster {
     private readonly log: (line: string) => void,
   ) {}
 
+  /** How many runs it knows of, served or not. */
+  get size(): number {
+    return this.listed.size;
+  }
+
   update(manifests: Manifest[]): void {
     const { onlyQueue } = this.abilities;
     // A newcomer is level with whoever is next, so that it neither waits for the others nor starves them.

@@ -96,10 +96,10 @@ export class Worker {
 
   private async keepBeating(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
-      const before = this.roster.describe().serves.length;
+      const before = this.roster.size;
       await this.beat();
       this.checkLimits();
-      const after = this.roster.describe().serves.length;
+      const after = this.roster.size;
       // A run that has just been found should hear so at once, and a worker's own run is about to appear.
       const isEager = after > before || (after === 0 && this.options.onlyQueue !== undefined && !this.trouble);
       await sleep(isEager ? EAGER_BEAT_MS : BEAT_MS, undefined, { signal }).catch(() => {});
