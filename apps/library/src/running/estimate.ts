@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
 import { type Batch, hashData, Random, type Result } from "@sweeplab/core";
+import { sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { memoryShare, SolverProcess } from "@sweeplab/worker";
@@ -139,5 +140,4 @@ function extraBytes({ trace = [], solution = "", reported = "", error = "" }: Re
   return 8 * trace.length + solution.length + reported.length + error.length;
 }
 
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const mean = (values: number[]): number => (values.length === 0 ? 0 : sum(values) / values.length);
