@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { OUTPUT_LIMIT, type ProcessTree, removeTree } from "@sweeplab/processes";
+import { OUTPUT_LIMIT, OutputFile, type ProcessTree, removeTree } from "@sweeplab/processes";
 
 /** Where a solver process says why it ends itself: the descriptor after its standard streams and its channel. */
 const REASON_DESCRIPTOR = 4;
@@ -17,7 +17,10 @@ export function giveUp(tree: ProcessTree, reason: string): void {
   }
 }
 
-/** The same when its worker has gone, and so cannot clean up after it. */
+/** Whether another thread is in the middle of `giveUp`. */
+export const isGivingUp = (): boolean => new OutputFile(REASON_DESCRIPTOR).isLongerThan(0);
+
+/** Ends them too when its worker has gone, and so cannot clean up after it. */
 export function abandon(tree: ProcessTree, scratch: string): void {
   try {
     tree.killDescendants();

@@ -3,7 +3,7 @@ import { Worker as Thread } from "node:worker_threads";
 import { ServiceError } from "@sweeplab/core";
 import { OutputMeter, ProcessTree, STANDARD_ERROR, STANDARD_OUTPUT, stackOf } from "@sweeplab/processes";
 import { describeFailure } from "./failure.ts";
-import { abandon, giveUp, TOO_MUCH_OUTPUT } from "./give-up.ts";
+import { abandon, giveUp, isGivingUp, TOO_MUCH_OUTPUT } from "./give-up.ts";
 import type { Surroundings, WatchdogData } from "./messages.ts";
 
 const OUTPUTS = [STANDARD_OUTPUT, STANDARD_ERROR];
@@ -35,8 +35,10 @@ export class Guard {
     Atomics.add(this.userTrials, 0, 1);
   }
 
-  /** A trial that passes the limit fails even when it ends before the watchdog looks. */
-  checkOutput(): void {
+  /** A trial that passes a limit fails even when it ends before the watchdog looks. */
+  checkLimits(): void {
+    // The watchdog ends a command before it ends this process. That death must not be reported as the command's own.
+    if (isGivingUp()) this.tree.kill();
     if (OUTPUTS.some((file) => new OutputMeter(file).overflow() !== undefined)) giveUp(this.tree, TOO_MUCH_OUTPUT);
   }
 

@@ -91,7 +91,7 @@ export class TrialRunner {
         const error = this.guard.describeFailure(stackOf(thrown), call(seed), isUsers);
         return { configuration, instance: cell.instance, seed, status: "failed", seconds, error };
       } finally {
-        if (isUsers) this.guard.checkOutput();
+        if (isUsers) this.guard.checkLimits();
       }
     };
     return { run, call };
