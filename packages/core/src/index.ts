@@ -1,5 +1,6 @@
 export * from "./budget.ts";
 export * from "./catalog.ts";
+export * from "./conjugate-gradients.ts";
 export * from "./document.ts";
 export * from "./errors.ts";
 export * from "./files.ts";

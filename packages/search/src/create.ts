@@ -19,7 +19,7 @@ export function checkSearch({ strategy, trials }: SearchSettings, scope: SearchS
   const blocks = blockCount(scope, 1);
   const needed = blocks * Math.min(2, gridSize(scope.space));
   if (trials >= needed) return;
-  const cause = `${strategy} runs each configuration ${blocks} time(s), once for every instance and seed`;
+  const cause = `${strategy} compares at least two configurations, each on every instance with every seed`;
   throw new InputError(`received ${trials}, but ${cause}; give at least ${needed}, or use strategy: race`, ["trials"]);
 }
 

@@ -1,7 +1,7 @@
 import type { Params } from "@sweeplab/core";
+import { bestFirst } from "./best-first.ts";
 import { blockAt, blockCount } from "./blocks.ts";
 import type { Candidate } from "./candidates.ts";
-import { bestFirst } from "./ranks.ts";
 import type { Proposal, SearchScope, Strategy } from "./strategy.ts";
 
 /** A configuration and its costs so far, by block. */

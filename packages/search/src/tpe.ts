@@ -1,9 +1,9 @@
 import { clamp, levelCount, type Random } from "@sweeplab/core";
+import { bestFirst } from "./best-first.ts";
 import type { Candidate, Candidates } from "./candidates.ts";
 import type { Entrant, Sampler } from "./full-runs.ts";
 import { LatinHypercube } from "./latin-hypercube.ts";
 import { categoriesOf, Parzen, spreadAlong } from "./parzen.ts";
-import { bestFirst } from "./ranks.ts";
 
 const OPENING = 10;
 const GOOD_SHARE = 0.1;

@@ -1,7 +1,8 @@
+import { conjugateGradients } from "@sweeplab/core";
 import { sum } from "../scoring/totals.ts";
 import type { Shortlist } from "./shortlist.ts";
 
-const MAX_SOLVER_STEPS = 200;
+const PRECISION = { maxSteps: 200, tolerance: 1e-4 };
 /** A pair with less of its task has no bearing on the direction. */
 const NEGLIGIBLE_SHARE = 1e-6;
 
@@ -51,7 +52,10 @@ export class SmoothDual {
       }
     }
     const gradient = spent.map((own, machine) => own - value * weights[machine]!);
-    return conjugateGradients((vector) => this.curvatureTimes(vector, ridge), diagonal, gradient);
+    return conjugateGradients(
+      { times: (vector) => this.curvatureTimes(vector, ridge), diagonal, ...PRECISION },
+      gradient,
+    );
   }
 
   private share(list: Shortlist, task: number, doublings: number, terms: Float64Array): void {
@@ -97,38 +101,4 @@ export class SmoothDual {
     }
     return product;
   }
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index]! * b[index]!;
-  return total;
-}
-
-/** Roughly solves A x = `target` for a positive definite A that is known by its products and its diagonal. */
-function conjugateGradients(
-  times: (vector: Float64Array) => Float64Array,
-  diagonal: Float64Array,
-  target: Float64Array,
-): Float64Array {
-  const solution = new Float64Array(target.length);
-  const residual = target.slice();
-  const search = residual.map((item, index) => item / diagonal[index]!);
-  let size = dot(residual, search);
-  const enough = size * 1e-4;
-  for (let step = 0; step < MAX_SOLVER_STEPS && size > enough; step++) {
-    const image = times(search);
-    const length = size / dot(search, image);
-    const before = size;
-    size = 0;
-    for (let index = 0; index < target.length; index++) {
-      solution[index]! += length * search[index]!;
-      residual[index]! -= length * image[index]!;
-      size += (residual[index]! * residual[index]!) / diagonal[index]!;
-    }
-    for (let index = 0; index < target.length; index++) {
-      search[index] = residual[index]! / diagonal[index]! + (size / before) * search[index]!;
-    }
-  }
-  return solution;
 }

@@ -1,8 +1,8 @@
 import { clamp, type Params, type Random } from "@sweeplab/core";
+import { bestFirst } from "../best-first.ts";
 import { blockAt, blockCount } from "../blocks.ts";
 import type { Candidate, Candidates } from "../candidates.ts";
 import { LatinHypercube } from "../latin-hypercube.ts";
-import { bestFirst } from "../ranks.ts";
 import type { Proposal, SearchScope, SearchSettings, Strategy } from "../strategy.ts";
 import { blendsOf } from "./blends.ts";
 import { Scout } from "./scout.ts";

@@ -1,4 +1,5 @@
-import { centredRanks } from "../ranks.ts";
+import { conjugateGradients } from "@sweeplab/core";
+import { midranks } from "@sweeplab/stats";
 import type { Kernel } from "./kernel.ts";
 
 /** A finished trial: an index into the surrogate's points, and its cost. */
@@ -16,8 +17,7 @@ const PECULIARITY = 0.0015;
 const FAILURE_PENALTY = 6;
 /** Finalists are close, so the same step in rank means less among them than in the whole field. */
 const FINAL_SCALE = 0.3;
-const MAX_STEPS = 50;
-const TOLERANCE = 0.001;
+const PRECISION = { maxSteps: 50, tolerance: 0.001 };
 
 /**
  * Predicts how a configuration ranks against others on the same block, lower being better: the mean of a Gaussian
@@ -43,15 +43,16 @@ export class Surrogate {
       for (let index = 0; index < values.length; index++) sums[owners[index]!]! += values[index]!;
       return sums;
     };
-    const solution = solve(centre(Float64Array.from(blocks.flatMap(scoresOf)), blocks), (values) => {
+    const times = (values: Float64Array): Float64Array => {
       const trend = multiply(similarities, byPoint(values));
       // Centring fits only differences within a block, so a block of strong rivals does not count against them.
       return centre(
         values.map((value, index) => trend[owners[index]!]! + NOISE * value),
         blocks,
       );
-    });
-    this.weights = byPoint(solution);
+    };
+    const scores = centre(Float64Array.from(blocks.flatMap(scoresOf)), blocks);
+    this.weights = byPoint(conjugateGradients({ times, ...PRECISION }, scores));
     this.ratings = multiply(similarities, this.weights);
   }
 
@@ -77,18 +78,13 @@ export class Surrogate {
   }
 }
 
+/** Ranks, spread evenly over (-1, 1). */
 function scoresOf(block: readonly Observation[]): number[] {
-  const ranks = centredRanks(block.map(({ cost }) => cost));
+  const ranks = midranks(block.map(({ cost }) => cost)).map((rank) => (2 * rank - 1) / block.length - 1);
   return block.map(
     ({ cost, amongFinalists }, index) =>
       ranks[index]! * (amongFinalists ? FINAL_SCALE : 1) + (cost === Infinity ? FAILURE_PENALTY : 0),
   );
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let index = 0; index < a.length; index++) sum += a[index]! * b[index]!;
-  return sum;
 }
 
 /** The points' covariance times `vector`. Most of a fit is spent here, so each entry is read once for both halves. */
@@ -118,26 +114,4 @@ function centre(values: Float64Array, blocks: readonly { length: number }[]): Fl
     start += length;
   }
   return values;
-}
-
-/** The x with apply(x) = target, by conjugate gradients: a few dozen products where factorising would be cubic. */
-function solve(target: Float64Array, apply: (vector: Float64Array) => Float64Array): Float64Array {
-  const solution = new Float64Array(target.length);
-  const [residual, direction] = [target.slice(), target.slice()];
-  let error = dot(residual, residual);
-  const tolerated = TOLERANCE * error;
-  for (let step = 0; step < MAX_STEPS && error > tolerated; step++) {
-    const image = apply(direction);
-    const length = error / dot(direction, image);
-    for (let index = 0; index < target.length; index++) {
-      solution[index]! += length * direction[index]!;
-      residual[index]! -= length * image[index]!;
-    }
-    const previous = error;
-    error = dot(residual, residual);
-    for (let index = 0; index < target.length; index++) {
-      direction[index] = residual[index]! + (error / previous) * direction[index]!;
-    }
-  }
-  return solution;
 }

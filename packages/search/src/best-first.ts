@@ -1,10 +1,5 @@
 import { midranks } from "@sweeplab/stats";
 
-/** Each cost's place among `costs`, spread evenly over (-1, 1) with the lowest first. Ties share their mean place. */
-export function centredRanks(costs: readonly number[]): number[] {
-  return Array.from(midranks(costs), (rank) => (2 * rank - 1) / costs.length - 1);
-}
-
 /**
  * Those with the fewest failures first, and among them the lowest mean rank, so that no instance's scale counts.
  * Every item has a cost for each of the same blocks.
