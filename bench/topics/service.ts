@@ -2,11 +2,11 @@
 
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { Client, type Sweep, sweepLink, sweepPath, tokenIn } from "@sweeplab/server/client";
+import { type Client, type Sweep, sweepLink, sweepPath } from "@sweeplab/server/client";
 import { median } from "@sweeplab/stats";
 import { type Figure, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder } from "../support/command.ts";
-import { chromiumPath, launchChromium, withService } from "../support/service.ts";
+import { chromiumPath, clientOf, launchChromium, submit, withService } from "../support/service.ts";
 import { wallSeconds } from "../support/stopwatch.ts";
 
 const DASHBOARDS = 10;
@@ -53,11 +53,6 @@ export default function service(): Promise<Figure[]> {
     });
   });
 }
-
-const clientOf = (link: URL): Client => new Client(link, tokenIn(link)!);
-
-const submit = (client: Client, text: string): Promise<Sweep> =>
-  client.upload("sweeps", { fileName: "sweep.json", text, files: [] });
 
 async function finished(client: Client, { name }: Sweep): Promise<Sweep> {
   for (;;) {
