@@ -52,7 +52,11 @@ test.each(["makespan", "utilisation"])(
 test("a winner picked from many is unconfirmed until confirm has run it on held-out instances", async () => {
   const { stdout, report, sweeplab, query } = await ran({ test: cloud(6) });
   expect(stdout.replace(/\s+/g, " ")).toContain("best observed of 14 configurations");
-  expect(await report()).toMatchObject({ basis: "shortlist", confirmed: [], comparison: { adjustment: "bonferroni" } });
+  expect(await report()).toMatchObject({
+    basis: "shortlist",
+    confirmed: [],
+    comparison: { adjustment: "weighted-holm" },
+  });
 
   await sweeplab("confirm", "s", "--cores", 1);
   const { basis, comparison, confirmed } = await report();
@@ -140,6 +144,16 @@ test("budgets are compared one by one, and unlike CPUs are named", async () => {
   expect([budget, ranking.length]).toEqual([{ evaluations: 200 }, 2]);
   expect(smallerBudgets).toMatchObject([{ budget: { evaluations: 30 }, ranking: { length: 2 } }]);
   expect(caveats.join()).toMatch(/unlike CPUs.*Other CPU/);
+});
+
+test("a best value at a built-in solver's legal limit is no edge", async () => {
+  const { report, edit } = await ran({ solvers: [{ solver: "random", params: { samples: [1, 2, 3] } }] });
+  const edgesWith = async (value: string) => {
+    edit(`UPDATE attempts SET value = (SELECT ${value} FROM configurations WHERE id = configuration)`);
+    return (await report()).parameters[0].edges;
+  };
+  expect(await edgesWith("100 + (params->>'samples')")).toEqual([]);
+  expect(await edgesWith("100 - (params->>'samples')")).toEqual([{ parameter: "samples", value: 3, side: "highest" }]);
 });
 
 test("planning warns of too few instances and seeds, and not otherwise", async () => {

@@ -7,6 +7,8 @@ export interface Scenario {
   solvers: number;
   /** Per solver. */
   configurations?: number;
+  /** Whether the last solver has only one. */
+  untuned?: boolean;
   instances: number;
   seeds: number;
   /** The spread of how well a configuration suits an instance, in units of the seeds' noise. */
@@ -31,6 +33,15 @@ export const EQUAL_SOLVERS: Scenario[] = [
   { name: "2 solvers, 3 instances", solvers: 2, instances: 3, seeds: 8 },
   { name: "best of 1,000, unconfirmed", solvers: 2, configurations: 500, instances: 10, seeds: 1 },
   {
+    name: "best of 12 against 1, 20 instances",
+    solvers: 2,
+    configurations: 12,
+    untuned: true,
+    instances: 20,
+    seeds: 1,
+  },
+  { name: "best of 12 against 1, 6 instances", solvers: 2, configurations: 12, untuned: true, instances: 6, seeds: 4 },
+  {
     name: "best of 1,000, confirmed on fresh seeds",
     solvers: 1,
     configurations: 1000,
@@ -52,6 +63,7 @@ export const EQUAL_SOLVERS: Scenario[] = [
 export const REAL_DIFFERENCES: Scenario[] = [
   { name: "3 solvers, 20 instances", solvers: 3, instances: 20, seeds: 5, affinity: 0.5, advantage: 1 },
   { name: "2 solvers, 1 instance", solvers: 2, instances: 1, seeds: 30, advantage: 1 },
+  { name: "best of 150, unconfirmed", solvers: 2, configurations: 75, instances: 10, seeds: 4, advantage: 2.5 },
   {
     name: "best of 1,000, confirmed on held-out instances",
     solvers: 2,
@@ -80,7 +92,8 @@ function simulatedWinners(scenario: Scenario, sweep: number): string[] {
       lowerBound: Math.exp(random.between(0, Math.log(100))),
     }),
   );
-  const suits = Array.from({ length: solvers * configurations }, () => instances.map(() => affinity * random.normal()));
+  const count = solvers * configurations - (scenario.untuned ? configurations - 1 : 0);
+  const suits = Array.from({ length: count }, () => instances.map(() => affinity * random.normal()));
 
   const run = (id: number, count: number, seeds: number): Series => {
     const solver = `s${Math.floor(id / configurations)}`;

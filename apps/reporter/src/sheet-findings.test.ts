@@ -62,7 +62,7 @@ describe("the design picks the test", () => {
     expect(answer.join(" ")).toContain("hold on these 3 instances only");
   });
 
-  test.each([1, 30])("a deterministic result, given %i time(s), gets the sign test", async (copies) => {
+  test.each([1, 30])("a deterministic result, in %i copies, gets the sign test", async (copies) => {
     const rows = [
       LONG,
       ...runs(

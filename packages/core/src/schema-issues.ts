@@ -102,15 +102,18 @@ function expectation(issue: Issue, received: unknown): string {
         ? oneOf(issue.options)
         : `expected ${[...new Set(kindsOf(issue))].join(" or ")}`;
     case "too_small":
-      return `expected ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}${unitOf(issue.origin)}`;
+      return `expected ${issue.inclusive ? "at least" : "more than"} ${amountOf(issue.minimum, issue.origin)}`;
     case "too_big":
-      return `expected ${issue.inclusive ? "at most" : "less than"} ${issue.maximum}${unitOf(issue.origin)}`;
+      return `expected ${issue.inclusive ? "at most" : "less than"} ${amountOf(issue.maximum, issue.origin)}`;
     default:
       return issue.message;
   }
 }
 
-const unitOf = (origin: string): string => ({ array: " item(s)", string: " character(s)" })[origin] ?? "";
+function amountOf(limit: number | bigint, origin: string): string {
+  const unit = { array: "item", string: "character" }[origin];
+  return unit ? `${limit} ${unit}${limit === 1 ? "" : "s"}` : String(limit);
+}
 
 function kindsOf(issue: Issue): string[] {
   if (issue.code === "invalid_type") return [TYPE_NAMES[issue.expected] ?? issue.expected];

@@ -58,6 +58,12 @@ test("floors", () => {
   expect([stats.seedsNeeded(1), stats.seedsNeeded(3), stats.seedsNeeded(1, 3)]).toEqual([4, 5, 2]);
 });
 
+test("Holm's adjustment counts a test that was not made as one with p = 1", () => {
+  const [first, second] = stats.holm([0.001, 0.01, 1], [0.5, 1, 0.5]);
+  expect([first, second]).toEqual([0.004, 0.015].map((p) => expect.closeTo(p, 12)));
+  expect(stats.holm([0.001, 0.01], [0.5, 1], 2)).toEqual([first, second]);
+});
+
 test("Holm's adjustment steps down and never reorders", () => {
   expect(stats.holm([0.04, 0.01, 0.03, 0.6])).toEqual([0.09, 0.04, 0.09, 0.6].map((p) => expect.closeTo(p, 12)));
   expect(stats.holm([0.2])).toEqual([0.2]);

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import type { Table } from "./query.ts";
+import type { Rows } from "./query.ts";
 import { Store } from "./store.ts";
 
 const BYTES_PER_POINT = 3 * Float64Array.BYTES_PER_ELEMENT;
@@ -13,7 +13,7 @@ export function decodeTrace(trace: Buffer): [number, number, number][] {
 }
 
 /** A revision's results, streamed. `columns` are those of `results`, or `trace`. Drizzle cannot stream rows. */
-export function resultsOf(store: Store, revision: number, columns: string[]): Table {
+export function resultsOf(store: Store, revision: number, columns: string[]): Rows {
   const list = columns.map((column) => `"${column}"`).join(", ");
   const statement = store.client.prepare<[number], unknown[]>(
     `SELECT ${list} FROM _attempts WHERE revision_id = ? AND counts`,

@@ -3,7 +3,7 @@ import Database from "better-sqlite3";
 import type { Store } from "./store.ts";
 
 /** Rows that are read as they are asked for. */
-export interface Table {
+export interface Rows {
   columns: string[];
   rows: Iterable<unknown[]>;
 }
@@ -23,7 +23,7 @@ function columnsOf(client: Database.Database, view: string): string[] {
 }
 
 /** Runs one statement of a user's on a connection that cannot write. The connection closes when the rows end. */
-export function runQuery(store: Store, statement: string): Table {
+export function runQuery(store: Store, statement: string): Rows {
   const reader = new Database(store.path, { readonly: true });
   try {
     const prepared = reader.prepare<[], unknown[]>(statement);

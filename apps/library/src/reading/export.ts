@@ -2,12 +2,13 @@ import { existsSync, rmSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "@sweeplab/core";
-import { csvOf, type Rows } from "@sweeplab/reporter/rows";
+import { csvOf } from "@sweeplab/reporter/rows";
 import {
   copySweep,
   decodeTrace,
   findRevision,
   jsonKeysOf,
+  type Rows,
   resultColumns,
   resultsOf,
   type Store,

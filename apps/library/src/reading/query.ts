@@ -1,7 +1,7 @@
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { formatRows, type RowFormat, type Rows } from "@sweeplab/reporter/rows";
-import { runQuery } from "@sweeplab/store";
+import { formatRows, type RowFormat } from "@sweeplab/reporter/rows";
+import { type Rows, runQuery } from "@sweeplab/store";
 import { type ReadOptions, withStore } from "./open.ts";
 
 /** The rows of one read-only SQL statement, as objects. */

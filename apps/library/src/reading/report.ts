@@ -1,4 +1,4 @@
-import { diskFiles, InputError, type Timeline } from "@sweeplab/core";
+import { diskFiles, InputError, type Parameters, type SolverRef, type Timeline } from "@sweeplab/core";
 import {
   type CompareOptions,
   type Findings,
@@ -7,6 +7,7 @@ import {
   sweepFindings,
 } from "@sweeplab/reporter";
 import { findRevision, findTrial, type Store } from "@sweeplab/store";
+import { builtInSolvers } from "../built-in.ts";
 import { problemNamed } from "../catalog.ts";
 import { solutionOf } from "../replay.ts";
 import { type ReadOptions, withStore } from "./open.ts";
@@ -21,9 +22,12 @@ export function reportSweep(sweep: string, options: ReadOptions & ReportOptions 
     const { metrics, chart } = problemNamed(revision.plan.problem.name);
     const timelineOf =
       chart && (({ trial, seconds }: { trial: number; seconds: number }) => quickTimeline(store, trial, seconds));
-    return sweepFindings({ store, revision }, { metrics, timelineOf }, options);
+    return sweepFindings({ store, revision, parametersOf }, { metrics, timelineOf }, options);
   });
 }
+
+const parametersOf = ({ name, code }: SolverRef): Parameters | undefined =>
+  code ? undefined : builtInSolvers().find((solver) => solver.name === name)?.parameters;
 
 async function quickTimeline(store: Store, trial: number, seconds: number): Promise<Timeline | undefined> {
   if (seconds > MAX_REPLAY_SECONDS && findTrial(store, trial).solution === null) return undefined;

@@ -1,8 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { InputError } from "@sweeplab/core";
-import type { Rows } from "@sweeplab/reporter";
 import { scheduling } from "@sweeplab/scheduling";
-import { type Revision, readBlob, type Store, successfulTrialsOf } from "@sweeplab/store";
+import { type Revision, type Rows, readBlob, type Store, successfulTrialsOf } from "@sweeplab/store";
 import workerpool from "workerpool";
 import { defaultCores } from "../defaults.ts";
 import type { MachineLoad } from "./describe.ts";

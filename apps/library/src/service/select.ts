@@ -1,6 +1,5 @@
 import { InputError } from "@sweeplab/core";
-import type { Rows } from "@sweeplab/reporter";
-import { runQuery } from "@sweeplab/store";
+import { type Rows, runQuery } from "@sweeplab/store";
 import { type ReadOptions, withStore } from "../reading/open.ts";
 
 /** SQLite's comments, of which the last may be left open. */

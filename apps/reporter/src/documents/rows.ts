@@ -1,12 +1,8 @@
+import type { Rows } from "@sweeplab/store";
 import { stringify } from "csv-stringify/sync";
 import { textTable } from "./text.ts";
 
 export type RowFormat = "table" | "csv" | "json";
-
-export interface Rows {
-  columns: string[];
-  rows: Iterable<unknown[]>;
-}
 
 /** Rows are written this many at a time, so that memory does not grow with their number. */
 const PAGE_ROWS = 500;

@@ -177,7 +177,7 @@ export function pairsTable(verdict: Verdict): Table[] {
     rows === pairs
       ? "Pairwise comparisons."
       : `Comparisons with the leader, of ${counted(pairs.length, "pair")} tested.`,
-    `Effects are A ${scale === "ratio" ? "relative to" : "minus"} B, with unadjusted 95% intervals; p is adjusted by ${adjustment === "holm" ? "Holm" : "Bonferroni"}'s method.`,
+    `Effects are A ${scale === "ratio" ? "relative to" : "minus"} B, with unadjusted 95% intervals; p is adjusted by Holm's method${adjustment === "holm" ? "" : ", also for picking the best of many"}.`,
     friedman && `Friedman statistic ${friedman.statistic.toFixed(2)}, ${pClause(friedman.p)}.`,
   ];
   return tableOf(caption.filter(Boolean).join(" "), rows, [

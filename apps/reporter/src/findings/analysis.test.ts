@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { renderReport } from "../render.ts";
 import { withNames } from "../results/names.ts";
 import type { Results } from "../results/results.ts";
@@ -124,4 +124,36 @@ test("the table by instance has each solver's best, and tells a failure from a v
     [3.5, 50],
   ]);
   expect(await renderReport(findings, "latex")).toContain("i1 & 2.5000 & failed");
+});
+
+test.each([
+  [{ type: "integer", max: 4 }, []],
+  [{ type: "choice", choices: [1, 2, 3, 4] }, []],
+  [{ type: "integer", min: 1, max: 5 }, ["depth"]],
+])("a best value is on an edge only if the solver allows others beyond it: %j", (depth, expected) => {
+  const results = resultsOf(GRID, (index) => [100 + 30 * Math.abs(GRID[index].rate - 2) - GRID[index].depth]);
+  for (const { configuration } of results.search) configuration.declared = { depth };
+  expect(find(results).parameters[0].edges.map(({ parameter }) => parameter)).toEqual(expected);
+});
+
+describe("a winner picked from 12, against a far worse solver on 8 instances", () => {
+  const findingsWith = (seeds: number) => {
+    const cellOf = (index: number, instance: number): number[] =>
+      Array.from({ length: seeds }, (_, seed) => (index < 12 ? 10 + index : 100) + instance + seed / 10);
+    return find(resultsOf([...GRID, { rate: 9, depth: 9 }], cellOf, {}, 8));
+  };
+
+  test("beats it on those instances, where seeds can show that", () => {
+    const { answer, comparison } = findingsWith(3);
+    expect(comparison).toMatchObject({ design: "within-instances", needed: { instances: 9 } });
+    expect(answer[0]).toMatch(/unconfirmed. It beats b12.$/);
+    expect(answer.join(" ")).toContain("hold on these 8 instances only");
+  });
+
+  test("is said to lead everywhere, with what a proof would take, where they cannot", () => {
+    const { answer, comparison } = findingsWith(1);
+    expect(comparison.pairs).toMatchObject([{ better: null, adjustedP: expect.closeTo((12 * 2) / 256, 12) }]);
+    expect(answer[0]).toContain("It is ahead of b12 on every instance, but these are too few to rule out luck.");
+    expect(answer.at(-1)).toContain("fewer than 9 instances");
+  });
 });

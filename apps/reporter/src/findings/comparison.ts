@@ -2,7 +2,7 @@ import { Random } from "@sweeplab/core";
 import * as stats from "@sweeplab/stats";
 import { type Instance, isFailure, type Metric, type Series, sharedInstances, signOf } from "../results/results.ts";
 import type { Contender } from "./contenders.ts";
-import { MAX_DETAILED_FAMILY, pairsAmong, seedFloor } from "./family.ts";
+import { MAX_DETAILED_FAMILY, pairsAmong, seedFloor, weightOf } from "./family.ts";
 import { type Estimate, type PairTest, type Side, testAcrossInstances, testWithinInstances } from "./pair.ts";
 import type { Scale } from "./scale.ts";
 
@@ -20,7 +20,7 @@ export interface Pair extends Pick<PairTest, "test" | "unit" | "wins" | "ties" |
 }
 
 export interface Comparison {
-  /** What is counted as the sample: instances, or the seeds within each. */
+  /** What is counted as the sample: instances, or for some or all pairs the seeds within each. */
   design: "across-instances" | "within-instances";
   scale: Scale;
   margin: number | null;
@@ -28,9 +28,9 @@ export interface Comparison {
   /** Those that every contender has run, and the fewest seeds of a stochastic contender on one of them. */
   instances: number;
   seeds: number;
-  /** Bonferroni's adjustment also covers every configuration that a contender was picked from. */
-  adjustment: "holm" | "bonferroni";
-  /** The least with which any pair could be resolved. */
+  /** The weighted adjustment also covers every configuration that a contender was picked from. */
+  adjustment: "holm" | "weighted-holm";
+  /** The least with which each pair could be resolved, whatever the other pairs show. */
   needed: { instances: number; seeds: number };
   friedman: stats.FriedmanResult | null;
   pairs: Pair[];
@@ -52,37 +52,44 @@ export function compareContenders(contenders: readonly Contender[], setting: Com
   const sides = sidesOf(series, instances, setting.shareSeeds);
   const seeds = fewestSeeds(sides);
   const family = pairsAmong(contenders.length);
-  const needed = { instances: stats.instancesNeeded(family), seeds: neededSeeds(sides, family, instances.length) };
   const isExact = instances.length === 1 && sides.every(({ deterministic }) => deterministic);
-  const isWithin = isExact || (seeds > 1 && instances.length < needed.instances);
 
   const random = Random.of("comparison");
   const uniform = (): number => random.float();
-  const test = isWithin ? testWithinInstances : testAcrossInstances;
   const tested = (instances.length === 0 ? [] : contenders).flatMap((a, first) =>
-    contenders.slice(first + 1).map((b, offset) => ({
-      a,
-      b,
-      result: test(sides[first]!, sides[first + 1 + offset]!, {
+    contenders.slice(first + 1).map((b, offset) => {
+      const [one, other] = [sides[first]!, sides[first + 1 + offset]!];
+      const weight = weightOf(a, b);
+      // Seeds can make up for the instances that picking costs, but only in a pair that has them.
+      const floor = stats.instancesNeeded(one.deterministic && other.deterministic ? family : family / weight);
+      const isWithin = isExact || (seeds > 1 && instances.length < floor);
+      const result = (isWithin ? testWithinInstances : testAcrossInstances)(one, other, {
         scale: setting.scale,
         uniform: first === 0 || family <= MAX_DETAILED_FAMILY ? uniform : undefined,
-      }),
-    })),
+      });
+      return { a, b, weight, isWithin, result };
+    }),
   );
 
-  const wasPicked = contenders.some(({ pickedFrom }) => pickedFrom > 1);
-  const pValues = tested.map(({ result }) => result.p ?? 1);
-  const adjusted = wasPicked
-    ? tested.map(({ a, b }, index) => Math.min(1, pValues[index]! * family * possiblePairs(a, b)))
-    : stats.holm(pValues);
+  const weights = tested.map(({ weight }) => weight);
+  const adjusted = stats.holm(
+    tested.map(({ result }) => result.p ?? 1),
+    weights,
+    family,
+  );
+  const strictest = family / Math.min(1, ...weights);
+  const needed = {
+    instances: stats.instancesNeeded(strictest),
+    seeds: neededSeeds(sides, strictest, instances.length),
+  };
   return {
-    design: isWithin ? "within-instances" : "across-instances",
+    design: isExact || tested.some(({ isWithin }) => isWithin) ? "within-instances" : "across-instances",
     scale: setting.scale,
     margin: setting.margin ?? null,
     contenders: series.map(({ configuration }) => configuration.name),
     instances: instances.length,
     seeds,
-    adjustment: wasPicked ? "bonferroni" : "holm",
+    adjustment: contenders.some(({ pool }) => pool) ? "weighted-holm" : "holm",
     needed,
     friedman: instances.length > 1 && family > 0 ? stats.friedmanTest(blocksOf(sides), uniform) : null,
     pairs: tested.map(({ a, b, result }, index) => {
@@ -118,12 +125,6 @@ const neededSeeds = (sides: readonly Side[], family: number, instances: number):
     Math.max(1, instances),
     sides.some(({ deterministic }) => deterministic),
   );
-
-/** How many other pairs might have been tested in this one's place. */
-function possiblePairs(a: Contender, b: Contender): number {
-  const isSamePool = a.series.configuration.solver === b.series.configuration.solver;
-  return isSamePool ? Math.max(1, pairsAmong(a.pickedFrom)) : a.pickedFrom * b.pickedFrom;
-}
 
 function blocksOf(sides: readonly Side[]): number[][] {
   const anyFailure = sides.some(({ runs }) => runs.some((costs) => costs.some(isFailure)));

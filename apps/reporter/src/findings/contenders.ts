@@ -1,10 +1,23 @@
 import { bySolver, type Series } from "../results/results.ts";
 
+/** Configurations of which some were picked by the very results that are tested. */
+export interface Pool {
+  size: number;
+  picked: number;
+}
+
 /** A configuration that takes part in the tests. */
 export interface Contender {
   series: Series;
-  /** How many it was picked from by the very results that are tested. The adjustment must cover them all. */
-  pickedFrom: number;
+  /** Shared by those that were picked together. Absent when the results that are tested picked nothing. */
+  pool: Pool | undefined;
+}
+
+const poolOf = (size: number, picked: number): Pool | undefined => (picked < size ? { size, picked } : undefined);
+
+function firstOf(ranked: readonly Series[], count: number, size = ranked.length): Contender[] {
+  const pool = poolOf(size, count);
+  return ranked.slice(0, count).map((series) => ({ series, pool }));
 }
 
 /** Up to this many configurations, or solvers with one each, every pair is tested. */
@@ -28,19 +41,18 @@ export function searchContenders(ranked: readonly Series[], sampled: boolean): C
     pools.map(({ length }) => length),
     sampled,
   );
-  if (count === pools.length) return pools.map((pool) => ({ series: pool[0]!, pickedFrom: pool.length }));
-  return ranked.slice(0, count).map((series) => ({ series, pickedFrom: count === ranked.length ? 1 : ranked.length }));
+  return count === pools.length ? pools.flatMap((pool) => firstOf(pool, 1)) : firstOf(ranked, count);
 }
 
 /** Finalists have fresh results, except a deterministic one on the instances that it was picked on. */
 export function confirmContenders(ranked: readonly Series[], search: readonly Series[], heldOut: boolean): Contender[] {
-  if (ranked.length > MAX_SOLVERS)
-    return ranked.slice(0, MAX_CONFIGURATIONS).map((series) => ({ series, pickedFrom: search.length }));
-  const [pools, finalists] = [bySolver(search), bySolver(ranked)];
+  if (ranked.length > MAX_SOLVERS) return firstOf(ranked, MAX_CONFIGURATIONS, Math.max(search.length, ranked.length));
+  const searched = bySolver(search);
+  const pools = new Map(
+    Array.from(bySolver(ranked), ([solver, { length }]) => [solver, poolOf(searched.get(solver)?.length ?? 0, length)]),
+  );
   return ranked.map((series) => {
     const { solver, deterministic } = series.configuration;
-    const pool = pools.get(solver)?.length ?? 1;
-    const isStale = deterministic && !heldOut && pool > finalists.get(solver)!.length;
-    return { series, pickedFrom: isStale ? pool : 1 };
+    return { series, pool: deterministic && !heldOut ? pools.get(solver) : undefined };
   });
 }

@@ -1,6 +1,7 @@
 import { type Params, Random } from "@sweeplab/core";
 import * as stats from "@sweeplab/stats";
 import { type Results, type Series, sharedInstances, signOf, sweptParameters } from "../results/results.ts";
+import { type Edge, edgeOf } from "./edges.ts";
 import { type Factor, factorOf } from "./factors.ts";
 import { adjustedMeans, type Measure } from "./measure.ts";
 
@@ -10,12 +11,6 @@ export interface Importance {
   heldOutFit: number | null;
   /** Largest first. A source is a parameter, two that interact, or what is left over. */
   shares: { source: string; kind: "parameter" | "interaction" | "other"; share: number }[];
-}
-
-export interface Edge {
-  parameter: string;
-  value: number;
-  side: "lowest" | "highest";
 }
 
 /** What a sweep shows about one solver's parameters. */
@@ -44,16 +39,18 @@ export interface ParameterAnalysis {
 const MAX_GRID_LEVELS = 25;
 const MAX_SAMPLED_LEVELS = 8;
 
+/** A sample lands anywhere along a parameter that matters less than this. */
+const MIN_EDGE_IMPORTANCE = 0.02;
+
 /** A forest learns nothing from fewer configurations, and little more from a larger sample of them. */
 const MIN_FOREST_POINTS = 12;
 const MAX_FOREST_POINTS = 5000;
 
 /** The edges alone, for a grid. In a sampled search they depend on which parameters matter. */
 export function gridEdges(series: readonly Series[], measure: Measure): ParameterFindings {
-  const settings = series.map(({ configuration }) => configuration.params);
   const means = adjustedMeans(series, series[0]!, measure);
-  const swept = sweptParameters(settings);
-  const edges = Number.isFinite(means[0]) ? swept.flatMap((name) => edgeOf(name, settings, means, false)) : [];
+  const swept = sweptParameters(series.map(({ configuration }) => configuration.params));
+  const edges = swept.flatMap((name) => edgeOf(name, series, means, false));
   const { solver, params } = series[0]!.configuration;
   return { solver, configurations: series.length, best: params, swept, edges, importance: null };
 }
@@ -83,9 +80,7 @@ export function analyseParameters(series: readonly Series[], results: Results, m
     configurations: series.length,
     best: settings[0]!,
     swept: factors.map(({ name }) => name),
-    edges: Number.isFinite(means[0])
-      ? factors.filter(matters).flatMap(({ name }) => edgeOf(name, settings, means, results.sampled))
-      : [],
+    edges: factors.filter(matters).flatMap(({ name }) => edgeOf(name, series, means, results.sampled)),
     importance,
   };
   return { findings, series, means, factors, ...(marginals && { marginals }) };
@@ -133,30 +128,4 @@ function fitForest(factors: readonly Factor[], costs: readonly number[], sign: n
   }));
   const random = Random.of("forest");
   return stats.analyseForest(random.shuffle(observations).slice(0, MAX_FOREST_POINTS), () => random.float());
-}
-
-/** A sampled value is on the edge when it lies in this outer share of the range. */
-const EDGE_SHARE = 0.03;
-
-/** A sample lands anywhere along a parameter that matters less than this. */
-const MIN_EDGE_IMPORTANCE = 0.02;
-
-function edgeOf(parameter: string, settings: readonly Params[], means: readonly number[], sampled: boolean): Edge[] {
-  const value = settings[0]![parameter];
-  const tried = stats.sorted(
-    [...new Set(settings.map((params) => params[parameter]))].filter((one) => typeof one === "number"),
-  );
-  // With two values, either is an edge; and a best that ties with another value points nowhere.
-  const isTied = settings.some(
-    (params, index) => params[parameter] !== value && stats.areTied(means[index]!, means[0]!),
-  );
-  if (typeof value !== "number" || tried.length < 3 || isTied) return [];
-  const [lowest, highest] = [tried[0]!, tried.at(-1)!];
-  const middle = stats.median(tried);
-  const isLogScale =
-    lowest > 0 && Math.abs(middle - Math.sqrt(lowest * highest)) < Math.abs(middle - (lowest + highest) / 2);
-  const place = isLogScale ? Math.log : Number;
-  const share = (place(value) - place(lowest)) / (place(highest) - place(lowest));
-  if (Math.min(share, 1 - share) > (sampled ? EDGE_SHARE : 0)) return [];
-  return [{ parameter, value, side: share < 0.5 ? "lowest" : "highest" }];
 }

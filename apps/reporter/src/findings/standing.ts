@@ -49,7 +49,7 @@ export function standingOf(results: Results, setting: StandingSetting): Standing
     ? confirmContenders(series, results.search, hasHeldOut)
     : searchContenders(series, sampled);
   const chosen = new Set(contenders.map((contender) => contender.series));
-  const searchBasis = contenders.some(({ pickedFrom }) => pickedFrom > 1) ? "shortlist" : "all";
+  const searchBasis = contenders.some(({ pool }) => pool) ? "shortlist" : "all";
   return {
     search,
     confirm,

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { InputError, quote, readSpreadsheet, type SheetRow, type Spreadsheet } from "@sweeplab/core";
 import { oneLine } from "../documents/escape.ts";
-import { listed } from "../wording/numbers.ts";
+import { counted, listed } from "../wording/numbers.ts";
 import { type Instance, type Metric, type Results, type Series, signOf } from "./results.ts";
 import { type Layout, layoutOf, saysFailed, saysMissing } from "./sheet-layout.ts";
 
@@ -23,7 +23,7 @@ export async function readSheetResults(fileName: string, text: string, options: 
 
   const search = [...reader.solvers.values()];
   if (search.length < 2)
-    throw new InputError(`${fileName} has results for ${search.length} solver(s); a comparison needs two`);
+    throw new InputError(`${fileName} has results for ${counted(search.length, "solver")}; a comparison needs two`);
   const once = search.filter(({ costs }) => [...costs.values()].every(({ length }) => length === 1));
   const deterministic = once.length < search.length ? once.map(({ configuration }) => configuration) : [];
   for (const configuration of deterministic) configuration.deterministic = true;

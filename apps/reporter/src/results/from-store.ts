@@ -1,4 +1,13 @@
-import { type Budget, InputError, type MetricDirections, type Params, type Stage, suggest } from "@sweeplab/core";
+import {
+  type Budget,
+  InputError,
+  type MetricDirections,
+  type Parameters,
+  type Params,
+  type SolverRef,
+  type Stage,
+  suggest,
+} from "@sweeplab/core";
 import * as stored from "@sweeplab/store";
 import { whole } from "../wording/numbers.ts";
 import { withNames } from "./names.ts";
@@ -16,6 +25,8 @@ export interface MetricChoice {
 export interface Sweep {
   store: stored.Store;
   revision: stored.Revision;
+  /** A solver's declared parameters, where they can be had without running a user's code. */
+  parametersOf(solver: SolverRef): Parameters | undefined;
 }
 
 /** A revision's results for one metric. Call inside a read. */
@@ -105,12 +116,13 @@ class SeriesBuilder {
 }
 
 function readSeries(
-  { store, revision }: Sweep,
+  { store, revision, parametersOf }: Sweep,
   instances: readonly Instance[],
   source: stored.MetricSource,
   sign: number,
 ): Pick<Results, "search" | "confirm"> & { trials: number; valued: number } {
   const { entries } = revision.plan;
+  const declared = entries.map(({ solver }) => parametersOf(solver));
   const requested = stored.revisionConfigurationsOf(store, revision.id);
   const configurations = withNames(
     requested.map(({ entry, id, hash, params, budget }) => ({
@@ -120,6 +132,7 @@ function readSeries(
       params: JSON.parse(params) as Params,
       budget: JSON.parse(budget ?? "{}") as Budget,
       deterministic: entries[entry]!.deterministic,
+      declared: declared[entry],
     })),
   );
   const builders = new Map<number, SeriesBuilder>();

@@ -1,4 +1,4 @@
-import type { Budget, Direction, Params } from "@sweeplab/core";
+import type { Budget, Direction, Parameters, Params } from "@sweeplab/core";
 
 export interface Configuration {
   id: number;
@@ -8,6 +8,8 @@ export interface Configuration {
   params: Params;
   budget: Budget;
   deterministic: boolean;
+  /** The solver's own parameters with their legal values, where they are known. */
+  declared?: Parameters | undefined;
 }
 
 export interface Instance {

@@ -1,4 +1,5 @@
 import { InputError, quote, type SheetRow, type Spreadsheet, suggest } from "@sweeplab/core";
+import { counted } from "../wording/numbers.ts";
 
 /** The headings that people give each kind of column, without case, spaces or punctuation. */
 const HEADINGS = {
@@ -117,7 +118,7 @@ export function layoutOf(fileName: string, sheet: Spreadsheet, metric?: string):
   if (repeated !== undefined) throw complain(`two columns are named ${quote(headings[repeated])}; rename one`);
   if (values.length < 2)
     throw complain(
-      `found ${values.length} column(s) of numbers; give one per solver, or the columns solver, instance, seed and value`,
+      `found ${counted(values.length, "column")} of numbers; give one per solver, or the columns solver, instance, seed and value`,
     );
   const notes = named
     .filter(isText)

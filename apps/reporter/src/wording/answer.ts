@@ -35,6 +35,10 @@ export const solversByName = (ranking: readonly RankingRow[]): Map<string, strin
 
 const figure = (value: number, metric: Metric): string => (metric.bounded ? percent(value) : significant(value, 5));
 
+/** No result on these instances could be clearer. */
+const isUnprovenLead = ({ better, test, unit, wins, ties, losses }: Pair): boolean =>
+  better === null && unit === "instances" && test !== "rank-sum" && wins > 1 && ties + losses === 0;
+
 function headline(
   { basis, winner, ranking, comparison }: Facts,
   leader: RankingRow,
@@ -76,11 +80,12 @@ function headline(
     ["beats", rivals(({ a, better }) => better === a)],
     ["loses to", rivals(({ b, better }) => better === b)],
     ["has identical results to", rivals(isIdentical)],
-    ["is unresolved against", rivals((pair) => pair.better === null && !isIdentical(pair))],
+    ["is ahead of", rivals(isUnprovenLead), " on every instance, but these are too few to rule out luck"],
+    ["is unresolved against", rivals((pair) => pair.better === null && !isIdentical(pair) && !isUnprovenLead(pair))],
   ] as const;
   const said = clauses
     .filter(([, names]) => names.length > 0)
-    .map(([verb, names]) => `${verb} ${listed(named(names))}`);
+    .map(([verb, names, rest = ""]) => `${verb} ${listed(named(names))}${rest}`);
   return said.length === 0 || comparison.instances === 0 ? lead : `${lead} It ${said.join("; it ")}.`;
 }
 
@@ -124,11 +129,15 @@ function scope({ basis, comparison: { design, instances, seeds, pairs } }: Facts
   return `Scope: ${sample}. ${reach}${open ? " Unresolved does not mean equal." : ""}`;
 }
 
-function shortfall({ design, instances, seeds, needed, pairs }: Comparison): string[] {
+function shortfall({ design, adjustment, instances, seeds, needed, pairs }: Comparison): string[] {
   if (instances === 0 || instances >= needed.instances) return [];
   const forPairs = pairs.length > 1 ? ` for ${pairs.length} comparisons` : "";
   const isWithin = design === "within-instances";
-  const tooFewInstances = `${counted(instances, "instance")} cannot show a difference${isWithin ? " in general" : ""}; at least ${needed.instances} are needed${forPairs}.`;
+  const difference = `a difference${isWithin ? " in general" : ""}`;
+  const tooFewInstances =
+    adjustment === "holm"
+      ? `${counted(instances, "instance")} cannot show ${difference}; at least ${needed.instances} are needed${forPairs}.`
+      : `After picking from so many configurations, even a win on every instance may not show ${difference} with fewer than ${needed.instances} instances.`;
   const tooFewSeeds = seeds > 1 && seeds < needed.seeds;
   return [
     tooFewSeeds

@@ -69,5 +69,5 @@ function edges({ solver, edges }: ParameterFindings): string {
   const each = edges.map(
     ({ parameter, value, side }) => `${parameter}=${significant(value)} (${side === "lowest" ? "low" : "high"} end)`,
   );
-  return `The best ${solver} lies on the edge of the swept range: ${listed(each, 8)}. Better values may lie beyond, if the solver allows them.`;
+  return `The best ${solver} lies on the edge of the swept range: ${listed(each, 8)}. Better values may lie beyond; widen the range where the solver allows it.`;
 }

@@ -44,7 +44,7 @@ function tests(comparison: Comparison): (string | false)[] {
     `Tests are two-sided at the ${ALPHA} level, and values within a relative ${TIE_TOLERANCE} count as tied.`,
     adjustment === "holm"
       ? pairs.length > 1 && `P-values were adjusted by Holm's method over ${family}.`
-      : `P-values were adjusted by Bonferroni's method over ${family} and every configuration that might have been picked in their place.`,
+      : `P-values were adjusted by Holm's weighted method over ${family}, each sharing its weight equally with the pairs that might have been picked in its place.`,
     "Intervals are 95% and not adjusted.",
     margin !== null &&
       `Equivalence ${marginPhrase(margin, scale)} was tested by two one-sided tests (the 90% interval), not adjusted.`,
