@@ -1,11 +1,11 @@
 import { hashBytes, Random } from "@sweeplab/core";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { buildInstance, type Draft } from "./draft.ts";
 import { decodeInstance, encodeInstance } from "./encoding.ts";
+import { buildInstance, type InstanceParts } from "./parts.ts";
 import { FEATURES, sampleInstance } from "./testing/sample-instance.ts";
 
-const identity = (draft: Draft): string => hashBytes(encodeInstance(buildInstance(draft)));
+const identity = (parts: InstanceParts): string => hashBytes(encodeInstance(buildInstance(parts)));
 const work = { length: [0, 2, 3], mips: [1, 2] };
 
 it("decodes what it encoded, from any byte offset", () => {
@@ -18,7 +18,7 @@ it("decodes what it encoded, from any byte offset", () => {
 });
 
 it("leaves defaults out of the identity", () => {
-  const spelledOut: Draft = {
+  const spelledOut: InstanceParts = {
     work: { ...work, length: [-0, 2, 3] },
     edges: [],
     release: [0, 0, 0],

@@ -1,5 +1,5 @@
-import { fromSpeeds } from "./draft.ts";
 import type { Instance } from "./instance.ts";
+import { fromSpeeds } from "./parts.ts";
 
 /*
  * Four bytes give the length of a JSON outline of the instance, in which each typed array is

@@ -1,7 +1,7 @@
 import { InputError, type Random } from "@sweeplab/core";
 import { z } from "zod";
-import type { Draft } from "./draft.ts";
 import { MAX_VALUE } from "./limits.ts";
+import type { InstanceParts } from "./parts.ts";
 
 /* What generators, file entries and instance files have in common. */
 
@@ -35,7 +35,7 @@ export function perMachine(key: string, values: number | number[], machines: num
   throw new InputError(`received ${values.length} values for ${machines} machines; give one per machine`, [key]);
 }
 
-export const RATES = ["price", "busyPower", "idlePower"] as const satisfies (keyof Draft)[];
+export const RATES = ["price", "busyPower", "idlePower"] as const satisfies (keyof InstanceParts)[];
 
 /** What it costs to run a machine. */
 export const rateFields = <Schema extends z.ZodType>(schema: Schema) => ({

@@ -1,11 +1,11 @@
 export * from "./bounds/index.ts";
-export { buildInstance, type Draft } from "./draft.ts";
 export { readInstance } from "./formats/index.ts";
 export type { FileEntry } from "./formats/reader.ts";
 export { generateInstances } from "./generators/index.ts";
 export * from "./harness.ts";
 export * from "./instance.ts";
 export * from "./online/simulator.ts";
+export { buildInstance } from "./parts.ts";
 export * from "./per-instance.ts";
 export * from "./precedence.ts";
 export * from "./problem.ts";

@@ -3,10 +3,10 @@ import { Random } from "@sweeplab/core";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { dataPath, describeWithData, referenceRows } from "../../../../test/support/reference-data.ts";
-import { buildInstance } from "../draft.ts";
 import { readInstance } from "../formats/index.ts";
 import { generateInstances } from "../generators/index.ts";
 import type { Instance } from "../instance.ts";
+import { buildInstance } from "../parts.ts";
 import { parentsOf } from "../precedence.ts";
 import { Timeline } from "../scoring/timeline.ts";
 import { sum, Totals } from "../scoring/totals.ts";
@@ -70,8 +70,8 @@ it.each([
     { work: { length: [5, 2, 2, 2, 2], mips: [1, 1] }, edges: [1, 2, 3, 4].map((to) => ({ from: 0, to, cost: 0 })) },
     9,
   ],
-])("counts %s", (_, draft, bound) => {
-  expect(lowerBound(buildInstance(draft))).toBeCloseTo(bound, 9);
+])("counts %s", (_, parts, bound) => {
+  expect(lowerBound(buildInstance(parts))).toBeCloseTo(bound, 9);
 });
 
 it("solves the LP for two machines, where sorting by ratio solves it too", () => {

@@ -3,8 +3,8 @@ import { InputError } from "@sweeplab/core";
 import { describe, expect, it } from "vitest";
 import { damagedCopies } from "../../../../test/support/damage.ts";
 import { lowerBound } from "../bounds/index.ts";
-import { buildInstance, type Draft } from "../draft.ts";
 import { MAX_UNZIPPED_BYTES } from "../limits.ts";
+import { buildInstance, type InstanceParts } from "../parts.ts";
 import { readInstance } from "./index.ts";
 import type { FileEntry } from "./reader.ts";
 
@@ -68,7 +68,7 @@ edges:
   - { from: a, to: b, cost: 3 }
 `;
 
-const samples: [string, string, Options, Draft][] = [
+const samples: [string, string, Options, InstanceParts][] = [
   [
     "an instance file",
     wholeModel,
@@ -123,11 +123,11 @@ const samples: [string, string, Options, Draft][] = [
   ["the start of an SWF log", swf, { mips, first: 1 }, { work: { length: [5000], mips }, taskIds: ["1"] }],
 ];
 
-describe.each(samples)("%s", (_, text, options, draft) => {
+describe.each(samples)("%s", (_, text, options, parts) => {
   it("is read, also gzipped", async () => {
     for (const content of [text, gzipSync(text)]) {
       expect(await read(content, options)).toMatchObject({ name: "f" });
-      expect((await read(content, options)).instance).toEqual(buildInstance(draft));
+      expect((await read(content, options)).instance).toEqual(buildInstance(parts));
     }
   });
 

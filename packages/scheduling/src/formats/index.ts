@@ -9,10 +9,10 @@ import {
   SourceDocument,
   within,
 } from "@sweeplab/core";
-import { buildInstance, type Draft } from "../draft.ts";
 import { perMachine, RATES } from "../fields.ts";
 import type { Instance } from "../instance.ts";
 import { MAX_UNZIPPED_BYTES } from "../limits.ts";
+import { buildInstance, type InstanceParts } from "../parts.ts";
 import { detectFormat } from "./detect.ts";
 import { readEtc } from "./etc.ts";
 import { readInstanceFile } from "./instance-file.ts";
@@ -87,7 +87,7 @@ async function read(source: Source): Promise<Reading> {
 }
 
 /** Joins what the file says with what its entry adds. They never overrule each other. */
-function withMachines(reading: Reading, entry: FileEntry): Draft {
+function withMachines(reading: Reading, entry: FileEntry): InstanceParts {
   const work = workOf(reading.work, entry.mips);
   const machines = "mips" in work ? work.mips.length : work.machines;
   const tasks = "mips" in work ? work.length.length : work.times.length / machines;
@@ -95,17 +95,17 @@ function withMachines(reading: Reading, entry: FileEntry): Draft {
     if ((entry[key] ?? found) === found) continue;
     throw new InputError(`it has ${found} ${key}, not ${entry[key]}; correct or remove ${key}:`, [key]);
   }
-  const draft: Draft = { ...reading, work };
+  const parts: InstanceParts = { ...reading, work };
   for (const key of RATES) {
     const values = entry[key];
     if (values === undefined) continue;
     if (Array.from(reading[key] ?? []).some(Boolean)) throw new InputError(`it has its own ${key}; keep one`, [key]);
-    draft[key] = perMachine(key, values, machines);
+    parts[key] = perMachine(key, values, machines);
   }
-  return draft;
+  return parts;
 }
 
-function workOf(work: Reading["work"], mips: number[] | undefined): Draft["work"] {
+function workOf(work: Reading["work"], mips: number[] | undefined): InstanceParts["work"] {
   if ("times" in work || "mips" in work) {
     if (mips) throw new InputError("it brings its own machines; remove mips:", ["mips"]);
     return work;

@@ -1,8 +1,8 @@
 import { InputError, type SourceDocument } from "@sweeplab/core";
 import { z } from "zod";
-import type { Edge, Matrix } from "../draft.ts";
 import { amount, label, listOf, positive, rateFields, share } from "../fields.ts";
 import { checkSize } from "../limits.ts";
+import type { Edge, Matrix } from "../parts.ts";
 import { indexIds, resolveEdges } from "./precedence.ts";
 import { isAmount, notAnAmount, type Reading } from "./reader.ts";
 

@@ -1,5 +1,5 @@
 import { type InputError, quote, suggest } from "@sweeplab/core";
-import type { Edge } from "../draft.ts";
+import type { Edge } from "../parts.ts";
 
 /** Makes the error for a file's item at `index`, such as its third edge. */
 export type Blame = (index: number, message: string) => InputError;

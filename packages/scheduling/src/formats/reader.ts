@@ -1,8 +1,8 @@
 import { InputError, oneOrMore, quote } from "@sweeplab/core";
 import { z } from "zod";
-import type { Draft, Matrix, Speeds } from "../draft.ts";
 import { amount, group, listOf, positive, rateFields } from "../fields.ts";
 import { MAX_VALUE } from "../limits.ts";
+import type { InstanceParts, Matrix, Speeds } from "../parts.ts";
 
 const FORMATS = ["instance", "etc", "etc-priorities", "csv", "gocj", "dax", "wfformat", "swf"] as const;
 export type Format = (typeof FORMATS)[number];
@@ -31,7 +31,7 @@ export interface Source {
 }
 
 /** What a file says by itself. Its entry in the sweep file may still have to bring the machines. */
-export interface Reading extends Omit<Draft, "work"> {
+export interface Reading extends Omit<InstanceParts, "work"> {
   work: Matrix | Speeds | Pick<Speeds, "length">;
   /** What was ignored or repaired. */
   notes?: string[];

@@ -18,7 +18,7 @@ export function braun(entry: z.infer<typeof braunSchema>): Family[] {
   return distinct(entry.class).map((variant) => ({
     variant,
     machines: entry.machines,
-    draft: (size, random) => ({ work: { times: rangeBasedTimes(variant, size, random), machines: size.machines } }),
+    parts: (size, random) => ({ work: { times: rangeBasedTimes(variant, size, random), machines: size.machines } }),
   }));
 }
 

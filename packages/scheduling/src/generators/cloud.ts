@@ -13,7 +13,7 @@ export const cloudSchema = z.strictObject({
 export function cloud(entry: z.infer<typeof cloudSchema>): Family {
   return {
     machines: machineCounts(entry),
-    draft: ({ tasks, machines }, random) => ({
+    parts: ({ tasks, machines }, random) => ({
       work: { length: draw(entry.length, tasks, random), mips: machineValues("mips", entry.mips, machines, random) },
     }),
   };

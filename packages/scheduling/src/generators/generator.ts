@@ -1,9 +1,9 @@
 import { InputError, MAX_INSTANCES, MAX_TOTAL_BYTES, type NamedInstance, oneOrMore, Random } from "@sweeplab/core";
 import { z } from "zod";
-import { buildInstance, type Draft } from "../draft.ts";
 import { amount, draw, group, listOf, perMachine, positive, RATES, rangeOf, rateFields } from "../fields.ts";
 import type { Instance } from "../instance.ts";
 import { checkSize, MAX_MACHINES, MAX_TASKS } from "../limits.ts";
+import { buildInstance, type InstanceParts } from "../parts.ts";
 
 const MAX_COUNT = 10_000;
 
@@ -40,7 +40,7 @@ export interface Family {
   machines: number | number[];
   /** On average; lets a graph above the limit be refused before it is made. */
   edgesPerTask?: number;
-  draft(size: Size, random: Random): Draft;
+  parts(size: Size, random: Random): InstanceParts;
 }
 
 /** Refuses an entry that asks for more than a sweep may hold, before any of it is made. */
@@ -78,13 +78,13 @@ export function* generate(entry: CommonEntry, family: Family, heldOut: boolean):
   for (const size of sizesOf(entry, family)) {
     for (let number = 1; number <= entry.count; number++) {
       const stream = [entry.generate, family.variant, size, number, entry.seed, heldOut];
-      const draft = family.draft(size, Random.of(...stream));
+      const parts = family.parts(size, Random.of(...stream));
       for (const key of RATES) {
         const values = entry[key];
-        if (values !== undefined) draft[key] = machineValues(key, values, size.machines, Random.of(...stream, key));
+        if (values !== undefined) parts[key] = machineValues(key, values, size.machines, Random.of(...stream, key));
       }
-      const parts = [entry.name ?? entry.generate, family.variant, `${size.tasks}x${size.machines}`, heldOut && "test"];
-      yield { name: [...parts.filter(Boolean), number].join("-"), group: entry.group, instance: buildInstance(draft) };
+      const words = [entry.name ?? entry.generate, family.variant, `${size.tasks}x${size.machines}`, heldOut && "test"];
+      yield { name: [...words.filter(Boolean), number].join("-"), group: entry.group, instance: buildInstance(parts) };
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { Random } from "@sweeplab/core";
 import { z } from "zod";
-import type { Edge } from "../draft.ts";
 import { amount, draw, type Range, rangeOf } from "../fields.ts";
+import type { Edge } from "../parts.ts";
 import { commonFields, type Family, parentsField, pickParents } from "./generator.ts";
 
 /** The model of the IGA paper. It states no ranges, so the defaults are ours. */
@@ -17,7 +17,7 @@ export const gridSchema = z.strictObject({
 export function grid(entry: z.infer<typeof gridSchema>): Family {
   return {
     machines: entry.machines,
-    draft: ({ tasks, machines }, random) => ({
+    parts: ({ tasks, machines }, random) => ({
       work: { times: draw(entry.times, tasks * machines, random), machines },
       edges: edgesToEarlier(tasks, entry.parents, entry.cost, random),
     }),

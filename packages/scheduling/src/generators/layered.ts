@@ -1,8 +1,8 @@
 import type { Random } from "@sweeplab/core";
 import { oneOrMore } from "@sweeplab/core";
 import { z } from "zod";
-import type { Draft, Edge } from "../draft.ts";
 import { amount, positive } from "../fields.ts";
+import type { Edge, InstanceParts } from "../parts.ts";
 import { commonFields, distinct, type Family, parentsField, pickParents, type Size } from "./generator.ts";
 
 const MEAN_SECONDS = 100;
@@ -24,11 +24,11 @@ export function layered(entry: Entry): Family[] {
     variant: `ccr${ccr}`,
     machines: entry.machines,
     edgesPerTask: entry.parents,
-    draft: (size, random) => ({ work: matrix(entry, size, random), edges: edges(entry, ccr, size.tasks, random) }),
+    parts: (size, random) => ({ work: matrix(entry, size, random), edges: edges(entry, ccr, size.tasks, random) }),
   }));
 }
 
-function matrix({ heterogeneity }: Entry, { tasks, machines }: Size, random: Random): Draft["work"] {
+function matrix({ heterogeneity }: Entry, { tasks, machines }: Size, random: Random): InstanceParts["work"] {
   const times = new Float64Array(tasks * machines);
   for (let task = 0; task < tasks; task++) {
     const mean = random.between(0, 2 * MEAN_SECONDS);

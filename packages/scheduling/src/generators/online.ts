@@ -1,7 +1,7 @@
 import type { Random } from "@sweeplab/core";
 import { z } from "zod";
-import type { Draft } from "../draft.ts";
 import { draw, positive, type Range, rangeOf, share } from "../fields.ts";
+import type { InstanceParts } from "../parts.ts";
 import { sum } from "../scoring/totals.ts";
 import {
   commonFields,
@@ -30,10 +30,10 @@ type Entry = z.infer<typeof onlineSchema>;
 
 export function online(entry: Entry): Family {
   const machines = entry.machines ?? (Array.isArray(entry.mips) ? undefined : DEFAULT_MACHINES);
-  return { machines: machineCounts({ ...entry, machines }), draft: (size, random) => draft(entry, size, random) };
+  return { machines: machineCounts({ ...entry, machines }), parts: (size, random) => parts(entry, size, random) };
 }
 
-function draft(entry: Entry, { tasks, machines }: Size, random: Random): Draft {
+function parts(entry: Entry, { tasks, machines }: Size, random: Random): InstanceParts {
   const length = draw(entry.length, tasks, random);
   const mips = machineValues("mips", entry.mips, machines, random);
   const site = Array.from(mips, (_, machine) => machine % entry.sites);

@@ -1,7 +1,7 @@
 import { Random } from "@sweeplab/core";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { buildInstance } from "../draft.ts";
+import { buildInstance } from "../parts.ts";
 import { timelineOf } from "../scoring/timeline.ts";
 import { sampleInstance } from "../testing/sample-instance.ts";
 import { type Arrival, simulate } from "./simulator.ts";

@@ -1,6 +1,6 @@
 import { InputError, type Spreadsheet } from "@sweeplab/core";
-import type { Matrix } from "../../draft.ts";
 import { checkSize } from "../../limits.ts";
+import type { Matrix } from "../../parts.ts";
 import type { FileEntry, Reading } from "../reader.ts";
 import { isCounting, Table } from "./table.ts";
 

@@ -22,7 +22,7 @@ export interface Matrix {
 }
 
 /** An instance as a generator or reader puts it together: plain lists, which may hold defaults. */
-export interface Draft {
+export interface InstanceParts {
   work: Speeds | Matrix;
   /** In any order, but with no cycle and no edge twice. */
   edges?: readonly Edge[];
@@ -38,26 +38,26 @@ export interface Draft {
   machineIds?: readonly string[];
 }
 
-/** The canonical form of a draft: two drafts that mean the same give equal instances. */
-export function buildInstance({ work, ...draft }: Draft): Instance {
+/** The canonical form: parts that mean the same give equal instances. */
+export function buildInstance({ work, ...parts }: InstanceParts): Instance {
   const machines = "mips" in work ? work.mips.length : work.machines;
   const tasks = "mips" in work ? work.length.length : work.times.length / machines || 0;
-  checkSize(tasks, machines, draft.edges?.length);
+  checkSize(tasks, machines, parts.edges?.length);
 
   const instance: Instance = {
     tasks,
     machines,
     ...("mips" in work ? fromSpeeds(floats(work.length), floats(work.mips)) : { times: floats(work.times) }),
-    edges: draft.edges?.length ? sortedEdges(draft.edges) : undefined,
-    release: unlessAll(0, draft.release),
-    priority: unlessAll(1, draft.priority),
-    price: unlessAll(0, draft.price),
-    busyPower: unlessAll(0, draft.busyPower),
-    idlePower: unlessAll(0, draft.idlePower),
-    site: draft.site && numberedSites(draft.site),
-    load: draft.load && changingLoad(draft.load),
-    taskIds: unlessIndexes(draft.taskIds),
-    machineIds: unlessIndexes(draft.machineIds),
+    edges: parts.edges?.length ? sortedEdges(parts.edges) : undefined,
+    release: unlessAll(0, parts.release),
+    priority: unlessAll(1, parts.priority),
+    price: unlessAll(0, parts.price),
+    busyPower: unlessAll(0, parts.busyPower),
+    idlePower: unlessAll(0, parts.idlePower),
+    site: parts.site && numberedSites(parts.site),
+    load: parts.load && changingLoad(parts.load),
+    taskIds: unlessIndexes(parts.taskIds),
+    machineIds: unlessIndexes(parts.machineIds),
   };
   checkValues(instance);
   return Object.fromEntries(Object.entries(instance).filter(([, value]) => value !== undefined)) as Instance;
@@ -102,7 +102,7 @@ function numberedSites(labels: readonly unknown[]): Int32Array | undefined {
 }
 
 /** Each machine starts at full speed, and a step that repeats the share before it says nothing. */
-function changingLoad(load: NonNullable<Draft["load"]>): BackgroundLoad[] | undefined {
+function changingLoad(load: NonNullable<InstanceParts["load"]>): BackgroundLoad[] | undefined {
   const machines = load.map(({ from, share }) => {
     const written = Array.from(from, (time, index) => ({ time, share: share[index]! }));
     const steps = (from[0] === 0 ? written : [{ time: 0, share: 1 }, ...written]).filter(
