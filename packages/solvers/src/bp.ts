@@ -1,7 +1,7 @@
 import { type Arrival, defineSolver, type MachineView, type Moment, simulate } from "@sweeplab/scheduling";
 import { ONLINE_DETAILS, refuseGraphs } from "./online/policy.ts";
 import { SpeedModel } from "./online/speed-model.ts";
-import { lowestOf } from "./rules/plan.ts";
+import { lowestOf } from "./rules/partial-schedule.ts";
 
 const parameters = {
   hidden: {

@@ -1,6 +1,6 @@
 import { childrenOf, defaultOrder, defineSolver, type Instance } from "@sweeplab/scheduling";
 import { insertByRank } from "./rules/insertion.ts";
-import { lowestOf, RULE_DETAILS } from "./rules/plan.ts";
+import { lowestOf, RULE_DETAILS } from "./rules/partial-schedule.ts";
 import { downwardRanks, upwardRanks } from "./rules/ranks.ts";
 
 export const cpop = defineSolver({

@@ -1,5 +1,5 @@
 import { defineSolver } from "@sweeplab/scheduling";
-import { arrivalOrder, RULE_DETAILS } from "./rules/plan.ts";
+import { arrivalOrder, RULE_DETAILS } from "./rules/partial-schedule.ts";
 
 export const fcfs = defineSolver({
   name: "fcfs",

@@ -1,6 +1,6 @@
 import { defineSolver, type Instance } from "@sweeplab/scheduling";
 import { insertByRank } from "./rules/insertion.ts";
-import { type OrderedSchedule, RULE_DETAILS } from "./rules/plan.ts";
+import { type OrderedSchedule, RULE_DETAILS } from "./rules/partial-schedule.ts";
 import { upwardRanks } from "./rules/ranks.ts";
 
 export const heft = defineSolver({

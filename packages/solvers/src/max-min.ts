@@ -1,6 +1,6 @@
 import { defineSolver, orderBy } from "@sweeplab/scheduling";
-import { placeGreedily } from "./rules/greedy.ts";
-import { byFinish, placeInTurn, RULE_DETAILS } from "./rules/plan.ts";
+import { byFinish, placeInTurn, RULE_DETAILS } from "./rules/partial-schedule.ts";
+import { placeBySoonestFinish } from "./rules/soonest-finish.ts";
 
 export const maxMin = defineSolver({
   name: "max-min",
@@ -9,7 +9,7 @@ export const maxMin = defineSolver({
   deterministic: true,
   solve({ instance }) {
     const { speeds, edges, release } = instance;
-    if (!speeds || edges || release) return placeGreedily(instance, { first: 1, second: 0 });
+    if (!speeds || edges || release) return placeBySoonestFinish(instance, 1);
     // The longest task finishes last on every machine, so the order is known beforehand.
     const keys = speeds.length.map((length) => -length);
     return placeInTurn(instance, orderBy(instance, keys), byFinish);

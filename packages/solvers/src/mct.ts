@@ -1,5 +1,5 @@
 import { defineSolver, type MachineView, type Policy, simulate } from "@sweeplab/scheduling";
-import { arrivalOrder, byFinish, lowestOf, placeInTurn, RULE_DETAILS } from "./rules/plan.ts";
+import { arrivalOrder, byFinish, lowestOf, placeInTurn, RULE_DETAILS } from "./rules/partial-schedule.ts";
 
 export const mct = defineSolver({
   name: "mct",

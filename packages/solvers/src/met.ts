@@ -1,5 +1,5 @@
 import { defineSolver } from "@sweeplab/scheduling";
-import { arrivalOrder, placeInTurn, RULE_DETAILS } from "./rules/plan.ts";
+import { arrivalOrder, placeInTurn, RULE_DETAILS } from "./rules/partial-schedule.ts";
 
 export const met = defineSolver({
   name: "met",
@@ -7,5 +7,5 @@ export const met = defineSolver({
   details: ["As compared by Braun et al. (2001). Ties go to the lowest index.", RULE_DETAILS],
   deterministic: true,
   solve: ({ instance }) =>
-    placeInTurn(instance, arrivalOrder(instance), (plan, task, machine) => plan.timeOn(task, machine)),
+    placeInTurn(instance, arrivalOrder(instance), (partial, task, machine) => partial.timeOn(task, machine)),
 });

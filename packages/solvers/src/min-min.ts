@@ -1,7 +1,7 @@
 import { defineSolver, type Instance } from "@sweeplab/scheduling";
 import { contendersOf, NO_TASK } from "./rules/contenders.ts";
-import { placeGreedily } from "./rules/greedy.ts";
-import { type OrderedSchedule, Plan, RULE_DETAILS } from "./rules/plan.ts";
+import { type OrderedSchedule, PartialSchedule, RULE_DETAILS } from "./rules/partial-schedule.ts";
+import { placeBySoonestFinish } from "./rules/soonest-finish.ts";
 
 export const minMin = defineSolver({
   name: "min-min",
@@ -12,28 +12,28 @@ export const minMin = defineSolver({
 });
 
 export function minMinSchedule(instance: Instance): OrderedSchedule {
-  if (instance.edges) return placeGreedily(instance, { first: -1, second: 0 });
+  if (instance.edges) return placeBySoonestFinish(instance, -1);
 
   // Among independent tasks, only two per machine can be next.
   const { tasks, machines, times, release } = instance;
-  const plan = new Plan(instance);
+  const partial = new PartialSchedule(instance);
   const placed = new Uint8Array(tasks);
   const contenders = contendersOf(instance, placed);
   const next = { task: 0, machine: 0, finish: Infinity };
   const consider = (task: number, machine: number): void => {
     if (task === NO_TASK) return;
-    const finish = Math.max(plan.freeAt[machine]!, release?.[task] ?? 0) + times[task * machines + machine]!;
+    const finish = Math.max(partial.freeAt[machine]!, release?.[task] ?? 0) + times[task * machines + machine]!;
     if (finish < next.finish || (finish === next.finish && task < next.task))
       Object.assign(next, { task, machine, finish });
   };
   for (let step = 0; step < tasks; step++) {
     next.finish = Infinity;
     for (let machine = 0; machine < machines; machine++) {
-      consider(contenders[machine]!.released(plan.freeAt[machine]!), machine);
-      consider(contenders[machine]!.coming(plan.freeAt[machine]!), machine);
+      consider(contenders[machine]!.released(partial.freeAt[machine]!), machine);
+      consider(contenders[machine]!.coming(partial.freeAt[machine]!), machine);
     }
     placed[next.task] = 1;
-    plan.place(next.task, next.machine, next.finish);
+    partial.place(next.task, next.machine, next.finish);
   }
-  return plan.schedule;
+  return partial.schedule;
 }

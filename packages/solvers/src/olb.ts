@@ -1,10 +1,11 @@
 import { defineSolver } from "@sweeplab/scheduling";
-import { arrivalOrder, placeInTurn, RULE_DETAILS } from "./rules/plan.ts";
+import { arrivalOrder, placeInTurn, RULE_DETAILS } from "./rules/partial-schedule.ts";
 
 export const olb = defineSolver({
   name: "olb",
   description: "Opportunistic load balancing: each task in arrival order goes to the first free machine",
   details: ["As compared by Braun et al. (2001). Ties go to the lowest index.", RULE_DETAILS],
   deterministic: true,
-  solve: ({ instance }) => placeInTurn(instance, arrivalOrder(instance), (plan, _, machine) => plan.freeAt[machine]!),
+  solve: ({ instance }) =>
+    placeInTurn(instance, arrivalOrder(instance), (partial, _, machine) => partial.freeAt[machine]!),
 });

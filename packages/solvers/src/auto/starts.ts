@@ -2,7 +2,7 @@ import { dualWeights, type Instance, orderBy, perInstance, type Schedule } from 
 import { heftSchedule } from "../heft.ts";
 import { minMinSchedule } from "../min-min.ts";
 import { ruleOrder } from "../operators/ordering.ts";
-import { byFinish, lowestOf, placeInTurn } from "../rules/plan.ts";
+import { byFinish, lowestOf, placeInTurn } from "../rules/partial-schedule.ts";
 import { reordered } from "./orders.ts";
 import type { Search } from "./search.ts";
 import { busyRates, hasAny, makespanFloor, makespanRate } from "./terms.ts";

@@ -1,6 +1,6 @@
 import type { Instance } from "@sweeplab/scheduling";
 import FlatQueue from "flatqueue";
-import { arrivalOrder } from "./plan.ts";
+import { arrivalOrder } from "./partial-schedule.ts";
 import { ascendingIndexes } from "./sorting.ts";
 
 export const NO_TASK = -1;

@@ -1,48 +1,69 @@
 import { childrenOf, type Instance, parentsOf } from "@sweeplab/scheduling";
-import { NO_OFFER, type Offer, Offers, type ReadyTasks, type Urgency } from "./offers.ts";
-import { type OrderedSchedule, Plan } from "./plan.ts";
-import { TaskTree } from "./task-tree.ts";
+import type { OrderedSchedule, PartialSchedule } from "./partial-schedule.ts";
 
-/** Up to about this many ready tasks, looking at each is quicker than keeping a tree. */
-const SCANNED_TASKS = 1000;
+const NO_TWIN = -1;
 
-/** Places the most urgent task where it finishes soonest, until none is left. `scanUpTo` changes only the speed. */
-export function placeGreedily(instance: Instance, urgency: Urgency, scanUpTo = SCANNED_TASKS): OrderedSchedule {
-  const offers = new Offers(new Plan(instance), urgency);
+/** A task that could be placed next. With no task given, it loses to every other. */
+export class Choice {
+  urgency = -Infinity;
+
+  constructor(public task = 0x7fffffff) {}
+
+  /** Among equals, the task with the lowest index goes first. */
+  losesTo(urgency: number, task: number): boolean {
+    return urgency > this.urgency || (urgency === this.urgency && task < this.task);
+  }
+
+  /** Becomes this task, if that is more urgent. */
+  consider(urgency: number, task: number): void {
+    if (!this.losesTo(urgency, task)) return;
+    this.urgency = urgency;
+    this.task = task;
+  }
+}
+
+/** A rule's view of the tasks whose parents are placed. */
+export interface ReadyTasks {
+  add(task: number): void;
+  /** Places the most urgent one where it finishes soonest, and returns it. */
+  placeNext(): number;
+}
+
+/** Completes an empty schedule, handing each task to `ready` as soon as it could be next. */
+export function placeGreedily({ instance, schedule }: PartialSchedule, ready: ReadyTasks): OrderedSchedule {
   const children = childrenOf(instance);
   const { first } = parentsOf(instance);
   const waitingFor = first.subarray(1).map((end, task) => end - first[task]!);
-  let ready: ReadyTasks = new TaskList(offers);
-  for (const [task, parents] of waitingFor.entries()) if (parents === 0) ready.add(offers.open(task));
+  // Of tasks that are alike the lowest always wins, so each waits for the one before.
+  const twins = nextTwins(instance, waitingFor);
+  for (const twin of twins) if (twin !== NO_TWIN) waitingFor[twin]!++;
+  for (const [task, count] of waitingFor.entries()) if (count === 0) ready.add(task);
 
-  while (ready.size > 0) {
-    if (ready instanceof TaskList && ready.size > scanUpTo) ready = new TaskTree(offers, ready.all);
-    const offer = ready.takeMostUrgent();
-    offers.accept(offer);
-    for (const child of children.task.subarray(children.first[offer.task], children.first[offer.task + 1])) {
-      if (--waitingFor[child]! === 0) ready.add(offers.open(child));
+  for (let step = 0; step < instance.tasks; step++) {
+    const task = ready.placeNext();
+    if (twins[task] !== NO_TWIN) ready.add(twins[task]!);
+    for (let slot = children.first[task]!; slot < children.first[task + 1]!; slot++) {
+      if (--waitingFor[children.task[slot]!]! === 0) ready.add(children.task[slot]!);
     }
   }
-  return offers.plan.schedule;
+  return schedule;
 }
 
-class TaskList implements ReadyTasks {
-  readonly all: Offer[] = [];
-
-  constructor(private readonly offers: Offers) {}
-
-  get size(): number {
-    return this.all.length;
+/** Per task without parents: a later one with the same times and release. */
+function nextTwins({ tasks, machines, times, release }: Instance, parentCounts: Int32Array): Int32Array {
+  const rowOf = (task: number): Float64Array => times.subarray(task * machines, (task + 1) * machines);
+  const weights = Float64Array.from({ length: machines }, (_, machine) => Math.sin(machine + 1));
+  const twins = new Int32Array(tasks).fill(NO_TWIN);
+  const lastByDigest = new Map<number, number>();
+  for (let task = 0; task < tasks; task++) {
+    if (parentCounts[task]! > 0) continue;
+    let digest = release?.[task] ?? 0;
+    for (let machine = 0; machine < machines; machine++)
+      digest += weights[machine]! * times[task * machines + machine]!;
+    const last = lastByDigest.get(digest);
+    lastByDigest.set(digest, task);
+    if (last === undefined || release?.[last] !== release?.[task]) continue;
+    if (rowOf(last).every((time, machine) => time === times[task * machines + machine])) twins[last] = task;
   }
-
-  add(offer: Offer): void {
-    this.all.push(offer);
-  }
-
-  takeMostUrgent(): Offer {
-    const best = this.offers.bestOf(NO_OFFER, this.all);
-    this.all[this.all.indexOf(best)] = this.all.at(-1)!;
-    this.all.pop();
-    return best;
-  }
+  return twins;
 }

@@ -1,5 +1,5 @@
 import { type Instance, orderBy } from "@sweeplab/scheduling";
-import { lowestOf, type OrderedSchedule, Plan } from "./plan.ts";
+import { lowestOf, type OrderedSchedule, PartialSchedule } from "./partial-schedule.ts";
 
 /** The times at which one machine has nothing to do, in order. The last stretch never ends. */
 class IdleStretches {
@@ -45,21 +45,24 @@ export function insertByRank(
   pinned?: ReadonlyMap<number, number>,
   surcharge: (task: number, machine: number) => number = () => 0,
 ): OrderedSchedule {
-  const plan = new Plan(instance);
+  const partial = new PartialSchedule(instance);
   const idle = Array.from({ length: instance.machines }, () => new IdleStretches());
   const startOn = (task: number, machine: number): number =>
-    idle[machine]!.startOf(plan.readyOn(task, machine), plan.timeOn(task, machine));
+    idle[machine]!.startOf(partial.readyOn(task, machine), partial.timeOn(task, machine));
   // Unlike its start, a task's middle also sorts one of no length before the task that follows it.
   const middles = new Float64Array(instance.tasks);
   const keys = ranks.map((rank) => -rank);
   for (const task of orderBy(instance, keys)) {
     const machine =
       pinned?.get(task) ??
-      lowestOf(instance.machines, (other) => startOn(task, other) + plan.timeOn(task, other) + surcharge(task, other));
-    const [start, time] = [startOn(task, machine), plan.timeOn(task, machine)];
+      lowestOf(
+        instance.machines,
+        (other) => startOn(task, other) + partial.timeOn(task, other) + surcharge(task, other),
+      );
+    const [start, time] = [startOn(task, machine), partial.timeOn(task, machine)];
     idle[machine]!.occupy(start, time);
-    plan.place(task, machine, start + time);
+    partial.place(task, machine, start + time);
     middles[task] = start + time / 2;
   }
-  return { assignment: plan.schedule.assignment, order: orderBy(instance, middles) };
+  return { assignment: partial.schedule.assignment, order: orderBy(instance, middles) };
 }

@@ -1,5 +1,5 @@
 import { Extremes, leavesOfTasks, ROOT } from "./boxes.ts";
-import { NO_OFFER, type Offer, type Offers, type ReadyTasks } from "./offers.ts";
+import { NO_OFFER, type Offer, type OfferSet, type Offers } from "./offers.ts";
 
 const LEAF_TASKS = 24;
 
@@ -7,8 +7,7 @@ const LEAF_TASKS = 24;
  * The ready tasks in a k-d tree, searched by branch and bound, which passes over many alike at once.
  * Rounding keeps sums in order, so the bounds hold exactly and the choice is that of a plain scan.
  */
-export class TaskTree implements ReadyTasks {
-  size = 0;
+export class TaskTree implements OfferSet {
   private readonly firstLeaf: number;
   private readonly leafOf: Int32Array;
   /** From `firstLeaf` on. */
@@ -23,7 +22,7 @@ export class TaskTree implements ReadyTasks {
     private readonly offers: Offers,
     ready: readonly Offer[],
   ) {
-    const { instance } = offers.plan;
+    const { instance } = offers.partial;
     this.firstLeaf = 1 << (32 - Math.clz32(Math.ceil(instance.tasks / LEAF_TASKS) - 1));
     const boxes = 2 * this.firstLeaf;
     this.leafOf = leavesOfTasks(instance, this.firstLeaf);
@@ -37,7 +36,6 @@ export class TaskTree implements ReadyTasks {
 
   add(offer: Offer): void {
     const { task } = offer;
-    this.size++;
     this.leaves[this.leafOf[task]! - this.firstLeaf]!.push(offer);
     for (let box = this.leafOf[task]!; box >= ROOT; box >>= 1) {
       this.lowestTask[box] = Math.min(this.lowestTask[box]!, task);
@@ -50,7 +48,6 @@ export class TaskTree implements ReadyTasks {
     const leaf = this.leafOf[best.task]!;
     const others = this.leaves[leaf - this.firstLeaf]!;
     others.splice(others.indexOf(best), 1);
-    this.size--;
     this.shrink(leaf, others);
     return best;
   }
@@ -84,26 +81,20 @@ export class TaskTree implements ReadyTasks {
     return this.search(2 * box + 1 - likelier, Math.min(left, right), found);
   }
 
+  /** The urgency of a task at the box's most urgent corner. */
   private boundOf(box: number): number {
     if (this.lowestTask[box] === NO_OFFER.task) return -Infinity;
-    const { first, second } = this.offers.urgency;
-    return (second && this.finishOf(box, "most", 1)) + first * this.finishOf(box, first > 0 ? "most" : "least", 0);
-  }
-
-  /** The soonest finish (place 0) or the next soonest (place 1) of a task at one corner of the box. */
-  private finishOf(box: number, corner: "least" | "most", place: 0 | 1): number {
-    const { freeAt } = this.offers.plan;
+    const { sign, partial } = this.offers;
+    const { freeAt } = partial;
+    const corner = sign > 0 ? "most" : "least";
     const times = this.time[corner];
     const earliest = this.earliest?.[corner];
     let soonest = Infinity;
-    let next = Infinity;
     for (let machine = 0, at = box * freeAt.length; machine < freeAt.length; machine++, at++) {
       let finish = freeAt[machine]! + times[at]!;
       if (earliest !== undefined && earliest[at]! > finish) finish = earliest[at]!;
-      if (finish >= next) continue;
-      next = Math.max(finish, soonest);
       if (finish < soonest) soonest = finish;
     }
-    return place === 0 ? soonest : next;
+    return sign * soonest;
   }
 }

@@ -1,6 +1,6 @@
 import { dualWeights, type Instance } from "@sweeplab/scheduling";
 import { ruleOrder } from "../../operators/ordering.ts";
-import { lowestOf } from "../../rules/plan.ts";
+import { lowestOf } from "../../rules/partial-schedule.ts";
 import { reordered } from "../orders.ts";
 import { ROUNDING, type Search } from "../search.ts";
 import { leastCharge, makespanFloor } from "../terms.ts";
