@@ -93,7 +93,7 @@ export class Intake {
       const queues = this.roster.inTurn().map(({ manifest }) => manifest.queue);
       const waited =
         queues.length === 0 || this.stopping.aborted ? sleep(UNEMPLOYED_MS) : this.queue.waitForWork(queues, IDLE_MS);
-      waited.catch(() => sleep(IDLE_MS)).then(wake);
+      waited.catch(() => sleep(IDLE_MS, undefined, { signal: this.stopping })).then(wake, wake);
     }).finally(() => {
       this.waiting = undefined;
     });

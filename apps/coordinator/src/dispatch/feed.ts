@@ -6,7 +6,7 @@ import { CostModel } from "./cost-model.ts";
 import type { Claimant, Ledger, Pending } from "./ledger.ts";
 
 /** Long enough to hide a round trip and a commit, short enough to lose little and to end evenly. */
-const BATCH_SECONDS = 0.15;
+const BATCH_SECONDS = 0.25;
 
 /** A trial that has been lost this often travels alone, so that it takes no other down with it. */
 const LOSSES_TO_ISOLATE = 2;

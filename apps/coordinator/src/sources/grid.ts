@@ -11,6 +11,9 @@ import {
 import { type Block, gridOrder } from "./grid-order.ts";
 import { baseOf, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
 
+/** Looked up in one transaction, since opening one costs more than a lookup does. */
+const TRIALS_PER_DRAW = 500;
+
 /** Every given configuration on every instance and seed of an extent: a grid search, or a confirmation. */
 export class GridSource implements TrialSource {
   readonly isFixed = true;
@@ -42,20 +45,18 @@ export class GridSource implements TrialSource {
 
   draw(): Trial[] | undefined {
     if (this.tally.done >= this.tally.planned) return undefined;
-    const next = this.blocks.next();
-    if (next.done) return undefined;
-    const { attempts, instances, answers } = this.context;
-    const configuration = this.configurations[next.value.configuration]!;
-    const instance = instances[this.extent.firstInstance + next.value.instance]!;
-    const firstSeed = this.extent.firstSeed + next.value.firstSeed;
-    const lastSeed = this.extent.firstSeed + next.value.lastSeed;
-    const cell = { configuration: configuration.id, instance: instance.id, firstSeed, lastSeed };
-    if (this.isResumed && attempts.succeededIn(cell) > lastSeed - firstSeed) return [];
-    const answered = new Set(attempts.ofCell(cell).flatMap((attempt) => (answers(attempt) ? attempt.seed : [])));
-    const missing: Trial[] = [];
-    for (let seed = firstSeed; seed <= lastSeed; seed++) {
-      if (!answered.has(seed)) missing.push({ configuration, instance, seed });
+    const blocks: Block[] = [];
+    for (let trials = 0; trials < TRIALS_PER_DRAW; ) {
+      const { done, value: block } = this.blocks.next();
+      if (done) break;
+      blocks.push(block);
+      trials += block.lastSeed - block.firstSeed + 1;
     }
+    if (blocks.length === 0) return undefined;
+    const missing: Trial[] = [];
+    this.context.store.read(() => {
+      for (const block of blocks) this.addMissing(block, missing);
+    });
     return missing;
   }
 
@@ -66,5 +67,20 @@ export class GridSource implements TrialSource {
   finalists(count: number): Params[] {
     if (this.configurations.length <= count) return this.configurations.map(({ params }) => params);
     return bestParams(this.context.store, this.lane, count);
+  }
+
+  private addMissing(block: Block, missing: Trial[]): void {
+    const { attempts, instances, answers } = this.context;
+    const configuration = this.configurations[block.configuration]!;
+    const instance = instances[this.extent.firstInstance + block.instance]!;
+    const firstSeed = this.extent.firstSeed + block.firstSeed;
+    const lastSeed = this.extent.firstSeed + block.lastSeed;
+    const cell = { configuration: configuration.id, instance: instance.id, firstSeed, lastSeed };
+    if (this.isResumed && attempts.succeededIn(cell) > lastSeed - firstSeed) return;
+    const stored = attempts.ofCell(cell);
+    const answered = stored.length > 0 ? new Set(stored.filter(answers).map(({ seed }) => seed)) : undefined;
+    for (let seed = firstSeed; seed <= lastSeed; seed++) {
+      if (!answered?.has(seed)) missing.push({ configuration, instance, seed });
+    }
   }
 }

@@ -5,10 +5,10 @@ import type { Activity, Assignment, FromSolverProcess, ToSolverProcess } from ".
 import { TrialRunner } from "./trial-runner.ts";
 
 /** A report wakes the worker, which on a busy host takes the core away for a while. So quick trials share one. */
-const REPORT_MS = 50;
+const REPORT_MS = 100;
 
 /** A batch that has run this long was misjudged: its other trials go back, for other workers to share. */
-const OVERRUN_MS = 600;
+const OVERRUN_MS = 750;
 
 /** How much longer than expected a trial may turn out. */
 const CAUTION = 1.5;
