@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
 import Database from "better-sqlite3";
+import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { project, until } from "./support/product.ts";
 import { cloud, smallSweep } from "./support/sweeps.ts";
@@ -161,6 +162,19 @@ describe("confirm", () => {
     expect(await query(reused)).toEqual([{ solver: "min-min" }]);
     expect(await query("SELECT DISTINCT stage FROM results WHERE held_out")).toEqual([{ stage: "confirm" }]);
   });
+
+  it("takes the finalists of each entry under each budget from its own ranking", async () => {
+    const solvers = ["ga", "pso"].map((solver) => ({ solver, params: { population: [4, 6, 8, 10, 12] } }));
+    const changes = { solvers, budget: { evaluations: [20, 200] }, confirm: { finalists: 2, seeds: 2 } };
+    const { run, query } = project({ "s.yaml": smallSweep(changes) });
+    expect(await run("s.yaml")).toMatchObject({ ran: 2 * 2 * 2 * (5 * 3 + 2 * 2) });
+    expect(await run("s.yaml")).toMatchObject({ ran: 0 });
+    const places = `SELECT *, row_number() OVER (PARTITION BY solver, budget ORDER BY rank) AS place
+      FROM ranking WHERE stage = 'search'`;
+    expect(await query("SELECT configuration FROM ranking WHERE stage = 'confirm' ORDER BY 1")).toEqual(
+      await query(`SELECT configuration FROM (${places}) WHERE place <= 2 ORDER BY 1`),
+    );
+  });
 });
 
 describe("reading results", () => {
@@ -228,6 +242,24 @@ describe("reading results", () => {
     for (const format of ["csv", "sqlite"]) {
       expect((await user.sweeplab("export", "small", "--format", format, "--out", "sweeplab.db")).exitCode).toBe(2);
     }
+  });
+
+  it("writes through a link or a pipe, and keeps a private file private", async () => {
+    const { run, sweeplab, path } = project({ "s.yaml": smallSweep(), "private.csv": "" });
+    await run("s.yaml");
+    const { stdout: csv } = await sweeplab("export", "small");
+    chmodSync(path("private.csv"), 0o600);
+    symlinkSync("private.csv", path("link.csv"));
+    await sweeplab("export", "small", "--out", "link.csv");
+    expect(readFileSync(path("private.csv"), "utf8").trim()).toBe(csv);
+    expect(statSync(path("private.csv")).mode & 0o777).toBe(0o600);
+
+    await execa("mkfifo", [path("pipe")]);
+    const [{ stdout }] = await Promise.all([
+      execa("cat", [path("pipe")]),
+      sweeplab("export", "small", "--out", "pipe"),
+    ]);
+    expect([stdout, statSync(path("pipe")).isFIFO()]).toEqual([csv, true]);
   });
 
   it("lists solvers and their parameters", async () => {

@@ -1,28 +1,46 @@
 import { once } from "node:events";
-import { createWriteStream } from "node:fs";
-import { open, rename, rm } from "node:fs/promises";
+import { createWriteStream, type WriteStream } from "node:fs";
+import { open, realpath, rename, rm, stat } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { InputError } from "@sweeplab/library";
 
 const SQLITE_HEADER = "SQLite format 3";
 
+type Write = (out: Writable) => Promise<void>;
+
 /** Hands `write` the file at `path`, or standard output. The file is replaced only once the new one is whole. */
-export async function writeOutput(path: string | undefined, write: (out: Writable) => Promise<void>): Promise<void> {
-  if (path === undefined || path === "-") return write(process.stdout);
-  await refuseDatabase(path);
+export async function writeOutput(path: string | undefined, write: Write): Promise<void> {
+  if (path === undefined || path === "-" || path === "/dev/stdout") return write(process.stdout);
+  try {
+    const existing = await stat(path).catch(() => undefined);
+    // Renaming onto a pipe, a device or a link would put a plain file in its place.
+    if (existing && !existing.isFile()) return await writeTo(createWriteStream(path), write);
+    await refuseDatabase(path);
+    await replaceFile(existing ? await realpath(path) : path, existing?.mode, write);
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    throw syscall ? new InputError(`cannot write ${path} (${code}); check the folder and its free space`) : error;
+  }
+}
+
+async function replaceFile(path: string, mode: number | undefined, write: Write): Promise<void> {
   const partial = `${path}.${process.pid}.part`;
-  const out = createWriteStream(partial);
+  try {
+    await writeTo(createWriteStream(partial, { mode }), write);
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+async function writeTo(out: WriteStream, write: Write): Promise<void> {
   try {
     await once(out, "open");
     await write(out);
     await finished(out.end());
-    await rename(partial, path);
-  } catch (error) {
+  } finally {
     out.destroy();
-    await rm(partial, { force: true });
-    const { code, syscall } = error as NodeJS.ErrnoException;
-    throw syscall ? new InputError(`cannot write ${path} (${code}); check the folder and its free space`) : error;
   }
 }
 
