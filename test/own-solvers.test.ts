@@ -114,6 +114,18 @@ describe("identity", () => {
     expect(await values(user)).toEqual([2]);
   });
 
+  test("sees an edit to a script inside a longer word, and names the data that it cannot follow", async () => {
+    const user = project({ "n.sh": "echo 1", "log.txt": "" });
+    const command = ["sh", "-c", `echo x >> ${user.path("log.txt")}; sh '${user.path("n.sh")}'`];
+    user.write("sweep.yaml", customSweep([{ name: "mine", command }]));
+    const { stderr } = await user.sweeplab("run", "sweep.yaml");
+    expect(stderr).toContain(`${user.path("log.txt")} counts by name alone`);
+    expect(await user.run("sweep.yaml")).toMatchObject({ ran: 0 });
+    user.write("n.sh", "echo 2");
+    await user.run("sweep.yaml");
+    expect(await values(user)).toEqual([2]);
+  });
+
   test("a solver that runs in place sees its folder, and changes only with its version", async () => {
     const sweep = (version) => customSweep([{ name: "mine", command: ["cat", "n"], inPlace: true, version }]);
     const user = project({ "sweep.yaml": sweep(1), n: "1" });

@@ -2,6 +2,8 @@ import { dirname, isAbsolute, relative } from "node:path";
 import {
   type EntryContext,
   type Files,
+  hashBytes,
+  hashData,
   InputError,
   isFile,
   type Path,
@@ -16,6 +18,7 @@ import { checkTemplate, placeholdersIn } from "./template.ts";
 
 const SCRIPT = /\.(py|[cm]?[jt]s|sh|bash|r|jl|rb|pl|lua|php|m|jar)$/i;
 const INSTALLED = /(^|\/)s?bin$/;
+const ABSOLUTE_PATH = /(?<=^|[\s"'=;&|(<])\/[^\s"';&|()<>]+/g;
 
 export async function prepareCommand(entry: UserEntry, { files }: EntryContext): Promise<PreparedSolver> {
   const { name, params = {}, persistent, deterministic } = entry;
@@ -33,14 +36,25 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
   await shipment.addDeclared(entry.files);
   const command = entry.inPlace ? written : await shipNamedFiles(written, files, shipment);
   await checkProgram(command[0]!, files);
+  const outside = entry.inPlace ? [] : await filesOutside(command, files);
+  const scripts = await hashesOf(
+    outside.filter((path) => SCRIPT.test(path)),
+    files,
+  );
+  const version = scripts.length > 0 ? hashData([entry.version, scripts]) : entry.version;
   const start: CommandStart = { command, persistent, deterministic };
   const unused = persistent || used.has("params") ? [] : Object.keys(declared).filter((key) => !used.has(key));
   return {
     name,
-    ref: shipment.refer("command", start, entry),
+    ref: shipment.refer("command", start, { folder: entry.folder, version }),
     deterministic: deterministic ?? false,
     blobs: shipment.blobs,
-    notes: unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
+    notes: [
+      ...unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
+      ...outside
+        .filter((path) => !SCRIPT.test(path))
+        .map((path) => `${path} counts by name alone; if it is an input, write it relative to the sweep file`),
+    ],
   };
 }
 
@@ -90,6 +104,23 @@ async function relocate(path: string, isProgram: boolean, files: Files): Promise
   if (!(await isFile(files, near))) return path;
   return isProgram && !near.includes("/") ? `./${near}` : near;
 }
+
+/** The files here that arguments still name by absolute path, also inside a longer word, as after `sh -c`. */
+async function filesOutside([, ...rest]: readonly string[], files: Files): Promise<string[]> {
+  const found: string[] = [];
+  for (const path of new Set(rest.flatMap((word) => word.match(ABSOLUTE_PATH) ?? []))) {
+    if (SCRIPT.test(path) && (files.folder === undefined || placeholdersIn(path).length > 0)) {
+      throw unseen(path, ["command"]);
+    }
+    const isInstalled = INSTALLED.test(dirname(path)) && !SCRIPT.test(path);
+    if (files.folder !== undefined && !isInstalled && (await isFile(files, path))) found.push(path);
+  }
+  return found;
+}
+
+/** A script that cannot be moved into the snapshot still makes new trials when it is edited. Data might be an output. */
+const hashesOf = (scripts: string[], files: Files): Promise<string[]> =>
+  Promise.all(scripts.map(async (path) => hashBytes(await files.read(path))));
 
 /** Whether a program is on PATH is for each worker to find out. */
 async function checkProgram(program: string, files: Files): Promise<void> {
