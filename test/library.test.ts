@@ -30,6 +30,22 @@ test("a script runs a sweep and reads its results", async () => {
   expect([stdout, stderr]).toEqual([expect.stringMatching(/ran 48 of 48 trials.*'min-min'.*Rank/s), ""]);
 });
 
+test("a script's unusable options are refused before anything is written", async () => {
+  const script = `import { existsSync } from "node:fs";
+    import { runSweep, runWorker } from "sweeplab";
+    const sweep = { instances: [{ generate: "cloud", tasks: 5, mips: [1, 2] }], solvers: [{ solver: "fcfs" }] };
+    const calls = [runSweep(sweep, { cores: NaN }), runSweep(sweep, { memory: "2" }), runWorker({ cores: 0 })];
+    for (const { reason } of await Promise.allSettled(calls)) console.log(reason.name, reason.message);
+    console.log(existsSync("sweeplab.db"));`;
+  const { run } = await consumer({ "script.mjs": script });
+  expect((await run("node", "script.mjs")).stdout.split("\n")).toEqual([
+    "InputError cores: received NaN; give a whole number, at least 0",
+    'InputError memory: received "2"; give a number of megabytes',
+    "InputError cores: received 0; give a whole number, at least 1",
+    "false",
+  ]);
+});
+
 test("the published declarations check a consumer's code, and the contract its solver", async () => {
   const { run } = await consumer({
     "tsconfig.json": {

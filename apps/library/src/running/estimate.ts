@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
 import { type Batch, hashData, Random, type Result } from "@sweeplab/core";
-import { sum } from "@sweeplab/stats";
+import { mean, sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { memoryShare, SolverProcess } from "@sweeplab/worker";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { SOLVER_SCRIPT } from "./local-worker.ts";
+import { checkResources } from "./options.ts";
 import type { RunOptions } from "./run.ts";
 import { draftOf, type Sweep } from "./source.ts";
 
@@ -43,6 +44,7 @@ interface Sampling {
 /** Counts a sweep's trials and times a random few of them. Nothing is written. */
 export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Promise<Estimate> {
   const { db = DEFAULT_DATABASE, retryFailed = false } = options;
+  checkResources(options, 0);
   const draft = await draftOf(sweep);
   const cores = options.cores || (draft.cores ?? defaultCores());
   if (options.cores !== 0) checkPrograms(draft.plan.entries);
@@ -69,7 +71,7 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
     const each =
       warm.length > 0 ? mean(warm.map((result) => result.seconds)) : Math.max(cutShort, lane.budget.seconds ?? 0);
     seconds += (missing * (each + STORING_SECONDS) * Math.min(lane.entry.cores, cores)) / cores;
-    bytes += missing * (ROW_BYTES + mean(results.map(extraBytes)));
+    bytes += missing * (ROW_BYTES + (results.length > 0 ? mean(results.map(extraBytes)) : 0));
   }
   return {
     sweep: draft.name,
@@ -139,5 +141,3 @@ function describeFailures({ lane, results }: Sampling): string[] {
 function extraBytes({ trace = [], solution = "", reported = "", error = "" }: Result): number {
   return 8 * trace.length + solution.length + reported.length + error.length;
 }
-
-const mean = (values: number[]): number => (values.length === 0 ? 0 : sum(values) / values.length);

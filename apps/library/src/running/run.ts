@@ -8,6 +8,7 @@ import { catalog } from "../catalog.ts";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { checkSomeoneWorks, openBroker } from "./broker.ts";
 import { bytesOf, createWorker } from "./local-worker.ts";
+import { checkResources } from "./options.ts";
 import { draftOf, type Sweep } from "./source.ts";
 
 /** Without Redis no other worker can step in for a host that cannot run trials. */
@@ -82,6 +83,7 @@ async function withSweep(
   revisionOf: (store: Store) => Promise<Revision>,
 ): Promise<RunSummary> {
   const { db = DEFAULT_DATABASE, redis, cores = defaultCores() } = options;
+  checkResources(options, 0);
   checkSomeoneWorks(cores, redis);
   const startedAt = performance.now();
   const cleanUp: (() => unknown)[] = [];

@@ -6,6 +6,7 @@ import { Store } from "@sweeplab/store";
 import { defaultCores } from "../defaults.ts";
 import { openBroker } from "./broker.ts";
 import { bytesOf, createWorker } from "./local-worker.ts";
+import { checkResources } from "./options.ts";
 
 /** Schedulers usually kill a job 10 to 30 s after asking it to end. */
 const GRACE_SECONDS = 4;
@@ -32,6 +33,7 @@ export interface WorkOptions {
 /** Serves every run on a Redis until told to leave. */
 export async function runWorker(options: WorkOptions): Promise<void> {
   const { db, healthFile, cores = defaultCores(), allowCode = false, signal, log = () => {} } = options;
+  checkResources(options, 1);
   // A wrong file is refused now. A missing one may yet be made by a coordinator that starts later.
   if (db !== undefined && existsSync(db)) Store.open(db, { create: true }).close();
   await touch(healthFile).catch((error: unknown) => {

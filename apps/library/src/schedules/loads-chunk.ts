@@ -4,14 +4,14 @@ import { solutionFor } from "../replay.ts";
 import { loadsOf, type MachineLoad } from "./describe.ts";
 
 /** All that it takes to find some trials' loads, without the database. */
-export interface LoadsBatch {
+export interface LoadsChunk {
   revision: Revision;
   trials: Replayable[];
   /** By hash. */
   instances: Map<string, Uint8Array>;
 }
 
-export async function loadsOfBatch({ revision, trials, instances }: LoadsBatch): Promise<MachineLoad[][]> {
+export async function loadsOfChunk({ revision, trials, instances }: LoadsChunk): Promise<MachineLoad[][]> {
   const loads: MachineLoad[][] = [];
   let last: { hash: string; instance: Instance } | undefined;
   for (const trial of trials) {

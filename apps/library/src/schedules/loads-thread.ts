@@ -1,5 +1,5 @@
 // The program of the threads that `export --loads` starts.
 import workerpool from "workerpool";
-import { loadsOfBatch } from "./loads-batch.ts";
+import { loadsOfChunk } from "./loads-chunk.ts";
 
-workerpool.worker({ loadsOfBatch });
+workerpool.worker({ loadsOfChunk });

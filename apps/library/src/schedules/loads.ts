@@ -5,14 +5,14 @@ import { type Revision, type Rows, readBlob, type Store, successfulTrialsOf } fr
 import workerpool from "workerpool";
 import { defaultCores } from "../defaults.ts";
 import type { MachineLoad } from "./describe.ts";
-import { type LoadsBatch, loadsOfBatch } from "./loads-batch.ts";
+import { type LoadsChunk, loadsOfChunk } from "./loads-chunk.ts";
 
 const THREAD_SCRIPT = fileURLToPath(new URL("./loads-thread.js", import.meta.url));
 
-const BATCH_LIMITS = { trials: 200, seconds: 0.2, bytes: 16_000_000 };
+const CHUNK_LIMITS = { trials: 200, seconds: 0.2, bytes: 16_000_000 };
 
-interface Batch {
-  work: LoadsBatch;
+interface Chunk {
+  work: LoadsChunk;
   /** Per trial: the cells that start its rows. */
   cells: unknown[][];
   /** What running the trials again should take, and the size of their instances. */
@@ -29,7 +29,7 @@ export async function* loadPages(store: Store, revision: Revision, columns: stri
   if (plan.problem.name !== scheduling.name) {
     throw new InputError(`${sweep} has no machines to give loads of: its problem is ${plan.problem.name}`);
   }
-  const pageOf = async ({ cells }: Batch, loads: PromiseLike<MachineLoad[][]>): Promise<Rows> => ({
+  const pageOf = async ({ cells }: Chunk, loads: PromiseLike<MachineLoad[][]>): Promise<Rows> => ({
     columns: [...columns, "machine", "tasks", "busy", "finish"],
     rows: (await loads).flatMap((machines, index) =>
       machines.map(({ id, tasks, busy, finish }) => [...cells[index]!, id, tasks, busy, finish]),
@@ -39,10 +39,10 @@ export async function* loadPages(store: Store, revision: Revision, columns: stri
   const pool = workerpool.pool(THREAD_SCRIPT, { maxWorkers: cores, workerType: "thread" });
   const pending: Promise<Rows>[] = [];
   try {
-    for (const batch of batchesOf(store, revision, columns)) {
+    for (const chunk of chunksOf(store, revision, columns)) {
       // Quick trials cost less than writing their rows, so a thread would gain nothing.
-      const isSlow = cores > 1 && batch.seconds >= BATCH_LIMITS.seconds;
-      const page = pageOf(batch, isSlow ? inThread(pool, batch.work) : loadsOfBatch(batch.work));
+      const isSlow = cores > 1 && chunk.seconds >= CHUNK_LIMITS.seconds;
+      const page = pageOf(chunk, isSlow ? inThread(pool, chunk.work) : loadsOfChunk(chunk.work));
       // Its failure is thrown when its turn comes.
       page.catch(() => {});
       if (pending.push(page) > 2 * cores) yield await pending.shift()!;
@@ -53,38 +53,38 @@ export async function* loadPages(store: Store, revision: Revision, columns: stri
   }
 }
 
-async function inThread(pool: workerpool.Pool, work: LoadsBatch): Promise<MachineLoad[][]> {
+async function inThread(pool: workerpool.Pool, work: LoadsChunk): Promise<MachineLoad[][]> {
   try {
-    return await pool.exec("loadsOfBatch", [work]);
+    return await pool.exec("loadsOfChunk", [work]);
   } catch (error) {
     throw error instanceof Error && error.name === "InputError" ? new InputError(error.message) : error;
   }
 }
 
-function* batchesOf(store: Store, whole: Revision, columns: string[]): Generator<Batch> {
-  // Each batch is copied to its thread, which needs neither of these.
+function* chunksOf(store: Store, whole: Revision, columns: string[]): Generator<Chunk> {
+  // Each chunk is copied to its thread, which needs neither of these.
   const revision = { ...whole, definition: "", plan: { ...whole.plan, instances: [] } };
-  const empty = (): Batch => ({
+  const empty = (): Chunk => ({
     work: { revision, trials: [], instances: new Map() },
     cells: [],
     seconds: 0,
     bytes: 0,
   });
-  let batch = empty();
+  let chunk = empty();
   for (const { trial, seconds, cells } of successfulTrialsOf(store, revision.id, columns)) {
-    const { instances, trials } = batch.work;
+    const { instances, trials } = chunk.work;
     if (!instances.has(trial.instanceHash)) {
       const content = readBlob(store, trial.instanceHash);
       instances.set(trial.instanceHash, content);
-      batch.bytes += content.length;
+      chunk.bytes += content.length;
     }
     trials.push(trial);
-    batch.cells.push(cells);
-    if (trial.solution === null) batch.seconds += seconds;
-    if (trials.length < BATCH_LIMITS.trials && batch.seconds < BATCH_LIMITS.seconds && batch.bytes < BATCH_LIMITS.bytes)
+    chunk.cells.push(cells);
+    if (trial.solution === null) chunk.seconds += seconds;
+    if (trials.length < CHUNK_LIMITS.trials && chunk.seconds < CHUNK_LIMITS.seconds && chunk.bytes < CHUNK_LIMITS.bytes)
       continue;
-    yield batch;
-    batch = empty();
+    yield chunk;
+    chunk = empty();
   }
-  yield batch;
+  yield chunk;
 }
