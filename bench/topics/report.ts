@@ -6,7 +6,7 @@ import {
   type Extent,
   findRevision,
   RequestWriter,
-  requestedConfigurations,
+  StageReader,
   Store,
   setPlanned,
   tallyRevision,
@@ -76,7 +76,7 @@ function fillGrid(path: string, extent: Extent): number {
   const store = Store.open(path);
   const { id: revision, plan } = findRevision(store, "large");
   const lane = { revision, stage: "search", entry: 0, budget: plan.budgets[0]! } as const;
-  const [original] = requestedConfigurations(store, lane);
+  const [original] = new StageReader(store, lane.revision, lane.stage).requestedBy(lane);
   const common = { ...plan, solver: plan.entries[0]!.solver, budget: lane.budget };
   const trace = Float64Array.from({ length: 3 * MAX_TRACE_POINTS }, (_, index) =>
     index % 3 < 2 ? index + 1 : 200 - index,

@@ -12,7 +12,6 @@ import {
   readBlob,
   type Store,
   type StoredRun,
-  tallyLane,
   tallyRevision,
   updateRun,
 } from "@sweeplab/store";
@@ -24,7 +23,7 @@ import { Fleet } from "./monitor/fleet.ts";
 import { RateMeter } from "./monitor/rate.ts";
 import { confirmTrials } from "./planning/counts.ts";
 import { answersUnder, type SourceContext, type TrialSource } from "./sources/source.ts";
-import { confirmSource, searchSources } from "./sources/stages.ts";
+import { confirmSources, searchSources } from "./sources/stages.ts";
 
 const SAVE_MS = 1000;
 
@@ -94,8 +93,8 @@ export class Run {
     await this.runStage(searches, signal);
     if (!confirmation || signal.aborted) return;
     // A source that was stopped early, or has lost a trial, has no finalists to trust.
-    const complete = this.feeds.filter((feed) => !feed.isStopped && this.isComplete(feed.source));
-    const confirmations = complete.map(({ source }) => confirmSource(context, source, confirmation));
+    const complete = this.feeds.flatMap(({ isStopped, source }) => (!isStopped && isComplete(source) ? source : []));
+    const confirmations = confirmSources(context, this.revision.id, complete, confirmation);
     this.unchosen = 0;
     await this.runStage(confirmations, signal);
   }
@@ -131,15 +130,9 @@ export class Run {
     return !survey || survey.taken.size > 0 || survey.delivered.size > 0;
   }
 
-  private isComplete({ lane, tally, isFixed }: TrialSource): boolean {
-    // A grid's running count misses the trials that another entry or sweep stored for it meanwhile.
-    const { planned, done } = isFixed && tally.done < tally.planned ? tallyLane(this.store, lane) : tally;
-    return done >= planned;
-  }
-
   private async runStage(sources: TrialSource[], signal: AbortSignal): Promise<void> {
     const { entries } = this.context.plan;
-    const feeds = sources.map((source) => new Feed(source, entries[source.lane.entry]!, this.ledger));
+    const feeds = sources.map((source) => new Feed(source, entries[source.lane.entry]!, this.ledger, sources.length));
     this.feeds.push(...feeds);
     await this.dispatcher.drive(feeds, signal, () => this.tick());
   }
@@ -193,4 +186,9 @@ export class Run {
     const idle = `parallel: ${search.parallel} keeps at most ${usable} of ${this.fleet.slots} slots busy; raise it to use the rest`;
     return [...this.fleet.obstacles(), ...(usable < this.fleet.slots ? [idle] : [])];
   }
+}
+
+function isComplete(source: TrialSource): boolean {
+  const isFull = ({ planned, done }: Tally): boolean => done >= planned;
+  return isFull(source.tally) || (source.recount !== undefined && isFull(source.recount()));
 }

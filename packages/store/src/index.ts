@@ -9,6 +9,8 @@ export * from "./result-pages.ts";
 export * from "./result-writer.ts";
 export * from "./revisions.ts";
 export * from "./runs.ts";
+export * from "./stage-reader.ts";
 export * from "./store.ts";
 export * from "./submissions.ts";
+export * from "./tallies.ts";
 export * from "./trials.ts";

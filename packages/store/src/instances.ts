@@ -1,4 +1,6 @@
 import { and, eq, getTableColumns } from "drizzle-orm";
+import { perStore } from "./per-store.ts";
+import { placeholders } from "./placeholders.ts";
 import { blobs, instances, revisionInstances } from "./schema.ts";
 import type { Store } from "./store.ts";
 
@@ -11,19 +13,33 @@ export interface StoredInstance {
   lowerBound: number | null;
 }
 
+const given = placeholders(["hash", "content", "tasks", "machines", "lowerBound"]);
+
+const insertBlob = perStore(({ db }) =>
+  db.insert(blobs).values({ hash: given.hash, content: given.content }).onConflictDoNothing().prepare(),
+);
+const selectBlob = perStore(({ db }) => db.select().from(blobs).where(eq(blobs.hash, given.hash)).prepare());
+const insertInstance = perStore(({ db }) => {
+  const { hash, tasks, machines, lowerBound } = given;
+  return db.insert(instances).values({ hash, tasks, machines, lowerBound }).onConflictDoNothing().prepare();
+});
+const selectInstance = perStore(({ db }) =>
+  db.select({ id: instances.id }).from(instances).where(eq(instances.hash, given.hash)).prepare(),
+);
+
 export function saveBlob(store: Store, hash: string, content: Uint8Array): void {
   const buffer = Buffer.from(content.buffer, content.byteOffset, content.byteLength);
-  store.db.insert(blobs).values({ hash, content: buffer }).onConflictDoNothing().run();
+  insertBlob(store).run({ hash, content: buffer });
 }
 
 export function readBlob(store: Store, hash: string): Uint8Array {
-  const row = store.db.select().from(blobs).where(eq(blobs.hash, hash)).get();
+  const row = selectBlob(store).get({ hash });
   if (!row) throw new Error(`the database has no content with the hash ${hash}`);
   return row.content;
 }
 
 export function findInstanceId(store: Store, hash: string): number | undefined {
-  return store.db.select({ id: instances.id }).from(instances).where(eq(instances.hash, hash)).get()?.id;
+  return selectInstance(store).get({ hash })?.id;
 }
 
 export interface NewInstance {
@@ -37,8 +53,7 @@ export function saveInstances(store: Store, added: readonly NewInstance[]): void
   store.writeLazily(() => {
     for (const { hash, content, size, lowerBound } of added) {
       saveBlob(store, hash, content);
-      const row = { hash, tasks: size.tasks, machines: size.machines, lowerBound };
-      store.db.insert(instances).values(row).onConflictDoNothing().run();
+      insertInstance(store).run({ hash, tasks: size.tasks, machines: size.machines, lowerBound });
     }
   });
 }

@@ -37,7 +37,7 @@ const seedsOf = ({ trials }) => trials.map(({ trial }) => trial.seed);
 
 describe("batches", () => {
   it.each([
-    [0.01, 14],
+    [0.01, 24],
     [5, 1],
     [0, 2000],
   ])("start with one trial, and once it took %s s hold %s", (seconds, size) => {
@@ -56,9 +56,9 @@ describe("batches", () => {
 
   it("send out again only what a worker handed back", () => {
     const { flights, send, store } = setUp(1000);
-    store(send().trials, 0.04);
+    store(send().trials, 0.07);
     const flight = send();
-    store(flight.trials.slice(0, 1), 0.04);
+    store(flight.trials.slice(0, 1), 0.07);
     flights.land(flight.id);
     expect([seedsOf(flight), seedsOf(send())]).toEqual([
       [2, 3, 4],
@@ -94,7 +94,7 @@ describe("a batch that goes missing", () => {
 
   it("is split when it keeps being lost, and its trial at last reported and left", () => {
     const { flights, send, store } = setUp(1000);
-    store(send().trials, 0.04);
+    store(send().trials, 0.07);
     const sent = Array.from({ length: 7 }, () => {
       const flight = send();
       auditFor(flights, 5, { taken: [flight.id] });

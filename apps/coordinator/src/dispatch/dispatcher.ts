@@ -114,14 +114,12 @@ export class Dispatcher {
   private fill(feeds: Feed[]): Batch[] {
     const deadline = performance.now() + PLANNING_SLICE_MS;
     const batches: Batch[] = [];
+    const open = feeds.reduce((count, feed) => count + Number(feed.isOpen), 0);
+    const slotsPerFeed = Math.max(1, this.fleet.slots) / Math.max(1, open);
     let declined = 0;
     while (declined < feeds.length && this.flights.size < this.window) {
       const feed = feeds[this.turn++ % feeds.length]!;
-      const trials = feed.nextBatch(
-        Math.max(1, this.fleet.slots),
-        deadline,
-        Math.max(1, MAX_BATCH_TRIALS >> this.squeeze),
-      );
+      const trials = feed.nextBatch(slotsPerFeed, deadline, Math.max(1, MAX_BATCH_TRIALS >> this.squeeze));
       declined = trials.length === 0 ? declined + 1 : 0;
       if (trials.length > 0) batches.push(this.launch(feed, trials));
     }
@@ -203,10 +201,11 @@ export class Dispatcher {
     const inherited = await this.queue.takeOver();
     // A receipt that waits already would otherwise be stored only after its trials had gone out again.
     await this.drain();
+    const instancesByHash = new Map(instances.map((instance) => [instance.hash, instance]));
     for (const batch of inherited) {
       const trials = batch.cells.flatMap(({ configuration: hash, params, instance: instanceHash, seeds }) => {
         const id = attempts.configurationId(hash);
-        const instance = instances.find((known) => known.hash === instanceHash);
+        const instance = instancesByHash.get(instanceHash);
         if (id === undefined || !instance) return [];
         const isStored = (seed: number): boolean =>
           attempts.ofCell({ configuration: id, instance: instance.id, firstSeed: seed, lastSeed: seed }).some(answers);

@@ -11,6 +11,9 @@ const BATCH_SECONDS = 0.25;
 /** A trial that has been lost this often travels alone, so that it takes no other down with it. */
 const LOSSES_TO_ISOLATE = 2;
 
+/** Trials that are drawn and not yet sent, over all feeds. */
+const MAX_DRAWN_AHEAD = 100_000;
+
 /** Cuts one source's trials into batches, and stops a solver that only ever fails. */
 export class Feed implements Claimant {
   /** The first failure of this run, to show if the solver is stopped. */
@@ -26,12 +29,20 @@ export class Feed implements Claimant {
     readonly source: TrialSource,
     readonly entry: PlanEntry,
     private readonly ledger: Ledger,
+    /** How many feeds share the coordinator's memory. */
+    private readonly feeds = 1,
   ) {}
 
   /** A success that arrives later starts it again. */
   get isStopped(): boolean {
     const { done, failed, planned } = this.source.tally;
     return this.failures >= PROBES && done === failed && done < planned;
+  }
+
+  /** Whether it has trials that are yet to be sent. */
+  get isOpen(): boolean {
+    const { planned, done } = this.source.tally;
+    return done + this.sent < planned && !this.isStopped;
   }
 
   get hasBacklog(): boolean {
@@ -42,7 +53,10 @@ export class Feed implements Claimant {
     return this.costs.predict(trial);
   }
 
-  /** The next batch's trials, if there are any before `deadline`, which is on the clock of `performance.now`. */
+  /**
+   * The next batch's trials, if there are any before `deadline`, which is on the clock of `performance.now`.
+   * `slots` is this feed's share of them, and may be a fraction.
+   */
   nextBatch(slots: number, deadline: number, maxTrials: number = MAX_BATCH_TRIALS): Pending[] {
     if (this.isStopped) {
       // Another entry may be waiting for some of these too.
@@ -87,7 +101,7 @@ export class Feed implements Claimant {
 
   private topUp(deadline: number): void {
     this.isMidDraw = false;
-    while (this.backlog.length < MAX_BATCH_TRIALS) {
+    while (this.backlog.length < Math.min(MAX_BATCH_TRIALS, MAX_DRAWN_AHEAD / this.feeds)) {
       const trials = this.source.draw();
       if (!trials) return;
       for (const trial of trials) {

@@ -8,10 +8,19 @@ import {
   type Params,
   type PlanEntry,
   Random,
+  type Stage,
   searchInstanceCount,
 } from "@sweeplab/core";
 import { createStrategy } from "@sweeplab/search";
-import { AttemptReader, findInstanceId, latestRevision, type Store, tallyLane } from "@sweeplab/store";
+import {
+  AttemptReader,
+  findInstanceId,
+  type Lane,
+  latestRevision,
+  StageReader,
+  type Store,
+  tallyLane,
+} from "@sweeplab/store";
 import { answersUnder, baseOf } from "../sources/source.ts";
 import { confirmTrials, scopeOf } from "./counts.ts";
 import type { Draft } from "./draft.ts";
@@ -32,25 +41,29 @@ const SAMPLE_SIZE = 200;
 export function previewLanes(draft: Draft, store: Store | undefined, retryFailed: boolean): LanePreview[] {
   const { plan } = draft;
   const latest = store && latestRevision(store, draft.name);
+  // Trials that are chosen from results are known only where this very revision has chosen them already.
   const revision = latest?.hash === hashData(plan) ? latest.id : undefined;
+  const chosenIn = (stage: Stage): ((lane: Pick<Lane, "entry" | "budget">) => number) => {
+    if (!store || revision === undefined) return () => 0;
+    const reader = new StageReader(store, revision, stage);
+    return (lane) => {
+      const { done, failed } = tallyLane(store, { ...lane, revision, stage }, reader.requestedBy(lane));
+      return retryFailed ? done - failed : done;
+    };
+  };
+  const [searchedIn, confirmedIn] = [chosenIn("search"), chosenIn("confirm")];
   return plan.entries.flatMap((entry, position) =>
     plan.budgets.map((budget): LanePreview => {
       const lane = { entry: position, budget };
-      // Trials that are chosen from results are known only where this very revision has chosen them already.
-      const chosenBefore = (stage: "search" | "confirm"): number => {
-        if (!store || revision === undefined) return 0;
-        const { done, failed } = tallyLane(store, { ...lane, revision, stage });
-        return retryFailed ? done - failed : done;
-      };
       const confirming = plan.confirm ? confirmTrials(plan, entry, plan.confirm) : 0;
-      const confirmed = plan.confirm ? chosenBefore("confirm") : 0;
+      const confirmed = plan.confirm ? confirmedIn(lane) : 0;
       if (plan.search.strategy !== "grid") {
         const strategy = createStrategy({ ...plan.search, parallel: SAMPLE_SIZE }, scopeOf(plan, entry));
         const sample = Array.from({ length: SAMPLE_SIZE }, () => strategy.ask()).flatMap((asked) =>
           asked ? [asked.params] : [],
         );
         const planned = plan.search.trials + confirming;
-        return { entry, budget, planned, stored: chosenBefore("search") + confirmed, sample };
+        return { entry, budget, planned, stored: searchedIn(lane) + confirmed, sample };
       }
       const points = [...gridPoints(entry.space)];
       const perPoint = searchInstanceCount(plan) * gridSeeds(plan, entry);

@@ -1,10 +1,9 @@
 import type { Params, Tally } from "@sweeplab/core";
 import {
   type Attempt,
-  bestParams,
   type Extent,
   type Lane,
-  requestedConfigurations,
+  type StageReader,
   type StoredConfiguration,
   tallyLane,
 } from "@sweeplab/store";
@@ -12,7 +11,7 @@ import { type Block, gridOrder } from "./grid-order.ts";
 import { baseOf, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
 
 /** Looked up in one transaction, since opening one costs more than a lookup does. */
-const TRIALS_PER_DRAW = 500;
+const TRIALS_PER_DRAW = 200;
 
 /** Every given configuration on every instance and seed of an extent: a grid search, or a confirmation. */
 export class GridSource implements TrialSource {
@@ -25,18 +24,19 @@ export class GridSource implements TrialSource {
   /** `points` is called only if the lane has requested nothing yet. */
   constructor(
     private readonly context: SourceContext,
+    private readonly stage: StageReader,
     readonly lane: Lane,
     private readonly extent: Extent,
     points: () => Iterable<Params>,
   ) {
     const { store, plan, requests } = context;
-    this.configurations = requestedConfigurations(store, lane);
+    this.configurations = stage.requestedBy(lane);
     if (this.configurations.length === 0) {
       const chosen = points();
       const request = requests.forLane(lane, baseOf(plan, lane));
       this.configurations = store.writeLazily(() => Array.from(chosen, (params) => request(params, extent)));
     }
-    const { planned, done, failed } = tallyLane(store, lane);
+    const { planned, done, failed } = this.recount();
     this.tally = context.retryFailed ? { planned, done: done - failed, failed: 0 } : { planned, done, failed };
     this.isResumed = done > 0;
     const instances = extent.lastInstance - extent.firstInstance + 1;
@@ -65,8 +65,12 @@ export class GridSource implements TrialSource {
   }
 
   finalists(count: number): Params[] {
-    if (this.configurations.length <= count) return this.configurations.map(({ params }) => params);
-    return bestParams(this.context.store, this.lane, count);
+    const best = this.configurations.length <= count ? this.configurations : this.stage.leadersOf(this.lane, count);
+    return best.map(({ params }) => params);
+  }
+
+  recount(): Tally {
+    return tallyLane(this.context.store, this.lane, this.configurations);
   }
 
   private addMissing(block: Block, missing: Trial[]): void {

@@ -27,6 +27,8 @@ export interface TrialSource {
   settle(trial: Trial, attempt: Attempt): void;
   /** Its most promising configurations. Only for a source that is done. */
   finalists(count: number): Params[];
+  /** Counts in the database, for a source whose `tally` misses what another entry or sweep stored for it meanwhile. */
+  recount?(): Tally;
 }
 
 /** What the sources of one run share. */

@@ -1,6 +1,6 @@
 import { type Confirmation, FIRST_CONFIRM_SEED, gridPoints, gridSeeds, searchInstanceCount } from "@sweeplab/core";
 import { createStrategy } from "@sweeplab/search";
-import type { Lane } from "@sweeplab/store";
+import { type Lane, StageReader } from "@sweeplab/store";
 import { confirmSeeds, scopeOf } from "../planning/counts.ts";
 import { GridSource } from "./grid.ts";
 import { SampledSource } from "./sampled.ts";
@@ -10,6 +10,7 @@ import type { SourceContext, TrialSource } from "./source.ts";
 export function searchSources(context: SourceContext, revision: number): TrialSource[] {
   const { plan } = context;
   const { search } = plan;
+  const stage = new StageReader(context.store, revision, "search");
   return plan.entries.flatMap((entry, position) =>
     plan.budgets.map((budget) => {
       const lane: Lane = { revision, stage: "search", entry: position, budget };
@@ -18,18 +19,26 @@ export function searchSources(context: SourceContext, revision: number): TrialSo
       }
       const lastInstance = searchInstanceCount(plan) - 1;
       const extent = { firstInstance: 0, lastInstance, firstSeed: 1, lastSeed: gridSeeds(plan, entry) };
-      return new GridSource(context, lane, extent, () => gridPoints(entry.space));
+      return new GridSource(context, stage, lane, extent, () => gridPoints(entry.space));
     }),
   );
 }
 
-/** A finished search's finalists, on every instance with fresh seeds. A deterministic solver keeps its one seed. */
-export function confirmSource(context: SourceContext, searched: TrialSource, confirmation: Confirmation): TrialSource {
+/** Each finished search's finalists, on every instance with fresh seeds. A deterministic solver keeps its one seed. */
+export function confirmSources(
+  context: SourceContext,
+  revision: number,
+  searches: TrialSource[],
+  confirmation: Confirmation,
+): TrialSource[] {
   const { plan } = context;
-  const entry = plan.entries[searched.lane.entry]!;
-  const firstSeed = entry.deterministic ? 1 : FIRST_CONFIRM_SEED;
-  const lastSeed = firstSeed + confirmSeeds(entry, confirmation) - 1;
-  const extent = { firstInstance: 0, lastInstance: plan.instances.length - 1, firstSeed, lastSeed };
-  const lane: Lane = { ...searched.lane, stage: "confirm" };
-  return new GridSource(context, lane, extent, () => searched.finalists(confirmation.finalists));
+  const stage = new StageReader(context.store, revision, "confirm");
+  return searches.map((searched) => {
+    const entry = plan.entries[searched.lane.entry]!;
+    const firstSeed = entry.deterministic ? 1 : FIRST_CONFIRM_SEED;
+    const lastSeed = firstSeed + confirmSeeds(entry, confirmation) - 1;
+    const extent = { firstInstance: 0, lastInstance: plan.instances.length - 1, firstSeed, lastSeed };
+    const lane: Lane = { ...searched.lane, stage: "confirm" };
+    return new GridSource(context, stage, lane, extent, () => searched.finalists(confirmation.finalists));
+  });
 }
