@@ -97,7 +97,9 @@ function longTable(solvers: number, instances: number, seeds: number): string[] 
 /** Results made elsewhere, by the name of their file. */
 const TABLES: Record<string, (scale: number) => string[]> = {
   "instances.csv": (scale) => wideTable(TRIALS * scale, 5),
-  "solvers.csv": (scale) => wideTable(200, 4 * scale),
+  // Every pair of solvers is tested, so it is the pairs that grow tenfold: from 66 to 666.
+  "pairs.csv": (scale) => wideTable(200, Math.round(Math.sqrt(132 * scale) + 0.5)),
+  "pairs-of-runs.csv": (scale) => longTable(Math.round(Math.sqrt(132 * scale) + 0.5), 1, 100),
   "seeds.csv": (scale) => longTable(5, 4, (TRIALS * scale) / 4),
 };
 

@@ -1,6 +1,5 @@
 import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
 import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
-import { sum } from "./descriptive.ts";
 
 /** How a whole-numbered statistic falls when there is no difference: each value's chance, or its normal limit. */
 export type NullDistribution = { chances: Float64Array } | { mean: number; variance: number };
@@ -12,12 +11,26 @@ export interface TestResult {
   exact: boolean;
 }
 
+const MAX_REMEMBERED = 8;
+const known = new Map<string, Float64Array>();
+
+/** Exact chances take milliseconds, and are the same for each of a comparison's hundreds of pairs that has no ties. */
+export function remembered(key: string, count: () => Float64Array): NullDistribution {
+  const chances = known.get(key) ?? count();
+  known.delete(key);
+  known.set(key, chances);
+  if (known.size > MAX_REMEMBERED) known.delete(known.keys().next().value!);
+  return { chances };
+}
+
 /** Twice the smaller tail. `step` is the distance between neighbouring values, for the continuity correction. */
 export function testAgainst(distribution: NullDistribution, observed: number, step: number): TestResult {
   if ("chances" in distribution) {
     const { chances } = distribution;
-    const tail = Math.min(sum(chances.subarray(0, observed + 1)), sum(chances.subarray(observed)));
-    return { p: Math.min(1, 2 * tail), exact: true };
+    let [lower, upper] = [0, 0];
+    for (let value = 0; value <= observed; value++) lower += chances[value]!;
+    for (let value = observed; value < chances.length; value++) upper += chances[value]!;
+    return { p: Math.min(1, 2 * lower, 2 * upper), exact: true };
   }
   const distance = Math.abs(observed - distribution.mean) - step / 2;
   return { p: distance <= 0 ? 1 : 2 * normalCdf(-distance / Math.sqrt(distribution.variance), 0, 1), exact: false };

@@ -1,5 +1,5 @@
 import { mean, sorted, square, sum } from "./descriptive.ts";
-import { criticalValue, type NullDistribution, type TestResult, testAgainst } from "./null-distribution.ts";
+import { criticalValue, type NullDistribution, remembered, type TestResult, testAgainst } from "./null-distribution.ts";
 import { areTied, midranks } from "./ranks.ts";
 import { PairSums, type Shift } from "./shift.ts";
 
@@ -12,9 +12,12 @@ export type Stratum = readonly [a: readonly number[], b: readonly number[]];
 
 /**
  * The Mann–Whitney test, exact given the midranks. With several strata, labels are permuted within each,
- * and the statistic is the sum of their U.
+ * and the statistic is the sum of their U. Past `maxExactPairs` (a, b) pairs, the normal limit stands in.
  */
-export function rankSumTest(strata: readonly Stratum[]): TestResult {
+export function rankSumTest(
+  strata: readonly Stratum[],
+  maxExactPairs = strata.length === 1 ? MAX_EXACT_PAIRS : MAX_EXACT_STRATIFIED_PAIRS,
+): TestResult {
   const ranked = strata.map(([a, b]) => {
     // Doubling makes midranks whole numbers.
     const weights = midranks([...a, ...b]).map((rank) => 2 * rank);
@@ -22,9 +25,11 @@ export function rankSumTest(strata: readonly Stratum[]): TestResult {
   });
   const pairs = sum(strata.map(([a, b]) => a.length * b.length));
   const distribution: NullDistribution =
-    pairs > (strata.length === 1 ? MAX_EXACT_PAIRS : MAX_EXACT_STRATIFIED_PAIRS)
+    pairs > maxExactPairs
       ? { mean: pairs, variance: sum(ranked.map(({ weights, size }) => varianceOfDraw(weights, size))) }
-      : { chances: ranked.map(({ weights, size }) => chancesOfDraw(weights, size, 2)).reduce(convolve) };
+      : remembered(ranked.map(({ weights, size }) => `draw ${size} of ${sorted(weights)}`).join(), () =>
+          ranked.map(({ weights, size }) => chancesOfDraw(weights, size, 2)).reduce(convolve),
+        );
   return testAgainst(distribution, sum(ranked.map(({ doubledU }) => doubledU)), 2);
 }
 
@@ -35,7 +40,7 @@ export function rankSumShift(a: readonly number[], b: readonly number[], level =
   const untied: NullDistribution =
     sums.count > MAX_EXACT_PAIRS
       ? { mean: sums.count / 2, variance: varianceOfDraw(ranks, a.length) }
-      : { chances: chancesOfDraw(ranks, a.length, 1) };
+      : remembered(`draw ${a.length} of ranks to ${ranks.length}`, () => chancesOfDraw(ranks, a.length, 1));
   return sums.shift(criticalValue(untied, level));
 }
 
@@ -84,8 +89,9 @@ function chancesOfDraw(weights: readonly number[], size: number, scale: number):
 
 function convolve(a: Float64Array, b: Float64Array): Float64Array {
   const chances = new Float64Array(a.length + b.length - 1);
-  for (const [i, chance] of a.entries()) {
-    if (chance > 0) for (let j = 0; j < b.length; j++) chances[i + j]! += chance * b[j]!;
+  for (let j = 0; j < b.length; j++) {
+    const chance = b[j]!;
+    if (chance > 0) for (let i = 0; i < a.length; i++) chances[i + j]! += chance * a[i]!;
   }
   return chances;
 }

@@ -1,9 +1,9 @@
 import { sorted, square, sum } from "./descriptive.ts";
-import { criticalValue, type NullDistribution, type TestResult, testAgainst } from "./null-distribution.ts";
+import { criticalValue, type NullDistribution, remembered, type TestResult, testAgainst } from "./null-distribution.ts";
 import { midranks } from "./ranks.ts";
 import { PairSums, type Shift } from "./shift.ts";
 
-/** The exact distribution takes time cubic in the number of differences: about 10 ms here. */
+/** The exact distribution takes time cubic in the number of differences: about 5 ms here. */
 const MAX_EXACT_DIFFERENCES = 300;
 
 export interface SignedRankResult extends TestResult {
@@ -35,14 +35,22 @@ export function signedRankShift(differences: readonly number[], level = 0.95): S
 /** The sum of the weights that a fair coin picks. */
 function distributionOfSigns(weights: readonly number[]): NullDistribution {
   if (weights.length > MAX_EXACT_DIFFERENCES) return { mean: sum(weights) / 2, variance: sum(weights.map(square)) / 4 };
-  const chances = new Float64Array(sum(weights) + 1);
-  chances[0] = 1;
-  let reach = 0;
-  for (const weight of sorted(weights)) {
-    const step = weight | 0;
-    reach += step;
-    for (let total = reach; total >= step; total--) chances[total] = (chances[total]! + chances[total - step]!) / 2;
-    for (let total = 0; total < step; total++) chances[total]! /= 2;
+  const ascending = Int32Array.from(weights).sort();
+  return remembered(`signs ${ascending}`, () => chancesOfSigns(ascending));
+}
+
+function chancesOfSigns(ascending: Int32Array): Float64Array {
+  const highest = sum(ascending);
+  // Only the lower half is counted, since the upper one mirrors it.
+  const middle = highest >> 1;
+  const ways = new Float64Array(highest + 1);
+  ways[0] = 1;
+  let [reach, outcomes] = [0, 1];
+  for (const weight of ascending) {
+    reach = Math.min(middle, reach + weight);
+    for (let total = reach; total >= weight; total--) ways[total]! += ways[total - weight]!;
+    outcomes *= 2;
   }
-  return { chances };
+  for (let total = 0; total <= middle; total++) ways[total] = ways[highest - total] = ways[total]! / outcomes;
+  return ways;
 }

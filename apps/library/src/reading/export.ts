@@ -77,13 +77,16 @@ function traceRows(store: Store, revision: number, columns: string[]): Rows {
 function spread({ columns, rows }: Rows, column: string, keys: string[]): Rows {
   const at = columns.indexOf(column);
   const names = keys.map((key) => (columns.includes(key) ? `${column}.${key}` : key));
+  const cellsOf = (text: unknown): unknown[] => {
+    const values = new Map(Object.entries(JSON.parse((text as string | null) ?? "{}") as object));
+    return keys.map((key) => values.get(key)).map((value) => (typeof value === "boolean" ? String(value) : value));
+  };
   function* spreadRows(): Generator<unknown[]> {
+    // A configuration's rows come together, and share their parameters.
+    let last: { text: unknown; cells: unknown[] } | undefined;
     for (const row of rows) {
-      const values = new Map(Object.entries(JSON.parse((row[at] as string | null) ?? "{}") as object));
-      const cells = keys
-        .map((key) => values.get(key))
-        .map((value) => (typeof value === "boolean" ? String(value) : value));
-      yield row.toSpliced(at, 1, ...cells);
+      if (!last || last.text !== row[at]) last = { text: row[at], cells: cellsOf(row[at]) };
+      yield row.toSpliced(at, 1, ...last.cells);
     }
   }
   return { columns: columns.toSpliced(at, 1, ...names), rows: spreadRows() };

@@ -2,7 +2,8 @@
 export const printable = (text: string): string =>
   text.replace(/\p{Cc}(?<![\n\t])\[[\d;]*m|[^\P{Cc}\n\t]|[\p{Cs}\ufffe\uffff]/gu, "");
 
-export const oneLine = (text: string): string => printable(text).replace(/\s+/g, " ");
+/** Most of a table's cells are one plain word, which is far quicker to see than to clean. */
+export const oneLine = (text: string): string => (/^[!-~]*$/.test(text) ? text : printable(text).replace(/\s+/g, " "));
 
 /** For HTML and SVG, in text and in attributes. */
 export const escapeMarkup = (text: string): string =>

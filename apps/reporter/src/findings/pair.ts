@@ -35,7 +35,7 @@ type RunsTest = Omit<PairTest, "unit" | "wins" | "ties" | "losses">;
 
 export interface PairSetting {
   scale: Scale;
-  /** Without it, there are no bootstrap intervals. */
+  /** Absent for the pairs that a large family does not list. They get no bootstrap, and the normal limit sooner. */
   uniform: stats.Uniform | undefined;
 }
 
@@ -128,6 +128,9 @@ function testAgainstValue(a: Side, b: Side, isFirstFixed: boolean, { scale, unif
   return { ...test, shift: (level) => bootstrapped(differences, typical, uniform, level) };
 }
 
+/** Of runs. An exact test with ties takes under a millisecond at this size. */
+const MAX_QUICK_EXACT_PAIRS = 500;
+
 function testRankSums(a: Side, b: Side, { scale, uniform }: PairSetting): RunsTest {
   const strata = a.runs.map((costs, instance): stats.Stratum => [costs, b.runs[instance]!]);
   const groups = strata.flat().map((costs) => costs.map((cost) => scaled(cost, scale)));
@@ -142,7 +145,7 @@ function testRankSums(a: Side, b: Side, { scale, uniform }: PairSetting): RunsTe
       : bootstrapped(groups, meanDifference, uniform, level);
   return {
     test: "rank-sum",
-    ...stats.rankSumTest(strata),
+    ...stats.rankSumTest(strata, uniform ? undefined : MAX_QUICK_EXACT_PAIRS),
     lean: stats.sum(strata.map(([x, y]) => (stats.chanceOfLower(x, y) - 0.5) * x.length * y.length)),
     chance: { kind: "A12", ...bootstrapped(strata.flat(), meanOverInstances(stats.chanceOfLower), uniform) },
     ...(hasFailures(a, b) ? {} : { shift }),

@@ -51,9 +51,12 @@ function tests(comparison: Comparison): (string | false)[] {
   ];
 }
 
-function describeTest({ test, unit, exact }: Pair, { scale, instances }: Comparison): string {
+function describeTest({ test, unit }: Pair, { scale, instances, pairs }: Comparison): string {
   const values = scale === "ratio" ? "log ratios" : "differences";
-  const manner = exact ? "exact" : "normal approximation";
+  const alike = pairs.filter((pair) => pair.test === test);
+  const manner = alike.every(({ exact }) => exact)
+    ? "exact"
+    : `${alike.some(({ exact }) => exact) ? "exact or, for some pairs, " : ""}normal approximation`;
   switch (test) {
     case "signed-rank":
       return `Pairs were compared by Wilcoxon's signed-rank test (${manner}, with midranks and Pratt's treatment of zeros) on the ${values} of per-instance means, with Hodges–Lehmann estimates and intervals from the inverted test.`;
