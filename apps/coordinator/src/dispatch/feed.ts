@@ -65,8 +65,9 @@ export class Feed implements Claimant {
     }
     this.topUp(deadline);
     const { planned, done } = this.source.tally;
-    // Batches shrink towards the end, so that all slots finish together.
-    const left = this.source.isFixed ? planned - done - this.sent : this.backlog.length;
+    // Batches shrink towards the end, so that all slots finish together. A search shares out all that it has under way:
+    // sharing out its latest proposals alone would soon leave one trial in each batch.
+    const left = this.source.isFixed ? planned - done - this.sent : this.backlog.length + this.sent;
     const share = Math.min(maxTrials, Math.ceil(Math.max(1, left) / (2 * slots)));
     // Until something has succeeded, costs say little, and a broken solver should be stopped early.
     const most = done > this.source.tally.failed ? share : 1;
