@@ -11,8 +11,8 @@ import { queryOne, sleepingSweep, sweeplab, withWorkers, writeSweep } from "../s
 const WORKERS = 8;
 const SLOTS = 64;
 
-/** What the coordinator aims a batch at. */
-const BATCH_SECONDS = 0.15;
+/** Half of what the coordinator aims a batch at: two trials any longer do not fit in one. */
+const SHORTEST_BATCH_SECONDS = 0.125;
 
 /** Runs a sweep through waiting workers into a new database, and gives its wall seconds and the coordinator's CPU seconds. */
 async function runThrough(folder: string, url: string, sweep: object): Promise<{ wall: number; cpu: number }> {
@@ -37,13 +37,13 @@ function busyShare(name: string, url: string, sweep: object): Promise<Figure> {
   });
 }
 
-/** Trials just over a batch's length travel one to a batch. Two sizes of run take the coordinator's start-up out. */
+/** Trials of 160 ms travel one to a batch. Two sizes of run take the coordinator's start-up out. */
 async function batchCost(url: string): Promise<Figure> {
   const [few, many] = [500, 6000];
   const cpuFor = (batches: number): Promise<number> =>
     inTemporaryFolder(async (folder) => (await runThrough(folder, url, sleepingSweep([160], batches))).cpu);
   const seconds = ((await cpuFor(many)) - (await cpuFor(few))) / (many - few);
-  const detail = `one core of coordinator can feed about ${rounded(BATCH_SECONDS / seconds)} cores with the shortest batches`;
+  const detail = `one core of coordinator can feed about ${rounded(SHORTEST_BATCH_SECONDS / seconds)} cores with the shortest batches`;
   return { name: "coordinator's CPU per batch, relayed", samples: [1000 * seconds], unit: "ms", detail };
 }
 
