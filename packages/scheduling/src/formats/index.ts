@@ -21,6 +21,9 @@ import { readSwf } from "./swf.ts";
 import { readTable } from "./tables/index.ts";
 import { readWfFormat } from "./wfformat.ts";
 
+/** A run of 258 bytes takes at least two bits. */
+const MAX_DEFLATE_RATIO = 1032;
+
 export async function* readEntry(entry: FileEntry, files: Files): AsyncIterable<NamedInstance<Instance>> {
   for (const path of await within(["file"], () => matchSome(files, entry.file))) {
     yield await readInstance(path, await within(["file"], () => files.read(path)), entry);
@@ -53,8 +56,10 @@ function textOf(content: Uint8Array): string {
 }
 
 function unzip(content: Uint8Array): Uint8Array {
+  // One chunk with room for everything spares a copy, and the system only provides the pages that get written.
+  const chunkSize = Math.min(MAX_UNZIPPED_BYTES + 1, MAX_DEFLATE_RATIO * content.length);
   try {
-    return gunzipSync(content, { maxOutputLength: MAX_UNZIPPED_BYTES });
+    return gunzipSync(content, { chunkSize, maxOutputLength: MAX_UNZIPPED_BYTES });
   } catch (error) {
     if (error instanceof RangeError)
       throw new InputError(`it unzips to more than the limit of ${MAX_UNZIPPED_BYTES} bytes`);
