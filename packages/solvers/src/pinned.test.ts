@@ -15,7 +15,9 @@ import { type TrialOptions, trial } from "./testing/trial.ts";
 const file = new URL("./pinned.json", import.meta.url);
 const readPins = (): Record<string, string> => JSON.parse(readFileSync(file, "utf8"));
 
-const settings: [machines: number, Feature[], NonNullable<TrialOptions["objective"]>][] = [
+type Setting = [machines: number, Feature[], NonNullable<TrialOptions["objective"]>];
+
+const settings: Setting[] = [
   [5, ["speeds"], "makespan"],
   [12, [], "makespan"],
   [4, ["edges"], "makespan"],
@@ -25,9 +27,12 @@ const settings: [machines: number, Feature[], NonNullable<TrialOptions["objectiv
   [4, [...FEATURES], "energy"],
 ];
 
+/** For paths that only one solver has. */
+const ownSettings: Record<string, Setting[]> = { auto: [[4, [], "imbalance"]] };
+
 async function fingerprint(solver: SchedulingSolver): Promise<string> {
   const outcomes = [];
-  for (const [machines, features, objective] of settings) {
+  for (const [machines, features, objective] of [...settings, ...(ownSettings[solver.name] ?? [])]) {
     const instance = sampleInstance(Random.of("pinned"), 41, machines, features);
     if (solver.refuses?.(instance, resolveObjective(objective, metricDirections))) continue;
     const outcome = await trial(solver, instance, { objective, budget: { evaluations: 3000 } });

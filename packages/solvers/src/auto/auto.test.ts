@@ -8,6 +8,7 @@ import {
   lowerBound,
   type Metric,
   metricDirections,
+  metricsIn,
   refuseObjective,
   sampleInstance,
 } from "@sweeplab/scheduling";
@@ -21,7 +22,7 @@ import { sa } from "../sa.ts";
 import { bruteForce } from "../testing/brute-force.ts";
 import { trial } from "../testing/trial.ts";
 import { auto } from "./auto.ts";
-import { costFloor } from "./terms.ts";
+import { costFloor, weightOf } from "./terms.ts";
 
 const metrics = Object.keys(metricDirections) as Metric[];
 const sample = (tasks: number, machines: number, ...features: Feature[]): Instance =>
@@ -29,37 +30,46 @@ const sample = (tasks: number, machines: number, ...features: Feature[]): Instan
 const braun = (name: string, tasks: number, machines: number): Instance =>
   generateInstances({ generate: "braun", class: name, tasks, machines })[0]!.instance;
 
-test("is never worse than its rule, nor below its floor, for any objective and budget", async () => {
-  // A rule may leave a machine idle, and then has no load_ratio.
-  const usable = metrics.filter((metric) => metric !== "load_ratio");
-  const property = fc.asyncProperty(
-    fc.nat(),
-    fc.integer({ min: 1, max: 30 }),
-    fc.integer({ min: 1, max: 6 }),
-    fc.subarray([...FEATURES]),
-    fc.oneof(
-      fc.constantFrom(...usable),
-      fc
-        .subarray(usable, { minLength: 1, maxLength: 3 })
-        .map((names) => ({
-          weights: Object.fromEntries(names.map((name, index) => [name, index * 0.7])),
-        }))
-        .filter(({ weights }) => Object.keys(weights).length > 1),
-    ),
-    fc.constantFrom(1, 2, 50, 1500),
-    async (seed, tasks, machines, features, objective, evaluations) => {
-      const instance = sampleInstance(Random.of(seed), tasks, machines, features);
-      const resolved = resolveObjective(objective, metricDirections);
-      fc.pre(!refuseObjective(instance, resolved));
-      const sign = resolved.direction === "maximize" ? -1 : 1;
-      const rule = sign * (await trial(instance.edges ? heft : minMin, instance, { objective })).value;
-      const cost = sign * (await trial(auto, instance, { objective, budget: { evaluations } })).value;
-      const rounding = 1e-12 * (1 + Math.abs(rule));
-      expect(cost).toBeLessThanOrEqual(rule + rounding);
-      expect(cost).toBeGreaterThanOrEqual(costFloor(instance, resolved) - rounding);
-    },
-  );
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+const weighted = fc
+  .subarray(metrics, { minLength: 2, maxLength: 3 })
+  .map((names) => ({ weights: Object.fromEntries(names.map((name, index) => [name, index * 0.7])) }));
+
+test.each([...metrics, "weighted"])(
+  "is never worse than its rule, nor below its floor, on %s at any budget",
+  async (name) => {
+    const property = fc.asyncProperty(
+      fc.nat(),
+      fc.integer({ min: 1, max: 30 }),
+      fc.integer({ min: 1, max: 6 }),
+      fc.subarray([...FEATURES]),
+      name === "weighted" ? weighted : fc.constant(name),
+      fc.constantFrom(1, 2, 50, 1500),
+      async (seed, tasks, machines, features, objective, evaluations) => {
+        const instance = sampleInstance(Random.of(seed), tasks, machines, features);
+        const resolved = resolveObjective(objective, metricDirections);
+        fc.pre(!refuseObjective(instance, resolved));
+        const sign = resolved.direction === "maximize" ? -1 : 1;
+        const ruled = await trial(instance.edges ? heft : minMin, instance);
+        // A rule that leaves a machine idle has no load_ratio to beat.
+        fc.pre(metricsIn(resolved).every((metric) => metric in ruled.metrics!));
+        const rule = metricsIn(resolved).reduce(
+          (sum, name) => sum + weightOf(resolved, name) * ruled.metrics![name]!,
+          0,
+        );
+        const cost = sign * (await trial(auto, instance, { objective, budget: { evaluations } })).value;
+        const rounding = 1e-12 * (1 + Math.abs(rule));
+        expect(cost).toBeLessThanOrEqual(rule + rounding);
+        expect(cost).toBeGreaterThanOrEqual(costFloor(instance, resolved) - rounding);
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: name === "weighted" ? 120 : 30 });
+  },
+);
+
+test("has a load_ratio by its second evaluation, where its rule leaves a machine idle", async () => {
+  const instance = buildInstance({ work: { length: [1, 0, 1, 0], mips: [1000, 1] } });
+  await expect(trial(minMin, instance, { objective: "load_ratio" })).rejects.toThrow(/idle/);
+  expect((await trial(auto, instance, { objective: "load_ratio", budget: { evaluations: 2 } })).value).toBe(1000);
 });
 
 test.each<[Feature[]]>([[[]], [["speeds"]], [["edges"]], [["release", "load"]]])(
@@ -81,6 +91,8 @@ test.each<[Metric, Feature[]]>([
   ["weighted_completion", ["priority"]],
   ["mean_response", ["release", "load"]],
   ["energy", ["power"]],
+  ["imbalance", ["speeds"]],
+  ["load_ratio", ["speeds"]],
 ])("beats sa at equal evaluations on %s with %j", async (objective, features) => {
   const instance = sample(120, 8, ...features);
   const options = { objective, budget: { evaluations: 10_000 } };
@@ -97,14 +109,22 @@ test.each([
   expect(value / lowerBound(instance)).toBeLessThan(1.004);
 });
 
-test("keeps off machines that a huge time rules out", async () => {
+test.each(["imbalance", "load_ratio", "utilisation"])("levels a matrix further than sa, on %s", async (objective) => {
+  const instance = braun("u_c_hihi", 100, 8);
+  // Most of its candidates are screened, at a fifth of the price of one of sa's or less.
+  const levelled = await trial(auto, instance, { objective, budget: { evaluations: 250_000 } });
+  const annealed = await trial(sa, instance, { objective, budget: { evaluations: 50_000 } });
+  expect(levelled.metrics!.imbalance).toBeLessThan(annealed.metrics!.imbalance!);
+});
+
+test.each(["makespan", "imbalance"])("keeps off machines that a huge time rules out, on %s", async (objective) => {
   const random = Random.of("ruled out");
   const times = Array.from({ length: 40 * 10 }, (_, cell) =>
     (cell + Math.floor(cell / 10)) % 5 === 0 ? random.between(1, 9) : 1e30,
   );
   const instance = buildInstance({ work: { times, machines: 10 } });
-  const { value } = await trial(auto, instance, { budget: { evaluations: 30_000 } });
-  expect(value).toBeLessThan((await trial(minMin, instance)).value);
+  const { value } = await trial(auto, instance, { objective, budget: { evaluations: 30_000 } });
+  expect(value).toBeLessThan((await trial(minMin, instance, { objective })).value);
 });
 
 test("without a budget, a seed gives one result", async () => {

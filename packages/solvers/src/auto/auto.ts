@@ -1,6 +1,7 @@
 import { defineSolver } from "@sweeplab/scheduling";
 import { anneal, stepWork } from "./annealing/anneal.ts";
 import { backAndForth, listingWork } from "./back-and-forth.ts";
+import { Leveller } from "./leveller.ts";
 import { Packer } from "./packing/packer.ts";
 import { ROUNDING, Search } from "./search.ts";
 import { baseline, tryStarts } from "./starts.ts";
@@ -14,9 +15,10 @@ const LEAST_STEPS_PER_TASK = 50;
 
 export const auto = defineSolver({
   name: "auto",
+  version: 2,
   description: "Our best solver for any instance and objective, with nothing to tune",
   details: [
-    "It starts from heft on a graph and from min-min otherwise, and so is never worse. It then uses a beam search guided by the LP's dual weights for the makespan of a time matrix, list scheduling back and forth for graphs, and annealing for the rest. It chooses the order of tasks.",
+    "It starts from heft on a graph and from min-min otherwise, and so is never worse. It then uses a beam search guided by the LP's dual weights for the makespan of a time matrix, list scheduling back and forth for graphs, descent on the variance of busy times for balance, and annealing for the rest. It chooses the order of tasks.",
     "It uses the whole budget, or without one an amount of work fixed by the instance's size: about a second for 512 tasks on 16 machines. It stops early if it proves its schedule optimal.",
   ],
   solve(context) {
@@ -27,6 +29,7 @@ export const auto = defineSolver({
     const search = new Search(context);
     tryStarts(search);
     if (instance.edges && evaluator.orderMatters) improveGraph(search);
+    else if (search.isBalance) new Leveller(search).run(0.95);
     else if (isWorthPacking(search)) improveLoads(search);
     anneal(search, 1);
     // A schedule that is better by rounding alone may be worse when scored afresh.

@@ -1,7 +1,7 @@
 import type { Objective, Random } from "@sweeplab/core";
 import { type Evaluator, type Instance, metricsIn, type SolverContext } from "@sweeplab/scheduling";
 import { Effort } from "./effort.ts";
-import { costFloor, weightOf } from "./terms.ts";
+import { costFloor, wantsBalanceOnly, weightOf } from "./terms.ts";
 
 /** Costs this close, as a share, differ by rounding alone. */
 export const ROUNDING = 1e-9;
@@ -15,6 +15,8 @@ export class Search {
   readonly effort: Effort;
   /** Whether the cost is the highest busy time and nothing else. */
   readonly isPeakLoad: boolean;
+  /** Whether the cost is how far the advertised busy times differ, and nothing else. */
+  readonly isBalance: boolean;
   private readonly goodEnough: number;
 
   constructor(context: SolverContext) {
@@ -26,6 +28,7 @@ export class Search {
       !this.evaluator.orderMatters &&
       metricsIn(this.objective).length === 1 &&
       weightOf(this.objective, "makespan") > 0;
+    this.isBalance = !this.evaluator.orderMatters && wantsBalanceOnly(this.objective);
     const floor = costFloor(this.instance, this.objective);
     this.goodEnough = floor + ROUNDING * Math.abs(floor);
     this.effort = new Effort(context);

@@ -28,12 +28,15 @@ export function tryStarts(search: Search): void {
   }
 }
 
-function constructions({ instance, objective }: Search): (() => Schedule)[] {
+function constructions({ instance, objective, isBalance }: Search): (() => Schedule)[] {
   const { tasks, machines, edges } = instance;
   const order = ruleOrder(instance, objective);
   const inRuleOrder = (assign: () => Int32Array) => (): Schedule => ({ assignment: assign(), order });
   const found: (() => Schedule)[] = [];
-  if (hasAny(objective, "count_deviation", "load_ratio")) {
+  if (isBalance || hasAny(objective, "load_ratio")) found.push(inRuleOrder(() => onLeastBusy(instance)));
+  // The rest put tasks where they are short, which balance has no use for.
+  if (isBalance) return found;
+  if (hasAny(objective, "count_deviation")) {
     found.push(inRuleOrder(() => new Int32Array(tasks).map((_, task) => task % machines)));
   }
   if (hasAny(objective, "cost", "energy")) {
@@ -82,6 +85,16 @@ function cheapestWithin(instance: Instance, rates: Float64Array, deadline: numbe
     loads[assignment[task]!]! += times[task * machines + assignment[task]!]!;
   }
   return assignment;
+}
+
+/** Leaves no machine idle while there are tasks that take time. */
+function onLeastBusy({ tasks, machines, times }: Instance): Int32Array {
+  const loads = new Float64Array(machines);
+  return new Int32Array(tasks).map((_, task) => {
+    const least = lowestOf(machines, (machine) => loads[machine]!);
+    loads[least]! += times[task * machines + least]!;
+    return least;
+  });
 }
 
 function fastestMachine({ machines, times }: Instance): number {

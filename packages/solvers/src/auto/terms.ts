@@ -11,6 +11,14 @@ export function weightOf({ weights, direction }: Objective, metric: Metric): num
 export const hasAny = (objective: Objective, ...metrics: Metric[]): boolean =>
   metrics.some((metric) => weightOf(objective, metric) !== 0);
 
+/** Whether the cost asks for equal busy times and nothing else, so that their height is no concern. */
+export const wantsBalanceOnly = (objective: Objective): boolean =>
+  metricsIn(objective).every((metric) =>
+    metric === "utilisation"
+      ? weightOf(objective, metric) < 0
+      : (metric === "imbalance" || metric === "load_ratio") && weightOf(objective, metric) > 0,
+  );
+
 /** Per machine: what a busy second adds to the cost through `cost` and `energy`. */
 export function busyRates({ machines, price, busyPower, idlePower }: Instance, objective: Objective): Float64Array {
   return Float64Array.from({ length: machines }, (_, machine) => {

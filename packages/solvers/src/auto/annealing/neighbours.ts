@@ -19,17 +19,18 @@ export class Neighbours {
   readonly shifts: boolean;
   private readonly instance: Instance;
   private readonly random: Random;
-  private readonly weights: Float64Array;
+  /** Absent where no machine suits a task better than another: with speeds, or when only balance counts. */
+  private readonly weights: Float64Array | undefined;
   private readonly smith: SmithRule | undefined;
   private readonly isTimed: boolean;
   /** The tasks of the swap last tried. */
   private first = NO_TASK;
   private second = NO_TASK;
 
-  constructor({ instance, objective, evaluator, random }: Search) {
+  constructor({ instance, objective, evaluator, random, isBalance }: Search) {
     this.instance = instance;
     this.random = random;
-    this.weights = dualWeights(instance);
+    this.weights = instance.speeds || isBalance ? undefined : dualWeights(instance);
     this.smith = SmithRule.for(instance, objective);
     this.shifts = !this.smith && isOrderOpen(instance, objective);
     this.isTimed = evaluator.orderMatters;
@@ -103,13 +104,13 @@ export class Neighbours {
     return machine;
   }
 
-  /** How many more draws compete with the first. With speeds, every machine suits every task alike. */
+  /** How many more draws compete with the first. */
   private rivals(): number {
-    return this.instance.speeds ? 0 : this.random.below(Math.min(MAX_RIVALS, this.instance.machines));
+    return this.weights ? this.random.below(Math.min(MAX_RIVALS, this.instance.machines)) : 0;
   }
 
   private costOf(task: number, machine: number): number {
-    return this.weights[machine]! * this.instance.times[task * this.instance.machines + machine]!;
+    return this.weights![machine]! * this.instance.times[task * this.instance.machines + machine]!;
   }
 
   /** The whole order is sorted by the rule, but for `task` and the `unsorted` tasks at its end, and stays so. */
