@@ -19,9 +19,12 @@ export function tallyLane(store: Store, { revision, stage, entry }: Lane, reques
 }
 
 function tally(store: Store, condition: SQL): Tally {
+  // Most databases hold no failure, and looking for one in each cell takes as long as counting does.
+  const anyFailed = sql`EXISTS (SELECT 1 FROM attempts INDEXED BY attempts_unsuccessful
+    WHERE status <> 'ok' AND superseded = 0)`;
   const { planned, attempted, unsuccessful, outdated } = store.db.get<Record<string, number>>(sql`
     SELECT total(planned) AS planned, total(attempted) AS attempted,
-      total(unsuccessful) AS unsuccessful, total(outdated) AS outdated
+      total(iif(${anyFailed}, unsuccessful, 0)) AS unsuccessful, total(iif(${anyFailed}, outdated, 0)) AS outdated
     FROM _tallies WHERE ${condition}`);
   return { planned: planned!, done: attempted! - outdated!, failed: unsuccessful! - outdated! };
 }
