@@ -122,6 +122,25 @@ test("users' text stays text, in names, figures and errors", async () => {
   expect(mishaps).toEqual([]);
 });
 
+test("a race shows its best parameters to paste, and the samples follow its direction", async () => {
+  const { service, page, link, button } = await signedIn();
+  const solvers = [{ solver: "mqhoa", params: { population: { min: 2, max: 40, type: "integer" } } }];
+  const search = { strategy: "race", trials: 100 };
+  await service.post("sweeps", { ...gridSweep("raced"), objective: "utilisation", solvers, search });
+  await service.when("raced", isFinished);
+  await link("raced").click();
+  const [{ params }] = (await service.get("sweeps/raced/report")).tuned;
+  expect(await page.locator("pre").textContent()).toContain(`"population": ${params.population}`);
+
+  await link("SQL").click();
+  const [response] = await Promise.all([
+    page.waitForResponse("**/api/query"),
+    button("The best trial on each instance").click(),
+  ]);
+  const highest = await service.post("query", { sql: "SELECT instance, max(value) AS value FROM results GROUP BY 1" });
+  expect(await response.json()).toMatchObject(highest.body);
+});
+
 test("another site cannot act through a signed-in browser", async () => {
   const { service, page, button } = await signedIn();
   await service.post("sweeps", endlessSweep("long"));

@@ -30,6 +30,14 @@ test("a script runs a sweep and reads its results", async () => {
   expect([stdout, stderr]).toEqual([expect.stringMatching(/ran 48 of 48 trials.*'min-min'.*Rank/s), ""]);
 });
 
+test("a script's query keeps two columns of one name", async () => {
+  const script = `import { query, runSweep } from "sweeplab";
+    await runSweep({ instances: [{ generate: "cloud", tasks: 5 }], solvers: [{ solver: "fcfs" }] }, { cores: 1 });
+    console.log(JSON.stringify(await query("SELECT 1 AS a, 2 AS a")));`;
+  const { run } = await consumer({ "script.mjs": script });
+  expect(JSON.parse((await run("node", "script.mjs")).stdout)).toEqual([{ a: 1, "a:2": 2 }]);
+});
+
 test("a script's unusable options are refused before anything is written", async () => {
   const script = `import { existsSync } from "node:fs";
     import { runSweep, runWorker } from "sweeplab";

@@ -4,7 +4,7 @@ import { paretoFigure } from "./figures/pareto.ts";
 import { type TimelineSource, trialFigures } from "./figures/trial-figures.ts";
 import { type AnalysisOptions, analyse, findingsOf } from "./findings/analysis.ts";
 import type { Findings, Provenance } from "./findings/findings.ts";
-import { readResults, type Sweep } from "./results/from-store.ts";
+import { readResults, type StoredSweep } from "./results/from-store.ts";
 
 export interface ReportOptions extends AnalysisOptions {
   /** Default: the objective. */
@@ -24,7 +24,7 @@ export interface ProblemAccess {
 const MAX_FAILURE_CAUSES = 10;
 
 export async function sweepFindings(
-  sweep: Sweep,
+  sweep: StoredSweep,
   problem: ProblemAccess,
   options: ReportOptions = {},
 ): Promise<Findings> {
@@ -62,7 +62,7 @@ function defaultPareto({ objective }: Plan, known?: MetricDirections): string[] 
   return known && metrics.length === 2 ? metrics : [];
 }
 
-function provenanceOf({ store, revision }: Sweep): Provenance {
+function provenanceOf({ store, revision }: StoredSweep): Provenance {
   const { problem, entries } = revision.plan;
   const releases = hostTraits(store, revision.id, "version").filter((release) => release !== VERSION);
   return {

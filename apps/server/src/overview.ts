@@ -3,7 +3,7 @@ import type { Block, Table } from "@sweeplab/reporter/blocks";
 type Chart = Extract<Block, { kind: "figure" }>["figure"]["kind"];
 
 export type OverviewBlock =
-  | Exclude<Block, { kind: "figure" | "table" | "heading" | "code" }>
+  | Exclude<Block, { kind: "figure" | "table" | "heading" }>
   | (Table & { /** By a cell's text: where its configuration's trials are. */ links: [string, string][] })
   | { kind: "figure"; chart: Chart; id: string; title: string; caption: string; svg: string };
 

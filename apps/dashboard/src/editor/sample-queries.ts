@@ -15,10 +15,12 @@ FROM summary, json_each(params) AS p
 WHERE sweep = ${sweep} AND stage = 'search'
 GROUP BY 1, 2, 3`,
 
-  "The best trial on each instance": (sweep) => `SELECT instance, min(value) AS lowest, trial, solver, params
-FROM results
-WHERE sweep = ${sweep} AND status = 'ok'
-GROUP BY instance`,
+  "The best trial on each instance": (sweep) => `SELECT instance, value, trial, solver, params FROM (
+  SELECT results.*, min(iif(direction = 'maximize', -value, value))
+  FROM results JOIN sweeps ON name = sweep
+  WHERE sweep = ${sweep} AND status = 'ok'
+  GROUP BY instance
+)`,
 
   "Failures by error": () => `SELECT sweep, solver, error, count(*) AS trials
 FROM results

@@ -1,5 +1,5 @@
 import { yaml } from "@codemirror/lang-yaml";
-import { counted, duration, whole } from "@sweeplab/reporter/progress";
+import { counted, duration, listed, whole } from "@sweeplab/reporter/progress";
 import {
   ApiError,
   type Checked,
@@ -168,10 +168,10 @@ function Editor({ examples, start }: { examples: Example[]; start: Start }): JSX
             <p class="note">
               {files.length === 0
                 ? "Add the instance files that the sweep names."
-                : [...upload.files]
-                    .map(([path]) => path)
-                    .slice(0, 20)
-                    .join(", ") + (files.length > 20 ? ` and ${files.length - 20} more` : "")}
+                : listed(
+                    Array.from(upload.files, ([path]) => path),
+                    20,
+                  )}
             </p>
             <div class="row">
               <label class="button">

@@ -30,7 +30,7 @@ export function exportCsv(sweep: string, out: Writable, options: ExportOptions =
     const keys = jsonKeysOf(store, revision.id, "params");
     if (options.content !== "loads") {
       const rowsOf = options.content === "traces" ? traceRows : resultRows;
-      return writeRows(spread(rowsOf(store, revision.id, TRIAL_COLUMNS), "params", keys), "csv", out);
+      return writeRows(spread(rowsOf(store, revision.id), "params", keys), "csv", out);
     }
     const { loadPages } = await import("../schedules/loads.ts");
     async function* pieces(): AsyncGenerator<string> {
@@ -63,14 +63,14 @@ function resultRows(store: Store, revision: number): Rows {
   return spread(resultsOf(store, revision, resultColumns(store)), "metrics", jsonKeysOf(store, revision, "metrics"));
 }
 
-function traceRows(store: Store, revision: number, columns: string[]): Rows {
+function traceRows(store: Store, revision: number): Rows {
   function* rows(): Generator<unknown[]> {
-    for (const row of resultsOf(store, revision, [...columns, "trace"]).rows) {
+    for (const row of resultsOf(store, revision, [...TRIAL_COLUMNS, "trace"]).rows) {
       const trace = row.pop() as Buffer | null;
       for (const point of trace ? decodeTrace(trace) : []) yield [...row, ...point];
     }
   }
-  return { columns: [...columns, "evaluations", "iterations", "value"], rows: rows() };
+  return { columns: [...TRIAL_COLUMNS, "evaluations", "iterations", "value"], rows: rows() };
 }
 
 /** Replaces a column of JSON objects by a column per key. A key that is some other column's name gets a prefix. */

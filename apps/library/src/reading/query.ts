@@ -1,6 +1,6 @@
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { formatRows, type RowFormat } from "@sweeplab/reporter/rows";
+import { asObjects, formatRows, type RowFormat } from "@sweeplab/reporter/rows";
 import { type Rows, runQuery } from "@sweeplab/store";
 import { type ReadOptions, withStore } from "./open.ts";
 
@@ -8,7 +8,7 @@ import { type ReadOptions, withStore } from "./open.ts";
 export function query(sql: string, options: ReadOptions = {}): Promise<Record<string, unknown>[]> {
   return withStore(options, (store) => {
     const { columns, rows } = runQuery(store, sql);
-    return Array.from(rows, (row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
+    return Array.from(rows, asObjects(columns));
   });
 }
 

@@ -1,19 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { HeatMap } from "../figures/figure.ts";
 import { significant } from "../wording/numbers.ts";
-import {
-  arrange,
-  draw,
-  extentOf,
-  fitLabels,
-  labelScale,
-  labelText,
-  numberScale,
-  type Picture,
-  WIDTH,
-  wantsLog,
-  widthOf,
-} from "./canvas.ts";
+import { arrange, draw, labelText, type Picture, WIDTH, widthOf } from "./canvas.ts";
+import { extentOf, fitLabels, labelScale, numberScale, wantsLog } from "./scales.ts";
 
 type Cell = HeatMap["cells"][number];
 

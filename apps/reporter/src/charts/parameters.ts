@@ -1,18 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Effects, Shares } from "../figures/figure.ts";
-import {
-  arrange,
-  axes,
-  colourOf,
-  draw,
-  fitLabels,
-  labelScale,
-  labelText,
-  numberScale,
-  type Picture,
-  WIDTH,
-  widthOf,
-} from "./canvas.ts";
+import { arrange, axes, colourOf, draw, labelText, type Picture, WIDTH, widthOf } from "./canvas.ts";
+import { fitLabels, labelScale, numberScale } from "./scales.ts";
 
 const PANELS_PER_ROW = 3;
 const AXIS_WIDTH = 60;

@@ -1,19 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { Bands, Boxes, RankDiagram, Scatter } from "../figures/figure.ts";
 import { whole } from "../wording/numbers.ts";
-import {
-  arrange,
-  axes,
-  colourOf,
-  draw,
-  labelScale,
-  labelText,
-  legend,
-  numberScale,
-  type Picture,
-  symbolOf,
-  widthOf,
-} from "./canvas.ts";
+import { arrange, axes, colourOf, draw, labelText, legend, type Picture, symbolOf, widthOf } from "./canvas.ts";
+import { labelScale, numberScale } from "./scales.ts";
 
 const FRAME = { height: 340, marginTop: 8, marginLeft: 68, marginRight: 24, marginBottom: 44 };
 

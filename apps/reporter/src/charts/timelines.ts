@@ -3,21 +3,8 @@ import type { Timeline } from "@sweeplab/core";
 import type { Gantt, Loads } from "../figures/figure.ts";
 import { mergeThinBars } from "../figures/timeline-figures.ts";
 import { significant } from "../wording/numbers.ts";
-import {
-  arrange,
-  axes,
-  colourOf,
-  draw,
-  extentOf,
-  fitLabels,
-  labelScale,
-  labelText,
-  legend,
-  type Picture,
-  shortTicks,
-  WIDTH,
-  widthOf,
-} from "./canvas.ts";
+import { arrange, axes, colourOf, draw, labelText, legend, type Picture, WIDTH, widthOf } from "./canvas.ts";
+import { extentOf, fitLabels, labelScale, shortTicks } from "./scales.ts";
 
 type Bar = Timeline["bars"][number];
 

@@ -3,17 +3,9 @@ import type { Findings, Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
 import { describeParams, listed, percent } from "../wording/numbers.ts";
 import type { Block, Document } from "./blocks.ts";
-import {
-  confirmedTable,
-  contendersKey,
-  failuresTable,
-  groupTables,
-  instancesTable,
-  leadingRows,
-  pairsTable,
-  parametersKey,
-  rankingTable,
-} from "./tables.ts";
+import { contendersKey, instancesTable, pairsTable } from "./tables/comparisons.ts";
+import { groupTables } from "./tables/groups.ts";
+import { confirmedTable, failuresTable, leadingRows, parametersKey, rankingTable } from "./tables/rankings.ts";
 
 const section = (text: string, blocks: Block[]): Block[] =>
   blocks.length === 0 ? [] : [{ kind: "heading", text }, ...blocks];
@@ -34,10 +26,13 @@ function pasteable({ solver, params }: Verdict["tuned"][number]): Block[] {
   ];
 }
 
+const shownParameters = (findings: Findings, verdict: Verdict, rows: number): Block[] =>
+  list(parametersKey(findings, [...verdict.confirmed, ...leadingRows(verdict, rows)]));
+
 const rankings = (findings: Findings, verdict: Verdict, rows: number): Block[] => [
   ...confirmedTable(findings, verdict),
   ...rankingTable(findings, verdict, rows),
-  ...list(parametersKey(findings, [...verdict.confirmed, ...leadingRows(verdict, rows)])),
+  ...shownParameters(findings, verdict, rows),
 ];
 
 const comparisons = (findings: Findings, verdict: Verdict): Block[] =>
@@ -93,7 +88,7 @@ export function summaryOf(findings: Findings, rows: number): Block[] {
       const blocks = [
         ...rankingTable(findings, verdict, rows),
         ...confirmedTable(findings, verdict),
-        ...list(parametersKey(findings, [...verdict.confirmed, ...leadingRows(verdict, rows)])),
+        ...shownParameters(findings, verdict, rows),
         ...answer(verdict),
       ];
       return verdicts.length > 1 ? section(`With ${describeBudget(verdict.budget)}`, blocks) : blocks;

@@ -9,12 +9,13 @@ const PAGE_ROWS = 500;
 
 /** A query's or an export's rows as pieces of text, to be written one after another. */
 export function* formatRows({ columns, rows }: Rows, format: RowFormat): Generator<string> {
-  const keys = distinct(columns);
+  const objectOf = asObjects(columns);
   let isFirst = true;
   for (const page of pagesOf(rows)) {
     if (format === "table") yield `${isFirst ? "" : "\n"}${tablePage(columns, page)}\n`;
     if (format === "csv") yield csvOf(isFirst ? [columns, ...page] : page);
-    if (format === "json") yield `${isFirst ? "[" : ","}${page.map((row) => jsonRow(keys, row)).join(",")}`;
+    if (format === "json")
+      yield `${isFirst ? "[" : ","}${page.map((row) => `\n${JSON.stringify(objectOf(row))}`).join(",")}`;
     isFirst = false;
   }
   if (format === "json") yield "\n]\n";
@@ -46,11 +47,8 @@ function tablePage(columns: string[], page: unknown[][]): string {
   );
 }
 
-function jsonRow(keys: string[], row: unknown[]): string {
-  return `\n${JSON.stringify(Object.fromEntries(keys.map((key, index) => [key, row[index]])))}`;
-}
-
-/** A join can give two columns one name, and an object would keep only one of them. */
-function distinct(columns: string[]): string[] {
-  return columns.map((name, index) => (columns.indexOf(name) === index ? name : `${name}:${index + 1}`));
+/** A join can give two columns one name, and an object would keep only one of them. The later get their place added. */
+export function asObjects(columns: string[]): (row: unknown[]) => Record<string, unknown> {
+  const keys = columns.map((name, index) => (columns.indexOf(name) === index ? name : `${name}:${index + 1}`));
+  return (row) => Object.fromEntries(keys.map((key, index) => [key, row[index]]));
 }

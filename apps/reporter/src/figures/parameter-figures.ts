@@ -47,7 +47,7 @@ function heatMap(
     kind: "heat-map",
     id: `${x.name}-by-${y.name}`,
     title: `${findings.solver}: ${x.name} × ${y.name}`,
-    caption: `Mean ${measure.label}${basis}. Brighter is better, and the outlined cell holds the best configuration.${starred}`,
+    caption: `Mean ${measure.label}${basis}. Brighter is better, and the outlined cell holds the best configuration of the search.${starred}`,
     measure: measure.label,
     direction: measure.direction,
     x: { name: x.name, labels: x.labels },

@@ -11,7 +11,8 @@ export function paretoFigure(analysis: Analysis, x: Results, y: Results): Figure
   const most = x.search.reduce((size, { costs }) => Math.max(size, costs.size), 0);
   const complete = [...x.search.keys()].filter((index) => x.search[index]!.costs.size === most);
   const instances = sharedInstances(complete.map((index) => x.search[index]!));
-  const positions = instances.map((instance) => x.instances.indexOf(instance));
+  const shared = new Set(instances);
+  const positions = [...x.instances.keys()].filter((position) => shared.has(x.instances[position]!));
   const meanOf = ({ search, instances, metric }: Results, index: number): number =>
     signOf(metric) * mean(positions.map((position) => mean(search[index]!.costs.get(instances[position]!)!)));
   const placed = complete.map((index) => ({ series: x.search[index]!, x: meanOf(x, index), y: meanOf(y, index) }));

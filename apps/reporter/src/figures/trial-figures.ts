@@ -1,7 +1,7 @@
 import type { Timeline } from "@sweeplab/core";
 import { bestTrial, decodeTrace, type TracedTrial, tracedTrials } from "@sweeplab/store";
 import type { Analysis } from "../findings/analysis.ts";
-import type { Sweep } from "../results/from-store.ts";
+import type { StoredSweep } from "../results/from-store.ts";
 import { signOf } from "../results/results.ts";
 import { convergenceFigures, type Trace } from "./convergence.ts";
 import { featuredOf, thinned } from "./featured.ts";
@@ -16,7 +16,11 @@ const MAX_TRACES = 300;
 const MAX_TRACED_INSTANCES = 100;
 
 /** The figures that look inside single trials. They follow the sweep's objective. */
-export async function trialFigures(sweep: Sweep, analysis: Analysis, timelineOf?: TimelineSource): Promise<Figure[]> {
+export async function trialFigures(
+  sweep: StoredSweep,
+  analysis: Analysis,
+  timelineOf?: TimelineSource,
+): Promise<Figure[]> {
   const { store, revision } = sweep;
   const { results, measure } = analysis;
   const sign = signOf(results.metric);

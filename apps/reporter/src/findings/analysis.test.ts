@@ -157,3 +157,10 @@ describe("a winner picked from 12, against a far worse solver on 8 instances", (
     expect(answer.at(-1)).toContain("fewer than 9 instances");
   });
 });
+
+test("a race's ranking shows how many trials each row rests on", async () => {
+  const textWith = (seedsOf: (index: number) => number) =>
+    renderReport(find(resultsOf(GRID, (index) => Array(seedsOf(index)).fill(1 + index), { sampled: true })), "text");
+  expect(await textWith((index) => (index === 1 ? 5 : 1))).toMatch(/Trials.*\n.* 3 .*\n.* 15 /);
+  expect(await textWith(() => 2)).not.toContain("few trials");
+});

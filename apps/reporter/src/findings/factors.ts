@@ -60,7 +60,7 @@ function binNumbers(values: readonly number[], maxLevels: number): Bin[] {
     const [first, last] = [members[0]!, members.at(-1)!];
     const range = members.every(Number.isInteger)
       ? `${first}–${last}`
-      : `~${significant(median(members), last - first < 0.1 * Math.abs(last) ? 3 : 2)}`;
+      : `≈${significant(median(members), last - first < 0.1 * Math.abs(last) ? 3 : 2)}`;
     return { label: members.length === 1 ? significant(first, 6) : range, values: members };
   });
 }

@@ -1,5 +1,5 @@
 import { InputError, suggest } from "@sweeplab/core";
-import { groupBy, type Instance, type Results, restrictTo } from "../results/results.ts";
+import { groupBy, type Instance, type Results, type Series, splitByInstance } from "../results/results.ts";
 import type { GroupFindings } from "./findings.ts";
 import { type StandingSetting, standingOf } from "./standing.ts";
 import { outcomeOf } from "./verdict.ts";
@@ -28,12 +28,16 @@ function groupInstances(instances: readonly Instance[], by: readonly string[]): 
 /** The winner of each group of instances. `results` must hold a single budget. */
 export function findGroups(results: Results, by: readonly string[], setting: StandingSetting): GroupFindings[] {
   if (by.length === 0) return [];
-  return groupInstances(results.instances, by).flatMap(([group, instances]) => {
-    const members = new Set(instances);
-    const [search, confirm] = [results.search, results.confirm].map((series) =>
-      restrictTo(series, (one) => members.has(one)),
+  const groups = groupInstances(results.instances, by);
+  const groupOf = new Map(groups.flatMap(([group, members]) => members.map((instance) => [instance, group] as const)));
+  const split = (series: readonly Series[]): Map<Group, Series[]> =>
+    splitByInstance(series, (one) => groupOf.get(one)!);
+  const [search, confirm] = [split(results.search), split(results.confirm)];
+  return groups.flatMap(([group]) => {
+    const standing = standingOf(
+      { ...results, search: search.get(group) ?? [], confirm: confirm.get(group) ?? [] },
+      setting,
     );
-    const standing = standingOf({ ...results, search: search!, confirm: confirm! }, setting);
     const rows = (standing.search.length > 0 ? standing.search : standing.confirm).map(({ row }) => row);
     if (rows.length === 0) return [];
     const leaders = [...groupBy(rows, ({ solver }) => solver).values()].map(([leader]) => leader!);

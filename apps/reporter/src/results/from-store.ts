@@ -22,7 +22,7 @@ export interface MetricChoice {
   known?: MetricDirections | undefined;
 }
 
-export interface Sweep {
+export interface StoredSweep {
   store: stored.Store;
   revision: stored.Revision;
   /** A solver's declared parameters, where they can be had without running a user's code. */
@@ -30,7 +30,7 @@ export interface Sweep {
 }
 
 /** A revision's results for one metric. Call inside a read. */
-export function readResults(sweep: Sweep, choice: MetricChoice): Results {
+export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
   const { store, revision } = sweep;
   const instances = stored.revisionInstancesOf(store, revision.id).map(
     ({ tasks, machines, heldOut, ...rest }): Instance => ({
@@ -64,7 +64,7 @@ export function readResults(sweep: Sweep, choice: MetricChoice): Results {
 }
 
 function resolveMetric(
-  { store, revision }: Sweep,
+  { store, revision }: StoredSweep,
   { name = revision.objective, maximize, known }: MetricChoice,
 ): Omit<Metric, "bounded"> & { source: stored.MetricSource } {
   const isObjective = name === revision.objective || name === "value";
@@ -116,7 +116,7 @@ class SeriesBuilder {
 }
 
 function readSeries(
-  { store, revision, parametersOf }: Sweep,
+  { store, revision, parametersOf }: StoredSweep,
   instances: readonly Instance[],
   source: stored.MetricSource,
   sign: number,
@@ -152,7 +152,7 @@ function readSeries(
   return { search: search!, confirm: confirm!, trials, valued };
 }
 
-function effortCaveats({ store, revision }: Sweep, search: readonly Series[]): (string | false)[] {
+function effortCaveats({ store, revision }: StoredSweep, search: readonly Series[]): (string | false)[] {
   const { budgets, entries } = revision.plan;
   const cpus = stored.hostTraits(store, revision.id, "cpu");
   const isTimed = budgets.some(({ seconds }) => seconds !== undefined);

@@ -63,12 +63,27 @@ export function sharedInstances(series: readonly Series[]): Instance[] {
   return [...(series[0]?.costs.keys() ?? [])].filter((instance) => series.every(({ costs }) => costs.has(instance)));
 }
 
-/** The series with only the chosen instances, less those that have none of them. */
-export function restrictTo(series: readonly Series[], isChosen: (instance: Instance) => boolean): Series[] {
-  return series
-    .map((one) => ({ ...one, costs: new Map([...one.costs].filter(([instance]) => isChosen(instance))) }))
-    .filter(({ costs }) => costs.size > 0);
+/** For each key, the series with only the instances that have it, less those that have none of them. */
+export function splitByInstance<Key>(
+  series: readonly Series[],
+  keyOf: (instance: Instance) => Key,
+): Map<Key, Series[]> {
+  const parts = series.flatMap((one) =>
+    Array.from(
+      groupBy(one.costs, ([instance]) => keyOf(instance)),
+      ([key, cells]) => ({ key, part: { ...one, costs: new Map(cells) } }),
+    ),
+  );
+  return new Map(
+    Array.from(
+      groupBy(parts, ({ key }) => key),
+      ([key, own]) => [key, own.map(({ part }) => part)],
+    ),
+  );
 }
+
+export const restrictTo = (series: readonly Series[], isChosen: (instance: Instance) => boolean): Series[] =>
+  splitByInstance(series, isChosen).get(true) ?? [];
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();

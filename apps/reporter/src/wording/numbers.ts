@@ -10,6 +10,9 @@ export function significant(value: number, digits = 4): string {
 
 export const percent = (fraction: number, digits = 3): string => `${significant(100 * fraction, digits)}%`;
 
+/** A solver's time, which is never known to more than two digits. */
+export const secondsText = (seconds: number): string => (seconds < 0.0001 ? "<0.0001" : significant(seconds, 2));
+
 /** "12,500" */
 export const whole = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
 

@@ -2,7 +2,7 @@ import type { Progress, Tally } from "@sweeplab/core";
 import prettyMs from "pretty-ms";
 import { whole } from "./numbers.ts";
 
-export { counted, whole } from "./numbers.ts";
+export { counted, listed, secondsText, whole } from "./numbers.ts";
 
 export const duration = (seconds: number): string =>
   prettyMs(1000 * Math.max(seconds, 0.001), { unitCount: 2, secondsDecimalDigits: seconds < 10 ? 1 : 0 });

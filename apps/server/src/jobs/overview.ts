@@ -21,12 +21,13 @@ export async function overviewOf(sweep: string, options: { db: string }): Promis
     });
 
   const sections: Overview["sections"] = [{ title: "", blocks: [] }];
-  for (const block of outlineOf(findings, RANKING_ROWS).blocks) {
+  // The sweep file has a tab of its own.
+  const provenance = { ...findings.provenance, definition: null };
+  for (const block of outlineOf({ ...findings, provenance }, RANKING_ROWS).blocks) {
     const { blocks } = sections.at(-1)!;
     if (block.kind === "heading") sections.push({ title: block.text, blocks: [] });
     else if (block.kind === "table") blocks.push({ ...block, links: linksIn(block) });
-    // The only code is the sweep file, which has a tab of its own.
-    else if (block.kind !== "code") blocks.push(block.kind === "figure" ? await drawn(block.figure, sweep) : block);
+    else blocks.push(block.kind === "figure" ? await drawn(block.figure, sweep) : block);
   }
   const trials = ranking.reduce((sum, row) => sum + row.trials, 0);
   return JSON.stringify({ provisional: findings.provisional, trials, sections } satisfies Overview);

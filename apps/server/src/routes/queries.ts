@@ -1,17 +1,11 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
-import { Refusal } from "@sweeplab/library/service";
-import { bodyLimit } from "hono/body-limit";
 import { MAX_QUERY_BODY_BYTES } from "../limits.ts";
 import { querySchema, viewsSchema } from "../schemas.ts";
 import type { Service } from "../state/service.ts";
+import { limitBody } from "./body-limit.ts";
 import { answers, json, MEDIA_TYPES, router, sends } from "./describe.ts";
 
-const middleware = bodyLimit({
-  maxSize: MAX_QUERY_BODY_BYTES,
-  onError() {
-    throw new Refusal("too large", `a query may have ${MAX_QUERY_BODY_BYTES} bytes`);
-  },
-});
+const middleware = limitBody(MAX_QUERY_BODY_BYTES, `a query may have ${MAX_QUERY_BODY_BYTES} bytes`);
 
 export function queryRoutes({ pools, spool, lookout, options: { db } }: Service): OpenAPIHono {
   const app = router();

@@ -1,10 +1,10 @@
 import { type OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
 import { Refusal, type Registration, type SubmitOptions } from "@sweeplab/library/service";
-import { bodyLimit } from "hono/body-limit";
 import type { Submission } from "../jobs/planning.ts";
 import { MAX_UPLOAD_BYTES, uploadTooLarge } from "../limits.ts";
 import { checkedSchema, estimateSchema, flag, submittedSchema } from "../schemas.ts";
 import type { Service } from "../state/service.ts";
+import { limitBody } from "./body-limit.ts";
 import { answers, router } from "./describe.ts";
 
 const sweepFile = { schema: { $ref: "#/components/schemas/SweepFile" } };
@@ -30,12 +30,7 @@ const body: NonNullable<RouteConfig["request"]>["body"] = {
   },
 };
 
-const middleware = bodyLimit({
-  maxSize: MAX_UPLOAD_BYTES,
-  onError() {
-    throw new Refusal("too large", uploadTooLarge);
-  },
-});
+const middleware = limitBody(MAX_UPLOAD_BYTES, uploadTooLarge);
 
 const retryFailed = flag("Also run the trials that failed before");
 const replace = flag("Store a changed definition as the next revision of a used name");

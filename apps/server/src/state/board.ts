@@ -1,5 +1,6 @@
 import type { SweepStatus } from "@sweeplab/library";
 import type { Glance, Lookout } from "@sweeplab/library/service";
+import pLimit from "p-limit";
 import type { Costed } from "../processes/job-process.ts";
 import type { Fleet, Sweep } from "../schemas.ts";
 import { SharedResults } from "./shared-results.ts";
@@ -8,9 +9,13 @@ import type { SupervisorLink } from "./supervisor-link.ts";
 const COUNTING_SHARE = 0.01;
 const COUNTS_KEPT = 10_000;
 
+/** One list may need hundreds of counts, which would fill their pool's queue and be refused. */
+const COUNTS_AT_ONCE = 2;
+
 /** The state of every sweep and worker. It answers from what runs have recorded, and has trials counted elsewhere. */
 export class Board {
   private readonly counts = new SharedResults<SweepStatus[]>(COUNTING_SHARE, COUNTS_KEPT);
+  private readonly inTurn = pLimit(COUNTS_AT_ONCE);
 
   constructor(
     private readonly lookout: Lookout,
@@ -63,7 +68,7 @@ export class Board {
     const want = {
       key: phase,
       version: String(isRunning ? status.failed : this.lookout.newestAttempt()),
-      compute: () => this.count(`${status.name}@${status.revision}`),
+      compute: () => this.inTurn(this.count, `${status.name}@${status.revision}`),
     };
     const mustWait = !isRunning && (!wasExact || status.failed > 0);
     const [exact] = (mustWait ? await this.counts.get(want) : this.counts.peek(want))?.value ?? [];

@@ -59,22 +59,20 @@ function LiveFindings({ reference, sweep, tab }: FindingsProps): JSX.Element {
 function Tab({ overview: { sections }, tab }: { overview: Overview; tab: string }): JSX.Element {
   const figures = sections.flatMap(({ blocks }) => blocks.filter((block) => block.kind === "figure"));
   const [answer, ...others] = sections as [Section, ...Section[]];
-  const [lead, details] = [true, false].map((isLead) =>
-    answer.blocks.filter(({ kind }) => (kind === "paragraph") === isLead),
-  );
   if (tab === "figures")
     return figures.length > 0 ? <Figures figures={figures} /> : <Empty title="There is nothing to draw yet" />;
   if (tab === "statistics") {
     const rest = others.filter(({ title }) => title !== "Ranking" && title !== "Figures");
-    return <Sections sections={[{ title: "Verdict", blocks: [...lead!, ...details!] }, ...rest]} />;
+    return <Sections sections={[{ title: "Verdict", blocks: answer.blocks }, ...rest]} />;
   }
-  const caveats = details!.filter((block) => "role" in block);
+  const lead = answer.blocks.filter(({ kind }) => kind !== "list");
+  const caveats = answer.blocks.filter((block) => block.kind === "list" && block.role === "caveats");
   const ranking = others.find(({ title }) => title === "Ranking")?.blocks ?? [];
   const heatMaps = figures.filter(({ chart }) => chart === "heat-map").slice(0, FEATURED_HEAT_MAPS);
   const featured = [...heatMaps.slice(0, 1), ...figures.filter(({ id }) => id === "convergence-evaluations")];
   return (
     <>
-      {lead!.map((block, index) => (
+      {lead.map((block, index) => (
         <Block key={index} block={block} />
       ))}
       <Figures figures={featured} />
@@ -121,6 +119,8 @@ function Block({ block }: { block: OverviewBlock }): JSX.Element {
           ))}
         </ul>
       );
+    case "code":
+      return <pre>{block.text}</pre>;
     case "figure":
       return (
         <figure class={`card stack ${block.chart}`}>

@@ -139,7 +139,7 @@ function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
           <ul>
             {failures.map(({ solver, cause, trials, trial }) => (
               <li key={trial}>
-                {counted(trials, "trial")} of {solver}: <a href={trialLink(trial)}>{cause}</a>
+                {counted(trials, "failed trial")} of {solver}: <a href={trialLink(trial)}>{cause}</a>
               </li>
             ))}
           </ul>

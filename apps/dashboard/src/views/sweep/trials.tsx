@@ -1,4 +1,4 @@
-import { whole } from "@sweeplab/reporter/progress";
+import { secondsText, whole } from "@sweeplab/reporter/progress";
 import { type ResultPage, type Search, type Sweep, sweepLink, sweepPath, trialLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { Badge } from "../../components/parts.tsx";
@@ -28,7 +28,7 @@ const COLUMNS: (Partial<Column<Row>> & { key: string })[] = [
   { key: "value", look: "number" },
   { key: "gap", look: "number", cell: ({ gap }) => gapText(gap) },
   { key: "evaluations", look: "number" },
-  { key: "seconds", look: "number", cell: ({ seconds }) => Number(seconds).toFixed(4) },
+  { key: "seconds", look: "number", cell: ({ seconds }) => secondsText(Number(seconds)) },
   { key: "error", look: "bad clipped" },
 ];
 

@@ -1,0 +1,96 @@
+import type { Findings, Verdict } from "../../findings/findings.ts";
+import type { RankingRow } from "../../findings/ranking.ts";
+import { isNamedByHash } from "../../results/names.ts";
+import { describeParams, metricWord, percent, secondsText, shortened, whole } from "../../wording/numbers.ts";
+import { type Column, type Table, tableOf } from "../blocks.ts";
+import { aligned, gapColumn, numeric, optional, scoreColumn } from "./columns.ts";
+
+const RANK = numeric<RankingRow>("Rank", ({ rank }) => String(rank));
+const NAME: Column<RankingRow> = { title: "Configuration", cell: ({ name }) => name };
+
+/** Spells out the rows that are named by a hash. As a column, this would push a table off the page. */
+export function parametersKey({ parameters }: Findings, rows: readonly RankingRow[]): string[] {
+  const sweptOf = (row: RankingRow): string[] | undefined =>
+    parameters.find(({ solver }) => solver === row.solver)?.swept;
+  return [
+    ...new Set(rows.filter(isNamedByHash).map((row) => `${row.name}: ${describeParams(row.params, sweptOf(row))}`)),
+  ];
+}
+
+const failedColumn = (rows: readonly RankingRow[]): Column<RankingRow> | false =>
+  rows.some(({ failed }) => failed > 0) &&
+  numeric("Failed", ({ failed, trials }) => `${whole(failed)}/${whole(trials)}`);
+
+/** The first `limit` rows, and further down each solver's best. */
+export function leadingRows({ ranking }: Verdict, limit: number): Verdict["ranking"] {
+  const bestOf = new Map(ranking.toReversed().map((row) => [row.solver, row]));
+  return ranking.filter((row) => row.rank <= limit || bestOf.get(row.solver) === row).slice(0, 4 * limit);
+}
+
+export function rankingTable(findings: Findings, verdict: Verdict, limit: number): Table[] {
+  const { ranking, confirmed } = verdict;
+  const rows = leadingRows(verdict, limit);
+  const isUneven = rows.some(({ instances }) => instances !== rows[0]!.instances);
+  // Only a race gives one solver's configurations unequal numbers of trials on purpose.
+  const isRaced =
+    verdict.tuned.length > 0 &&
+    rows.some(({ solver, trials }) => solver === rows[0]!.solver && trials !== rows[0]!.trials);
+  const hasTopThree = rows.some(({ topThree }) => topThree !== undefined) && confirmed.length === 0;
+  const caption = [
+    rows.length < ranking.length
+      ? `The best ${limit} of ${whole(ranking.length)} configurations and each solver's best`
+      : "All configurations",
+    confirmed.length > 0 ? ", in the search." : ".",
+    isUneven
+      ? " Rows ran on different instances, so their means do not compare; those that solved more come first."
+      : "",
+    isRaced ? " A row with few trials may be high by luck, so the finalists need not be the first rows." : "",
+    rows.some(({ sd }) => sd !== null) ? " SD is between seeds." : "",
+    hasTopThree ? " Top 3 is how often a row stays among the best three when results are resampled." : "",
+  ];
+  return tableOf(
+    caption.join(""),
+    rows,
+    [
+      RANK,
+      NAME,
+      (findings.score === "mean gap" || rows.some(({ instances }) => instances > 1)) &&
+        scoreColumn(findings, rows, ({ score }) => score),
+      aligned(`Mean ${metricWord(findings.metric)}`, rows, ({ mean }) => mean, 5),
+      aligned("SD", rows, ({ sd }) => sd, 2),
+      numeric("Evaluations", ({ evaluations }) => optional(evaluations, whole)),
+      numeric("Seconds", ({ seconds }) => optional(seconds, secondsText)),
+      isUneven && numeric("Instances", ({ instances }) => whole(instances)),
+      isRaced && numeric("Trials", ({ trials }) => whole(trials)),
+      failedColumn(rows),
+      hasTopThree &&
+        numeric("Top 3", ({ topThree }) => optional(topThree, (share) => percent(Math.round(100 * share) / 100))),
+    ],
+    ({ rank }) => rank === 1 && confirmed.length === 0,
+  );
+}
+
+export function confirmedTable(findings: Findings, { confirmed, best }: Verdict): Table[] {
+  const { score, metric } = findings;
+  const titles = { optimistic: "Search (optimistic)", freshSeeds: "Fresh seeds", heldOut: "Held out" };
+  const figures = (["optimistic", "freshSeeds", "heldOut"] as const).map((key) =>
+    score === "mean gap"
+      ? gapColumn(titles[key], confirmed, (row) => row[key])
+      : aligned(titles[key], confirmed, (row) => row[key], 5),
+  );
+  const caption = `Confirmation: the finalists' mean ${score === "mean gap" ? "gap" : metric.name} in the search and when rerun.`;
+  return tableOf(
+    caption,
+    confirmed,
+    [RANK, NAME, ...figures, failedColumn(confirmed)],
+    ({ name }) => name === best?.name,
+  );
+}
+
+export function failuresTable({ failures }: Findings): Table[] {
+  return tableOf("The most common causes of failure.", failures, [
+    { title: "Solver", cell: ({ solver }) => solver },
+    numeric("Trials", ({ count }) => whole(count)),
+    { title: "Error", cell: ({ error }) => shortened(error, 160) },
+  ]);
+}
