@@ -44,19 +44,19 @@ export function copySweep(store: Store, sweep: string, lastRevision: number, pat
     copy.client.prepare("ATTACH ? AS source").run(store.path);
     // Deferred, so that the source is only read and a sweep that is running there carries on.
     copy.read(() => {
-      copy.client.exec("PRAGMA defer_foreign_keys = ON");
       copy.client.exec("UPDATE main.identity SET fingerprint = (SELECT fingerprint FROM source.identity)");
       keep("revisions", "sweep = :sweep AND number <= :lastRevision");
-      for (const table of ["revision_entries", "revision_instances", "requests", "best_solutions"]) {
-        keep(table, ofRevisions);
-      }
-      keep("configurations", "id IN (SELECT configuration FROM main.requests)");
-      keep("instances", "id IN (SELECT instance FROM main.revision_instances)");
+      // Rows come after those that they refer to. The other way round, each would search for its referrers.
+      keep("revision_entries", ofRevisions);
+      const ofInstances = `id IN (SELECT instance FROM source.revision_instances WHERE ${ofRevisions})`;
       keep(
         "blobs",
-        `hash IN (SELECT hash FROM main.instances
+        `hash IN (SELECT hash FROM source.instances WHERE ${ofInstances}
           UNION SELECT value FROM main.revision_entries, json_each(solver, '$.code.blobs'))`,
       );
+      keep("instances", ofInstances);
+      keep("configurations", `id IN (SELECT configuration FROM source.requests WHERE ${ofRevisions})`);
+      for (const table of ["revision_instances", "requests", "best_solutions"]) keep(table, ofRevisions);
       keep("attempts", "id IN (SELECT trial FROM source._attempts WHERE sweep = :sweep AND revision <= :lastRevision)");
       keep("workers", "id IN (SELECT worker FROM main.attempts)");
       keep("runs", ofRevisions);

@@ -107,16 +107,23 @@ export function compareContenders(contenders: readonly Contender[], setting: Com
 
 function sidesOf(series: readonly Series[], instances: readonly Instance[], shareSeeds: boolean): Side[] {
   const stochastic = series.filter(({ configuration }) => !configuration.deterministic);
-  const shared = instances.map((instance) => Math.min(...stochastic.map(({ costs }) => costs.get(instance)!.length)));
+  const sharedSeeds = (instance: Instance): number =>
+    Math.min(...stochastic.map(({ costs }) => costs.get(instance)!.length));
+  const shared = shareSeeds ? instances.map(sharedSeeds) : undefined;
   return series.map(({ configuration, costs }) => ({
     deterministic: configuration.deterministic,
-    runs: instances.map((instance, index) => costs.get(instance)!.slice(0, shareSeeds ? shared[index] : undefined)),
+    runs: instances.map((instance, index) =>
+      shared ? costs.get(instance)!.slice(0, shared[index]) : costs.get(instance)!,
+    ),
   }));
 }
 
 function fewestSeeds(sides: readonly Side[]): number {
-  const counts = sides.flatMap(({ deterministic, runs }) => (deterministic ? [] : runs.map(({ length }) => length)));
-  return counts.length === 0 ? 1 : counts.reduce((a, b) => Math.min(a, b));
+  let fewest = Infinity;
+  for (const { deterministic, runs } of sides) {
+    if (!deterministic) for (const { length } of runs) fewest = Math.min(fewest, length);
+  }
+  return fewest === Infinity ? 1 : fewest;
 }
 
 const neededSeeds = (sides: readonly Side[], family: number, instances: number): number =>

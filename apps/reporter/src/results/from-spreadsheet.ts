@@ -46,14 +46,13 @@ export async function readSheetResults(fileName: string, text: string, options: 
   };
 }
 
-/** Names that differ only in case, spacing, encoding or a closing full stop are one, spelt as it first appears. */
-const keyOf = (name: string): string => oneLine(name).normalize("NFKC").toLowerCase().replace(/\.$/, "");
-
 class SheetReader {
   readonly solvers = new Map<string, Series>();
   readonly instances = new Map<string, Instance>();
-  /** The line of each solver, instance and seed. */
-  private readonly lines = new Map<string, number>();
+  /** For each instance, the line of each seed and solver. */
+  private readonly lines = new Map<Instance, Map<string, number>>();
+  /** By a name as it is written. */
+  private readonly keys = new Map<string, string>();
 
   constructor(
     private readonly fileName: string,
@@ -72,10 +71,17 @@ class SheetReader {
     for (const [index, cost] of costs.entries()) {
       if (cost === undefined) continue;
       const name = solver || headings[values[index]!]!;
-      const cells = this.seriesOf(solver ? keyOf(name) : name, name).costs;
-      if (!cells.has(instance)) cells.set(instance, []);
-      cells.get(instance)!.push(cost);
+      const cells = this.seriesOf(solver ? this.keyOf(name) : name, name).costs;
+      const cell = cells.get(instance);
+      if (cell) cell.push(cost);
+      else cells.set(instance, [cost]);
     }
+  }
+
+  /** Names that differ only in case, spacing, encoding or a closing full stop are one, spelt as it first appears. */
+  private keyOf(name: string): string {
+    if (!this.keys.has(name)) this.keys.set(name, oneLine(name).normalize("NFKC").toLowerCase().replace(/\.$/, ""));
+    return this.keys.get(name)!;
   }
 
   private complain({ line }: SheetRow, message: string): InputError {
@@ -110,7 +116,7 @@ class SheetReader {
     const label = row.cells[group ?? -1] || null;
     const areRowsRuns = solver !== undefined || seed !== undefined;
     const name = instance === undefined ? (areRowsRuns ? "all" : `line ${row.line}`) : this.nameAt(row, instance);
-    const key = JSON.stringify([keyOf(name), label, size]);
+    const key = JSON.stringify([this.keyOf(name), label, size]);
     if (!this.instances.has(key))
       this.instances.set(key, { name, group: label, size, heldOut: false, lowerBound: null });
     return this.instances.get(key)!;
@@ -128,9 +134,11 @@ class SheetReader {
   private refuseRepeat(row: SheetRow, solver: string, instance: Instance): void {
     const { seed } = this.layout.columns;
     if (seed === undefined) return;
-    const key = JSON.stringify([keyOf(solver), instance, row.cells[seed]]);
-    const first = this.lines.get(key);
-    if (first === undefined) this.lines.set(key, row.line);
+    if (!this.lines.has(instance)) this.lines.set(instance, new Map());
+    const lines = this.lines.get(instance)!;
+    const key = `${this.keyOf(solver)}\n${row.cells[seed] ?? ""}`;
+    const first = lines.get(key);
+    if (first === undefined) lines.set(key, row.line);
     else {
       const run = `${solver && `${quote(solver)} on `}${quote(instance.name)} with seed ${quote(row.cells[seed])}`;
       throw this.complain(
