@@ -164,3 +164,7 @@ test("a race's ranking shows how many trials each row rests on", async () => {
   expect(await textWith((index) => (index === 1 ? 5 : 1))).toMatch(/Trials.*\n.* 3 .*\n.* 15 /);
   expect(await textWith(() => 2)).not.toContain("few trials");
 });
+
+test("a group that is too small to show a difference says so", async () => {
+  expect(await renderReport(find(resultsOf(GRID, (index) => [1 + index])), "text")).toContain("too few results");
+});

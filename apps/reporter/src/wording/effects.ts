@@ -11,8 +11,11 @@ const amount = (change: number, scale: Scale): string => (scale === "ratio" ? pe
 function writerFor({ estimate, interval }: Estimate, scale: Scale): (change: number) => string {
   const [factor, unit] = scale === "ratio" ? [100, "%"] : [1, ""];
   const size = Math.abs(changeOf(estimate, scale));
-  const precision = Math.max(interval ? Math.min(interval.high - interval.low, size || Infinity) : 0, size / 10);
-  const decimals = Math.max(0, 1 - Math.floor(Math.log10(factor * precision)));
+  const width = interval ? interval.high - interval.low : 0;
+  const decimalsFor = (step: number): number => Math.max(0, -Math.floor(Math.log10(factor * step)));
+  const usual = decimalsFor(Math.max(Math.min(width, size || Infinity), size / 10) / 10);
+  // The ends of a narrow interval would otherwise print alike.
+  const decimals = width > 0 ? Math.max(usual, Math.min(usual + 2, decimalsFor(width))) : usual;
   return (change) =>
     decimals > 6 || size >= 1e12 ? amount(change, scale) : `${(factor * change).toFixed(decimals)}${unit}`;
 }

@@ -39,10 +39,16 @@ export function groupTables(findings: Findings): Table[] {
   return [...winners, ...moves];
 }
 
-function groupOutcome({ comparison: { pairs }, best, leaders, basis }: GroupFindings): string | null {
+function groupOutcome({
+  comparison: { pairs, instances, seeds, needed },
+  best,
+  leaders,
+  basis,
+}: GroupFindings): string | null {
   const own = pairs.filter(({ a }) => a === best?.name);
   if (!best || own.length === 0) return null;
   const beaten = own.filter(({ better }) => better === best.name).length;
+  if (beaten === 0 && instances < needed.instances && seeds < needed.seeds) return "too few results";
   const subject = best.name === leaders[0]!.name ? "" : `${best.name} `;
   return `${subject}beats ${beaten} of ${own.length}${basis === "shortlist" ? "; unconfirmed" : ""}`;
 }
