@@ -25,6 +25,9 @@ describe("the API", () => {
     expect(new Set(rows.map(({ trial }) => trial)).size).toBe(24);
     const [worst] = (await get("sweeps/small/results?sort=value&order=desc&limit=1")).rows;
     expect(worst.value).toBe(Math.max(...rows.map(({ value }) => value)));
+    expect((await get("sweeps/small/results?sort=value&offset=20")).rows).toEqual(
+      rows.toSorted((a, b) => a.value - b.value || a.trial - b.trial).slice(20),
+    );
     expect(await get(`trials/${worst.trial}`)).toEqual({ ...worst, hasChart: true });
     expect(await get(`trials/${worst.trial}/gantt`)).toMatch(/^<svg.*ends at/s);
 

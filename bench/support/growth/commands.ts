@@ -18,6 +18,7 @@ const LINES = [
     ...(isScheduling(axis) ? [`export ${axis} --loads`, `report ${axis} --by tasks --pareto makespan,imbalance`] : []),
   ]),
   "confirm instances",
+  "confirm solvers",
   "status",
   ...TABLE_FILES.map((file) => `compare ${file} --format html`),
   "replay 1",
