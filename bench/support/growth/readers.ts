@@ -1,11 +1,9 @@
 import { gzipSync } from "node:zlib";
 import { type FileEntry, readInstance } from "@sweeplab/scheduling";
 import type { Figure } from "../../figure.ts";
-import { cpuSeconds } from "../stopwatch.ts";
-import { type Growth, growthOf, worstOf } from "./growth.ts";
+import { Footprints, type Job } from "./footprint.ts";
 
 const TASKS = 2000;
-const FLOOR_SECONDS = 0.004;
 
 const mips = [1000, 2000, 4000];
 const network = { mips, bandwidth: 1e6 };
@@ -49,11 +47,41 @@ function wfFormat(tasks: number): string {
   return JSON.stringify({ workflow: { specification, execution } });
 }
 
+function inlineWfFormat(tasks: number): string {
+  const file = (task: number, link: string): object => ({ name: `f${task}`, link, sizeInBytes: 1000 });
+  const written = each(tasks, (task) => ({
+    name: `t${task}`,
+    runtimeInSeconds: 2.5,
+    parents: parentsOf(task, tasks).map((parent) => `t${parent}`),
+    files: [file(task, "output"), ...parentsOf(task, tasks).map((parent) => file(parent, "input"))],
+  }));
+  return JSON.stringify({ workflow: { tasks: written } });
+}
+
+function yamlGraph(tasks: number): string {
+  const edges = each(tasks, (to) => parentsOf(to, tasks).map((from) => `  - from: ${from}\n    to: ${to}\n`));
+  return `tasks:\n${lines(tasks, (task) => `  - length: ${amount(task)}`)}\nedges:\n${edges.flat().join("")}`;
+}
+
+const row = (task: number, machines: number): number[] => each(machines, (machine) => amount(task + machine));
+const headedTimes = (tasks: number, machines: number): string =>
+  `id,${each(machines, (machine) => `vm${machine}`)}\n${lines(tasks, (task) => `t${task},${row(task, machines)}`)}`;
+
 const FILES: Record<string, [(tasks: number) => string | Uint8Array, Omit<FileEntry, "file">]> = {
   YAML: [(tasks) => `tasks:\n${lines(tasks, (task) => `  - { id: t${task}, length: ${amount(task)} }`)}`, { mips }],
-  JSON: [(tasks) => JSON.stringify({ times: each(tasks, (task) => each(16, (at) => amount(task + at))) }), {}],
+  "YAML graph": [yamlGraph, { mips }],
+  "YAML matrix": [(tasks) => `times:\n${lines(tasks, (task) => `  - [${row(task, 4).join(", ")}]`)}`, {}],
+  JSON: [(tasks) => JSON.stringify({ times: each(tasks, (task) => row(task, 16)) }), {}],
   ETC: [(tasks) => `${tasks} 16\n${lines(16 * tasks, (cell) => String(amount(cell)))}`, {}],
-  "table of times": [(tasks) => lines(tasks, (task) => each(16, (at) => amount(task + at)).join()), {}],
+  "ETC with no header": [(tasks) => lines(tasks, (task) => row(task, 16).join(" ")), {}],
+  "ETC with priorities": [
+    (tasks) =>
+      `${tasks} 16\n${lines(tasks, (task) => String(1 + (task % 5)))}\n${lines(tasks, (task) => row(task, 16).join(" "))}`,
+    {},
+  ],
+  "table of times": [(tasks) => lines(tasks, (task) => row(task, 16).join()), {}],
+  "table of times with a header": [(tasks) => headedTimes(tasks, 16), {}],
+  "table of 20 tasks on many machines": [(size) => headedTimes(20, size / 4), {}],
   "table of tasks": [
     (tasks) =>
       `id,length,parents\n${lines(tasks, (task) => `${task},${amount(task)},${parentsOf(task, tasks).join(" ")}`)}`,
@@ -61,21 +89,23 @@ const FILES: Record<string, [(tasks: number) => string | Uint8Array, Omit<FileEn
   ],
   GoCJ: [(tasks) => lines(tasks, (task) => String(Math.round(amount(task)))), { mips }],
   DAX: [dax, network],
-  WfFormat: [wfFormat, network],
+  "WfFormat 1.5": [wfFormat, network],
+  "WfFormat 1.4": [inlineWfFormat, network],
   SWF: [swf, { mips }],
   "gzipped SWF": [(tasks) => gzipSync(swf(tasks)), { mips }],
 };
 
+/** Every reader, as its file grows tenfold. */
 export async function readerGrowth(): Promise<Figure[]> {
-  const cases: Growth[] = [];
+  const footprints = new Footprints(`readers from ${TASKS} tasks`);
   for (const [name, [write, options]] of Object.entries(FILES)) {
-    const read = (tasks: number): Promise<number> => {
+    const reading = (tasks: number): Job => {
       const content = Buffer.from(write(tasks));
-      return cpuSeconds(() => readInstance("file", content, { file: "file", ...options }));
+      return () => readInstance("file", content, { file: "file", ...options });
     };
     // Loads and compiles the reader.
-    await read(TASKS / 10);
-    cases.push(await growthOf(name, TASKS, read));
+    await reading(TASKS / 10)();
+    await footprints.add(name, reading(TASKS), reading(10 * TASKS));
   }
-  return worstOf(`readers from ${TASKS} tasks`, cases, "s", FLOOR_SECONDS);
+  return footprints.figures();
 }

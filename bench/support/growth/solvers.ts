@@ -1,54 +1,66 @@
 import { resolveObjective } from "@sweeplab/core";
-import { generateInstances, type Instance, lowerBound, metricDirections } from "@sweeplab/scheduling";
+import {
+  type Instance,
+  lowerBound,
+  metricDirections,
+  refuseObjective,
+  ScheduleError,
+  type SchedulingSolver,
+} from "@sweeplab/scheduling";
 import { solvers } from "@sweeplab/solvers";
 import { trial } from "../../../packages/solvers/src/testing/trial.ts";
 import type { Figure } from "../../figure.ts";
-import { cpuSeconds } from "../stopwatch.ts";
-import { type Growth, growthOf, worstOf } from "./growth.ts";
+import { Footprints, type Job } from "./footprint.ts";
+import { KINDS } from "./instances.ts";
 
-const RULE_TASKS = 1000;
-const SEARCH_TASKS = 200;
-const EVALUATIONS = 300;
-const FLOOR_SECONDS = 0.004;
+const RULE_SIZE = 1000;
+const SEARCH_SIZE = 200;
+const EVALUATIONS = 100;
 
-const COMMON = { machines: 12, price: { min: 1, max: 3 }, busyPower: 200, idlePower: 70 };
+const OBJECTIVES = [...Object.keys(metricDirections), { weights: { makespan: 1, mean_completion: 1, cost: 0.2 } }];
+type Written = (typeof OBJECTIVES)[number];
 
-const KINDS = {
-  speeds: { generate: "cloud", mips: { min: 500, max: 5000 } },
-  matrix: { generate: "braun", class: "u_i_hihi" },
-  "consistent matrix": { generate: "braun", class: "u_c_hihi" },
-  "sparse graph": { generate: "grid" },
-  "layered graph": { generate: "layered" },
-  arrivals: { generate: "online" },
-} as const;
-
-/** Every solver on every kind of instance and objective, as the tasks grow tenfold under one budget. */
+/** Every solver on every kind of instance and objective, as the instance grows tenfold under one budget. */
 export async function solverGrowth(): Promise<Figure[]> {
-  const cases: Record<"rules" | "searches" | "bounds", Growth[]> = { rules: [], searches: [], bounds: [] };
-  for (const [kind, entry] of Object.entries(KINDS)) {
-    const sizes = [RULE_TASKS, SEARCH_TASKS].flatMap((tasks) => [tasks, 10 * tasks]);
-    const instances = new Map<number, Instance>(
-      generateInstances({ ...entry, ...COMMON, tasks: sizes }).map(({ instance }) => [instance.tasks, instance]),
+  const rules = new Footprints(`rules and policies from ${RULE_SIZE} tasks`, "minor");
+  const searches = new Footprints(`${EVALUATIONS} evaluations from ${SEARCH_SIZE} tasks`, "minor");
+  const bounds = new Footprints(`lower bounds from ${RULE_SIZE} tasks`);
+  for (const [kind, make] of Object.entries(KINDS)) {
+    const forRules = [make(RULE_SIZE), make(10 * RULE_SIZE)] as const;
+    const forSearches = [make(SEARCH_SIZE), make(10 * SEARCH_SIZE)] as const;
+    await bounds.add(
+      kind,
+      () => lowerBound(forRules[0]),
+      () => lowerBound(forRules[1]),
     );
-    cases.bounds.push(await growthOf(kind, RULE_TASKS, (tasks) => cpuSeconds(() => lowerBound(instances.get(tasks)!))));
     for (const solver of solvers) {
-      const sample = instances.get(SEARCH_TASKS)!;
-      if (solver.refuses?.(sample, resolveObjective("makespan", metricDirections))) continue;
-      // A rule or a policy scores one schedule, which is the same for every objective.
-      const isRule = (await trial(solver, sample, { budget: { evaluations: 2 } })).evaluations === 1;
-      for (const objective of isRule ? ["makespan"] : Object.keys(metricDirections)) {
-        const options = { objective, budget: { evaluations: EVALUATIONS } };
-        cases[isRule ? "rules" : "searches"].push(
-          await growthOf(`${solver.name}, ${kind}, ${objective}`, isRule ? RULE_TASKS : SEARCH_TASKS, (tasks) =>
-            cpuSeconds(() => trial(solver, instances.get(tasks)!, options)),
-          ),
-        );
+      const isRule = buildsOneSchedule(solver);
+      const [usual, large] = isRule ? forRules : forSearches;
+      for (const objective of isRule ? ["makespan"] : OBJECTIVES) {
+        if (isRefused(solver, usual, objective) || isRefused(solver, large, objective)) continue;
+        const name = `${solver.name}, ${kind}, ${typeof objective === "string" ? objective : "weighted"}`;
+        await (isRule ? rules : searches).add(name, job(solver, usual, objective), job(solver, large, objective));
       }
     }
   }
-  return [
-    ...worstOf(`rules and policies from ${RULE_TASKS} tasks`, cases.rules, "s", FLOOR_SECONDS),
-    ...worstOf(`${EVALUATIONS} evaluations from ${SEARCH_TASKS} tasks`, cases.searches, "s", FLOOR_SECONDS),
-    ...worstOf(`lower bounds from ${RULE_TASKS} tasks`, cases.bounds, "s", FLOOR_SECONDS),
-  ];
+  return [...rules.figures(), ...searches.figures(), ...bounds.figures()];
+}
+
+/** A rule or a policy never looks at the objective, and its one schedule is scored by every metric. */
+const buildsOneSchedule = ({ deterministic, name }: SchedulingSolver): boolean => deterministic || name === "bp";
+
+function isRefused(solver: SchedulingSolver, instance: Instance, written: Written): boolean {
+  const objective = resolveObjective(written, metricDirections);
+  return Boolean(refuseObjective(instance, objective) ?? solver.refuses?.(instance, objective));
+}
+
+function job(solver: SchedulingSolver, instance: Instance, objective: Written): Job {
+  return () =>
+    trial(solver, instance, {
+      objective,
+      budget: { evaluations: EVALUATIONS, restart: true },
+    }).catch((error: unknown) => {
+      // A schedule that leaves a machine idle has no load_ratio, and has cost its time all the same.
+      if (!(error instanceof ScheduleError && objective === "load_ratio")) throw error;
+    });
 }
