@@ -10,7 +10,7 @@ const ALLOWED: Record<string, string[]> = {
   processes: [],
   "user-solvers": ["core", "processes"],
   scheduling: ["core"],
-  solvers: ["core", "scheduling"],
+  solvers: ["core", "scheduling", "stats"],
   search: ["core", "stats"],
   store: ["core"],
   queue: ["core"],

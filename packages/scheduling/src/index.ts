@@ -22,6 +22,6 @@ export {
 } from "./scoring/metrics.ts";
 export { ScheduleError } from "./scoring/schedule-check.ts";
 export { checkSchedule, finishUnderLoad, timelineOf } from "./scoring/timeline.ts";
-export { sum } from "./scoring/totals.ts";
+export { highest, lowest, sum } from "./scoring/totals.ts";
 export * from "./solver.ts";
 export * from "./testing/sample-instance.ts";

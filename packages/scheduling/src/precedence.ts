@@ -58,3 +58,7 @@ export function orderBy(instance: Instance, keys: ArrayLike<number>): Int32Array
 
 /** The order of a schedule that gives none: instance order, parents first. */
 export const defaultOrder = perInstance((instance) => orderBy(instance, new Uint8Array(instance.tasks)));
+
+/** By release time, parents first. */
+export const arrivalOrder = (instance: Instance): Int32Array =>
+  instance.release ? orderBy(instance, instance.release) : defaultOrder(instance);

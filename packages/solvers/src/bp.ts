@@ -1,7 +1,6 @@
 import { type Arrival, defineSolver, type MachineView, type Moment, simulate } from "@sweeplab/scheduling";
 import { ONLINE_DETAILS, refuseGraphs } from "./online/policy.ts";
 import { SpeedModel } from "./online/speed-model.ts";
-import { lowestOf } from "./rules/partial-schedule.ts";
 
 const parameters = {
   hidden: {
@@ -68,51 +67,54 @@ export const bp = defineSolver({
 class Broker {
   /** In order of arrival. */
   private readonly waiting = new Set<Arrival>();
-  /** The machines of each site. */
-  private readonly sites: number[][] = [];
+  /** Site by site, so that the first quickest of them all is the best of the sites' offers. */
+  private readonly bySite: number[];
 
   constructor(
     sites: Int32Array,
     private readonly model: SpeedModel,
     private readonly waitWeight: number,
   ) {
-    for (const [machine, site] of sites.entries()) {
-      this.sites[site] ??= [];
-      this.sites[site].push(machine);
-    }
+    this.bySite = [...sites.keys()].sort((a, b) => sites[a]! - sites[b]!);
   }
 
   act(moment: Moment): void {
     for (const completion of moment.completed) this.model.completed(completion);
     for (const arrival of moment.arrived) this.waiting.add(arrival);
-    if (this.waiting.size > 0) this.plan(moment);
+    if (this.waiting.size > 0) this.pencilIn(moment);
   }
 
   /** Pencils waiting tasks in, one after the other, and dispatches those that can start now. */
-  private plan({ now, arrived, machines, dispatch }: Moment): void {
+  private pencilIn({ now, arrived, machines, dispatch }: Moment): void {
     const slowdowns = machines.map((_, machine) => this.model.slowdown(machine));
     const waits = machines.map((view, machine) => remaining(view, slowdowns[machine]!, now));
-    const isOpen = ({ running, idleSince }: MachineView): boolean =>
-      !running && (arrived.length > 0 || idleSince === now);
-    const open = new Set([...machines.keys()].filter((machine) => isOpen(machines[machine]!)));
+    const isOpen = machines.map(({ running, idleSince }) => !running && (arrived.length > 0 || idleSince === now));
+    let open = isOpen.filter(Boolean).length;
     for (const arrival of this.waiting) {
-      if (open.size === 0) return;
-      const time = (machine: number): number => slowdowns[machine]! * arrival.times[machine]!;
-      const response = (machine: number): number =>
-        machines[machine]!.accepts(arrival) ? this.waitWeight * waits[machine]! + time(machine) : Infinity;
-      const offers = this.sites.map((site) => quickest(site, response));
-      const machine = quickest(offers, response);
-      waits[machine]! += time(machine);
-      if (!open.delete(machine)) continue;
+      if (open === 0) return;
+      const machine = this.quickest(arrival, machines, slowdowns, waits);
+      waits[machine]! += slowdowns[machine]! * arrival.times[machine]!;
+      if (!isOpen[machine]) continue;
+      isOpen[machine] = false;
+      open--;
       this.waiting.delete(arrival);
       this.model.started(machine);
       dispatch(arrival, machine);
     }
   }
-}
 
-const quickest = (machines: number[], response: (machine: number) => number): number =>
-  machines[lowestOf(machines.length, (index) => response(machines[index]!))]!;
+  private quickest(arrival: Arrival, views: readonly MachineView[], slowdowns: number[], waits: number[]): number {
+    let found = this.bySite[0]!;
+    let least = Infinity;
+    for (const machine of this.bySite) {
+      const response = this.waitWeight * waits[machine]! + slowdowns[machine]! * arrival.times[machine]!;
+      if (response >= least || !views[machine]!.accepts(arrival)) continue;
+      least = response;
+      found = machine;
+    }
+    return found;
+  }
+}
 
 /** Seconds until the running task ends. One that is overdue is expected to take as long again as it is late. */
 function remaining({ running }: MachineView, slowdown: number, now: number): number {

@@ -1,6 +1,7 @@
 import { childrenOf, defaultOrder, defineSolver, type Instance } from "@sweeplab/scheduling";
+import { lowestOf } from "./operators/lowest.ts";
+import { RULE_DETAILS } from "./rules/details.ts";
 import { insertByRank } from "./rules/insertion.ts";
-import { lowestOf, RULE_DETAILS } from "./rules/partial-schedule.ts";
 import { downwardRanks, upwardRanks } from "./rules/ranks.ts";
 
 export const cpop = defineSolver({

@@ -1,5 +1,5 @@
-import { defineSolver } from "@sweeplab/scheduling";
-import { arrivalOrder, RULE_DETAILS } from "./rules/partial-schedule.ts";
+import { arrivalOrder, defineSolver } from "@sweeplab/scheduling";
+import { RULE_DETAILS } from "./rules/details.ts";
 
 export const fcfs = defineSolver({
   name: "fcfs",

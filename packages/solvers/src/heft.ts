@@ -1,6 +1,7 @@
 import { defineSolver, type Instance } from "@sweeplab/scheduling";
+import { RULE_DETAILS } from "./rules/details.ts";
 import { insertByRank } from "./rules/insertion.ts";
-import { type OrderedSchedule, RULE_DETAILS } from "./rules/partial-schedule.ts";
+import type { OrderedSchedule } from "./rules/partial-schedule.ts";
 import { upwardRanks } from "./rules/ranks.ts";
 
 export const heft = defineSolver({

@@ -1,5 +1,6 @@
 import { defineSolver, orderBy } from "@sweeplab/scheduling";
-import { byFinish, placeInTurn, RULE_DETAILS } from "./rules/partial-schedule.ts";
+import { RULE_DETAILS } from "./rules/details.ts";
+import { byFinish, placeInTurn } from "./rules/in-turn.ts";
 import { placeBySoonestFinish } from "./rules/soonest-finish.ts";
 
 export const maxMin = defineSolver({

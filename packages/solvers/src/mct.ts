@@ -1,5 +1,7 @@
-import { defineSolver, type MachineView, type Policy, simulate } from "@sweeplab/scheduling";
-import { arrivalOrder, byFinish, lowestOf, placeInTurn, RULE_DETAILS } from "./rules/partial-schedule.ts";
+import { arrivalOrder, defineSolver, type MachineView, type Policy, simulate } from "@sweeplab/scheduling";
+import { lowestOf } from "./operators/lowest.ts";
+import { RULE_DETAILS } from "./rules/details.ts";
+import { byFinish, placeInTurn } from "./rules/in-turn.ts";
 
 export const mct = defineSolver({
   name: "mct",

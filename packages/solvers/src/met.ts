@@ -1,5 +1,6 @@
-import { defineSolver } from "@sweeplab/scheduling";
-import { arrivalOrder, placeInTurn, RULE_DETAILS } from "./rules/partial-schedule.ts";
+import { arrivalOrder, defineSolver } from "@sweeplab/scheduling";
+import { RULE_DETAILS } from "./rules/details.ts";
+import { placeInTurn } from "./rules/in-turn.ts";
 
 export const met = defineSolver({
   name: "met",

@@ -1,6 +1,8 @@
 import { defineSolver, type Instance } from "@sweeplab/scheduling";
-import { contendersOf, NO_TASK } from "./rules/contenders.ts";
-import { type OrderedSchedule, PartialSchedule, RULE_DETAILS } from "./rules/partial-schedule.ts";
+import { NO_TASK } from "./operators/constants.ts";
+import { contendersOf } from "./rules/contenders.ts";
+import { RULE_DETAILS } from "./rules/details.ts";
+import { type OrderedSchedule, PartialSchedule } from "./rules/partial-schedule.ts";
 import { placeBySoonestFinish } from "./rules/soonest-finish.ts";
 
 export const minMin = defineSolver({

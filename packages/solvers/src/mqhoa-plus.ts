@@ -1,6 +1,7 @@
 import type { Parameters, ParamsOf } from "@sweeplab/core";
 import { type Cursor, defineSolver, type SolverContext } from "@sweeplab/scheduling";
 import { cooled } from "./operators/annealing.ts";
+import { NO_TASK } from "./operators/constants.ts";
 import { randomAssignment } from "./operators/draws.ts";
 import { RoundedGaussian } from "./operators/gaussian.ts";
 import { Horizon, stepsParameter } from "./operators/horizon.ts";
@@ -83,7 +84,6 @@ export const mqhoaPlus = defineSolver({
 
 /** A schedule's draws in a row, between two looks at the progress. */
 const DRAWS_PER_TURN = 16;
-const NO_TASK = -1;
 
 type Context = SolverContext<ParamsOf<typeof parameters>>;
 

@@ -45,5 +45,5 @@ test.each([
 
 test("a slower fall to a smaller scale ends within 1% of the lower bound", async () => {
   const makespan = meanValue(await runs(mqhoa, 500, 5, { lambda: 1.02, minScale: 0.15 }));
-  expect(makespan).toBeLessThan(1.01 * (await lowerBound(mqhoaPaperInstance(500))));
+  expect(makespan).toBeLessThan(1.01 * lowerBound(mqhoaPaperInstance(500)));
 });

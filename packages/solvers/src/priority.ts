@@ -1,7 +1,7 @@
 import { type Arrival, defineSolver, type Policy, simulate } from "@sweeplab/scheduling";
 import FlatQueue from "flatqueue";
 import { ONLINE_DETAILS, refuseGraphs } from "./online/policy.ts";
-import { lowestOf } from "./rules/partial-schedule.ts";
+import { lowestOf } from "./operators/lowest.ts";
 
 export const priority = defineSolver({
   name: "priority",

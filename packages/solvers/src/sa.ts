@@ -1,13 +1,13 @@
 import type { Random } from "@sweeplab/core";
 import { type Cursor, defineSolver, type SolverContext } from "@sweeplab/scheduling";
 import { accepts, cooled } from "./operators/annealing.ts";
+import { ROUNDING } from "./operators/constants.ts";
 import { otherMachine, randomAssignment, scaled } from "./operators/draws.ts";
 import { Horizon, stepsParameter } from "./operators/horizon.ts";
 import { isOrderOpen, nearbyPosition, ORDER_BY_SEARCH, ruleOrder, shiftShareParameter } from "./operators/ordering.ts";
 
 /** Steps at one temperature, which count as an iteration. */
 const STEPS_PER_LEVEL = 100;
-const ROUNDING = 1e-9;
 
 export const sa = defineSolver({
   name: "sa",

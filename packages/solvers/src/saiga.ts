@@ -1,5 +1,6 @@
 import type { Parameters, ParamsOf } from "@sweeplab/core";
 import { defineSolver, Sequence, type SolverContext } from "@sweeplab/scheduling";
+import { mean, square } from "@sweeplab/stats";
 import { accepts } from "./operators/annealing.ts";
 import { randomAssignment } from "./operators/draws.ts";
 import { geneticParameters } from "./operators/generations.ts";
@@ -109,12 +110,10 @@ interface Individual extends Chromosome {
   readonly energy: number;
 }
 
-const mean = (values: readonly number[]): number => values.reduce((a, b) => a + b) / values.length;
-
 /** The standard deviation, or 1 where all values are equal. */
 function unitOf(values: readonly number[]): number {
   const centre = mean(values);
-  const deviation = Math.sqrt(mean(values.map((value) => (value - centre) * (value - centre))));
+  const deviation = Math.sqrt(mean(values.map((value) => square(value - centre))));
   return deviation > 1e-9 * Math.abs(centre) ? deviation : 1;
 }
 

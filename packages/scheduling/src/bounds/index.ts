@@ -3,6 +3,7 @@ import { forwardPaths, tailsOf } from "./paths.ts";
 import { longestTasksBound, workBound } from "./work.ts";
 
 export { dualWeights } from "./dual-weights.ts";
+export { leastCost } from "./shortlist.ts";
 
 /** No schedule of the instance has a shorter makespan. */
 export function lowerBound(instance: Instance): number {

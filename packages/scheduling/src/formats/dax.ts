@@ -1,8 +1,8 @@
 import { quote } from "@sweeplab/core";
 import { SaxesParser, type SaxesTagPlain } from "saxes";
-import type { WrittenEdge } from "./precedence.ts";
+import type { WrittenEdge } from "./edges.ts";
 import { errorAt, type Reading, type Source } from "./reader.ts";
-import { type Job, readWorkflow } from "./workflow.ts";
+import { type RecordedTask, readWorkflow } from "./workflow.ts";
 
 /** A Pegasus DAX 2 or 3 file. The parser expands no entity that a file defines, and fetches nothing. */
 export function readDax({ path, text, entry }: Source): Reading {
@@ -13,9 +13,9 @@ export function readDax({ path, text, entry }: Source): Reading {
   }
   return readWorkflow(
     {
-      jobs,
+      tasks: jobs,
       edges,
-      blameJob: (index, message) => errorAt(path, jobLines[index]!, message),
+      blameTask: (index, message) => errorAt(path, jobLines[index]!, message),
       blameEdge: (index, message) => errorAt(path, edgeLines[index]!, message),
     },
     entry,
@@ -23,7 +23,7 @@ export function readDax({ path, text, entry }: Source): Reading {
 }
 
 class DaxParser {
-  readonly jobs: Job[] = [];
+  readonly jobs: RecordedTask[] = [];
   readonly jobLines: number[] = [];
   readonly edges: WrittenEdge[] = [];
   readonly edgeLines: number[] = [];
@@ -65,7 +65,7 @@ class DaxParser {
     this.jobLines.push(this.xml.line);
   }
 
-  private addFile(tag: SaxesTagPlain, job: Job): void {
+  private addFile(tag: SaxesTagPlain, job: RecordedTask): void {
     const name = tag.attributes.file ?? this.required(tag, "name");
     const link = tag.attributes.link?.toLowerCase();
     const size = this.number(tag.attributes.size ?? "0", "size");

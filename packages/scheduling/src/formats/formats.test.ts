@@ -157,7 +157,7 @@ it.each([
   ["99999999999 99999 0\n1\n", {}, "tasks are too many"],
   ["2 1 0\n1.5\n2\n3\n4.5\n", {}, "format: etc-priorities"],
   ["1 2 0\n1\nInfinity\n", {}, 'in/f:3: received "Infinity"'],
-  ["1 2 0\n1\n2\n", { tasks: 5 }, "it has 1 tasks, not 5"],
+  ["1 2 0\n1\n2\n", { tasks: 5 }, "its number of tasks is 1, not 5"],
   ["1 2 0\n1\n2\n", { mips }, "brings its own machines"],
   ["a,b\n1,2\n3\n4,5\n", {}, "in/f:3: received 1 cells, but line 1 has 2"],
   ["NaN,NaN\n1,2\n", {}, 'in/f:1: received "NaN"'],

@@ -98,7 +98,7 @@ function withMachines(reading: Reading, entry: FileEntry): InstanceParts {
   const tasks = "mips" in work ? work.length.length : work.times.length / machines;
   for (const [key, found] of [["tasks", tasks] as const, ["machines", machines] as const]) {
     if ((entry[key] ?? found) === found) continue;
-    throw new InputError(`it has ${found} ${key}, not ${entry[key]}; correct or remove ${key}:`, [key]);
+    throw new InputError(`its number of ${key} is ${found}, not ${entry[key]}; correct or remove ${key}:`, [key]);
   }
   const parts: InstanceParts = { ...reading, work };
   for (const key of RATES) {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { amount, label, listOf, positive, rateFields, share } from "../fields.ts";
 import { checkSize } from "../limits.ts";
 import type { Edge, Matrix } from "../parts.ts";
-import { indexIds, resolveEdges } from "./precedence.ts";
+import { indexIds, resolveEdges } from "./edges.ts";
 import { isAmount, notAnAmount, type Reading } from "./reader.ts";
 
 const taskSchema = z.strictObject({

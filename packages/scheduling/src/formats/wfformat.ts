@@ -2,7 +2,7 @@ import { InputError, type Path, quote, type SourceDocument } from "@sweeplab/cor
 import { z } from "zod";
 import { listOf } from "../fields.ts";
 import { type FileEntry, noteIf, type Reading } from "./reader.ts";
-import { type Job, readWorkflow } from "./workflow.ts";
+import { type RecordedTask, readWorkflow } from "./workflow.ts";
 
 const names = z.array(z.string()).default([]);
 const measure = z.number().optional();
@@ -39,7 +39,7 @@ const inlineSchema = z.object({ workflow: z.object({ tasks: inlineTasks, jobs: i
 interface Recorded {
   /** Where the list of tasks is. */
   path: Path;
-  tasks: (Job & { parents: string[]; children: string[]; cores?: number })[];
+  tasks: (RecordedTask & { parents: string[]; children: string[]; cores?: number })[];
   notes: string[];
 }
 
@@ -54,9 +54,9 @@ export function readWfFormat(document: SourceDocument, entry: FileEntry): Promis
     ]);
     const reading = readWorkflow(
       {
-        jobs: tasks,
+        tasks,
         edges,
-        blameJob: (index, message) => new InputError(message, [...path, index]),
+        blameTask: (index, message) => new InputError(message, [...path, index]),
         blameEdge: (index, message) => new InputError(message, edges[index]!.at),
       },
       entry,

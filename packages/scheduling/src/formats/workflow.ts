@@ -1,9 +1,9 @@
 import { InputError } from "@sweeplab/core";
-import { type Blame, indexIds, resolveEdges, type WrittenEdge } from "./precedence.ts";
+import { type Blame, indexIds, resolveEdges, type WrittenEdge } from "./edges.ts";
 import { type FileEntry, noteIf, RECORDED_MIPS, type Reading } from "./reader.ts";
 
 /** A task of a recorded workflow. Files are by name, with their sizes in bytes. */
-export interface Job {
+export interface RecordedTask {
   id: string;
   /** Seconds. */
   runtime: number;
@@ -12,19 +12,19 @@ export interface Job {
 }
 
 export interface Workflow {
-  jobs: Job[];
+  tasks: RecordedTask[];
   /** Possibly some twice. */
   edges: WrittenEdge[];
-  blameJob: Blame;
+  blameTask: Blame;
   blameEdge: Blame;
 }
 
 /** An edge carries the files that its parent writes and its child reads, at the size that the parent gives. */
-export function readWorkflow({ jobs, edges, blameJob, blameEdge }: Workflow, { bandwidth }: FileEntry): Reading {
-  const taskIds = jobs.map(({ id }) => id);
-  const resolved = resolveEdges(indexIds(taskIds, blameJob), edges, blameEdge);
-  const distinct = [...new Map(resolved.map((edge) => [edge.from * jobs.length + edge.to, edge])).values()];
-  const sizes = distinct.map(({ from, to }) => sizesPassed(jobs[from]!, jobs[to]!));
+export function readWorkflow({ tasks, edges, blameTask, blameEdge }: Workflow, { bandwidth }: FileEntry): Reading {
+  const taskIds = tasks.map(({ id }) => id);
+  const resolved = resolveEdges(indexIds(taskIds, blameTask), edges, blameEdge);
+  const distinct = [...new Map(resolved.map((edge) => [edge.from * tasks.length + edge.to, edge])).values()];
+  const sizes = distinct.map(({ from, to }) => sizesPassed(tasks[from]!, tasks[to]!));
   const bytes = sizes.map((passed) => passed.reduce((total, size) => total + Math.max(0, size), 0));
   if (bandwidth === undefined && bytes.some((count) => count > 0)) {
     const advice = "give the bytes per second, such as bandwidth: 12500000 for 100 Mbit/s, or bandwidth: free";
@@ -32,19 +32,19 @@ export function readWorkflow({ jobs, edges, blameJob, blameEdge }: Workflow, { b
   }
   const rate = typeof bandwidth === "number" ? bandwidth : Infinity;
   return {
-    work: { length: jobs.map(({ runtime }) => Math.max(0, runtime) * RECORDED_MIPS) },
+    work: { length: tasks.map(({ runtime }) => Math.max(0, runtime) * RECORDED_MIPS) },
     taskIds,
     edges: distinct.map((edge, index) => ({ ...edge, cost: bytes[index]! / rate })),
     notes: [
-      ...noteIf(jobs.filter(({ runtime }) => runtime < 0).length, "negative runtimes, counted as 0"),
+      ...noteIf(tasks.filter(({ runtime }) => runtime < 0).length, "negative runtimes, counted as 0"),
       ...noteIf(sizes.flat().filter((size) => size < 0).length, "negative file sizes on edges, counted as 0"),
       ...noteIf(sizes.filter((passed) => passed.length === 0).length, "edges that pass no file, and cost nothing"),
     ],
   };
 }
 
-/** Walks the shorter list, since one job may gather the files of thousands. */
-function sizesPassed({ writes }: Job, { reads }: Job): number[] {
+/** Walks the shorter list, since one task may gather the files of thousands. */
+function sizesPassed({ writes }: RecordedTask, { reads }: RecordedTask): number[] {
   const names = writes.size < reads.size ? [...writes.keys()] : [...reads];
   return names.filter((name) => writes.has(name) && reads.has(name)).map((name) => writes.get(name)!);
 }

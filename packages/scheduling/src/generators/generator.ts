@@ -4,6 +4,7 @@ import { amount, draw, group, listOf, perMachine, positive, RATES, rangeOf, rate
 import type { Instance } from "../instance.ts";
 import { checkSize, MAX_MACHINES, MAX_TASKS } from "../limits.ts";
 import { buildInstance, type InstanceParts } from "../parts.ts";
+import { sum } from "../scoring/totals.ts";
 
 const MAX_COUNT = 10_000;
 
@@ -45,14 +46,16 @@ export interface Family {
 
 /** Refuses an entry that asks for more than a sweep may hold, before any of it is made. */
 export function checkTotal(entry: CommonEntry, families: readonly Family[]): void {
-  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
   const tasks = distinct(entry.tasks);
   let [instances, numbers] = [0, 0];
   for (const family of families) {
     const machines = distinct(family.machines);
     instances += entry.count * tasks.length * machines.length;
     // With speeds, a length per task is stored in place of a row of times.
-    numbers += entry.count * sum(tasks) * ("mips" in entry ? machines.length : sum(machines));
+    numbers +=
+      entry.count *
+      sum(new Float64Array(tasks)) *
+      ("mips" in entry ? machines.length : sum(new Float64Array(machines)));
   }
   const advice = "lower count, or list fewer sizes";
   if (instances > MAX_INSTANCES) {

@@ -1,5 +1,6 @@
 import FlatQueue from "flatqueue";
 import type { Instance } from "../instance.ts";
+import { arrivalOrder } from "../precedence.ts";
 import { finishUnderLoad } from "../scoring/timeline.ts";
 
 /** A task from the moment that it arrives. Policies learn of tasks in no other way. */
@@ -82,7 +83,7 @@ class Simulation {
   run(policy: Policy): { assignment: Int32Array; order: Int32Array } {
     const { tasks, release } = this.instance;
     const releaseOf = (task: number | undefined): number => (task === undefined ? Infinity : (release?.[task] ?? 0));
-    const coming = [...this.assignment.keys()].sort((a, b) => releaseOf(b) - releaseOf(a) || b - a);
+    const coming = [...arrivalOrder(this.instance)].reverse();
     const dispatch = (arrival: Arrival, machine: number): void => this.enqueue(arrival, machine);
     while (this.order.length < tasks) {
       this.now = Math.min(releaseOf(coming.at(-1)), this.finishing.peekValue() ?? Infinity);

@@ -1,9 +1,10 @@
 import { defineSolver } from "@sweeplab/scheduling";
+import { ROUNDING } from "../operators/constants.ts";
 import { anneal, stepWork } from "./annealing/anneal.ts";
 import { backAndForth, listingWork } from "./back-and-forth.ts";
 import { Leveller } from "./leveller.ts";
 import { Packer } from "./packing/packer.ts";
-import { ROUNDING, Search } from "./search.ts";
+import { Search } from "./search.ts";
 import { baseline, tryStarts } from "./starts.ts";
 import { costFloor, hasAny, makespanRate, weightOf } from "./terms.ts";
 

@@ -1,4 +1,5 @@
 import type { Evaluator, Instance, SolverContext } from "@sweeplab/scheduling";
+import { budgetFromNow } from "../operators/horizon.ts";
 
 /** Without a budget: a second from a few hundred tasks on, less below, and up to two for the largest matrices. */
 function ownWork({ times: { length } }: Instance): number {
@@ -14,8 +15,8 @@ export class Effort {
   private readonly allowance: number;
   private readonly evaluationLimit: number;
   private readonly isTimed: boolean;
-  /** Above 0 after a restart, or when the first schedules took long. */
-  private readonly progressBefore: number;
+  /** Leaves out earlier runs, and the first schedule. */
+  private readonly ofBudget: () => number;
   private spent = 0;
 
   constructor({ instance, evaluator, budget }: SolverContext) {
@@ -23,7 +24,7 @@ export class Effort {
     this.isTimed = budget.seconds !== undefined;
     this.evaluationLimit = budget.evaluations ?? Infinity;
     this.allowance = this.isTimed || budget.evaluations !== undefined ? Infinity : ownWork(instance);
-    this.progressBefore = evaluator.progress;
+    this.ofBudget = budgetFromNow(evaluator);
   }
 
   spend(work: number): void {
@@ -32,19 +33,15 @@ export class Effort {
 
   /** From 0 to 1. */
   get progress(): number {
-    return Math.max(this.ofBudget, Math.min(1, this.spent / this.allowance));
+    return Math.max(this.ofBudget(), Math.min(1, this.spent / this.allowance));
   }
 
   /** About how many more candidates there is room for, at this much work each. */
   affordable(work: number): number {
-    const { ofBudget, spent } = this;
+    const { spent } = this;
+    const ofBudget = this.ofBudget();
     const inTime = this.isTimed && spent > 0 ? (spent * (1 - ofBudget)) / ofBudget : Infinity;
     const left = Math.min(inTime, this.allowance - spent);
     return Math.max(0, Math.min(left / work, this.evaluationLimit - this.evaluator.evaluations));
-  }
-
-  private get ofBudget(): number {
-    const { evaluator, progressBefore } = this;
-    return progressBefore < 1 ? (evaluator.progress - progressBefore) / (1 - progressBefore) : 1;
   }
 }

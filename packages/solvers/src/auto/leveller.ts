@@ -1,6 +1,7 @@
 import { type Cursor, sum } from "@sweeplab/scheduling";
+import { NO_TASK, ROUNDING } from "../operators/constants.ts";
 import { otherMachine, scaled } from "../operators/draws.ts";
-import { ROUNDING, type Search } from "./search.ts";
+import type { Search } from "./search.ts";
 
 /** Steps between two looks at the budget, which count as an iteration. The first of them are moves, the rest swaps. */
 const STEPS = { all: 128, moves: 16 };
@@ -8,7 +9,6 @@ const STEPS = { all: 128, moves: 16 };
 const WORK = { step: 15, acceptedPerMachine: 10 };
 /** How far the total busy time may stray, as a factor. Taking a huge time on and off again would round a load away. */
 const RANGE = 1000;
-const NO_TASK = -1;
 
 /**
  * Evens out the busy times, whatever their height, by descent on their variance over their squared mean. Unlike their

@@ -1,5 +1,5 @@
 import type { Objective } from "@sweeplab/core";
-import { type Instance, orderBy, type Schedule, timelineOf } from "@sweeplab/scheduling";
+import { type Instance, orderBy, type Schedule, sum, timelineOf } from "@sweeplab/scheduling";
 import { isOrderOpen, ruleOrder } from "../operators/ordering.ts";
 import { hasAny, weightOf } from "./terms.ts";
 
@@ -21,7 +21,7 @@ export class SmithRule {
     const priority = instance.priority ?? new Float64Array(instance.tasks).fill(1);
     const plain = (weightOf(objective, "mean_completion") + weightOf(objective, "mean_response")) / instance.tasks;
     const perPriority = hasAny(objective, "weighted_completion")
-      ? weightOf(objective, "weighted_completion") / priority.reduce((sum, own) => sum + own)
+      ? weightOf(objective, "weighted_completion") / sum(priority)
       : 0;
     this.perWeight = priority.map((own) => 1 / Math.max(plain + perPriority * own, 1e-100));
   }

@@ -1,10 +1,8 @@
 import type { Objective, Random } from "@sweeplab/core";
 import { type Evaluator, type Instance, metricsIn, type SolverContext } from "@sweeplab/scheduling";
+import { ROUNDING } from "../operators/constants.ts";
 import { Effort } from "./effort.ts";
 import { costFloor, wantsBalanceOnly, weightOf } from "./terms.ts";
-
-/** Costs this close, as a share, differ by rounding alone. */
-export const ROUNDING = 1e-9;
 
 /** What the stages of a run share. They hand schedules on through the evaluator's best. */
 export class Search {

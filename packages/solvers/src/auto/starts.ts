@@ -1,8 +1,10 @@
-import { dualWeights, type Instance, orderBy, perInstance, type Schedule } from "@sweeplab/scheduling";
+import { dualWeights, type Instance, leastCost, orderBy, perInstance, type Schedule } from "@sweeplab/scheduling";
 import { heftSchedule } from "../heft.ts";
 import { minMinSchedule } from "../min-min.ts";
+import { lowestOf } from "../operators/lowest.ts";
+import { machineTotals } from "../operators/machine-ranks.ts";
 import { ruleOrder } from "../operators/ordering.ts";
-import { byFinish, lowestOf, placeInTurn } from "../rules/partial-schedule.ts";
+import { byFinish, placeInTurn } from "../rules/in-turn.ts";
 import { reordered } from "./orders.ts";
 import type { Search } from "./search.ts";
 import { busyRates, hasAny, makespanFloor, makespanRate } from "./terms.ts";
@@ -59,10 +61,7 @@ function constructions({ instance, objective, isBalance }: Search): (() => Sched
 const longestFirst = perInstance((instance) => {
   const { tasks, machines, times } = instance;
   const weights = dualWeights(instance);
-  const keys = new Float64Array(tasks).map((_, task) => {
-    const cost = (machine: number): number => weights[machine]! * times[task * machines + machine]!;
-    return -cost(lowestOf(machines, cost));
-  });
+  const keys = new Float64Array(tasks).map((_, task) => -leastCost(instance, weights, task));
   return orderBy({ tasks, machines, times }, keys);
 });
 
@@ -97,8 +96,7 @@ function onLeastBusy({ tasks, machines, times }: Instance): Int32Array {
   });
 }
 
-function fastestMachine({ machines, times }: Instance): number {
-  const totals = new Float64Array(machines);
-  for (let cell = 0; cell < times.length; cell++) totals[cell % machines]! += times[cell]!;
-  return lowestOf(machines, (machine) => totals[machine]!);
+function fastestMachine(instance: Instance): number {
+  const totals = machineTotals(instance);
+  return lowestOf(totals.length, (machine) => totals[machine]!);
 }

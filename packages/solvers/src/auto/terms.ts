@@ -1,5 +1,5 @@
 import type { Objective } from "@sweeplab/core";
-import { type Instance, lowerBound, type Metric, metricsIn, perInstance } from "@sweeplab/scheduling";
+import { type Instance, leastCost, lowerBound, type Metric, metricsIn, perInstance, sum } from "@sweeplab/scheduling";
 
 /* What the objective's terms say about a good schedule, before any is tried. */
 
@@ -29,7 +29,7 @@ export function busyRates({ machines, price, busyPower, idlePower }: Instance, o
 
 /** About what a second of makespan adds to the cost. */
 export function makespanRate(instance: Instance, objective: Objective): number {
-  const idleWatts = instance.idlePower?.reduce((sum, watts) => sum + watts) ?? 0;
+  const idleWatts = instance.idlePower ? sum(instance.idlePower) : 0;
   const direct = weightOf(objective, "makespan") + weightOf(objective, "energy") * idleWatts;
   const throughUtilisation = hasAny(objective, "utilisation") ? 1 / (makespanFloor(instance) || 1) : 0;
   return direct - weightOf(objective, "utilisation") * throughUtilisation;
@@ -44,7 +44,10 @@ export const makespanFloor = perInstance((instance) => {
 
 /** No schedule costs less. */
 export function costFloor(instance: Instance, objective: Objective): number {
-  return metricsIn(objective).reduce((sum, metric) => sum + weightOf(objective, metric) * idealOf(metric, instance), 0);
+  return metricsIn(objective).reduce(
+    (total, metric) => total + weightOf(objective, metric) * idealOf(metric, instance),
+    0,
+  );
 }
 
 function idealOf(metric: Metric, instance: Instance): number {
@@ -67,12 +70,6 @@ function idealOf(metric: Metric, instance: Instance): number {
 }
 
 /** Σ rate × time, with each task where that is least. */
-export function leastCharge({ tasks, machines, times }: Instance, rates: Float64Array): number {
-  let total = 0;
-  for (let task = 0, cell = 0; task < tasks; task++) {
-    let least = Infinity;
-    for (let machine = 0; machine < machines; machine++) least = Math.min(least, rates[machine]! * times[cell++]!);
-    total += least;
-  }
-  return total;
+export function leastCharge(instance: Instance, rates: Float64Array): number {
+  return sum(new Float64Array(instance.tasks).map((_, task) => leastCost(instance, rates, task)));
 }

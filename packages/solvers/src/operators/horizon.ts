@@ -11,20 +11,26 @@ export const stepsParameter = {
   min: 0,
 } as const satisfies NumberParameter;
 
+/** Reads the share that is spent, from 0 to 1, of what is now left of the budget. */
+export function budgetFromNow(evaluator: Evaluator): () => number {
+  const before = evaluator.progress;
+  return () => (before < 1 ? (evaluator.progress - before) / (1 - before) : 1);
+}
+
 /** How far a run is towards whichever comes first: its own `steps`, or the end of the budget. */
 export class Horizon {
   private readonly evaluator: Evaluator;
   private readonly steps: number;
   /** Above 0 after a restart. */
   private readonly evaluationsBefore: number;
-  private readonly spentBefore: number;
+  private readonly ofBudget: () => number;
 
   constructor({ evaluator, budget }: SolverContext, steps: number) {
     const hasBudget = budget.evaluations !== undefined || budget.seconds !== undefined;
     this.evaluator = evaluator;
     this.steps = steps || (hasBudget ? Infinity : STEPS_WITHOUT_BUDGET);
     this.evaluationsBefore = evaluator.evaluations;
-    this.spentBefore = evaluator.progress;
+    this.ofBudget = budgetFromNow(evaluator);
   }
 
   /** Of the run's own steps. The end of the budget needs no asking: the evaluator enforces it. */
@@ -34,8 +40,6 @@ export class Horizon {
 
   /** From 0 to 1. */
   get progress(): number {
-    const { evaluator, spentBefore } = this;
-    const ofBudget = spentBefore < 1 ? (evaluator.progress - spentBefore) / (1 - spentBefore) : 1;
-    return Math.min(1, Math.max(ofBudget, (evaluator.evaluations - this.evaluationsBefore) / this.steps));
+    return Math.min(1, Math.max(this.ofBudget(), (this.evaluator.evaluations - this.evaluationsBefore) / this.steps));
   }
 }

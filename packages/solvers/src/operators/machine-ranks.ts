@@ -1,4 +1,4 @@
-import { perInstance } from "@sweeplab/scheduling";
+import { type Instance, perInstance } from "@sweeplab/scheduling";
 
 /** Each task's machines from the best suited to the worst, so that near ranks mean similar machines. */
 export interface MachineRanks {
@@ -8,12 +8,18 @@ export interface MachineRanks {
   readonly machineAt: Uint16Array;
 }
 
-export const machineRanks = perInstance(({ tasks, machines, times }): MachineRanks => {
+/** Per machine: its time for all tasks. */
+export function machineTotals({ machines, times }: Instance): Float64Array {
   const totals = new Float64Array(machines);
   for (let row = 0; row < times.length; row += machines) {
     for (let machine = 0; machine < machines; machine++) totals[machine]! += times[row + machine]!;
   }
-  const worth = totals.map((total) => (Number.isFinite(1 / total) ? 1 / total : 1));
+  return totals;
+}
+
+export const machineRanks = perInstance((instance): MachineRanks => {
+  const { tasks, machines, times } = instance;
+  const worth = machineTotals(instance).map((total) => (Number.isFinite(1 / total) ? 1 / total : 1));
 
   // A key holds the share of the machine's total in its high digits and the machine in its low ones, for a native sort.
   // Rounding the share also makes machines that differ only in speed tie, so that they keep their own order.

@@ -2,7 +2,9 @@ import type { NumberParameter, Objective, Random } from "@sweeplab/core";
 import {
   defaultOrder,
   dependsOnOrder,
+  highest,
   type Instance,
+  lowest,
   type Metric,
   metricsIn,
   orderBy,
@@ -29,13 +31,9 @@ export const shiftShareParameter = {
 
 const COMPLETION_METRICS: readonly Metric[] = ["mean_completion", "weighted_completion", "mean_response"];
 
-const shortestTimes = perInstance(({ tasks, machines, times }) => {
-  const shortest = new Float64Array(tasks).fill(Infinity);
-  for (let task = 0, cell = 0; task < tasks; task++) {
-    for (let machine = 0; machine < machines; machine++) shortest[task] = Math.min(shortest[task]!, times[cell++]!);
-  }
-  return shortest;
-});
+const shortestTimes = perInstance(({ tasks, machines, times }) =>
+  new Float64Array(tasks).map((_, task) => lowest(times.subarray(task * machines, (task + 1) * machines))),
+);
 
 /** By when each task could finish if it took `durations` and never waited for a machine. */
 function byEarliestFinish(instance: Instance, durations: Float64Array): Int32Array {
@@ -57,7 +55,7 @@ const shortestFirst = perInstance((instance) => byEarliestFinish(instance, short
 const smithOrder = perInstance((instance) => {
   const { priority } = instance;
   if (!priority) return shortestFirst(instance);
-  const top = priority.reduce((a, b) => Math.max(a, b));
+  const top = highest(priority);
   const durations = shortestTimes(instance).map((time, task) => time && (time * top) / priority[task]!);
   return byEarliestFinish(instance, durations);
 });

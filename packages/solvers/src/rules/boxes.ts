@@ -3,32 +3,51 @@ import type { Instance } from "@sweeplab/scheduling";
 /** Box b holds boxes 2b and 2b + 1. */
 export const ROOT = 1;
 
-/** Per box and machine: the least and the most of one quantity among the box's ready tasks. */
+/** The first leaf of a tree that has room for this many tasks. */
+export const firstLeafFor = (tasks: number, tasksPerLeaf: number): number =>
+  1 << (32 - Math.clz32(Math.ceil(tasks / tasksPerLeaf) - 1));
+
+/** Per box and column: the least and the most of the values of the box's ready tasks. */
 export class Extremes {
   readonly least: Float64Array;
   readonly most: Float64Array;
 
   constructor(
-    /** Per task and machine. */
+    /** A row per task. */
     readonly values: Float64Array,
     boxes: number,
-    private readonly machines: number,
+    private readonly columns: number,
   ) {
-    this.least = new Float64Array(boxes * machines).fill(Infinity);
-    this.most = new Float64Array(boxes * machines).fill(-Infinity);
+    this.least = new Float64Array(boxes * columns).fill(Infinity);
+    this.most = new Float64Array(boxes * columns).fill(-Infinity);
   }
 
   clear(box: number): void {
-    this.least.fill(Infinity, box * this.machines, (box + 1) * this.machines);
-    this.most.fill(-Infinity, box * this.machines, (box + 1) * this.machines);
+    this.least.fill(Infinity, box * this.columns, (box + 1) * this.columns);
+    this.most.fill(-Infinity, box * this.columns, (box + 1) * this.columns);
   }
 
-  /** Widens a box to cover row `row` of `lows` and `highs`. */
-  cover(box: number, row: number, lows: Float64Array, highs: Float64Array): void {
-    const { least, most, machines } = this;
-    for (let at = box * machines, from = row * machines, end = at + machines; at < end; at++, from++) {
-      if (lows[from]! < least[at]!) least[at] = lows[from]!;
-      if (highs[from]! > most[at]!) most[at] = highs[from]!;
+  /** Widens a box to cover a row of the values. */
+  cover(box: number, row: number): void {
+    const { values, least, most, columns } = this;
+    for (let at = box * columns, from = row * columns, end = at + columns; at < end; at++, from++) {
+      if (values[from]! < least[at]!) least[at] = values[from]!;
+      if (values[from]! > most[at]!) most[at] = values[from]!;
+    }
+  }
+
+  /** Fits the boxes that hold `leaf` to their halves again. */
+  shrinkAbove(leaf: number): void {
+    const { least, most, columns } = this;
+    for (let box = leaf >> 1, hasShrunk = true; box >= ROOT && hasShrunk; box >>= 1) {
+      hasShrunk = false;
+      for (let at = box * columns, half = 2 * at, end = at + columns; at < end; at++, half++) {
+        const low = Math.min(least[half]!, least[half + columns]!);
+        const high = Math.max(most[half]!, most[half + columns]!);
+        if (low !== least[at] || high !== most[at]) hasShrunk = true;
+        least[at] = low;
+        most[at] = high;
+      }
     }
   }
 }

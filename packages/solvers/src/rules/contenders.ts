@@ -1,9 +1,8 @@
 import type { Instance } from "@sweeplab/scheduling";
+import { arrivalOrder } from "@sweeplab/scheduling";
 import FlatQueue from "flatqueue";
-import { arrivalOrder } from "./partial-schedule.ts";
+import { NO_TASK } from "../operators/constants.ts";
 import { ascendingIndexes } from "./sorting.ts";
-
-export const NO_TASK = -1;
 
 /**
  * Of the independent tasks not yet placed, the two that could finish soonest on one machine.

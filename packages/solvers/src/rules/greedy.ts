@@ -1,10 +1,9 @@
 import { childrenOf, type Instance, parentsOf } from "@sweeplab/scheduling";
+import { NO_TASK } from "../operators/constants.ts";
 import type { OrderedSchedule, PartialSchedule } from "./partial-schedule.ts";
 
-const NO_TWIN = -1;
-
-/** A task that could be placed next. With no task given, it loses to every other. */
-export class Choice {
+/** A task's claim to be placed next. With no task given, it loses to every other. */
+export class Claim {
   urgency = -Infinity;
 
   constructor(public task = 0x7fffffff) {}
@@ -36,12 +35,12 @@ export function placeGreedily({ instance, schedule }: PartialSchedule, ready: Re
   const waitingFor = first.subarray(1).map((end, task) => end - first[task]!);
   // Of tasks that are alike the lowest always wins, so each waits for the one before.
   const twins = nextTwins(instance, waitingFor);
-  for (const twin of twins) if (twin !== NO_TWIN) waitingFor[twin]!++;
+  for (const twin of twins) if (twin !== NO_TASK) waitingFor[twin]!++;
   for (const [task, count] of waitingFor.entries()) if (count === 0) ready.add(task);
 
   for (let step = 0; step < instance.tasks; step++) {
     const task = ready.placeNext();
-    if (twins[task] !== NO_TWIN) ready.add(twins[task]!);
+    if (twins[task] !== NO_TASK) ready.add(twins[task]!);
     for (let slot = children.first[task]!; slot < children.first[task + 1]!; slot++) {
       if (--waitingFor[children.task[slot]!]! === 0) ready.add(children.task[slot]!);
     }
@@ -53,7 +52,7 @@ export function placeGreedily({ instance, schedule }: PartialSchedule, ready: Re
 function nextTwins({ tasks, machines, times, release }: Instance, parentCounts: Int32Array): Int32Array {
   const rowOf = (task: number): Float64Array => times.subarray(task * machines, (task + 1) * machines);
   const weights = Float64Array.from({ length: machines }, (_, machine) => Math.sin(machine + 1));
-  const twins = new Int32Array(tasks).fill(NO_TWIN);
+  const twins = new Int32Array(tasks).fill(NO_TASK);
   const lastByDigest = new Map<number, number>();
   for (let task = 0; task < tasks; task++) {
     if (parentCounts[task]! > 0) continue;

@@ -1,5 +1,6 @@
 import { type Instance, orderBy } from "@sweeplab/scheduling";
-import { lowestOf, type OrderedSchedule, PartialSchedule } from "./partial-schedule.ts";
+import { lowestOf } from "../operators/lowest.ts";
+import { type OrderedSchedule, PartialSchedule } from "./partial-schedule.ts";
 
 /** The times at which one machine has nothing to do, in order. The last stretch never ends. */
 class IdleStretches {

@@ -1,8 +1,8 @@
-import { Choice } from "./greedy.ts";
+import { Claim } from "./greedy.ts";
 import type { PartialSchedule } from "./partial-schedule.ts";
 
 /** Where a task whose parents are placed would finish soonest. */
-export class Offer extends Choice {
+export class Offer extends Claim {
   machine = 0;
   /** How many tasks had been placed when it was worked out. */
   step = -1;

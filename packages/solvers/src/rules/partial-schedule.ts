@@ -1,14 +1,10 @@
-import { defaultOrder, type Instance, orderBy, parentsOf, type Relatives } from "@sweeplab/scheduling";
+import { type Instance, parentsOf, type Relatives } from "@sweeplab/scheduling";
+import { lowestOf } from "../operators/lowest.ts";
 
 export interface OrderedSchedule {
   assignment: Int32Array;
   order: Int32Array;
 }
-
-/** What every rule's own page says about the things it leaves aside. */
-export const RULE_DETAILS =
-  "A fixed rule: it gives the same schedule for every objective, and plans with advertised speeds. " +
-  "It handles task graphs and release times, and chooses the order.";
 
 const UNKNOWN = -1;
 
@@ -92,37 +88,3 @@ export class PartialSchedule {
     this.readyElsewhere[task] = elsewhere;
   }
 }
-
-/** The first of `count` indexes with the lowest score. */
-export function lowestOf(count: number, score: (index: number) => number): number {
-  let found = 0;
-  let least = Infinity;
-  for (let index = 0; index < count; index++) {
-    const value = score(index);
-    if (value < least) {
-      least = value;
-      found = index;
-    }
-  }
-  return found;
-}
-
-export const arrivalOrder = (instance: Instance): Int32Array =>
-  instance.release ? orderBy(instance, instance.release) : defaultOrder(instance);
-
-/** Gives each task in turn the machine with the lowest score. */
-export function placeInTurn(
-  instance: Instance,
-  order: Int32Array,
-  score: (partial: PartialSchedule, task: number, machine: number) => number,
-): OrderedSchedule {
-  const partial = new PartialSchedule(instance);
-  for (const task of order) {
-    const machine = lowestOf(instance.machines, (candidate) => score(partial, task, candidate));
-    partial.place(task, machine);
-  }
-  return partial.schedule;
-}
-
-export const byFinish = (partial: PartialSchedule, task: number, machine: number): number =>
-  partial.finishOn(task, machine);

@@ -16,9 +16,10 @@ import { fcfs } from "../fcfs.ts";
 import { heftSchedule } from "../heft.ts";
 import { maxMin } from "../max-min.ts";
 import { minMin } from "../min-min.ts";
+import { lowestOf } from "../operators/lowest.ts";
 import { sufferage } from "../sufferage.ts";
 import { trial } from "../testing/trial.ts";
-import { lowestOf, PartialSchedule } from "./partial-schedule.ts";
+import { PartialSchedule } from "./partial-schedule.ts";
 import { placeBySoonestFinish } from "./soonest-finish.ts";
 import { ascendingIndexes } from "./sorting.ts";
 
@@ -60,9 +61,16 @@ const closeSpeeds = fc
   .record({
     mips: fc.array(fc.constantFrom(1, 3, 3 + 4e-16, 7, 1000), { minLength: 2, maxLength: 12 }),
     length: fc.array(fc.oneof(fc.nat(5), fc.nat().map(Math.sqrt)), { minLength: 1, maxLength: 200, size: "max" }),
-    spacing: fc.constantFrom(0, 0, 0.3, 50),
+    spacing: fc.constantFrom(0, 0, 0.3, 50, 1e5, 1e7),
   })
   .map(({ spacing, ...work }) => buildInstance({ work, release: work.length.map((_, task) => (task % 17) * spacing) }));
+
+const rareArrivals = fc
+  .tuple(sampled(150, 6), fc.integer({ min: 1, max: 50 }))
+  .map(([{ edges: _, ...instance }, gap]) => ({
+    ...instance,
+    release: Float64Array.from({ length: instance.tasks }, (_, task) => ((task * 37) % instance.tasks) * gap),
+  }));
 
 const plainly = ({ assignment, order }: Schedule): number[][] => [Array.from(assignment), Array.from(order!)];
 const bySufferage = ([best, second = Infinity]: number[]): number => second - best!;
@@ -82,6 +90,7 @@ it.each([
 it.each([
   ["random instances", sampled(150, 20)],
   ["close speeds", closeSpeeds],
+  ["rare arrivals", rareArrivals],
 ])("sufferage passes over no task that the textbook loop would take, on %s", async (_, instances) => {
   const property = fc.asyncProperty(instances, async (instance) => {
     const { assignment, order } = checkSchedule(instance, (await trial(sufferage, instance)).solution!() as Schedule);

@@ -1,4 +1,4 @@
-import { Extremes, leavesOfTasks, ROOT } from "./boxes.ts";
+import { Extremes, firstLeafFor, leavesOfTasks, ROOT } from "./boxes.ts";
 import { NO_OFFER, type Offer, type OfferSet, type Offers } from "./offers.ts";
 
 const LEAF_TASKS = 24;
@@ -23,7 +23,7 @@ export class TaskTree implements OfferSet {
     ready: readonly Offer[],
   ) {
     const { instance } = offers.partial;
-    this.firstLeaf = 1 << (32 - Math.clz32(Math.ceil(instance.tasks / LEAF_TASKS) - 1));
+    this.firstLeaf = firstLeafFor(instance.tasks, LEAF_TASKS);
     const boxes = 2 * this.firstLeaf;
     this.leafOf = leavesOfTasks(instance, this.firstLeaf);
     this.leaves = Array.from({ length: this.firstLeaf }, () => []);
@@ -39,7 +39,7 @@ export class TaskTree implements OfferSet {
     this.leaves[this.leafOf[task]! - this.firstLeaf]!.push(offer);
     for (let box = this.leafOf[task]!; box >= ROOT; box >>= 1) {
       this.lowestTask[box] = Math.min(this.lowestTask[box]!, task);
-      for (const extremes of this.quantities) extremes.cover(box, task, extremes.values, extremes.values);
+      for (const extremes of this.quantities) extremes.cover(box, task);
     }
   }
 
@@ -59,14 +59,9 @@ export class TaskTree implements OfferSet {
       lowestTask[box] = Math.min(lowestTask[2 * box]!, lowestTask[2 * box + 1]!);
     }
     for (const extremes of this.quantities) {
-      const { values, least, most } = extremes;
       extremes.clear(leaf);
-      for (const { task } of others) extremes.cover(leaf, task, values, values);
-      for (let box = leaf >> 1; box >= ROOT; box >>= 1) {
-        extremes.clear(box);
-        extremes.cover(box, 2 * box, least, most);
-        extremes.cover(box, 2 * box + 1, least, most);
-      }
+      for (const { task } of others) extremes.cover(leaf, task);
+      extremes.shrinkAbove(leaf);
     }
   }
 

@@ -66,7 +66,7 @@ export function solverContract(solver: SchedulingSolver): ContractCase[] {
     .filter(([, instance]) => accepts(solver, instance, "makespan"))
     .map(([shape, instance]) => ({
       name: `gives a valid schedule, never below the bound: ${shape}`,
-      run: () => checkSchedule(solver, instance),
+      run: () => checkAnswer(solver, instance),
     }));
   return [
     { name: "declares legal defaults and tuning ranges", run: async () => checkDeclarations(solver) },
@@ -99,10 +99,10 @@ function checkDeclarations({ parameters }: SchedulingSolver): void {
   }
 }
 
-async function checkSchedule(solver: SchedulingSolver, instance: Instance): Promise<void> {
+async function checkAnswer(solver: SchedulingSolver, instance: Instance): Promise<void> {
   const outcome = await trial(solver, instance, { budget: BUDGET });
   assert.deepEqual(metricsOf(instance, scheduleOf(outcome)), outcome.metrics);
-  const bound = await lowerBound(instance);
+  const bound = lowerBound(instance);
   assert.ok(outcome.value >= bound * (1 - ROUNDING), `makespan ${outcome.value} is below the bound ${bound}`);
 }
 

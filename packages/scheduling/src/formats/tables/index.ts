@@ -1,6 +1,6 @@
 import { InputError, readSpreadsheet } from "@sweeplab/core";
 import { checkSize } from "../../limits.ts";
-import { indexIds, resolveEdges } from "../precedence.ts";
+import { indexIds, resolveEdges } from "../edges.ts";
 import { RECORDED_MIPS, type Reading, type Source } from "../reader.ts";
 import { readBareLengths, readBareTimes, timesIn } from "./bare.ts";
 import { type Role, roleOf, startsWithHeader, Table } from "./table.ts";

@@ -1,7 +1,8 @@
 import type { Cursor, Schedule } from "@sweeplab/scheduling";
 import { accepts, cooled } from "../../operators/annealing.ts";
+import { ROUNDING } from "../../operators/constants.ts";
 import { reordered } from "../orders.ts";
-import { ROUNDING, type Search } from "../search.ts";
+import type { Search } from "../search.ts";
 import { makespanRate } from "../terms.ts";
 import { Neighbours } from "./neighbours.ts";
 import { softExcess } from "./soft-peak.ts";

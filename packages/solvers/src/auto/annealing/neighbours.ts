@@ -1,11 +1,11 @@
 import type { Random } from "@sweeplab/core";
 import { type Cursor, dualWeights, type Instance } from "@sweeplab/scheduling";
+import { NO_TASK } from "../../operators/constants.ts";
 import { otherMachine } from "../../operators/draws.ts";
 import { isOrderOpen, nearbyPosition } from "../../operators/ordering.ts";
 import { SmithRule } from "../orders.ts";
 import type { Search } from "../search.ts";
 
-const NO_TASK = -1;
 /** Running shares of the kinds of step; the rest are shifts in the order alone. */
 const UP_TO = { swaps: 0.35, moves: 0.6, shiftedMoves: 0.8 };
 /** Where order cannot matter, a move alone seldom keeps the loads level. */

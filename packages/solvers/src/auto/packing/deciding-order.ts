@@ -1,5 +1,5 @@
 import type { Random } from "@sweeplab/core";
-import { lowestOf } from "../../rules/partial-schedule.ts";
+import { lowestOf } from "../../operators/lowest.ts";
 import type { Choice, Option } from "./choices.ts";
 
 /**

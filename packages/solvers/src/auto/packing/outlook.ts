@@ -1,3 +1,4 @@
+import { sum } from "@sweeplab/scheduling";
 import type { Choices, Option } from "./choices.ts";
 
 /** Keeps chances clear of subnormal numbers, on which processors are very slow. */
@@ -45,7 +46,7 @@ export class Outlook {
       }),
     );
     // Idle time costs by weight, but a second over the target is as bad on one machine as on another.
-    const typical = (unit * weights.length) / weights.reduce((sum, weight) => sum + weight);
+    const typical = (unit * weights.length) / sum(weights);
     const idleScales = weights.map((weight) => unit / weight);
     const maxBins = Math.min(finest, MAX_CELLS / (this.stakes.flat().length + room.length));
     this.scales = byMachine.map((stakes, machine) =>
@@ -96,7 +97,7 @@ function stakeOf({ seconds, chance }: Option, isCheapest: boolean): Stake {
 
 /** Covers the way from the present room to none, and the likely detours. */
 function scaleFor(stakes: Stake[], room: number, detail: number, maxBins: number): Scale {
-  const variance = stakes.reduce((sum, { shift, chance }) => sum + chance * (1 - chance) * shift * shift, 0);
+  const variance = stakes.reduce((total, { shift, chance }) => total + chance * (1 - chance) * shift * shift, 0);
   const longest = stakes.reduce((most, { shift }) => Math.max(most, Math.abs(shift)), 0);
   const detour = 2.5 * Math.sqrt(variance) + 0.3 * longest + 10 * detail;
   const span = Math.abs(room) + 2 * detour;

@@ -1,12 +1,13 @@
 import { dualWeights, type Instance } from "@sweeplab/scheduling";
+import { ROUNDING } from "../../operators/constants.ts";
+import { lowestOf } from "../../operators/lowest.ts";
 import { ruleOrder } from "../../operators/ordering.ts";
-import { lowestOf } from "../../rules/partial-schedule.ts";
 import { reordered } from "../orders.ts";
-import { ROUNDING, type Search } from "../search.ts";
+import type { Search } from "../search.ts";
 import { leastCharge, makespanFloor } from "../terms.ts";
 import { likelyGap, type Packing } from "./choices.ts";
+import { sharedTasks } from "./deciding-order.ts";
 import { pack } from "./pass.ts";
-import { sharedTasks } from "./sequence.ts";
 
 const FIRST_WIDTH = 64;
 /** After a miss: of the aim, or once that has reached the best schedule, of the beam. */

@@ -1,8 +1,8 @@
 import type { Search } from "../search.ts";
 import { Beam } from "./beam.ts";
 import { type Choice, choicesOf, type Packing } from "./choices.ts";
+import { inDecidingOrder } from "./deciding-order.ts";
 import { Outlook } from "./outlook.ts";
-import { inDecidingOrder } from "./sequence.ts";
 
 /** Nominal nanoseconds. */
 const WORK = { candidate: 16, option: 2500, cell: 4, time: 4, task: 30 };

@@ -1,4 +1,4 @@
-import type { Choice } from "../greedy.ts";
+import type { Claim } from "../greedy.ts";
 import type { PartialSchedule } from "../partial-schedule.ts";
 
 /** Longer lists are renewed less often, but each reading of them costs more. */
@@ -57,7 +57,7 @@ export class Shortlists {
   }
 
   /** Improves on `best`. No machine but `changed` may have got a task since the last search. */
-  search(best: Choice, changed: number): void {
+  search(best: Claim, changed: number): void {
     const { tasks, pairs, bounds, size } = this;
     let needed = best.urgency;
     for (let slot = 0; slot < size; slot++) {
