@@ -9,6 +9,7 @@ export { buildInstance } from "./parts.ts";
 export * from "./per-instance.ts";
 export * from "./precedence.ts";
 export * from "./problem.ts";
+export { MAX_BYTE_MACHINES } from "./scoring/adder.ts";
 export type { Cursor } from "./scoring/cursors/cursor.ts";
 export { Sequence } from "./scoring/cursors/sequence.ts";
 export type { Evaluator } from "./scoring/evaluator.ts";

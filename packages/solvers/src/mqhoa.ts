@@ -1,7 +1,7 @@
 import { defineSolver, type Evaluator, type SolverContext } from "@sweeplab/scheduling";
-import { randomAssignment } from "./operators/draws.ts";
+import { type Genes, randomAssignment } from "./operators/draws.ts";
 import { ORDER_BY_RULE, ruleOrder } from "./operators/ordering.ts";
-import { type Genes, Redrawer } from "./operators/redraw.ts";
+import { Redrawer } from "./operators/redraw.ts";
 import { Spread } from "./operators/spread.ts";
 
 export const mqhoa = defineSolver({

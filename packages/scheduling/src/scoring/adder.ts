@@ -4,6 +4,9 @@ import { indexError } from "./schedule-check.ts";
 /** The kinds of array that are scored as they are, without a copy. */
 export type DirectAssignment = Int32Array | Uint8Array;
 
+/** Up to this many machines, a byte can name a place in any of the four banks, and bytes are scored fastest. */
+export const MAX_BYTE_MACHINES = 64;
+
 /**
  * Adds up each machine's busy time: the hottest loop of most sweeps.
  * Four tasks in a row add to four separate banks, so that no addition waits for the one before.
@@ -63,7 +66,7 @@ function addWords(words: Int32Array, times: Float64Array, machines: number, bank
 
 /** Like `addWords`, but checks four machines and finds their banks with one addition each. */
 function addBytes(bytes: DataView, tasks: number, times: Float64Array, machines: number, banks: Float64Array): number {
-  if (4 * machines > 256) return 0;
+  if (machines > MAX_BYTE_MACHINES) return 0;
   const overflows = Math.imul(128 - machines, 0x01010101);
   const bankStarts = Math.imul(machines, 0x03020100);
   const last = tasks - 4;

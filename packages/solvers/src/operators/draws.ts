@@ -3,6 +3,9 @@ import type { Instance } from "@sweeplab/scheduling";
 
 const FAR = 1 << 29;
 
+/** A machine per task. */
+export type Genes = Uint8Array | Int32Array;
+
 /** A uniform integer in [0, bound), from a random word. */
 export function scaled(word: number, bound: number): number {
   return (((word >>> 0) * bound) / 0x100000000) | 0;

@@ -1,6 +1,6 @@
 import type { Parameters, ParamsOf } from "@sweeplab/core";
-import type { SolverContext } from "@sweeplab/scheduling";
-import { randomAssignment } from "./draws.ts";
+import { MAX_BYTE_MACHINES, type SolverContext } from "@sweeplab/scheduling";
+import { type Genes, randomAssignment } from "./draws.ts";
 import { crossAtPoints, crossUniformly, mutate, roulette, tournament } from "./genetic.ts";
 import { ruleOrder } from "./ordering.ts";
 
@@ -59,7 +59,7 @@ export const geneticParameters = {
 } as const satisfies Parameters;
 
 export interface Individual {
-  readonly genes: Int32Array;
+  readonly genes: Genes;
   cost: number;
   /** Kept up only for a filter. */
   loadRatio: number;
@@ -73,16 +73,21 @@ export function evolve(context: SolverContext<ParamsOf<typeof geneticParameters>
   const { instance, objective, params, evaluator, random } = context;
   const order = ruleOrder(instance, objective);
   const elites = Math.min(params.elites, params.population - 1);
-  const blank = (): Individual => ({ genes: new Int32Array(instance.tasks), cost: Infinity, loadRatio: Infinity });
+  // The evaluator is quickest on bytes, and when it is handed the same array each time.
+  const scored = new (instance.machines <= MAX_BYTE_MACHINES ? Uint8Array : Int32Array)(instance.tasks);
+  const blank = (): Individual => ({ genes: scored.slice(), cost: Infinity, loadRatio: Infinity });
   const score = (individual: Individual): Individual => {
-    individual.cost = evaluator.score(individual.genes, order);
+    scored.set(individual.genes);
+    individual.cost = evaluator.score(scored, order);
     if (filter) individual.loadRatio = evaluator.metric("load_ratio");
     return individual;
   };
 
-  let population = Array.from({ length: params.population }, () =>
-    score({ ...blank(), genes: randomAssignment(instance, random) }),
-  );
+  let population = Array.from({ length: params.population }, () => {
+    const individual = blank();
+    individual.genes.set(randomAssignment(instance, random));
+    return score(individual);
+  });
   let next = population.map(blank);
   const oddOneOut = blank();
   for (let generation = 0; generation < params.generations; generation++) {

@@ -1,5 +1,5 @@
 import type { Random } from "@sweeplab/core";
-import { otherMachine, pickWeighted, skip } from "./draws.ts";
+import { type Genes, otherMachine, pickWeighted, skip } from "./draws.ts";
 
 /** The fitness of the worst individual, where the best has 1: it can still be chosen, and equals have equal chances. */
 const LEAST_FITNESS = 0.01;
@@ -30,7 +30,7 @@ export function tournament(costs: readonly number[], random: Random): Selection 
 }
 
 /** Cuts both chromosomes at the same `points` places, and exchanges every other piece. */
-export function crossAtPoints(first: Int32Array, second: Int32Array, points: number, random: Random): void {
+export function crossAtPoints(first: Genes, second: Genes, points: number, random: Random): void {
   const cuts: number[] = [];
   while (cuts.length < points) cuts.push(1 + random.below(first.length - 1));
   cuts.sort((a, b) => a - b);
@@ -40,17 +40,17 @@ export function crossAtPoints(first: Int32Array, second: Int32Array, points: num
 }
 
 /** Room for a chromosome in transit: block copies are several times faster than a loop over the genes. */
-let held = new Int32Array(0);
+let held: Genes = new Int32Array(0);
 
-function exchange(first: Int32Array, second: Int32Array, from: number, to: number): void {
-  if (held.length < first.length) held = new Int32Array(first.length);
+function exchange(first: Genes, second: Genes, from: number, to: number): void {
+  if (held.length !== first.length || held.BYTES_PER_ELEMENT !== first.BYTES_PER_ELEMENT) held = first.slice();
   held.set(first);
   first.set(second.subarray(from, to), from);
   second.set(held.subarray(from, to), from);
 }
 
 /** Exchanges each gene with even chances. */
-export function crossUniformly(first: Int32Array, second: Int32Array, random: Random): void {
+export function crossUniformly(first: Genes, second: Genes, random: Random): void {
   for (let gene = 0, bits = 0; gene < first.length; gene++, bits >>= 1) {
     if ((gene & 31) === 0) bits = random.int32();
     const difference = (first[gene]! ^ second[gene]!) & -(bits & 1);
@@ -71,7 +71,7 @@ export function crossOrders(first: Int32Array, second: Int32Array, cut: number):
 }
 
 /** Moves each task to another machine, with a chance such that `expected` of them move on average. */
-export function mutate(genes: Int32Array, machines: number, expected: number, random: Random): void {
+export function mutate(genes: Genes, machines: number, expected: number, random: Random): void {
   if (expected === 0 || machines === 1) return;
   const logOfStaying = Math.log1p(-Math.min(0.5, expected / genes.length));
   for (let gene = skip(random, logOfStaying); gene < genes.length; gene += 1 + skip(random, logOfStaying)) {

@@ -1,14 +1,12 @@
 import type { Random } from "@sweeplab/core";
 import { CellTable } from "./cell-table.ts";
-import { skip } from "./draws.ts";
+import { type Genes, skip } from "./draws.ts";
 import { RoundedGaussian } from "./gaussian.ts";
 
 /** Below this chance of moving, skipping to the next gene that moves beats drawing for each. */
 const SPARSE_BELOW = 0.025;
 /** With more machines, too many pairs of offsets would share cells. */
 const MAX_PACKED_MACHINES = 8;
-
-export type Genes = Uint8Array | Int32Array;
 
 /** Redraws every gene from N(gene, scale²), rounded and clamped to the machines, without a normal draw per gene. */
 export abstract class Redrawer {

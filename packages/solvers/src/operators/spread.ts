@@ -1,4 +1,4 @@
-import type { Genes } from "./redraw.ts";
+import type { Genes } from "./draws.ts";
 
 /** A population's spread: the largest standard deviation of any one gene, kept up as members change. */
 export class Spread {
