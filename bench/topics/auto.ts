@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { generateInstances, type Instance, lowerBound, readInstance } from "@sweeplab/scheduling";
+import { mean } from "@sweeplab/stats";
 import { auto } from "../../packages/solvers/src/auto/auto.ts";
 import { trial } from "../../packages/solvers/src/testing/trial.ts";
 import { type Figure, rounded } from "../figure.ts";
@@ -38,7 +39,7 @@ async function meanGap({ seconds, atMost }: (typeof BUDGETS)[number]): Promise<F
   const source = process.env.SWEEPLAB_DATA ? "Braun files" : "generated Braun classes (SWEEPLAB_DATA has the files)";
   return {
     name: `auto's mean gap to the LP bound on the 12 ${source}, ${seconds} s each`,
-    samples: [gaps.reduce((sum, gap) => sum + gap) / gaps.length],
+    samples: [mean(gaps)],
     unit: "%",
     target: { atMost },
     detail: `${rounded(used / gaps.length)} CPU s each; by class ${gaps.map(rounded).join(", ")}`,

@@ -37,7 +37,7 @@ async function compare(evaluations: number): Promise<Figure> {
   const ours: number[] = [];
   const swept: number[] = [];
   for (const { instance } of generateInstances({ generate: "braun", tasks: 512, seed: UNSEEN_SEED })) {
-    const bound = await lowerBound(instance);
+    const bound = lowerBound(instance);
     let best = Infinity;
     for (const params of grid(evaluations, instance.machines)) {
       best = Math.min(best, await gap(mqhoa, instance, bound, evaluations, params));

@@ -28,6 +28,14 @@ export default async function measure(): Promise<Figure[]> {
       { generate: "online", traffic: 5, ...LARGE },
       limit,
     ),
+    ...atScale(
+      "sufferage",
+      "100,000 × 100 with speeds",
+      { generate: "cloud", ...LARGE, mips: { min: 500, max: 5000 } },
+      limit,
+      [1],
+    ),
+    ...atScale("sufferage", "100,000 × 100 with arrivals", { generate: "online", ...LARGE }, limit, [1]),
     ...atScale("heft", "a graph of 10,000 × 8", { generate: "layered", tasks: 10_000, machines: 8 }, { seconds: 2 }),
     ...atScale(
       "heft",
