@@ -49,6 +49,18 @@ it.each(["tpe", "race"])("%s ends the same after being killed halfway", async (s
   expect(await lab.results()).toEqual(await lab.results("whole.db"));
 });
 
+it("says in its status when parallel leaves slots idle", async () => {
+  const changes = { seeds: undefined, search: { strategy: "race", trials: 1000, parallel: 2 } };
+  const lab = project({
+    "sleeper.mjs": SLEEPER,
+    "sweep.yaml": sleepingSweep({ x: { min: -1, max: 1 }, ms: 200 }, changes),
+  });
+  const running = lab.sweeplab("run", "sweep.yaml", "--cores", 3);
+  await until(async () => /parallel: 2 is enough for 2 of 3 slots/.test((await lab.sweeplab("status")).stdout));
+  running.kill("SIGINT");
+  expect((await running).exitCode).toBe(130);
+});
+
 it("prints a winner that, pasted into a sweep file, is the best confirmed configuration", async () => {
   const lab = project({ "sweep.yaml": tuning("race") });
   const { stdout } = await lab.sweeplab("run", "sweep.yaml");

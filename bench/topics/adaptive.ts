@@ -3,30 +3,31 @@ import { builtCli, inTemporaryFolder } from "../support/command.ts";
 import { wallSeconds } from "../support/stopwatch.ts";
 import { queryOne, sweeplab, writeSweep } from "../support/sweeps.ts";
 
+/** As many as the default `parallel`. */
 const SLOTS = 16;
 
 /** Trials differ in length, so results arrive out of order, which is what can stall a search. */
-function busyShare(strategy: string, parallel: number): Promise<Figure> {
+function busyShare(strategy: string): Promise<Figure> {
   return inTemporaryFolder(async (folder) => {
     const solvers = [
       { name: "sleeping", module: "./sleeping.mjs", params: { ms: { min: 200, max: 300, type: "real" } } },
     ];
-    const search = { strategy, trials: 1600, parallel };
+    const search = { strategy, trials: 1600 };
     writeSweep(folder, { problem: "custom", instances: ["a", "b"], seeds: 1, solvers, search, confirm: false });
     const wall = await wallSeconds(() => sweeplab(folder, "run", "sweep.json", "--json", "--cores", SLOTS));
     const sql = "SELECT sum(seconds) AS inside, (max(finished_at) - min(finished_at)) / 1000.0 AS span FROM attempts";
     const { inside, span } = await queryOne<{ inside: number; span: number }>(folder, sql);
     return {
-      name: `${SLOTS} slots busy under ${strategy} with parallel ${parallel}, from the first result to the last`,
-      samples: [(100 * inside) / (SLOTS * span)],
+      name: `${SLOTS} slots busy under ${strategy}, over the whole command`,
+      samples: [(100 * inside) / (SLOTS * wall)],
       unit: "%",
       target: { atLeast: 90 },
-      detail: `${rounded((100 * inside) / (SLOTS * wall))}% over the whole command, ${rounded(wall)} s`,
+      detail: `${rounded(wall)} s; ${rounded((100 * inside) / (SLOTS * span))}% from the first result to the last`,
     };
   });
 }
 
 export default async function measure(): Promise<Figure[]> {
   builtCli();
-  return [await busyShare("race", SLOTS), await busyShare("tpe", SLOTS), await busyShare("race", 2 * SLOTS)];
+  return [await busyShare("race"), await busyShare("tpe")];
 }

@@ -3,7 +3,7 @@ import { createStrategy } from "@sweeplab/search";
 import { median, square, sum } from "@sweeplab/stats";
 import { type Figure, rounded } from "../figure.ts";
 import { cpuSeconds } from "../support/stopwatch.ts";
-import { noiselessScenarios } from "../support/tuning/noiseless.ts";
+import { noiselessScenarios, unseenNoiselessScenarios } from "../support/tuning/noiseless.ts";
 import { converse, findOptuna, type Peer, peerWinners } from "../support/tuning/peers.ts";
 import { type Scenario, times } from "../support/tuning/scenario.ts";
 import { heldOutCosts, ownWinners } from "../support/tuning/tune.ts";
@@ -29,8 +29,7 @@ async function quality(optuna: Peer, scenario: Scenario): Promise<Figure[]> {
       name: `tpe's cost over Optuna's, ${scenario.name}, ${TRIALS} trials, parallel ${parallel}`,
       samples: costs.map((cost) => cost / Math.min(...medians)),
       unit: "×",
-      // With 16 trials untold, ours knows less at each proposal than Optuna does.
-      target: parallel === 1 ? { atMost: 1 } : undefined,
+      target: { atMost: 1 },
       detail: `median ${rounded(median(costs))}; Optuna ${medians.map(rounded).join(" and, multivariate, ")}`,
     });
   }
@@ -80,6 +79,7 @@ export default async function tpe(): Promise<Figure[]> {
     return [{ name: "tpe against Optuna", samples: [], unit: "×", detail }];
   }
   const figures = [await speed(optuna, 1000), await speed(optuna, 5000)];
-  for (const scenario of noiselessScenarios) figures.push(...(await quality(optuna, scenario)));
+  for (const scenario of [...noiselessScenarios, ...unseenNoiselessScenarios])
+    figures.push(...(await quality(optuna, scenario)));
   return figures;
 }

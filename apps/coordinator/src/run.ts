@@ -183,7 +183,7 @@ export class Run {
     const isAdaptive = search.strategy !== "grid" && search.strategy !== "random";
     if (!isAdaptive || open.length === 0 || open.some((feed) => feed.source.isFixed)) return this.fleet.obstacles();
     const usable = open.reduce((sum, feed) => sum + search.parallel * feed.entry.cores, 0);
-    const idle = `parallel: ${search.parallel} keeps at most ${usable} of ${this.fleet.slots} slots busy; raise it to use the rest`;
+    const idle = `parallel: ${search.parallel} is enough for ${usable} of ${this.fleet.slots} slots; raise it to keep the rest busy`;
     return [...this.fleet.obstacles(), ...(usable < this.fleet.slots ? [idle] : [])];
   }
 }

@@ -29,3 +29,33 @@ export const noiselessScenarios: Scenario[] = [
   ),
   classic("Rastrigin", 6, -3, 8, (point) => sum(point.map((x) => 10 + square(x) - 10 * Math.cos(2 * Math.PI * x)))),
 ];
+
+/** The wells of Hartmann's function of six variables (Dixon and Szegő 1978), and the depth of its lowest point. */
+const WELLS = [
+  { depth: 1, steepness: [10, 3, 17, 3.5, 1.7, 8], centre: [0.1312, 0.1696, 0.5569, 0.0124, 0.8283, 0.5886] },
+  { depth: 1.2, steepness: [0.05, 10, 17, 0.1, 8, 14], centre: [0.2329, 0.4135, 0.8307, 0.3736, 0.1004, 0.9991] },
+  { depth: 3, steepness: [3, 3.5, 1.7, 10, 17, 8], centre: [0.2348, 0.1451, 0.3522, 0.2883, 0.3047, 0.665] },
+  { depth: 3.2, steepness: [17, 8, 0.05, 10, 0.1, 14], centre: [0.4047, 0.8828, 0.8732, 0.5743, 0.1091, 0.0381] },
+];
+const DEEPEST = 3.32237;
+
+function hartmann(point: number[]): number {
+  const drops = WELLS.map(
+    ({ depth, steepness, centre }) =>
+      depth * Math.exp(-sum(point.map((x, axis) => steepness[axis]! * square(x - centre[axis]!)))),
+  );
+  return DEEPEST - sum(drops);
+}
+
+/** First given to `tpe` once its design was fixed. Neither can be solved one parameter at a time. */
+export const unseenNoiselessScenarios: Scenario[] = [
+  classic("Hartmann", 6, 0, 1, hartmann),
+  classic(
+    "Dixon-Price",
+    5,
+    -6,
+    10,
+    (point) =>
+      square(point[0]! - 1) + sum(point.slice(1).map((x, axis) => (axis + 2) * square(2 * square(x) - point[axis]!))),
+  ),
+];

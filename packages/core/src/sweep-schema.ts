@@ -51,7 +51,7 @@ const searchSchema = z.union([
       strategy: z.enum(["random", "race", "tpe"]),
       trials: z.int().min(1).max(1_000_000).describe("Per solver entry, so that all get equal tuning effort"),
       seed: z.int().default(1),
-      parallel: z.int().min(1).max(10_000).default(16).describe("Trials in flight per solver entry"),
+      parallel: z.int().min(1).max(10_000).default(16).describe("Slots to keep busy per solver entry"),
     }),
   ]),
 ]);

@@ -1,5 +1,5 @@
 import { buildSpace, gridPoints, hashData, type Params, Random, type SpaceEntry } from "@sweeplab/core";
-import { square } from "@sweeplab/stats";
+import { median, square } from "@sweeplab/stats";
 import { describe, expect, it } from "vitest";
 import {
   checkSearch,
@@ -13,8 +13,8 @@ import {
 /** Not a snapshot file, which `vitest -u` would rewrite under the same version. Change both fields, or neither. */
 const PINNED = {
   random: { version: 1, output: "b6063f3fdc28934286091d5a51f4023b" },
-  race: { version: 2, output: "6ea99793179d89d2d0c0a5d32f25953f" },
-  tpe: { version: 1, output: "2d9f5d874e7d0c1659ff5579a2d7a2b3" },
+  race: { version: 3, output: "da4ee52a20dff398fbcb12426c0d92ac" },
+  tpe: { version: 2, output: "a15779c2d313bb99170bcd78493315b4" },
 };
 
 const conditional: SpaceEntry = {
@@ -88,7 +88,7 @@ describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
       seed >= 1 &&
       seed <= (deterministic ? 1 : seeds);
     expect(proposals.filter((proposal) => !isAllowed(proposal))).toEqual([]);
-    const limit = strategy === "random" ? Infinity : parallel;
+    const limit = strategy === "random" ? Infinity : { 1: 1, 4: 5, 500: 625 }[parallel]!;
     expect(untold).toEqual(proposals.map((_, told) => Math.min(limit, trials - told)));
     expect(distinct(finalists)).toBeGreaterThan(1);
     expect(proposals.map(({ params }) => params)).toEqual(expect.arrayContaining(finalists));
@@ -162,11 +162,25 @@ it("race drops most configurations after one trial, and runs its winner many tim
 
 it("race tells close choices apart by giving the contenders most of the trials", () => {
   const entry = { params: { choice: [..."abcdefghijklmnopqrst"] } };
-  const cost = ({ params, seed }: Proposal): number =>
-    (params.choice === "k" ? -0.7 : 0) + Random.of(params, seed).normal();
-  for (const seed of [1, 2, 3]) {
-    expect(search({ entry, cost, trials: 1000, instances: 1, seed }).finalists[0]).toEqual({ choice: "k" });
-  }
+  const winners = Array.from({ length: 20 }, (_, run) => {
+    const cost = ({ params, seed }: Proposal): number =>
+      (params.choice === "k" ? -0.7 : 0) + Random.of(params, seed, run).normal();
+    return search({ entry, cost, trials: 1000, instances: 1, seed: run }).finalists[0]!.choice;
+  });
+  expect(winners.filter((choice) => choice === "k").length).toBeGreaterThanOrEqual(18);
+});
+
+it("race drops nobody before it has heard results", () => {
+  const entry = { params: { choice: [..."abcdefghij"] } };
+  const { proposals } = search({ entry, cost: () => 0, trials: 200, instances: 1, parallel: 200 });
+  const runs = [..."abcdefghij"].map((choice) => proposals.filter(({ params }) => params.choice === choice).length);
+  expect(Math.min(...runs)).toBeGreaterThanOrEqual(19);
+});
+
+it("tpe comes close in few trials, even with 20 of them untold", () => {
+  const cost = ({ params }: Proposal): number => loss(params);
+  const options = { strategy: "tpe", cost, trials: 150, parallel: 16, deterministic: true, instances: 1 } as const;
+  expect(median([1, 2, 3, 4, 5].map((seed) => loss(search({ ...options, seed }).finalists[0]!)))).toBeLessThan(0.005);
 });
 
 it("refuses trials that cannot compare two configurations, unless they are raced", () => {

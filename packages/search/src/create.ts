@@ -10,7 +10,9 @@ import { TpeSampler } from "./tpe.ts";
 /** A search holds its trials in memory. */
 const MAX_TRIALS = 1_000_000;
 /** `random` needs no results to go on; this only bounds what the coordinator has to track. */
-const RANDOM_PARALLEL = 20_000;
+const RANDOM_UNTOLD = 20_000;
+/** Results are told in order, so without spare proposals a slot that finishes early would wait for a slower one. */
+const SPARE_SHARE = 0.25;
 
 /** Refuses a number of `trials` that the strategy cannot work with. The error's path lies within `search:`. */
 export function checkSearch({ strategy, trials }: SearchSettings, scope: SearchScope): void {
@@ -25,18 +27,18 @@ export function checkSearch({ strategy, trials }: SearchSettings, scope: SearchS
 
 export function createStrategy(settings: SearchSettings, scope: SearchScope): Strategy {
   checkSearch(settings, scope);
-  const { strategy, trials, seed } = settings;
+  const { strategy, trials, seed, parallel } = settings;
+  const limits = { trials, untold: strategy === "random" ? RANDOM_UNTOLD : Math.floor((1 + SPARE_SHARE) * parallel) };
   const candidates = new Candidates(scope.space);
   const random = Random.of(strategy, seed);
   const size = gridSize(scope.space);
   // A lone configuration, such as an untuned baseline, has nobody to race.
-  if (strategy === "race" && size > 1) return new Race(settings, scope, candidates, random);
+  if (strategy === "race" && size > 1) return new Race(limits, scope, candidates, random);
 
   const count = Math.max(1, Math.floor(trials / blockCount(scope, 1)));
-  return strategy === "tpe"
-    ? new FullRuns(new TpeSampler(candidates, count, random), scope, settings)
-    : new FullRuns(new LatinHypercube(candidates, Math.min(count, size), random), scope, {
-        trials,
-        parallel: strategy === "random" ? RANDOM_PARALLEL : settings.parallel,
-      });
+  const sampler =
+    strategy === "tpe"
+      ? new TpeSampler(candidates, count, random)
+      : new LatinHypercube(candidates, Math.min(count, size), random);
+  return new FullRuns(sampler, scope, limits);
 }

@@ -2,7 +2,7 @@ import type { Params } from "@sweeplab/core";
 import { bestFirst } from "./best-first.ts";
 import { blockAt, blockCount } from "./blocks.ts";
 import type { Candidate } from "./candidates.ts";
-import type { Proposal, SearchScope, Strategy } from "./strategy.ts";
+import type { Limits, Proposal, SearchScope, Strategy } from "./strategy.ts";
 
 /** A configuration and its costs so far, by block. */
 export interface Entrant extends Candidate {
@@ -27,13 +27,13 @@ export class FullRuns implements Strategy {
   constructor(
     private readonly sampler: Sampler,
     private readonly scope: SearchScope,
-    private readonly limits: { trials: number; parallel: number },
+    private readonly limits: Limits,
   ) {
     this.blocks = Math.min(blockCount(scope, 1), limits.trials);
   }
 
   ask(): Proposal | undefined {
-    if (this.asked - this.told >= this.limits.parallel) return undefined;
+    if (this.asked - this.told >= this.limits.untold) return undefined;
     const block = this.asked % this.blocks;
     if (block === 0) {
       const candidate = this.asked + this.blocks <= this.limits.trials ? this.sampler.next() : undefined;

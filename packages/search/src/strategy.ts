@@ -27,8 +27,14 @@ export interface SearchSettings {
   strategy: "random" | "race" | "tpe";
   trials: number;
   seed: number;
-  /** How many proposals `race` and `tpe` keep untold. */
+  /** How many slots `race` and `tpe` are to keep busy. */
   parallel: number;
+}
+
+export interface Limits {
+  trials: number;
+  /** How many proposals may be untold at once. */
+  untold: number;
 }
 
 export interface SearchScope {

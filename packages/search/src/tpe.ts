@@ -1,12 +1,15 @@
-import { clamp, levelCount, type Random } from "@sweeplab/core";
+import { clamp, type Random } from "@sweeplab/core";
 import { bestFirst } from "./best-first.ts";
 import type { Candidate, Candidates } from "./candidates.ts";
 import type { Entrant, Sampler } from "./full-runs.ts";
 import { LatinHypercube } from "./latin-hypercube.ts";
-import { categoriesOf, Parzen, spreadAlong } from "./parzen.ts";
+import { categoriesOf, choicePositions, spreadAlong, variedAxes } from "./model/axes.ts";
+import { Kernel } from "./model/kernel.ts";
+import { Parzen } from "./model/parzen.ts";
+import { Surrogate } from "./model/surrogate.ts";
 
 const OPENING = 10;
-const GOOD_SHARE = 0.1;
+const GOOD_SHARE = 0.2;
 const MAX_GOOD = 25;
 /** Only the latest of the other configurations are remembered, so a proposal's cost does not grow with the search. */
 const MAX_BAD = 100;
@@ -15,10 +18,19 @@ const DRAWS = 24;
 const WIDTH = 0.5;
 const FIRST_WIDTH = 0.15;
 const NARROWING = 2;
+/** The chance that a proposal changes only a parameter or two of the best configuration. */
+const TWEAK_CHANCE = 0.3;
+/** The chance of insisting on a choice that the best did not make; it falls to 0 as the trials are spent. */
+const INSIST_CHANCE = 0.5;
+/** The surrogate follows fine detail, as full runs are precise. It is fitted again once this share of it is stale. */
+const SURROGATE = { detail: 1, noise: 0.01, staleShare: 1 / 16 };
+/** What the logarithm of the density ratio counts for, against a predicted rank between -1 and 1. */
+const RATIO_WEIGHT = 0.02;
 
 /**
  * The tree-structured Parzen estimator (Bergstra et al. 2011), with kernels over all parameters at once. It draws
- * near the best configurations, and proposes the draw that is likeliest among them relative to the others.
+ * near the best configurations, and scores each draw by how likely it is among them relative to the others, and by the
+ * rank that the surrogate predicts for it.
  */
 export class TpeSampler implements Sampler {
   private readonly opening: LatinHypercube;
@@ -28,6 +40,7 @@ export class TpeSampler implements Sampler {
   private remembered: Entrant[] = [];
   private readonly running: Candidate[] = [];
   private finished = 0;
+  private fit: { surrogate: Surrogate; finished: number } | undefined;
 
   /** `count` is how many configurations the search can afford. */
   constructor(
@@ -56,7 +69,7 @@ export class TpeSampler implements Sampler {
   }
 
   private propose(): Candidate | undefined {
-    const { candidates, good, random } = this;
+    const { candidates, good } = this;
     if (this.finished < Math.min(OPENING, this.count / 3)) return undefined;
     // Counting running configurations as bad keeps parallel proposals apart.
     const bad = [...this.remembered.filter((entrant) => !good.includes(entrant)), ...this.running.slice(-MAX_BAD)];
@@ -68,23 +81,69 @@ export class TpeSampler implements Sampler {
       bad.map(({ point }) => point),
       widths,
     );
-    // Mixing two draws combines what different configurations got right.
-    const draw = (): Float64Array => {
+    const surrogate = this.surrogate();
+    const score = (point: Float64Array): number =>
+      surrogate.predict(point) + RATIO_WEIGHT * Math.log(unlikely.density(point) / likely.density(point));
+    return candidates.takeBest(DRAWS, this.drawing(likely), score);
+  }
+
+  /** How all the draws of one proposal are made. Were kinds to compete on score, the boldest would never run. */
+  private drawing(likely: Parzen): () => Float64Array {
+    const { random } = this;
+    const { dimensions } = this.candidates.space;
+    const { scale, choice } = variedAxes(dimensions);
+    // Mixing two samples combines what different configurations got right.
+    const mixed = (): Float64Array => {
       const other = likely.sample(random);
       return likely.sample(random).map((position, axis) => (random.float() < 0.5 ? position : other[axis]!));
     };
-    return candidates.takeBest(DRAWS, draw, (point) => unlikely.density(point) / likely.density(point));
+    const varied = [...scale, ...choice];
+    const best = this.good[0]!.point;
+    const tweaked = (): Float64Array => {
+      const changed = varied[random.below(varied.length)];
+      return mixed().map((position, axis) =>
+        axis === changed || Number.isNaN(best[axis]) || random.float() < 1 / varied.length ? position : best[axis]!,
+      );
+    };
+    const draw = random.float() < TWEAK_CHANCE ? tweaked : (): Float64Array => likely.stride(mixed(), random);
+    const others = choice
+      .filter((axis) => !Number.isNaN(best[axis]))
+      .flatMap((axis) =>
+        choicePositions(categoriesOf(dimensions[axis]!)).flatMap((position) =>
+          position === best[axis] ? [] : { axis, position },
+        ),
+      );
+    if (others.length === 0 || random.float() >= INSIST_CHANCE * (1 - this.progress)) return draw;
+    const { axis, position } = others[random.below(others.length)]!;
+    return () => draw().with(axis, position);
+  }
+
+  private surrogate(): Surrogate {
+    const { fit, finished, remembered } = this;
+    if (fit && finished - fit.finished <= SURROGATE.staleShare * remembered.length) return fit.surrogate;
+    const points = remembered.map(({ point }) => point);
+    const kernel = new Kernel(this.candidates.space.dimensions, points, points, SURROGATE.detail);
+    const blocks = remembered[0]!.costs.map((_, block) =>
+      remembered.map(({ costs }, point) => ({ point, cost: costs[block]! })),
+    );
+    this.fit = { surrogate: new Surrogate(kernel, points, blocks, SURROGATE.noise), finished };
+    return this.fit.surrogate;
+  }
+
+  /** The share of the configurations that has been proposed. */
+  private get progress(): number {
+    return (this.finished + this.running.length) / this.count;
   }
 
   /** Kernels follow the spread of the good configurations, above a floor that sinks as the trials are spent. */
   private widthsAround(centres: readonly Float64Array[]): number[] {
     const { dimensions } = this.candidates.space;
-    const progress = (this.finished + this.running.length) / this.count;
+    const { progress } = this;
     const floor = FIRST_WIDTH * Math.exp(-NARROWING * progress);
-    const varied = dimensions.filter((dimension) => levelCount(dimension) > 1).length;
+    const { scale, choice } = variedAxes(dimensions);
     return dimensions.map((dimension, axis) =>
       categoriesOf(dimension)
-        ? Math.min(0.5, 2 / varied) * (1 - 0.7 * progress)
+        ? Math.min(0.5, 2 / (scale.length + choice.length)) * (1 - 0.7 * progress)
         : Math.max(floor, WIDTH * spreadAlong(centres, axis)),
     );
   }

@@ -1,4 +1,4 @@
-/** The level of every test. */
+/** The chance of a false finding that every test allows. */
 export const ALPHA = 0.05;
 
 /**

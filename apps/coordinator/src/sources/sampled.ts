@@ -6,10 +6,6 @@ import { baseOf, countDone, type SourceContext, type Trial, type TrialSource } f
 /** Keeps one draw short while a resumed search replays. */
 const STEPS_PER_DRAW = 200;
 
-interface Question {
-  cost?: number;
-}
-
 /**
  * Drives a strategy. It hears results strictly in the order that it asked for them, stored or fresh alike,
  * so its choices depend neither on the workers nor on interruptions.
@@ -17,9 +13,9 @@ interface Question {
 export class SampledSource implements TrialSource {
   readonly isFixed = false;
   readonly tally: Tally;
-  /** By their number in the order of asking; `told` is the oldest. */
-  private readonly untold = new Map<number, Question>();
-  private readonly running = new Map<Trial, Question>();
+  /** Proposals are numbered in the order of asking. These have a result, and wait for their turn to be told. */
+  private readonly costs = new Map<number, number>();
+  private readonly running = new Map<Trial, number>();
   private readonly addRequest: AddRequest;
   private asked = 0;
   private told = 0;
@@ -36,7 +32,7 @@ export class SampledSource implements TrialSource {
   }
 
   draw(): Trial[] | undefined {
-    const proposals: [Proposal, Question][] = [];
+    const proposals: [Proposal, number][] = [];
     let steps = 0;
     while (steps < STEPS_PER_DRAW && this.step(proposals)) steps++;
     if (this.awaitsResult && this.told === this.asked) this.tally.planned = this.asked;
@@ -54,25 +50,21 @@ export class SampledSource implements TrialSource {
   }
 
   /** Asks until the strategy has no proposal, then tells it one result. False when that result is not in yet. */
-  private step(proposals: [Proposal, Question][]): boolean {
+  private step(proposals: [Proposal, number][]): boolean {
     if (this.awaitsResult) {
-      const cost = this.untold.get(this.told)?.cost;
+      const cost = this.costs.get(this.told);
       if (cost === undefined) return false;
-      this.untold.delete(this.told++);
+      this.costs.delete(this.told++);
       this.strategy.tell(cost);
     }
     const proposal = this.strategy.ask();
     this.awaitsResult = proposal === undefined;
-    if (proposal) {
-      const question = {};
-      this.untold.set(this.asked++, question);
-      proposals.push([proposal, question]);
-    }
+    if (proposal) proposals.push([proposal, this.asked++]);
     return true;
   }
 
   /** Gives the trial if it has to run. */
-  private request({ params, instance: position, seed }: Proposal, question: Question): Trial | undefined {
+  private request({ params, instance: position, seed }: Proposal, index: number): Trial | undefined {
     const { instances, attempts, answers } = this.context;
     const seeds = { firstSeed: seed, lastSeed: seed };
     const extent = { firstInstance: position, lastInstance: position, ...seeds };
@@ -81,13 +73,13 @@ export class SampledSource implements TrialSource {
     const stored = attempts
       .ofCell({ configuration: configuration.id, instance: trial.instance.id, ...seeds })
       .find(answers);
-    if (stored) this.answer(question, stored);
-    else this.running.set(trial, question);
+    if (stored) this.answer(index, stored);
+    else this.running.set(trial, index);
     return stored ? undefined : trial;
   }
 
-  private answer(question: Question, attempt: Attempt): void {
-    question.cost = costOf(attempt.value, this.context.plan.objective.direction);
+  private answer(index: number, attempt: Attempt): void {
+    this.costs.set(index, costOf(attempt.value, this.context.plan.objective.direction));
     countDone(this.tally, attempt);
   }
 }

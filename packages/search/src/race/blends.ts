@@ -1,9 +1,9 @@
 import { mean } from "@sweeplab/stats";
 import type { Candidate, Candidates } from "../candidates.ts";
-import { categoriesOf, positionsAlong } from "../parzen.ts";
+import { categoriesOf, positionsAlong } from "../model/axes.ts";
 
-/** Shares of the leaders to average over. Few follow a curved ridge better, and many cancel more noise. */
-const SHARES = [0.1, 0.25, 0.5, 1];
+/** Shares of the leaders to average over, the safest first. Few follow a curved ridge, and many cancel noise. */
+const SHARES = [0.25, 0.1, 0.5, 1];
 
 /**
  * New configurations that keep the first leader's choices and average the other parameters over the leaders that

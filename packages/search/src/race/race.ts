@@ -3,10 +3,11 @@ import { bestFirst } from "../best-first.ts";
 import { blockAt, blockCount } from "../blocks.ts";
 import type { Candidate, Candidates } from "../candidates.ts";
 import { LatinHypercube } from "../latin-hypercube.ts";
-import type { Proposal, SearchScope, SearchSettings, Strategy } from "../strategy.ts";
+import type { Limits, Proposal, SearchScope, Strategy } from "../strategy.ts";
 import { blendsOf } from "./blends.ts";
+import { Final } from "./final.ts";
 import { Scout } from "./scout.ts";
-import { MAX_RATED, type Racer, type RaceTrial, rate, type Standings } from "./standings.ts";
+import { costsOf, MAX_RATED, type Racer, type RaceTrial, rate, type Standings } from "./standings.ts";
 
 /** Shares of the trials: for the opening sample, and for the final. */
 const OPENING_SHARE = 0.12;
@@ -17,9 +18,8 @@ const FULL_LAPS = 4;
 /** One of the best few joins every third heat. */
 const HEATS_PER_RERUN = 3;
 const RERUN_PLACES = 3;
-/** The final starts with one contender for this many of its trials, and narrows to the last few. */
-const TRIALS_PER_CONTENDER = 10;
-const LAST_CONTENDERS = 3;
+/** About a real solver's noise. The leaders that are blended must owe their places to the trend, and not to luck. */
+const SOBER_NOISE = 0.4;
 
 /**
  * Races configurations in heats, each on one block. Newcomers start in one heat, only the best-rated run again, and
@@ -41,28 +41,29 @@ export class Race implements Strategy {
   private heats = 0;
   private standings: Standings | undefined;
   private ratedAt = 0;
-  private final: { start: number; block: number; contenders: Racer[]; blends: Racer[] } | undefined;
+  private final: Final | undefined;
+  private finalHeats = 0;
 
   constructor(
-    private readonly settings: SearchSettings,
+    private readonly limits: Limits,
     private readonly scope: SearchScope,
     private readonly candidates: Candidates,
     private readonly random: Random,
   ) {
     this.blocks = blockCount(scope, Infinity);
-    const fills = settings.trials / MAX_RATED;
+    const fills = limits.trials / MAX_RATED;
     this.laps = clamp(Math.round(Math.min(fills, Math.sqrt(FULL_LAPS * fills))), 1, this.blocks);
-    const rated = Math.min(settings.trials, this.laps * MAX_RATED);
+    const rated = Math.min(limits.trials, this.laps * MAX_RATED);
     const rounds = Math.max(1, Math.round(rated / 25 / scope.instances));
     this.circuit = Math.min(this.blocks, rounds * scope.instances, Math.ceil(rated / 8));
     this.instanceOrder = random.shuffle(Array.from({ length: scope.instances }, (_, instance) => instance));
-    const openers = Math.ceil((OPENING_SHARE * settings.trials) / this.laps);
+    const openers = Math.ceil((OPENING_SHARE * limits.trials) / this.laps);
     this.opening = new LatinHypercube(candidates, openers, random);
   }
 
   ask(): Proposal | undefined {
-    const { trials, parallel } = this.settings;
-    if (this.asked >= trials || this.asked - this.told.length >= parallel) return undefined;
+    const { trials, untold } = this.limits;
+    if (this.asked >= trials || this.asked - this.told.length >= untold) return undefined;
     if (this.asked === this.planned.length) this.plan();
     const trial = this.planned[this.asked];
     if (!trial) return undefined;
@@ -78,21 +79,19 @@ export class Race implements Strategy {
   }
 
   finalists(count: number): Params[] {
-    const { order, failed } = rate(this.scope.space.dimensions, this.told, this.standings);
+    const standings = rate(this.scope.space.dimensions, this.told, this.standings);
     // A rating that rests on few trials of its own may be luck, so those who lasted through the final come first.
-    const contenders = order.filter((racer) => this.final?.contenders.includes(racer) && !failed.has(racer));
-    const costsOf = ({ costs }: Racer): number[] =>
-      [...costs].sort(([a], [b]) => a - b).flatMap(([, cost]) => cost ?? []);
+    const contenders = this.final?.placings(standings) ?? [];
     const isComplete = (racer: Racer): boolean => costsOf(racer).length === this.blocks;
     // Among those that have run on every block there is nothing left to predict.
     const known =
       contenders.some(isComplete) || this.blocks === 1 ? bestFirst(this.racers.filter(isComplete), costsOf) : [];
-    return [...new Set([...known, ...contenders, ...order])].slice(0, count).map(({ params }) => params);
+    return [...new Set([...known, ...contenders, ...standings.order])].slice(0, count).map(({ params }) => params);
   }
 
   private plan(): void {
     this.updateStandings();
-    const isLate = this.asked >= (1 - FINAL_SHARE) * this.settings.trials;
+    const isLate = this.asked >= (1 - FINAL_SHARE) * this.limits.trials;
     if (isLate && this.planFinalHeat()) return;
     if (!this.planHeat()) this.planFinalHeat();
   }
@@ -100,7 +99,7 @@ export class Race implements Strategy {
   /** Rates again once the evidence has grown by a third, and more often near the end. */
   private updateStandings(): void {
     const evidence = this.standings?.trials ?? 0;
-    const interval = clamp((this.settings.trials - this.asked) / 3, evidence / 8, evidence / 3);
+    const interval = clamp((this.limits.trials - this.asked) / 3, evidence / 8, evidence / 3);
     if (this.told.length - this.ratedAt < Math.max(interval, 2 * NEWCOMERS_PER_HEAT)) return;
     this.standings = rate(this.scope.space.dimensions, this.told, this.standings);
     this.ratedAt = this.told.length;
@@ -112,7 +111,7 @@ export class Race implements Strategy {
     if (newcomers.length === 0) return false;
     for (let lap = 0; lap < this.laps; lap++) {
       const block = this.heats++ % this.circuit;
-      const reruns = this.heats % HEATS_PER_RERUN === 0 && this.asked > OPENING_SHARE * this.settings.trials;
+      const reruns = this.heats % HEATS_PER_RERUN === 0 && this.asked > OPENING_SHARE * this.limits.trials;
       const best = reruns
         ? this.standings?.order.slice(0, RERUN_PLACES).find(({ costs }) => !costs.has(block))
         : undefined;
@@ -125,39 +124,28 @@ export class Race implements Strategy {
     const { candidates, standings, random } = this;
     const candidate =
       this.opening.next() ??
-      (standings && new Scout(candidates, standings, this.asked / this.settings.trials, random).newcomer()) ??
+      (standings && new Scout(candidates, standings, this.asked / this.limits.trials, random).newcomer()) ??
       candidates.takeAny(random);
     return candidate && this.enrol(candidate);
   }
 
   /** Runs the contenders on the next block that one of them lacks, fresh ones first. False when there is none. */
   private planFinalHeat(): boolean {
-    this.final ??= { start: this.asked, block: this.circuit, contenders: [], blends: this.blends() };
-    const { final } = this;
-    const length = this.settings.trials - final.start;
-    const first = Math.max(LAST_CONTENDERS, Math.min(length / TRIALS_PER_CONTENDER, this.racers.length));
-    const size = Math.round(
-      first * Math.exp(((this.asked - final.start) / length) * Math.log(LAST_CONTENDERS / first)),
-    );
+    const { racers, standings } = this;
+    const left = this.limits.trials - this.asked;
+    this.final ??= new Final(left, this.blocks, this.blends());
     // Until most have been rated, there is no ground for dropping any.
-    const order = this.standings && this.ratedAt >= this.racers.length / 2 ? this.standings.order : this.racers;
-    // From halfway, a place opens only when a contender fails or has run on every block, so the winner has lasted.
-    const isOpen = ({ costs }: Racer): boolean => costs.size < this.blocks;
-    const isPastHalf = this.asked - final.start >= length / 2;
-    const held = isPastHalf ? final.contenders : [];
-    const former = new Set(held.filter((racer) => isOpen(racer) && !this.standings?.failed.has(racer)));
-    // Blends have no rating yet, so they keep up to half of the places until then.
-    const seeded = isPastHalf ? [] : final.blends.filter(isOpen).slice(0, Math.ceil(size / 2));
-    const kept = [...order.filter((racer) => former.has(racer)), ...former];
-    final.contenders = [...new Set([...seeded, ...kept, ...order])].slice(0, size);
-    if (!final.contenders.some(isOpen)) return false;
-    while (this.planned.length === this.asked) this.enter(final.contenders, final.block++ % this.blocks);
+    const isRated = standings && this.ratedAt >= racers.length / 2;
+    const contenders = isRated ? this.final.narrow(left, standings) : this.final.admit(racers);
+    if (contenders.every(({ costs }) => costs.size === this.blocks)) return false;
+    while (this.planned.length === this.asked) this.enter(contenders, (this.circuit + this.finalHeats++) % this.blocks);
     return true;
   }
 
   private blends(): Racer[] {
     if (!this.standings) return [];
-    return blendsOf(this.standings.leaders, this.candidates).map((blend) => this.enrol(blend));
+    const { leaders } = rate(this.scope.space.dimensions, this.told, this.standings, SOBER_NOISE);
+    return blendsOf(leaders, this.candidates).map((blend) => this.enrol(blend));
   }
 
   private enrol(candidate: Candidate): Racer {
@@ -169,7 +157,7 @@ export class Race implements Strategy {
   private enter(field: readonly Racer[], block: number): void {
     for (const racer of field.filter(({ costs }) => !costs.has(block))) {
       racer.costs.set(block, undefined);
-      this.planned.push({ racer, block, amongFinalists: block >= this.circuit });
+      this.planned.push({ racer, block, inFinal: block >= this.circuit });
     }
   }
 }

@@ -1,14 +1,14 @@
-import { clamp, type Dimension, levelCount, type Random } from "@sweeplab/core";
+import type { Dimension, Random } from "@sweeplab/core";
 import type { Candidate, Candidates } from "../candidates.ts";
-import { anyChoice, categoriesOf, Parzen, spreadAlong } from "../parzen.ts";
+import { anyChoice, categoriesOf, spreadAlong, variedAxes } from "../model/axes.ts";
+import { Parzen } from "../model/parzen.ts";
 import type { Standings } from "./standings.ts";
 
 /** The kernels' least width at the start of a search, and the share of it that is left at the end. */
 const FIRST_WIDTH = 0.08;
 const LAST_SHARE = 0.3;
-/** Relative to the leaders' spread: a kernel's width, and a step along the difference of two of them. */
+/** A kernel's width, relative to the leaders' spread. */
 const WIDTH = 0.3;
-const STRIDE = 0.6;
 /** The chance of redrawing each choice, and of insisting on a value; both fall to 0 as the trials are spent. */
 const REDRAW_CHANCE = 0.3;
 const INSIST_CHANCE = { choice: 0.6, scale: 0.15 };
@@ -49,23 +49,21 @@ export class Scout {
   private special(): Candidate | undefined {
     const { progress, random } = this;
     if (random.float() < CLIMB_CHANCE * progress * progress) return this.climb();
-    if (random.float() < INSIST_CHANCE.scale * (1 - progress)) return this.insist(false);
-    return random.float() < INSIST_CHANCE.choice * (1 - progress) ? this.insist(true) : undefined;
+    if (random.float() < INSIST_CHANCE.scale * (1 - progress)) return this.insist("scale");
+    return random.float() < INSIST_CHANCE.choice * (1 - progress) ? this.insist("choice") : undefined;
   }
 
   /**
    * Gives one parameter a random value, and lets the surrogate pick only the rest. A value that lost early, while
    * the other parameters were untuned, would otherwise never get another chance.
    */
-  private insist(onChoice: boolean): Candidate | undefined {
+  private insist(kind: "scale" | "choice"): Candidate | undefined {
     const { dimensions, random } = this;
-    const isEligible = (dimension: Dimension): boolean =>
-      levelCount(dimension) > 1 && categoriesOf(dimension) > 0 === onChoice;
-    const axes = [...dimensions.keys()].filter((axis) => isEligible(dimensions[axis]!));
+    const axes = variedAxes(dimensions)[kind];
     const axis = axes[random.below(axes.length)];
     if (axis === undefined) return undefined;
-    const position = onChoice ? anyChoice(categoriesOf(dimensions[axis]!), random) : random.float();
-    const draw = onChoice ? this.drawWithKin(axis, position) : this.draw;
+    const position = kind === "choice" ? anyChoice(categoriesOf(dimensions[axis]!), random) : random.float();
+    const draw = kind === "choice" ? this.drawWithKin(axis, position) : this.draw;
     return this.candidates.takeBest(MAX_DRAWS, () => draw().with(axis, position), this.predict);
   }
 
@@ -90,30 +88,21 @@ export class Scout {
   }
 
   private climb(): Candidate | undefined {
-    const { candidates, dimensions } = this;
+    const { candidates, dimensions, nearLeaders, random } = this;
     const widths = dimensions.map((dimension) => (categoriesOf(dimension) ? CLIMB.redrawChance : CLIMB.width));
+    const near = (point: Float64Array): Float64Array =>
+      nearLeaders.stride(new Parzen(dimensions, [point], widths).sample(random), random, CLIMB.stride);
     let best = { point: this.draw(), rating: Infinity };
     for (let step = 0; step < MAX_DRAWS + CLIMB.steps; step++) {
-      const point =
-        step < MAX_DRAWS ? this.draw() : this.draw(new Parzen(dimensions, [best.point], widths), CLIMB.stride);
+      const point = step < MAX_DRAWS ? this.draw() : near(best.point);
       const rating = this.predict(candidates.masked(point));
       if (rating < best.rating) best = { point, rating };
     }
     return candidates.takeAt(best.point);
   }
 
-  /** The difference of two leaders points along the ridges that they lie on, which round kernels cannot follow. */
-  private readonly draw = (parzen: Parzen = this.nearLeaders, stride: number = STRIDE): Float64Array => {
-    const { dimensions, random } = this;
-    const { leaders } = this.standings;
-    const [from, to] = [leaders[random.below(leaders.length)]!, leaders[random.below(leaders.length)]!];
-    const length = stride * random.normal();
-    return parzen
-      .sample(random)
-      .map((position, axis) =>
-        categoriesOf(dimensions[axis]!) ? position : clamp(position + (length * (to[axis]! - from[axis]!) || 0), 0, 1),
-      );
-  };
+  private readonly draw = (): Float64Array =>
+    this.nearLeaders.stride(this.nearLeaders.sample(this.random), this.random);
 
   private readonly predict = (point: Float64Array): number => this.standings.surrogate.predict(point);
 }

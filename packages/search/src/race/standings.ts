@@ -1,7 +1,7 @@
 import type { Dimension } from "@sweeplab/core";
 import type { Candidate } from "../candidates.ts";
-import { Kernel } from "./kernel.ts";
-import { type Observation, Surrogate } from "./surrogate.ts";
+import { Kernel } from "../model/kernel.ts";
+import { type Observation, Surrogate } from "../model/surrogate.ts";
 
 /** A configuration in a race. */
 export interface Racer extends Candidate {
@@ -9,10 +9,14 @@ export interface Racer extends Candidate {
   costs: Map<number, number | undefined>;
 }
 
+/** Those that have been told, in the order of their blocks. */
+export const costsOf = ({ costs }: Racer): number[] =>
+  [...costs].sort(([a], [b]) => a - b).flatMap(([, cost]) => cost ?? []);
+
 export interface RaceTrial {
   racer: Racer;
   block: number;
-  amongFinalists: boolean;
+  inFinal: boolean;
 }
 
 /** What the told trials say about the configurations that ran lately. */
@@ -30,28 +34,37 @@ export interface Standings {
 
 /** Fitting takes time and memory in the square of this. */
 export const MAX_RATED = 1000;
+/** Single trials are too noisy to show fine detail. */
+const DETAIL = 3;
+/** Well below a real solver's noise: ratings that believe in luck keep the leaders diverse, and so keep exploring. */
+const HOPEFUL_NOISE = 0.025;
 const LEADING_SHARE = 0.2;
 const MIN_LEADERS = 4;
 /** Fewer leaders than this say little about the shape of the good region. */
 const MIN_SHAPING_LEADERS = 20;
 
-export function rate(dimensions: readonly Dimension[], told: readonly RaceTrial[], previous?: Standings): Standings {
+export function rate(
+  dimensions: readonly Dimension[],
+  told: readonly RaceTrial[],
+  previous: Standings | undefined,
+  noise: number = HOPEFUL_NOISE,
+): Standings {
   const indexes = new Map<Racer, number>();
   const blocks = new Map<number, Observation[]>();
   let trials = 0;
   for (; trials < told.length; trials++) {
-    const { racer, block, amongFinalists } = told[told.length - 1 - trials]!;
+    const { racer, block, inFinal } = told[told.length - 1 - trials]!;
     if (!indexes.has(racer)) {
       if (indexes.size === MAX_RATED) break;
       indexes.set(racer, indexes.size);
     }
     if (!blocks.has(block)) blocks.set(block, []);
-    blocks.get(block)!.push({ point: indexes.get(racer)!, cost: racer.costs.get(block)!, amongFinalists });
+    blocks.get(block)!.push({ point: indexes.get(racer)!, cost: racer.costs.get(block)!, inFinal });
   }
   const racers = [...indexes.keys()];
   const points = racers.map(({ point }) => point);
   const shape = previous && previous.leaders.length >= MIN_SHAPING_LEADERS ? previous.leaders : points;
-  const surrogate = new Surrogate(new Kernel(dimensions, points, shape), points, [...blocks.values()]);
+  const surrogate = new Surrogate(new Kernel(dimensions, points, shape, DETAIL), points, [...blocks.values()], noise);
 
   const failed = new Set(avoidableFailures(blocks.values()).map(({ point }) => racers[point]!));
   const { ratings } = surrogate;

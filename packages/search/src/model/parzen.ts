@@ -1,15 +1,10 @@
 import { clamp, type Dimension, gapAt, type Random } from "@sweeplab/core";
-import { standardDeviation } from "@sweeplab/stats";
-
-/** How many unordered choices a dimension has; 0 when its positions lie on a scale. */
-export const categoriesOf = (dimension: Dimension): number =>
-  dimension.type === "choice" && !dimension.ordered ? dimension.choices.length : 0;
-
-/** The position of one of `categories` choices, exactly as a configuration with that choice has it. */
-export const anyChoice = (categories: number, random: Random): number => (random.below(categories) + 0.5) / categories;
+import { anyChoice, categoriesOf } from "./axes.ts";
 
 /** A kernel narrower than this share of the gap between two values would hardly ever cross it. */
 const MIN_GAP_SHARE = 0.4;
+/** The usual length of a stride, relative to the difference of two centres. */
+const STRIDE = 0.6;
 const NORMAL_PEAK = 1 / Math.sqrt(2 * Math.PI);
 
 /**
@@ -42,6 +37,16 @@ export class Parzen {
     });
   }
 
+  /** Moves `point` along the difference of two centres. That follows their ridges, which round kernels cannot. */
+  stride(point: Float64Array, random: Random, scale: number = STRIDE): Float64Array {
+    const { centres, categories } = this;
+    const [from, to] = [centres[random.below(centres.length)]!, centres[random.below(centres.length)]!];
+    const length = scale * random.normal();
+    return point.map((position, axis) =>
+      categories[axis]! > 0 ? position : clamp(position + (length * (to[axis]! - from[axis]!) || 0), 0, 1),
+    );
+  }
+
   /** The density at `point`, over the dimensions that are active in it, where uniform is 1. */
   density(point: Float64Array): number {
     const { centres, widths, categories } = this;
@@ -66,14 +71,4 @@ export class Parzen {
     // One uniform kernel keeps the density above 0 far from every centre.
     return (total + 1) / (centres.length + 1);
   }
-}
-
-/** The positions of the points that are active along `axis`. */
-export const positionsAlong = (points: readonly Float64Array[], axis: number): number[] =>
-  points.map((point) => point[axis]!).filter((position) => !Number.isNaN(position));
-
-/** Their standard deviation; that of a uniform draw when they are too few. */
-export function spreadAlong(points: readonly Float64Array[], axis: number): number {
-  const positions = positionsAlong(points, axis);
-  return positions.length < 3 ? Math.sqrt(1 / 12) : standardDeviation(positions);
 }

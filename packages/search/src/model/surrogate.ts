@@ -6,16 +6,15 @@ import type { Kernel } from "./kernel.ts";
 export interface Observation {
   point: number;
   cost: number;
-  /** Whether its block is one that only the final runs on. */
-  amongFinalists: boolean;
+  /** Whether its block is one that only a race's final runs on. */
+  inFinal?: boolean;
 }
 
-/** Variances, where that of the smooth trend is 1: of one trial's rank, and of what is peculiar to a configuration. */
-const NOISE = 0.025;
+/** The variance of what is peculiar to a configuration, where that of the smooth trend is 1. */
 const PECULIARITY = 0.0015;
 /** Ranks span 2. Merely ranking last, a region that fails on some instances could still lead on average. */
 const FAILURE_PENALTY = 6;
-/** Finalists are close, so the same step in rank means less among them than in the whole field. */
+/** Contenders in a final are close, so the same step in rank means less among them than in the whole field. */
 const FINAL_SCALE = 0.3;
 const PRECISION = { maxSteps: 50, tolerance: 0.001 };
 
@@ -29,11 +28,12 @@ export class Surrogate {
   private readonly features: Float64Array[];
   private readonly weights: Float64Array;
 
-  /** `blocks` holds the observations of each block. */
+  /** `blocks` holds the observations of each block. `noise` is the variance of one's rank, relative to the trend's. */
   constructor(
     private readonly kernel: Kernel,
     points: readonly Float64Array[],
     blocks: readonly (readonly Observation[])[],
+    noise: number,
   ) {
     this.features = points.map((point) => kernel.features(point));
     const similarities = this.similarities();
@@ -47,7 +47,7 @@ export class Surrogate {
       const trend = multiply(similarities, byPoint(values));
       // Centring fits only differences within a block, so a block of strong rivals does not count against them.
       return centre(
-        values.map((value, index) => trend[owners[index]!]! + NOISE * value),
+        values.map((value, index) => trend[owners[index]!]! + noise * value),
         blocks,
       );
     };
@@ -82,8 +82,8 @@ export class Surrogate {
 function scoresOf(block: readonly Observation[]): number[] {
   const ranks = midranks(block.map(({ cost }) => cost)).map((rank) => (2 * rank - 1) / block.length - 1);
   return block.map(
-    ({ cost, amongFinalists }, index) =>
-      ranks[index]! * (amongFinalists ? FINAL_SCALE : 1) + (cost === Infinity ? FAILURE_PENALTY : 0),
+    ({ cost, inFinal }, index) =>
+      ranks[index]! * (inFinal ? FINAL_SCALE : 1) + (cost === Infinity ? FAILURE_PENALTY : 0),
   );
 }
 

@@ -1,6 +1,6 @@
-import { type Dimension, gapAt, levelCount } from "@sweeplab/core";
+import { type Dimension, gapAt } from "@sweeplab/core";
 import { mean, square } from "@sweeplab/stats";
-import { categoriesOf, positionsAlong, spreadAlong } from "../parzen.ts";
+import { positionsAlong, spreadAlong, variedAxes } from "./axes.ts";
 
 /** In standard deviations of the leaders, squared: what another choice counts for, and where similarity halves. */
 const CHOICE_DISTANCE = 4;
@@ -22,16 +22,20 @@ export class Kernel {
   private readonly factor: number[][];
   private readonly reaches: number[];
 
-  constructor(dimensions: readonly Dimension[], points: readonly Float64Array[], leaders: readonly Float64Array[]) {
-    const varied = [...dimensions.keys()].filter((axis) => levelCount(dimensions[axis]!) > 1);
-    this.scaleAxes = varied.filter((axis) => !categoriesOf(dimensions[axis]!));
-    this.choiceAxes = varied.filter((axis) => categoriesOf(dimensions[axis]!));
+  /** `detail` is the distance at which one parameter's own similarity halves, in standard deviations of the points. */
+  constructor(
+    dimensions: readonly Dimension[],
+    points: readonly Float64Array[],
+    leaders: readonly Float64Array[],
+    detail: number,
+  ) {
+    ({ scale: this.scaleAxes, choice: this.choiceAxes } = variedAxes(dimensions));
     this.means = this.scaleAxes.map((axis) => {
       const active = positionsAlong(leaders, axis);
       return active.length === 0 ? 0.5 : mean(active);
     });
     this.factor = cholesky(this.covariance(dimensions, leaders));
-    this.reaches = this.scaleAxes.map((axis) => 3 * spreadAlong(points, axis) + 0.03);
+    this.reaches = this.scaleAxes.map((axis) => detail * spreadAlong(points, axis) + 0.03);
   }
 
   /** What `similarity` reads: whitened positions, then each position on its own scale, then the choices. */
