@@ -20,7 +20,7 @@ const entrySchema = z.union([fileEntrySchema, generatorEntrySchema], {
 
 export const scheduling: Problem<Instance, z.infer<typeof entrySchema>> = {
   name: "scheduling",
-  version: 1,
+  version: 2,
   metrics: metricDirections,
   defaultObjective: "makespan",
   entrySchema,

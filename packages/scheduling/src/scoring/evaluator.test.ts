@@ -175,6 +175,17 @@ test("cursors agree with a full scoring after any changes, and the best candidat
   fc.assert(property, { seed: 2, numRuns: 800 });
 });
 
+test.each(["makespan", "imbalance", "mean_completion"])("a huge time, once off, leaves no mark on %s", (metric) => {
+  const instance = { tasks: 4, machines: 2, times: Float64Array.of(1e30, 1, 7, 7, 2, 2, 1, 1) };
+  const objective = resolveObjective(metric, metricDirections);
+  const order = [0, 1, 2, 3];
+  const cursor = new Evaluator(new Ledger(instance, objective, {})).cursor([0, 0, 0, 1]);
+  expectNear(cursor.trySwap(0, 3), slowCost(instance, objective, { assignment: [1, 0, 0, 0], order }));
+  expectNear(cursor.tryMove(0, 1), slowCost(instance, objective, { assignment: [1, 0, 0, 1], order }));
+  cursor.accept();
+  expect([...cursor.busy]).toEqual([9, 2]);
+});
+
 const evaluatorBusy = (instance: Instance, objective: Objective, { assignment, order }: Plain) =>
   new Evaluator(new Ledger(instance, objective, {})).cursor(assignment, order).busy;
 

@@ -2,13 +2,11 @@ import type { Ledger } from "../ledger.ts";
 import { highest, Totals } from "../totals.ts";
 import { Cursor, NO_POSITION } from "./cursor.ts";
 
-/** What is left of a busy time once its last work is taken off is rounding, and would hide an idle machine. */
-const RESIDUE = 1e-11;
-
-function without(busy: number, seconds: number): number {
-  const left = busy - seconds;
-  return left > busy * RESIDUE ? left : 0;
-}
+/**
+ * When less than this share of a busy time is left, rounding is much of it. It would hide an idle machine, or the
+ * load beside a huge time that marks a machine as ruled out.
+ */
+export const RESIDUE = 1e-6;
 
 /** For objectives that follow from each machine's busy time and task count: a try costs O(machines + moves). */
 export class BusyCursor extends Cursor {
@@ -55,10 +53,21 @@ export class BusyCursor extends Cursor {
       sources[index] = source;
       if (source === target) continue;
       assignment[task] = target;
-      busy[source] = without(busy[source]!, times[task * machines + source]!);
-      busy[target]! += times[task * machines + target]!;
       counts[source]!--;
       counts[target]!++;
+      const left = busy[source]! - times[task * machines + source]!;
+      if (counts[source] === 0) busy[source] = 0;
+      else busy[source] = left < RESIDUE * busy[source]! ? this.addedAfresh(source) : left;
+      busy[target]! += times[task * machines + target]!;
     }
+  }
+
+  private addedAfresh(machine: number): number {
+    const { tasks, machines, times } = this.instance;
+    let seconds = 0;
+    for (let task = 0; task < tasks; task++) {
+      if (this.assignment[task] === machine) seconds += times[task * machines + machine]!;
+    }
+    return seconds;
   }
 }

@@ -1,5 +1,5 @@
 import type { Ledger } from "../ledger.ts";
-import { BusyCursor } from "./busy.ts";
+import { BusyCursor, RESIDUE } from "./busy.ts";
 
 const NO_MACHINE = -1;
 
@@ -29,7 +29,8 @@ export class PeakCursor extends BusyCursor {
     const row = task * busy.length;
     const grown = busy[target]! + times[row + target]!;
     if (source !== this.busiest) return Math.max(grown, this.peak);
-    return Math.max(grown, this.secondPeak, this.peak - times[row + source]!);
+    const cost = Math.max(grown, this.secondPeak, this.peak - times[row + source]!);
+    return cost < RESIDUE * this.peak ? this.costOfChange() : cost;
   }
 
   protected override costOfSwap(first: number, second: number): number {
@@ -44,6 +45,7 @@ export class PeakCursor extends BusyCursor {
     const otherAfter = busy[other]! + times[firstRow + other]! - times[secondRow + other]!;
     const changed = Math.max(oneAfter, otherAfter);
     if (one !== busiest && other !== busiest) return Math.max(changed, this.peak);
+    if (changed < RESIDUE * this.peak) return this.costOfChange();
     if (changed >= this.secondPeak) return changed;
     return one === this.runnerUp || other === this.runnerUp ? this.costOfChange() : this.secondPeak;
   }

@@ -1,4 +1,5 @@
 import type { Ledger } from "../ledger.ts";
+import { RESIDUE } from "./busy.ts";
 import { NO_TASK, QueueCursor } from "./queue.ts";
 
 /**
@@ -31,6 +32,10 @@ export class PrefixCursor extends QueueCursor {
     if (leaving !== NO_TASK) {
       gap = this.indexIn(queue, this.sequence.positions[leaving]!);
       freed = times[leaving * machines + machine]!;
+      if (queue.length > 1 && end - freed < RESIDUE * end) {
+        super.tryQueue(machine, leaving, joining, before);
+        return;
+      }
       unweighted = priority ? priority[leaving]! : 1;
       end -= freed;
       response -= finish[leaving]! + freed * (queue.length - gap - 1);
