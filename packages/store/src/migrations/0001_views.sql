@@ -75,25 +75,32 @@ SELECT sweep AS name, number AS revision, objective, direction, planned,
 FROM revisions WHERE id IN (SELECT id FROM _revisions WHERE latest);
 --> statement-breakpoint
 
--- Per revision, stage, entry, configuration and instance. The inner grouping follows the indexes, so
--- that no trial is sorted; the outer one joins the requests that a sampling strategy made one by one.
+-- Per revision, stage, entry, configuration and instance. The grouping follows the indexes, so that no
+-- trial is sorted; the window joins the requests that a sampling strategy made one by one. It is a window,
+-- here and in _ranking, since SQLite passes a filter on the sweep through those, but not through a second GROUP BY.
 CREATE VIEW _cells AS
 SELECT sweep, latest, revision_id, stage, entry, configuration_id, position,
-  sum(trials) AS trials, sum(trials - succeeded) AS failed, sum(succeeded) AS succeeded,
-  CASE WHEN min(least) = max(most) THEN min(least) ELSE sum(total) / sum(succeeded) END AS mean_of_ok,
-  min(least) AS least, max(most) AS most
+  trials, trials - succeeded AS failed, succeeded,
+  CASE WHEN least = most THEN least ELSE total / succeeded END AS mean_of_ok, least, most
 FROM (
-  SELECT r.sweep, r.latest, r.id AS revision_id, q.stage, q.entry, q.configuration AS configuration_id, ri.position,
-    count(*) AS trials, count(a.value) AS succeeded, sum(a.value) AS total, min(a.value) AS least, max(a.value) AS most
-  FROM _revisions AS r
-  CROSS JOIN requests AS q ON q.revision = r.id
-  CROSS JOIN revision_instances AS ri ON ri.revision = r.id AND ri.position BETWEEN q.first_instance AND q.last_instance
-  CROSS JOIN attempts AS a
-    ON a.instance = ri.instance AND a.configuration = q.configuration AND a.seed BETWEEN q.first_seed AND q.last_seed
-  WHERE a.superseded = 0 AND (a.status <> 'timeout' OR r.timeout <= a.time_limit)
-  GROUP BY r.id, q.stage, q.entry, q.configuration, q.first_instance, q.first_seed, ri.position
+  SELECT sweep, latest, revision_id, stage, entry, configuration_id, position,
+    request = min(request) OVER cell AS is_first, sum(trials) OVER cell AS trials, sum(succeeded) OVER cell AS succeeded,
+    sum(total) OVER cell AS total, min(least) OVER cell AS least, max(most) OVER cell AS most
+  FROM (
+    SELECT r.sweep, r.latest, r.id AS revision_id, q.stage, q.entry, q.configuration AS configuration_id, ri.position,
+      q.rowid AS request, count(*) AS trials, count(a.value) AS succeeded, sum(a.value) AS total,
+      min(a.value) AS least, max(a.value) AS most
+    FROM _revisions AS r
+    CROSS JOIN requests AS q ON q.revision = r.id
+    CROSS JOIN revision_instances AS ri ON ri.revision = r.id AND ri.position BETWEEN q.first_instance AND q.last_instance
+    CROSS JOIN attempts AS a
+      ON a.instance = ri.instance AND a.configuration = q.configuration AND a.seed BETWEEN q.first_seed AND q.last_seed
+    WHERE a.superseded = 0 AND (a.status <> 'timeout' OR r.timeout <= a.time_limit)
+    GROUP BY r.sweep, r.number, r.id, q.stage, q.entry, q.configuration, q.first_instance, q.first_seed, ri.position
+  )
+  WINDOW cell AS (PARTITION BY sweep, latest, revision_id, stage, entry, configuration_id, position)
 )
-GROUP BY sweep, latest, revision_id, stage, entry, configuration_id, position;
+WHERE is_first;
 --> statement-breakpoint
 
 -- `sd` takes a second pass around the mean, which keeps its digits when values are large and close.
@@ -131,8 +138,9 @@ SELECT sweep, latest, revision_id, stage, entry, configuration_id, configuration
   CASE WHEN failed = 0 OR NOT by_gap THEN score END AS score, instances, failed
 FROM (
   SELECT sweep, latest, revision_id, stage, entry, configuration_id, configuration, solver, params, budget, by_gap,
-    CASE WHEN by_gap THEN avg(gap) ELSE avg(midrank) END AS score,
-    count(*) AS instances, count(cost) AS solved, sum(failed) AS failed
+    position = min(position) OVER own AS is_first,
+    CASE WHEN by_gap THEN avg(gap) OVER own ELSE avg(midrank) OVER own END AS score,
+    count(*) OVER own AS instances, count(cost) OVER own AS solved, sum(failed) OVER own AS failed
   FROM (
     SELECT *, (rank() OVER place + count(*) OVER place) / 2.0 AS midrank
     FROM (
@@ -150,8 +158,9 @@ FROM (
     )
     WINDOW place AS (PARTITION BY sweep, latest, revision_id, stage, budget, position ORDER BY cost IS NULL, cost)
   )
-  GROUP BY sweep, latest, revision_id, stage, entry, configuration_id
-);
+  WINDOW own AS (PARTITION BY sweep, latest, revision_id, stage, entry, configuration_id)
+)
+WHERE is_first;
 --> statement-breakpoint
 
 CREATE VIEW ranking AS
