@@ -5,7 +5,7 @@ import { FullRuns } from "./full-runs.ts";
 import { LatinHypercube } from "./latin-hypercube.ts";
 import { Race } from "./race/race.ts";
 import type { SearchScope, SearchSettings, Strategy } from "./strategy.ts";
-import { TpeSampler } from "./tpe.ts";
+import { TpeSampler } from "./tpe/tpe.ts";
 
 /** A search holds its trials in memory. */
 const MAX_TRIALS = 1_000_000;

@@ -1,12 +1,13 @@
 import { clamp, type Random } from "@sweeplab/core";
-import { bestFirst } from "./best-first.ts";
-import type { Candidate, Candidates } from "./candidates.ts";
-import type { Entrant, Sampler } from "./full-runs.ts";
-import { LatinHypercube } from "./latin-hypercube.ts";
-import { categoriesOf, choicePositions, spreadAlong, variedAxes } from "./model/axes.ts";
-import { Kernel } from "./model/kernel.ts";
-import { Parzen } from "./model/parzen.ts";
-import { Surrogate } from "./model/surrogate.ts";
+import { bestFirst } from "../best-first.ts";
+import type { Candidate, Candidates } from "../candidates.ts";
+import type { Entrant, Sampler } from "../full-runs.ts";
+import { LatinHypercube } from "../latin-hypercube.ts";
+import { categoriesOf, spreadAlong, variedAxes } from "../model/axes.ts";
+import { Kernel } from "../model/kernel.ts";
+import { Parzen } from "../model/parzen.ts";
+import { Surrogate } from "../model/surrogate.ts";
+import { pickDraw } from "./draw.ts";
 
 const OPENING = 10;
 const GOOD_SHARE = 0.2;
@@ -18,10 +19,6 @@ const DRAWS = 24;
 const WIDTH = 0.5;
 const FIRST_WIDTH = 0.15;
 const NARROWING = 2;
-/** The chance that a proposal changes only a parameter or two of the best configuration. */
-const TWEAK_CHANCE = 0.3;
-/** The chance of insisting on a choice that the best did not make; it falls to 0 as the trials are spent. */
-const INSIST_CHANCE = 0.5;
 /** The surrogate follows fine detail, as full runs are precise. It is fitted again once this share of it is stale. */
 const SURROGATE = { detail: 1, noise: 0.01, staleShare: 1 / 16 };
 /** What the logarithm of the density ratio counts for, against a predicted rank between -1 and 1. */
@@ -69,53 +66,24 @@ export class TpeSampler implements Sampler {
   }
 
   private propose(): Candidate | undefined {
-    const { candidates, good } = this;
+    const { candidates, good, progress } = this;
+    const { dimensions } = candidates.space;
     if (this.finished < Math.min(OPENING, this.count / 3)) return undefined;
     // Counting running configurations as bad keeps parallel proposals apart.
     const bad = [...this.remembered.filter((entrant) => !good.includes(entrant)), ...this.running.slice(-MAX_BAD)];
     const centres = good.map(({ point }) => point);
     const widths = this.widthsAround(centres);
-    const likely = new Parzen(candidates.space.dimensions, centres, widths);
+    const likely = new Parzen(dimensions, centres, widths);
     const unlikely = new Parzen(
-      candidates.space.dimensions,
+      dimensions,
       bad.map(({ point }) => point),
       widths,
     );
     const surrogate = this.surrogate();
     const score = (point: Float64Array): number =>
       surrogate.predict(point) + RATIO_WEIGHT * Math.log(unlikely.density(point) / likely.density(point));
-    return candidates.takeBest(DRAWS, this.drawing(likely), score);
-  }
-
-  /** How all the draws of one proposal are made. Were kinds to compete on score, the boldest would never run. */
-  private drawing(likely: Parzen): () => Float64Array {
-    const { random } = this;
-    const { dimensions } = this.candidates.space;
-    const { scale, choice } = variedAxes(dimensions);
-    // Mixing two samples combines what different configurations got right.
-    const mixed = (): Float64Array => {
-      const other = likely.sample(random);
-      return likely.sample(random).map((position, axis) => (random.float() < 0.5 ? position : other[axis]!));
-    };
-    const varied = [...scale, ...choice];
-    const best = this.good[0]!.point;
-    const tweaked = (): Float64Array => {
-      const changed = varied[random.below(varied.length)];
-      return mixed().map((position, axis) =>
-        axis === changed || Number.isNaN(best[axis]) || random.float() < 1 / varied.length ? position : best[axis]!,
-      );
-    };
-    const draw = random.float() < TWEAK_CHANCE ? tweaked : (): Float64Array => likely.stride(mixed(), random);
-    const others = choice
-      .filter((axis) => !Number.isNaN(best[axis]))
-      .flatMap((axis) =>
-        choicePositions(categoriesOf(dimensions[axis]!)).flatMap((position) =>
-          position === best[axis] ? [] : { axis, position },
-        ),
-      );
-    if (others.length === 0 || random.float() >= INSIST_CHANCE * (1 - this.progress)) return draw;
-    const { axis, position } = others[random.below(others.length)]!;
-    return () => draw().with(axis, position);
+    const draw = pickDraw({ dimensions, likely, best: centres[0]!, progress }, this.random);
+    return candidates.takeBest(DRAWS, draw, score);
   }
 
   private surrogate(): Surrogate {
