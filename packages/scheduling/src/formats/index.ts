@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { constants, gunzipSync } from "node:zlib";
 import {
   type Files,
   InputError,
@@ -20,9 +20,6 @@ import type { FileEntry, Reading, Source } from "./reader.ts";
 import { readSwf } from "./swf.ts";
 import { readTable } from "./tables/index.ts";
 import { readWfFormat } from "./wfformat.ts";
-
-/** A run of 258 bytes takes at least two bits. */
-const MAX_DEFLATE_RATIO = 1032;
 
 export async function* readEntry(entry: FileEntry, files: Files): AsyncIterable<NamedInstance<Instance>> {
   for (const path of await within(["file"], () => matchSome(files, entry.file))) {
@@ -56,8 +53,9 @@ function textOf(content: Uint8Array): string {
 }
 
 function unzip(content: Uint8Array): Uint8Array {
-  // One chunk with room for everything spares a copy, and the system only provides the pages that get written.
-  const chunkSize = Math.min(MAX_UNZIPPED_BYTES + 1, MAX_DEFLATE_RATIO * content.length);
+  // The last four bytes state the size, and one chunk with room for it spares a copy. A wrong size only costs that copy.
+  const stated = content.subarray(-4).reduceRight((size, byte) => 256 * size + byte, 0);
+  const chunkSize = Math.min(stated, MAX_UNZIPPED_BYTES) + constants.Z_DEFAULT_CHUNK;
   try {
     return gunzipSync(content, { chunkSize, maxOutputLength: MAX_UNZIPPED_BYTES });
   } catch (error) {
