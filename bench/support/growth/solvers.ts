@@ -1,4 +1,4 @@
-import { resolveObjective } from "@sweeplab/core";
+import { type Params, resolveObjective } from "@sweeplab/core";
 import {
   type Instance,
   lowerBound,
@@ -55,11 +55,9 @@ function isRefused(solver: SchedulingSolver, instance: Instance, written: Writte
 }
 
 function job(solver: SchedulingSolver, instance: Instance, objective: Written): Job {
+  const params: Params = solver.name === "random" ? { samples: EVALUATIONS } : {};
   return () =>
-    trial(solver, instance, {
-      objective,
-      budget: { evaluations: EVALUATIONS, restart: true },
-    }).catch((error: unknown) => {
+    trial(solver, instance, { params, objective, budget: { evaluations: EVALUATIONS } }).catch((error: unknown) => {
       // A schedule that leaves a machine idle has no load_ratio, and has cost its time all the same.
       if (!(error instanceof ScheduleError && objective === "load_ratio")) throw error;
     });
