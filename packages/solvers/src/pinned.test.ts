@@ -28,7 +28,12 @@ const settings: Setting[] = [
 ];
 
 /** For paths that only one solver has. */
-const ownSettings: Record<string, Setting[]> = { auto: [[4, [], "imbalance"]] };
+const ownSettings: Record<string, Setting[]> = {
+  auto: [
+    [4, [], "imbalance"],
+    [12, ["load"], "imbalance"],
+  ],
+};
 
 async function fingerprint(solver: SchedulingSolver): Promise<string> {
   const outcomes = [];

@@ -117,6 +117,13 @@ test.each(["imbalance", "load_ratio", "utilisation"])("levels a matrix further t
   expect(levelled.metrics!.imbalance).toBeLessThan(annealed.metrics!.imbalance!);
 });
 
+test("levels busy times under background load", async () => {
+  const { instance } = generateInstances({ generate: "online", tasks: 1000, machines: 20 })[0]!;
+  expect((await trial(auto, instance, { objective: "imbalance", budget: { evaluations: 40_000 } })).value).toBeLessThan(
+    0.05,
+  );
+});
+
 test.each(["makespan", "imbalance"])("keeps off machines that a huge time rules out, on %s", async (objective) => {
   const random = Random.of("ruled out");
   const times = Array.from({ length: 40 * 10 }, (_, cell) =>

@@ -6,17 +6,19 @@ import { Leveller } from "./leveller.ts";
 import { Packer } from "./packing/packer.ts";
 import { Search } from "./search.ts";
 import { baseline, tryStarts } from "./starts.ts";
-import { costFloor, hasAny, makespanRate, weightOf } from "./terms.ts";
+import { costFloor, hasAny, makespanRate, wantsBalanceOnly, weightOf } from "./terms.ts";
 
 /** The packer keeps a number per pair of machines. */
 const MAX_PACKED_MACHINES = 1000;
+/** With more, annealing on the range of busy times gets stuck, since several machines crowd each end of it. */
+const FEW_MACHINES = 8;
 const LEAST_PASSES = 40;
 /** With fewer, annealing gains next to nothing on a graph. */
 const LEAST_STEPS_PER_TASK = 50;
 
 export const auto = defineSolver({
   name: "auto",
-  version: 2,
+  version: 3,
   description: "Our best solver for any instance and objective, with nothing to tune",
   details: [
     "It starts from heft on a graph and from min-min otherwise, and so is never worse. It then uses a beam search guided by the LP's dual weights for the makespan of a time matrix, list scheduling back and forth for graphs, descent on the variance of busy times for balance, and annealing for the rest. It chooses the order of tasks.",
@@ -31,6 +33,7 @@ export const auto = defineSolver({
     tryStarts(search);
     if (instance.edges && evaluator.orderMatters) improveGraph(search);
     else if (search.isBalance) new Leveller(search).run(0.95);
+    else if (isWorthRoughLevelling(search)) new Leveller(search).run(0.15);
     else if (isWorthPacking(search)) improveLoads(search);
     anneal(search, 1);
     // A schedule that is better by rounding alone may be worse when scored afresh.
@@ -45,6 +48,11 @@ function improveGraph(search: Search): void {
   const steps = effort.affordable(stepWork(search));
   const passes = Math.max(LEAST_PASSES, (steps * stepWork(search)) / listingWork(instance));
   backAndForth(search, passes, steps < LEAST_STEPS_PER_TASK * instance.tasks ? 0.95 : 0.4);
+}
+
+/** Under load the leveller's estimates are rough, so it only gives annealing a start. */
+function isWorthRoughLevelling({ instance, objective }: Search): boolean {
+  return instance.machines > FEW_MACHINES && wantsBalanceOnly(objective) && !hasAny(objective, "utilisation");
 }
 
 function isWorthPacking({ instance: { machines }, objective }: Search): boolean {

@@ -1,12 +1,13 @@
 import { type Cursor, sum } from "@sweeplab/scheduling";
 import { NO_TASK, ROUNDING } from "../operators/constants.ts";
 import { otherMachine, scaled } from "../operators/draws.ts";
+import { stepWork } from "./annealing/anneal.ts";
 import type { Search } from "./search.ts";
 
 /** Steps between two looks at the budget, which count as an iteration. The first of them are moves, the rest swaps. */
 const STEPS = { all: 128, moves: 16 };
-/** Nominal nanoseconds. */
-const WORK = { step: 15, acceptedPerMachine: 10 };
+/** Nominal nanoseconds to screen a step. */
+const SCREENING_WORK = 15;
 /** How far the total busy time may stray, as a factor. Taking a huge time on and off again would round a load away. */
 const RANGE = 1000;
 
@@ -63,7 +64,7 @@ export class Leveller {
       if (this.tryStep(task, target, partner, this.spread * (1 - ROUNDING))) hasHelped = true;
     }
     evaluator.screen(STEPS.all);
-    effort.spend(STEPS.all * WORK.step);
+    effort.spend(STEPS.all * SCREENING_WORK);
     return hasHelped;
   }
 
@@ -90,7 +91,7 @@ export class Leveller {
     else cursor.trySwap(task, partner);
     cursor.accept();
     this.measure();
-    this.search.effort.spend(WORK.acceptedPerMachine * machines);
+    this.search.effort.spend(stepWork(this.search));
     return true;
   }
 

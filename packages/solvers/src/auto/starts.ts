@@ -35,7 +35,7 @@ function constructions({ instance, objective, isBalance }: Search): (() => Sched
   const order = ruleOrder(instance, objective);
   const inRuleOrder = (assign: () => Int32Array) => (): Schedule => ({ assignment: assign(), order });
   const found: (() => Schedule)[] = [];
-  if (isBalance || hasAny(objective, "load_ratio")) found.push(inRuleOrder(() => onLeastBusy(instance)));
+  if (isBalance || hasAny(objective, "imbalance", "load_ratio")) found.push(inRuleOrder(() => onLeastBusy(instance)));
   // The rest put tasks where they are short, which balance has no use for.
   if (isBalance) return found;
   if (hasAny(objective, "count_deviation")) {
