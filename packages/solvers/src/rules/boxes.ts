@@ -22,11 +22,6 @@ export class Extremes {
     this.most = new Float64Array(boxes * columns).fill(-Infinity);
   }
 
-  clear(box: number): void {
-    this.least.fill(Infinity, box * this.columns, (box + 1) * this.columns);
-    this.most.fill(-Infinity, box * this.columns, (box + 1) * this.columns);
-  }
-
   /** Widens a box to cover a row of the values. */
   cover(box: number, row: number): void {
     const { values, least, most, columns } = this;
@@ -36,8 +31,23 @@ export class Extremes {
     }
   }
 
-  /** Fits the boxes that hold `leaf` to their halves again. */
-  shrinkAbove(leaf: number): void {
+  /** Takes a row out of a leaf, which keeps the rows `left`, and out of the boxes that hold it. */
+  uncover(leaf: number, row: number, left: readonly number[]): void {
+    const { values, least, most, columns } = this;
+    for (let column = 0, at = leaf * columns; column < columns; column++, at++) {
+      const value = values[row * columns + column]!;
+      if (value > least[at]! && value < most[at]!) continue;
+      least[at] = Infinity;
+      most[at] = -Infinity;
+      for (const other of left) {
+        least[at] = Math.min(least[at]!, values[other * columns + column]!);
+        most[at] = Math.max(most[at]!, values[other * columns + column]!);
+      }
+    }
+    this.shrinkAbove(leaf);
+  }
+
+  private shrinkAbove(leaf: number): void {
     const { least, most, columns } = this;
     for (let box = leaf >> 1, hasShrunk = true; box >= ROOT && hasShrunk; box >>= 1) {
       hasShrunk = false;

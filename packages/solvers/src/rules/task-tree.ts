@@ -1,7 +1,9 @@
+import type { Instance } from "@sweeplab/scheduling";
 import { Extremes, firstLeafFor, leavesOfTasks, ROOT } from "./boxes.ts";
 import { NO_OFFER, type Offer, type OfferSet, type Offers } from "./offers.ts";
 
-const LEAF_TASKS = 24;
+/** A box's bound reads every machine. In a matrix it seldom passes over a small box, and so is not worth that. */
+const tasksPerLeaf = ({ speeds, machines }: Instance): number => Math.max(24, speeds ? 0 : 3 * machines);
 
 /**
  * The ready tasks in a k-d tree, searched by branch and bound, which passes over many alike at once.
@@ -23,7 +25,7 @@ export class TaskTree implements OfferSet {
     ready: readonly Offer[],
   ) {
     const { instance } = offers.partial;
-    this.firstLeaf = firstLeafFor(instance.tasks, LEAF_TASKS);
+    this.firstLeaf = firstLeafFor(instance.tasks, tasksPerLeaf(instance));
     const boxes = 2 * this.firstLeaf;
     this.leafOf = leavesOfTasks(instance, this.firstLeaf);
     this.leaves = Array.from({ length: this.firstLeaf }, () => []);
@@ -48,21 +50,21 @@ export class TaskTree implements OfferSet {
     const leaf = this.leafOf[best.task]!;
     const others = this.leaves[leaf - this.firstLeaf]!;
     others.splice(others.indexOf(best), 1);
-    this.shrink(leaf, others);
+    this.shrink(
+      leaf,
+      best.task,
+      others.map(({ task }) => task),
+    );
     return best;
   }
 
-  private shrink(leaf: number, others: readonly Offer[]): void {
+  private shrink(leaf: number, removed: number, left: readonly number[]): void {
     const { lowestTask } = this;
-    lowestTask[leaf] = others.reduce((lowest, { task }) => Math.min(lowest, task), NO_OFFER.task);
+    lowestTask[leaf] = left.reduce((lowest, task) => Math.min(lowest, task), NO_OFFER.task);
     for (let box = leaf >> 1; box >= ROOT; box >>= 1) {
       lowestTask[box] = Math.min(lowestTask[2 * box]!, lowestTask[2 * box + 1]!);
     }
-    for (const extremes of this.quantities) {
-      extremes.clear(leaf);
-      for (const { task } of others) extremes.cover(leaf, task);
-      extremes.shrinkAbove(leaf);
-    }
+    for (const extremes of this.quantities) extremes.uncover(leaf, removed, left);
   }
 
   /** The most urgent of `best` and the tasks in the box, none of which is above `bound`. */

@@ -59,14 +59,14 @@ export class RangeTree {
     if (!isPresent[own]) return false;
     isPresent[own] = 0;
     const leaf = this.leafOf(own);
-    extremes.clear(leaf);
+    const left: number[] = [];
     lowestTask[leaf] = EMPTY;
     for (let position = own - (own % LEAF_TASKS), end = position + LEAF_TASKS; position < end; position++) {
       if (!isPresent[position]) continue;
       lowestTask[leaf] = Math.min(lowestTask[leaf]!, this.order[position]!);
-      extremes.cover(leaf, position);
+      left.push(position);
     }
-    extremes.shrinkAbove(leaf);
+    extremes.uncover(leaf, own, left);
     for (let box = leaf >> 1; box >= ROOT; box >>= 1) {
       lowestTask[box] = Math.min(lowestTask[2 * box]!, lowestTask[2 * box + 1]!);
     }
