@@ -10,7 +10,7 @@ const ALLOWED: Record<string, string[]> = {
   processes: [],
   "user-solvers": ["core", "processes"],
   scheduling: ["core"],
-  solvers: ["core", "scheduling", "stats"],
+  solvers: ["core", "scheduling"],
   search: ["core", "stats"],
   store: ["core"],
   queue: ["core"],

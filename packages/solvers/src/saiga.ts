@@ -1,6 +1,5 @@
 import type { Parameters, ParamsOf } from "@sweeplab/core";
-import { defineSolver, Sequence, type SolverContext } from "@sweeplab/scheduling";
-import { mean, square } from "@sweeplab/stats";
+import { defineSolver, Sequence, type SolverContext, sum } from "@sweeplab/scheduling";
 import { accepts } from "./operators/annealing.ts";
 import { randomAssignment } from "./operators/draws.ts";
 import { geneticParameters } from "./operators/generations.ts";
@@ -111,9 +110,10 @@ interface Individual extends Chromosome {
 }
 
 /** The standard deviation, or 1 where all values are equal. */
-function unitOf(values: readonly number[]): number {
-  const centre = mean(values);
-  const deviation = Math.sqrt(mean(values.map((value) => square(value - centre))));
+function unitOf(list: readonly number[]): number {
+  const values = new Float64Array(list);
+  const centre = sum(values) / values.length;
+  const deviation = Math.sqrt(sum(values.map((value) => (value - centre) * (value - centre))) / values.length);
   return deviation > 1e-9 * Math.abs(centre) ? deviation : 1;
 }
 
@@ -150,7 +150,7 @@ class Population {
     const { params, random } = this.context;
     const { members, lowest } = this;
     const energies = members.map(({ energy }) => energy);
-    const average = mean(energies);
+    const average = sum(new Float64Array(energies)) / energies.length;
     const select = roulette(energies, random);
     const exposure = (energy: number): number =>
       energy >= average || average <= lowest
