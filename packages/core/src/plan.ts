@@ -15,7 +15,7 @@ export interface SampledSearch {
   /** Per solver entry and budget. */
   trials: number;
   seed: number;
-  /** How many proposals may await their results at once. */
+  /** How many slots an adaptive strategy is to keep busy, per solver entry and budget. */
   parallel: number;
 }
 

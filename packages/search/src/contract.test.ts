@@ -13,8 +13,8 @@ import {
 /** Not a snapshot file, which `vitest -u` would rewrite under the same version. Change both fields, or neither. */
 const PINNED = {
   random: { version: 1, output: "b6063f3fdc28934286091d5a51f4023b" },
-  race: { version: 3, output: "da4ee52a20dff398fbcb12426c0d92ac" },
-  tpe: { version: 2, output: "a15779c2d313bb99170bcd78493315b4" },
+  race: { version: 4, output: "5843616a29c5edb9640f64c5b1001729" },
+  tpe: { version: 3, output: "a15779c2d313bb99170bcd78493315b4" },
 };
 
 const conditional: SpaceEntry = {
@@ -88,7 +88,7 @@ describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
       seed >= 1 &&
       seed <= (deterministic ? 1 : seeds);
     expect(proposals.filter((proposal) => !isAllowed(proposal))).toEqual([]);
-    const limit = strategy === "random" ? Infinity : { 1: 1, 4: 5, 500: 625 }[parallel]!;
+    const limit = strategy === "random" ? Infinity : { 1: 1, 4: strategy === "race" ? 6 : 5, 500: 504 }[parallel]!;
     expect(untold).toEqual(proposals.map((_, told) => Math.min(limit, trials - told)));
     expect(distinct(finalists)).toBeGreaterThan(1);
     expect(proposals.map(({ params }) => params)).toEqual(expect.arrayContaining(finalists));
@@ -112,8 +112,8 @@ describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
   });
 
   it("finds a good configuration", () => {
-    const losses = [1, 2, 3].map((seed) => loss(search({ strategy, seed, trials: 300 }).finalists[0]!));
-    expect(Math.max(...losses)).toBeLessThan(strategy === "random" ? 3 : 0.5);
+    const losses = [1, 2, 3, 4, 5].map((seed) => loss(search({ strategy, seed, trials: 300 }).finalists[0]!));
+    expect(median(losses)).toBeLessThan(strategy === "random" ? 3 : 0.2);
   });
 
   it("names the best that it ran, when one trial tells all", () => {
@@ -170,6 +170,14 @@ it("race tells close choices apart by giving the contenders most of the trials",
   expect(winners.filter((choice) => choice === "k").length).toBeGreaterThanOrEqual(18);
 });
 
+it.each([
+  ["race", 1000, 24],
+  ["tpe", 1000, 20],
+  ["race", 100, 18],
+] as const)("%s with %i trials and parallel 16 keeps %i under way", (strategy, trials, expected) => {
+  expect(Math.max(...search({ strategy, trials, parallel: 16 }).untold)).toBe(expected);
+});
+
 it("race drops nobody before it has heard results", () => {
   const entry = { params: { choice: [..."abcdefghij"] } };
   const { proposals } = search({ entry, cost: () => 0, trials: 200, instances: 1, parallel: 200 });
@@ -177,7 +185,7 @@ it("race drops nobody before it has heard results", () => {
   expect(Math.min(...runs)).toBeGreaterThanOrEqual(19);
 });
 
-it("tpe comes close in few trials, even with 20 of them untold", () => {
+it("tpe comes close in few trials, even with many of them untold", () => {
   const cost = ({ params }: Proposal): number => loss(params);
   const options = { strategy: "tpe", cost, trials: 150, parallel: 16, deterministic: true, instances: 1 } as const;
   expect(median([1, 2, 3, 4, 5].map((seed) => loss(search({ ...options, seed }).finalists[0]!)))).toBeLessThan(0.005);

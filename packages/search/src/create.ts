@@ -11,8 +11,13 @@ import { TpeSampler } from "./tpe/tpe.ts";
 const MAX_TRIALS = 1_000_000;
 /** `random` needs no results to go on; this only bounds what the coordinator has to track. */
 const RANDOM_UNTOLD = 20_000;
-/** Results are told in order, so without spare proposals a slot that finishes early would wait for a slower one. */
-const SPARE_SHARE = 0.25;
+/**
+ * Results are told in order, so without spare proposals a slot that finishes early would wait for a slower one.
+ * `race` needs more, to bridge its pauses for rating; `tpe` has fewer results to learn from, and misses them more.
+ */
+const SPARE_SHARE = { race: 0.5, tpe: 0.25 };
+/** Of the trials. A short search cannot afford to make many more of its proposals blind. */
+const MAX_SPARE_SHARE = 0.02;
 
 /** Refuses a number of `trials` that the strategy cannot work with. The error's path lies within `search:`. */
 export function checkSearch({ strategy, trials }: SearchSettings, scope: SearchScope): void {
@@ -27,8 +32,8 @@ export function checkSearch({ strategy, trials }: SearchSettings, scope: SearchS
 
 export function createStrategy(settings: SearchSettings, scope: SearchScope): Strategy {
   checkSearch(settings, scope);
-  const { strategy, trials, seed, parallel } = settings;
-  const limits = { trials, untold: strategy === "random" ? RANDOM_UNTOLD : Math.floor((1 + SPARE_SHARE) * parallel) };
+  const { strategy, trials, seed } = settings;
+  const limits = { trials, untold: maxUntold(settings) };
   const candidates = new Candidates(scope.space);
   const random = Random.of(strategy, seed);
   const size = gridSize(scope.space);
@@ -41,4 +46,9 @@ export function createStrategy(settings: SearchSettings, scope: SearchScope): St
       ? new TpeSampler(candidates, count, random)
       : new LatinHypercube(candidates, Math.min(count, size), random);
   return new FullRuns(sampler, scope, limits);
+}
+
+function maxUntold({ strategy, trials, parallel }: SearchSettings): number {
+  if (strategy === "random") return RANDOM_UNTOLD;
+  return parallel + Math.floor(Math.min(SPARE_SHARE[strategy] * parallel, MAX_SPARE_SHARE * trials));
 }

@@ -20,6 +20,8 @@ const HEATS_PER_RERUN = 3;
 const RERUN_PLACES = 3;
 /** About a real solver's noise. The leaders that are blended must owe their places to the trend, and not to luck. */
 const SOBER_NOISE = 0.4;
+/** With fewer results than this, less is assumed, or the trend itself would be smoothed away. */
+const SOBER_TRIALS = 800;
 
 /**
  * Races configurations in heats, each on one block. Newcomers start in one heat, only the best-rated run again, and
@@ -144,7 +146,8 @@ export class Race implements Strategy {
 
   private blends(): Racer[] {
     if (!this.standings) return [];
-    const { leaders } = rate(this.scope.space.dimensions, this.told, this.standings, SOBER_NOISE);
+    const noise = SOBER_NOISE * Math.min(1, this.told.length / SOBER_TRIALS);
+    const { leaders } = rate(this.scope.space.dimensions, this.told, this.standings, noise);
     return blendsOf(leaders, this.candidates).map((blend) => this.enrol(blend));
   }
 
