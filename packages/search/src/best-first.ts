@@ -11,7 +11,7 @@ export function bestFirst<Item>(items: readonly Item[], costsOf: (item: Item) =>
     const ranks = midranks(rows.map((row) => row[block]!));
     for (let row = 0; row < rows.length; row++) totals[row]! += ranks[row]!;
   }
-  const failures = rows.map((row) => row.filter((cost) => cost === Infinity).length);
-  const order = [...items.keys()].sort((a, b) => failures[a]! - failures[b]! || totals[a]! - totals[b]!);
+  const failures = rows.map((row) => row.reduce((count, cost) => count + Number(cost === Infinity), 0));
+  const order = items.map((_, index) => index).sort((a, b) => failures[a]! - failures[b]! || totals[a]! - totals[b]!);
   return order.map((index) => items[index]!);
 }

@@ -6,8 +6,8 @@ export const areTied = (a: number, b: number): boolean =>
 
 /** Ranks from 1 for the lowest value. Tied values share the mean of their ranks. */
 export function midranks(values: ArrayLike<number>): number[] {
-  const order = Array.from(values, (_, index) => index).sort((a, b) => values[a]! - values[b]! || 0);
   const ranks = new Array<number>(values.length).fill(0);
+  const order = ranks.map((_, index) => index).sort((a, b) => values[a]! - values[b]! || 0);
   for (let first = 0; first < order.length; ) {
     let end = first + 1;
     while (end < order.length && areTied(values[order[first]!]!, values[order[end]!]!)) end++;

@@ -38,10 +38,13 @@ export class Kernel {
     this.reaches = this.scaleAxes.map((axis) => detail * spreadAlong(points, axis) + 0.03);
   }
 
+  get featureCount(): number {
+    return 2 * this.scaleAxes.length + this.choiceAxes.length;
+  }
+
   /** What `similarity` reads: whitened positions, then each position on its own scale, then the choices. */
-  features(point: Float64Array): Float64Array {
+  features(point: Float64Array, features = new Float64Array(this.featureCount)): Float64Array {
     const count = this.scaleAxes.length;
-    const features = new Float64Array(2 * count + this.choiceAxes.length);
     for (let row = 0; row < count; row++) {
       const factors = this.factor[row]!;
       let rest = this.offset(point, row);
@@ -50,10 +53,7 @@ export class Kernel {
       const position = point[this.scaleAxes[row]!]!;
       features[count + row] = Number.isNaN(position) ? INACTIVE : position / this.reaches[row]!;
     }
-    features.set(
-      this.choiceAxes.map((axis) => point[axis] || INACTIVE),
-      2 * count,
-    );
+    for (const [index, axis] of this.choiceAxes.entries()) features[2 * count + index] = point[axis] || INACTIVE;
     return features;
   }
 

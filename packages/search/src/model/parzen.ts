@@ -13,6 +13,7 @@ const NORMAL_PEAK = 1 / Math.sqrt(2 * Math.PI);
  */
 export class Parzen {
   private readonly categories: number[];
+  private readonly inverseWidths: Float64Array;
 
   /** `widths` has, per dimension, the kernels' standard deviation, or the chance of redrawing an unordered choice. */
   constructor(
@@ -21,6 +22,7 @@ export class Parzen {
     private readonly widths: readonly number[],
   ) {
     this.categories = dimensions.map(categoriesOf);
+    this.inverseWidths = new Float64Array(widths).map((width) => 1 / width);
   }
 
   /** A point with a position in every dimension. Earlier centres are likelier, falling linearly to the last. */
@@ -49,7 +51,7 @@ export class Parzen {
 
   /** The density at `point`, over the dimensions that are active in it, where uniform is 1. */
   density(point: Float64Array): number {
-    const { centres, widths, categories } = this;
+    const { centres, widths, inverseWidths, categories } = this;
     let total = 0;
     for (const centre of centres) {
       let factor = 1;
@@ -57,11 +59,11 @@ export class Parzen {
       for (let axis = 0; axis < point.length; axis++) {
         const distance = point[axis]! - centre[axis]!;
         if (Number.isNaN(distance)) continue;
-        const width = widths[axis]!;
         if (categories[axis]! > 0) {
+          const width = widths[axis]!;
           factor *= distance === 0 ? width + (1 - width) * categories[axis]! : width;
         } else {
-          const inverse = 1 / width;
+          const inverse = inverseWidths[axis]!;
           factor *= inverse * NORMAL_PEAK;
           exponent -= 0.5 * distance * distance * inverse * inverse;
         }

@@ -27,6 +27,8 @@ export class Surrogate {
   readonly ratings: Float64Array;
   private readonly features: Float64Array[];
   private readonly weights: Float64Array;
+  /** The features of the point last asked about; reused, since typed arrays are slow to allocate. */
+  private readonly asked: Float64Array<ArrayBuffer>;
 
   /** `blocks` holds the observations of each block. `noise` is the variance of one's rank, relative to the trend's. */
   constructor(
@@ -36,6 +38,7 @@ export class Surrogate {
     noise: number,
   ) {
     this.features = points.map((point) => kernel.features(point));
+    this.asked = new Float64Array(kernel.featureCount);
     const similarities = this.similarities();
     const owners = blocks.flat().map(({ point }) => point);
     const byPoint = (values: Float64Array): Float64Array => {
@@ -58,7 +61,7 @@ export class Surrogate {
 
   predict(point: Float64Array): number {
     const { kernel, features, weights } = this;
-    const own = kernel.features(point);
+    const own = kernel.features(point, this.asked);
     let rating = 0;
     for (let index = 0; index < weights.length; index++)
       rating += weights[index]! * kernel.similarity(own, features[index]!);
