@@ -22,6 +22,7 @@ describe("readSpreadsheet", () => {
     ["quoted decimal commas", 'id,a,b\nx,"1,5",2000\ny,-3,"0,25"\n'],
     ["titles", "Results, final\nExported,2024\n\nid,a,b\nx,1.5,2000\ny,-3,0.25\n"],
     ["a padded title and a total", "Results;;\n;;\nid;a;b\nx;1,5;2000\n;;\ny;-3;0,25\nTotal;-1,5;2000,25\n"],
+    ["a comment and a Markdown fence", "```csv\nid,a,b\n# so far\nx,1.5,2000\ny,-3,0.25\n```\n"],
     ["empty columns and old line ends", ",id,a,,b,\r,x,1.5,,2000,\r,y,-3,,0.25,\r"],
   ])("reads %s", async (_, text) => {
     expect(await tableOf(text)).toEqual([

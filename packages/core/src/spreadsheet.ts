@@ -9,6 +9,8 @@ export const MAX_LINES = 3_000_000;
 const SEPARATORS = ["\t", ";", "|", ","];
 const SAMPLE_ROWS = 100;
 const SAMPLE_WIDTH = 2000;
+/** A comment, or the fence around a table that was pasted from Markdown. */
+const NOT_DATA = /^(# |```)/;
 const SUMMARY_LABEL = /^(grand )?(totals?|sum|mean|average|avg\.?)( rank)?:?$/i;
 
 export interface SheetRow {
@@ -87,7 +89,7 @@ function parseRows(papa: typeof Papa, fileName: string, text: string, separator:
       if (errors.length > 0) throw new InputError(`${fileName}:${line}: a quotation mark is not closed; close it`);
       const cells = data.map(tidy);
       while (cells.at(-1) === "") cells.pop();
-      if (cells.length > 0 && !cells[0]!.startsWith("# ")) rows.push({ line, cells });
+      if (cells.length > 0 && !NOT_DATA.test(cells[0]!)) rows.push({ line, cells });
       for (; offset < meta.cursor; offset++) if (source.charCodeAt(offset) === 10) line++;
     },
   });

@@ -159,7 +159,7 @@ it.each([
   ["1 2 0\n1\nInfinity\n", {}, 'in/f:3: received "Infinity"'],
   ["1 2 0\n1\n2\n", { tasks: 5 }, "its number of tasks is 1, not 5"],
   ["1 2 0\n1\n2\n", { mips }, "brings its own machines"],
-  ["a,b\n1,2\n3\n4,5\n", {}, "in/f:3: received 1 cells, but line 1 has 2"],
+  ["a,b\n1,2\n3\n4,5\n", {}, "in/f:3: received 1 cell, but line 1 has 2"],
   ["NaN,NaN\n1,2\n", {}, 'in/f:1: received "NaN"'],
   ["1,7\n2,8\n3,4\n", {}, "write machines: 1 if it holds labels"],
   ["7,5\n9,8\n3,4\n", { mips }, "add a header"],

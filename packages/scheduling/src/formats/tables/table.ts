@@ -77,7 +77,8 @@ export class Table {
   private ragged({ line, cells }: SheetRow): InputError {
     const first = `line ${this.sheet.rows[0]!.line} has ${this.width}`;
     const advice = "give every row the same cells, and quote any that holds the separator";
-    return errorAt(this.path, line, `received ${cells.length} cells, but ${first}; ${advice}`);
+    const received = cells.length === 1 ? "1 cell" : `${cells.length} cells`;
+    return errorAt(this.path, line, `received ${received}, but ${first}; ${advice}`);
   }
 }
 
