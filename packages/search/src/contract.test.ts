@@ -178,6 +178,25 @@ it.each([
   expect(Math.max(...search({ strategy, trials, parallel: 16 }).untold)).toBe(expected);
 });
 
+it("race does not name a configuration that has only failed ahead of one that works", () => {
+  const entry = { params: { x: { min: 0, max: 1, type: "real" } } } as const;
+  const cost = ({ params }: Proposal): number => (Random.of(params).float() < 0.4 ? Infinity : Number(params.x));
+  for (let seed = 1; seed <= 200; seed++) {
+    const { finalists } = search({ entry, cost, trials: 13, parallel: 2, instances: 10, seed });
+    expect(cost({ params: finalists[0]!, instance: 0, seed: 1 })).toBeLessThan(Infinity);
+  }
+});
+
+it("race has a finalist near an optimum that borders on failure", () => {
+  const entry = { params: { x: { min: 0, max: 1, type: "real", default: 0.9 } } } as const;
+  const cost = ({ params: { x } }: Proposal): number => (Number(x) < 0.85 ? Infinity : Number(x));
+  const bests = [1, 2, 3, 4, 5].map((seed) => {
+    const { finalists } = search({ entry, cost, trials: 100, parallel: 16, seed });
+    return Math.min(...finalists.map((params) => cost({ params, instance: 0, seed: 1 })));
+  });
+  expect(median(bests)).toBeLessThan(0.9);
+});
+
 it("race drops nobody before it has heard results", () => {
   const entry = { params: { choice: [..."abcdefghij"] } };
   const { proposals } = search({ entry, cost: () => 0, trials: 200, instances: 1, parallel: 200 });

@@ -88,7 +88,19 @@ export class Race implements Strategy {
     // Among those that have run on every block there is nothing left to predict.
     const known =
       contenders.some(isComplete) || this.blocks === 1 ? bestFirst(this.racers.filter(isComplete), costsOf) : [];
-    return [...new Set([...known, ...contenders, ...standings.order])].slice(0, count).map(({ params }) => params);
+    // A failure on a block that no rival solved is not held against a rating, but it is no reason to be named either.
+    const working = new Set(this.racers.filter((racer) => costsOf(racer).some(Number.isFinite)));
+    const rated = [...contenders, ...standings.order];
+    const predicted = rated.filter((racer) => working.has(racer)).toSpliced(1, 0, ...this.boldest(working, standings));
+    const named = [...known.filter((racer) => working.has(racer)), ...predicted, ...known, ...rated];
+    return [...new Set(named)].slice(0, count).map(({ params }) => params);
+  }
+
+  /** Ratings shun the neighbours of failures, where the optimum often lies. This is the best if those are left out. */
+  private boldest(working: ReadonlySet<Racer>, standings: Standings): Racer[] {
+    if (standings.failed.size === 0) return [];
+    const sound = this.told.filter(({ racer }) => working.has(racer) && !standings.failed.has(racer));
+    return sound.length === 0 ? [] : rate(this.scope.space.dimensions, sound, standings).order.slice(0, 1);
   }
 
   private plan(): void {
