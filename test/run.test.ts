@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, statSync,
 import Database from "better-sqlite3";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
-import { project, until } from "./support/product.ts";
+import { CLI, project, until } from "./support/product.ts";
 import { cloud, smallSweep } from "./support/sweeps.ts";
 
 const INSTANCE = {
@@ -260,6 +260,23 @@ describe("reading results", () => {
       sweeplab("export", "small", "--out", "pipe"),
     ]);
     expect([stdout, statSync(path("pipe")).isFIFO()]).toEqual([csv, true]);
+  });
+
+  it("keeps a shared file shared, a link to a new file a link, and what a redirected stream holds", async () => {
+    const { run, sweeplab, path } = project({ "s.yaml": smallSweep(), "shared.csv": "", log: "before\n" });
+    await run("s.yaml");
+    const { stdout: csv } = await sweeplab("export", "small");
+    chmodSync(path("shared.csv"), 0o666);
+    await sweeplab("export", "small", "--out", "shared.csv");
+    expect(statSync(path("shared.csv")).mode & 0o777).toBe(0o666);
+
+    symlinkSync("new.csv", path("link.csv"));
+    await sweeplab("export", "small", "--out", "link.csv");
+    expect(readFileSync(path("new.csv"), "utf8").trim()).toBe(csv);
+
+    const script = '"$0" "$1" export small --out /dev/fd/3 3>> log';
+    await execa("sh", ["-c", script, process.execPath, CLI], { cwd: path(".") });
+    expect(readFileSync(path("log"), "utf8").trim()).toBe(`before\n${csv}`);
   });
 
   it("lists solvers and their parameters", async () => {

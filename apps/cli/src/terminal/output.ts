@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { createWriteStream, type WriteStream } from "node:fs";
-import { open, realpath, rename, rm, stat } from "node:fs/promises";
+import { chmod, lstat, open, realpath, rename, rm, stat } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { InputError } from "@sweeplab/library";
 
 const SQLITE_HEADER = "SQLite format 3";
+const OPEN_STREAM = /^\/(dev\/stderr|(dev|proc\/self)\/fd\/\d+)$/;
 
 type Write = (out: Writable) => Promise<void>;
 
@@ -14,9 +15,12 @@ export async function writeOutput(path: string | undefined, write: Write): Promi
   if (path === undefined || path === "-" || path === "/dev/stdout") return write(process.stdout);
   try {
     const existing = await stat(path).catch(() => undefined);
+    const isTaken = (await lstat(path).catch(() => undefined)) !== undefined;
     // Renaming onto a pipe, a device or a link would put a plain file in its place.
-    if (existing && !existing.isFile()) return await writeTo(createWriteStream(path), write);
+    if (isTaken && !existing?.isFile()) return await writeTo(createWriteStream(path), write);
     await refuseDatabase(path);
+    // The shell has opened this file, and has emptied it if that was wanted.
+    if (OPEN_STREAM.test(path)) return await writeTo(createWriteStream(path, { flags: "a" }), write);
     await replaceFile(existing ? await realpath(path) : path, existing?.mode, write);
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
@@ -28,6 +32,8 @@ async function replaceFile(path: string, mode: number | undefined, write: Write)
   const partial = `${path}.${process.pid}.part`;
   try {
     await writeTo(createWriteStream(partial, { mode }), write);
+    // The umask has narrowed the mode. Some file systems have none to set.
+    if (mode !== undefined) await chmod(partial, mode).catch(() => {});
     await rename(partial, path);
   } finally {
     await rm(partial, { force: true });
