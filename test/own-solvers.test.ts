@@ -126,6 +126,16 @@ describe("identity", () => {
     expect(await values(user)).toEqual([2]);
   });
 
+  test("sees an edit to a script whose quoted path has a space", async () => {
+    const user = project({ "my work/n.sh": "echo 1" });
+    const command = ["sh", "-c", `sh '${user.path("my work/n.sh")}'`];
+    user.write("sweep.yaml", customSweep([{ name: "mine", command }]));
+    await user.run("sweep.yaml");
+    user.write("my work/n.sh", "echo 2");
+    await user.run("sweep.yaml");
+    expect(await values(user)).toEqual([2]);
+  });
+
   test("a solver that runs in place sees its folder, and changes only with its version", async () => {
     const sweep = (version) => customSweep([{ name: "mine", command: ["cat", "n"], inPlace: true, version }]);
     const user = project({ "sweep.yaml": sweep(1), n: "1" });

@@ -19,6 +19,8 @@ import { checkTemplate, placeholdersIn } from "./template.ts";
 const SCRIPT = /\.(py|[cm]?[jt]s|sh|bash|r|jl|rb|pl|lua|php|m|jar)$/i;
 const INSTALLED = /(^|\/)s?bin$/;
 const ABSOLUTE_PATH = /(?<=^|[\s"'=;&|(<])\/[^\s"';&|()<>]+/g;
+/** These may hold spaces. */
+const QUOTED_PATH = /(?<=(["']))\/[^"'\n]+(?=\1)/g;
 
 export async function prepareCommand(entry: UserEntry, { files }: EntryContext): Promise<PreparedSolver> {
   const { name, params = {}, persistent, deterministic } = entry;
@@ -108,8 +110,11 @@ async function relocate(path: string, isProgram: boolean, files: Files): Promise
 /** The files here that arguments still name by absolute path, also inside a longer word, as after `sh -c`. */
 async function filesOutside([, ...rest]: readonly string[], files: Files): Promise<string[]> {
   const found: string[] = [];
-  for (const path of new Set(rest.flatMap((word) => word.match(ABSOLUTE_PATH) ?? []))) {
-    if (SCRIPT.test(path) && (files.folder === undefined || placeholdersIn(path).length > 0)) {
+  const matches = (pattern: RegExp): string[] => rest.flatMap((word) => word.match(pattern) ?? []);
+  const bare = new Set(matches(ABSOLUTE_PATH));
+  for (const path of new Set([...bare, ...matches(QUOTED_PATH)])) {
+    // Quotes may just as well hold a whole command, so what they hold counts only if it is a file.
+    if (bare.has(path) && SCRIPT.test(path) && (files.folder === undefined || placeholdersIn(path).length > 0)) {
       throw unseen(path, ["command"]);
     }
     const isInstalled = INSTALLED.test(dirname(path)) && !SCRIPT.test(path);
