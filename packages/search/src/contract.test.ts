@@ -12,9 +12,9 @@ import {
 
 /** Not a snapshot file, which `vitest -u` would rewrite under the same version. Change both fields, or neither. */
 const PINNED = {
-  random: { version: 1, output: "b6063f3fdc28934286091d5a51f4023b" },
-  race: { version: 4, output: "5843616a29c5edb9640f64c5b1001729" },
-  tpe: { version: 3, output: "a15779c2d313bb99170bcd78493315b4" },
+  random: { version: 1, output: "7dfa37d19de7bf74672153f02be779aa" },
+  race: { version: 5, output: "1e2c4836b45ecacb2a4d2539d71e4fd4" },
+  tpe: { version: 3, output: "4c16365251e87de6462972769861beae" },
 };
 
 const conditional: SpaceEntry = {
@@ -102,7 +102,8 @@ describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
 
   it("keeps the output of its version, on which resuming depends; a change needs a new version", () => {
     const searches = [{}, { trials: 400, instances: 7, parallel: 16 }, { deterministic: true, instances: 1 }];
-    const output = hashData(searches.map((options) => search({ strategy, ...options })));
+    const cost = (proposal: Proposal): number => (Number(proposal.params.x) > 1 ? Infinity : noisy(proposal));
+    const output = hashData([...searches, { cost }].map((options) => search({ strategy, ...options })));
     expect({ version: STRATEGY_VERSIONS[strategy], output }).toEqual(PINNED[strategy]);
   });
 
