@@ -116,10 +116,10 @@ describe("identity", () => {
 
   test("sees an edit to a script inside a longer word, and names the data that it cannot follow", async () => {
     const user = project({ "n.sh": "echo 1", "log.txt": "" });
-    const command = ["sh", "-c", `echo x >> ${user.path("log.txt")}; sh '${user.path("n.sh")}'`];
+    const command = ["sh", "-c", `cd ${user.folder}; echo x >> ${user.path("log.txt")}; sh '${user.path("n.sh")}'`];
     user.write("sweep.yaml", customSweep([{ name: "mine", command }]));
     const { stderr } = await user.sweeplab("run", "sweep.yaml");
-    expect(stderr).toContain(`${user.path("log.txt")} counts by name alone`);
+    for (const path of [user.folder, user.path("log.txt")]) expect(stderr).toContain(`${path} counts by name alone`);
     expect(await user.run("sweep.yaml")).toMatchObject({ ran: 0 });
     user.write("n.sh", "echo 2");
     await user.run("sweep.yaml");

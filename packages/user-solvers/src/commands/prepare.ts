@@ -1,3 +1,4 @@
+import { stat } from "node:fs/promises";
 import { dirname, isAbsolute, relative } from "node:path";
 import {
   type EntryContext,
@@ -18,7 +19,7 @@ import { checkTemplate, placeholdersIn } from "./template.ts";
 
 const SCRIPT = /\.(py|[cm]?[jt]s|sh|bash|r|jl|rb|pl|lua|php|m|jar)$/i;
 const INSTALLED = /(^|\/)s?bin$/;
-const ABSOLUTE_PATH = /(?<=^|[\s"'=;&|(<])\/[^\s"';&|()<>]+/g;
+const ABSOLUTE_PATH = /(?<=^|[\s"'=;&|(<])\/[^/\s"';&|()<>][^\s"';&|()<>]*/g;
 /** These may hold spaces. */
 const QUOTED_PATH = /(?<=(["']))\/[^"'\n]+(?=\1)/g;
 
@@ -55,7 +56,7 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
       ...unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
       ...outside
         .filter((path) => !SCRIPT.test(path))
-        .map((path) => `${path} counts by name alone; if it is an input, write it relative to the sweep file`),
+        .map((path) => `${path} counts by name alone; if it is or holds an input, write it relative to the sweep file`),
     ],
   };
 }
@@ -107,7 +108,7 @@ async function relocate(path: string, isProgram: boolean, files: Files): Promise
   return isProgram && !near.includes("/") ? `./${near}` : near;
 }
 
-/** The files here that arguments still name by absolute path, also inside a longer word, as after `sh -c`. */
+/** The files and folders here that arguments still name by absolute path, also inside a longer word, as after `sh -c`. */
 async function filesOutside([, ...rest]: readonly string[], files: Files): Promise<string[]> {
   const found: string[] = [];
   const matches = (pattern: RegExp): string[] => rest.flatMap((word) => word.match(pattern) ?? []);
@@ -118,7 +119,9 @@ async function filesOutside([, ...rest]: readonly string[], files: Files): Promi
       throw unseen(path, ["command"]);
     }
     const isInstalled = INSTALLED.test(dirname(path)) && !SCRIPT.test(path);
-    if (files.folder !== undefined && !isInstalled && (await isFile(files, path))) found.push(path);
+    if (files.folder === undefined || isInstalled) continue;
+    const kind = await stat(path).catch(() => undefined);
+    if (kind?.isFile() || (kind?.isDirectory() && !SCRIPT.test(path))) found.push(path);
   }
   return found;
 }
