@@ -117,7 +117,8 @@ function batchOf({ plan }: Draft, { lane, results }: Sampling): Batch {
   const params = sample[results.length % sample.length]!;
   const instances = Random.of("estimate").shuffle(plan.instances.filter(({ heldOut }) => !heldOut));
   const instance = instances[results.length % instances.length]!.hash;
-  const cell = { configuration: hashData(params), params, instance, seeds: [results.length + 1], expectedSeconds: 0 };
+  const seeds = [entry.deterministic ? 1 : results.length + 1];
+  const cell = { configuration: hashData(params), params, instance, seeds, expectedSeconds: 0 };
   const { problem, objective, timeout } = plan;
   return {
     id: "sample",
