@@ -12,17 +12,23 @@ const NORMAL_PEAK = 1 / Math.sqrt(2 * Math.PI);
  * A kernel is normal along a scale, and uniform along a dimension that is inactive in its point.
  */
 export class Parzen {
-  private readonly categories: number[];
+  // Copies, each of one kind: V8 changes the kind of a mapped array as it warms up, and would recompile every loop.
+  private readonly centres: Float64Array[];
+  private readonly widths: Float64Array;
+  private readonly categories: Int32Array;
   private readonly inverseWidths: Float64Array;
 
   /** `widths` has, per dimension, the kernels' standard deviation, or the chance of redrawing an unordered choice. */
   constructor(
     private readonly dimensions: readonly Dimension[],
-    private readonly centres: readonly Float64Array[],
-    private readonly widths: readonly number[],
+    centres: readonly Float64Array[],
+    widths: readonly number[],
   ) {
-    this.categories = dimensions.map(categoriesOf);
-    this.inverseWidths = new Float64Array(widths).map((width) => 1 / width);
+    this.centres = [];
+    for (let index = 0; index < centres.length; index++) this.centres.push(centres[index]!);
+    this.widths = new Float64Array(widths);
+    this.categories = new Int32Array(dimensions.map(categoriesOf));
+    this.inverseWidths = this.widths.map((width) => 1 / width);
   }
 
   /** A point with a position in every dimension. Earlier centres are likelier, falling linearly to the last. */
