@@ -18,6 +18,12 @@ export async function queryOne<Row>(folder: string, sql: string): Promise<Row> {
   return (JSON.parse(stdout) as Row[])[0]!;
 }
 
+/** Seconds spent inside solvers, and from the first result to the last. */
+export function solverSeconds(folder: string): Promise<{ inside: number; span: number }> {
+  const sql = "SELECT sum(seconds) AS inside, (max(finished_at) - min(finished_at)) / 1000.0 AS span FROM attempts";
+  return queryOne(folder, sql);
+}
+
 export function writeSweep(folder: string, sweep: object): void {
   writeFileSync(join(folder, "sweep.json"), JSON.stringify(sweep));
   writeFileSync(join(folder, "free.mjs"), FREE_SOLVER);

@@ -1,7 +1,7 @@
 import { type Figure, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder } from "../support/command.ts";
 import { wallSeconds } from "../support/stopwatch.ts";
-import { queryOne, sweeplab, writeSweep } from "../support/sweeps.ts";
+import { solverSeconds, sweeplab, writeSweep } from "../support/sweeps.ts";
 
 /** As many as the default `parallel`. */
 const SLOTS = 16;
@@ -15,8 +15,7 @@ function busyShare(strategy: string): Promise<Figure> {
     const search = { strategy, trials: 1600 };
     writeSweep(folder, { problem: "custom", instances: ["a", "b"], seeds: 1, solvers, search, confirm: false });
     const wall = await wallSeconds(() => sweeplab(folder, "run", "sweep.json", "--json", "--cores", SLOTS));
-    const sql = "SELECT sum(seconds) AS inside, (max(finished_at) - min(finished_at)) / 1000.0 AS span FROM attempts";
-    const { inside, span } = await queryOne<{ inside: number; span: number }>(folder, sql);
+    const { inside, span } = await solverSeconds(folder);
     return {
       name: `${SLOTS} slots busy under ${strategy}, over the whole command`,
       samples: [(100 * inside) / (SLOTS * wall)],

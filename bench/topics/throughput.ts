@@ -4,7 +4,7 @@ import { builtCli, inTemporaryFolder } from "../support/command.ts";
 import { jobPerTrialRate } from "../support/job-per-trial.ts";
 import { RedisServer } from "../support/redis-server.ts";
 import { wallSeconds } from "../support/stopwatch.ts";
-import { nearEmptySweep, queryOne, sweeplab, withWorkers, writeSweep } from "../support/sweeps.ts";
+import { nearEmptySweep, solverSeconds, sweeplab, withWorkers, writeSweep } from "../support/sweeps.ts";
 
 const REPEATS = 3;
 const TRIALS = 300_000;
@@ -54,8 +54,7 @@ async function busyShare(way: string, url: string): Promise<Figure> {
         solvers: [{ solver: "random" }],
       });
       const wall = await WAYS[way]!(folder, url);
-      const sql = "SELECT sum(seconds) AS inside, (max(finished_at) - min(finished_at)) / 1000.0 AS span FROM attempts";
-      const { inside, span } = await queryOne<{ inside: number; span: number }>(folder, sql);
+      const { inside, span } = await solverSeconds(folder);
       steady.push((100 * inside) / (2 * span));
       samples.push((100 * inside) / (2 * wall));
     });

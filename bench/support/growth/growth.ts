@@ -11,9 +11,8 @@ export interface Growth {
 const MAX_GROWTH = 25;
 const CASES_SHOWN = 4;
 
-export async function growthOf(name: string, usual: number, cost: (size: number) => Promise<number>): Promise<Growth> {
-  return { name, usual: await cost(usual), large: await cost(10 * usual) };
-}
+export const each = <Item>(count: number, item: (index: number) => Item): Item[] =>
+  Array.from({ length: count }, (_, index) => item(index));
 
 /** The steepest growth and the highest cost. A usual cost below `floor` is mostly noise, and counts as `floor`. */
 export function worstOf(topic: string, cases: readonly Growth[], unit: string, floor = 0): Figure[] {

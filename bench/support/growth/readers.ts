@@ -2,14 +2,13 @@ import { gzipSync } from "node:zlib";
 import { type FileEntry, readInstance } from "@sweeplab/scheduling";
 import type { Figure } from "../../figure.ts";
 import { Footprints, type Job } from "./footprint.ts";
+import { each } from "./growth.ts";
 
 const TASKS = 2000;
 
 const mips = [1000, 2000, 4000];
 const network = { mips, bandwidth: 1e6 };
 
-const each = <Item>(count: number, item: (index: number) => Item): Item[] =>
-  Array.from({ length: count }, (_, index) => item(index));
 const lines = (count: number, line: (index: number) => string): string => each(count, line).join("\n");
 const amount = (index: number): number => 15_000.25 + ((index * 7919) % 100_000);
 

@@ -1,6 +1,7 @@
 // What the commands, the library and the HTTP API are timed on: a folder of inputs, at a scale of 1 or 10.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { each } from "./growth.ts";
 
 /** Of each sweep, and of each table of results, at a scale of 1. */
 export const TRIALS = 2000;
@@ -13,9 +14,6 @@ export interface Use {
 
 /** By the job's name, which is the same at every scale. */
 export type Uses = Map<string, Use>;
-
-const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
-  Array.from({ length: count }, (_, index) => make(index));
 
 const upTo = (count: number, from = 1): object => ({ min: from, max: from + count - 1, step: 1 });
 
@@ -34,12 +32,12 @@ const scheduling = (solvers: object[], instances: number, seeds: number, seed: n
 const custom = (params: object, search: object): object => ({
   problem: "custom",
   seeds: 1,
-  instances: times(10, (index) => `i${index}`),
+  instances: each(10, (index) => `i${index}`),
   solvers: [{ name: "own", module: "./own.mjs", params }],
   search,
 });
 
-const ranges = (count: number): object => Object.fromEntries(times(count, (at) => [`p${at}`, { min: -1, max: 1 }]));
+const ranges = (count: number): object => Object.fromEntries(each(count, (at) => [`p${at}`, { min: -1, max: 1 }]));
 
 /** A sweep for each way in which users' sweeps grow, by its name. No two share a trial. */
 const SWEEPS: Record<string, (scale: number) => object> = {
@@ -52,7 +50,7 @@ const SWEEPS: Record<string, (scale: number) => object> = {
       solver: "sa",
       params: { steps: [5 + 2 * at, 6 + 2 * at] },
     });
-    return scheduling(times(4 * scale, entry), 6, TRIALS / 50, 4);
+    return scheduling(each(4 * scale, entry), 6, TRIALS / 50, 4);
   },
   tasks: (scale) => scheduling(twoSolvers(4), 2, 5, 5, TRIALS * scale),
   parameters: (scale) => custom(ranges(5 * scale), { strategy: "random", trials: TRIALS }),
@@ -70,7 +68,7 @@ export const isScheduling = (axis: string): boolean => !("problem" in SWEEPS[axi
 /** Many of these stand for a database that a group has used for long. */
 export const smallSweep = (seed: number): object => scheduling([{ solver: "fcfs" }], 2, 1, 100 + seed);
 
-export const uploadedFiles = (scale: number): string[] => times(20 * scale, (index) => `uploads/${index}.txt`);
+export const uploadedFiles = (scale: number): string[] => each(20 * scale, (index) => `uploads/${index}.txt`);
 
 const OWN_SOLVER = `export default ({ params, instance, seed }) => {
   const value = Object.values(params).reduce((sum, x, at) => sum + (x * x) / (at + 1), 1);
@@ -81,16 +79,16 @@ const score = (...place: number[]): number =>
   100 + place.reduce((mixed, at) => ((31 * mixed + at) * 7919) % 1009, 1) / 10;
 
 function wideTable(instances: number, solvers: number): string[] {
-  const rows = times(instances, (row) => `i${row},${times(solvers, (column) => score(row, column))}`);
-  return [`instance,${times(solvers, (column) => `s${column}`)}`, ...rows];
+  const rows = each(instances, (row) => `i${row},${each(solvers, (column) => score(row, column))}`);
+  return [`instance,${each(solvers, (column) => `s${column}`)}`, ...rows];
 }
 
 function longTable(solvers: number, instances: number, seeds: number): string[] {
   const runs = (solver: number, at: number): string[] =>
-    times(seeds, (seed) => `s${solver},i${at},${seed},${score(solver, at, seed)}`);
+    each(seeds, (seed) => `s${solver},i${at},${seed},${score(solver, at, seed)}`);
   return [
     "solver,instance,seed,value",
-    ...times(solvers, (solver) => times(instances, (at) => runs(solver, at))).flat(2),
+    ...each(solvers, (solver) => each(instances, (at) => runs(solver, at))).flat(2),
   ];
 }
 
@@ -107,7 +105,7 @@ export const TABLE_FILES = Object.keys(TABLES);
 
 export function writeWorkload(folder: string, scale: number): void {
   const write = (name: string, lines: unknown[]): void => writeFileSync(join(folder, name), lines.join("\n"));
-  const lengths = (count: number, from: number): number[] => times(count, (task) => from + (task % 997));
+  const lengths = (count: number, from: number): number[] => each(count, (task) => from + (task % 997));
   for (const [axis, sweepAt] of Object.entries(SWEEPS)) write(`${axis}.json`, [JSON.stringify(sweepAt(scale))]);
   for (const [name, tableAt] of Object.entries(TABLES)) write(name, tableAt(scale));
   write("own.mjs", [OWN_SOLVER]);
