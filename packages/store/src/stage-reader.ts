@@ -3,7 +3,7 @@ import { sql } from "drizzle-orm";
 import { budgetText, type Lane, type StoredConfiguration } from "./requests.ts";
 import type { Store } from "./store.ts";
 
-type LaneInStage = Pick<Lane, "entry" | "budget">;
+export type LaneInStage = Pick<Lane, "entry" | "budget">;
 
 interface Row {
   entry: number;

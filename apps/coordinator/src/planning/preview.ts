@@ -15,7 +15,7 @@ import { createStrategy } from "@sweeplab/search";
 import {
   AttemptReader,
   findInstanceId,
-  type Lane,
+  type LaneInStage,
   latestRevision,
   StageReader,
   type Store,
@@ -43,7 +43,7 @@ export function previewLanes(draft: Draft, store: Store | undefined, retryFailed
   const latest = store && latestRevision(store, draft.name);
   // Trials that are chosen from results are known only where this very revision has chosen them already.
   const revision = latest?.hash === hashData(plan) ? latest.id : undefined;
-  const chosenIn = (stage: Stage): ((lane: Pick<Lane, "entry" | "budget">) => number) => {
+  const chosenIn = (stage: Stage): ((lane: LaneInStage) => number) => {
     if (!store || revision === undefined) return () => 0;
     const reader = new StageReader(store, revision, stage);
     return (lane) => {

@@ -1,5 +1,4 @@
-import type { Instance } from "@sweeplab/scheduling";
-import { arrivalOrder } from "@sweeplab/scheduling";
+import { arrivalOrder, type Instance } from "@sweeplab/scheduling";
 import FlatQueue from "flatqueue";
 import { NO_TASK } from "../operators/constants.ts";
 import { ascendingIndexes } from "./sorting.ts";

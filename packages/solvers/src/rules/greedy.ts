@@ -2,11 +2,14 @@ import { childrenOf, type Instance, parentsOf } from "@sweeplab/scheduling";
 import { NO_TASK } from "../operators/constants.ts";
 import type { OrderedSchedule, PartialSchedule } from "./partial-schedule.ts";
 
+/** Above every task's index, so that any task wins a tie with it. */
+export const PAST_LAST_TASK = 0x7fffffff;
+
 /** A task's claim to be placed next. With no task given, it loses to every other. */
 export class Claim {
   urgency = -Infinity;
 
-  constructor(public task = 0x7fffffff) {}
+  constructor(public task = PAST_LAST_TASK) {}
 
   /** Among equals, the task with the lowest index goes first. */
   losesTo(urgency: number, task: number): boolean {

@@ -39,11 +39,8 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
   await shipment.addDeclared(entry.files);
   const command = entry.inPlace ? written : await shipNamedFiles(written, files, shipment);
   await checkProgram(command[0]!, files);
-  const outside = entry.inPlace ? [] : await filesOutside(command, files);
-  const scripts = await hashesOf(
-    outside.filter((path) => SCRIPT.test(path)),
-    files,
-  );
+  const outside = entry.inPlace ? { scripts: [], data: [] } : await filesOutside(command, files);
+  const scripts = await hashesOf(outside.scripts, files);
   const version = scripts.length > 0 ? hashData([entry.version, scripts]) : entry.version;
   const start: CommandStart = { command, persistent, deterministic };
   const unused = persistent || used.has("params") ? [] : Object.keys(declared).filter((key) => !used.has(key));
@@ -54,9 +51,9 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
     blobs: shipment.blobs,
     notes: [
       ...unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
-      ...outside
-        .filter((path) => !SCRIPT.test(path))
-        .map((path) => `${path} counts by name alone; if it is or holds an input, write it relative to the sweep file`),
+      ...outside.data.map(
+        (path) => `${path} counts by name alone; if it is or holds an input, write it relative to the sweep file`,
+      ),
     ],
   };
 }
@@ -108,20 +105,26 @@ async function relocate(path: string, isProgram: boolean, files: Files): Promise
   return isProgram && !near.includes("/") ? `./${near}` : near;
 }
 
+interface OutsideFiles {
+  scripts: string[];
+  data: string[];
+}
+
 /** The files and folders here that arguments still name by absolute path, also inside a longer word, as after `sh -c`. */
-async function filesOutside([, ...rest]: readonly string[], files: Files): Promise<string[]> {
-  const found: string[] = [];
+async function filesOutside([, ...rest]: readonly string[], files: Files): Promise<OutsideFiles> {
+  const found: OutsideFiles = { scripts: [], data: [] };
   const matches = (pattern: RegExp): string[] => rest.flatMap((word) => word.match(pattern) ?? []);
   const bare = new Set(matches(ABSOLUTE_PATH));
   for (const path of new Set([...bare, ...matches(QUOTED_PATH)])) {
+    const isScript = SCRIPT.test(path);
     // Quotes may just as well hold a whole command, so what they hold counts only if it is a file.
-    if (bare.has(path) && SCRIPT.test(path) && (files.folder === undefined || placeholdersIn(path).length > 0)) {
+    if (bare.has(path) && isScript && (files.folder === undefined || placeholdersIn(path).length > 0)) {
       throw unseen(path, ["command"]);
     }
-    const isInstalled = INSTALLED.test(dirname(path)) && !SCRIPT.test(path);
+    const isInstalled = INSTALLED.test(dirname(path)) && !isScript;
     if (files.folder === undefined || isInstalled) continue;
     const kind = await stat(path).catch(() => undefined);
-    if (kind?.isFile() || (kind?.isDirectory() && !SCRIPT.test(path))) found.push(path);
+    if (kind?.isFile() || (kind?.isDirectory() && !isScript)) (isScript ? found.scripts : found.data).push(path);
   }
   return found;
 }

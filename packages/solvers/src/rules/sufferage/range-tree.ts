@@ -1,11 +1,10 @@
 import { Extremes, firstLeafFor, ROOT } from "../boxes.ts";
-import type { Claim } from "../greedy.ts";
+import { type Claim, PAST_LAST_TASK } from "../greedy.ts";
 import { Point, type Rivals } from "./rivals.ts";
 
 const LEAF_TASKS = 32;
 /** Covers the rounding in a sufferage and in its bound, as a share of the finish times. */
 const SLACK = 16 * Number.EPSILON;
-const EMPTY = 0x7fffffff;
 
 /**
  * Tasks on machines with speeds, in boxes of lengths and release times that are searched by branch and bound.
@@ -35,7 +34,7 @@ export class RangeTree {
     this.positions = new Int32Array(order.length);
     this.isPresent = new Uint8Array(this.firstLeaf * LEAF_TASKS);
     this.extremes = new Extremes(new Float64Array(2 * order.length), 2 * this.firstLeaf, 2);
-    this.lowestTask = new Int32Array(2 * this.firstLeaf).fill(EMPTY);
+    this.lowestTask = new Int32Array(2 * this.firstLeaf).fill(PAST_LAST_TASK);
     for (const [position, task] of order.entries()) {
       this.positions[task] = position;
       this.extremes.values.set([length[task]!, release?.[task] ?? 0], 2 * position);
@@ -60,7 +59,7 @@ export class RangeTree {
     isPresent[own] = 0;
     const leaf = this.leafOf(own);
     const left: number[] = [];
-    lowestTask[leaf] = EMPTY;
+    lowestTask[leaf] = PAST_LAST_TASK;
     for (let position = own - (own % LEAF_TASKS), end = position + LEAF_TASKS; position < end; position++) {
       if (!isPresent[position]) continue;
       lowestTask[leaf] = Math.min(lowestTask[leaf]!, this.order[position]!);
@@ -106,7 +105,7 @@ export class RangeTree {
   }
 
   private boundOf(box: number): number {
-    if (this.lowestTask[box] === EMPTY) return -Infinity;
+    if (this.lowestTask[box] === PAST_LAST_TASK) return -Infinity;
     const { rivals, corners } = this;
     const { least, most } = this.extremes;
     const sufferage = rivals.rank(corners[0]!, least[2 * box]!, least[2 * box + 1]!);
