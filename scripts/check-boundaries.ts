@@ -7,16 +7,18 @@ import { globSync } from "tinyglobby";
 const ALLOWED: Record<string, string[]> = {
   core: [],
   stats: [],
+  "linear-algebra": [],
+  spreadsheets: ["core"],
   processes: [],
   "user-solvers": ["core", "processes"],
-  scheduling: ["core"],
+  scheduling: ["core", "linear-algebra", "spreadsheets"],
   solvers: ["core", "scheduling"],
-  search: ["core", "stats"],
+  search: ["core", "linear-algebra", "stats"],
   store: ["core"],
   queue: ["core"],
   coordinator: ["core", "search", "store", "queue"],
   worker: ["core", "processes", "store", "queue"],
-  reporter: ["core", "stats", "store"],
+  reporter: ["core", "spreadsheets", "stats", "store"],
   library: [
     "core",
     "stats",
@@ -40,6 +42,7 @@ const OWNERS: Record<string, string> = {
   "drizzle-orm": "store",
   bullmq: "queue",
   ioredis: "queue",
+  papaparse: "spreadsheets",
 };
 
 function complaintAbout(file: string, specifier: string): string | undefined {

@@ -1,6 +1,5 @@
 export * from "./budget.ts";
 export * from "./catalog.ts";
-export * from "./conjugate-gradients.ts";
 export * from "./document.ts";
 export * from "./errors.ts";
 export * from "./files.ts";
@@ -13,7 +12,6 @@ export * from "./progress.ts";
 export * from "./random.ts";
 export * from "./solver.ts";
 export * from "./space/index.ts";
-export * from "./spreadsheet.ts";
 export * from "./sweep-schema.ts";
 export * from "./trial.ts";
 export * from "./version.ts";

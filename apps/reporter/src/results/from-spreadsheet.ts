@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { InputError, quote, readSpreadsheet, type SheetRow, type Spreadsheet } from "@sweeplab/core";
+import { InputError, quote } from "@sweeplab/core";
+import { readSpreadsheet, type SheetRow, type Spreadsheet } from "@sweeplab/spreadsheets";
 import { oneLine } from "../documents/escape.ts";
 import { counted, listed } from "../wording/numbers.ts";
 import { type Instance, type Metric, type Results, type Series, signOf } from "./results.ts";

@@ -1,4 +1,5 @@
-import { InputError, quote, type SheetRow, type Spreadsheet, suggest } from "@sweeplab/core";
+import { InputError, quote, suggest } from "@sweeplab/core";
+import type { SheetRow, Spreadsheet } from "@sweeplab/spreadsheets";
 import { counted } from "../wording/numbers.ts";
 
 /** The headings that people give each kind of column, without case, spaces or punctuation. */

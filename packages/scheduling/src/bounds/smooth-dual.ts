@@ -1,4 +1,4 @@
-import { conjugateGradients } from "@sweeplab/core";
+import { conjugateGradients } from "@sweeplab/linear-algebra";
 import { sum } from "../scoring/totals.ts";
 import type { Shortlist } from "./shortlist.ts";
 

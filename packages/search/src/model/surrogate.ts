@@ -1,4 +1,4 @@
-import { conjugateGradients } from "@sweeplab/core";
+import { conjugateGradients } from "@sweeplab/linear-algebra";
 import { midranks } from "@sweeplab/stats";
 import type { Kernel } from "./kernel.ts";
 

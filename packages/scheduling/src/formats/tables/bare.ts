@@ -1,4 +1,5 @@
-import { InputError, type Spreadsheet } from "@sweeplab/core";
+import { InputError } from "@sweeplab/core";
+import type { Spreadsheet } from "@sweeplab/spreadsheets";
 import { checkSize } from "../../limits.ts";
 import type { Matrix } from "../../parts.ts";
 import type { FileEntry, Reading } from "../reader.ts";

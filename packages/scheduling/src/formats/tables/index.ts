@@ -1,4 +1,5 @@
-import { InputError, readSpreadsheet } from "@sweeplab/core";
+import { InputError } from "@sweeplab/core";
+import { readSpreadsheet } from "@sweeplab/spreadsheets";
 import { checkSize } from "../../limits.ts";
 import { indexIds, resolveEdges } from "../edges.ts";
 import { RECORDED_MIPS, type Reading, type Source } from "../reader.ts";

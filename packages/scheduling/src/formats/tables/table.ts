@@ -1,4 +1,5 @@
-import type { InputError, SheetRow, Spreadsheet } from "@sweeplab/core";
+import type { InputError } from "@sweeplab/core";
+import type { SheetRow, Spreadsheet } from "@sweeplab/spreadsheets";
 import { errorAt, isAmount, notAnAmount } from "../reader.ts";
 
 /** The headings that we know, in lower case and without punctuation. */

@@ -1,6 +1,6 @@
+import { InputError } from "@sweeplab/core";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { InputError } from "./errors.ts";
 import { MAX_LINES, readSpreadsheet } from "./spreadsheet.ts";
 
 async function tableOf(text: string): Promise<(string | number)[][]> {

@@ -1,6 +1,6 @@
+import { InputError } from "@sweeplab/core";
 import type Papa from "papaparse";
-import { InputError } from "./errors.ts";
-import { CellNumbers, looksNumeric } from "./spreadsheet-numbers.ts";
+import { CellNumbers, looksNumeric } from "./numbers.ts";
 
 export const MAX_CELLS = 20_000_000;
 export const MAX_LINES = 3_000_000;
@@ -32,6 +32,7 @@ export interface Spreadsheet {
 /** Reads a CSV file as people and spreadsheets save it: any usual separator, decimal commas, a title, a total. */
 export async function readSpreadsheet(fileName: string, text: string): Promise<Spreadsheet> {
   if (text.includes("\0")) throw new InputError(`${fileName} is not UTF-8 text; save it as "CSV UTF-8"`);
+  // Solver processes load the scheduling readers, and should not pay for a CSV parser.
   const { default: papa } = await import("papaparse");
   const unified = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   // Excel's own way to name the separator.
