@@ -31,7 +31,7 @@ const ALLOWED: Record<string, string[]> = {
     "worker",
     "reporter",
   ],
-  server: ["core", "library", "reporter"],
+  server: ["core", "user-solvers", "store", "queue", "coordinator", "worker", "reporter", "library"],
   dashboard: ["reporter", "server"],
   cli: ["core", "library", "reporter", "server"],
 };

@@ -1,5 +1,5 @@
 export { checkHost, checkVersions } from "./manifest.ts";
-export { glanceAt, type SweepStatus, statusOf } from "./monitor/status.ts";
+export { recordedStatus, type SweepStatus, statusOf } from "./monitor/status.ts";
 export { type Draft, draftSweep, type SweepSource } from "./planning/draft.ts";
 export { type LanePreview, previewLanes } from "./planning/preview.ts";
 export { register } from "./planning/register.ts";

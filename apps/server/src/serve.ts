@@ -5,9 +5,10 @@ import { type AddressInfo, isIPv6 } from "node:net";
 import { resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { InputError, ServiceError } from "@sweeplab/core";
-import { DEFAULT_DATABASE, defaultCores, type SupervisorOptions } from "@sweeplab/library/service";
+import { DEFAULT_DATABASE, defaultCores } from "@sweeplab/library/internal";
 import { createApp } from "./app.ts";
 import { MAX_HEADER_BYTES } from "./limits.ts";
+import type { SupervisorOptions } from "./processes/supervisor.ts";
 import { Service } from "./state/service.ts";
 
 export interface ServeOptions extends Partial<SupervisorOptions> {

@@ -2,7 +2,7 @@ import { hashSchema } from "@sweeplab/core";
 import { z } from "zod";
 
 /** Raised whenever batches or receipts change shape. The two messages here only ever gain fields. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /** What a run asks of its workers. It expires unless its coordinator renews it. */
 export const manifestSchema = z.object({

@@ -3,7 +3,6 @@ import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout } from "node:timers/promises";
 import { InputError, type RunOptions, type RunSummary, ServiceError } from "@sweeplab/library";
-import { gatherUpload } from "@sweeplab/library/service";
 import {
   ApiError,
   Client,
@@ -15,6 +14,7 @@ import {
   sweepPath,
   tokenIn,
 } from "@sweeplab/server/client";
+import { gatherUpload } from "@sweeplab/server/upload";
 import { writeOutput } from "../terminal/output.ts";
 import type { Backend } from "./backend.ts";
 

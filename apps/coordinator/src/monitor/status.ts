@@ -30,14 +30,14 @@ const AT_REST = { rate: 0, secondsLeft: null, workers: [], obstacles: [], overlo
 /** Needs only the database. It counts trials only when the last run's own count may be out of date. */
 export function statusOf(store: Store, revision: Revision): SweepStatus {
   const isLive = latestRevision(store, revision.sweep)?.id === revision.id && isRunning(store, revision.sweep);
-  const { status, isCurrent } = glanceAt(store, revision, latestRun(store, revision.id), isLive);
+  const { status, isCurrent } = recordedStatus(store, revision, latestRun(store, revision.id), isLive);
   const { planned, done, failed } = isCurrent ? status : tallyRevision(store, revision.id);
   const failures = failed > 0 ? failuresOf(store, revision.id, FAILURE_CAUSES_SHOWN) : [];
   return { ...status, planned: Math.max(planned, revision.planned), done, failed, failures };
 }
 
 /** What a revision's latest run recorded, without failures. It reads no trial, so it is quick at any size. */
-export function glanceAt(
+export function recordedStatus(
   store: Store,
   revision: RevisionHead,
   run: StoredRun | undefined,

@@ -3,10 +3,11 @@ import { createWriteStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { finished } from "node:stream/promises";
 import { exportCsv, exportDatabase, InputError, renderReport, reportSweep } from "@sweeplab/library";
-import { selectRows, timelineOf } from "@sweeplab/library/service";
 import { formatRows, renderGantt } from "@sweeplab/reporter";
 import { MAX_QUERY_RESULT_BYTES } from "../limits.ts";
 import type { ExportQuery, Query, ReportQuery } from "../schemas.ts";
+import { timelineOf } from "./browse.ts";
+import { selectRows } from "./select.ts";
 
 export interface Destination {
   db: string;

@@ -1,18 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { estimateSweep, InputError, type SweepSource } from "@sweeplab/library";
-import {
-  checkSweep,
-  Refusal,
-  type Registration,
-  refuseCode,
-  registerSweep,
-  type SubmitOptions,
-  sourceOfUpload,
-  type Upload,
-} from "@sweeplab/library/service";
 import { z } from "zod";
 import { MAX_SWEEP_BYTES, MAX_UPLOADED_FILES } from "../limits.ts";
+import { Refusal } from "../refusal.ts";
 import type { Checked, Estimated } from "../schemas.ts";
+import { sourceOfUpload, type Upload } from "../upload.ts";
+import { checkSweep, type Registration, refuseCode, registerSweep, type SubmitOptions } from "./submit.ts";
 
 /** The body of a request, which waits in a file. */
 export interface Submission {
@@ -21,22 +14,25 @@ export interface Submission {
   allowCode: boolean;
 }
 
-export const check = async (submission: Submission): Promise<Checked> => checkSweep(await admit(submission));
+export const check = async (submission: Submission): Promise<Checked> => checkSweep(await readSubmission(submission));
 
 export const register = async (submission: Submission, options: SubmitOptions): Promise<Registration> =>
-  registerSweep(await admit(submission), options);
+  registerSweep(await readSubmission(submission), options);
 
 export async function estimate(
   submission: Submission,
   options: { db: string; cores: number; retryFailed: boolean },
 ): Promise<Estimated> {
   const notes: string[] = [];
-  const estimated = await estimateSweep(await admit(submission), { ...options, log: (note) => notes.push(note) });
+  const estimated = await estimateSweep(await readSubmission(submission), {
+    ...options,
+    log: (note) => notes.push(note),
+  });
   return { ...estimated, notes };
 }
 
 /** The one way in for a submitted sweep. */
-async function admit({ path, contentType, allowCode }: Submission): Promise<SweepSource> {
+async function readSubmission({ path, contentType, allowCode }: Submission): Promise<SweepSource> {
   const body = await readFile(path);
   const upload = /^multipart\/form-data/i.test(contentType)
     ? await readForm(body, contentType)

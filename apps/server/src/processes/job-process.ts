@@ -1,19 +1,19 @@
 // Does whatever may take long. SQLite cannot be interrupted, but this process can be killed.
 import { sweepStatus } from "@sweeplab/library";
-import { definitionOf, describeTrial, pageOfResults } from "@sweeplab/library/service";
+import { definitionOf, describeTrial, pageOfResults } from "../jobs/browse.ts";
 import { writeExport, writeGantt, writeQueryResult, writeReport } from "../jobs/documents.ts";
 import { overviewOf } from "../jobs/overview.ts";
 import { check, estimate, register } from "../jobs/planning.ts";
-import { offer } from "./offer.ts";
+import { answerCalls } from "./answer-calls.ts";
 
-export interface Costed<Value> {
+export interface WithCpuTime<Value> {
   value: Value;
   cpuSeconds: number;
 }
 
-function costed<Args extends unknown[], Value>(
+function withCpuTime<Args extends unknown[], Value>(
   job: (...args: Args) => Promise<Value>,
-): (...args: Args) => Promise<Costed<Value>> {
+): (...args: Args) => Promise<WithCpuTime<Value>> {
   return async (...args) => {
     const before = process.cpuUsage();
     const value = await job(...args);
@@ -26,8 +26,8 @@ const jobs = {
   check,
   estimate,
   register,
-  count: costed(sweepStatus),
-  overview: costed(overviewOf),
+  count: withCpuTime(sweepStatus),
+  overview: withCpuTime(overviewOf),
   definitionOf,
   describeTrial,
   pageOfResults,
@@ -38,4 +38,4 @@ const jobs = {
 };
 export type Jobs = typeof jobs;
 
-offer(jobs);
+answerCalls(jobs);

@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { InputError, ServiceError } from "@sweeplab/core";
-import { Refusal, type RefusalReason } from "@sweeplab/library/service";
 import workerpool from "workerpool";
 import type { PoolLimits } from "../limits.ts";
+import { Refusal, type RefusalReason } from "../refusal.ts";
 
 /** More than this many waiting jobs of one kind are refused. */
 const MAX_WAITING = 100;
@@ -20,7 +20,7 @@ export class ProcessPool<Api extends Methods> {
   private pool: workerpool.Pool | undefined;
   private idleTimer: NodeJS.Timeout | undefined;
 
-  /** `script` is an entry of the build that calls `offer`. Its processes start when they are first needed. */
+  /** `script` is an entry of the build that calls `answerCalls`. Its processes start when they are first needed. */
   constructor(
     private readonly script: string,
     private readonly limits: PoolLimits,

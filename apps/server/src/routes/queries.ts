@@ -7,7 +7,7 @@ import { answers, json, MEDIA_TYPES, router, sends } from "./describe.ts";
 
 const middleware = limitBody(MAX_QUERY_BODY_BYTES, `a query may have ${MAX_QUERY_BODY_BYTES} bytes`);
 
-export function queryRoutes({ pools, spool, lookout, options: { db } }: Service): OpenAPIHono {
+export function queryRoutes({ pools, bodyFiles, records, options: { db } }: Service): OpenAPIHono {
   const app = router();
 
   app.openapi(
@@ -21,7 +21,7 @@ export function queryRoutes({ pools, spool, lookout, options: { db } }: Service)
     },
     (c) => {
       const query = c.req.valid("json");
-      return spool.send(MEDIA_TYPES[query.format], (path) =>
+      return bodyFiles.send(MEDIA_TYPES[query.format], (path) =>
         pools.queries.call("writeQueryResult", [query, { db, path }], c.req.raw.signal),
       );
     },
@@ -29,7 +29,7 @@ export function queryRoutes({ pools, spool, lookout, options: { db } }: Service)
 
   app.openapi(
     { method: "get", path: "/views", summary: "List what SQL can read", responses: answers(viewsSchema, "The views") },
-    (c) => c.json(lookout.views(), 200),
+    (c) => c.json(records.views(), 200),
   );
   return app;
 }

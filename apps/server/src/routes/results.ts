@@ -13,12 +13,12 @@ import { answers, MEDIA_TYPES, router, sends } from "./describe.ts";
 
 /** Reading what a sweep has found. */
 export function resultRoutes(service: Service): OpenAPIHono {
-  const { pools, spool, lookout } = service;
+  const { pools, bodyFiles, records } = service;
   const { db } = service.options;
   const app = router();
   const params = sweepParameter;
   const existing = ({ sweep }: { sweep: string }): string => {
-    const { name, revision } = lookout.one(sweep).status;
+    const { name, revision } = records.one(sweep).status;
     return `${name}@${revision}`;
   };
 
@@ -58,7 +58,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
     },
     (c) => {
       const [sweep, query] = [existing(c.req.valid("param")), c.req.valid("query")];
-      return spool.send(MEDIA_TYPES[query.format], (path) =>
+      return bodyFiles.send(MEDIA_TYPES[query.format], (path) =>
         pools.reports.call("writeReport", [sweep, query, { db, path }], c.req.raw.signal),
       );
     },
@@ -74,7 +74,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
     },
     (c) => {
       const [sweep, query] = [existing(c.req.valid("param")), c.req.valid("query")];
-      return spool.send(MEDIA_TYPES[query.format], (path) =>
+      return bodyFiles.send(MEDIA_TYPES[query.format], (path) =>
         pools.reports.call("writeExport", [sweep, query, { db, path }], c.req.raw.signal),
       );
     },
@@ -119,7 +119,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
       responses: sends(["svg"], "The trial is run again unless its schedule is stored"),
     },
     (c) =>
-      spool.send(MEDIA_TYPES.svg, (path) =>
+      bodyFiles.send(MEDIA_TYPES.svg, (path) =>
         pools.reports.call("writeGantt", [c.req.valid("param").trial, { db, path }], c.req.raw.signal),
       ),
   );

@@ -1,7 +1,8 @@
 import { type OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
-import { Refusal, type Registration, type SubmitOptions } from "@sweeplab/library/service";
 import type { Submission } from "../jobs/planning.ts";
+import type { Registration, SubmitOptions } from "../jobs/submit.ts";
 import { MAX_UPLOAD_BYTES, uploadTooLarge } from "../limits.ts";
+import { Refusal } from "../refusal.ts";
 import { checkedSchema, estimateSchema, flag, submittedSchema } from "../schemas.ts";
 import type { Service } from "../state/service.ts";
 import { limitBody } from "./body-limit.ts";
@@ -37,11 +38,13 @@ const replace = flag("Store a changed definition as the next revision of a used 
 
 /** The routes that take a sweep file. */
 export function submittingRoutes(service: Service): OpenAPIHono {
-  const { options, pools, spool, supervisor, board } = service;
+  const { options, pools, bodyFiles, supervisor, statuses } = service;
   const { db, allowCode } = options;
   const app = router();
   const receive = <T>(request: Request, work: (submission: Submission) => Promise<T>): Promise<T> =>
-    spool.receive(request, (path) => work({ path, contentType: request.headers.get("Content-Type") ?? "", allowCode }));
+    bodyFiles.receive(request, (path) =>
+      work({ path, contentType: request.headers.get("Content-Type") ?? "", allowCode }),
+    );
 
   app.openapi(
     {
@@ -55,8 +58,8 @@ export function submittingRoutes(service: Service): OpenAPIHono {
     async (c) => {
       const settings = { ...c.req.valid("query"), db };
       const { name, notes } = await receive(c.req.raw, (submission) => register(service, submission, settings));
-      await supervisor.order({ action: "start", sweep: name, retryFailed: settings.retryFailed });
-      return c.json({ ...(await board.sweep(name)), notes }, 200);
+      await supervisor.send({ action: "start", sweep: name, retryFailed: settings.retryFailed });
+      return c.json({ ...(await statuses.sweep(name)), notes }, 200);
     },
   );
 
@@ -106,7 +109,7 @@ async function register(
 ): Promise<Registration> {
   const first = await pools.planning.call("register", [submission, options]);
   if (first.outcome !== "blocked") return first;
-  await supervisor.order({ action: "stop", sweep: first.name, state: "cancelled" });
+  await supervisor.send({ action: "stop", sweep: first.name, state: "cancelled" });
   const second = await pools.planning.call("register", [submission, options]);
   if (second.outcome !== "blocked") return second;
   throw new Refusal("conflict", `someone else has just started "${first.name}" again`);

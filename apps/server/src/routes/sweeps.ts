@@ -1,6 +1,6 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
-import { Refusal } from "@sweeplab/library/service";
 import { streamSSE } from "hono/streaming";
+import { Refusal } from "../refusal.ts";
 import { fleetSchema, sweepParameter, sweepSchema } from "../schemas.ts";
 import type { Service } from "../state/service.ts";
 import { answers, router, sends } from "./describe.ts";
@@ -14,7 +14,7 @@ const CONTROLS = [
 ] as const;
 
 /** Watching and steering. */
-export function sweepRoutes({ board, lookout, supervisor, options }: Service): OpenAPIHono {
+export function sweepRoutes({ statuses, records, supervisor, options }: Service): OpenAPIHono {
   const app = router();
   const request = { params: sweepParameter };
 
@@ -25,7 +25,7 @@ export function sweepRoutes({ board, lookout, supervisor, options }: Service): O
       summary: "List the database's sweeps",
       responses: answers(z.array(sweepSchema), "Newest first"),
     },
-    async (c) => c.json(await board.sweeps(), 200),
+    async (c) => c.json(await statuses.sweeps(), 200),
   );
 
   app.openapi(
@@ -36,7 +36,7 @@ export function sweepRoutes({ board, lookout, supervisor, options }: Service): O
       request,
       responses: answers(sweepSchema, "At most a second old"),
     },
-    async (c) => c.json(await board.sweep(c.req.valid("param").sweep), 200),
+    async (c) => c.json(await statuses.sweep(c.req.valid("param").sweep), 200),
   );
 
   app.openapi(
@@ -48,9 +48,9 @@ export function sweepRoutes({ board, lookout, supervisor, options }: Service): O
       responses: sends(["events"], "Server-sent events, each a Sweep, until it is no longer running"),
     },
     async (c) => {
-      const first = await board.sweep(c.req.valid("param").sweep);
+      const first = await statuses.sweep(c.req.valid("param").sweep);
       return streamSSE(c, async (stream) => {
-        for (let sweep = first; !stream.aborted; sweep = await board.sweep(`${first.name}@${first.revision}`)) {
+        for (let sweep = first; !stream.aborted; sweep = await statuses.sweep(`${first.name}@${first.revision}`)) {
           await stream.writeSSE({ data: JSON.stringify(sweep) });
           if (sweep.state !== "running") return;
           await stream.sleep(EVENT_MS);
@@ -62,12 +62,12 @@ export function sweepRoutes({ board, lookout, supervisor, options }: Service): O
   for (const { verb, state, summary } of CONTROLS) {
     const responses = answers(sweepSchema, "Its state afterwards");
     app.openapi({ method: "post", path: `/sweeps/{sweep}/${verb}`, summary, request, responses }, async (c) => {
-      const { name: sweep, revision } = lookout.one(c.req.valid("param").sweep).status;
-      if (revision !== lookout.one(sweep).status.revision) {
+      const { name: sweep, revision } = records.one(c.req.valid("param").sweep).status;
+      if (revision !== records.one(sweep).status.revision) {
         throw new Refusal("conflict", `revision ${revision} of "${sweep}" has been replaced by a later one`);
       }
-      await supervisor.order(state ? { action: "stop", sweep, state } : { action: "start", sweep, retryFailed: false });
-      return c.json(await board.sweep(sweep), 200);
+      await supervisor.send(state ? { action: "stop", sweep, state } : { action: "start", sweep, retryFailed: false });
+      return c.json(await statuses.sweep(sweep), 200);
     });
   }
 
@@ -78,7 +78,7 @@ export function sweepRoutes({ board, lookout, supervisor, options }: Service): O
       summary: "List the connected workers",
       responses: answers(fleetSchema, "By name"),
     },
-    (c) => c.json({ ...board.fleet(), usesRedis: options.redis !== undefined }, 200),
+    (c) => c.json({ ...statuses.fleet(), usesRedis: options.redis !== undefined }, 200),
   );
   return app;
 }

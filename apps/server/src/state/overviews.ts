@@ -2,10 +2,10 @@ import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { hashData, VERSION } from "@sweeplab/core";
-import type { Glance, Lookout } from "@sweeplab/library/service";
-import type { Costed } from "../processes/job-process.ts";
-import type { Board } from "./board.ts";
-import { SharedResults, type Versioned, type Want } from "./shared-results.ts";
+import type { WithCpuTime } from "../processes/job-process.ts";
+import { type ResultRequest, SharedResults, type Versioned } from "./shared-results.ts";
+import type { StatusReader } from "./status-reader.ts";
+import type { SweepRecord, SweepRecords } from "./sweep-records.ts";
 
 /** Of the host's CPUs, for keeping the pages of running sweeps fresh, however many are open. */
 const SHARE = 0.03;
@@ -25,15 +25,15 @@ export class Overviews {
 
   constructor(
     private readonly db: string,
-    private readonly lookout: Lookout,
-    private readonly board: Board,
-    private readonly analyse: (reference: string) => Promise<Costed<string>>,
+    private readonly records: SweepRecords,
+    private readonly statuses: StatusReader,
+    private readonly analyse: (reference: string) => Promise<WithCpuTime<string>>,
   ) {}
 
   /** While a sweep runs, this may be some seconds old. Once it has stopped, it has every trial. */
   async get(reference: string): Promise<Versioned<string>> {
-    const glance = this.lookout.one(reference);
-    return this.results.get(await this.want(reference, glance));
+    const record = this.records.one(reference);
+    return this.results.get(await this.request(reference, record));
   }
 
   close(): void {
@@ -43,9 +43,9 @@ export class Overviews {
   /** One large sweep at a time: once when it has stopped, and while it runs whenever its trials have doubled. */
   private async prepare(): Promise<void> {
     if (this.isPreparing) return;
-    const isDue = ({ phase, status: { done } }: Glance): boolean =>
+    const isDue = ({ phase, status: { done } }: SweepRecord): boolean =>
       done >= Math.max(LARGE_TRIALS, 2 * (this.analysed.get(phase) ?? 0));
-    const due = this.lookout.all().filter(isDue);
+    const due = this.records.all().filter(isDue);
     this.isPreparing = true;
     try {
       for (const { status } of due) await this.get(status.name);
@@ -54,11 +54,11 @@ export class Overviews {
     }
   }
 
-  private async want(reference: string, { phase, status }: Glance): Promise<Want<string>> {
-    const { done, failed } = await this.board.sweep(reference);
+  private async request(reference: string, { phase, status }: SweepRecord): Promise<ResultRequest<string>> {
+    const { done, failed } = await this.statuses.sweep(reference);
     const version = `${VERSION}-${phase}-${done}-${failed}`;
     const isWorthKeeping = status.state !== "running" && done >= LARGE_TRIALS;
-    const compute = (): Promise<Costed<string>> => {
+    const compute = (): Promise<WithCpuTime<string>> => {
       this.analysed.set(phase, done);
       return isWorthKeeping ? this.throughDisk(reference, version) : this.analyse(reference);
     };
@@ -66,9 +66,9 @@ export class Overviews {
   }
 
   /** A file beside the database outlasts a restart. It is only a cache, so losing it is no error. */
-  private async throughDisk(reference: string, version: string): Promise<Costed<string>> {
+  private async throughDisk(reference: string, version: string): Promise<WithCpuTime<string>> {
     const path = join(dirname(this.db), `.${basename(this.db)}.overviews`, hashData(reference));
-    const heading = `${this.lookout.databaseId} ${version}\n`;
+    const heading = `${this.records.databaseId} ${version}\n`;
     const kept = await readFile(path, "utf8").catch(() => "");
     if (kept.startsWith(heading)) return { value: kept.slice(heading.length), cpuSeconds: 0 };
     const result = await this.analyse(reference);

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import type { Costed } from "../processes/job-process.ts";
+import type { WithCpuTime } from "../processes/job-process.ts";
 
 /** A result that could not be had is not tried again sooner than this. */
 const RETRY_MS = 5000;
@@ -12,18 +12,18 @@ export interface Versioned<Value> {
   version: string;
 }
 
-export interface Want<Value> {
+export interface ResultRequest<Value> {
   key: string;
   /** Changes when the result may have. */
   version: string;
-  compute(): Promise<Costed<Value>>;
+  compute(): Promise<WithCpuTime<Value>>;
 }
 
 interface Entry<Value> {
   first: Promise<Versioned<Value>>;
   latest?: Versioned<Value>;
   /** The newest request, while it waits for its turn. */
-  waiting?: Want<Value>;
+  waiting?: ResultRequest<Value>;
   restsUntil: number;
 }
 
@@ -43,38 +43,38 @@ export class SharedResults<Value> {
     this.entries = new LRUCache({ max: capacity });
   }
 
-  async get(want: Want<Value>): Promise<Versioned<Value>> {
-    const entry = this.entryFor(want);
+  async get(request: ResultRequest<Value>): Promise<Versioned<Value>> {
+    const entry = this.entryFor(request);
     return entry.latest ?? entry.first;
   }
 
   /** Like `get`, but never waits. */
-  peek(want: Want<Value>): Versioned<Value> | undefined {
-    return this.entryFor(want).latest;
+  peek(request: ResultRequest<Value>): Versioned<Value> | undefined {
+    return this.entryFor(request).latest;
   }
 
-  private entryFor(want: Want<Value>): Entry<Value> {
-    const entry = this.entries.get(want.key) ?? this.add(want);
-    const isDue = entry.latest && entry.latest.version !== want.version && performance.now() >= entry.restsUntil;
+  private entryFor(request: ResultRequest<Value>): Entry<Value> {
+    const entry = this.entries.get(request.key) ?? this.add(request);
+    const isDue = entry.latest && entry.latest.version !== request.version && performance.now() >= entry.restsUntil;
     if (!isDue) return entry;
     if (!entry.waiting) this.turns = this.turns.then(() => this.refresh(entry));
-    entry.waiting = want;
+    entry.waiting = request;
     return entry;
   }
 
-  private add(want: Want<Value>): Entry<Value> {
-    const first = want.compute().then((result) => this.record(entry, want, result));
+  private add(request: ResultRequest<Value>): Entry<Value> {
+    const first = request.compute().then((result) => this.record(entry, request, result));
     const entry: Entry<Value> = { first, restsUntil: 0 };
-    first.catch(() => setTimeout(RETRY_MS, want.key, { ref: false }).then((key) => this.entries.delete(key)));
-    this.entries.set(want.key, entry);
+    first.catch(() => setTimeout(RETRY_MS, request.key, { ref: false }).then((key) => this.entries.delete(key)));
+    this.entries.set(request.key, entry);
     return entry;
   }
 
   private async refresh(entry: Entry<Value>): Promise<void> {
-    const want = entry.waiting!;
+    const request = entry.waiting!;
     const startedAt = performance.now();
     try {
-      this.record(entry, want, await want.compute());
+      this.record(entry, request, await request.compute());
     } catch {
       // Clients keep the last result, and a later request tries again.
       entry.restsUntil = performance.now() + Math.max(RETRY_MS, (performance.now() - startedAt) / this.share);
@@ -85,8 +85,8 @@ export class SharedResults<Value> {
 
   private record(
     entry: Entry<Value>,
-    { version }: Want<Value>,
-    { value, cpuSeconds }: Costed<Value>,
+    { version }: ResultRequest<Value>,
+    { value, cpuSeconds }: WithCpuTime<Value>,
   ): Versioned<Value> {
     entry.latest = { value, version };
     entry.restsUntil = performance.now() + Math.max(SHORTEST_REST_MS, (1000 * cpuSeconds) / this.share);

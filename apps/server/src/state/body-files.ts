@@ -7,7 +7,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 
 /** Files that carry large bodies to and from jobs, so that the service never holds or parses one. */
-export class Spool {
+export class BodyFiles {
   private readonly folder = mkdtempSync(join(tmpdir(), "sweeplab-serve-"));
 
   receive<T>(request: Request, work: (path: string) => Promise<T>): Promise<T> {

@@ -1,12 +1,10 @@
 import { checkHost } from "@sweeplab/coordinator";
 import { messageOf } from "@sweeplab/core";
+import { bytesOf, checkSomeoneWorks, createWorker, openBroker, runRevision } from "@sweeplab/library/internal";
 import { type Broker, type Presence, QueueUnavailable } from "@sweeplab/queue";
 import * as stored from "@sweeplab/store";
 import type { Worker } from "@sweeplab/worker";
-import { checkSomeoneWorks, openBroker } from "../running/broker.ts";
-import { bytesOf, createWorker } from "../running/local-worker.ts";
-import { runRevision } from "../running/run.ts";
-import { codeRefusal, Refusal } from "./refusal.ts";
+import { codeRefusal, Refusal } from "../refusal.ts";
 
 export interface SupervisorOptions {
   db: string;
@@ -17,7 +15,7 @@ export interface SupervisorOptions {
   allowCode: boolean;
 }
 
-export interface Supervision {
+export interface SupervisorState {
   running: string[];
   /** Why a sweep's run broke off, by its name. */
   faults: [sweep: string, message: string][];
@@ -60,7 +58,7 @@ export class Supervisor {
   }
 
   /** Starts the sweeps that were running when the service last stopped, once nobody else is running them. */
-  async carryOn(): Promise<void> {
+  async resumeSubmitted(): Promise<void> {
     const submitted = stored.submittedRevisions(this.store);
     const latest = submitted.length > 0 ? stored.latestHeads(this.store) : [];
     for (const id of submitted) {
@@ -125,7 +123,7 @@ export class Supervisor {
     this.faults.delete(sweep);
   }
 
-  async describe(): Promise<Supervision> {
+  async describe(): Promise<SupervisorState> {
     const sweeps = { running: [...this.runs.keys()], faults: [...this.faults] };
     try {
       return { ...sweeps, workers: await this.broker.workers() };

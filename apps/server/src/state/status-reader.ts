@@ -1,10 +1,10 @@
 import type { SweepStatus } from "@sweeplab/library";
-import type { Glance, Lookout } from "@sweeplab/library/service";
 import pLimit from "p-limit";
-import type { Costed } from "../processes/job-process.ts";
+import type { WithCpuTime } from "../processes/job-process.ts";
 import type { Fleet, Sweep } from "../schemas.ts";
 import { SharedResults } from "./shared-results.ts";
-import type { SupervisorLink } from "./supervisor-link.ts";
+import type { SupervisorClient } from "./supervisor-client.ts";
+import type { SweepRecord, SweepRecords } from "./sweep-records.ts";
 
 const COUNTING_SHARE = 0.01;
 const COUNTS_KEPT = 10_000;
@@ -13,34 +13,34 @@ const COUNTS_KEPT = 10_000;
 const COUNTS_AT_ONCE = 2;
 
 /** The state of every sweep and worker. It answers from what runs have recorded, and has trials counted elsewhere. */
-export class Board {
+export class StatusReader {
   private readonly counts = new SharedResults<SweepStatus[]>(COUNTING_SHARE, COUNTS_KEPT);
-  private readonly inTurn = pLimit(COUNTS_AT_ONCE);
+  private readonly limited = pLimit(COUNTS_AT_ONCE);
 
   constructor(
-    private readonly lookout: Lookout,
-    private readonly supervisor: SupervisorLink,
-    private readonly count: (reference: string) => Promise<Costed<SweepStatus[]>>,
+    private readonly records: SweepRecords,
+    private readonly supervisor: SupervisorClient,
+    private readonly count: (reference: string) => Promise<WithCpuTime<SweepStatus[]>>,
   ) {}
 
   /** Newest first. */
   sweeps(): Promise<Sweep[]> {
-    return Promise.all(this.lookout.all().map((glance) => this.describe(glance)));
+    return Promise.all(this.records.all().map((record) => this.describe(record)));
   }
 
   async sweep(reference: string): Promise<Sweep> {
-    return this.describe(this.lookout.one(reference));
+    return this.describe(this.records.one(reference));
   }
 
   /** Everyone on the service's queue, and the workers of sweeps that commands are running. */
   fleet(): Omit<Fleet, "usesRedis"> {
     const { workers: present, trouble } = this.supervisor.latest;
-    const duties = this.lookout.all().flatMap(({ status }) => {
+    const assignments = this.records.all().flatMap(({ status }) => {
       return status.workers.filter(({ connected }) => connected).map((worker) => ({ ...worker, sweep: status.name }));
     });
-    const known = new Map([...present, ...duties].map((worker) => [worker.name, worker]));
+    const known = new Map([...present, ...assignments].map((worker) => [worker.name, worker]));
     const workers = [...known.values()].map(({ name, host, cores, version }) => {
-      const own = duties.filter((duty) => duty.name === name);
+      const own = assignments.filter((assignment) => assignment.name === name);
       return {
         ...{ name, host, cores, version },
         rate: own.reduce((sum, { rate }) => sum + rate, 0),
@@ -51,9 +51,9 @@ export class Board {
     return { workers: workers.sort((a, b) => a.name.localeCompare(b.name)), trouble };
   }
 
-  private async describe(glance: Glance): Promise<Sweep> {
-    const { objective, updatedAt } = glance;
-    const status = await this.counted(glance);
+  private async describe(record: SweepRecord): Promise<Sweep> {
+    const { objective, updatedAt } = record;
+    const status = await this.counted(record);
     const { running, faults } = this.supervisor.latest;
     const isRunning = status.state === "running";
     const runBy = isRunning ? (running.includes(status.name) ? "service" : "command") : null;
@@ -62,16 +62,16 @@ export class Board {
   }
 
   /** Only a sweep at rest ever waits for a count, and then once: after a crash, or to learn why trials failed. */
-  private async counted({ status, phase, isCurrent, wasExact }: Glance): Promise<SweepStatus> {
+  private async counted({ status, phase, isCurrent, wasExact }: SweepRecord): Promise<SweepStatus> {
     if (isCurrent && status.failed === 0) return status;
     const isRunning = status.state === "running";
-    const want = {
+    const request = {
       key: phase,
-      version: String(isRunning ? status.failed : this.lookout.newestAttempt()),
-      compute: () => this.inTurn(this.count, `${status.name}@${status.revision}`),
+      version: String(isRunning ? status.failed : this.records.newestAttempt()),
+      compute: () => this.limited(this.count, `${status.name}@${status.revision}`),
     };
     const mustWait = !isRunning && (!wasExact || status.failed > 0);
-    const [exact] = (mustWait ? await this.counts.get(want) : this.counts.peek(want))?.value ?? [];
+    const [exact] = (mustWait ? await this.counts.get(request) : this.counts.peek(request))?.value ?? [];
     if (!exact) return status;
     const { planned, done, failed } = isCurrent ? status : exact;
     return { ...status, planned, done, failed, failures: exact.failures };

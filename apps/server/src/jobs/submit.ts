@@ -1,11 +1,9 @@
 import { register, type SweepSource } from "@sweeplab/coordinator";
 import { hashData, SourceDocument, sweepJsonSchema } from "@sweeplab/core";
+import { catalog, draftOf, withStore } from "@sweeplab/library/internal";
 import { isRunning, latestRevision, lockSweep } from "@sweeplab/store";
 import { CODE_KINDS, custom } from "@sweeplab/user-solvers";
-import { catalog } from "../catalog.ts";
-import { withStore } from "../reading/open.ts";
-import { draftOf } from "../running/source.ts";
-import { codeRefusal, Refusal } from "./refusal.ts";
+import { codeRefusal, Refusal } from "../refusal.ts";
 
 export const sweepFileSchema = (): object => sweepJsonSchema(catalog.problems);
 

@@ -1,4 +1,4 @@
-import { glanceAt, type SweepStatus } from "@sweeplab/coordinator";
+import { recordedStatus, type SweepStatus } from "@sweeplab/coordinator";
 import {
   findRevision,
   isRunning,
@@ -11,10 +11,10 @@ import {
   type StoredRun,
   viewColumns,
 } from "@sweeplab/store";
-import { orMissing } from "./refusal.ts";
+import { orMissing } from "../refusal.ts";
 
 /** A sweep as its latest run recorded it. */
-export interface Glance {
+export interface SweepRecord {
   status: SweepStatus;
   objective: string;
   /** Milliseconds since the epoch. */
@@ -28,7 +28,7 @@ export interface Glance {
 }
 
 /** The reads that are quick however many trials are stored, and so are safe on a thread that answers requests. */
-export class Lookout {
+export class SweepRecords {
   private readonly store: Store;
 
   constructor(db: string) {
@@ -36,16 +36,16 @@ export class Lookout {
   }
 
   /** Newest first. */
-  all(): Glance[] {
+  all(): SweepRecord[] {
     const runs = latestRuns(this.store);
-    return latestHeads(this.store).map((head) => this.glance(head, runs.get(head.id), true));
+    return latestHeads(this.store).map((head) => this.record(head, runs.get(head.id), true));
   }
 
   /** NAME or NAME@REVISION. */
-  one(reference: string): Glance {
+  one(reference: string): SweepRecord {
     const [latest] = latestHeads(this.store, reference.split("@")[0]);
     const head = latest?.sweep === reference ? latest : orMissing(() => findRevision(this.store, reference));
-    return this.glance(head, latestRun(this.store, head.id), head.id === latest?.id);
+    return this.record(head, latestRun(this.store, head.id), head.id === latest?.id);
   }
 
   /** Tells this database from one that had its path before. */
@@ -65,13 +65,13 @@ export class Lookout {
     this.store.close();
   }
 
-  private glance(head: RevisionHead, seen: StoredRun | undefined, isLatest: boolean): Glance {
+  private record(head: RevisionHead, seen: StoredRun | undefined, isLatest: boolean): SweepRecord {
     const { store } = this;
     const mayBeLive = isLatest && (seen?.state ?? "running") === "running";
     const isLive = mayBeLive && isRunning(store, head.sweep);
     // A run records its end before it lets go of the lock, and may have done both since the first look.
     const run = mayBeLive && !isLive ? latestRun(store, head.id) : seen;
-    const { status, isCurrent } = glanceAt(store, head, run, isLive);
+    const { status, isCurrent } = recordedStatus(store, head, run, isLive);
     return {
       status,
       isCurrent,

@@ -1,4 +1,5 @@
 import { InputError, suggest, type Timeline } from "@sweeplab/core";
+import { problemNamed, type ReadOptions, solutionOf, withStore } from "@sweeplab/library/internal";
 import {
   findRevision,
   findTrial,
@@ -7,10 +8,7 @@ import {
   resultPage,
   revisionById,
 } from "@sweeplab/store";
-import { problemNamed } from "../catalog.ts";
-import { type ReadOptions, withStore } from "../reading/open.ts";
-import { solutionOf } from "../replay.ts";
-import { orMissing } from "./refusal.ts";
+import { orMissing } from "../refusal.ts";
 
 /** A row of the `results` view, with its JSON columns parsed. */
 export type ResultRow = Record<string, unknown>;

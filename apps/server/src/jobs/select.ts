@@ -1,6 +1,6 @@
 import { InputError } from "@sweeplab/core";
+import { type ReadOptions, withStore } from "@sweeplab/library/internal";
 import { type Rows, runQuery } from "@sweeplab/store";
-import { type ReadOptions, withStore } from "../reading/open.ts";
 
 /** SQLite's comments, of which the last may be left open. */
 const COMMENTS = /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;

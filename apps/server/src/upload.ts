@@ -1,8 +1,8 @@
 import { basename, posix } from "node:path";
 import type { SweepSource } from "@sweeplab/coordinator";
 import { type Files, InputError } from "@sweeplab/core";
+import { draftOf, sourceOf } from "@sweeplab/library/internal";
 import picomatch from "picomatch";
-import { draftOf, sourceOf } from "../running/source.ts";
 
 /** A sweep with all that it needs from its author's disk. */
 export interface Upload {

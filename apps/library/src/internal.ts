@@ -1,0 +1,9 @@
+// What apps/server needs beyond the public API. The published package does not export it.
+export { catalog, problemNamed } from "./catalog.ts";
+export { DEFAULT_DATABASE, defaultCores } from "./defaults.ts";
+export { type ReadOptions, withStore } from "./reading/open.ts";
+export { solutionOf } from "./replay.ts";
+export { checkSomeoneWorks, openBroker } from "./running/broker.ts";
+export { bytesOf, createWorker } from "./running/local-worker.ts";
+export { runRevision } from "./running/run.ts";
+export { draftOf, sourceOf } from "./running/source.ts";
