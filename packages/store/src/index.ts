@@ -1,6 +1,7 @@
 export * from "./attempt-reader.ts";
 export * from "./exports.ts";
 export * from "./failures.ts";
+export * from "./file/recognise.ts";
 export * from "./instances.ts";
 export * from "./measurements.ts";
 export * from "./query.ts";

@@ -1,0 +1,10 @@
+import { basename, dirname, join } from "node:path";
+
+/** SQLite's write-ahead log, which holds commits until a checkpoint copies them into the main file. */
+export const logOf = (database: string): string => `${database}-wal`;
+
+/** The log's index, which connections share as memory. SQLite rebuilds it from the log. */
+export const logIndexOf = (database: string): string => `${database}-shm`;
+
+/** Holds the locks and leases. */
+export const lockFolderOf = (database: string): string => join(dirname(database), `.${basename(database)}.locks`);
