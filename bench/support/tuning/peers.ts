@@ -97,7 +97,7 @@ function retyped({ space }: Scenario, params: Params): Params {
     .map((dimension) => {
       const text = String(params[dimension.name]);
       const value =
-        dimension.type === "range"
+        dimension.type !== "choice"
           ? Number(text)
           : dimension.choices.find((choice) => [String(choice), String(choice).toUpperCase()].includes(text));
       return [dimension.name, value];

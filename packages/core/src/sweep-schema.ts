@@ -3,7 +3,7 @@ import { writtenBudgetSchema } from "./budget.ts";
 import { writtenObjectiveSchema } from "./objective.ts";
 import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, MAX_SEEDS } from "./plan.ts";
 import type { Problem } from "./problem.ts";
-import { writtenParamsSchema } from "./space/index.ts";
+import { writtenParamsSchema, writtenStartsSchema } from "./space/index.ts";
 
 /** Node's timers cannot wait longer than 2^31 ms, which is a little under 25 days. */
 const MAX_TIMEOUT_SECONDS = 2_000_000;
@@ -31,6 +31,7 @@ const entrySchema = z.strictObject({
     .transform((params) => params ?? undefined)
     .optional(),
   forbid: z.array(z.string()).optional().describe('Combinations to leave out, such as "a > b"'),
+  start: writtenStartsSchema.optional().describe("Configurations that run first; the rest of each is the default"),
   files: z
     .array(z.string().min(1))
     .optional()

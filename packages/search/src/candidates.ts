@@ -1,8 +1,8 @@
 import {
+  canonicalJson,
   gridPoints,
   gridSize,
   type Params,
-  positionOf,
   type Random,
   type Space,
   SpaceRules,
@@ -22,14 +22,11 @@ const MAX_DRAWS = 2000;
 /** Turns points into allowed configurations, and hands each out once. */
 export class Candidates {
   private readonly rules: SpaceRules;
-  /** The parameters that conditions read. */
-  private readonly parents: Set<string>;
   private readonly taken = new Set<string>();
   private readonly walk: Iterator<Params> | undefined;
 
   constructor(readonly space: Space) {
     this.rules = new SpaceRules(space);
-    this.parents = new Set(this.rules.conditions.flatMap((condition) => condition?.names ?? []));
     this.walk = gridSize(space) <= MAX_WALKED ? gridPoints(space)[Symbol.iterator]() : undefined;
   }
 
@@ -67,23 +64,20 @@ export class Candidates {
 
   /** `point` with NaN in the dimensions that its other positions make inactive. */
   masked(point: Float64Array): Float64Array {
-    if (this.parents.size === 0) return point;
+    if (this.rules.parents.size === 0) return point;
     const params: Params = {};
     return point.map((position, axis) => {
-      if (!this.rules.isActive(axis, params)) return Number.NaN;
-      const dimension = this.space.dimensions[axis]!;
-      if (this.parents.has(dimension.name)) params[dimension.name] = valueAt(dimension, position);
+      const dimension = this.rules.isActive(axis, params) && this.rules.resolve(axis, params);
+      if (!dimension) return Number.NaN;
+      if (this.rules.parents.has(dimension.name)) params[dimension.name] = valueAt(dimension, position);
       return position;
     });
   }
 
   private take(params: Params | undefined): Candidate | undefined {
-    const key = JSON.stringify(params);
+    const key = canonicalJson(params);
     if (!params || this.taken.has(key)) return undefined;
     this.taken.add(key);
-    const point = Float64Array.from(this.space.dimensions, (dimension) =>
-      Object.hasOwn(params, dimension.name) ? positionOf(dimension, params[dimension.name]!) : Number.NaN,
-    );
-    return { params, point };
+    return { params, point: this.rules.pointOf(params) };
   }
 }

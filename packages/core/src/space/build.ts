@@ -1,16 +1,18 @@
 import { InputError, quote, suggest, within } from "../errors.ts";
-import { type Parameter, type Parameters, parameterNamed } from "../parameters.ts";
+import { type Parameter, type Parameters, type ParameterValue, type Params, parameterNamed } from "../parameters.ts";
 import { Random } from "../random.ts";
-import { parseCondition } from "./condition.ts";
-import { type Dimension, valueAt } from "./dimension.ts";
+import { parseCondition, parseFormula } from "./condition.ts";
+import { type Dimension, type ResolvedDimension, valueAt } from "./dimension.ts";
 import { gridPoints, gridSize } from "./grid.ts";
 import { readDimension, type SpaceMode } from "./read-dimension.ts";
 import { type Space, SpaceRules } from "./space.ts";
+import { readStarts } from "./starts.ts";
 import type { WrittenParameter, WrittenParams } from "./written.ts";
 
 export interface SpaceEntry {
   params?: WrittenParams;
   forbid?: readonly string[];
+  start?: readonly Params[];
 }
 
 /** How many configurations are examined in looking for one that is not forbidden. */
@@ -27,11 +29,23 @@ export function buildSpace(entry: SpaceEntry, declared: Parameters | undefined, 
   );
   const names = Object.keys(written);
   const forbid = [...(entry.forbid ?? [])];
-  for (const [index, rule] of forbid.entries()) within(["forbid", index], () => namesReadBy(rule, names));
-  const space = { dimensions: parentsFirst(dimensions), forbid };
-  if (mode === "sampled") return withAllowedDefault(space, written);
-  if (gridSize(space) <= MAX_ATTEMPTS && gridPoints(space)[Symbol.iterator]().next().done) throw allForbidden();
-  return space;
+  for (const [index, rule] of forbid.entries())
+    within(["forbid", index], () => namesReadBy(rule, parseCondition, names));
+  const bare = { dimensions: parentsFirst(dimensions), forbid: [...forbid, ...exclusiveLimits(dimensions, declared)] };
+  const space = mode === "sampled" ? withAllowedDefault(bare, written) : bare;
+  if (mode === "grid" && gridSize(space) <= MAX_ATTEMPTS && gridPoints(space)[Symbol.iterator]().next().done) {
+    throw noneAllowed(space);
+  }
+  const starts = within(["start"], () => readStarts(entry.start ?? [], space, declared, mode));
+  return starts.length === 0 ? space : { ...space, starts };
+}
+
+/** Rules that keep dependent ranges above their declared limits, since an end cannot be exclusive. */
+function exclusiveLimits(dimensions: readonly Dimension[], declared: Parameters | undefined): string[] {
+  return dimensions.flatMap(({ name, type }) => {
+    const parameter = type === "dependent" ? declared?.[name] : undefined;
+    return parameter && "above" in parameter ? [`${name} <= ${parameter.above}`] : [];
+  });
 }
 
 type Written = Record<string, WrittenParameter>;
@@ -57,35 +71,40 @@ function tuned(parameter: Parameter): WrittenParameter {
   return parameter.type === "choice" ? [...parameter.choices] : parameter.tune;
 }
 
-function namesReadBy(condition: string, known: readonly string[]): string[] {
-  const { names } = parseCondition(condition);
+function namesReadBy(text: string, parse: (text: string) => { names: string[] }, known: readonly string[]): string[] {
+  const { names } = parse(text);
   const unknown = names.find((name) => !known.includes(name));
   if (unknown === undefined) return names;
   const advice = `${suggest(unknown, known)} (text needs quotes: '${unknown}')`;
-  throw new InputError(`${quote(condition)} reads "${unknown}", which is no parameter; ${advice}`);
+  throw new InputError(`${quote(text)} reads "${unknown}", which is no parameter; ${advice}`);
 }
 
-/** The written order, except that a parameter comes after those that its condition reads. */
+/** The written order, except that a parameter comes after those that its condition and its ends read. */
 function parentsFirst(dimensions: readonly Dimension[]): Dimension[] {
   const names = dimensions.map(({ name }) => name);
   const placed = new Set<Dimension>();
   const place = (dimension: Dimension, children: readonly string[]): void => {
     const { name, when } = dimension;
     if (placed.has(dimension)) return;
-    const path = ["params", name, "when"];
-    if (children.includes(name)) {
-      const circle = [...children.slice(children.indexOf(name)), name].join(" → ");
-      throw new InputError(`conditions depend on each other (${circle}); remove one of them`, path);
+    const ends = dimension.type === "dependent" ? { min: dimension.min, max: dimension.max } : {};
+    for (const [key, text] of Object.entries({ when, ...ends })) {
+      if (typeof text !== "string") continue;
+      const path = ["params", name, key];
+      const [kind, parse] = key === "when" ? ["conditions", parseCondition] : ["ranges", parseFormula];
+      if (children.includes(name)) {
+        const circle = [...children.slice(children.indexOf(name)), name].join(" → ");
+        throw new InputError(`${kind} depend on each other (${circle}); remove one of them`, path);
+      }
+      const parents = within(path, () => namesReadBy(text, parse, names));
+      for (const parent of parents) place(dimensions[names.indexOf(parent)]!, [...children, name]);
     }
-    const parents = when === undefined ? [] : within(path, () => namesReadBy(when, names));
-    for (const parent of parents) place(dimensions[names.indexOf(parent)]!, [...children, name]);
     placed.add(dimension);
   };
   for (const dimension of dimensions) place(dimension, []);
   return [...placed];
 }
 
-/** Where `forbid` excludes the default configuration, moves the defaults that the user did not choose. */
+/** Where `forbid` or an empty range excludes the default configuration, moves the defaults that the user did not choose. */
 function withAllowedDefault(space: Space, written: Written): Space {
   const rules = new SpaceRules(space);
   if (rules.assemble((dimension) => dimension.default)) return space;
@@ -94,14 +113,28 @@ function withAllowedDefault(space: Space, written: Written): Space {
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     // Early attempts move few parameters, so the result stays near the solver's own defaults.
     const moves = (dimension: Dimension): boolean => !isChosen(dimension) && random.float() < attempt / 100;
-    const dimensions = space.dimensions.map((dimension) =>
-      moves(dimension) ? { ...dimension, default: valueAt(dimension, random.float()) } : dimension,
+    const positions = space.dimensions.map((dimension) => (moves(dimension) ? random.float() : undefined));
+    const pick = (dimension: ResolvedDimension, index: number): ParameterValue =>
+      positions[index] === undefined ? dimension.default : valueAt(dimension, positions[index]);
+    const params = rules.assemble(pick);
+    if (!params) continue;
+    const dimensions = space.dimensions.map((dimension, index) =>
+      dimension.type === "dependent"
+        ? { ...dimension, default: params[dimension.name] }
+        : { ...dimension, default: pick(dimension, index) },
     );
-    if (rules.assemble((_, index) => dimensions[index]!.default)) return { ...space, dimensions };
+    return { ...space, dimensions };
   }
-  if (!space.dimensions.some(isChosen)) throw allForbidden();
+  if (!space.dimensions.some(isChosen) || space.forbid.length === 0) throw noneAllowed(space);
   throw new InputError("these rules forbid the default configuration; change a default or a rule", ["forbid"]);
 }
 
-const allForbidden = (): InputError =>
-  new InputError("these rules forbid every configuration tried; a rule names what must not run", ["forbid"]);
+function noneAllowed({ dimensions, forbid }: Space): InputError {
+  const dependent = dimensions.filter(({ type }) => type === "dependent").map(({ name }) => name);
+  if (dependent.length === 0) {
+    return new InputError("these rules forbid every configuration tried; a rule names what must not run", ["forbid"]);
+  }
+  const cause = `the range of ${dependent.join(" or ")} is empty${forbid.length > 0 ? ", or a rule forbids it" : ""}`;
+  const advice = "check that min and max give numbers, with min the lower, also at the defaults";
+  return new InputError(`in every configuration tried, ${cause}; ${advice}`, ["params", dependent[0]!]);
+}

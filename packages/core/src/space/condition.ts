@@ -23,16 +23,32 @@ for (const [operator, { precedence }] of Object.entries(BINARY))
   jsep.addBinaryOp(operator, precedence, operator === "^");
 for (const operator of MEMBERSHIP) jsep.addBinaryOp(operator, BINARY["%%"]!.precedence);
 
-/** Reads `text` into a tree of known operators and functions. Nothing in it is ever run as code. */
 export function parseCondition(text: string): Condition {
-  if (text.length > MAX_LENGTH) throw new InputError(`a condition has at most ${MAX_LENGTH} characters; split it`);
+  const { names, term } = parse(text, "condition", "mode == 'tree' && depth > 2");
+  return { names, holds: (params) => truthOf(term(params)) === true };
+}
+
+/** A parsed bound of a range. */
+export interface Formula {
+  names: string[];
+  /** NaN when it gives no number. */
+  valueFor(params: Params): number;
+}
+
+export function parseFormula(text: string): Formula {
+  const { names, term } = parse(text, "formula", "2 * depth + 1, or a plain number");
+  return { names, valueFor: (params) => Number(term(params) ?? Number.NaN) };
+}
+
+/** Reads `text` into a tree of known operators and functions. Nothing in it is ever run as code. */
+function parse(text: string, kind: string, example: string): { names: string[]; term: Term } {
+  if (text.length > MAX_LENGTH) throw new InputError(`a ${kind} has at most ${MAX_LENGTH} characters; split it`);
   const names = new Set<string>();
   try {
     const term = compile(jsep(text), names);
-    return { names: [...names], holds: (params) => truthOf(term(params)) === true };
+    return { names: [...names], term };
   } catch (error) {
-    const example = "write a condition like mode == 'tree' && depth > 2";
-    throw new InputError(`cannot read ${quote(text)}: ${messageOf(error)}; ${example}`);
+    throw new InputError(`cannot read ${quote(text)}: ${messageOf(error)}; write a ${kind} like ${example}`);
   }
 }
 

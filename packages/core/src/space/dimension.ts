@@ -19,7 +19,29 @@ export interface Range {
 /** The values that one parameter can take. */
 export type Domain = Choices | Range;
 
-export type Dimension = Domain & { name: string; default: ParameterValue; when?: string };
+/** Which values between its ends a range takes. */
+export interface Spacing {
+  integer: boolean;
+  log: boolean;
+  step?: number;
+  points?: number;
+  digits?: number;
+}
+
+/** A range with an end that is a formula of other parameters. `SpaceRules` gives its domain in a configuration. */
+export interface DependentRange extends Spacing {
+  type: "dependent";
+  min: number | string;
+  max: number | string;
+}
+
+/** A parameter whose values are known. */
+export type ResolvedDimension = Domain & { name: string; default: ParameterValue; when?: string };
+
+/** Its default is the value nearest to `default` in the range of the moment, or else that range's middle. */
+export type DependentDimension = DependentRange & { name: string; default?: ParameterValue; when?: string };
+
+export type Dimension = ResolvedDimension | DependentDimension;
 
 /** A continuous value is given to about a millionth of its range: finer digits only clutter a pasted winner. */
 const RANGE_DIGITS = 6;
@@ -28,8 +50,9 @@ const MAX_DIGITS = 12;
 /** Hides the last bits, in which hosts' math functions may differ. */
 export const roundComputed = (value: number): number => Number(value.toPrecision(MAX_DIGITS));
 
-/** How many values there are; Infinity in a continuous range. */
-export function levelCount(domain: Domain): number {
+/** How many values there are; Infinity in a continuous range, and in one whose ends are not known yet. */
+export function levelCount(domain: Domain | DependentRange): number {
+  if (domain.type === "dependent") return Infinity;
   if (domain.type === "choice") return domain.choices.length;
   return domain.step === undefined ? Infinity : Math.round((domain.max - domain.min) / domain.step) + 1;
 }
@@ -75,10 +98,17 @@ export function positionOf(domain: Domain, value: ParameterValue): number {
 }
 
 /** How far the next value lies from `position`; 0 in a continuous range. */
-export function gapAt(domain: Domain, position: number): number {
-  if (domain.type === "choice" || !domain.log || domain.step === undefined) return 1 / levelCount(domain);
+export function gapAt(domain: Domain | DependentRange, position: number): number {
+  if (domain.type !== "range" || !domain.log || domain.step === undefined) return 1 / levelCount(domain);
   const [low, high] = scaledEnds(domain);
   return Math.log1p(domain.step / Math.exp(low + position * (high - low))) / (high - low);
+}
+
+/** Whether `value` is one of the domain's. */
+export function includes(domain: Domain, value: ParameterValue): boolean {
+  if (domain.type === "choice") return domain.choices.includes(value);
+  if (typeof value !== "number" || value < domain.min || value > domain.max) return false;
+  return domain.step === undefined || levelValue(domain, Math.round((value - domain.min) / domain.step)) === value;
 }
 
 /** Half a step beyond each end gives the end values their full share of positions. */

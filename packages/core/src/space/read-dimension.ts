@@ -1,21 +1,11 @@
-import { InputError, quote, suggest } from "../errors.ts";
-import { checkParameter, type Parameter, type ParameterValue } from "../parameters.ts";
-import {
-  type Choices,
-  clamp,
-  type Dimension,
-  type Domain,
-  positionOf,
-  roundComputed,
-  stepFrom,
-  valueAt,
-} from "./dimension.ts";
+import { InputError, quote, suggest, within } from "../errors.ts";
+import { checkParameter, type Parameter } from "../parameters.ts";
+import { parseFormula } from "./condition.ts";
+import type { DependentRange, Dimension, Domain } from "./dimension.ts";
+import { choicesOf, isTooFine, nearestTo, rangeOf } from "./domains.ts";
 import type { WrittenChoices, WrittenParameter, WrittenRange } from "./written.ts";
 
 export type SpaceMode = "grid" | "sampled";
-
-/** Below this share of a range's ends, neighbouring steps are the same floating-point number. */
-const FINEST_STEP = 1e-15;
 
 /** One parameter as written, checked against its declaration if it has one. Errors carry a path within `params`. */
 export function readDimension(
@@ -24,56 +14,67 @@ export function readDimension(
   declared: Parameter | undefined,
   mode: SpaceMode,
 ): Dimension {
-  const full = typeof written === "object" && !Array.isArray(written) ? written : { choices: [written].flat() };
-  const domain = "choices" in full ? readChoices(full) : readRange(name, full, declared, mode);
+  const listed = typeof written === "object" && !Array.isArray(written) ? written : { choices: [written].flat() };
+  const full = "choices" in listed ? listed : withConstantsComputed(name, listed);
+  const domain = "choices" in full ? choicesOf(full.choices, full.ordered) : readRange(name, full, declared, mode);
   if (declared) {
-    const ends = domain.type === "choice" ? domain.choices : [domain.min, domain.max];
+    const ends = domain.type === "choice" ? domain.choices : domain.type === "range" ? [domain.min, domain.max] : [];
     for (const value of [...ends, full.default ?? []].flat()) checkParameter({ [name]: declared }, name, value);
   }
   checkDefault(name, full);
-  const dimension = { name, ...domain, default: full.default ?? nearestTo(domain, declared?.default) };
+  const dimension: Dimension =
+    domain.type === "dependent"
+      ? { name, ...domain, default: full.default ?? declared?.default }
+      : { name, ...domain, default: full.default ?? nearestTo(domain, declared?.default) };
   return full.when === undefined ? dimension : { ...dimension, when: full.when };
 }
 
-function readChoices({ choices, ordered }: WrittenChoices): Choices {
-  const distinct = [...new Set(choices)];
-  if (ordered !== undefined) return { type: "choice", choices: distinct, ordered };
-  // Numbers are neighbours by size only when they are listed that way.
-  const rises = distinct.every((value, index) => typeof value === "number" && !(value < Number(distinct[index - 1])));
-  const falls = distinct.every((value, index) => typeof value === "number" && !(value > Number(distinct[index - 1])));
-  return { type: "choice", choices: distinct, ordered: rises || falls };
+/** A formula that reads no parameter, such as 2^10, is its number. */
+function withConstantsComputed(name: string, range: WrittenRange): WrittenRange {
+  const end = (key: "min" | "max"): number | string => {
+    const written = range[key];
+    if (typeof written === "number") return written;
+    const formula = within([name, key], () => parseFormula(written));
+    if (formula.names.length > 0) return written;
+    const value = formula.valueFor({});
+    if (!Number.isFinite(value)) throw new InputError(`${quote(written)} gives no number; correct it`, [name, key]);
+    return value;
+  };
+  return { ...range, min: end("min"), max: end("max") };
 }
 
-function readRange(name: string, range: WrittenRange, declared: Parameter | undefined, mode: SpaceMode): Domain {
-  const { min, max, step, points, log = false } = range;
-  const isInteger = (range.type ?? declared?.type) === "integer";
-  checkRange(name, range, declared, isInteger);
-  if (min === max) return readChoices({ choices: [min] });
-  if (points !== undefined) return readChoices({ choices: spread(range, points, isInteger ? 0 : range.digits) });
-  if (step === undefined && mode === "grid") {
+function readRange(
+  name: string,
+  range: WrittenRange,
+  declared: Parameter | undefined,
+  mode: SpaceMode,
+): Domain | DependentRange {
+  const { min, max, step, points, digits, log = false } = range;
+  const integer = (range.type ?? declared?.type) === "integer";
+  checkRange(name, range, declared, integer);
+  if (mode === "grid" && min !== max && step === undefined && points === undefined) {
     const advice = "add step or points, or sample it with search: { strategy: race, trials: 1000 }";
     throw new InputError(`a grid cannot cover every value from ${min} to ${max}; ${advice}`, [name]);
   }
-  const rounding = range.digits === undefined ? undefined : Number(`1e-${range.digits}`);
-  const spacing = step ?? (isInteger ? 1 : rounding);
-  const isTooFine = spacing !== undefined && spacing < FINEST_STEP * Math.max(Math.abs(min), Math.abs(max));
-  if (isTooFine && (step !== undefined || isInteger)) {
-    throw new InputError(`steps of ${spacing} are too fine to count from ${min} to ${max}; use a larger step`, [name]);
+  const spacing = { integer, log, step, points, digits };
+  if (typeof min === "string" || typeof max === "string") {
+    const limits = declared?.type === "choice" ? undefined : declared;
+    const [lowest, highest] = [limited("max", min, limits?.min), limited("min", max, limits?.max)];
+    return { type: "dependent", min: lowest, max: highest, ...spacing };
   }
-  if (spacing === undefined || isTooFine) return { type: "range", min, max, log };
-
-  const first = step === undefined ? stepFrom(0, spacing, -wholeSteps(0, spacing, -min)) : min;
-  const last = stepFrom(first, spacing, wholeSteps(first, spacing, max));
-  if (last < first) {
-    throw new InputError(`no value from ${min} to ${max} has ${range.digits} decimals; raise digits`, [name, "digits"]);
+  const gap = step ?? (integer && points === undefined ? 1 : undefined);
+  if (gap !== undefined && min !== max && isTooFine(gap, min, max)) {
+    throw new InputError(`steps of ${gap} are too fine to count from ${min} to ${max}; use a larger step`, [name]);
   }
-  return { type: "range", min: first, max: last, log, step: spacing };
+  const domain = rangeOf(min, max, spacing);
+  if (domain) return domain;
+  throw new InputError(`no value from ${min} to ${max} has ${digits} decimals; raise digits`, [name, "digits"]);
 }
 
-/** The most steps from `start` that do not pass `end`. */
-function wholeSteps(start: number, step: number, end: number): number {
-  const nearest = Math.round((end - start) / step);
-  return stepFrom(start, step, nearest) > end ? nearest - 1 : nearest;
+/** An end that stays within a limit that the solver declares. */
+function limited(pick: "min" | "max", end: number | string, limit: number | undefined): number | string {
+  if (limit === undefined) return end;
+  return typeof end === "number" ? Math[pick](end, limit) : `${pick}(${end}, ${limit})`;
 }
 
 function checkRange(name: string, range: WrittenRange, declared: Parameter | undefined, isInteger: boolean): void {
@@ -84,29 +85,21 @@ function checkRange(name: string, range: WrittenRange, declared: Parameter | und
     throw new InputError(`${name} takes no range; list some of: ${declared.choices.join(", ")}`, [name]);
   }
   if (declared?.type === "integer" && !isInteger) refuse("type", `${name} takes whole numbers; leave type out`);
-  if (range.max < range.min) refuse("max", `max cannot be below min, which is ${range.min}`);
-  if (!Number.isFinite(range.max - range.min)) refuse("max", "the range is too wide to compute with; narrow it");
-  if (range.log && range.min <= 0) refuse("min", "a log scale needs a min above 0");
+  const { min, max } = range;
+  if (typeof min === "number" && typeof max === "number") {
+    if (max < min) refuse("max", `max cannot be below min, which is ${min}`);
+    if (!Number.isFinite(max - min)) refuse("max", "the range is too wide to compute with; narrow it");
+  }
+  if (range.log && typeof min === "number" && min <= 0) refuse("min", "a log scale needs a min above 0");
   if (range.step !== undefined) {
     if (range.points !== undefined) refuse("points", "give step or points, not both");
     if (range.log) refuse("step", "a log scale has no fixed step; give points instead");
     if (range.digits !== undefined) refuse("digits", "step already fixes the decimals; leave digits out");
   }
   for (const key of ["min", "max", "step", "default"] as const) {
-    if (isInteger && !Number.isInteger(range[key] ?? 0)) refuse(key, `${name} takes whole numbers`);
+    if (isInteger && typeof range[key] === "number" && !Number.isInteger(range[key]))
+      refuse(key, `${name} takes whole numbers`);
   }
-}
-
-function spread({ min, max, log }: WrittenRange, points: number, digits: number | undefined): number[] {
-  return Array.from({ length: points }, (_, index) => {
-    const rest = points - 1 - index;
-    const between = (low: number, high: number): number => (low * rest + high * index) / (points - 1);
-    const value = log ? Math.exp(between(Math.log(min), Math.log(max))) : between(min, max);
-    // What should be 0 can come out as 1e-17, which significant digits would keep.
-    const isZero = !log && Math.abs(value) < FINEST_STEP * (max - min);
-    const computed = index === 0 ? min : rest === 0 ? max : isZero ? 0 : roundComputed(value);
-    return clamp(digits === undefined ? computed : Number(computed.toFixed(digits)) + 0, min, max);
-  });
 }
 
 function checkDefault(name: string, written: WrittenChoices | WrittenRange): void {
@@ -117,20 +110,7 @@ function checkDefault(name: string, written: WrittenChoices | WrittenRange): voi
     const advice = suggest(String(value), written.choices.map(String));
     throw new InputError(`received ${quote(value)}, which is not among the choices; ${advice}`, [name, "default"]);
   }
-  if (clamp(Number(value), written.min, written.max) !== value) {
+  if (Number(value) < Number(written.min) || Number(value) > Number(written.max)) {
     throw new InputError(`received ${value}; give a value from ${written.min} to ${written.max}`, [name, "default"]);
   }
-}
-
-/** The solver's own default if the domain allows it, or else the nearest value; without one, the middle or first. */
-function nearestTo(domain: Domain, wanted: ParameterValue | undefined): ParameterValue {
-  if (domain.type === "range") {
-    if (wanted === undefined) return valueAt(domain, 0.5);
-    const inside = clamp(Number(wanted), domain.min, domain.max);
-    return domain.step === undefined ? inside : valueAt(domain, positionOf(domain, inside));
-  }
-  if (wanted !== undefined && domain.choices.includes(wanted)) return wanted;
-  if (typeof wanted !== "number") return valueAt(domain, domain.ordered ? 0.5 : 0);
-  const distance = (value: ParameterValue): number => Math.abs(Number(value) - wanted);
-  return domain.choices.reduce((best, value) => (distance(value) < distance(best) ? value : best));
 }

@@ -5,9 +5,11 @@ const MAX_POINTS = 100_000;
 
 const when = z.string().min(1).optional().describe("The parameter is used only where this holds: mode == 'tree'");
 
+const bound = z.union([z.number(), z.string().min(1)]);
+
 const writtenRangeSchema = z.strictObject({
-  min: z.number().describe("The lowest value"),
-  max: z.number().describe("The highest value, inclusive"),
+  min: bound.describe("The lowest value: a number, or a formula of other parameters"),
+  max: bound.describe("The highest value, inclusive: a number, or a formula such as a + 5"),
   type: z.enum(["integer", "real"]).optional().describe("Default: what the solver declares, or else real"),
   step: z.number().positive().optional().describe("Take only min, min + step, and so on"),
   points: z.int().min(2).max(MAX_POINTS).optional().describe("Take only this many evenly spaced values"),
@@ -40,3 +42,6 @@ export const writtenParamsSchema = z.union([
   z.record(z.string(), writtenParameterSchema),
 ]);
 export type WrittenParams = z.infer<typeof writtenParamsSchema>;
+
+/** A solver entry's `start:`. */
+export const writtenStartsSchema = z.array(z.record(z.string(), parameterValueSchema));
