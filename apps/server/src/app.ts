@@ -1,5 +1,3 @@
-import { fileURLToPath } from "node:url";
-import { serveStatic } from "@hono/node-server/serve-static";
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import { InputError, ServiceError, VERSION } from "@sweeplab/core";
 import type { MiddlewareHandler } from "hono";
@@ -10,14 +8,13 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { VERSION_HEADER } from "./client.ts";
 import { sweepFileSchema } from "./jobs/submit.ts";
 import { Refusal, type RefusalReason } from "./refusal.ts";
+import { dashboardFiles } from "./routes/dashboard.ts";
 import { router } from "./routes/describe.ts";
 import { queryRoutes } from "./routes/queries.ts";
 import { resultRoutes } from "./routes/results.ts";
 import { submittingRoutes } from "./routes/submitting.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
 import type { Service } from "./state/service.ts";
-
-const DASHBOARD = fileURLToPath(new URL("./dashboard", import.meta.url));
 
 const STATUSES: Record<RefusalReason, ContentfulStatusCode> = {
   forbidden: 403,
@@ -83,7 +80,7 @@ export function createApp(service: Service, token: string, log: (line: string) =
   });
 
   // The dashboard's files hold no data, and have to load before it can ask for the token.
-  app.get("*", withHeaders({ "Cache-Control": "no-cache" }), serveStatic({ root: DASHBOARD }));
+  app.get("*", withHeaders({ "Cache-Control": "no-cache" }), dashboardFiles);
 
   app.notFound((c) => c.json({ error: `there is no ${c.req.method} ${c.req.path}; see /api/openapi.json` }, 404));
   app.onError((error, c) => {

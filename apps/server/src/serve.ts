@@ -40,12 +40,20 @@ export async function serve(options: ServeOptions): Promise<RunningService> {
   const app = opening.then((service) => createApp(service, token, log));
   server.on(
     "request",
-    getRequestListener(async (request, env) => (await app).fetch(request, env)),
+    getRequestListener(async (request, env) => {
+      // The adapter makes the signal when it is first read, and it would miss a client that has left by then.
+      void request.signal;
+      return (await app).fetch(request, env);
+    }),
   );
   await app.catch((error: unknown) => {
     stopListening();
     throw error;
   });
+
+  // This process only reads, so an error that escapes from one request has harmed nothing that the others need.
+  const logBug = (error: unknown): void => log(`sweeplab has hit a bug: ${Object(error).stack ?? error}`);
+  process.on("uncaughtException", logBug);
 
   const { address, port: bound } = server.address() as AddressInfo;
   const reachable = address === "0.0.0.0" || address === "::" ? "localhost" : host;
@@ -55,6 +63,7 @@ export async function serve(options: ServeOptions): Promise<RunningService> {
     async close() {
       stopListening();
       await (await opening).close();
+      process.off("uncaughtException", logBug);
     },
   };
 }

@@ -1,10 +1,20 @@
 import { Worker as Thread } from "node:worker_threads";
-import workerpool from "workerpool";
-import type { Methods } from "./pool.ts";
+import { type Call, encodeError, type Methods, type Reply } from "./messages.ts";
 
 /** Makes this process one of a `ProcessPool`. It ends when it outgrows its memory or outlives the service. */
 export function answerCalls(methods: Methods): void {
   const [parent, memoryBytes] = process.argv.slice(2).map(Number);
   new Thread(new URL("./job-watchdog.js", import.meta.url), { workerData: { parent, memoryBytes } }).unref();
-  workerpool.worker(methods as Parameters<typeof workerpool.worker>[0]);
+  // Its log is the service's, which nobody may be reading any more.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const reply = (message: Reply): void => void process.send!(message);
+  process.on("message", async ({ name, args }: Call) => {
+    try {
+      reply({ value: await methods[name]!(...(args as never[])) });
+    } catch (error) {
+      reply({ error: encodeError(error) });
+    }
+  });
+  // Without the service, whatever this process has started has nobody to work for.
+  process.on("disconnect", () => process.kill(-process.pid, "SIGKILL"));
 }

@@ -21,7 +21,7 @@ export function queryRoutes({ pools, bodyFiles, records, options: { db } }: Serv
     },
     (c) => {
       const query = c.req.valid("json");
-      return bodyFiles.send(MEDIA_TYPES[query.format], (path) =>
+      return bodyFiles.send(c.req.raw, MEDIA_TYPES[query.format], (path) =>
         pools.queries.call("writeQueryResult", [query, { db, path }], c.req.raw.signal),
       );
     },

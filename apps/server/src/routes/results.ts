@@ -32,7 +32,10 @@ export function resultRoutes(service: Service): OpenAPIHono {
     },
     async (c) => {
       const sweep = existing(c.req.valid("param"));
-      return c.json(await pools.browsing.call("pageOfResults", [sweep, c.req.valid("query"), { db }]), 200);
+      return c.json(
+        await pools.browsing.call("pageOfResults", [sweep, c.req.valid("query"), { db }], c.req.raw.signal),
+        200,
+      );
     },
   );
 
@@ -45,7 +48,10 @@ export function resultRoutes(service: Service): OpenAPIHono {
       responses: answers(z.object({ text: z.string() }), "As it was written"),
     },
     async (c) =>
-      c.json({ text: await pools.browsing.call("definitionOf", [existing(c.req.valid("param")), { db }]) }, 200),
+      c.json(
+        { text: await pools.browsing.call("definitionOf", [existing(c.req.valid("param")), { db }], c.req.raw.signal) },
+        200,
+      ),
   );
 
   app.openapi(
@@ -58,7 +64,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
     },
     (c) => {
       const [sweep, query] = [existing(c.req.valid("param")), c.req.valid("query")];
-      return bodyFiles.send(MEDIA_TYPES[query.format], (path) =>
+      return bodyFiles.send(c.req.raw, MEDIA_TYPES[query.format], (path) =>
         pools.reports.call("writeReport", [sweep, query, { db, path }], c.req.raw.signal),
       );
     },
@@ -74,7 +80,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
     },
     (c) => {
       const [sweep, query] = [existing(c.req.valid("param")), c.req.valid("query")];
-      return bodyFiles.send(MEDIA_TYPES[query.format], (path) =>
+      return bodyFiles.send(c.req.raw, MEDIA_TYPES[query.format], (path) =>
         pools.reports.call("writeExport", [sweep, query, { db, path }], c.req.raw.signal),
       );
     },
@@ -107,7 +113,8 @@ export function resultRoutes(service: Service): OpenAPIHono {
       request: { params: trialParameter },
       responses: answers(trialSchema, "With its error, if it failed"),
     },
-    async (c) => c.json(await pools.browsing.call("describeTrial", [c.req.valid("param").trial, { db }]), 200),
+    async (c) =>
+      c.json(await pools.browsing.call("describeTrial", [c.req.valid("param").trial, { db }], c.req.raw.signal), 200),
   );
 
   app.openapi(
@@ -119,7 +126,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
       responses: sends(["svg"], "The trial is run again unless its schedule is stored"),
     },
     (c) =>
-      bodyFiles.send(MEDIA_TYPES.svg, (path) =>
+      bodyFiles.send(c.req.raw, MEDIA_TYPES.svg, (path) =>
         pools.reports.call("writeGantt", [c.req.valid("param").trial, { db, path }], c.req.raw.signal),
       ),
   );

@@ -7,15 +7,20 @@ import { Overviews } from "./overviews.ts";
 import { StatusReader } from "./status-reader.ts";
 import { SupervisorClient } from "./supervisor-client.ts";
 import { SweepRecords } from "./sweep-records.ts";
+import { TempFolders } from "./temp-folders.ts";
 
 type Pools = Record<keyof typeof POOLS, ProcessPool<Jobs>>;
 
 /** All that the routes work with. */
 export class Service {
+  private readonly tempFolders = new TempFolders();
   readonly pools = Object.fromEntries(
-    Object.entries(POOLS).map(([kind, limits]) => [kind, new ProcessPool<Jobs>("./job-process.js", limits)]),
+    Object.entries(POOLS).map(([kind, limits]) => [
+      kind,
+      new ProcessPool<Jobs>("./job-process.js", limits, this.tempFolders),
+    ]),
   ) as Pools;
-  readonly bodyFiles = new BodyFiles();
+  readonly bodyFiles = new BodyFiles(this.tempFolders);
   readonly records: SweepRecords;
   readonly statuses: StatusReader;
   readonly overviews: Overviews;
@@ -37,13 +42,18 @@ export class Service {
   static async open(options: SupervisorOptions, log: (line: string) => void): Promise<Service> {
     const supervisor = new SupervisorClient(options, log);
     await supervisor.open();
-    return new Service(options, supervisor);
+    try {
+      return new Service(options, supervisor);
+    } catch (error) {
+      await supervisor.close();
+      throw error;
+    }
   }
 
   async close(): Promise<void> {
     this.overviews.close();
     await Promise.all([this.supervisor, ...Object.values(this.pools)].map((processes) => processes.close()));
-    await this.bodyFiles.close();
+    await this.tempFolders.close();
     this.records.close();
   }
 }
