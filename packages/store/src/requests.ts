@@ -4,6 +4,7 @@ import {
   canonicalJson,
   configurationHasher,
   type Params,
+  paramsToJson,
   type Stage,
 } from "@sweeplab/core";
 import { and, eq, sql } from "drizzle-orm";
@@ -73,7 +74,7 @@ export class RequestWriter {
     const hashOf = configurationHasher(base);
     const budget = budgetText(base.budget);
     return (params, { firstInstance, lastInstance, firstSeed, lastSeed }) => {
-      const text = canonicalJson(params);
+      const text = paramsToJson(params);
       const hash = hashOf(text);
       const added = this.addConfiguration.run({ hash, params: text, budget });
       const id = added.changes > 0 ? Number(added.lastInsertRowid) : this.findConfiguration.number({ hash })!;

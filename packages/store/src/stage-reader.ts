@@ -1,4 +1,4 @@
-import type { Params, Stage } from "@sweeplab/core";
+import { paramsFromJson, type Stage } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
 import { budgetText, type Lane, type StoredConfiguration } from "./requests.ts";
 import type { Store } from "./store.ts";
@@ -60,7 +60,7 @@ class ByLane {
     for (const { entry, budget, id, hash, params } of rows) {
       const key = `${entry} ${budget}`;
       if (!this.lists.has(key)) this.lists.set(key, []);
-      this.lists.get(key)!.push({ id, hash, params: JSON.parse(params) as Params });
+      this.lists.get(key)!.push({ id, hash, params: paramsFromJson(params) });
     }
   }
 

@@ -1,4 +1,4 @@
-import { type Budget, InputError, type Params, type TrialStatus } from "@sweeplab/core";
+import { type Budget, InputError, type Params, paramsFromJson, type TrialStatus } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
 import type { Store } from "./store.ts";
 
@@ -43,7 +43,7 @@ export function findTrial(store: Store, trial: number): StoredTrial {
     WHERE a.id = ${trial} ORDER BY q.revision DESC LIMIT 1`);
   if (!row)
     throw new InputError(`${store.path} has no trial ${trial}; the results view lists them in its trial column`);
-  return { ...row, params: JSON.parse(row.params) as Params, budget: JSON.parse(row.budget) as Budget };
+  return { ...row, params: paramsFromJson(row.params), budget: JSON.parse(row.budget) as Budget };
 }
 
 /** What it takes to get a successful trial's solution back. */
@@ -69,7 +69,7 @@ export function* successfulTrialsOf(
     FROM _attempts WHERE revision_id = ? AND counts AND status = 'ok'`);
   for (const row of statement.raw().iterate(revision)) {
     const [trial, entry, params, budget, instanceHash, seed, value, version, solution, seconds, ...cells] = row;
-    const parsed = { params: JSON.parse(params) as Params, budget: JSON.parse(budget) as Budget };
+    const parsed = { params: paramsFromJson(params), budget: JSON.parse(budget) as Budget };
     yield { trial: { trial, entry, ...parsed, instanceHash, seed, value, version, solution }, seconds, cells };
   }
 }

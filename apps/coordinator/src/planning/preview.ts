@@ -1,12 +1,12 @@
 import {
   type Budget,
-  canonicalJson,
   configurationHasher,
   gridPoints,
   gridSeeds,
   hashData,
   type Params,
   type PlanEntry,
+  paramsToJson,
   Random,
   type Stage,
   searchInstanceCount,
@@ -92,7 +92,7 @@ function countStored(
   const lastSeed = gridSeeds(plan, plan.entries[lane.entry]!);
   const hashOf = configurationHasher(baseOf(plan, lane));
   return points.map((params) => {
-    const configuration = attempts.configurationId(hashOf(canonicalJson(params)));
+    const configuration = attempts.configurationId(hashOf(paramsToJson(params)));
     if (configuration === undefined) return 0;
     return instances.reduce((sum, instance) => {
       const cell = { configuration, instance, firstSeed: 1, lastSeed };

@@ -1,0 +1,54 @@
+import { canonicalJson } from "./identity.ts";
+import type { ParameterValue, Params } from "./parameters.ts";
+
+/*
+ * A numeral is a number that JavaScript would print otherwise than it is written, such as 1.0, 3.10, 1e3 or
+ * 9007199254740993. It is held as its JSON text behind a mark. Being a string, it compares with ===, and passes
+ * unchanged through plans, queues and pipes. Wherever a value leaves sweeplab, use `textOf` or `spellNumerals`.
+ */
+
+/** Unicode reserves this noncharacter for a program's internal use, so no user's text starts with it. */
+const MARK = "\uFDD0";
+
+const JSON_NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?`;
+const NUMERAL = new RegExp(`^${MARK}${JSON_NUMBER}$`);
+/** A whole string of JSON text that is no key. */
+const QUOTED_NUMERAL = new RegExp(String.raw`(?<!\\)"${MARK}(${JSON_NUMBER})"(?!:)`, "g");
+/** Strings are matched so that the digits inside them are skipped. */
+const STRING_OR_NUMBER = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${JSON_NUMBER}`, "g");
+
+export const isNumeral = (value: unknown): boolean => typeof value === "string" && NUMERAL.test(value);
+
+/** The value that is written as this JSON number. */
+export function numberWritten(text: string): number | string {
+  return String(Number(text)) === text ? Number(text) : MARK + text;
+}
+
+/** A number that every language reads as a real: 1 becomes 1.0. */
+export function asReal(value: number): number | string {
+  return Number.isInteger(value) && !String(value).includes("e") ? `${MARK}${value}.0` : value;
+}
+
+/** A value as a word of a command, or as a person reads it. */
+export const textOf = (value: ParameterValue): string => (isNumeral(value) ? String(value).slice(1) : String(value));
+
+/** A value to compute with, or to hand to JavaScript: a numeral becomes the nearest number. */
+export const plainValue = <Value>(value: Value): Value | number =>
+  isNumeral(value) ? Number(String(value).slice(1)) : value;
+
+/** Turns the numerals in JSON text into the numbers that they stand for. */
+export const spellNumerals = (json: string): string =>
+  json.includes(MARK) ? json.replace(QUOTED_NUMERAL, "$1") : json;
+
+/** `JSON.parse` that keeps how each number is written: the inverse of `spellNumerals`. */
+export function parseWithNumerals(json: string): unknown {
+  const keep = (token: string): string =>
+    token.startsWith('"') || String(Number(token)) === token ? token : `"${MARK}${token}"`;
+  return JSON.parse(json.replace(STRING_OR_NUMBER, keep));
+}
+
+/** Params as they are stored and hashed: JSON with sorted keys, and each number as the solver receives it. */
+export const paramsToJson = (params: Params): string => spellNumerals(canonicalJson(params));
+
+/** The inverse of `paramsToJson`. `JSON.parse` would turn 1.0 into 1. */
+export const paramsFromJson = (json: string): Params => parseWithNumerals(json) as Params;
