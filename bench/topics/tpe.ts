@@ -40,12 +40,13 @@ async function quality(optuna: Peer, scenario: Scenario): Promise<Figure[]> {
 async function ownLatencies(finished: number): Promise<number[]> {
   const params = Object.fromEntries(times(PARAMETERS, (index) => [`x${index}`, { min: -1, max: 1 }]));
   const strategy = createStrategy(
-    { strategy: "tpe", trials: 2 * finished, seed: 1, parallel: 1 },
+    { strategy: "tpe", trials: 2 * finished, seed: 1 },
     { space: buildSpace({ params }, undefined, "sampled"), instances: 1, seeds: undefined, deterministic: true },
   );
   const run = (trials: number): void => {
     for (let trial = 0; trial < trials; trial++) {
-      strategy.tell(sum(Object.values(strategy.ask()!.params).map((value) => square(Number(value)))));
+      const { id, params } = strategy.ask()!;
+      strategy.tell(id, { cost: sum(Object.values(params).map((value) => square(Number(value)))) });
     }
   };
   run(finished);

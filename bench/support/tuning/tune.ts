@@ -1,22 +1,27 @@
 import type { Params } from "@sweeplab/core";
-import { createStrategy, type Proposal, type SearchSettings } from "@sweeplab/search";
+import { createStrategy, maxUntold, type Proposal, type SearchSettings } from "@sweeplab/search";
 import { type Scenario, solverSeed } from "./scenario.ts";
 
 /** Drives one of our strategies as the coordinator does, and returns its winner before any confirmation. */
-async function tune(scenario: Scenario, settings: SearchSettings): Promise<Params> {
+async function tune(scenario: Scenario, settings: SearchSettings & { parallel: number }): Promise<Params> {
   const strategy = createStrategy(settings, { ...scenario, seeds: undefined });
   const proposals: Proposal[] = [];
   for (let told = 0; ; told++) {
-    for (let proposal = strategy.ask(); proposal; proposal = strategy.ask()) proposals.push(proposal);
+    while (proposals.length - told < maxUntold(settings)) {
+      const proposal = strategy.ask();
+      if (!proposal) break;
+      proposals.push(proposal);
+    }
     const oldest = proposals[told];
     if (!oldest) return strategy.finalists(1)[0]!;
-    strategy.tell(await scenario.cost(oldest.params, oldest.instance, solverSeed(settings.seed, oldest.seed)));
+    const cost = await scenario.cost(oldest.params, oldest.instance, solverSeed(settings.seed, oldest.seed));
+    strategy.tell(oldest.id, { cost });
   }
 }
 
 export async function ownWinners(
   scenario: Scenario,
-  settings: Omit<SearchSettings, "seed">,
+  settings: Omit<SearchSettings, "seed"> & { parallel: number },
   seeds: readonly number[],
 ): Promise<Params[]> {
   const winners: Params[] = [];

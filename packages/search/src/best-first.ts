@@ -1,17 +1,48 @@
 import { midranks } from "@sweeplab/stats";
+import type { Candidate } from "./candidates.ts";
+import type { Trial } from "./history.ts";
 
 /**
  * Those with the fewest failures first, and among them the lowest mean rank, so that no instance's scale counts.
- * Every item has a cost for each of the same blocks.
+ * Every one has a cost for each of the same blocks.
  */
-export function bestFirst<Item>(items: readonly Item[], costsOf: (item: Item) => readonly number[]): Item[] {
-  const rows = items.map(costsOf);
-  const totals = new Float64Array(rows.length);
-  for (const block of rows[0]?.keys() ?? []) {
-    const ranks = midranks(rows.map((row) => row[block]!));
-    for (let row = 0; row < rows.length; row++) totals[row]! += ranks[row]!;
+export function bestFirst(finished: readonly Candidate[]): Candidate[] {
+  const totals = new Float64Array(finished.length);
+  const failures = new Int32Array(finished.length);
+  for (const block of finished[0]?.costs.keys() ?? []) {
+    const column = finished.map(({ costs }) => costs.get(block)!);
+    const ranks = midranks(column);
+    for (let row = 0; row < finished.length; row++) {
+      totals[row]! += ranks[row]!;
+      if (column[row] === Infinity) failures[row]!++;
+    }
   }
-  const failures = rows.map((row) => row.reduce((count, cost) => count + Number(cost === Infinity), 0));
-  const order = items.map((_, index) => index).sort((a, b) => failures[a]! - failures[b]! || totals[a]! - totals[b]!);
-  return order.map((index) => items[index]!);
+  const order = [...finished.keys()].sort((a, b) => failures[a]! - failures[b]! || totals[a]! - totals[b]!);
+  return order.map((index) => finished[index]!);
+}
+
+/**
+ * Orders configurations that ran on different blocks, by their ranks among all the `told` trials of those blocks.
+ * One more rank in the middle is assumed for each, so that a single lucky trial does not beat many good ones.
+ */
+export function promisingFirst(candidates: readonly Candidate[], told: readonly Trial[]): Candidate[] {
+  const records = new Map(candidates.map((candidate) => [candidate, { failures: 0, total: 0, trials: 1 }]));
+  const blocks = new Map<number, Candidate[]>();
+  for (const { candidate, block } of told) {
+    if (!blocks.has(block)) blocks.set(block, []);
+    blocks.get(block)!.push(candidate);
+  }
+  for (const [block, rivals] of blocks) {
+    const column = rivals.map(({ costs }) => costs.get(block)!);
+    for (const [row, rank] of midranks(column).entries()) {
+      const record = records.get(rivals[row]!);
+      if (!record) continue;
+      record.failures += Number(column[row] === Infinity);
+      record.total += rank / (rivals.length + 1) - 0.5;
+      record.trials++;
+    }
+  }
+  return [...records]
+    .sort(([, a], [, b]) => a.failures - b.failures || a.total / a.trials - b.total / b.trials)
+    .map(([candidate]) => candidate);
 }

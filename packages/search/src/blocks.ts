@@ -15,3 +15,6 @@ export const blockAt = (index: number, instances: number): Block => ({
   instance: index % instances,
   seed: Math.floor(index / instances) + 1,
 });
+
+/** The inverse of `blockAt`. */
+export const blockIndex = ({ instance, seed }: Block, instances: number): number => (seed - 1) * instances + instance;

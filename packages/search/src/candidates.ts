@@ -1,18 +1,14 @@
-import {
-  canonicalJson,
-  gridPoints,
-  gridSize,
-  type Params,
-  type Random,
-  type Space,
-  SpaceRules,
-  valueAt,
-} from "@sweeplab/core";
+import { gridPoints, gridSize, type Params, type Random, type Space, SpaceRules, valueAt } from "@sweeplab/core";
 
-/** A configuration, and where it lies in the unit cube: a position per dimension, NaN where inactive. */
+/** A configuration in a search. */
 export interface Candidate {
   params: Params;
+  /** Where it lies in the unit cube: a position per dimension, NaN where inactive. */
   point: Float64Array;
+  /** By block; undefined while the trial is untold. */
+  costs: Map<number, number | undefined>;
+  /** How many of its trials have been told. */
+  told: number;
 }
 
 /** Up to this size a space is walked for its last untried configurations. */
@@ -22,16 +18,39 @@ const MAX_DRAWS = 2000;
 /** Turns points into allowed configurations, and hands each out once. */
 export class Candidates {
   private readonly rules: SpaceRules;
-  private readonly taken = new Set<string>();
-  private readonly walk: Iterator<Params> | undefined;
+  private readonly taken = new Map<string, Candidate>();
+  /** The keys of those that were handed out since the last `releaseUnstarted`. */
+  private handedOut: string[] = [];
+  private readonly isWalked: boolean;
+  private walk: Iterator<Params> | undefined;
 
   constructor(readonly space: Space) {
     this.rules = new SpaceRules(space);
-    this.walk = gridSize(space) <= MAX_WALKED ? gridPoints(space)[Symbol.iterator]() : undefined;
+    this.isWalked = gridSize(space) <= MAX_WALKED;
   }
 
-  takeDefault(): Candidate {
-    return this.take(this.rules.assemble((dimension) => dimension.default))!;
+  /** The one candidate with these params, which is taken from now on. */
+  of(params: Params): Candidate {
+    const key = this.keyOf(params);
+    return this.taken.get(key) ?? this.add(key, params);
+  }
+
+  /** Frees those that were handed out but got no trial, so that what is taken follows from the history alone. */
+  releaseUnstarted(): void {
+    for (const key of this.handedOut) if (this.taken.get(key)!.costs.size === 0) this.taken.delete(key);
+    this.handedOut = [];
+    this.walk = undefined;
+  }
+
+  /** The space's `starts` that were not taken before, in order. */
+  takeStarts(): Candidate[] {
+    return (this.space.starts ?? []).flatMap((params) => this.take(params) ?? []);
+  }
+
+  /** The default configuration, or none if it was taken before. */
+  takeDefault(): Candidate[] {
+    const candidate = this.take(this.rules.assemble((dimension) => dimension.default));
+    return candidate ? [candidate] : [];
   }
 
   /** The configuration at `point`, unless it is forbidden or was taken before. */
@@ -51,11 +70,13 @@ export class Candidates {
 
   /** Any untaken configuration, drawn uniformly; undefined when none is left. */
   takeAny(random: Random): Candidate | undefined {
-    for (let draw = 0; draw < (this.walk ? 20 : MAX_DRAWS); draw++) {
+    for (let draw = 0; draw < (this.isWalked ? 20 : MAX_DRAWS); draw++) {
       const candidate = this.takeAt(this.space.dimensions.map(() => random.float()));
       if (candidate) return candidate;
     }
-    for (let next = this.walk?.next(); next && !next.done; next = this.walk?.next()) {
+    if (!this.isWalked) return undefined;
+    this.walk ??= gridPoints(this.space)[Symbol.iterator]();
+    for (let next = this.walk.next(); !next.done; next = this.walk.next()) {
       const candidate = this.take(next.value);
       if (candidate) return candidate;
     }
@@ -75,9 +96,21 @@ export class Candidates {
   }
 
   private take(params: Params | undefined): Candidate | undefined {
-    const key = canonicalJson(params);
-    if (!params || this.taken.has(key)) return undefined;
-    this.taken.add(key);
-    return { params, point: this.rules.pointOf(params) };
+    if (!params) return undefined;
+    const key = this.keyOf(params);
+    if (this.taken.has(key)) return undefined;
+    this.handedOut.push(key);
+    return this.add(key, params);
+  }
+
+  /** Stored params may list their names in another order. */
+  private keyOf(params: Params): string {
+    return JSON.stringify(this.space.dimensions.map(({ name }) => params[name]));
+  }
+
+  private add(key: string, params: Params): Candidate {
+    const candidate = { params, point: this.rules.pointOf(params), costs: new Map(), told: 0 };
+    this.taken.set(key, candidate);
+    return candidate;
   }
 }

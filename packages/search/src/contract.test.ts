@@ -4,17 +4,18 @@ import { describe, expect, it } from "vitest";
 import {
   checkSearch,
   createStrategy,
-  type Proposal,
+  maxUntold,
   type SearchScope,
   type SearchSettings,
+  type SearchTrial,
   STRATEGY_VERSIONS,
 } from "./index.ts";
 
 /** Not a snapshot file, which `vitest -u` would rewrite under the same version. Change both fields, or neither. */
 const PINNED = {
   random: { version: 1, output: "7dfa37d19de7bf74672153f02be779aa" },
-  race: { version: 5, output: "1e2c4836b45ecacb2a4d2539d71e4fd4" },
-  tpe: { version: 3, output: "4c16365251e87de6462972769861beae" },
+  race: { version: 6, output: "1e2c4836b45ecacb2a4d2539d71e4fd4" },
+  tpe: { version: 4, output: "4c16365251e87de6462972769861beae" },
 };
 
 const conditional: SpaceEntry = {
@@ -31,30 +32,38 @@ const conditional: SpaceEntry = {
 const loss = ({ mode, depth, x, y }: Params): number =>
   (mode === "tree" ? square(Math.log(Number(depth) / 8)) : 5) + square(Number(x) - 1) + square(Number(y) - 2);
 
-const noisy = ({ params, instance, seed }: Proposal): number =>
+const noisy = ({ params, instance, seed }: SearchTrial): number =>
   loss(params) + 0.3 * Random.of(params, instance, seed).normal();
 
 interface Case extends Partial<SearchSettings>, Partial<Omit<SearchScope, "space">> {
   entry?: SpaceEntry;
-  cost?: (proposal: Proposal) => number;
+  parallel?: number;
+  cost?: (proposal: SearchTrial) => number;
   /** Asks for finalists after every result. */
   peeks?: boolean;
 }
 
 /** Drives a strategy as the coordinator does. `untold` is the number outstanding before each result. */
-function search(options: Case): { proposals: Proposal[]; untold: number[]; finalists: Params[] } {
+function search(options: Case): { proposals: SearchTrial[]; untold: number[]; finalists: Params[] } {
   const { entry = conditional, cost = noisy, instances = 2, seeds, deterministic = false } = options;
-  const strategy = createStrategy(
-    { strategy: "race", trials: 200, seed: 1, parallel: 4, ...options },
-    { space: buildSpace(entry, undefined, "sampled"), instances, seeds, deterministic },
-  );
-  const proposals: Proposal[] = [];
+  const settings = { strategy: "race" as const, trials: 200, seed: 1, parallel: 4, ...options };
+  const strategy = createStrategy(settings, {
+    space: buildSpace(entry, undefined, "sampled"),
+    instances,
+    seeds,
+    deterministic,
+  });
+  const proposals: SearchTrial[] = [];
   const untold: number[] = [];
   for (let told = 0; ; told++) {
-    for (let proposal = strategy.ask(); proposal; proposal = strategy.ask()) proposals.push(proposal);
+    while (proposals.length - told < maxUntold(settings)) {
+      const proposal = strategy.ask();
+      if (!proposal) break;
+      proposals.push({ params: proposal.params, instance: proposal.instance, seed: proposal.seed });
+    }
     if (told === proposals.length) return { proposals, untold, finalists: strategy.finalists(3) };
     untold.push(proposals.length - told);
-    strategy.tell(cost(proposals[told]!));
+    strategy.tell(told, { cost: cost(proposals[told]!) });
     if (options.peeks) strategy.finalists(1);
   }
 }
@@ -79,7 +88,7 @@ describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
     expect(proposals).toHaveLength(trials);
     expect(distinct(proposals)).toBe(trials);
     expect(proposals[0]!.params).toEqual({ mode: "flat", x: -4, y: -4 });
-    const isAllowed = ({ params: { mode, depth, x, y }, instance, seed }: Proposal): boolean =>
+    const isAllowed = ({ params: { mode, depth, x, y }, instance, seed }: SearchTrial): boolean =>
       (mode === "tree" ? Number.isInteger(depth) : depth === undefined) &&
       Math.max(Math.abs(Number(x)), Math.abs(Number(y))) <= 5 &&
       Number(x) <= Number(y) + 4 &&
@@ -102,13 +111,14 @@ describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
 
   it("keeps the output of its version, on which resuming depends; a change needs a new version", () => {
     const searches = [{}, { trials: 400, instances: 7, parallel: 16 }, { deterministic: true, instances: 1 }];
-    const cost = (proposal: Proposal): number => (Number(proposal.params.x) > 1 ? Infinity : noisy(proposal));
+    const cost = (proposal: SearchTrial): number => (Number(proposal.params.x) > 1 ? Infinity : noisy(proposal));
     const output = hashData([...searches, { cost }].map((options) => search({ strategy, ...options })));
     expect({ version: STRATEGY_VERSIONS[strategy], output }).toEqual(PINNED[strategy]);
   });
 
   it("ignores each instance's scale and sign", () => {
-    const cost = (proposal: Proposal): number => (proposal.instance ? 1024 * noisy(proposal) : noisy(proposal) - 1000);
+    const cost = (proposal: SearchTrial): number =>
+      proposal.instance ? 1024 * noisy(proposal) : noisy(proposal) - 1000;
     expect(search({ strategy, cost })).toEqual(search({ strategy }));
   });
 
@@ -123,7 +133,7 @@ describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
   });
 
   it("does not pick a configuration that fails on one instance, however well it does on the others", () => {
-    const cost = (proposal: Proposal): number =>
+    const cost = (proposal: SearchTrial): number =>
       proposal.instance === 0 && Number(proposal.params.x) > 0 ? Infinity : noisy(proposal);
     for (const seed of [1, 2, 3]) {
       expect(search({ strategy, cost, instances: 4, seed }).finalists[0]!.x).toBeLessThanOrEqual(0);
@@ -132,7 +142,7 @@ describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
 
   it.each<Case>([{ seeds: 2 }, { deterministic: true }, { parallel: 100 }])("covers a small space: %o", (options) => {
     const entry = { params: { a: [1, 2, 3, 4], b: ["x", "y", "z"] }, forbid: ["a == 2 & b == 'x'"] };
-    const cost = ({ params }: Proposal): number => Math.abs(Number(params.a) - 3) + (params.b === "z" ? 0 : 0.5);
+    const cost = ({ params }: SearchTrial): number => Math.abs(Number(params.a) - 3) + (params.b === "z" ? 0 : 0.5);
     const { proposals, finalists } = search({ strategy, entry, cost, ...options });
     const grid = [...gridPoints(buildSpace(entry, undefined, "grid"))];
     expect(new Set(proposals.map(({ params }) => hashData(params)))).toEqual(new Set(grid.map(hashData)));
@@ -164,7 +174,7 @@ it("race drops most configurations after one trial, and runs its winner many tim
 it("race tells close choices apart by giving the contenders most of the trials", () => {
   const entry = { params: { choice: [..."abcdefghijklmnopqrst"] } };
   const winners = Array.from({ length: 20 }, (_, run) => {
-    const cost = ({ params, seed }: Proposal): number =>
+    const cost = ({ params, seed }: SearchTrial): number =>
       (params.choice === "k" ? -0.7 : 0) + Random.of(params, seed, run).normal();
     return search({ entry, cost, trials: 1000, instances: 1, seed: run }).finalists[0]!.choice;
   });
@@ -181,7 +191,7 @@ it.each([
 
 it("race does not name a configuration that has only failed ahead of one that works", () => {
   const entry = { params: { x: { min: 0, max: 1, type: "real" } } } as const;
-  const cost = ({ params }: Proposal): number => (Random.of(params).float() < 0.4 ? Infinity : Number(params.x));
+  const cost = ({ params }: SearchTrial): number => (Random.of(params).float() < 0.4 ? Infinity : Number(params.x));
   for (let seed = 1; seed <= 200; seed++) {
     const { finalists } = search({ entry, cost, trials: 13, parallel: 2, instances: 10, seed });
     expect(cost({ params: finalists[0]!, instance: 0, seed: 1 })).toBeLessThan(Infinity);
@@ -190,7 +200,7 @@ it("race does not name a configuration that has only failed ahead of one that wo
 
 it("race has a finalist near an optimum that borders on failure", () => {
   const entry = { params: { x: { min: 0, max: 1, type: "real", default: 0.9 } } } as const;
-  const cost = ({ params: { x } }: Proposal): number => (Number(x) < 0.85 ? Infinity : Number(x));
+  const cost = ({ params: { x } }: SearchTrial): number => (Number(x) < 0.85 ? Infinity : Number(x));
   const bests = [1, 2, 3, 4, 5].map((seed) => {
     const { finalists } = search({ entry, cost, trials: 100, parallel: 16, seed });
     return Math.min(...finalists.map((params) => cost({ params, instance: 0, seed: 1 })));
@@ -206,7 +216,7 @@ it("race drops nobody before it has heard results", () => {
 });
 
 it("tpe comes close in few trials, even with many of them untold", () => {
-  const cost = ({ params }: Proposal): number => loss(params);
+  const cost = ({ params }: SearchTrial): number => loss(params);
   const options = { strategy: "tpe", cost, trials: 150, parallel: 16, deterministic: true, instances: 1 } as const;
   expect(median([1, 2, 3, 4, 5].map((seed) => loss(search({ ...options, seed }).finalists[0]!)))).toBeLessThan(0.005);
 });

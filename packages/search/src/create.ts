@@ -1,23 +1,16 @@
-import { gridSize, InputError, Random } from "@sweeplab/core";
+import { gridSize, InputError } from "@sweeplab/core";
 import { blockCount } from "./blocks.ts";
 import { Candidates } from "./candidates.ts";
-import { FullRuns } from "./full-runs.ts";
-import { LatinHypercube } from "./latin-hypercube.ts";
-import { Race } from "./race/race.ts";
-import type { SearchScope, SearchSettings, Strategy } from "./strategy.ts";
-import { TpeSampler } from "./tpe/tpe.ts";
+import { History } from "./history.ts";
+import { raceMethod } from "./race/race.ts";
+import { randomMethod } from "./random.ts";
+import { Search } from "./search.ts";
+import type { SearchPast, SearchScope, SearchSettings, Strategy } from "./strategy.ts";
+import { tpeMethod } from "./tpe/tpe.ts";
 
 /** A search holds its trials in memory. */
 const MAX_TRIALS = 1_000_000;
-/** `random` needs no results to go on; this only bounds what the coordinator has to track. */
-const RANDOM_UNTOLD = 20_000;
-/**
- * Results are told in order, so without spare proposals a slot that finishes early would wait for a slower one.
- * `race` needs more, to bridge its pauses for rating; `tpe` has fewer results to learn from, and misses them more.
- */
-const SPARE_SHARE = { race: 0.5, tpe: 0.25 };
-/** Of the trials. A short search cannot afford to make many more of its proposals blind. */
-const MAX_SPARE_SHARE = 0.02;
+const METHODS = { random: randomMethod, race: raceMethod, tpe: tpeMethod };
 
 /** Refuses a number of `trials` that the strategy cannot work with. The error's path lies within `search:`. */
 export function checkSearch({ strategy, trials }: SearchSettings, scope: SearchScope): void {
@@ -30,25 +23,11 @@ export function checkSearch({ strategy, trials }: SearchSettings, scope: SearchS
   throw new InputError(`received ${trials}, but ${cause}; give at least ${needed}, or use strategy: race`, ["trials"]);
 }
 
-export function createStrategy(settings: SearchSettings, scope: SearchScope): Strategy {
+export function createStrategy(settings: SearchSettings, scope: SearchScope, past: SearchPast = {}): Strategy {
   checkSearch(settings, scope);
-  const { strategy, trials, seed } = settings;
-  const limits = { trials, untold: maxUntold(settings) };
-  const candidates = new Candidates(scope.space);
-  const random = Random.of(strategy, seed);
-  const size = gridSize(scope.space);
   // A lone configuration, such as an untuned baseline, has nobody to race.
-  if (strategy === "race" && size > 1) return new Race(limits, scope, candidates, random);
-
-  const count = Math.max(1, Math.floor(trials / blockCount(scope, 1)));
-  const sampler =
-    strategy === "tpe"
-      ? new TpeSampler(candidates, count, random)
-      : new LatinHypercube(candidates, Math.min(count, size), random);
-  return new FullRuns(sampler, scope, limits);
-}
-
-function maxUntold({ strategy, trials, parallel }: SearchSettings): number {
-  if (strategy === "random") return RANDOM_UNTOLD;
-  return parallel + Math.floor(Math.min(SPARE_SHARE[strategy] * parallel, MAX_SPARE_SHARE * trials));
+  const strategy = gridSize(scope.space) > 1 ? settings.strategy : "random";
+  const history = new History(settings.trials, blockCount(scope, strategy === "race" ? Infinity : 1));
+  const context = { settings, scope, history, candidates: new Candidates(scope.space) };
+  return new Search(context, METHODS[strategy](context), past);
 }

@@ -1,58 +1,48 @@
 import type { Params } from "@sweeplab/core";
-import { bestFirst } from "./best-first.ts";
-import { blockAt, blockCount } from "./blocks.ts";
+import { bestFirst, promisingFirst } from "./best-first.ts";
 import type { Candidate } from "./candidates.ts";
-import type { Limits, Proposal, SearchScope, Strategy } from "./strategy.ts";
+import type { History, Trial } from "./history.ts";
+import type { Planner, SearchContext } from "./search.ts";
 
-/** A configuration and its costs so far, by block. */
-export interface Entrant extends Candidate {
-  costs: number[];
-}
+/** Runs configurations on every instance with every seed: the starts, those that have run in part, then new ones. */
+export class FullRuns implements Planner {
+  private readonly history: History;
+  private readonly trials: Iterator<Trial, void>;
 
-/** Chooses the configurations of a search that runs each of them in full. */
-export interface Sampler {
-  /** Undefined once the space has no more. */
-  next(): Candidate | undefined;
-  /** Called with each finished configuration, in the order of `next`. */
-  learn?(finished: Entrant): void;
-}
-
-/** Runs each of a sampler's configurations on every instance with every seed. */
-export class FullRuns implements Strategy {
-  private readonly entrants: Entrant[] = [];
-  private readonly blocks: number;
-  private asked = 0;
-  private told = 0;
-
-  constructor(
-    private readonly sampler: Sampler,
-    private readonly scope: SearchScope,
-    private readonly limits: Limits,
-  ) {
-    this.blocks = Math.min(blockCount(scope, 1), limits.trials);
+  /** `sampled` gives new configurations, and is asked for one only when it will run. */
+  constructor({ history, candidates }: SearchContext, sampled: Iterator<Candidate, void>) {
+    this.history = history;
+    const partial = history.isFull ? [] : history.started.filter(({ costs }) => costs.size < history.blocks);
+    const ordered = partial.length > 1 ? promisingFirst(partial, history.told) : partial;
+    this.trials = this.plan([...candidates.takeStarts(), ...ordered], sampled);
   }
 
-  ask(): Proposal | undefined {
-    if (this.asked - this.told >= this.limits.untold) return undefined;
-    const block = this.asked % this.blocks;
-    if (block === 0) {
-      const candidate = this.asked + this.blocks <= this.limits.trials ? this.sampler.next() : undefined;
-      if (!candidate) return undefined;
-      this.entrants.push({ ...candidate, costs: [] });
-    }
-    this.asked++;
-    return { params: this.entrants.at(-1)!.params, ...blockAt(block, this.scope.instances) };
-  }
-
-  tell(cost: number): void {
-    const entrant = this.entrants[Math.floor(this.told++ / this.blocks)]!;
-    if (entrant.costs.push(cost) === this.blocks) this.sampler.learn?.(entrant);
+  next(): Trial | undefined {
+    return this.trials.next().value ?? undefined;
   }
 
   finalists(count: number): Params[] {
-    const finished = this.entrants.slice(0, Math.floor(this.told / this.blocks));
-    return bestFirst(finished, ({ costs }) => costs)
-      .slice(0, count)
-      .map(({ params }) => params);
+    const { finished, started, told } = this.history;
+    const best = bestFirst(finished).slice(0, count);
+    const partial = best.length < count ? started.filter((candidate) => candidate.told > 0) : [];
+    return [...new Set([...best, ...promisingFirst(partial, told)])].slice(0, count).map(({ params }) => params);
+  }
+
+  private *plan(first: readonly Candidate[], sampled: Iterator<Candidate, void>): Generator<Trial, void> {
+    const { history } = this;
+    // A lone configuration may have more blocks than the search has trials.
+    const blocks = Math.min(history.blocks, history.trials);
+    for (const candidate of first) if (blocks - candidate.costs.size <= history.left) yield* this.missing(candidate);
+    while (history.left >= blocks) {
+      const candidate = sampled.next().value;
+      if (!candidate) return;
+      yield* this.missing(candidate);
+    }
+  }
+
+  private *missing(candidate: Candidate): Generator<Trial, void> {
+    for (let block = 0; block < this.history.blocks; block++) {
+      if (!candidate.costs.has(block)) yield { candidate, block };
+    }
   }
 }

@@ -1,3 +1,15 @@
 export { checkSearch, createStrategy } from "./create.ts";
-export type { Proposal, SearchScope, SearchSettings, Strategy } from "./strategy.ts";
+export { maxUntold } from "./max-untold.ts";
+export type {
+  AskedTrial,
+  Evidence,
+  Hint,
+  Observation,
+  Proposal,
+  SearchPast,
+  SearchScope,
+  SearchSettings,
+  SearchTrial,
+  Strategy,
+} from "./strategy.ts";
 export { STRATEGY_VERSIONS } from "./versions.ts";

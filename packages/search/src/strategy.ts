@@ -1,7 +1,7 @@
 import type { Params, Space } from "@sweeplab/core";
 
-/** One trial that a strategy wants run. */
-export interface Proposal {
+/** One configuration on one instance with one seed. */
+export interface SearchTrial {
   params: Params;
   /** An index among the sweep's training instances. */
   instance: number;
@@ -9,17 +9,57 @@ export interface Proposal {
   seed: number;
 }
 
+/** A trial that a strategy wants run. */
+export interface Proposal extends SearchTrial {
+  /** Counts the strategy's own proposals, from 0. */
+  id: number;
+}
+
+/** What came of a trial. */
+export interface Observation {
+  /** Lower is better; Infinity is a failure. */
+  cost: number;
+}
+
+/** An earlier trial of the same search. Its params lie in the space. */
+export interface Evidence extends SearchTrial, Observation {}
+
+/** Another sweep's result. Its params may lack or add parameters, or lie outside the space. */
+export interface Hint extends Observation {
+  params: Params;
+  /** Costs are compared only among hints with the same text here. */
+  block: string;
+}
+
+/** A proposal as it was made, after `heard` had been told, in that order, since the one before. */
+export interface AskedTrial extends SearchTrial {
+  heard: readonly (readonly [id: number, seen: Observation])[];
+}
+
+/** What a search starts from. `asked` needs the same hints and adopted trials, in the same order, as when it was made. */
+export interface SearchPast {
+  /** They inform `tpe` and `race`, and count for nothing. */
+  hints?: readonly Hint[];
+  /** As for `Strategy.adopt`. */
+  adopted?: readonly Evidence[];
+  /** Puts the strategy in exactly the state that it had after the last of these proposals. */
+  asked?: readonly AskedTrial[];
+}
+
 /**
- * Picks one solver entry's trials. Call `ask` until it gives undefined, `tell` the cost of the oldest untold
- * proposal, and repeat; the search is over when `ask` gives undefined and nothing is untold. That sequence is the
- * same in whatever order results arrive, so replaying it over stored results resumes a search exactly.
+ * Picks one solver entry's trials. Its choices follow from its settings and the sequence of calls alone. The caller
+ * decides how many proposals may be untold, and in which order to tell them.
  */
 export interface Strategy {
-  /** Never the same trial twice, and at most `trials` in all. */
+  /**
+   * Never the same trial twice, and at most `trials` in all. It never waits for results: undefined means that the
+   * trials or the space are used up, and leaves no trace.
+   */
   ask(): Proposal | undefined;
-  /** Lower is better; Infinity is a failure. */
-  tell(cost: number): void;
-  /** Up to `count` configurations that have run, the most promising first. */
+  tell(id: number, seen: Observation): void;
+  /** Takes over trials that it did not ask for. They count towards `trials`, and can be finalists. */
+  adopt(earlier: Iterable<Evidence>): void;
+  /** Up to `count` configurations that have run, the most promising first. Asking leaves no trace. */
   finalists(count: number): Params[];
 }
 
@@ -27,14 +67,6 @@ export interface SearchSettings {
   strategy: "random" | "race" | "tpe";
   trials: number;
   seed: number;
-  /** How many slots `race` and `tpe` are to keep busy. */
-  parallel: number;
-}
-
-export interface Limits {
-  trials: number;
-  /** How many proposals may be untold at once. */
-  untold: number;
 }
 
 export interface SearchScope {

@@ -58,7 +58,7 @@ export function previewLanes(draft: Draft, store: Store | undefined, retryFailed
       const confirming = plan.confirm ? confirmTrials(plan, entry, plan.confirm) : 0;
       const confirmed = plan.confirm ? confirmedIn(lane) : 0;
       if (plan.search.strategy !== "grid") {
-        const strategy = createStrategy({ ...plan.search, parallel: SAMPLE_SIZE }, scopeOf(plan, entry));
+        const strategy = createStrategy(plan.search, scopeOf(plan, entry));
         const sample = Array.from({ length: SAMPLE_SIZE }, () => strategy.ask()).flatMap((asked) =>
           asked ? [asked.params] : [],
         );

@@ -26,6 +26,7 @@ export class SampledSource implements TrialSource {
     readonly lane: Lane,
     private readonly strategy: Strategy,
     trials: number,
+    private readonly maxUntold: number,
   ) {
     this.addRequest = context.requests.forLane(lane, baseOf(context.plan, lane));
     this.tally = { planned: trials, done: 0, failed: 0 };
@@ -54,10 +55,10 @@ export class SampledSource implements TrialSource {
     if (this.awaitsResult) {
       const cost = this.costs.get(this.told);
       if (cost === undefined) return false;
-      this.costs.delete(this.told++);
-      this.strategy.tell(cost);
+      this.costs.delete(this.told);
+      this.strategy.tell(this.told++, { cost });
     }
-    const proposal = this.strategy.ask();
+    const proposal = this.asked - this.told < this.maxUntold ? this.strategy.ask() : undefined;
     this.awaitsResult = proposal === undefined;
     if (proposal) proposals.push([proposal, this.asked++]);
     return true;

@@ -1,5 +1,5 @@
 import { type Confirmation, FIRST_CONFIRM_SEED, gridPoints, gridSeeds, searchInstanceCount } from "@sweeplab/core";
-import { createStrategy } from "@sweeplab/search";
+import { createStrategy, maxUntold } from "@sweeplab/search";
 import { type Lane, StageReader } from "@sweeplab/store";
 import { confirmSeeds, scopeOf } from "../planning/counts.ts";
 import { GridSource } from "./grid.ts";
@@ -15,7 +15,8 @@ export function searchSources(context: SourceContext, revision: number): TrialSo
     plan.budgets.map((budget) => {
       const lane: Lane = { revision, stage: "search", entry: position, budget };
       if (search.strategy !== "grid") {
-        return new SampledSource(context, lane, createStrategy(search, scopeOf(plan, entry)), search.trials);
+        const strategy = createStrategy(search, scopeOf(plan, entry));
+        return new SampledSource(context, lane, strategy, search.trials, maxUntold(search));
       }
       const lastInstance = searchInstanceCount(plan) - 1;
       const extent = { firstInstance: 0, lastInstance, firstSeed: 1, lastSeed: gridSeeds(plan, entry) };

@@ -3,7 +3,7 @@ import { midranks } from "@sweeplab/stats";
 import type { Kernel } from "./kernel.ts";
 
 /** A finished trial: an index into the surrogate's points, and its cost. */
-export interface Observation {
+export interface Sample {
   point: number;
   cost: number;
   /** Whether its block is one that only a race's final runs on. */
@@ -30,11 +30,11 @@ export class Surrogate {
   /** The features of the point last asked about; reused, since typed arrays are slow to allocate. */
   private readonly asked: Float64Array<ArrayBuffer>;
 
-  /** `blocks` holds the observations of each block. `noise` is the variance of one's rank, relative to the trend's. */
+  /** `blocks` holds the samples of each block. `noise` is the variance of one's rank, relative to the trend's. */
   constructor(
     private readonly kernel: Kernel,
     points: readonly Float64Array[],
-    blocks: readonly (readonly Observation[])[],
+    blocks: readonly (readonly Sample[])[],
     noise: number,
   ) {
     this.features = points.map((point) => kernel.features(point));
@@ -82,7 +82,7 @@ export class Surrogate {
 }
 
 /** Ranks, spread evenly over (-1, 1). */
-function scoresOf(block: readonly Observation[]): number[] {
+function scoresOf(block: readonly Sample[]): number[] {
   const ranks = midranks(block.map(({ cost }) => cost)).map((rank) => (2 * rank - 1) / block.length - 1);
   return block.map(
     ({ cost, inFinal }, index) =>

@@ -1,18 +1,19 @@
 import { expect, it } from "vitest";
+import type { Candidate } from "../candidates.ts";
 import { Final } from "./final.ts";
-import type { Racer } from "./standings.ts";
 
-const racer = (name: string, costs: number[]): Racer => ({
+const candidate = (name: string, costs: number[]): Candidate => ({
   params: { name },
   point: new Float64Array(),
   costs: new Map(costs.entries()),
+  told: costs.length,
 });
 
 /** The leader is rated above the blend, which has cost 1 on each of its blocks. */
 function winner(leaderCosts: number[], hasBlendFailed = false): unknown {
   const [leader, blend] = [
-    racer("leader", leaderCosts),
-    racer(
+    candidate("leader", leaderCosts),
+    candidate(
       "blend",
       leaderCosts.map(() => 1),
     ),

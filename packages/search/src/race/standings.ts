@@ -1,32 +1,17 @@
 import type { Dimension } from "@sweeplab/core";
 import type { Candidate } from "../candidates.ts";
+import type { Trial } from "../history.ts";
 import { Kernel } from "../model/kernel.ts";
-import { type Observation, Surrogate } from "../model/surrogate.ts";
-
-/** A configuration in a race. */
-export interface Racer extends Candidate {
-  /** By block; undefined while the trial is untold. */
-  costs: Map<number, number | undefined>;
-}
-
-/** Those that have been told, in the order of their blocks. */
-export const costsOf = ({ costs }: Racer): number[] =>
-  [...costs].sort(([a], [b]) => a - b).flatMap(([, cost]) => cost ?? []);
-
-export interface RaceTrial {
-  racer: Racer;
-  block: number;
-  inFinal: boolean;
-}
+import { type Sample, Surrogate } from "../model/surrogate.ts";
 
 /** What the told trials say about the configurations that ran lately. */
 export interface Standings {
   /** Best first. */
-  order: Racer[];
+  order: Candidate[];
   /** The points of the best fifth. */
   leaders: Float64Array[];
   /** Those that failed on a block where another did not. They come last. */
-  failed: Set<Racer>;
+  failed: Set<Candidate>;
   surrogate: Surrogate;
   /** How many trials it rests on. */
   trials: number;
@@ -45,37 +30,42 @@ const MIN_SHAPING_LEADERS = 20;
 
 export function rate(
   dimensions: readonly Dimension[],
-  told: readonly RaceTrial[],
+  told: readonly Trial[],
+  isFinalBlock: (block: number) => boolean,
   previous: Standings | undefined,
   noise: number = HOPEFUL_NOISE,
 ): Standings {
-  const indexes = new Map<Racer, number>();
-  const blocks = new Map<number, Observation[]>();
+  const indexes = new Map<Candidate, number>();
+  const blocks = new Map<number, Sample[]>();
   let trials = 0;
   for (; trials < told.length; trials++) {
-    const { racer, block, inFinal } = told[told.length - 1 - trials]!;
-    if (!indexes.has(racer)) {
+    const { candidate, block } = told[told.length - 1 - trials]!;
+    if (!indexes.has(candidate)) {
       if (indexes.size === MAX_RATED) break;
-      indexes.set(racer, indexes.size);
+      indexes.set(candidate, indexes.size);
     }
     if (!blocks.has(block)) blocks.set(block, []);
-    blocks.get(block)!.push({ point: indexes.get(racer)!, cost: racer.costs.get(block)!, inFinal });
+    blocks
+      .get(block)!
+      .push({ point: indexes.get(candidate)!, cost: candidate.costs.get(block)!, inFinal: isFinalBlock(block) });
   }
-  const racers = [...indexes.keys()];
-  const points = racers.map(({ point }) => point);
+  const candidates = [...indexes.keys()];
+  const points = candidates.map(({ point }) => point);
   const shape = previous && previous.leaders.length >= MIN_SHAPING_LEADERS ? previous.leaders : points;
   const surrogate = new Surrogate(new Kernel(dimensions, points, shape, DETAIL), points, [...blocks.values()], noise);
 
-  const failed = new Set(avoidableFailures(blocks.values()).map(({ point }) => racers[point]!));
+  const failed = new Set(avoidableFailures(blocks.values()).map(({ point }) => candidates[point]!));
   const { ratings } = surrogate;
-  const order = [...racers.keys()]
-    .sort((a, b) => Number(failed.has(racers[a]!)) - Number(failed.has(racers[b]!)) || ratings[a]! - ratings[b]!)
-    .map((index) => racers[index]!);
+  const order = [...candidates.keys()]
+    .sort(
+      (a, b) => Number(failed.has(candidates[a]!)) - Number(failed.has(candidates[b]!)) || ratings[a]! - ratings[b]!,
+    )
+    .map((index) => candidates[index]!);
   const leading = order.slice(0, Math.max(MIN_LEADERS, Math.round(LEADING_SHARE * order.length)));
   return { order, leaders: leading.map(({ point }) => point), failed, surrogate, trials };
 }
 
-function avoidableFailures(blocks: Iterable<readonly Observation[]>): Observation[] {
+function avoidableFailures(blocks: Iterable<readonly Sample[]>): Sample[] {
   const solvable = [...blocks].filter((block) => block.some(({ cost }) => cost !== Infinity));
   return solvable.flat().filter(({ cost }) => cost === Infinity);
 }

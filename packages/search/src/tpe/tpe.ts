@@ -1,19 +1,18 @@
 import { clamp, type Random } from "@sweeplab/core";
 import { bestFirst } from "../best-first.ts";
-import type { Candidate, Candidates } from "../candidates.ts";
-import type { Entrant, Sampler } from "../full-runs.ts";
-import { LatinHypercube } from "../latin-hypercube.ts";
+import type { Candidate } from "../candidates.ts";
+import { FullRuns } from "../full-runs.ts";
 import { categoriesOf, spreadAlong, variedAxes } from "../model/axes.ts";
 import { Kernel } from "../model/kernel.ts";
 import { Parzen } from "../model/parzen.ts";
 import { Surrogate } from "../model/surrogate.ts";
+import { opening } from "../opening.ts";
+import type { Method, SearchContext } from "../search.ts";
 import { pickDraw } from "./draw.ts";
+import { MAX_BAD, MAX_GOOD, Memory } from "./memory.ts";
 
 const OPENING = 10;
 const GOOD_SHARE = 0.2;
-const MAX_GOOD = 25;
-/** Only the latest of the other configurations are remembered, so a proposal's cost does not grow with the search. */
-const MAX_BAD = 100;
 const DRAWS = 24;
 /** A kernel's width relative to the good configurations' spread; its floor, and the rate at which that sinks. */
 const WIDTH = 0.5;
@@ -23,54 +22,80 @@ const NARROWING = 2;
 const SURROGATE = { detail: 1, noise: 0.01, staleShare: 1 / 16 };
 /** What the logarithm of the density ratio counts for, against a predicted rank between -1 and 1. */
 const RATIO_WEIGHT = 0.02;
+/** In configurations; this many take about half a second to recompute. */
+const PERIOD = 2000;
+
+export function tpeMethod(context: SearchContext): Method {
+  const { history } = context;
+  const memory = new Memory(history.finished);
+  return {
+    period: PERIOD * history.blocks,
+    planner: (random) => new FullRuns(context, new TpeSampler(context, memory.recall(), random).sample()),
+  };
+}
 
 /**
  * The tree-structured Parzen estimator (Bergstra et al. 2011), with kernels over all parameters at once. It draws
  * near the best configurations, and scores each draw by how likely it is among them relative to the others, and by the
  * rank that the surrogate predicts for it.
  */
-export class TpeSampler implements Sampler {
-  private readonly opening: LatinHypercube;
+class TpeSampler {
+  /** How many configurations the search can afford. */
+  private readonly count: number;
   /** Best first. */
-  private good: Entrant[] = [];
-  /** In the order that they finished. */
-  private remembered: Entrant[] = [];
-  private readonly running: Candidate[] = [];
-  private finished = 0;
+  private good: Candidate[];
+  private readonly running: Set<Candidate>;
+  /** How many of the finished configurations it has learnt from. */
+  private finished: number;
   private fit: { surrogate: Surrogate; finished: number } | undefined;
 
-  /** `count` is how many configurations the search can afford. */
+  /** `remembered` are finished configurations, in the order in which they may be forgotten. */
   constructor(
-    private readonly candidates: Candidates,
-    private readonly count: number,
+    private readonly context: SearchContext,
+    private readonly remembered: Candidate[],
     private readonly random: Random,
   ) {
-    this.opening = new LatinHypercube(candidates, clamp(Math.ceil(count / 3), 1, OPENING), random);
+    const { trials, blocks, finished, untold } = context.history;
+    this.count = Math.floor(trials / blocks);
+    this.running = new Set([...untold].map(({ candidate }) => candidate));
+    this.finished = finished.length;
+    this.good = this.bestRemembered();
   }
 
-  next(): Candidate | undefined {
-    const candidate = this.opening.next() ?? this.propose() ?? this.candidates.takeAny(this.random);
-    if (candidate) this.running.push(candidate);
-    return candidate;
+  *sample(): Generator<Candidate, void> {
+    const { context, random } = this;
+    const { candidates, history } = context;
+    const openers = opening(context, clamp(Math.ceil(this.count / 3), 1, OPENING), random);
+    for (;;) {
+      while (this.finished < history.finished.length) this.learn(history.finished[this.finished++]!);
+      const candidate = openers.next().value ?? this.propose() ?? candidates.takeAny(random);
+      if (!candidate) return;
+      this.running.add(candidate);
+      yield candidate;
+    }
   }
 
-  learn(entrant: Entrant): void {
-    this.running.shift();
-    this.remembered.push(entrant);
-    const size = Math.min(MAX_GOOD, Math.ceil(GOOD_SHARE * ++this.finished));
-    this.good = bestFirst(this.remembered, ({ costs }) => costs).slice(0, size);
-    if (this.remembered.length > size + MAX_BAD) {
+  private bestRemembered(): Candidate[] {
+    return bestFirst(this.remembered).slice(0, Math.min(MAX_GOOD, Math.ceil(GOOD_SHARE * this.finished)));
+  }
+
+  private learn(candidate: Candidate): void {
+    this.running.delete(candidate);
+    this.remembered.push(candidate);
+    this.good = this.bestRemembered();
+    if (this.remembered.length > this.good.length + MAX_BAD) {
       const oldestBad = this.remembered.findIndex((other) => !this.good.includes(other));
       this.remembered.splice(oldestBad, 1);
     }
   }
 
   private propose(): Candidate | undefined {
-    const { candidates, good, progress } = this;
+    const { good, progress } = this;
+    const { candidates } = this.context;
     const { dimensions } = candidates.space;
     if (this.finished < Math.min(OPENING, this.count / 3)) return undefined;
     // Counting running configurations as bad keeps parallel proposals apart.
-    const bad = [...this.remembered.filter((entrant) => !good.includes(entrant)), ...this.running.slice(-MAX_BAD)];
+    const bad = [...this.remembered.filter((other) => !good.includes(other)), ...[...this.running].slice(-MAX_BAD)];
     const centres = good.map(({ point }) => point);
     const widths = this.widthsAround(centres);
     const likely = new Parzen(dimensions, centres, widths);
@@ -90,9 +115,9 @@ export class TpeSampler implements Sampler {
     const { fit, finished, remembered } = this;
     if (fit && finished - fit.finished <= SURROGATE.staleShare * remembered.length) return fit.surrogate;
     const points = remembered.map(({ point }) => point);
-    const kernel = new Kernel(this.candidates.space.dimensions, points, points, SURROGATE.detail);
-    const blocks = remembered[0]!.costs.map((_, block) =>
-      remembered.map(({ costs }, point) => ({ point, cost: costs[block]! })),
+    const kernel = new Kernel(this.context.scope.space.dimensions, points, points, SURROGATE.detail);
+    const blocks = Array.from({ length: this.context.history.blocks }, (_, block) =>
+      remembered.map(({ costs }, point) => ({ point, cost: costs.get(block)! })),
     );
     this.fit = { surrogate: new Surrogate(kernel, points, blocks, SURROGATE.noise), finished };
     return this.fit.surrogate;
@@ -100,12 +125,13 @@ export class TpeSampler implements Sampler {
 
   /** The share of the configurations that has been proposed. */
   private get progress(): number {
-    return (this.finished + this.running.length) / this.count;
+    const { spent, blocks } = this.context.history;
+    return spent / blocks / this.count;
   }
 
   /** Kernels follow the spread of the good configurations, above a floor that sinks as the trials are spent. */
   private widthsAround(centres: readonly Float64Array[]): number[] {
-    const { dimensions } = this.candidates.space;
+    const { dimensions } = this.context.scope.space;
     const { progress } = this;
     const floor = FIRST_WIDTH * Math.exp(-NARROWING * progress);
     const { scale, choice } = variedAxes(dimensions);

@@ -1,0 +1,54 @@
+import type { Candidate } from "./candidates.ts";
+
+/** A configuration on a block, numbered as by `blockAt`. */
+export interface Trial {
+  candidate: Candidate;
+  block: number;
+}
+
+/** A search's trials, adopted and proposed alike. Only bookkeeping, so that it is quick to rebuild. */
+export class History {
+  /** The configurations that have a trial, in the order of their first. */
+  readonly started: Candidate[] = [];
+  /** Those with a cost on every block, in the order that they got their last. */
+  readonly finished: Candidate[] = [];
+  /** In the order of telling. */
+  readonly told: Trial[] = [];
+  readonly untold = new Set<Trial>();
+  /** Adopted trials on blocks that this search does not use. They only count towards its trials. */
+  outside = 0;
+
+  /** A configuration can run on `blocks` blocks, which may be Infinity. */
+  constructor(
+    readonly trials: number,
+    readonly blocks: number,
+  ) {}
+
+  get spent(): number {
+    return this.told.length + this.untold.size + this.outside;
+  }
+
+  get left(): number {
+    return Math.max(0, this.trials - this.spent);
+  }
+
+  /** Whether every started configuration has a trial, told or not, on every block. */
+  get isFull(): boolean {
+    return this.told.length + this.untold.size === this.started.length * this.blocks;
+  }
+
+  start(trial: Trial): void {
+    const { candidate, block } = trial;
+    if (candidate.costs.size === 0) this.started.push(candidate);
+    candidate.costs.set(block, undefined);
+    this.untold.add(trial);
+  }
+
+  finish(trial: Trial, cost: number): void {
+    const { candidate, block } = trial;
+    candidate.costs.set(block, cost);
+    this.untold.delete(trial);
+    this.told.push(trial);
+    if (++candidate.told === this.blocks) this.finished.push(candidate);
+  }
+}

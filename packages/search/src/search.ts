@@ -1,0 +1,151 @@
+import { type Params, Random } from "@sweeplab/core";
+import { blockAt, blockIndex } from "./blocks.ts";
+import type { Candidates } from "./candidates.ts";
+import type { History, Trial } from "./history.ts";
+import type {
+  AskedTrial,
+  Evidence,
+  Observation,
+  Proposal,
+  SearchPast,
+  SearchScope,
+  SearchSettings,
+  SearchTrial,
+  Strategy,
+} from "./strategy.ts";
+
+/** What the parts of one search share. */
+export interface SearchContext {
+  settings: SearchSettings;
+  scope: SearchScope;
+  history: History;
+  candidates: Candidates;
+}
+
+/** Chooses trials. It reads the history, and holds whatever else its choices depend on: models, queues, randomness. */
+export interface Planner {
+  /** Undefined when there will never be another, which must not change the finalists. */
+  next(): Trial | undefined;
+  finalists(count: number): Params[];
+}
+
+export interface Method {
+  /** How many proposals one planner makes before a new one takes over. */
+  period: number;
+  /** A planner that carries on from the history as it stands. `isFirst` unless it takes over from another. */
+  planner(random: Random, isFirst: boolean): Planner;
+}
+
+/**
+ * Keeps the history, and has a planner choose the trials. A long search replaces its planner at regular points, where
+ * its state therefore follows from the history alone. Resuming recomputes only the proposals since the last of them.
+ */
+export class Search implements Strategy {
+  private readonly untold = new Map<number, Trial>();
+  private asked = 0;
+  private planner: Planner;
+  private isOver = false;
+
+  constructor(
+    private readonly context: SearchContext,
+    private readonly method: Method,
+    { adopted = [], asked = [] }: SearchPast,
+  ) {
+    this.record(adopted);
+    const { spent } = context.history;
+    const skipped = asked.findLastIndex((_, id) => this.isHandover(id + 1, spent + id + 1)) + 1;
+    for (const trial of asked.slice(0, skipped)) {
+      this.hear(trial);
+      this.start(this.trialOf(trial));
+    }
+    this.planner = this.newPlanner(skipped === 0);
+    for (const trial of asked.slice(skipped)) {
+      this.hear(trial);
+      this.repeat(trial);
+    }
+  }
+
+  ask(): Proposal | undefined {
+    const { history, scope } = this.context;
+    const trial = this.isOver || history.left === 0 ? undefined : this.planner.next();
+    this.isOver = !trial;
+    if (!trial) return undefined;
+    const id = this.start(trial);
+    if (this.isHandover(this.asked, history.spent)) this.planner = this.newPlanner(false);
+    const { instance, seed } = blockAt(trial.block, scope.instances);
+    return { id, params: trial.candidate.params, instance, seed };
+  }
+
+  tell(id: number, { cost }: Observation): void {
+    const trial = this.untold.get(id);
+    if (!trial) throw new Error(`proposal ${id} was never made, or has been told already`);
+    this.untold.delete(id);
+    this.context.history.finish(trial, cost);
+  }
+
+  adopt(earlier: Iterable<Evidence>): void {
+    const { history } = this.context;
+    const before = history.spent;
+    this.record(earlier);
+    if (history.spent === before) return;
+    this.planner = this.newPlanner(true);
+    this.isOver = false;
+  }
+
+  finalists(count: number): Params[] {
+    return this.planner.finalists(count);
+  }
+
+  /** Counted back from the end, so that neither the opening nor the last stretch of a search is interrupted. */
+  private isHandover(asked: number, spent: number): boolean {
+    const { period } = this.method;
+    const left = this.context.settings.trials - spent;
+    return asked >= period && left > 0 && left % period === 0;
+  }
+
+  private newPlanner(isFirst: boolean): Planner {
+    const { strategy, seed } = this.context.settings;
+    const { history, candidates } = this.context;
+    candidates.releaseUnstarted();
+    const random = history.spent === 0 ? Random.of(strategy, seed) : Random.of(strategy, seed, history.spent);
+    return this.method.planner(random, isFirst);
+  }
+
+  private start(trial: Trial): number {
+    this.context.history.start(trial);
+    this.untold.set(this.asked, trial);
+    return this.asked++;
+  }
+
+  private record(earlier: Iterable<Evidence>): void {
+    const { history, scope } = this.context;
+    for (const evidence of earlier) {
+      if (evidence.instance >= scope.instances || blockIndex(evidence, scope.instances) >= history.blocks) {
+        history.outside++;
+        continue;
+      }
+      const trial = this.trialOf(evidence);
+      if (trial.candidate.costs.has(trial.block)) continue;
+      history.start(trial);
+      history.finish(trial, evidence.cost);
+    }
+  }
+
+  private hear({ heard }: AskedTrial): void {
+    for (const [id, seen] of heard) this.tell(id, seen);
+  }
+
+  /** Asks again, and checks the answer, since later results would otherwise be credited to the wrong trials. */
+  private repeat(stored: SearchTrial): void {
+    const id = this.asked;
+    this.ask();
+    const [made, expected] = [this.untold.get(id), this.trialOf(stored)];
+    if (made?.candidate === expected.candidate && made.block === expected.block) return;
+    throw new Error(`proposal ${id} differs from the stored one, which had other settings or earlier results`);
+  }
+
+  private trialOf(trial: SearchTrial): Trial {
+    const { candidates, scope } = this.context;
+    return { candidate: candidates.of(trial.params), block: blockIndex(trial, scope.instances) };
+  }
+}

@@ -1,0 +1,28 @@
+import { bestFirst } from "../best-first.ts";
+import type { Candidate } from "../candidates.ts";
+
+export const MAX_GOOD = 25;
+/** Only the latest of the other configurations are remembered, so a proposal's cost does not grow with the search. */
+export const MAX_BAD = 100;
+/** Finished configurations are sifted this many at a time. */
+const CHUNK = 1000;
+
+/** Recalls what a new sampler should know of a search's finished configurations, without ranking them all again. */
+export class Memory {
+  /** The best among the first `sifted`, which is whole chunks, so it does not depend on when `recall` was called. */
+  private best: Candidate[] = [];
+  private sifted = 0;
+
+  constructor(private readonly finished: readonly Candidate[]) {}
+
+  /** The best of all, and the latest. */
+  recall(): Candidate[] {
+    const { finished } = this;
+    for (; this.sifted + CHUNK <= finished.length; this.sifted += CHUNK) this.best = this.withNextChunk();
+    return [...new Set([...this.withNextChunk(), ...finished.slice(-MAX_BAD)])];
+  }
+
+  private withNextChunk(): Candidate[] {
+    return bestFirst([...this.best, ...this.finished.slice(this.sifted, this.sifted + CHUNK)]).slice(0, MAX_GOOD);
+  }
+}
