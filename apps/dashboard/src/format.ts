@@ -27,3 +27,9 @@ export function ago(moment: number): string {
   const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? [];
   return unit && size ? new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / size), unit) : "just now";
 }
+
+/** A trial's parameters, with text for those that parsing has changed, such as 3.10. */
+export const writtenParams = ({ params, spellings }: Record<string, unknown>): object => ({
+  ...Object(params),
+  ...Object(spellings),
+});

@@ -6,13 +6,13 @@ export {
   type Findings,
   type ReportOptions,
   renderFigure,
-  renderReport,
 } from "@sweeplab/reporter";
 export { type ContractCase, solverContract } from "@sweeplab/solvers";
 export { type ExportOptions, exportCsv, exportDatabase } from "./reading/export.ts";
 export type { ReadOptions } from "./reading/open.ts";
+export { renderReport, reportSweep } from "./reading/plain-findings.ts";
 export { query, writeQuery } from "./reading/query.ts";
-export { compareResults, reportSweep } from "./reading/report.ts";
+export { compareResults } from "./reading/report.ts";
 export { sweepStatus } from "./reading/status.ts";
 export { type Estimate, estimateSweep } from "./running/estimate.ts";
 export { confirmSweep, type RunOptions, type RunSummary, runSweep } from "./running/run.ts";

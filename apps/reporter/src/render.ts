@@ -1,4 +1,4 @@
-import type { Timeline } from "@sweeplab/core";
+import { spellNumerals, type Timeline } from "@sweeplab/core";
 import { latexOf } from "./documents/latex.ts";
 import { markdownOf } from "./documents/markdown.ts";
 import { outlineOf, summaryOf } from "./documents/outline.ts";
@@ -38,7 +38,7 @@ export async function renderReport(
     case "latex":
       return latexOf(document);
     case "json":
-      return `${JSON.stringify(findings, null, 2)}\n`;
+      return `${spellNumerals(JSON.stringify(findings, null, 2))}\n`;
   }
 }
 

@@ -75,7 +75,9 @@ export const fleetSchema = z
   .openapi("Fleet");
 export type Fleet = z.infer<typeof fleetSchema>;
 
-const rowSchema = z.record(z.string(), z.unknown()).describe("A row of the results view, with its JSON columns parsed");
+const rowSchema = z
+  .record(z.string(), z.unknown())
+  .describe("A row of the results view, with its JSON columns parsed. spellings has the text of params such as 3.10");
 
 export const pageSchema = z.object({ rows: z.array(rowSchema), hasMore: z.boolean() }).openapi("ResultPage");
 export type ResultPage = z.infer<typeof pageSchema>;

@@ -1,7 +1,20 @@
-import { Composer, type CST, type Document, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser } from "yaml";
+import {
+  Composer,
+  type CST,
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  Parser,
+  visit,
+} from "yaml";
 import type { z } from "zod";
 import { InputError, messageOf, type Path } from "./errors.ts";
-import { explainIssues } from "./schema-issues.ts";
+import { parseWithNumerals, textOf } from "./numerals.ts";
+import { explainIssues, valueAt } from "./schema-issues.ts";
 import { adviceFor, findSlip } from "./yaml-slips.ts";
 
 /** The YAML parser needs about a hundred times a text's size in memory. Longer texts must be JSON. */
@@ -19,6 +32,8 @@ export class SourceDocument {
   private readonly lines = new LineCounter();
   private readonly text: string;
   private parsed: Document | undefined;
+  /** A copy of `data` that holds text in place of the values that JavaScript would print otherwise. */
+  private spelled: unknown;
   readonly data: unknown;
 
   constructor(
@@ -87,13 +102,21 @@ export class SourceDocument {
     }
   }
 
+  /** How the number or truth value at `path` is written, unless JavaScript prints it that way. */
+  sourceAt(path: Path): string | undefined {
+    if (!["number", "boolean"].includes(typeof valueAt(this.data, path))) return undefined;
+    this.spelled ??= this.parsed ? spelledData(this.parsed) : parseWithNumerals(this.text);
+    const source = valueAt(this.spelled, path);
+    return typeof source === "string" ? textOf(source) : undefined;
+  }
+
   /** The data as `schema` reads it, or an error that lists what is wrong with it, line by line. */
   parse<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
     // zod lists every fault, and a large file may have the same one a million times.
     const sample = this.text.length > LONG_JSON_CHARACTERS ? schema.safeParse(startOf(this.data)) : undefined;
     const parsed = sample?.error ? sample : schema.safeParse(this.data);
     if (parsed.success) return parsed.data;
-    const complaints = explainIssues(parsed.error.issues, schema, this.data);
+    const complaints = explainIssues(parsed.error.issues, schema, this.data, (path) => this.sourceAt(path));
     throw new InputError(complaints.map(({ path, message }) => this.describe(path, message)).join("\n"));
   }
 
@@ -129,6 +152,19 @@ export class SourceDocument {
     }
     return this.lines.linePos(offset).line;
   }
+}
+
+/** Converting a copy of the whole tree leaves aliases and merge keys to the YAML library. */
+function spelledData(tree: Document): unknown {
+  const copy = tree.clone();
+  visit(copy, {
+    Scalar(place, scalar) {
+      const { value, source } = scalar;
+      const isPrinted = typeof value === "number" || typeof value === "boolean";
+      if (place !== "key" && isPrinted && source !== String(value)) scalar.value = source;
+    },
+  });
+  return copy.toJS();
 }
 
 /** The data with every list cut short. No schema asks for a list that long, so the cut itself is never a fault. */

@@ -1,4 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
+import { spellNumerals } from "./numerals.ts";
 
 /** Keys and indexes that lead to a value inside a YAML or JSON document. */
 export type Path = readonly (string | number)[];
@@ -47,7 +48,7 @@ export function quote(value: unknown): string {
     if (Array.isArray(part)) return part.slice(0, 80);
     return typeof part === "object" && part !== null ? { ...part } : part;
   };
-  const text = typeof value === "number" ? String(value) : (JSON.stringify(value, start) ?? "nothing");
+  const text = typeof value === "number" ? String(value) : spellNumerals(JSON.stringify(value, start) ?? "nothing");
   return text.length > 80 ? `${text.slice(0, 77)}...` : text;
 }
 

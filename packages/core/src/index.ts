@@ -1,3 +1,4 @@
+export * from "./as-written.ts";
 export * from "./budget.ts";
 export * from "./catalog.ts";
 export * from "./document.ts";

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { canonicalJson } from "./identity.ts";
-import { asReal, numberWritten, paramsFromJson, paramsToJson, plainValue, textOf } from "./numerals.ts";
+import { asReal, numberWritten, plainValue, textOf } from "./numerals.ts";
+import { paramsFromJson, paramsToJson } from "./parameters.ts";
 
 it.each(["1.0", "3.10", "3.1", "9007199254740993", "1e3", "1E-3", "-0.0", "-0", "10"])("keeps %s", (text) => {
   const params = { x: numberWritten(text), text };

@@ -1,6 +1,3 @@
-import { canonicalJson } from "./identity.ts";
-import type { ParameterValue, Params } from "./parameters.ts";
-
 /*
  * A numeral is a number that JavaScript would print otherwise than it is written, such as 1.0, 3.10, 1e3 or
  * 9007199254740993. It is held as its JSON text behind a mark. Being a string, it compares with ===, and passes
@@ -30,7 +27,8 @@ export function asReal(value: number): number | string {
 }
 
 /** A value as a word of a command, or as a person reads it. */
-export const textOf = (value: ParameterValue): string => (isNumeral(value) ? String(value).slice(1) : String(value));
+export const textOf = (value: string | number | boolean): string =>
+  isNumeral(value) ? String(value).slice(1) : String(value);
 
 /** A value to compute with, or to hand to JavaScript: a numeral becomes the nearest number. */
 export const plainValue = <Value>(value: Value): Value | number =>
@@ -40,15 +38,12 @@ export const plainValue = <Value>(value: Value): Value | number =>
 export const spellNumerals = (json: string): string =>
   json.includes(MARK) ? json.replace(QUOTED_NUMERAL, "$1") : json;
 
+/** Turns the numerals in any other text, such as CSV, into what was written. */
+export const withoutMarks = (text: string): string => text.replaceAll(MARK, "");
+
 /** `JSON.parse` that keeps how each number is written: the inverse of `spellNumerals`. */
 export function parseWithNumerals(json: string): unknown {
   const keep = (token: string): string =>
     token.startsWith('"') || String(Number(token)) === token ? token : `"${MARK}${token}"`;
   return JSON.parse(json.replace(STRING_OR_NUMBER, keep));
 }
-
-/** Params as they are stored and hashed: JSON with sorted keys, and each number as the solver receives it. */
-export const paramsToJson = (params: Params): string => spellNumerals(canonicalJson(params));
-
-/** The inverse of `paramsToJson`. `JSON.parse` would turn 1.0 into 1. */
-export const paramsFromJson = (json: string): Params => parseWithNumerals(json) as Params;

@@ -1,11 +1,19 @@
 import { z } from "zod";
 import { InputError, numberHint, quote, suggest } from "./errors.ts";
+import { canonicalJson } from "./identity.ts";
+import { parseWithNumerals, spellNumerals } from "./numerals.ts";
 
 export const parameterValueSchema = z.union([z.number(), z.string(), z.boolean()]);
 export type ParameterValue = z.infer<typeof parameterValueSchema>;
 
 /** Every active parameter of a solver, fixed. */
 export type Params = Record<string, ParameterValue>;
+
+/** Params as they are stored and hashed: JSON with sorted keys, and each number as the solver receives it. */
+export const paramsToJson = (params: Params): string => spellNumerals(canonicalJson(params));
+
+/** The inverse of `paramsToJson`. `JSON.parse` would turn 1.0 into 1. */
+export const paramsFromJson = (json: string): Params => parseWithNumerals(json) as Params;
 
 export interface NumberParameter {
   type: "integer" | "real";

@@ -21,7 +21,12 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 /** Rewords zod's issues so that each says what was received and what would do. */
-export function explainIssues(issues: readonly Issue[], schema: z.ZodType, data: unknown): Complaint[] {
+export function explainIssues(
+  issues: readonly Issue[],
+  schema: z.ZodType,
+  data: unknown,
+  sourceAt: (path: Path) => string | undefined,
+): Complaint[] {
   const located = issues.flatMap((issue) => narrow(issue, []));
   // A misspelt key also leaves its right spelling missing; the misspelling is the cause.
   const misspelt = new Set(located.filter(isUnknownKey).map((issue) => issue.path.join()));
@@ -30,7 +35,7 @@ export function explainIssues(issues: readonly Issue[], schema: z.ZodType, data:
   return located
     .filter((issue) => !isEcho(issue))
     .slice(0, MAX_COMPLAINTS)
-    .flatMap((issue) => explain(issue, schema, data));
+    .flatMap((issue) => explain(issue, schema, data, sourceAt(issue.path as Path)));
 }
 
 const isUnknownKey = (issue: Issue): issue is z.core.$ZodIssueUnrecognizedKeys => issue.code === "unrecognized_keys";
@@ -57,7 +62,7 @@ const isOtherKind = (issue: Issue): boolean =>
 const distanceOf = (issues: Issue[]): number =>
   issues.reduce((sum, issue) => sum + (isUnknownKey(issue) ? issue.keys.length : 1), 0);
 
-function explain(issue: Issue, schema: z.ZodType, data: unknown): Complaint[] {
+function explain(issue: Issue, schema: z.ZodType, data: unknown, source: string | undefined): Complaint[] {
   const path = issue.path as Path;
   const known = keysAt(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }), path);
   if (isUnknownKey(issue)) {
@@ -73,7 +78,9 @@ function explain(issue: Issue, schema: z.ZodType, data: unknown): Complaint[] {
   }
   const received = valueAt(data, path);
   const start =
-    received === undefined && issue.code !== "custom" ? "missing" : `received ${quote(received ?? undefined)}`;
+    received === undefined && issue.code !== "custom"
+      ? "missing"
+      : `received ${source?.slice(0, 80) ?? quote(received ?? undefined)}`;
   const hint = path.length > 0 ? hintFor(kindsOf(issue), received, known[0]) : "";
   return [{ path, message: `${start}; ${expectation(issue, received)}${hint}` }];
 }
@@ -83,6 +90,7 @@ function hintFor(kinds: string[], received: unknown, firstKey: string | undefine
   if (received === undefined || received === null || Array.isArray(received)) return "";
   const allows = (type: string): boolean => kinds.includes(TYPE_NAMES[type]!);
   if (typeof received === "object") return allows("array") ? '; start each item with "- "' : "";
+  if (allows("string") && typeof received === "number") return "; put it in quotation marks";
   if (allows("number") || allows("int")) return numberHint(received);
   if (allows("string")) return "; put it in quotation marks";
   if (allows("object") && firstKey && !allows("boolean")) return `, such as { ${firstKey}: ${quote(received)} }`;
@@ -121,7 +129,7 @@ function kindsOf(issue: Issue): string[] {
   return issue.code === "invalid_union" ? issue.errors.flat().flatMap(kindsOf) : [];
 }
 
-function valueAt(data: unknown, path: readonly PropertyKey[]): unknown {
+export function valueAt(data: unknown, path: readonly PropertyKey[]): unknown {
   return path.reduce<unknown>((value, key) => (value as Record<PropertyKey, unknown> | null | undefined)?.[key], data);
 }
 

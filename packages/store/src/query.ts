@@ -36,9 +36,13 @@ export function runQuery(store: Store, statement: string): Rows {
   }
 }
 
+/** An integer stays a bigint only where a number would round it. */
+const numberIfExact = (cell: unknown): unknown =>
+  typeof cell === "bigint" && Number.isSafeInteger(Number(cell)) ? Number(cell) : cell;
+
 function* rowsOf(reader: Database.Database, prepared: Database.Statement<[], unknown[]>): Generator<unknown[]> {
   try {
-    yield* prepared.raw().iterate();
+    for (const row of prepared.raw().safeIntegers().iterate()) yield row.map(numberIfExact);
   } catch (error) {
     throw new InputError(`cannot run the query: ${messageOf(error)}`);
   } finally {

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout } from "node:timers/promises";
-import { InputError, type RunOptions, type RunSummary, ServiceError } from "@sweeplab/library";
+import { parseWithNumerals } from "@sweeplab/core";
+import { type Findings, InputError, type RunOptions, type RunSummary, ServiceError } from "@sweeplab/library";
 import {
   ApiError,
   Client,
@@ -42,10 +43,11 @@ export function remoteBackend(server: string): Backend {
     status: async (sweep) =>
       sweep === undefined ? (await client.read<Sweep[]>("sweeps")).reverse() : [await client.read(sweepPath(sweep))],
     query: (sql, format, out) => copy(client.query({ sql, format }), out),
-    report(sweep, { by, metric, maximize, pareto, scale, margin, figures }) {
+    async report(sweep, { by, metric, maximize, pareto, scale, margin, figures }) {
       const { ratio: marginRatio, difference: marginDifference } = Object(margin) as Record<string, number>;
       const search = { by, metric, maximize, pareto, scale, marginRatio, marginDifference, figures };
-      return client.read(sweepPath(sweep, "report"), { search });
+      const answer = await client.get(sweepPath(sweep, "report"), { search });
+      return parseWithNumerals(await answer.text()) as Findings;
     },
     exportCsv: (sweep, content, out) => download(sweep, { content }, out),
     exportDatabase(sweep, path) {

@@ -1,3 +1,4 @@
+import { textOf } from "@sweeplab/core";
 import type { Survey } from "@sweeplab/queue";
 import type { Trial } from "../sources/source.ts";
 import type { Ledger, Pending } from "./ledger.ts";
@@ -23,7 +24,7 @@ export interface Flight {
 }
 
 export function describeTrial(solver: string, { configuration, instance, seed }: Trial): string {
-  const params = Object.entries(configuration.params).map(([name, value]) => ` ${name}=${value}`);
+  const params = Object.entries(configuration.params).map(([name, value]) => ` ${name}=${textOf(value)}`);
   return `${solver}${params.join("")} on ${instance.name}, seed ${seed}`;
 }
 

@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
 import {
+  asWritten,
   type Catalog,
   DEFAULT_CONFIRMATION,
   expandBudgets,
@@ -52,7 +53,7 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
   const document = new SourceDocument(fileName, text);
   return document.locating(async () => {
     const problem = problemOf(document.data, catalog);
-    const written = document.parse(sweepSchema(problem, problem === catalog.problems[0]));
+    const written = asWritten(document.parse(sweepSchema(problem, problem === catalog.problems[0])), document);
     const name = written.name ?? defaultName(fileName);
     const objective = within(["objective"], () =>
       resolveObjective(written.objective ?? problem.defaultObjective, problem.metrics),

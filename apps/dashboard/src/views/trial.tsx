@@ -2,7 +2,7 @@ import { sweepLink, type Trial } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { Badge, Drawing, Facts, Heading } from "../components/parts.tsx";
 import { Loaded } from "../components/states.tsx";
-import { cellText, gapText } from "../format.ts";
+import { cellText, gapText, writtenParams } from "../format.ts";
 import { useResource, useTitle } from "../hooks.ts";
 import { api } from "../session.ts";
 
@@ -13,7 +13,19 @@ const EFFORT = ["evaluations", "iterations", "seconds", "stopped", "worker"];
 const SHOWN_ELSEWHERE = new Set([
   ...SETTING,
   ...EFFORT,
-  ...["trial", "sweep", "solver", "configuration", "params", "held_out", "status", "error", "metrics", "hasChart"],
+  ...[
+    "trial",
+    "sweep",
+    "solver",
+    "configuration",
+    "params",
+    "spellings",
+    "held_out",
+    "status",
+    "error",
+    "metrics",
+    "hasChart",
+  ],
 ]);
 
 export function TrialView({ id }: { id: string }): JSX.Element {
@@ -29,7 +41,7 @@ function Details({ trial, path }: { trial: Trial; path: string }): JSX.Element {
   const metrics = pick(Object.keys(trial).filter((key) => !SHOWN_ELSEWHERE.has(key)));
   const groups = {
     Result: trial.status === "ok" ? [...metrics, ...Object.entries(trial.metrics ?? {})] : [],
-    Configuration: [...pick(["solver"]), ...Object.entries(trial.params ?? {})],
+    Configuration: [...pick(["solver"]), ...Object.entries(writtenParams(trial))],
     Setting: pick([...SETTING, ...EFFORT]),
   };
   return (

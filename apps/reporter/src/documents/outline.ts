@@ -1,4 +1,4 @@
-import { describeBudget } from "@sweeplab/core";
+import { describeBudget, spellNumerals } from "@sweeplab/core";
 import type { Findings, Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
 import { describeParams, listed, percent } from "../wording/numbers.ts";
@@ -19,7 +19,9 @@ function answer({ answer: [lead, ...details], tuned }: Verdict): Block[] {
 
 /** JSON is also YAML, and keeps text such as "no" or "1" as text. */
 function pasteable({ solver, params }: Verdict["tuned"][number]): Block[] {
-  const pairs = Object.entries(params).map((pair) => pair.map((part) => JSON.stringify(part)).join(": "));
+  const pairs = Object.entries(params).map((pair) =>
+    pair.map((part) => spellNumerals(JSON.stringify(part))).join(": "),
+  );
   return [
     { kind: "paragraph", text: `The best parameters found for ${solver}, to paste into its entry:` },
     { kind: "code", text: `params: { ${pairs.join(", ")} }` },

@@ -1,3 +1,4 @@
+import { numberWritten, spellNumerals, withoutMarks } from "@sweeplab/core";
 import type { Rows } from "@sweeplab/store";
 import { stringify } from "csv-stringify/sync";
 import { textTable } from "./text.ts";
@@ -15,14 +16,14 @@ export function* formatRows({ columns, rows }: Rows, format: RowFormat): Generat
     if (format === "table") yield `${isFirst ? "" : "\n"}${tablePage(columns, page)}\n`;
     if (format === "csv") yield csvOf(isFirst ? [columns, ...page] : page);
     if (format === "json")
-      yield `${isFirst ? "[" : ","}${page.map((row) => `\n${JSON.stringify(objectOf(row))}`).join(",")}`;
+      yield `${isFirst ? "[" : ","}${page.map((row) => `\n${spellNumerals(JSON.stringify(objectOf(row)))}`).join(",")}`;
     isFirst = false;
   }
   if (format === "json") yield "\n]\n";
 }
 
-/** Text that starts like a formula is escaped, since a spreadsheet would run it. */
-export const csvOf = (rows: unknown[][]): string => stringify(rows, { escape_formulas: true });
+/** Text that starts like a formula is escaped, since a spreadsheet would run it. A numeral, such as -1.0, is not. */
+export const csvOf = (rows: unknown[][]): string => withoutMarks(stringify(rows, { escape_formulas: true }));
 
 /** Gives one empty page when there are no rows, so that the header still appears. */
 function* pagesOf(rows: Iterable<unknown[]>): Generator<unknown[][]> {
@@ -32,15 +33,22 @@ function* pagesOf(rows: Iterable<unknown[]>): Generator<unknown[][]> {
       yield page;
       page = [];
     }
-    page.push(row.map((value) => (Buffer.isBuffer(value) ? value.toString("hex") : value)));
+    page.push(row.map(printable));
   }
   yield page;
+}
+
+function printable(value: unknown): unknown {
+  if (typeof value === "bigint") return numberWritten(String(value));
+  return Buffer.isBuffer(value) ? value.toString("hex") : value;
 }
 
 function tablePage(columns: string[], page: unknown[][]): string {
   const heads = columns.map((title, index) => ({ title, numeric: page.some((row) => typeof row[index] === "number") }));
   const cellOf = (value: unknown): string =>
-    typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(10))) : String(value ?? "");
+    typeof value === "number" && !Number.isInteger(value)
+      ? String(Number(value.toPrecision(10)))
+      : withoutMarks(String(value ?? ""));
   return textTable(
     heads,
     page.map((row) => row.map(cellOf)),

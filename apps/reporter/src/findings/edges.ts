@@ -1,4 +1,4 @@
-import type { Parameter } from "@sweeplab/core";
+import { type Parameter, plainValue } from "@sweeplab/core";
 import { areTied, median, sorted } from "@sweeplab/stats";
 import type { Series } from "../results/results.ts";
 
@@ -19,7 +19,7 @@ export function edgeOf(
   means: readonly number[],
   sampled: boolean,
 ): Edge[] {
-  const values = series.map(({ configuration }) => configuration.params[parameter]);
+  const values = series.map(({ configuration }) => plainValue(configuration.params[parameter]));
   const [value] = values;
   const tried = sorted([...new Set(values)].filter((one) => typeof one === "number"));
   // With two values, either is an edge; and a best that ties with another value points nowhere.

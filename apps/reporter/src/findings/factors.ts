@@ -1,4 +1,4 @@
-import type { ParameterValue, Params } from "@sweeplab/core";
+import { isNumeral, type ParameterValue, type Params, plainValue, textOf } from "@sweeplab/core";
 import { mean, median } from "@sweeplab/stats";
 import { groupBy } from "../results/results.ts";
 import { significant } from "../wording/numbers.ts";
@@ -27,10 +27,12 @@ export function factorOf(
 ): Factor {
   const uses = groupBy(settings.keys(), (index): Setting => settings[index]![name]);
   const values = [...uses.keys()].filter((value) => value !== undefined);
-  const ordered = values.every((value) => typeof value === "number");
+  const numbers = new Map(values.map((value) => [plainValue(value), value]));
+  // 1 beside 1.0, or 3.1 beside 3.10, are names rather than places on a line.
+  const ordered = numbers.size === values.length && [...numbers.keys()].every((value) => typeof value === "number");
   const meanCost = new Map(values.map((value) => [value, mean(uses.get(value)!.map((index) => costs[index]!))]));
   const bins = ordered
-    ? binNumbers(values, maxLevels)
+    ? binNumbers(numbers as Map<number, ParameterValue>, maxLevels)
     : binChoices(
         values.toSorted((a, b) => meanCost.get(a)! - meanCost.get(b)! || 0),
         maxLevels,
@@ -50,8 +52,9 @@ interface Bin {
   values: Setting[];
 }
 
-function binNumbers(values: readonly number[], maxLevels: number): Bin[] {
-  const ascending = values.toSorted((a, b) => a - b);
+/** `values` gives each number as the configurations have it. */
+function binNumbers(values: ReadonlyMap<number, ParameterValue>, maxLevels: number): Bin[] {
+  const ascending = [...values.keys()].sort((a, b) => a - b);
   // Joining only some neighbours would give uneven levels for little gain.
   const count = ascending.length <= 1.5 * maxLevels ? ascending.length : maxLevels;
   const edge = (bin: number): number => Math.floor((bin * ascending.length) / count);
@@ -61,12 +64,13 @@ function binNumbers(values: readonly number[], maxLevels: number): Bin[] {
     const range = members.every(Number.isInteger)
       ? `${first}–${last}`
       : `≈${significant(median(members), last - first < 0.1 * Math.abs(last) ? 3 : 2)}`;
-    return { label: members.length === 1 ? significant(first, 6) : range, values: members };
+    const only = isNumeral(values.get(first)) ? textOf(values.get(first)!) : significant(first, 6);
+    return { label: members.length === 1 ? only : range, values: members.map((member) => values.get(member)!) };
   });
 }
 
 function binChoices(values: readonly ParameterValue[], maxLevels: number): Bin[] {
   const named = values.length > maxLevels ? values.slice(0, maxLevels - 1) : values;
-  const bins = named.map((value) => ({ label: String(value), values: [value] }));
+  const bins = named.map((value) => ({ label: textOf(value), values: [value] }));
   return named === values ? bins : [...bins, { label: "others", values: values.slice(named.length) }];
 }

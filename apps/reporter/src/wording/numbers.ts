@@ -1,4 +1,5 @@
 import type { Params } from "@sweeplab/core";
+import { textOf } from "@sweeplab/core/numerals";
 
 /** Rounds to significant digits, but keeps every digit before the point. */
 export function significant(value: number, digits = 4): string {
@@ -32,7 +33,7 @@ export function listed(items: readonly string[], limit = 4): string {
 
 /** "lambda=1.02, population=10" */
 export function describeParams(params: Params, names: readonly string[] = Object.keys(params)): string {
-  const written = (value: Params[string]): string => (typeof value === "number" ? significant(value) : String(value));
+  const written = (value: Params[string]): string => (typeof value === "number" ? significant(value) : textOf(value));
   return names
     .filter((name) => Object.hasOwn(params, name))
     .map((name) => `${name}=${written(params[name]!)}`)

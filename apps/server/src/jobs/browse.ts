@@ -1,4 +1,4 @@
-import { InputError, suggest, type Timeline } from "@sweeplab/core";
+import { InputError, isNumeral, type Params, paramsFromJson, suggest, type Timeline, textOf } from "@sweeplab/core";
 import { problemNamed, type ReadOptions, solutionOf, withStore } from "@sweeplab/library/internal";
 import {
   findRevision,
@@ -13,9 +13,16 @@ import { orMissing } from "../refusal.ts";
 /** A row of the `results` view, with its JSON columns parsed. */
 export type ResultRow = Record<string, unknown>;
 
+/** A browser's JSON.parse would show 3.10 as 3.1. */
+const spellingsOf = (params: Params): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(params).flatMap(([name, value]) => (isNumeral(value) ? [[name, textOf(value)]] : [])),
+  );
+
 function parsed(row: ResultRow): ResultRow {
   const jsonOf = (column: string): unknown => JSON.parse((row[column] as string | null) ?? "null");
-  return { ...row, params: jsonOf("params"), budget: jsonOf("budget"), metrics: jsonOf("metrics") };
+  const params = paramsFromJson(row.params as string);
+  return { ...row, params, spellings: spellingsOf(params), budget: jsonOf("budget"), metrics: jsonOf("metrics") };
 }
 
 export function pageOfResults(
@@ -48,7 +55,7 @@ export function describeTrial(id: number, options: ReadOptions): Promise<ResultR
     const [row] = resultPage(store, revision, { trial, solver, instance, order: "asc", limit: 1, offset: 0 });
     const hasChart = status === "ok" && problemNamed(plan.problem.name).chart !== undefined;
     const essentials = { trial, sweep, solver, params, budget, instance, seed, status, value, error };
-    return { ...essentials, ...(row && parsed(row)), hasChart };
+    return { ...essentials, spellings: spellingsOf(params), ...(row && parsed(row)), hasChart };
   });
 }
 

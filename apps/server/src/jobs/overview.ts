@@ -1,5 +1,6 @@
-import { canonicalJson } from "@sweeplab/core";
-import { type Figure, renderFigure, reportSweep } from "@sweeplab/library";
+import { paramsToJson } from "@sweeplab/core";
+import { type Figure, renderFigure } from "@sweeplab/library";
+import { reportSweep } from "@sweeplab/library/report";
 import { outlineOf } from "@sweeplab/reporter";
 import type { Table } from "@sweeplab/reporter/blocks";
 import { sweepLink } from "../links.ts";
@@ -16,7 +17,7 @@ export async function overviewOf(sweep: string, options: { db: string }): Promis
     [...new Set(table.rows.flatMap(({ cells }) => cells))].flatMap((label): [string, string][] => {
       const row = rows.get(label);
       return row
-        ? [[label, sweepLink(sweep, "trials", { solver: row.solver, params: canonicalJson(row.params), label })]]
+        ? [[label, sweepLink(sweep, "trials", { solver: row.solver, params: paramsToJson(row.params), label })]]
         : [];
     });
 

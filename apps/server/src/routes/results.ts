@@ -1,4 +1,7 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
+import { spellNumerals } from "@sweeplab/core";
+import type { TypedResponse } from "hono";
+import type { JSONParsed } from "hono/utils/types";
 import {
   exportQuerySchema,
   pageSchema,
@@ -32,9 +35,8 @@ export function resultRoutes(service: Service): OpenAPIHono {
     },
     async (c) => {
       const sweep = existing(c.req.valid("param"));
-      return c.json(
+      return withParams(
         await pools.browsing.call("pageOfResults", [sweep, c.req.valid("query"), { db }], c.req.raw.signal),
-        200,
       );
     },
   );
@@ -114,7 +116,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
       responses: answers(trialSchema, "With its error, if it failed"),
     },
     async (c) =>
-      c.json(await pools.browsing.call("describeTrial", [c.req.valid("param").trial, { db }], c.req.raw.signal), 200),
+      withParams(await pools.browsing.call("describeTrial", [c.req.valid("param").trial, { db }], c.req.raw.signal)),
   );
 
   app.openapi(
@@ -131,4 +133,10 @@ export function resultRoutes(service: Service): OpenAPIHono {
       ),
   );
   return app;
+}
+
+/** A JSON answer in which each parameter is written as its solver received it. */
+function withParams<Data>(data: Data) {
+  const response = new Response(spellNumerals(JSON.stringify(data)), { headers: { "Content-Type": MEDIA_TYPES.json } });
+  return response as Response & TypedResponse<JSONParsed<Data>, 200, "json">;
 }

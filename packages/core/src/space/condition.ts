@@ -1,5 +1,6 @@
 import jsep from "jsep";
 import { InputError, messageOf, quote, suggest } from "../errors.ts";
+import { plainValue } from "../numerals.ts";
 import type { Params } from "../parameters.ts";
 import { BINARY, FUNCTIONS, isEqual, negate, type Operand, truthOf } from "./operators.ts";
 
@@ -61,7 +62,7 @@ function compile(expression: jsep.Expression, names: Set<string>): Term {
       const { name } = node;
       if (Object.hasOwn(CONSTANTS, name)) return () => CONSTANTS[name]!;
       names.add(name);
-      return (params) => (Object.hasOwn(params, name) ? params[name]! : null);
+      return (params) => (Object.hasOwn(params, name) ? plainValue(params[name]!) : null);
     }
     case "UnaryExpression": {
       const argument = compile(node.argument, names);

@@ -1,3 +1,4 @@
+import { asReal, plainValue } from "../numerals.ts";
 import type { ParameterValue } from "../parameters.ts";
 
 export interface Choices {
@@ -14,6 +15,8 @@ export interface Range {
   log: boolean;
   /** Values are `min` plus a multiple of this, and `max` is one of them. Absent in a continuous range. */
   step?: number;
+  /** Whole values are written with a point. Absent when the solver cannot tell, or the range has none. */
+  real?: true;
 }
 
 /** The values that one parameter can take. */
@@ -26,6 +29,7 @@ export interface Spacing {
   step?: number;
   points?: number;
   digits?: number;
+  real?: true;
 }
 
 /** A range with an end that is a formula of other parameters. `SpaceRules` gives its domain in a configuration. */
@@ -50,6 +54,15 @@ const MAX_DIGITS = 12;
 /** Hides the last bits, in which hosts' math functions may differ. */
 export const roundComputed = (value: number): number => Number(value.toPrecision(MAX_DIGITS));
 
+/** A number as a range gives it. */
+export const spelledFor = ({ real }: { real?: true }, value: number): ParameterValue => (real ? asReal(value) : value);
+
+/** NaN for text. */
+export function numberOf(value: ParameterValue | undefined): number {
+  const plain = plainValue(value);
+  return typeof plain === "number" ? plain : Number.NaN;
+}
+
 /** How many values there are; Infinity in a continuous range, and in one whose ends are not known yet. */
 export function levelCount(domain: Domain | DependentRange): number {
   if (domain.type === "dependent") return Infinity;
@@ -59,7 +72,9 @@ export function levelCount(domain: Domain | DependentRange): number {
 
 /** The value numbered `level`, from 0, of choices or of a range with a step. */
 export function levelValue(domain: Domain, level: number): ParameterValue {
-  return domain.type === "choice" ? domain.choices[level]! : stepFrom(domain.min, domain.step!, level);
+  return domain.type === "choice"
+    ? domain.choices[level]!
+    : spelledFor(domain, stepFrom(domain.min, domain.step!, level));
 }
 
 /** `start + count × step` in decimal, so that three steps of 0.1 make 0.3. */
@@ -87,14 +102,14 @@ export function valueAt(domain: Domain, position: number): ParameterValue {
   }
   const sizeToWidth = (domain.log ? 1 : Math.abs(value)) / (high - low);
   const digits = clamp(Math.ceil(Math.log10(sizeToWidth)) + RANGE_DIGITS + 1, 1, MAX_DIGITS);
-  return clamp(Number(value.toPrecision(digits)), domain.min, domain.max);
+  return spelledFor(domain, clamp(Number(value.toPrecision(digits)), domain.min, domain.max));
 }
 
 /** The inverse of `valueAt`. A number outside a range gets a position outside [0, 1]. */
 export function positionOf(domain: Domain, value: ParameterValue): number {
   if (domain.type === "choice") return (domain.choices.indexOf(value) + 0.5) / domain.choices.length;
   const [low, high] = scaledEnds(domain);
-  return ((domain.log ? Math.log(Number(value)) : Number(value)) - low) / (high - low);
+  return ((domain.log ? Math.log(numberOf(value)) : numberOf(value)) - low) / (high - low);
 }
 
 /** How far the next value lies from `position`; 0 in a continuous range. */
@@ -107,8 +122,12 @@ export function gapAt(domain: Domain | DependentRange, position: number): number
 /** Whether `value` is one of the domain's. */
 export function includes(domain: Domain, value: ParameterValue): boolean {
   if (domain.type === "choice") return domain.choices.includes(value);
-  if (typeof value !== "number" || value < domain.min || value > domain.max) return false;
-  return domain.step === undefined || levelValue(domain, Math.round((value - domain.min) / domain.step)) === value;
+  const number = numberOf(value);
+  if (!(number >= domain.min && number <= domain.max)) return false;
+  const { min, step } = domain;
+  return (
+    value === (step === undefined ? spelledFor(domain, number) : levelValue(domain, Math.round((number - min) / step)))
+  );
 }
 
 /** Half a step beyond each end gives the end values their full share of positions. */

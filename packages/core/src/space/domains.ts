@@ -1,24 +1,32 @@
+import { plainValue } from "../numerals.ts";
 import type { ParameterValue } from "../parameters.ts";
 import {
   type Choices,
   clamp,
   type Domain,
+  levelCount,
+  numberOf,
   positionOf,
+  type Range,
   roundComputed,
   type Spacing,
+  spelledFor,
   stepFrom,
   valueAt,
 } from "./dimension.ts";
 
 /** Below this share of a range's ends, neighbouring steps are the same floating-point number. */
 const FINEST_STEP = 1e-15;
+/** A range with more steps than this is taken to have a whole value. */
+const MAX_STEPS_SEARCHED = 100;
 
 export function choicesOf(choices: readonly ParameterValue[], ordered?: boolean): Choices {
   const distinct = [...new Set(choices)];
   if (ordered !== undefined) return { type: "choice", choices: distinct, ordered };
   // Numbers are neighbours by size only when they are listed that way.
-  const rises = distinct.every((value, index) => typeof value === "number" && !(value < Number(distinct[index - 1])));
-  const falls = distinct.every((value, index) => typeof value === "number" && !(value > Number(distinct[index - 1])));
+  const numbers = distinct.map(numberOf);
+  const rises = numbers.every((number, index) => number >= (numbers[index - 1] ?? number));
+  const falls = numbers.every((number, index) => number <= (numbers[index - 1] ?? number));
   return { type: "choice", choices: distinct, ordered: rises || falls };
 }
 
@@ -26,13 +34,27 @@ export function choicesOf(choices: readonly ParameterValue[], ordered?: boolean)
 export function rangeOf(min: number, max: number, spacing: Spacing): Domain | undefined {
   const { integer, log, step, points, digits } = spacing;
   if (!Number.isFinite(max - min) || max < min || (log && min <= 0)) return undefined;
-  if (min === max) return choicesOf([min]);
-  if (points !== undefined) return choicesOf(spread(min, max, log, points, integer ? 0 : digits));
+  if (min === max || points !== undefined) {
+    const values = min === max ? [min] : spread(min, max, log, points!, integer ? 0 : digits);
+    return choicesOf(values.map((value) => spelledFor(spacing, value)));
+  }
+  const marked = (range: Range): Range => (spacing.real && hasWholeValue(range) ? { ...range, real: true } : range);
   const gap = step ?? (integer ? 1 : digits === undefined ? undefined : Number(`1e-${digits}`));
-  if (gap === undefined || isTooFine(gap, min, max)) return { type: "range", min, max, log };
+  if (gap === undefined || isTooFine(gap, min, max)) return marked({ type: "range", min, max, log });
   const first = step === undefined ? stepFrom(0, gap, -wholeSteps(0, gap, -min)) : min;
   const last = stepFrom(first, gap, wholeSteps(first, gap, max));
-  return last < first ? undefined : { type: "range", min: first, max: last, log, step: gap };
+  return last < first ? undefined : marked({ type: "range", min: first, max: last, log, step: gap });
+}
+
+/** A range without one gives what it would without `real`, so its plan keeps the same hash. */
+function hasWholeValue(range: Range): boolean {
+  const { min, max, step } = range;
+  if (Math.ceil(min) > max) return false;
+  if (step === undefined) return true;
+  for (let level = 0; level < levelCount(range); level++) {
+    if (level === MAX_STEPS_SEARCHED || Number.isInteger(stepFrom(min, step, level))) return true;
+  }
+  return false;
 }
 
 export const isTooFine = (step: number, min: number, max: number): boolean =>
@@ -60,11 +82,18 @@ function spread(min: number, max: number, log: boolean, points: number, digits: 
 export function nearestTo(domain: Domain, wanted: ParameterValue | undefined): ParameterValue {
   if (domain.type === "range") {
     if (wanted === undefined) return valueAt(domain, 0.5);
-    const inside = clamp(Number(wanted), domain.min, domain.max);
-    return domain.step === undefined ? inside : valueAt(domain, positionOf(domain, inside));
+    const inside = clamp(numberOf(wanted), domain.min, domain.max);
+    return domain.step === undefined ? spelledFor(domain, inside) : valueAt(domain, positionOf(domain, inside));
   }
   if (wanted !== undefined && domain.choices.includes(wanted)) return wanted;
-  if (typeof wanted !== "number") return valueAt(domain, domain.ordered ? 0.5 : 0);
-  const distance = (value: ParameterValue): number => Math.abs(Number(value) - wanted);
+  if (Number.isNaN(numberOf(wanted))) return valueAt(domain, domain.ordered ? 0.5 : 0);
+  const distance = (value: ParameterValue): number => Math.abs(Number(plainValue(value)) - numberOf(wanted));
   return domain.choices.reduce((best, value) => (distance(value) < distance(best) ? value : best));
+}
+
+/** The choice that is `value`, or else the only one that is the same number, as 1.0 is to 1. */
+export function choiceMeant(choices: readonly ParameterValue[], value: ParameterValue): ParameterValue | undefined {
+  if (choices.includes(value)) return value;
+  const equal = choices.filter((choice) => numberOf(choice) === numberOf(value));
+  return equal.length === 1 ? equal[0] : undefined;
 }

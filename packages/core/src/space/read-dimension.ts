@@ -1,8 +1,9 @@
 import { InputError, quote, suggest, within } from "../errors.ts";
-import { checkParameter, type Parameter } from "../parameters.ts";
+import { textOf } from "../numerals.ts";
+import { checkParameter, type Parameter, type ParameterValue } from "../parameters.ts";
 import { parseFormula } from "./condition.ts";
-import type { DependentRange, Dimension, Domain } from "./dimension.ts";
-import { choicesOf, isTooFine, nearestTo, rangeOf } from "./domains.ts";
+import { type DependentRange, type Dimension, type Domain, spelledFor } from "./dimension.ts";
+import { choiceMeant, choicesOf, isTooFine, nearestTo, rangeOf } from "./domains.ts";
 import type { WrittenChoices, WrittenParameter, WrittenRange } from "./written.ts";
 
 export type SpaceMode = "grid" | "sampled";
@@ -21,12 +22,21 @@ export function readDimension(
     const ends = domain.type === "choice" ? domain.choices : domain.type === "range" ? [domain.min, domain.max] : [];
     for (const value of [...ends, full.default ?? []].flat()) checkParameter({ [name]: declared }, name, value);
   }
-  checkDefault(name, full);
+  const chosen = readDefault(name, full);
   const dimension: Dimension =
     domain.type === "dependent"
-      ? { name, ...domain, default: full.default ?? declared?.default }
-      : { name, ...domain, default: full.default ?? nearestTo(domain, declared?.default) };
+      ? { name, ...domain, default: chosen ?? declared?.default }
+      : { name, ...domain, default: chosen ?? nearestTo(domain, declared?.default) };
   return full.when === undefined ? dimension : { ...dimension, when: full.when };
+}
+
+/** Whether a range counts in whole numbers. With a formula for an end, its step alone decides. */
+export function isWhole({ min, max, type, step, points, digits, log = false }: WrittenRange): boolean {
+  if (type === "integer" || digits === 0) return true;
+  if (step !== undefined) return [min, max, step].every((one) => typeof one === "string" || Number.isInteger(one));
+  if (typeof min === "string" || typeof max === "string") return false;
+  const domain = rangeOf(min, max, { integer: false, log, points, digits });
+  return domain?.type === "choice" && domain.choices.every(Number.isInteger);
 }
 
 /** A formula that reads no parameter, such as 2^10, is its number. */
@@ -49,14 +59,14 @@ function readRange(
   declared: Parameter | undefined,
   mode: SpaceMode,
 ): Domain | DependentRange {
-  const { min, max, step, points, digits, log = false } = range;
+  const { min, max, step, points, digits, real, log = false } = range;
   const integer = (range.type ?? declared?.type) === "integer";
   checkRange(name, range, declared, integer);
   if (mode === "grid" && min !== max && step === undefined && points === undefined) {
     const advice = "add step or points, or sample it with search: { strategy: race, trials: 1000 }";
     throw new InputError(`a grid cannot cover every value from ${min} to ${max}; ${advice}`, [name]);
   }
-  const spacing = { integer, log, step, points, digits };
+  const spacing = { integer, log, step, points, digits, real };
   if (typeof min === "string" || typeof max === "string") {
     const limits = declared?.type === "choice" ? undefined : declared;
     const [lowest, highest] = [limited("max", min, limits?.min), limited("min", max, limits?.max)];
@@ -102,15 +112,17 @@ function checkRange(name: string, range: WrittenRange, declared: Parameter | und
   }
 }
 
-function checkDefault(name: string, written: WrittenChoices | WrittenRange): void {
+function readDefault(name: string, written: WrittenChoices | WrittenRange): ParameterValue | undefined {
   const value = written.default;
-  if (value === undefined) return;
+  if (value === undefined) return undefined;
   if ("choices" in written) {
-    if (written.choices.includes(value)) return;
-    const advice = suggest(String(value), written.choices.map(String));
+    const choice = choiceMeant(written.choices, value);
+    if (choice !== undefined) return choice;
+    const advice = suggest(textOf(value), written.choices.map(textOf));
     throw new InputError(`received ${quote(value)}, which is not among the choices; ${advice}`, [name, "default"]);
   }
   if (Number(value) < Number(written.min) || Number(value) > Number(written.max)) {
     throw new InputError(`received ${value}; give a value from ${written.min} to ${written.max}`, [name, "default"]);
   }
+  return spelledFor(written, Number(value));
 }

@@ -1,7 +1,9 @@
 import { InputError, numberHint, quote, suggest, within } from "../errors.ts";
 import { canonicalJson } from "../identity.ts";
+import { textOf } from "../numerals.ts";
 import { checkParameter, type Parameters, type ParameterValue, type Params } from "../parameters.ts";
-import { includes, type ResolvedDimension } from "./dimension.ts";
+import { includes, numberOf, type ResolvedDimension } from "./dimension.ts";
+import { choiceMeant } from "./domains.ts";
 import type { SpaceMode } from "./read-dimension.ts";
 import { type Space, SpaceRules } from "./space.ts";
 
@@ -32,8 +34,11 @@ export function readStarts(
       if (!dimension) throw new InputError(`the range of ${name} is empty at ${quote(params)}; change a value`);
       // A grid can run any value, but a search has to place it among the others. A dependent range is a constraint.
       const mayLieOutside = mode === "grid" && type !== "dependent";
-      if (value !== undefined && !(mayLieOutside && declared)) checkValue(dimension, value, mayLieOutside);
-      params[name] = value ?? dimension.default;
+      // 1 may stand for the choice 1.0, but 3.10 is not the choice 3.1.
+      const isLoose = dimension.type === "choice" && typeof value === "number";
+      const meant = isLoose ? (choiceMeant(dimension.choices, value) ?? value) : value;
+      if (meant !== undefined && !(mayLieOutside && declared)) checkValue(dimension, meant, mayLieOutside);
+      params[name] = meant ?? dimension.default;
     }
     if (rules.isForbidden(params)) throw new InputError(`forbid excludes ${quote(params)}; change a value or a rule`);
     return params;
@@ -45,19 +50,20 @@ export function readStarts(
 
 function checkValue(dimension: ResolvedDimension, value: ParameterValue, mayLieOutside: boolean): void {
   if (includes(dimension, value)) return;
+  const number = numberOf(value);
   const refuse = (advice: string): never => {
     throw new InputError(`received ${quote(value)}${advice}`, [dimension.name]);
   };
   if (dimension.type === "choice") {
     const { choices } = dimension;
-    if (mayLieOutside && typeof value === "number" && choices.some((choice) => typeof choice === "number")) return;
-    refuse(`, which is not among the choices; add it to params, or ${suggest(String(value), choices.map(String))}`);
+    if (mayLieOutside && !Number.isNaN(number) && !choices.map(numberOf).every(Number.isNaN)) return;
+    refuse(`, which is not among the choices; add it to params, or ${suggest(textOf(value), choices.map(textOf))}`);
   } else {
-    const { name, min, max, step } = dimension;
-    if (typeof value !== "number") refuse(`; expected a number${numberHint(value)}`);
-    if (Number.isInteger(min) && Number.isInteger(step) && !Number.isInteger(value))
+    const { name, min, max, step, real } = dimension;
+    if (Number.isNaN(number)) refuse(`; expected a number${numberHint(value)}`);
+    if (!real && Number.isInteger(min) && Number.isInteger(step) && !Number.isInteger(number))
       refuse(`; ${name} takes whole numbers`);
-    if (!mayLieOutside && (Number(value) < min || Number(value) > max)) {
+    if (!mayLieOutside && (number < min || number > max)) {
       refuse(`; give a value from ${min} to ${max}, or widen the range`);
     }
   }

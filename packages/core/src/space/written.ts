@@ -18,7 +18,8 @@ const writtenRangeSchema = z.strictObject({
   default: z.number().optional().describe("Its value in the default configuration, which a search always runs"),
   when,
 });
-export type WrittenRange = z.infer<typeof writtenRangeSchema>;
+/** `real` is no key of a sweep file: `asWritten` sets it when whole values are to reach the solver with a point. */
+export type WrittenRange = z.infer<typeof writtenRangeSchema> & { real?: true };
 
 const writtenChoicesSchema = z.strictObject({
   choices: z.array(parameterValueSchema).min(1).describe("The values to try"),

@@ -1,4 +1,4 @@
-import { type LoadedSolver, type Params, Random, type TrialSetting } from "@sweeplab/core";
+import { type LoadedSolver, type Params, Random, spellNumerals, type TrialSetting } from "@sweeplab/core";
 import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
@@ -79,7 +79,7 @@ class ArgumentCaller implements Caller {
 
   private wordsFor({ params, seed, budget, instance }: Trial): string[] {
     const { problem, scratch } = this.loading;
-    const values: Params = { ...params, seed, params: JSON.stringify(params) };
+    const values: Params = { ...params, seed, params: spellNumerals(JSON.stringify(params)) };
     values.budget = budget.evaluations ?? budget.seconds ?? "";
     if (this.needs.has("instance")) values.instance = handOver(problem, instance, scratch);
     return this.fill(values);
@@ -99,7 +99,7 @@ class LineCaller implements Caller {
   }
 
   call(trial: Trial): string {
-    return `${describeCommand(["echo", JSON.stringify(this.requestFor(trial))])} | ${describeCommand(this.words)}`;
+    return `${describeCommand(["echo", spellNumerals(JSON.stringify(this.requestFor(trial)))])} | ${describeCommand(this.words)}`;
   }
 
   async run(trial: Trial): Promise<unknown> {

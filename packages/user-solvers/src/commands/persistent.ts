@@ -1,6 +1,6 @@
 import { writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { quote } from "@sweeplab/core";
+import { quote, spellNumerals } from "@sweeplab/core";
 import { OUTPUT_LIMIT, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { parseAnswer } from "./answer.ts";
 import { Companion } from "./companion.ts";
@@ -39,7 +39,7 @@ export class PersistentCommand {
     const replied = new Promise<Reply | number>((resolve, reject) => {
       this.waiting = { resolve, reject };
     });
-    this.companion.child.stdin?.write(`${JSON.stringify(request)}\n`);
+    this.companion.child.stdin?.write(`${spellNumerals(JSON.stringify(request))}\n`);
     const reply = await this.companion.busyWith(replied);
     const { id, ...answer } = typeof reply === "number" ? { id: undefined } : reply;
     if (id === request.id) return answer;

@@ -1,4 +1,4 @@
-import { InputError, type Params, quote, suggest, type WrittenParams } from "@sweeplab/core";
+import { InputError, type Params, quote, suggest, textOf, type WrittenParams } from "@sweeplab/core";
 
 /** `{{name}}` is the text `{name}`. Other braces are text too, as in JSON and in a shell's `${NAME}`. */
 const PLACEHOLDER = /\{(\{[A-Za-z_][\w.-]*\})\}|(?<!\$)\{([A-Za-z_][\w.-]*)\}/g;
@@ -51,6 +51,6 @@ export function compileTemplate(command: readonly string[]): (values: Params) =>
     parts
       .filter(({ needs }) => needs.every((name) => Object.hasOwn(values, name)))
       .map(({ argument }) =>
-        argument.replace(PLACEHOLDER, (_, text?: string, name = "") => text ?? String(values[name])),
+        argument.replace(PLACEHOLDER, (_, text?: string, name = "") => text ?? textOf(values[name]!)),
       );
 }

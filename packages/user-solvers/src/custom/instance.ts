@@ -1,5 +1,14 @@
 import { basename } from "node:path";
-import { type GivenInstance, type InstanceContext, matchSome, type NamedInstance, within } from "@sweeplab/core";
+import {
+  type GivenInstance,
+  type InstanceContext,
+  matchSome,
+  type NamedInstance,
+  parseWithNumerals,
+  spellNumerals,
+  textOf,
+  within,
+} from "@sweeplab/core";
 import { z } from "zod";
 
 export const entrySchema = z.union([
@@ -20,7 +29,7 @@ export async function* instancesOf(
   { files }: InstanceContext,
 ): AsyncIterable<NamedInstance<GivenInstance>> {
   if (typeof entry !== "object") {
-    yield { name: String(entry), instance: entry };
+    yield { name: textOf(entry), instance: entry };
     return;
   }
   const paths = await within(["file"], () => matchSome(files, entry.file));
@@ -33,12 +42,13 @@ export async function* instancesOf(
 
 /** One line of JSON, and for a file its content after that. */
 export function encode(instance: GivenInstance): Uint8Array {
-  if (typeof instance !== "object") return Buffer.from(`${JSON.stringify(instance)}\n`);
+  if (typeof instance !== "object") return Buffer.from(`${spellNumerals(JSON.stringify(instance))}\n`);
   return Buffer.concat([Buffer.from(`${JSON.stringify({ extension: instance.extension })}\n`), instance.content]);
 }
 
 export function decode(content: Uint8Array): GivenInstance {
   const end = content.indexOf("\n".charCodeAt(0));
-  const head: string | number | { extension: string } = JSON.parse(new TextDecoder().decode(content.subarray(0, end)));
+  const line = new TextDecoder().decode(content.subarray(0, end));
+  const head = parseWithNumerals(line) as string | number | { extension: string };
   return typeof head === "object" ? { ...head, content: content.subarray(end + 1) } : head;
 }

@@ -1,5 +1,13 @@
 import { readFileSync } from "node:fs";
-import { type LoadedSolver, type ParameterValue, quote, Random, ServiceError, type TrialSetting } from "@sweeplab/core";
+import {
+  type LoadedSolver,
+  type ParameterValue,
+  quote,
+  Random,
+  ServiceError,
+  type TrialSetting,
+  textOf,
+} from "@sweeplab/core";
 import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { join, split } from "shlex";
 import { parseNumber } from "../commands/answer.ts";
@@ -34,7 +42,7 @@ export function loadRunner({ workplace }: Loading): LoadedSolver {
   const runner: Runner = JSON.parse(readFileSync(workplace.pathOf(RUNNER_FILE), "utf8"));
   const instances = new Map(runner.instances.map((instance) => [instance.name, instance]));
   const wordsOf = (trial: TrialSetting<unknown>): string[] => {
-    const name = String(trial.instance);
+    const name = textOf(trial.instance as string);
     return callOf(runner, instances.get(name) ?? { name, id: "0", words: [name] }, trial);
   };
   return loadedSolver({

@@ -1,4 +1,4 @@
-import type { LoadedSolver, TrialSetting } from "@sweeplab/core";
+import { type LoadedSolver, plainValue, type TrialSetting } from "@sweeplab/core";
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import { importSolver } from "./import.ts";
@@ -15,7 +15,7 @@ export async function loadModule(start: ModuleStart, loading: Loading, api: obje
   const solver = await importSolver(workplace.pathOf(start.bundle), api);
   // A problem that scores solutions has instances of its own kind, and scores against the one that no module can change.
   const instanceOf = (instance: unknown): unknown =>
-    problem.metrics ? structuredClone(instance) : handOver(problem, instance, scratch);
+    problem.metrics ? structuredClone(instance) : plainValue(handOver(problem, instance, scratch));
 
   return loadedSolver({
     isInProcess: true,

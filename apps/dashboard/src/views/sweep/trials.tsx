@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { Badge } from "../../components/parts.tsx";
 import { Empty, Loaded } from "../../components/states.tsx";
 import { type Column, Table } from "../../components/table.tsx";
-import { cellText, gapText } from "../../format.ts";
+import { cellText, gapText, writtenParams } from "../../format.ts";
 import { useResource } from "../../hooks.ts";
 import { api } from "../../session.ts";
 
@@ -20,7 +20,7 @@ const COLUMNS: (Partial<Column<Row>> & { key: string })[] = [
   {
     key: "params",
     look: "faint clipped",
-    cell: ({ params }) => <span title={cellText(params)}>{cellText(params)}</span>,
+    cell: (row) => <span title={cellText(writtenParams(row))}>{cellText(writtenParams(row))}</span>,
   },
   { key: "budget", look: "faint tight" },
   { key: "instance", look: "tight" },
