@@ -15,8 +15,8 @@ export interface Upload {
 }
 
 /** Plans a sweep file as the service will, with no folder of its own, to learn which files it needs. */
-export async function gatherUpload(path: string): Promise<Upload> {
-  const { fileName, text, files: disk } = await sourceOf(path);
+export async function gatherUpload(path: string, log?: (line: string) => void): Promise<Upload> {
+  const { fileName, text, files: disk, notes = [] } = await sourceOf(path);
   const upload: Upload = { fileName: basename(fileName), text, files: new Map(), matches: new Map() };
   const recording: Files = {
     async match(pattern) {
@@ -33,6 +33,7 @@ export async function gatherUpload(path: string): Promise<Upload> {
     await draftOf(path);
     throw error;
   });
+  for (const note of notes) log?.(note);
   return upload;
 }
 

@@ -36,7 +36,11 @@ const entrySchema = z.strictObject({
     .array(z.string().min(1))
     .optional()
     .describe("What it needs besides its imports or the files in its command"),
-  inPlace: z.boolean().optional().describe("Run in this file's folder rather than in a snapshot; needs a version"),
+  inPlace: z.boolean().optional().describe("Run in this file's folder rather than in a snapshot"),
+  outputs: z
+    .array(z.string().min(1))
+    .optional()
+    .describe("Paths or globs that it writes, for when sweeplab takes them for its inputs"),
   version: z.union([z.string(), z.number()]).optional().describe("Changing it makes new trials"),
   deterministic: z.boolean().optional().describe("Run once per instance, whatever seeds says"),
   persistent: z.boolean().optional().describe("Keep the command alive across trials, exchanging lines of JSON"),

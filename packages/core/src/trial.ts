@@ -15,6 +15,13 @@ const solverRefSchema = z.strictObject({
   name: z.string(),
   /** A built-in solver's version, or the hash of a user's code. */
   version: z.string(),
+  /** How often `--fresh` has started it over; absent for never. */
+  generation: z.int().positive().optional(),
+  /**
+   * Fingerprints of the paths that it is given and that do not travel. The key "" is for every configuration; any other
+   * is a member of the parameters' JSON, such as `"data":"/sets/a.csv"`, and is for the configurations that have it.
+   */
+  inputs: z.record(z.string(), hashSchema).optional(),
   /** Present for a user's solver: the content that travels with it, and how to start it. */
   code: z.strictObject({ blobs: z.array(hashSchema), settings: z.record(z.string(), z.unknown()) }).optional(),
 });
@@ -36,8 +43,18 @@ export function configurationHasher({
   objective,
 }: ConfigurationBase): (params: string) => string {
   const before = [problem, solver.name, solver.version].map(canonicalJson).join();
-  const after = [budget, objective].map(canonicalJson).join();
-  return (params) => hashBytes(`[${before},${params},${after}]`);
+  const after = [budget, objective, ...(solver.generation ? [solver.generation] : [])].map(canonicalJson).join();
+  if (!solver.inputs) return (params) => hashBytes(`[${before},${params},${after}]`);
+  const inputs = Object.entries(solver.inputs);
+  return (params) => {
+    const used = inputs.flatMap(([member, fingerprint]) => (hasMember(params, member) ? fingerprint : []));
+    return hashBytes(`[${[before, params, after, ...used.sort().map(canonicalJson)].join()}]`);
+  };
+}
+
+/** Whether a key of a solver's `inputs` applies to the parameters, given as canonical JSON. */
+export function hasMember(params: string, member: string): boolean {
+  return member === "" || params.includes(`${member},`) || params.includes(`${member}}`);
 }
 
 /** Whether rerunning a trial is sure to give its solution again, so that it need not be stored. */

@@ -10,7 +10,7 @@ export interface UserEntry extends WrittenEntry {
 /** The keys with which an entry names code of its own. */
 export const CODE_KINDS = ["module", "command", "irace"] as const;
 const KINDS = ["solver", ...CODE_KINDS] as const;
-const USER_KEYS = ["files", "inPlace", "version", "deterministic", "persistent"] as const;
+const USER_KEYS = ["files", "inPlace", "outputs", "version", "deterministic", "persistent"] as const;
 
 /** Undefined for a built-in solver's entry. */
 export function userEntryOf(entry: WrittenEntry, files: Files): UserEntry | undefined {
@@ -22,16 +22,12 @@ export function userEntryOf(entry: WrittenEntry, files: Files): UserEntry | unde
     if (stray) throw new InputError(`${stray} goes with module: or command:, not with a built-in solver`, [stray]);
     return undefined;
   }
-  const { name, inPlace, version } = entry;
+  const { name, inPlace } = entry;
   if (name === undefined) throw new InputError("missing; your own solver needs a name to report it by", ["name"]);
   if (entry.persistent && kind !== "command") {
     throw new InputError("persistent goes with command:; a module always stays loaded", ["persistent"]);
   }
   if (!inPlace) return { ...entry, name };
-  if (version === undefined) {
-    const advice = "add version: 1, and raise it whenever the solver changes";
-    throw new InputError(`edits to a solver that runs in place cannot be seen; ${advice}`, ["inPlace"]);
-  }
   if (files.folder === undefined) {
     throw new InputError("an uploaded sweep has no folder to run in; list what it needs under files:", ["inPlace"]);
   }

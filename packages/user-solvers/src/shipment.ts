@@ -6,6 +6,12 @@ import type { Place } from "./workplace.ts";
 const MAX_FILES = 5000;
 const MAX_BYTES = 1_000_000_000;
 
+interface Placement {
+  folder?: string;
+  version?: unknown;
+  outputs?: string[];
+}
+
 /** The files that travel with a user's solver, gathered at planning. */
 export class Shipment {
   readonly blobs = new Map<string, Uint8Array>();
@@ -21,7 +27,7 @@ export class Shipment {
     this.hashes.set(normalize(path), hash);
     if (this.hashes.size <= MAX_FILES && this.bytes <= MAX_BYTES) return;
     const limit = `${MAX_FILES} files and ${MAX_BYTES / 1e9} GB`;
-    throw new InputError(`at most ${limit} travel with a solver; name fewer, or give inPlace: true and a version:`);
+    throw new InputError(`at most ${limit} travel with a solver; name fewer, or give inPlace: true`);
   }
 
   async addFile(path: string): Promise<void> {
@@ -47,11 +53,13 @@ export class Shipment {
     return new Map([...this.hashes].map(([path, hash]) => [path, this.blobs.get(hash)!]));
   }
 
-  /** `start` says how to start the solver. Its identity is that, its files and `version`, and nothing else. */
-  refer(kind: string, start: object, { folder, version }: { folder?: string; version?: unknown }): SolverRef {
+  /** `start` says how to start the solver. Its version is that, its files and `version`, and nothing else. */
+  refer(kind: string, start: object, { folder, version, outputs }: Placement): SolverRef {
     const place: Place = { files: Object.fromEntries(this.hashes), folder };
     const settings = JSON.parse(JSON.stringify({ start, place }));
-    const code = { blobs: [...this.blobs.keys()].sort(), settings };
-    return { name: kind, version: hashData([settings, String(version ?? "")]), code };
+    const code = { blobs: [...this.blobs.keys()].sort(), settings: outputs ? { ...settings, outputs } : settings };
+    return { name: kind, version: versionOf(settings, version), code };
   }
 }
+
+export const versionOf = (settings: object, written: unknown): string => hashData([settings, String(written ?? "")]);

@@ -36,7 +36,7 @@ export function remoteBackend(server: string): Backend {
     run: (file, options) => runRemotely(client, file, options),
     async estimate(file, { retryFailed, log }) {
       const search = { retryFailed };
-      const { notes, ...estimate } = await client.upload<Estimated>("estimates", await uploadOf(file), { search });
+      const { notes, ...estimate } = await client.upload<Estimated>("estimates", await uploadOf(file, log), { search });
       for (const note of notes) log?.(note);
       return estimate;
     },
@@ -69,8 +69,8 @@ function clientFor(server: string): Client {
   return new Client(new URL(url.pathname.replace(/\/?$/, "/"), url.origin), token);
 }
 
-async function uploadOf(file: string): Promise<SweepUpload> {
-  const { files, ...rest } = await gatherUpload(file);
+async function uploadOf(file: string, log: RunOptions["log"]): Promise<SweepUpload> {
+  const { files, ...rest } = await gatherUpload(file, log);
   return { ...rest, files: Array.from(files, ([path, content]) => [path, new Blob([content])]) };
 }
 
@@ -88,7 +88,7 @@ async function runRemotely(
 ): Promise<RunSummary> {
   const { replace, retryFailed, log } = options;
   const startedAt = performance.now();
-  const submitted = await client.upload<Submitted>("sweeps", await uploadOf(file), {
+  const submitted = await client.upload<Submitted>("sweeps", await uploadOf(file, log), {
     search: { replace, retryFailed },
   });
   for (const note of submitted.notes) log?.(note);

@@ -3,6 +3,7 @@ import { type Draft, draftSweep, type SweepSource } from "@sweeplab/coordinator"
 import { diskFiles, type SweepDefinition } from "@sweeplab/core";
 import { sizeWarnings } from "@sweeplab/reporter";
 import { catalog } from "../catalog.ts";
+import { withoutStrays } from "../reuse/without-strays.ts";
 
 /**
  * The path of a sweep file or an irace scenario; what a sweep file would say, with paths relative to the current
@@ -20,7 +21,15 @@ interface Asides {
 const SWEEP_FILE = /\.(ya?ml|json)$/i;
 const R_ASSIGNMENT = /^[ \t]*[\w.]+[ \t]*(=|<-)/m;
 
+/** `notes` grows as the source's files are matched. */
 export async function sourceOf(sweep: Sweep): Promise<SweepSource & Asides> {
+  const source = await readSource(sweep);
+  const notes = [...(source.notes ?? [])];
+  const files = withoutStrays(source.files, (note) => notes.includes(note) || notes.push(note));
+  return { ...source, files, notes };
+}
+
+async function readSource(sweep: Sweep): Promise<SweepSource & Asides> {
   if (typeof sweep !== "string") {
     return "text" in sweep ? sweep : { fileName: "sweep", text: JSON.stringify(sweep, null, 1), files: diskFiles(".") };
   }

@@ -7,10 +7,8 @@ import {
   hashData,
   InputError,
   isFile,
-  type Path,
   type PreparedSolver,
   quote,
-  type WrittenParameter,
 } from "@sweeplab/core";
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
@@ -33,45 +31,26 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
     throw new InputError(`{${[...used][0]}} cannot be filled; ${advice}`, ["command"]);
   }
   if (!persistent) checkTemplate(written, declared);
-  if (!entry.inPlace) checkChoices(declared);
 
   const shipment = new Shipment(files);
   await shipment.addDeclared(entry.files);
   const command = entry.inPlace ? written : await shipNamedFiles(written, files, shipment);
   await checkProgram(command[0]!, files);
-  const outside = entry.inPlace ? { scripts: [], data: [] } : await filesOutside(command, files);
-  const scripts = await hashesOf(outside.scripts, files);
+  const scripts = entry.inPlace ? [] : await hashScriptsOutside(command, files);
   const version = scripts.length > 0 ? hashData([entry.version, scripts]) : entry.version;
   const start: CommandStart = { command, persistent, deterministic };
   const unused = persistent || used.has("params") ? [] : Object.keys(declared).filter((key) => !used.has(key));
   return {
     name,
-    ref: shipment.refer("command", start, { folder: entry.folder, version }),
+    ref: shipment.refer("command", start, { ...entry, version }),
     deterministic: deterministic ?? false,
     blobs: shipment.blobs,
-    notes: [
-      ...unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
-      ...outside.data.map(
-        (path) => `${path} counts by name alone; if it is or holds an input, write it relative to the sweep file`,
-      ),
-    ],
+    notes: unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
   };
 }
 
-const unseen = (script: string, place: Path): InputError =>
-  new InputError(
-    `edits to ${script} could not be seen; write it relative to the sweep file, and list it under files:`,
-    place,
-  );
-
-/** A parameter's value reaches the command as it is, so a script named there cannot be moved into the snapshot. */
-function checkChoices(params: Record<string, WrittenParameter>): void {
-  for (const [name, written] of Object.entries(params)) {
-    const values = typeof written === "object" && "choices" in written ? written.choices : [written].flat();
-    const script = values.find((value) => typeof value === "string" && isAbsolute(value) && SCRIPT.test(value));
-    if (script !== undefined) throw unseen(String(script), ["params", name]);
-  }
-}
+const notUploaded = (script: string): InputError =>
+  new InputError(`${script} cannot be uploaded; write it relative to the sweep file`, ["command"]);
 
 /** Ships the files that arguments name, as in `train.py` and `--config=base.yaml`, and gives the command to run. */
 async function shipNamedFiles(command: readonly string[], files: Files, shipment: Shipment): Promise<string[]> {
@@ -89,49 +68,31 @@ async function shipNamedFiles(command: readonly string[], files: Files, shipment
   return words;
 }
 
-/**
- * An absolute path stands for something that every host has, such as an interpreter or a data set. A user's own code is
- * the exception: it travels however it is written, or an edit would go unnoticed.
- */
+/** A user's own code travels however it is written. Any other absolute path stays where it lies. */
 async function relocate(path: string, isProgram: boolean, files: Files): Promise<string> {
   const isCode = SCRIPT.test(path) || (isProgram && !INSTALLED.test(dirname(path)));
   if (!isCode) return path;
-  if (placeholdersIn(path).length > 0) throw unseen(path, ["command"]);
-  if (files.folder === undefined) {
-    throw new InputError(`${path} cannot be uploaded; write it relative to the sweep file`, ["command"]);
-  }
+  if (files.folder === undefined) throw notUploaded(path);
   const near = relative(files.folder, path);
   if (!(await isFile(files, near))) return path;
   return isProgram && !near.includes("/") ? `./${near}` : near;
 }
 
-interface OutsideFiles {
-  scripts: string[];
-  data: string[];
-}
-
-/** The files and folders here that arguments still name by absolute path, also inside a longer word, as after `sh -c`. */
-async function filesOutside([, ...rest]: readonly string[], files: Files): Promise<OutsideFiles> {
-  const found: OutsideFiles = { scripts: [], data: [] };
-  const matches = (pattern: RegExp): string[] => rest.flatMap((word) => word.match(pattern) ?? []);
-  const bare = new Set(matches(ABSOLUTE_PATH));
-  for (const path of new Set([...bare, ...matches(QUOTED_PATH)])) {
-    const isScript = SCRIPT.test(path);
-    // Quotes may just as well hold a whole command, so what they hold counts only if it is a file.
-    if (bare.has(path) && isScript && (files.folder === undefined || placeholdersIn(path).length > 0)) {
-      throw unseen(path, ["command"]);
-    }
-    const isInstalled = INSTALLED.test(dirname(path)) && !isScript;
-    if (files.folder === undefined || isInstalled) continue;
-    const kind = await stat(path).catch(() => undefined);
-    if (kind?.isFile() || (kind?.isDirectory() && !isScript)) (isScript ? found.scripts : found.data).push(path);
+/** The scripts that arguments name by absolute path inside a longer word, as after `sh -c`, which cannot be moved. */
+async function hashScriptsOutside([, ...rest]: readonly string[], files: Files): Promise<string[]> {
+  const scriptsLike = (pattern: RegExp): string[] =>
+    rest.flatMap((word) => word.match(pattern) ?? []).filter((path) => SCRIPT.test(path));
+  const bare = scriptsLike(ABSOLUTE_PATH);
+  if (files.folder === undefined) {
+    if (bare.length > 0) throw notUploaded(bare[0]!);
+    return [];
   }
-  return found;
+  const hashes: string[] = [];
+  for (const path of new Set([...bare, ...scriptsLike(QUOTED_PATH)])) {
+    if ((await stat(path).catch(() => undefined))?.isFile()) hashes.push(hashBytes(await files.read(path)));
+  }
+  return hashes;
 }
-
-/** A script that cannot be moved into the snapshot still makes new trials when it is edited. Data might be an output. */
-const hashesOf = (scripts: string[], files: Files): Promise<string[]> =>
-  Promise.all(scripts.map(async (path) => hashBytes(await files.read(path))));
 
 /** Whether a program is on PATH is for each worker to find out. */
 async function checkProgram(program: string, files: Files): Promise<void> {

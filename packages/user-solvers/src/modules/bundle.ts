@@ -113,7 +113,7 @@ class Sources {
     if (this.inPlace && (isNative || path.includes("node_modules/"))) {
       return { path: resolve(this.files.folder!, path), external: true };
     }
-    if (isNative) return refuse(`${path} is native code, which cannot travel; give inPlace: true and a version:`);
+    if (isNative) return refuse(`${path} is native code, which cannot travel; give inPlace: true`);
     if (extname(path) in LOADERS) return { path, namespace: "source" };
     return refuse(`${path} cannot be imported; list it under files: and read it`);
   }

@@ -20,7 +20,7 @@ export async function prepareModule(
     shipment.add(path, content);
     const start: ModuleStart = { bundle: path, deterministic: entry.deterministic };
     // The sources count too, so that any edit makes new trials, even one that the bundle does not show.
-    const ref = shipment.refer("module", start, { folder: entry.folder, version: hashData([sources, entry.version]) });
+    const ref = shipment.refer("module", start, { ...entry, version: hashData([sources, entry.version]) });
     const declared = await declarationOf(shipment, path, entry.folder, inspector);
     const parameters = Object.entries(declared.parameters ?? {});
     if (entry.params === "tune" && parameters.length > 0 && !parameters.some(([, { tune }]) => tune)) {

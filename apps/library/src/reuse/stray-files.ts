@@ -1,0 +1,77 @@
+// Files that lie in a user's folder without being part of the work: databases, our own outputs, and secrets.
+import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
+import { isDatabaseFile } from "@sweeplab/store/recognise";
+
+export type StrayKind = "database" | "output" | "secret" | "sweep file";
+
+/** Enough to reach a report's first table, or the key in a credentials file. */
+const HEAD_BYTES = 16_384;
+
+const SETTINGS = String.raw`(\.(json|ya?ml|toml|ini|cfg|conf|txt|xml|properties))?`;
+
+const SECRET_PATHS = [
+  String.raw`([^/]*[._-])?(credentials?|secrets?|passwords?|api[_-]?keys?|service[_-]?account)([._-][^/]*)?\.(json|ya?ml|toml|ini|cfg|conf|txt|xml|properties)`,
+  String.raw`\.?(credentials?|secrets?|passwords?|api[_-]?keys?)`,
+  `([^/]*[._-])?token${SETTINGS}`,
+  String.raw`\.env(\.[^/]*|rc)?|[^/]+\.env`,
+  String.raw`[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|Renviron|my\.cnf|s3cfg|boto)`,
+  String.raw`kaggle\.json|kubeconfig|rclone\.conf|id_(rsa|dsa|ecdsa|ed25519)(_sk)?`,
+  String.raw`[^/]+\.(p12|pfx|jks|keystore|kdbx|ppk|keytab|tfstate|secret)`,
+  String.raw`(\.(ssh|aws|azure|gnupg|kube|docker|git)|\.?secrets)/.*`,
+];
+const SECRET_PATH = new RegExp(`(^|/)(${SECRET_PATHS.join("|")})$`, "i");
+
+/** Private keys (RFC 7468), and the keys of the credential files of Google Cloud, OAuth clients and AWS. */
+const SECRET_TEXT =
+  /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----|"(private_key|client_secret|refresh_token)"\s*:\s*"[^"]|^\s*aws_secret_access_key\s*=\s*\S/im;
+
+/** A solver cannot do without its code, whatever that holds. */
+const CODE = /\.(py|[cm]?[jt]sx?|sh|bash|r|jl|rb|pl|lua|php|m|jar|so)$/i;
+
+/** How each of our formats can be told, and the endings under which it is saved. */
+const OUTPUTS: [ending: RegExp, text: RegExp][] = [
+  [/./, /^trial,sweep,stage,configuration,solver,/],
+  [/\.(html?|svg)$/i, /--paper[,:] ?#fff/],
+  [/\.tex$/i, /^\\documentclass\{article\}\n[\s\S]*\\sloppy\n\\begin\{document\}\n\n\{\\LARGE /],
+  [/\.json$/i, /^\{\n {2}"name": [\s\S]*\n {2}"provisional": |^\{"sweep":.*"planned":/],
+  [
+    /\.(md|txt|log|out|err)$/i,
+    /^(\| *)?Rank +(\| *)?Configuration |^- Scope: \d|^.+: [\d,]+ trials \(ran [\d,]+, reused /m,
+  ],
+];
+
+export const isCode = (path: string): boolean => CODE.test(path);
+
+export const hasSecretName = (path: string): boolean => !isCode(path) && SECRET_PATH.test(path);
+
+/** `name` is the file's path within the folder that was asked for. */
+export function strayKindOf(file: string, name: string): StrayKind | undefined {
+  if (isDatabaseFile(file)) return "database";
+  if (isCode(name)) return undefined;
+  if (hasSecretName(name)) return "secret";
+  if (isOwnStream(file)) return "output";
+  const head = headOf(file, HEAD_BYTES);
+  if (SECRET_TEXT.test(head)) return "secret";
+  if (OUTPUTS.some(([ending, text]) => ending.test(name) && text.test(head))) return "output";
+  return /\.(ya?ml|json)$/i.test(name) && /^solvers:|"solvers"\s*:\s*\[/m.test(head) ? "sweep file" : undefined;
+}
+
+/** As with `sweeplab run sweep.yaml > log.txt`, or under nohup. */
+function isOwnStream(file: string): boolean {
+  const stat = statSync(file, { throwIfNoEntry: false });
+  return [1, 2].map((stream) => fstatSync(stream)).some(({ dev, ino }) => dev === stat?.dev && ino === stat.ino);
+}
+
+/** The start of a file as text; empty if it cannot be read, which whoever needs the whole file reports. */
+export function headOf(file: string, bytes: number): string {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(file, "r");
+    const head = Buffer.allocUnsafe(bytes);
+    return head.toString("utf8", 0, readSync(descriptor, head));
+  } catch {
+    return "";
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
