@@ -8,7 +8,19 @@ const WRITTEN_WITH: Record<DecimalMark, RegExp> = {
   ",": /^[-+−]?(?:(?:[1-9]\d{0,2}(?:[.\s'’]\d{3})+|\d+)(?:,\d+)?|,\d+)(?:e[-+]?\d+|\s?%)?$/i,
 };
 
-export const looksNumeric = (cell: string): boolean => WRITTEN_WITH["."].test(cell) || WRITTEN_WITH[","].test(cell);
+const PLUS_MINUS = String.raw`(?:±|\+/?-|\$?\\pm\$?)`;
+const SIZE = String.raw`[\d.,]+(?:e[-+]?\d+)?\s?%?`;
+/** As in 91.2 ± 0.4 or 91.2(0.4), perhaps followed by a paper's mark of significance. */
+const SPREAD = new RegExp(
+  String.raw`(?<=[\d%])\s*(?:${PLUS_MINUS}\s*${SIZE}|\(\s*(?:${PLUS_MINUS}\s*)?${SIZE}\))(?:\s*[-+=≈*†•◦]+)?$`,
+  "i",
+);
+
+export const withoutSpread = (cell: string): string => cell.replace(SPREAD, "");
+
+const isWrittenWith = (mark: DecimalMark, cell: string): boolean => WRITTEN_WITH[mark].test(withoutSpread(cell));
+
+export const looksNumeric = (cell: string): boolean => isWrittenWith(".", cell) || isWrittenWith(",", cell);
 
 function readWith(mark: DecimalMark, cell: string): number {
   if (!WRITTEN_WITH[mark].test(cell)) return Number.NaN;
@@ -26,7 +38,9 @@ export class CellNumbers {
     private readonly separator: string,
   ) {
     const shows = (mark: DecimalMark, other: DecimalMark): boolean =>
-      rows.some(({ cells }) => cells.some((cell) => !WRITTEN_WITH[other].test(cell) && WRITTEN_WITH[mark].test(cell)));
+      rows.some(({ cells }) =>
+        cells.some((cell) => /[.,]/.test(cell) && isWrittenWith(mark, cell) && !isWrittenWith(other, cell)),
+      );
     const [points, commas] = [shows(".", ","), shows(",", ".")];
     if (points !== commas) this.mark = points ? "." : ",";
   }

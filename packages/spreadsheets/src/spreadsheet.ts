@@ -1,6 +1,6 @@
 import { InputError } from "@sweeplab/core";
 import type Papa from "papaparse";
-import { CellNumbers, looksNumeric } from "./numbers.ts";
+import { CellNumbers, looksNumeric, withoutSpread } from "./numbers.ts";
 
 export const MAX_CELLS = 20_000_000;
 export const MAX_LINES = 3_000_000;
@@ -11,6 +11,8 @@ const SAMPLE_ROWS = 100;
 const SAMPLE_WIDTH = 2000;
 /** A comment, or the fence around a table that was pasted from Markdown. */
 const NOT_DATA = /^(# |```)/;
+/** The line under a Markdown table's header. */
+const RULE = /^(:?-{3,}:?)?$/;
 const SUMMARY_LABEL = /^(grand )?(totals?|sum|mean|average|avg\.?)( rank)?:?$/i;
 
 export interface SheetRow {
@@ -27,6 +29,8 @@ export interface Spreadsheet {
   notes: string[];
   /** A cell's number, or NaN if it has none. One that could be read in two ways is an input error. */
   numberAt(row: SheetRow, column: number): number;
+  /** The same, but also the first number of a cell such as 91.2 ± 0.4 or 91.2(0.4). */
+  meanAt(row: SheetRow, column: number): number;
 }
 
 /** Reads a CSV file as people and spreadsheets save it: any usual separator, decimal commas, a title, a total. */
@@ -44,17 +48,41 @@ export async function readSpreadsheet(fileName: string, text: string): Promise<S
   const start = tableStart(all);
   const rows = all.slice(start);
   const ignored = all.slice(0, start).map(({ line }) => `line ${line} is ignored as a title`);
-  while (rows.length > 2 && SUMMARY_LABEL.test(rows.at(-1)!.cells[0]!)) {
+  while (rows.length > 2 && endsWithSummary(rows)) {
     ignored.push(`line ${rows.pop()!.line} is ignored as a summary of the rows above`);
   }
   const numbers = new CellNumbers(fileName, rows, separator);
-  return { rows, notes: ignored, numberAt: (row, column) => numbers.read(row.cells[column] ?? "", row.line) };
+  return {
+    rows,
+    notes: ignored,
+    numberAt: (row, column) => numbers.read(row.cells[column] ?? "", row.line),
+    meanAt: (row, column) => numbers.read(withoutSpread(row.cells[column] ?? ""), row.line),
+  };
 }
+
+/** A label that other rows have too is a name, such as that of a solver called "mean". */
+function endsWithSummary(rows: SheetRow[]): boolean {
+  const label = rows.at(-1)!.cells[0]!;
+  return SUMMARY_LABEL.test(label) && rows.findIndex(({ cells }) => cells[0] === label) === rows.length - 1;
+}
+
+/** A header of names and rows just as wide, as programs write. Its cells may then hold any other separator. */
+function isRegularCsv(papa: typeof Papa, sample: string): boolean {
+  const options = { delimiter: ",", newline: "\n", preview: SAMPLE_ROWS, skipEmptyLines: true } as const;
+  const [header = [], ...rows] = papa.parse<string[]>(sample, options).data;
+  const hasNames = header.length > 2 && header.every((cell) => /^(\p{L}[^\t;|]*)?$/u.test(cell));
+  // The sample may end in the middle of its last row.
+  return hasNames && rows.slice(0, Math.max(1, rows.length - 1)).every(({ length }) => length === header.length);
+}
+
+/** Joins 91.2 ± 0.4 and 91.2 (0.4) into one word, for where spaces separate the cells. */
+const joinSpreads = (text: string): string => text.replace(/ ?(±|\+\/-) ?| (\([\d.,]+\))/g, "$1$2");
 
 /** A space stands for any run of blanks, and a line break for a single column. */
 function separatorOf(papa: typeof Papa, text: string): string {
-  const lines = text
-    .slice(0, 1_000_000)
+  const sample = text.slice(0, 1_000_000);
+  if (isRegularCsv(papa, sample)) return ",";
+  const lines = sample
     .split("\n")
     .filter((line) => line.trim() !== "")
     .slice(0, SAMPLE_ROWS)
@@ -67,7 +95,7 @@ function separatorOf(papa: typeof Papa, text: string): string {
   );
   if (found !== undefined && found !== ",") return found;
 
-  const words = (line: string): string[] => line.trim().split(/ +/);
+  const words = (line: string): string[] => joinSpreads(line.trim()).split(/ +/);
   const spaced = (line: string): boolean => words(line).length > 1 && words(line).slice(1).every(looksNumeric);
   const heading = lines[lines.findIndex((line) => looksNumeric(line.trim())) - 1];
   if (heading !== undefined && /^[^,]+$/.test(heading) && later.every((line) => looksNumeric(line.trim()))) {
@@ -79,7 +107,7 @@ function separatorOf(papa: typeof Papa, text: string): string {
 function parseRows(papa: typeof Papa, fileName: string, text: string, separator: string): SheetRow[] {
   const rows: SheetRow[] = [];
   let [line, offset] = [1, 0];
-  const source = separator === " " ? text.replace(/[ \t]+/g, " ").replace(/^ | $/gm, "") : text;
+  const source = separator === " " ? joinSpreads(text.replace(/[ \t]+/g, " ").replace(/^ | $/gm, "")) : text;
   if (occursMoreThan(MAX_LINES, "\n", source) || occursMoreThan(MAX_CELLS, separator, source)) {
     throw new InputError(`${fileName} is too large; the limit is ${MAX_LINES} lines and ${MAX_CELLS} cells`);
   }
@@ -90,7 +118,7 @@ function parseRows(papa: typeof Papa, fileName: string, text: string, separator:
       if (errors.length > 0) throw new InputError(`${fileName}:${line}: a quotation mark is not closed; close it`);
       const cells = data.map(tidy);
       while (cells.at(-1) === "") cells.pop();
-      if (cells.length > 0 && !NOT_DATA.test(cells[0]!)) rows.push({ line, cells });
+      if (!cells.every((cell) => RULE.test(cell)) && !NOT_DATA.test(cells[0]!)) rows.push({ line, cells });
       for (; offset < meta.cursor; offset++) if (source.charCodeAt(offset) === 10) line++;
     },
   });

@@ -31,6 +31,16 @@ const dax = `<?xml version="1.0"?>
   <child ref="b"><parent ref="a"/><parent ref="a"/></child>
 </adag>`;
 
+/** DAX 3.6, in which `writer` and `reader` go inside each job's use of the file. */
+const dax3 = ({ catalog = "", writer = "", reader = "" }): string => `<adag version="3.6">${catalog}
+  <job id="a"><metadata key="runtime"><![CDATA[1.5]]></metadata><uses name="x" link="output">${writer}</uses></job>
+  <job id="b"><profile namespace="env" key="runtime">java</profile><profile namespace="pegasus" key="runtime">
+    2 <!-- seconds -->
+  </profile><uses name="x" link="input">${reader}</uses></job>
+  <child ref="b"><parent ref="a"/></child>
+</adag>`;
+const sized = '<metadata key="size">300</metadata>';
+
 const inlineWorkflow = (list: string, runtime: string, size: string): string =>
   JSON.stringify({
     workflow: {
@@ -93,6 +103,28 @@ const samples: [string, string, Options, InstanceParts][] = [
   ["ETC", "3 2 0\n1.5\n2\n3\n4\n0\n6\n", {}, matrix],
   ["ETC with a short header and a gap", "\uFEFF3 2\r\n1.5\r\n2\r\n\r\n3\r\n4\r\n0\r\n6", {}, matrix],
   ["ETC with a title and decimal commas", "My matrix\n3 2\n1,5\n2\n3\n4\n0\n6", {}, matrix],
+  ["large ETC of kind 1", "3 2 1\n1.5\n2\n3\n4\n0\n6\n", {}, matrix],
+  ["large ETC of kind 2, with its shape repeated", "3 2 2\n1.5\n2\n3\n4\n0\n6\n", shape, matrix],
+  [
+    "ETC by rows as wide as its header",
+    "2 3 1\n1 2 3\n4 5 6\n",
+    {},
+    { work: { times: [1, 2, 3, 4, 5, 6], machines: 3 } },
+  ],
+  ["a table that starts like ETC", "5 3 1\n4 2 2\n", {}, { work: { times: [5, 3, 1, 4, 2, 2], machines: 3 } }],
+  [
+    "headerless ETC that starts like a header",
+    "5 3 1\n4 2 2\n",
+    { format: "etc", tasks: 2, machines: 3 },
+    { work: { times: [5, 3, 1, 4, 2, 2], machines: 3 } },
+  ],
+  [
+    "times under numbered machines",
+    "Task/Machine,1,2\n1,1.5,2\n2,3,4\n3,0,6",
+    {},
+    { ...matrix, taskIds: [..."123"], machineIds: [..."12"] },
+  ],
+  ["lengths after their count", "3\n15000\n40000\n27500", { mips, tasks: 3 }, lengths],
   ["ETC by rows", "3 2\n1.5 2\n3 4\n0 6\n", {}, matrix],
   ["ETC with no header", "1.5\n2\n3\n4\n0\n6\n", shape, matrix],
   ["ETC with priorities", "2\n1\n5\n1.5\n2\n3\n4\n0\n6\n", shape, { ...matrix, priority: [2, 1, 5] }],
@@ -115,6 +147,24 @@ const samples: [string, string, Options, InstanceParts][] = [
     { ...workflow, release: [0, 4], edges: [{ from: 0, to: 1, cost: 0 }] },
   ],
   ["DAX", dax, network, workflow],
+  ["DAX 3.6 with sizes as metadata", dax3({ writer: sized, reader: sized.replace("300", "1") }), network, workflow],
+  ["DAX 3.6 with sizes in its catalog", dax3({ catalog: `<file name="x">${sized}</file>` }), network, workflow],
+  ["DAX 3.6 with sizes on inputs", dax3({ reader: sized }), network, workflow],
+  [
+    "DAX that passes standard output",
+    dax3({ reader: sized }).replace(/<uses.*?uses>/, '<stdout name="x"/>'),
+    network,
+    workflow,
+  ],
+  ["DAX with no sizes", dax3({}), { mips, bandwidth: "free" }, { ...workflow, edges: [{ from: 0, to: 1, cost: 0 }] }],
+  [
+    "WfFormat with one file name in two folders",
+    inlineWorkflow("tasks", "runtime", "size")
+      .replaceAll('"name":"x"', '"name":"x","path":"/1/"')
+      .replace("300}", '300},{"name":"x","path":"/2/","link":"output","size":7}'),
+    network,
+    workflow,
+  ],
   ["WfFormat 1.2", inlineWorkflow("jobs", "runtime", "size"), network, workflow],
   ["WfFormat 1.3", inlineWorkflow("tasks", "runtime", "size"), network, workflow],
   ["WfFormat 1.4", inlineWorkflow("tasks", "runtimeInSeconds", "sizeInBytes"), network, workflow],
@@ -184,6 +234,36 @@ it.each([
   [dax.replace(' runtime="1.5"', ""), network, 'in/f:3: job "a" has no runtime'],
   [dax.slice(0, -9), network, "not valid XML"],
   ['<!DOCTYPE adag [<!ENTITY e "x">]><adag>&e;</adag>', network, "undefined entity"],
+  ["3 2 7\n1.5\n2\n3\n4\n0\n6\n", {}, 'in/f:1: received "3 2 7"; expected the header'],
+  ["3 2 2 5\n1.5\n2\n3\n4\n0\n6\n", {}, "expected the header"],
+  ["3 2 2\n1.5\n2\n3\n", {}, "has 3 values"],
+  ["3 2 1\n1.5\n2\n3\n4\n0\n6\n", { mips }, "brings its own machines"],
+  ["3x2\n1.5\n2\n3\n4\n0\n6\n", {}, 'in/f:1: the format is not recognised: its only numbers stand under "3x2"'],
+  ["id,runtime_ms\na,1\nb,2\n", {}, "the format is not recognised"],
+  ["3 2\n1 2 3\n4 5 6\n", {}, "give a row per task, not per machine"],
+  ["1 2\n0x10\n2\n", {}, 'received "0x10"'],
+  ["vm,t1,t2\na,1,2\nb,3,4\n", {}, "suggests a row per machine"],
+  ["task,x,y,Total\na,1,2,3\n", {}, '"Total" does not look like a machine'],
+  ["task,x,,y\na,1,2,3\n", {}, "column 3 has no heading"],
+  ["t,m1,m2\n1,5,6\n2,7,8\n3,9,4\n", {}, '"t" counts up by one'],
+  [`10\n${"7\n".repeat(10)}`, { mips }, "write tasks: 10 if it is their number"],
+  ["1000 2000 20000\n", { mips }, "give each task a line"],
+  ["7,5\n9,8\n3,4\n", { mips, format: "gocj" }, "add a header"],
+  ["; Version: 2\n1 0 5 20000\n2 3 5 30000\n", { mips }, "a job is 18 numbers"],
+  [dax3({}), network, 'in/f:2: "a" passes "x" to "b", but its size is missing'],
+  [dax3({ writer: sized.replace("300", "3 MB") }), network, 'received "3 MB" as a size'],
+  [dax.replace('id="b"', 'id="b" runtime="9"'), network, "in/f:4: the runtime is given as 9 and as 2"],
+  [dax.replace(' link="input"', ""), network, 'in/f:4: "x" has no link'],
+  [dax.replace('"input"', '"in"'), network, 'received "in" as a link'],
+  [dax.replace("<uses name", "<use name"), network, "DAX has no <use> inside <job>; did you mean uses?"],
+  [dax.replace("<child", '<edge from="a" to="b"/><child'), network, "DAX has no <edge> inside <adag>"],
+  [dax.replace(/<child.*/, ""), network, "the workflow lists no dependencies"],
+  [inlineWorkflow("tasks", "runtime", "sizeInKB"), network, "its size is missing"],
+  [inlineWorkflow("tasks", "runtime", "size").replace('"output"', '"out"'), network, "files[0].link"],
+  [splitWorkflow.replace('"id":"x"', '"id":"z"'), network, "its size is missing"],
+  [splitWorkflow.replace("{", '{"schemaVersion":"2.0",'), network, "read up to version 1.6"],
+  [splitWorkflow.replace("1.5}", '1.5},{"id":"a","runtimeInSeconds":9}'), network, 'the id "a" is used twice'],
+  [splitWorkflow.replace("1.5}", '1.5},{"id":"c","runtimeInSeconds":9}'), network, "is not in specification.tasks"],
   [`${swf}5 6 7\n`, { mips }, "in/f:6: received"],
 ] as [string, Options, string][])("refusal %#", async (text, options, message) => {
   await expect(read(text, options)).rejects.toThrow(message);

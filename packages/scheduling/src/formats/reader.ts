@@ -44,6 +44,9 @@ export function errorAt(path: string, line: number, message: string): InputError
   return new InputError(`${path}:${line}: ${message}`);
 }
 
+/** NaN for what `Number` would take and no data file means: nothing at all, or 0x10. */
+export const decimal = (word: string): number => (word === "" || /^0[box]/i.test(word) ? Number.NaN : Number(word));
+
 export const isAmount = (value: number): boolean => value >= 0 && value <= MAX_VALUE;
 
 export const notAnAmount = (received: unknown, what: string): string =>

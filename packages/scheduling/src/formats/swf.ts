@@ -1,6 +1,6 @@
 import { quote } from "@sweeplab/core";
 import { checkSize } from "../limits.ts";
-import { errorAt, linesOf, noteIf, RECORDED_MIPS, type Reading, type Source } from "./reader.ts";
+import { decimal, errorAt, linesOf, noteIf, RECORDED_MIPS, type Reading, type Source } from "./reader.ts";
 
 export const SWF_FIELDS = 18;
 
@@ -48,7 +48,7 @@ function fieldsOf(path: string, line: number, content: string): number[] {
       `received ${quote(content)}; a job is ${SWF_FIELDS} numbers, and a comment starts with ;`,
     );
   }
-  const fields = words.map(Number);
+  const fields = words.map(decimal);
   const wrong = fields.findIndex((value) => !Number.isFinite(value));
   if (wrong < 0) return fields;
   throw errorAt(

@@ -10,11 +10,17 @@ import { isCounting, Table } from "./table.ts";
 /** The lengths of GoCJ jobs, in million instructions (Hussain and Aleem 2018). */
 const GOCJ_LENGTHS = { min: 15_000, max: 900_000 };
 
-const countsTasks = ({ rows }: Table, column: number): boolean => isCounting(rows.map(({ cells }) => cells[column]));
+const MIN_COUNTED_LIST = 10;
 
-export function readBareLengths(path: string, sheet: Spreadsheet, { format }: FileEntry): Reading {
+export const countsTasks = ({ rows }: Table, column: number): boolean =>
+  isCounting(rows.map(({ cells }) => cells[column]));
+
+export function readBareLengths(path: string, sheet: Spreadsheet, { tasks }: FileEntry): Reading {
   const table = new Table(path, sheet);
-  if (table.width === 1) return { work: { length: table.amounts(0) } };
+  if (table.width === 1) return { work: { length: withoutCount(table.amounts(0), tasks) } };
+  if (table.rows.length === 1 && tasks !== 1) {
+    throw new InputError(`it is one row of ${table.width} cells; give each task a line, or write tasks: 1`);
+  }
 
   const numeric = [...table.rows[0]!.cells.keys()].filter((at) => !table.isText(at) && !countsTasks(table, at));
   const likeGocj = numeric.filter((column) =>
@@ -23,13 +29,24 @@ export function readBareLengths(path: string, sheet: Spreadsheet, { format }: Fi
       return value >= GOCJ_LENGTHS.min && value <= GOCJ_LENGTHS.max;
     }),
   );
-  const column = [likeGocj, numeric].find((columns) => columns.length === 1 || format === "gocj")?.[0];
+  const column = [likeGocj, numeric].find((columns) => columns.length === 1)?.[0];
   if (column === undefined) {
     const advice = "add a header that names one length or, if they are times per machine, remove mips:";
     throw new InputError(`it has ${table.width} columns and no header; ${advice}`);
   }
   const notes = [`column ${column + 1} of ${table.width} is read as the length, and the others are ignored`];
   return { work: { length: table.amounts(column) }, notes };
+}
+
+/** Many benchmark lists start with their number of jobs. In a short list, a length may well equal it by chance. */
+function withoutCount(values: number[], tasks: number | undefined): number[] {
+  const count = values.length - 1;
+  if (values[0] !== count) return values;
+  if (tasks === undefined && count >= MIN_COUNTED_LIST) {
+    const advice = `write tasks: ${count} if it is their number, or tasks: ${count + 1} if it is a length`;
+    throw new InputError(`its first value is ${count}, and as many follow; ${advice}`);
+  }
+  return tasks === count ? values.slice(1) : values;
 }
 
 export function readBareTimes(path: string, sheet: Spreadsheet, { tasks, machines }: FileEntry): Reading {

@@ -2,9 +2,10 @@ import { InputError } from "@sweeplab/core";
 import { readSpreadsheet } from "@sweeplab/spreadsheets";
 import { checkSize } from "../../limits.ts";
 import { indexIds, resolveEdges } from "../edges.ts";
-import { RECORDED_MIPS, type Reading, type Source } from "../reader.ts";
+import { type FileEntry, RECORDED_MIPS, type Reading, type Source } from "../reader.ts";
 import { readBareLengths, readBareTimes, timesIn } from "./bare.ts";
-import { type Role, roleOf, startsWithHeader, Table } from "./table.ts";
+import { checkMachineColumns } from "./machine-columns.ts";
+import { isCorner, type Role, roleOf, startsWithHeader, Table } from "./table.ts";
 
 /** A row per task: its length, or its time on each machine. GoCJ files are tables of lengths with no header. */
 export async function readTable({ path, text, entry }: Source): Promise<Reading> {
@@ -12,22 +13,22 @@ export async function readTable({ path, text, entry }: Source): Promise<Reading>
   checkSize(sheet.rows.length, 1);
   checkSize(1, sheet.rows[0]!.cells.length);
   const readBare = entry.mips || entry.format === "gocj" ? readBareLengths : readBareTimes;
-  const reading = startsWithHeader(sheet)
-    ? readHeaded(new Table(path, sheet), !!entry.mips)
-    : readBare(path, sheet, entry);
+  const reading = startsWithHeader(sheet) ? readHeaded(new Table(path, sheet), entry) : readBare(path, sheet, entry);
   return { ...reading, notes: [...sheet.notes, ...(reading.notes ?? [])] };
 }
 
-function readHeaded(table: Table, hasSpeeds: boolean): Reading {
+function readHeaded(table: Table, entry: FileEntry): Reading {
   const optional = (role: Role, usual: number): number[] | undefined => {
     const column = table.columnOf(role);
     return column === undefined ? undefined : table.amounts(column, usual);
   };
-  const idColumn = table.columnOf("id") ?? (!roleOf(table.header![0]!) && table.isText(0) ? 0 : undefined);
+  const first = table.header![0]!;
+  const startsWithIds = !roleOf(first) && (table.isText(0) || (!entry.mips && isCorner(first)));
+  const idColumn = table.columnOf("id") ?? (startsWithIds ? 0 : undefined);
   const taskIds = table.rows.map(({ cells }, task) => (idColumn !== undefined && cells[idColumn]) || String(task));
   const others = [...table.header!.keys()].filter((column) => column !== idColumn && !roleOf(table.header![column]!));
   return {
-    ...workOf(table, others, hasSpeeds),
+    ...workOf(table, others, entry),
     taskIds,
     edges: edgesOf(table, taskIds),
     release: optional("release", 0),
@@ -35,7 +36,7 @@ function readHeaded(table: Table, hasSpeeds: boolean): Reading {
   };
 }
 
-function workOf(table: Table, others: number[], hasSpeeds: boolean): Reading {
+function workOf(table: Table, others: number[], entry: FileEntry): Reading {
   const headings = (columns: number[]): string[] => columns.map((column) => table.header![column]!);
   const ignored = (columns: number[]): string[] =>
     columns.length > 0 ? [`columns ignored: ${listed(headings(columns))}`] : [];
@@ -52,10 +53,11 @@ function workOf(table: Table, others: number[], hasSpeeds: boolean): Reading {
 
   const remarks = others.filter((column) => table.isRemarks(column));
   const machines = others.filter((column) => !remarks.includes(column));
-  if (hasSpeeds || machines.length === 0) {
+  if (entry.mips || machines.length === 0) {
     const advice = "name one so or, for a table with a column of times per machine, remove mips:";
     throw new InputError(`none of its columns (${listed(table.header!)}) is length or runtime; ${advice}`);
   }
+  checkMachineColumns(table, machines, entry);
   const machineIds = headings(machines);
   const notes = [`columns read as machines: ${listed(machineIds)}`, ...ignored(remarks)];
   return { work: timesIn(table, machines), machineIds, notes };

@@ -13,10 +13,14 @@ const HEADINGS = {
 };
 export type Role = keyof typeof HEADINGS;
 
-export function roleOf(heading: string): Role | undefined {
-  const plain = heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  return (Object.keys(HEADINGS) as Role[]).find((role) => HEADINGS[role].test(plain));
-}
+export const plain = (heading: string): string => heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+export const roleOf = (heading: string): Role | undefined =>
+  (Object.keys(HEADINGS) as Role[]).find((role) => HEADINGS[role].test(plain(heading)));
+
+/** Whether a heading is one such as "Tasks" or "Task/Machine", in the corner of a matrix. */
+export const isCorner = (heading: string): boolean =>
+  /^(task|job|cloudlet)s?((machine|vm|processor)s?)?$/.test(plain(heading));
 
 /** Cells that stand where a number should, and must not make their row pass for a header. */
 const NO_NUMBER = /^([-+]?inf(inity)?|nan|n\/?a|null|-|#[a-z/0]+[!?]?)$/i;
@@ -44,7 +48,7 @@ export class Table {
     const columns = [...(this.header ?? []).keys()].filter((column) => roleOf(this.header![column]!) === role);
     if (columns.length < 2 || role === "id") return columns.findLast((at) => this.header![at]) ?? columns[0];
     const headings = columns.map((column) => this.header![column]).join(" and ");
-    throw errorAt(this.path, this.sheet.rows[0]!.line, `${headings} both give the ${role}; rename or remove one`);
+    throw this.blameHeader(`${headings} both give the ${role}; rename or remove one`);
   }
 
   /** An empty cell is an error unless there is a `usual` value. */
@@ -75,6 +79,8 @@ export class Table {
 
   blame = (index: number, message: string): InputError => errorAt(this.path, this.rows[index]!.line, message);
 
+  blameHeader = (message: string): InputError => errorAt(this.path, this.sheet.rows[0]!.line, message);
+
   private ragged({ line, cells }: SheetRow): InputError {
     const first = `line ${this.sheet.rows[0]!.line} has ${this.width}`;
     const advice = "give every row the same cells, and quote any that holds the separator";
@@ -88,6 +94,7 @@ const isWord = (sheet: Spreadsheet, row: SheetRow, column: number): boolean =>
 
 export function startsWithHeader(sheet: Spreadsheet): boolean {
   const first = sheet.rows[0]!;
+  if (isCorner(first.cells[0]!)) return true;
   if (roleOf(first.cells[0]!) === "id" && !NO_NUMBER.test(first.cells[0]!)) return true;
   return first.cells.every((_, column) => isWord(sheet, first, column));
 }
