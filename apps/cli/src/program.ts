@@ -11,7 +11,7 @@ import {
   seconds,
   wholeNumber,
 } from "./options.ts";
-import { names, reporting } from "./report-options.ts";
+import { names, namingColumns, reporting } from "./report-options.ts";
 import { counting, showingSchedule, solving } from "./schedule-options.ts";
 
 /** A command's code loads only when it is called, which keeps --help and every other command quick to start. */
@@ -93,9 +93,9 @@ reporting(remotely(program.command("report")))
   .option("--pareto <x,y>", "draw the Pareto front of two metrics", names)
   .action(lazily(() => import("./commands/report.ts")));
 
-reporting(program.command("compare"))
+namingColumns(reporting(program.command("compare")))
   .description("the same report for results made elsewhere")
-  .argument("<file>", "CSV with a column per solver, or with the columns solver, instance, seed and value")
+  .argument("<file>", "CSV with a column per solver, with a row per run, or from `sweeplab export`")
   .action(lazily(() => import("./commands/compare.ts")));
 
 remotely(program.command("query"))

@@ -32,3 +32,23 @@ export const reporting = (command: Command): Command =>
       new Option("--scale <scale>", "default: ratio, unless the metric reaches zero").choices(["ratio", "difference"]),
     )
     .option("--top <n>", "rows of the ranking, besides each solver's best (default: 20)", wholeNumber(1, 10_000));
+
+const moreNames = (text: string, earlier: string[] = []): string[] => [...earlier, ...names(text)];
+
+/** The options that tell `compare` how to read its file. */
+export const namingColumns = (command: Command): Command =>
+  command
+    .option("--solver <columns>", "the columns that name a solver, by heading or number", moreNames)
+    .option("--instance <columns>", "the columns that name an instance", moreNames)
+    .option("--seed <columns>", "the columns that name a run", moreNames)
+    .option(
+      "--columns <columns>",
+      "the columns of results, if a row has several; --metric names a single one",
+      moreNames,
+    )
+    .option("--ignore <columns>", "columns to leave out", moreNames)
+    .option(
+      "--where <column=value>",
+      "keep only these rows, or drop them with !=; may be repeated",
+      (text: string, earlier: string[] = []) => [...earlier, text],
+    );

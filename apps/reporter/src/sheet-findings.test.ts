@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { sheetFindings } from "./sheet-findings.ts";
+import { renderReport } from "./render.ts";
+import { type CompareOptions, sheetFindings } from "./sheet-findings.ts";
 
 const findingsOf = (rows: string[], options = {}) => sheetFindings("r.csv", rows.join("\n"), options);
 const pairOf = async (rows: string[], options = {}) => (await findingsOf(rows, options)).comparison.pairs[0];
@@ -136,8 +137,8 @@ describe("the design picks the test", () => {
 });
 
 describe("layouts", () => {
-  const means = async (rows: string[]) =>
-    (await findingsOf(rows)).ranking.map(({ name, mean, instances }) => [name, mean, instances]);
+  const means = async (rows: string[], options = {}) =>
+    (await findingsOf(rows, options)).ranking.map(({ name, mean, instances }) => [name, mean, instances]);
 
   test.each([
     ["wide", ["instance,a,b", "x,1.5,3", "y,2.5,5"]],
@@ -148,6 +149,19 @@ describe("layouts", () => {
     ["with repeated instances and notes", ["instance,a,b,note", "x,1,3,slow", "x,2,3", "y,2.5,5"]],
     ["without names", ["a,b", "1.5,3", "2.5,5"]],
     ["long, in other words and cases", ["Makespan,Algorithm,Problem", "1.5,a,x", "2.5,Ａ.,y", "3,b,X", "5,b,y"]],
+    ["with spreads", ["instance,a,b", "x,1.5(0.4),3 ± 1", "y,2.5 (1e-2) +,5+/-0.25"]],
+    ["with spreads and decimal commas", ["Title", "instance;a;b", "x;1,500 ± 0,4;3 ± 1", "y;2,5(0,1);5 ± 2"]],
+    ["with spreads between spaces", ["instance a b", "x  1.5 ± 0.4  3 (1)", "y  2.5 ± 0.1  5 (2)"]],
+    ["with spreads and no names", ["a,b", "1.5 ± 1e-3,3 ± 1", "2.5 ± 1e-3,5 ± 1"]],
+    ["from Markdown", ["| instance | a | b |", "|:---|---:|---:|", "| x | 1.5 | 3 |", "| y | 2.5 | 5 |"]],
+    ["with rows that sum up", ["instance,a,b", "x,1.5,3", "Average,1.5,3", "y,2.5,5", "Median,2,4", "Wins,2,0"]],
+    ["with row numbers", ["id,dataset,a,b", "1,x,1,3", "2,x,2,3", "3,y,2.5,5"]],
+    ["with repeats and folds", ["dataset,repeat,fold,a,b", "x,1,1,1,3", "x,2,1,2,3", "y,1,1,2.5,5"]],
+    ["with other measurements", [`${LONG},nodes`, "a,x,1,1,7", "a,x,2,2,8", "a,y,1,2.5,7", "b,x,1,3,7", "b,y,1,5,8"]],
+    [
+      "with semicolons in its cells",
+      [`${LONG},note`, "a,x,1,1.5,p; q", "a,y,1,2.5,p; q", "b,x,1,3,p; q", "b,y,1,5,p; q"],
+    ],
     ["joined from two files", [LONG, "a,x,1,1.5", "a,y,1,2.5", LONG, "b,x,1,3", "b,y,1,5"]],
   ])("%s", async (_, rows) =>
     expect(await means(rows)).toEqual([
@@ -156,7 +170,126 @@ describe("layouts", () => {
     ]),
   );
 
+  test.each<[string, string[], CompareOptions, string]>([
+    [
+      "two indicators",
+      ["solver,instance,kind,value", "a,x,p,1.5", "a,x,q,90", "a,y,p,2.5", "b,x,p,3", "b,y,p,5", "b,y,q,0"],
+      { where: "kind=p" },
+      "--where kind=p",
+    ],
+    [
+      "two budgets",
+      [`${LONG},limit`, "a,x,1,9,10", "a,x,1,1.5,20", "a,y,1,2.5,20", "b,x,1,3,20", "b,y,1,5,20"],
+      { where: "limit!=10" },
+      'they differ in "limit"',
+    ],
+    ["a row per solver", ["method,x,y", "a,1.5,2.5", "b,3,5"], { columns: ["x", "y"] }, "--columns x,y"],
+    [
+      "a column per run",
+      ["solver,instance,r1,r2", "a,x,1,2", "a,y,2,3", "b,x,3,3", "b,y,4,6"],
+      { columns: ["r1", "r2"] },
+      "--columns r1,r2",
+    ],
+    ["an optimum", ["instance,optimum,a,b", "x,1,1.5,3", "y,1,2.5,5"], { ignore: "optimum" }, "--columns a,b"],
+    ["deviations", ["instance,a,a_sd,b", "x,1.5,0.1,3", "y,2.5,0.1,5"], { columns: ["a", "b"] }, '"a_sd" may not be'],
+    [
+      "scmamp's descriptors",
+      ["Size,Reach,a,b", "10,0.1,1.5,3", "10,0.2,2.5,5"],
+      { instance: ["size", "reach"] },
+      'several rows have the same "Size"',
+    ],
+    [
+      "headings of its own",
+      ["tool,graph,span", "a,x,1.5", "a,y,2.5", "b,x,3", "b,y,5"],
+      { solver: "tool", instance: "2" },
+      "with --solver",
+    ],
+  ])("a table with %s is refused until options settle it", async (_, rows, options, message) => {
+    await expect(findingsOf(rows)).rejects.toThrow(message);
+    expect(await means(rows, options)).toEqual([
+      ["a", 2, 2],
+      ["b", 4, 2],
+    ]);
+  });
+
+  test("jMetal's indicators are compared one at a time, each in its direction", async () => {
+    const rows = [
+      "Algorithm,Problem,IndicatorName,ExecutionId,IndicatorValue",
+      ...times(6, (run) => [
+        `good,ZDT1,EP,${run},0.0${run + 1}`,
+        `good,ZDT1,HV,${run},0.9${run}`,
+        `poor,ZDT1,EP,${run},0.1${run}`,
+        `poor,ZDT1,HV,${run},0.3${run}`,
+      ]).flat(),
+    ];
+    await expect(findingsOf(rows)).rejects.toThrow("--where IndicatorName=EP");
+    for (const name of ["EP", "HV"]) {
+      expect(await findingsOf(rows, { where: `IndicatorName=${name}` })).toMatchObject({
+        winner: "good",
+        metric: { name },
+      });
+    }
+    await expect(findingsOf(rows, { where: "IndicatorName=IGD" })).rejects.toThrow('only "EP" and "HV"');
+    await expect(findingsOf(rows, { where: ["IndicatorName=EP", "IndicatorName=HV"] })).rejects.toThrow(
+      "IndicatorName",
+    );
+  });
+
+  test("Optuna's parameters are not solvers, and its pruned trials have no result", async () => {
+    const rows = [
+      ",number,value,params_rate,params_depth,state",
+      "0,0,0.5,0.01,3,COMPLETE",
+      "1,1,0.4,0.02,3,COMPLETE",
+      "2,2,0.1,0.02,4,PRUNED",
+      "3,3,,0.03,5,FAIL",
+    ];
+    await expect(findingsOf(rows)).rejects.toThrow("write --solver params_rate,params_depth");
+    await expect(findingsOf(rows, { solver: "params_rate" })).rejects.toThrow('"params_depth" is "4" here');
+    const { ranking } = await findingsOf(rows, { solver: ["params_rate", "params_depth"] });
+    expect(ranking.map(({ name, failed }) => [name, failed])).toEqual([
+      ["params_rate=0.02, params_depth=3", 0],
+      ["params_rate=0.01, params_depth=3", 0],
+      ["params_rate=0.03, params_depth=5", 1],
+    ]);
+  });
+
+  test("scikit-learn's folds are runs, and higher is better", async () => {
+    const rows = [
+      ",mean_fit_time,param_C,params,split0_test_score,split1_test_score,mean_test_score,std_test_score,rank_test_score",
+      "0,0.1,1,{'C': 1},0.5,0.75,0.625,0.125,2",
+      "1,0.2,9,{'C': 9},0.75,1,0.875,0.125,1",
+    ];
+    expect((await findingsOf(rows)).ranking[0]).toMatchObject({ name: "{'C': 9}", mean: 0.875, trials: 2 });
+  });
+
+  test("irace's matrix has a column per configuration", async () => {
+    expect((await findingsOf(['"","1","2"', '"1",5,4', '"2",7,6', '"3",NA,2'])).best?.name).toBe("2");
+  });
+
+  test("a solver may be called mean", async () => {
+    expect(await means([LONG, "a,x,1,1", "a,y,1,1", "mean,x,1,3", "mean,y,1,5"])).toContainEqual(["mean", 4, 2]);
+  });
+
+  test("every format says which columns were taken as what", async () => {
+    const findings = await findingsOf(["Method,Problem,Run,Span,Host", "a,x,1,1,h", "b,x,1,2,h"]);
+    expect(findings.reading).toMatchObject({
+      columns: { solver: ["Method"], instance: ["Problem"], seed: ["Run"], value: ["Span"] },
+      ignored: ["Host"],
+    });
+    for (const format of ["text", "html", "markdown", "latex", "json"] as const) {
+      expect(await renderReport(findings, format)).toMatch(/Span\S* as the results.*Method\S* as solver.*Not\sused/s);
+    }
+  });
+
   test.each([
+    [["x,10,20", "y,15,35"], "add a header"],
+    [["instance,time,cost", "x,1,2"], '"time" and "cost" may not be'],
+    [["instance,a_time,a_cost,b_time,b_cost", "x,1,2,3,4"], "--columns a_time,b_time"],
+    [["instance,a,b,c", "x,1,2,3*", "y,1,2,4*"], 'received "3*" under "c"'],
+    [["dataset,kind,a,b", "x,p,1,2", "x,q,3,4"], "--where kind=p"],
+    [["solver,instance,evaluations,value", "a,x,10,2", "a,x,20,1", "b,x,10,3", "b,x,20,2"], "--where evaluations=10"],
+    [["solver,instance,value,score", "a,x,1,1", "b,x,1,2"], "choose it with --metric"],
+    [[`${LONG},status`, "a,x,1,1,ok", "b,x,1,,lost"], 'the unknown status "lost"'],
     [["instance,a,b", "x,1,2", "y,fast,3"], 'r.csv:3: received "fast" under "a"'],
     [["instance,a,a", "x,1,2"], 'two columns are named "a"'],
     [["instance,a,b", "x,1,2", "y,1,5,3", "z,1,2", "w,1,2"], "r.csv:3: 4 cells under 3 headings"],
@@ -164,7 +297,7 @@ describe("layouts", () => {
     [["nodes,a,b", "10,1,2", "20,1,3"], "could be a solver or the instances' numbers"],
     [[LONG, "a,x,1,1", "b,x,1,2", "a,x,1,3"], 'r.csv:4: "a" on "x" with seed "1" is also on line 2'],
     [["solver,instance,time,cost", "a,x,1,1", "b,x,1,2"], "choose it with --metric"],
-    [["solver,graph,value", "a,x,1", "b,x,2"], "no column is named instance"],
+    [["solver,graph,value", "a,x,1", "b,y,2"], "write --instance graph"],
     [["instance,a,b"], "has no results"],
   ])("refuses %j", (rows, message) => expect(findingsOf(rows)).rejects.toThrow(message));
 });

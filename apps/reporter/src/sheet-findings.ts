@@ -1,12 +1,19 @@
-import { VERSION } from "@sweeplab/core";
+import { type MetricDirections, VERSION } from "@sweeplab/core";
 import { type AnalysisOptions, analyse, findingsOf } from "./findings/analysis.ts";
 import type { Findings } from "./findings/findings.ts";
-import { readSheetResults, type SheetOptions } from "./results/from-spreadsheet.ts";
+import { readSheetResults } from "./results/from-spreadsheet.ts";
+import type { SheetOptions } from "./results/sheet/options.ts";
 
 export type CompareOptions = AnalysisOptions & SheetOptions;
 
 /** The findings for results made elsewhere, from the text of a CSV file. */
-export async function sheetFindings(fileName: string, text: string, options: CompareOptions = {}): Promise<Findings> {
-  const results = await readSheetResults(fileName, text, options);
-  return findingsOf(analyse(results, options), { versions: [`sweeplab ${VERSION}`], definition: null }, options);
+export async function sheetFindings(
+  fileName: string,
+  text: string,
+  options: CompareOptions = {},
+  known: MetricDirections = {},
+): Promise<Findings> {
+  const { results, reading } = await readSheetResults(fileName, text, options, known);
+  const provenance = { versions: [`sweeplab ${VERSION}`], definition: null };
+  return { ...findingsOf(analyse(results, options), provenance, options), reading };
 }

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { InputError, parseWithNumerals } from "@sweeplab/core";
+import { type Direction, InputError, parseWithNumerals } from "@sweeplab/core";
 import { csvOf } from "@sweeplab/reporter/rows";
 import {
   copySweep,
@@ -29,8 +29,11 @@ export function exportCsv(sweep: string, out: Writable, options: ExportOptions =
     const revision = findRevision(store, sweep);
     const keys = jsonKeysOf(store, revision.id, "params");
     if (options.content !== "loads") {
-      const rowsOf = options.content === "traces" ? traceRows : resultRows;
-      return writeRows(spread(rowsOf(store, revision.id), "params", keys), "csv", out);
+      const rows =
+        options.content === "traces"
+          ? traceRows(store, revision.id)
+          : withDirection(resultRows(store, revision.id), revision.direction);
+      return writeRows(spread(rows, "params", keys), "csv", out);
     }
     const { loadPages } = await import("../schedules/loads.ts");
     async function* pieces(): AsyncGenerator<string> {
@@ -61,6 +64,14 @@ export function exportDatabase(sweep: string, path: string, options: ReadOptions
 
 function resultRows(store: Store, revision: number): Rows {
   return spread(resultsOf(store, revision, resultColumns(store)), "metrics", jsonKeysOf(store, revision, "metrics"));
+}
+
+/** Without it, whoever reads the file could not tell the best value from the worst. */
+function withDirection({ columns, rows }: Rows, direction: Direction): Rows {
+  function* extended(): Generator<unknown[]> {
+    for (const row of rows) yield [...row, direction];
+  }
+  return { columns: [...columns, "objective_direction"], rows: extended() };
 }
 
 function traceRows(store: Store, revision: number): Rows {

@@ -8,7 +8,7 @@ import {
 } from "@sweeplab/reporter";
 import { findRevision, findTrial, type Store } from "@sweeplab/store";
 import { builtInSolvers } from "../built-in.ts";
-import { problemNamed } from "../catalog.ts";
+import { catalog, problemNamed } from "../catalog.ts";
 import { solutionOf } from "../replay.ts";
 import { type ReadOptions, withStore } from "./open.ts";
 
@@ -43,5 +43,6 @@ async function quickTimeline(store: Store, trial: number, seconds: number): Prom
 
 /** The same findings for results made elsewhere, from a CSV file. */
 export async function compareResults(file: string, options: CompareOptions = {}): Promise<Findings> {
-  return sheetFindings(file, new TextDecoder().decode(await diskFiles(".").read(file)), options);
+  const known = Object.fromEntries(catalog.problems.flatMap(({ metrics }) => Object.entries(metrics ?? {})));
+  return sheetFindings(file, new TextDecoder().decode(await diskFiles(".").read(file)), options, known);
 }

@@ -52,6 +52,7 @@ export function outlineOf(findings: Findings, rows: number): Document {
       ...(smallerBudgets.length > 0 ? [{ kind: "paragraph", text: budget, role: "note" } as const] : []),
       ...answer(findings),
       ...list(findings.caveats, "caveats"),
+      ...(findings.reading ? [{ kind: "paragraph", text: findings.reading.text } as const] : []),
       ...section("Ranking", rankings(findings, findings, rows)),
       ...section("Comparisons", comparisons(findings, findings)),
       ...smallerBudgets

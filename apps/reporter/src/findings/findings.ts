@@ -54,6 +54,20 @@ export interface Provenance {
   definition: string | null;
 }
 
+/** How `compare` read its file. */
+export interface SheetReading {
+  /** Headings by what they were taken as: `value`, `solver`, `instance`, `seed` and others. */
+  columns: Record<string, string[]>;
+  /** What each of several columns of values stands for. */
+  across: "solver" | "instance" | "seed" | null;
+  ignored: string[];
+  where: string[];
+  /** How many rows `where` kept. */
+  rows: number;
+  /** The same in words. */
+  text: string;
+}
+
 /** Everything a report says, as plain data. The verdict at the top level is the largest budget's. */
 export interface Findings extends Verdict {
   name: string;
@@ -69,4 +83,6 @@ export interface Findings extends Verdict {
   figures: Figure[];
   methods: string;
   provenance: Provenance;
+  /** Only from `compare`. */
+  reading?: SheetReading;
 }

@@ -1,0 +1,201 @@
+import { type Budget, budgetSchema, type MetricDirections, type Params, quote } from "@sweeplab/core";
+import type { SheetRow } from "@sweeplab/spreadsheets";
+import { withNames } from "../names.ts";
+import { bySolver, groupBy, type Instance, type Metric, type Series, signOf } from "../results.ts";
+import type { SheetOptions } from "./options.ts";
+import type { Sheet } from "./sheet.ts";
+import { addCost, type SheetResults } from "./sheet-results.ts";
+
+const DESCRIBING = ["trial", "sweep", "stage", "configuration", "solver", "budget", "instance", "seed"];
+
+/** Whether `sweeplab export` wrote the sheet, or a query for all of the view `results`. */
+export const isExport = ({ headings }: Sheet): boolean => DESCRIBING.every((name) => headings.includes(name));
+
+/** Rebuilds a sweep's results, so that its configurations, stages and budgets stay apart as in its report. */
+export function readExport(sheet: Sheet, options: SheetOptions, known: MetricDirections): SheetResults {
+  if (!sheet.headings.includes("status")) {
+    throw sheet.error("it holds traces or loads, not results; export the sweep without --traces and --loads");
+  }
+  return new ExportReader(sheet, options).read(known);
+}
+
+class ExportReader {
+  private readonly at: Map<string, number>;
+  private readonly value: number;
+  /** `export` puts a column per parameter between these two. */
+  private readonly parameters: number[];
+  private readonly instances = new Map<string, Instance>();
+
+  constructor(
+    private readonly sheet: Sheet,
+    private readonly options: SheetOptions,
+  ) {
+    this.at = new Map(sheet.headings.map((heading, column) => [heading, column]));
+    this.value = sheet.find(options.metric ?? "value");
+    this.parameters = sheet.columns.slice(this.at.get("solver")! + 1, this.at.get("budget")!);
+  }
+
+  read(known: MetricDirections): SheetResults {
+    const { sheet } = this;
+    const named = this.metric(known);
+    const rows = sheet.rows.filter((row) => this.cell(row, "status") !== "pruned");
+    const groups = [
+      ...groupBy(rows, (row) => `${this.cell(row, "solver")}\n${this.cell(row, "configuration")}`).values(),
+    ];
+    const deterministic = this.deterministicSolvers(rows);
+    const configurations = withNames(
+      groups.map(([row], id) => ({
+        id,
+        hash: this.cell(row!, "configuration"),
+        solver: this.cell(row!, "solver"),
+        params: this.paramsOf(row!),
+        budget: this.budgetOf(row!),
+        deterministic: deterministic.has(this.cell(row!, "solver")),
+      })),
+    );
+    const stages = ["search", "confirm"].map((stage) =>
+      groups.flatMap((own, index) => {
+        const trials = own.filter((row) => this.stageOf(row) === stage);
+        return trials.length === 0 ? [] : this.seriesOf(configurations[index]!, trials, signOf(named));
+      }),
+    );
+    // With only the confirming trials kept, they are all that there is to compare.
+    const [search = [], confirm = []] = stages.filter(({ length }) => length > 0);
+    const instances = [...this.instances.values()];
+    const bounded = named.name === "makespan" && instances.every(({ lowerBound }) => lowerBound !== null);
+    const trialsOf = ({ costs }: Series): number => [...costs.values()].flat().length;
+    // Only a sampling strategy gives a solver's configurations unequal numbers of trials.
+    const sampled = [...bySolver(search).values()].some((own) => new Set(own.map(trialsOf)).size > 1);
+    const caveats = ["An export does not say whether its sweep had finished, or how it chose the configurations."];
+    return {
+      metric: { ...named, bounded },
+      instances,
+      search,
+      confirm,
+      sampled,
+      caveats,
+      columns: this.used(),
+      across: undefined,
+    };
+  }
+
+  /** Without the ' that keeps a spreadsheet from running the text as a formula. */
+  private cell(row: SheetRow, heading: string): string {
+    return unescaped(row.cells[this.at.get(heading) ?? -1] ?? "");
+  }
+
+  private columns(...headings: string[]): number[] {
+    return headings.flatMap((heading) => this.at.get(heading) ?? []);
+  }
+
+  private used(): SheetResults["columns"] {
+    const own = ["instance", "seed", "stage", "budget", "status", "group", "tasks", "machines"];
+    return {
+      value: [this.value],
+      solver: this.columns("solver", "configuration"),
+      parameters: this.parameters,
+      ...Object.fromEntries(own.map((heading) => [heading, this.columns(heading)])),
+      "held out": this.columns("held_out"),
+      "lower bound": this.columns("lower_bound"),
+      effort: this.columns("evaluations", "seconds").filter((column) => column !== this.value),
+      direction: this.columns("objective_direction"),
+    };
+  }
+
+  private metric(known: MetricDirections): Metric {
+    const { sheet, value, options } = this;
+    const objective = this.at.get("value") ?? value;
+    const equalsObjective = (column: number): boolean =>
+      sheet.rows.every(({ cells }) => (cells[column] ?? "") === (cells[objective] ?? ""));
+    const isObjective = equalsObjective(value);
+    // The objective's name is that of the metric with the same values.
+    const namesake = sheet.columns.slice(objective + 1).find(equalsObjective);
+    const name = sheet.headings[value === objective ? (namesake ?? value) : value]!;
+    const stated = isObjective ? this.columns("objective_direction").flatMap((column) => sheet.distinct(column)) : [];
+    if (stated.length > 1)
+      throw sheet.error(`its sweeps have different objectives; ${sheet.adviceOn(this.at.get("sweep")!)}`);
+    const direction = stated[0] ?? (Object.hasOwn(known, name) ? known[name] : undefined);
+    if (options.maximize && direction === "minimize")
+      throw sheet.error(`lower ${name} is better; leave out --maximize`);
+    return { name, direction: options.maximize || direction === "maximize" ? "maximize" : "minimize", bounded: false };
+  }
+
+  /** A deterministic solver runs with seed 1 alone, which shows only where another solver has other seeds. */
+  private deterministicSolvers(rows: SheetRow[]): Set<string> {
+    const solversOf = (some: SheetRow[]): Set<string> => new Set(some.map((row) => this.cell(row, "solver")));
+    const seeded = solversOf(rows.filter((row) => this.cell(row, "seed") !== "1"));
+    return new Set([...solversOf(rows)].filter((solver) => seeded.size > 0 && !seeded.has(solver)));
+  }
+
+  private stageOf(row: SheetRow): string {
+    const stage = this.cell(row, "stage");
+    if (stage === "search" || stage === "confirm") return stage;
+    throw this.sheet.error(`received ${quote(stage)} under "stage"; expected search or confirm`, row);
+  }
+
+  private paramsOf(row: SheetRow): Params {
+    const { sheet, parameters } = this;
+    // A query leaves them in one column, as JSON.
+    const whole = parameters.length === 1 ? parsed(this.cell(row, "params")) : undefined;
+    if (typeof whole === "object" && whole !== null) return whole as Params;
+    const pairs = parameters.flatMap((column) => {
+      const cell = unescaped(row.cells[column] ?? "");
+      const value = /^(true|false|[-\d.e+]+)$/i.test(cell) ? (parsed(cell) ?? cell) : cell;
+      return cell === "" ? [] : [[sheet.headings[column]!.replace(/^params\./, ""), value]];
+    });
+    return Object.fromEntries(pairs) as Params;
+  }
+
+  private budgetOf(row: SheetRow): Budget {
+    const written = this.cell(row, "budget");
+    const { data } = budgetSchema.safeParse(parsed(written || "{}"));
+    if (data) return data;
+    throw this.sheet.error(`received ${quote(written)} under "budget"; expected JSON such as {"evaluations":100}`, row);
+  }
+
+  private instanceOf(row: SheetRow): Instance {
+    const [name, heldOut] = [this.cell(row, "instance"), this.cell(row, "held_out") === "1"];
+    const bound = this.cell(row, "lower_bound");
+    const key = `${name}\n${heldOut}\n${bound}`;
+    if (!this.instances.has(key)) {
+      const size = this.sheet.sizeAt(row, this.columns("tasks", "machines"));
+      const lowerBound = this.number(row, "lower_bound") ?? null;
+      this.instances.set(key, { name, group: this.cell(row, "group") || null, size, heldOut, lowerBound });
+    }
+    return this.instances.get(key)!;
+  }
+
+  private number(row: SheetRow, heading: string): number | undefined {
+    const value = this.sheet.numberAt(row, this.at.get(heading) ?? -1);
+    return Number.isNaN(value) ? undefined : value;
+  }
+
+  private seriesOf(configuration: Series["configuration"], rows: SheetRow[], sign: number): Series {
+    const mean = (heading: string): number | null => {
+      const values = rows.flatMap((row) => this.number(row, heading) ?? []);
+      return values.length === 0 ? null : values.reduce((a, b) => a + b) / values.length;
+    };
+    const series = { configuration, costs: new Map(), evaluations: mean("evaluations"), seconds: mean("seconds") };
+    const seen = new Map<string, SheetRow>();
+    for (const row of rows.toSorted((a, b) => Number(this.cell(a, "seed")) - Number(this.cell(b, "seed")))) {
+      const instance = this.instanceOf(row);
+      const run = `${quote(configuration.name)} on ${quote(instance.name)} with seed ${this.cell(row, "seed")}`;
+      const key = `${instance.name}\n${instance.heldOut}\n${this.cell(row, "seed")}`;
+      if (seen.has(key)) throw this.sheet.repeated(run, seen.get(key)!, row, [this.value]);
+      seen.set(key, row);
+      // As in a report, a trial without a number has failed, and one with a number counts whatever its status.
+      addCost(series, instance, this.sheet.costAt(row, this.value, sign) ?? Infinity);
+    }
+    return series;
+  }
+}
+
+const unescaped = (cell: string): string => cell.replace(/^'(?=[-=+@＝＋－＠])/, "");
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
