@@ -1,5 +1,9 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { pipeline } from "node:stream";
 import { hashBytes, hashData } from "@sweeplab/core";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { Queue } from "bullmq";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { startRedis } from "../../../test/support/redis.ts";
 import { InProcessBroker, PROTOCOL, QueueUnavailable } from "./index.ts";
 import { RedisBroker } from "./redis/broker.ts";
@@ -180,11 +184,74 @@ describe("the Redis broker", () => {
     expect(await received(run)).toEqual([]);
   });
 
+  it("frees a full Redis of a run that ends, and leaves the last keys to the next run", async () => {
+    const server = await startRedis();
+    const broker = await openRedis(server);
+    const { queue, run } = await ends(broker);
+    await run.add([batchOf("b1")]);
+    await server.call("config", "set", "maxmemory", 1);
+    await run.destroy();
+    expect((await server.call("keys", "*")).filter((key) => /blob|manifest|:b1$|:queues/.test(key))).toEqual([]);
+    await server.call("config", "set", "maxmemory", 0);
+    await (await ends(broker, "next")).run.takeOver();
+    expect(await server.call("keys", `*${queue}*`)).toEqual([]);
+  });
+
+  it("wakes as many workers as there are new batches", async () => {
+    const server = await startRedis();
+    const broker = await openRedis(server);
+    const { queue, run } = await ends(broker);
+    const waits = [1, 2, 3].map(() => broker.openWork().waitForWork([queue], 1_000_000));
+    await vi.waitFor(async () => expect(await server.call("info", "clients")).toMatch(/blocked_clients:3/), 4000);
+    await run.add(["b1", "b2", "b3"].map(batchOf));
+    await Promise.all(waits);
+  });
+
+  it("carries on with a queue that was left half deleted", async () => {
+    const server = await startRedis();
+    const { queue, run, work } = await ends(await openRedis(server));
+    const jobs = new Queue("batches", { prefix: `sweeplab:queue:${queue}`, connection: { url: server.url } });
+    await jobs.pause();
+    await jobs.close();
+    await run.add([batchOf("b1")]);
+    await run.survey();
+    expect(await work.take(queue)).toEqual(batchOf("b1"));
+  });
+
+  it("lets our own errors through", async () => {
+    const broker = await openRedis();
+    const run = broker.openRun(manifestOf("a"), () => undefined.content);
+    await expect(run.add([batchOf("b1")])).rejects.toThrow(TypeError);
+    const wrongCommand = broker.openWork().waitForWork([hashData("a")], Number.NaN);
+    await expect(wrongCommand).rejects.toMatchObject({ name: "ReplyError" });
+  });
+
+  it("finds the new primary after a failover", async () => {
+    const [first, second] = [await startRedis(), await startRedis()];
+    let primary = first;
+    const proxy = createServer((socket) => pipeline(socket, connect(primary.port, "127.0.0.1"), socket, () => {}));
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void proxy.close());
+    const { queue, run, work } = await ends(await openRedis({ url: `redis://127.0.0.1:${proxy.address().port}` }));
+    await work.waitForWork([queue], 1);
+
+    await first.call("replicaof", "127.0.0.1", second.port);
+    primary = second;
+    await expect(run.survey()).rejects.toThrow(QueueUnavailable);
+    await vi.waitFor(() => run.add([batchOf("b1")]), 30_000);
+    await vi.waitFor(() => work.waitForWork([queue], 1), 30_000);
+    expect(await work.take(queue)).toEqual(batchOf("b1"));
+  });
+
   it("validates what it reads", async () => {
     const server = await startRedis();
     const { queue, run, work } = await ends(await openRedis(server));
     await run.add([{ ...batchOf("b1"), cores: -1 }, batchOf("b2")]);
     expect((await work.take(queue)).id).toBe("b2");
+
+    await run.add([batchOf("b4")]);
+    await server.call("hset", `sweeplab:queue:${queue}:batches:b4`, "data", "{not json");
+    expect(await work.take(queue)).toBeUndefined();
 
     const [result] = receiptOf("b2").results;
     await work.deliver(queue, { ...receiptOf("b2"), results: [{ ...result, value: Number.NaN }] });

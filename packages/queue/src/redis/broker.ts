@@ -1,16 +1,17 @@
 import type { Redis } from "ioredis";
 import type { Broker, RunQueue, WorkQueue } from "../broker.ts";
 import type { Manifest, Presence } from "../messages.ts";
-import { addressOf, connect } from "./connect.ts";
+import { connect } from "./connect.ts";
 import { Link } from "./link.ts";
 import { presentWorkers } from "./presence.ts";
 import { RedisRunQueue } from "./run-queue.ts";
+import { readRedisUrl } from "./url.ts";
 import { RedisWorkQueue } from "./work-queue.ts";
 
 /** A broker over BullMQ, with two job queues per run: batches out, receipts back. */
 export class RedisBroker implements Broker {
   private readonly links = new Set<Link>();
-  private lookout: Link | undefined;
+  private presenceLink: Link | undefined;
 
   private constructor(
     private readonly client: Redis,
@@ -19,7 +20,8 @@ export class RedisBroker implements Broker {
   ) {}
 
   static async connect(url: string): Promise<RedisBroker> {
-    return new RedisBroker(await connect(url), addressOf(url));
+    const target = readRedisUrl(url);
+    return new RedisBroker(await connect(target), target.address);
   }
 
   openRun(manifest: Manifest, readBlob: (hash: string) => Uint8Array): RunQueue {
@@ -31,8 +33,8 @@ export class RedisBroker implements Broker {
   }
 
   workers(): Promise<Presence[]> {
-    this.lookout ??= this.link();
-    return this.lookout.attempt(() => presentWorkers(this.client));
+    this.presenceLink ??= this.link();
+    return this.presenceLink.attempt(() => presentWorkers(this.client));
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,7 @@
-import { InputError, messageOf, ServiceError } from "@sweeplab/core";
+import { messageOf, ServiceError } from "@sweeplab/core";
 import { Redis, type RedisOptions } from "ioredis";
+import { keys } from "./keys.ts";
+import type { RedisTarget } from "./url.ts";
 
 const CONNECT_MS = 3000;
 const COMMAND_MS = 5000;
@@ -17,25 +19,13 @@ const OPTIONS = {
   socketTimeout: COMMAND_MS,
   disconnectTimeout: 200,
   retryStrategy: () => RECONNECT_MS,
+  // After a failover the connection leads to a replica, while the host's name leads to the new primary.
+  reconnectOnError: ({ message }) => /\bREADONLY\b/.test(message),
 } satisfies RedisOptions;
 
-/** Host and port, without the credentials. Never quotes a URL that it cannot read, since that may hold a password. */
-export function addressOf(url: string): string {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  const isPlain = parsed && /^rediss?:$/.test(parsed.protocol) && parsed.hostname !== "" && parsed.hash === "";
-  if (isPlain && /^\/?\d*$/.test(parsed.pathname) && !parsed.search.includes("@") && !/%(?![\da-f]{2})/i.test(url)) {
-    return `${parsed.hostname}:${parsed.port || 6379}`;
-  }
-  throw new InputError(
-    "the Redis URL cannot be read; write redis://HOST:PORT, or redis://USER:PASSWORD@HOST:PORT/DB " +
-      "(rediss:// for TLS), with any / ? # or % in the password percent-encoded",
-  );
-}
-
 /** A connection that works now and reconnects by itself later, or an error with the cause within a few seconds. */
-export async function connect(url: string): Promise<Redis> {
-  const address = addressOf(url);
-  const client = new Redis(url, OPTIONS);
+export async function connect({ address, options }: RedisTarget): Promise<Redis> {
+  const client = new Redis({ ...options, ...OPTIONS });
   let timer: NodeJS.Timeout | undefined;
   try {
     // The cause arrives as an event: the promise only ever says that the connection closed.
@@ -76,5 +66,5 @@ async function checkServer(client: Redis, address: string): Promise<void> {
     refuse(`it is version ${field("redis_version")}; use 6.2 or later`);
   if (field("cluster_enabled") === "1") refuse("it is a cluster; use a single server");
   if (field("role") === "slave") refuse("it is a read-only replica; use its primary");
-  await client.exists("sweeplab:queues");
+  await client.exists(keys.queues);
 }

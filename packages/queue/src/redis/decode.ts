@@ -11,6 +11,11 @@ export function decodeValid<Schema extends z.ZodType>(schema: Schema, texts: (st
   });
 }
 
+/** For `catch`: BullMQ throws on a job that is not JSON, which gives undefined. */
+export function unlessUnreadable(error: unknown): undefined {
+  if (!(error instanceof SyntaxError)) throw error;
+}
+
 export function complaintOf({ issues: [issue] }: z.ZodError): string {
   return `${issue?.path.join(".")}: ${issue?.message}`;
 }

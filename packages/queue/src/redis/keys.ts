@@ -2,15 +2,17 @@
 export const keys = {
   /** A sorted set of open queues, scored by when each was last renewed. */
   queues: "sweeplab:queues",
+  /** A set of the queues that may still have keys, open or not. */
+  uncleared: "sweeplab:uncleared",
   /** A set of worker names. */
   workers: "sweeplab:workers",
   presence: (worker: string): string => `sweeplab:worker:${worker}`,
-  /** All of one queue's keys lie under this, BullMQ's included. */
+  /** All of one queue's keys lie under this, BullMQ's included, which only BullMQ touches. */
   prefix: (queue: string): string => `sweeplab:queue:${queue}`,
   manifest: (queue: string): string => `${keys.prefix(queue)}:manifest`,
   blob: (queue: string, hash: string): string => `${keys.prefix(queue)}:blob:${hash}`,
-  /** BullMQ fills this sorted set whenever jobs wait. Blocking on it wakes a client without taking a job. */
-  marker: (queue: string, jobs: JobKind): string => `${keys.prefix(queue)}:${jobs}:marker`,
+  /** A sorted set that gets a member with each new job. Blocking on it wakes a client without taking the job. */
+  wake: (queue: string, jobs: JobKind): string => `${keys.prefix(queue)}:wake:${jobs}`,
 };
 
 export type JobKind = "batches" | "receipts";

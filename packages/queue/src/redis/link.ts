@@ -1,8 +1,12 @@
-import { messageOf } from "@sweeplab/core";
+import { setImmediate } from "node:timers/promises";
 import { type BackendFactory, createRedisBackend, Queue, type RedisQueueBackend, Worker } from "bullmq";
 import type { Redis } from "ioredis";
-import { QueueFull, QueueUnavailable } from "../broker.ts";
+import { QueueUnavailable, unlessUnavailable } from "../broker.ts";
+import { explainRedisError } from "./errors.ts";
 import { type JobKind, keys, LEASE_MS } from "./keys.ts";
+
+/** How many wake-ups may wait unheard. Each makes an idle client look once. A queue has only one reader of receipts. */
+const MAX_WAKE_UPS: Record<JobKind, number> = { batches: 256, receipts: 1 };
 
 /** Jobs are fetched by hand, so a BullMQ worker needs no blocking connection of its own. */
 const sharedBackend: BackendFactory<RedisQueueBackend> = (name, options) => createRedisBackend(name, options);
@@ -11,6 +15,7 @@ const sharedBackend: BackendFactory<RedisQueueBackend> = (name, options) => crea
 export class Link {
   private readonly blocker: Redis;
   private readonly handles = new Map<string, Promise<Queue | Worker>>();
+  private wakeUps = 0;
 
   constructor(
     readonly client: Redis,
@@ -26,8 +31,7 @@ export class Link {
     try {
       return await call();
     } catch (error) {
-      if (/\bOOM\b/.test(messageOf(error))) throw new QueueFull(`Redis at ${this.address} is out of memory`);
-      throw new QueueUnavailable(`Redis at ${this.address} failed: ${messageOf(error)}`);
+      throw explainRedisError(error, this.address);
     }
   }
 
@@ -42,23 +46,20 @@ export class Link {
     return this.handle(`${queue} taker`, () => new Worker("batches", null, options, sharedBackend));
   }
 
-  async waitForJobs(queues: readonly string[], jobs: JobKind, waitMs: number): Promise<void> {
+  /** Adds jobs, and for each wakes one client that waits for them. */
+  async addJobs(queue: string, kind: JobKind, name: string, byId: [id: string, data: unknown][]): Promise<void> {
+    const jobs = await this.queue(queue, kind);
+    const adding = jobs.addBulk(byId.map(([jobId, data]) => ({ name, data, opts: { jobId } })));
+    // By the next turn BullMQ has sent the jobs, so the wake-up follows them without waiting for their answer.
+    const waking = setImmediate().then(() => this.wake(queue, kind, byId.length));
+    await Promise.all([adding, waking]);
+  }
+
+  async waitForJobs(queues: readonly string[], kind: JobKind, waitMs: number): Promise<void> {
     await this.blocker.bzpopmin(
-      queues.map((queue) => keys.marker(queue, jobs)),
+      queues.map((queue) => keys.wake(queue, kind)),
       waitMs / 1000,
     );
-  }
-
-  /** Uses only commands that a full Redis still accepts. */
-  async deleteQueue(queue: string): Promise<void> {
-    await this.client.zrem(keys.queues, queue);
-    await this.deleteQueueKeys(queue, "");
-  }
-
-  async deleteQueueKeys(queue: string, start: JobKind | "blob" | ""): Promise<void> {
-    for await (const found of this.client.scanStream({ match: `${keys.prefix(queue)}:${start}*`, count: 1000 })) {
-      if (found.length > 0) await this.client.unlink(found as string[]);
-    }
   }
 
   /** Lets go of the BullMQ objects of every queue but those to keep. */
@@ -74,6 +75,13 @@ export class Link {
     this.forgetQueues(new Set());
     this.blocker.disconnect();
     this.onClose();
+  }
+
+  /** A wake-up that fails is no fault of the jobs: clients also look by themselves, several times a second. */
+  private async wake(queue: string, kind: JobKind, clients: number): Promise<void> {
+    if (clients === 0) return;
+    const members = Array.from({ length: clients }, () => [0, this.wakeUps++ % MAX_WAKE_UPS[kind]]);
+    await this.attempt(() => this.client.zadd(keys.wake(queue, kind), ...members.flat())).catch(unlessUnavailable);
   }
 
   private options(queue: string): { connection: Redis; prefix: string; skipVersionCheck: true } {

@@ -1,14 +1,12 @@
 import { type Batch, batchSchema, blobsOf, type Receipt, receiptSchema } from "@sweeplab/core";
 import type { Queue } from "bullmq";
-import type { Malformed, RunQueue, Survey } from "../broker.ts";
+import { type Malformed, QueueUnavailable, type RunQueue, type Survey } from "../broker.ts";
 import type { Manifest } from "../messages.ts";
-import { complaintOf } from "./decode.ts";
+import { clearBlobs, clearLeftovers, clearQueue } from "./clear-queue.ts";
+import { complaintOf, unlessUnreadable } from "./decode.ts";
 import { BLOB_PIECE_BYTES, type JobKind, keys, LEASE_MS } from "./keys.ts";
 import type { Link } from "./link.ts";
 import { presentWorkers } from "./presence.ts";
-
-/** The queue of a coordinator that died and was never restarted is deleted after this. */
-const ORPHAN_MS = 7 * 24 * 3600 * 1000;
 
 /** Redis may restart empty at any time, so published content is trusted only briefly. */
 const BLOB_TRUST_MS = 1000;
@@ -18,6 +16,8 @@ const RECEIPTS_AT_ONCE = 64;
 export class RedisRunQueue implements RunQueue {
   private readonly name: string;
   private readonly blobsSeenAt = new Map<string, number>();
+  /** Batches to remove. BullMQ refuses until the lock of the worker that took one has run out. */
+  private readonly lost = new Set<string>();
 
   constructor(
     private readonly link: Link,
@@ -29,8 +29,7 @@ export class RedisRunQueue implements RunQueue {
 
   takeOver(): Promise<Batch[]> {
     return this.link.attempt(async () => {
-      const orphans = await this.link.client.zrangebyscore(keys.queues, 0, Date.now() - ORPHAN_MS);
-      for (const orphan of orphans) if (orphan !== this.name) await this.link.deleteQueue(orphan);
+      await clearLeftovers(this.link, this.name);
       const batches = await this.jobs("batches");
       await batches.drain();
       const held = await this.read(batches, await batches.getRanges(["active"], 0, -1));
@@ -42,16 +41,23 @@ export class RedisRunQueue implements RunQueue {
     return this.link.attempt(async () => {
       const { client } = this.link;
       const [batches, receipts] = await Promise.all([this.jobs("batches"), this.jobs("receipts")]);
-      const [workers, waiting, taken, received] = await Promise.all([
+      await this.removeLost(batches);
+      const [workers, waiting, active, received, isPaused] = await Promise.all([
         presentWorkers(client),
         batches.getRanges(["waiting"], 0, -1),
         batches.getRanges(["active"], 0, -1),
         receipts.getRanges(["waiting"], 0, -1),
+        batches.isPaused(),
         client.set(keys.manifest(this.name), JSON.stringify(this.manifest), "PX", LEASE_MS),
         client.zadd(keys.queues, Date.now(), this.name),
+        client.sadd(keys.uncleared, this.name),
         // Nothing reads BullMQ's event streams, which would otherwise keep 10,000 entries each.
-        client.unlink(batches.toKey("events"), receipts.toKey("events")),
+        batches.trimEvents(0),
+        receipts.trimEvents(0),
       ]);
+      // An earlier run that died halfway through deleting the queue has left it paused.
+      if (isPaused) await batches.resume();
+      const taken = active.filter((batch) => !this.lost.has(batch));
       return { workers, waiting: new Set(waiting), taken: new Set(taken), delivered: new Set(received) };
     });
   }
@@ -59,8 +65,8 @@ export class RedisRunQueue implements RunQueue {
   add(batches: readonly Batch[]): Promise<void> {
     return this.link.attempt(async () => {
       await this.publish([...new Set(batches.flatMap(blobsOf))]);
-      const jobs = batches.map((data) => ({ name: "batch", data, opts: { jobId: data.id } }));
-      await (await this.jobs("batches")).addBulk(jobs);
+      const byId = batches.map((batch): [string, Batch] => [batch.id, batch]);
+      await this.link.addJobs(this.name, "batches", "batch", byId);
     });
   }
 
@@ -85,15 +91,13 @@ export class RedisRunQueue implements RunQueue {
   }
 
   remove(batch: string): Promise<void> {
-    return this.link.attempt(async () => {
-      const batches = await this.jobs("batches");
-      await Promise.all([this.link.client.unlink(batches.toKey(`${batch}:lock`)), batches.remove(batch)]);
-    });
+    this.lost.add(batch);
+    return this.link.attempt(async () => this.removeLost(await this.jobs("batches")));
   }
 
   shedContent(): Promise<void> {
     this.blobsSeenAt.clear();
-    return this.link.attempt(() => this.link.deleteQueueKeys(this.name, "blob"));
+    return this.link.attempt(() => clearBlobs(this.link, this.name));
   }
 
   suspend(): Promise<void> {
@@ -104,11 +108,15 @@ export class RedisRunQueue implements RunQueue {
   }
 
   destroy(): Promise<void> {
-    return this.end(() => this.link.deleteQueue(this.name));
+    return this.end(() => clearQueue(this.link, this.name));
   }
 
   private end(cleanUp: () => Promise<void>): Promise<void> {
     return this.link.attempt(cleanUp).finally(() => this.link.close());
+  }
+
+  private async removeLost(batches: Queue): Promise<void> {
+    for (const batch of this.lost) if (await batches.remove(batch)) this.lost.delete(batch);
   }
 
   private jobs(kind: JobKind): Promise<Queue> {
@@ -117,10 +125,7 @@ export class RedisRunQueue implements RunQueue {
 
   /** A job that is not even JSON reads as undefined, instead of blocking those behind it. */
   private read(queue: Queue, ids: string[]): Promise<unknown[]> {
-    const unreadable = (error: unknown): undefined => {
-      if (!(error instanceof SyntaxError)) throw error;
-    };
-    return Promise.all(ids.map((id) => queue.getJob(id).then((job) => job?.data, unreadable)));
+    return Promise.all(ids.map((id) => queue.getJob(id).then((job) => job?.data, unlessUnreadable)));
   }
 
   private async publish(hashes: string[]): Promise<void> {
@@ -142,7 +147,7 @@ export class RedisRunQueue implements RunQueue {
     for (let start = BLOB_PIECE_BYTES; start < content.length; start += BLOB_PIECE_BYTES) {
       const piece = content.subarray(start, start + BLOB_PIECE_BYTES);
       const length = await client.append(`${key}:part`, piece);
-      if (length !== start + piece.length) throw new Error("it lost its data during an upload");
+      if (length !== start + piece.length) throw new QueueUnavailable("Redis lost its data during an upload");
     }
     await client.rename(`${key}:part`, key);
   }

@@ -4,7 +4,8 @@ import { type Batch, batchSchema, hashBytes, hashSchema, type Receipt } from "@s
 import type { Job } from "bullmq";
 import type { Listing, WorkQueue } from "../broker.ts";
 import { manifestSchema, type Presence } from "../messages.ts";
-import { decodeValid } from "./decode.ts";
+import { clearJobs } from "./clear-queue.ts";
+import { decodeValid, unlessUnreadable } from "./decode.ts";
 import { BLOB_PIECE_BYTES, keys, LEASE_MS } from "./keys.ts";
 import type { Link } from "./link.ts";
 
@@ -35,7 +36,7 @@ export class RedisWorkQueue implements WorkQueue {
     return this.link.attempt(async () => {
       const taker = await this.link.taker(queue);
       for (;;) {
-        const job = await taker.getNextJob(this.token, { block: false });
+        const job = await taker.getNextJob(this.token, { block: false }).catch(unlessUnreadable);
         if (!job) return undefined;
         const batch = batchSchema.safeParse(job.data).data;
         if (batch && batch.id === job.id) {
@@ -71,9 +72,9 @@ export class RedisWorkQueue implements WorkQueue {
     return this.link.attempt(async () => {
       const isOpen = async (): Promise<boolean> => (await this.link.client.zscore(keys.queues, queue)) !== null;
       if (!(await isOpen())) return false;
-      await (await this.link.queue(queue, "receipts")).add("receipt", receipt, { jobId: receipt.batch });
+      await this.link.addJobs(queue, "receipts", "receipt", [[receipt.batch, receipt]]);
       // The run may have ended in between, and then nobody else would clear these keys away.
-      if (!(await isOpen())) return this.link.deleteQueueKeys(queue, "receipts").then(() => false);
+      if (!(await isOpen())) return clearJobs(this.link, queue, "receipts").then(() => false);
       const claim = this.claims.get(receipt.batch);
       this.claims.delete(receipt.batch);
       // Completing fails when the lock has lapsed or Redis has lost the job; removing then does no harm.
