@@ -2,12 +2,9 @@
 import { CommanderError } from "commander";
 import { EXIT } from "./exit.ts";
 import { program } from "./program.ts";
+import { watchOutput } from "./terminal/closed-output.ts";
 
-// A reader such as `head` may close the pipe early, which is no error.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
-});
+watchOutput();
 
 // SQL that opens with a comment line would be taken for an option.
 const argv = process.argv.map((argument) =>

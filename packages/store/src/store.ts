@@ -11,6 +11,7 @@ import { refuseNetworkFileSystem } from "./file-system.ts";
 import { FileLock } from "./lock.ts";
 import journal from "./migrations/meta/_journal.json" with { type: "json" };
 import { identity } from "./schema.ts";
+import { checkSqliteBuild } from "./sqlite-build.ts";
 
 /** "SWLB", in the file's header. */
 const APPLICATION_ID = 0x53574c42;
@@ -39,6 +40,7 @@ export class Store {
 
   /** Opens `path`, migrating it if it is older. A file that is not ours, or is newer, is left untouched. */
   static open(path: string, { create = false, busySeconds = 10 }: OpenOptions = {}): Store {
+    checkSqliteBuild();
     const folder = dirname(resolve(path));
     if (!existsSync(folder)) throw new InputError(`cannot open ${path}: the folder ${folder} does not exist`);
     if (!create && !existsSync(path)) {

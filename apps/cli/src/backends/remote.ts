@@ -18,6 +18,7 @@ import {
 import { gatherUpload } from "@sweeplab/server/upload";
 import { writeOutput } from "../terminal/output.ts";
 import type { Backend } from "./backend.ts";
+import { readServerUrl } from "./server-url.ts";
 
 const FOLLOW_MS = 300;
 
@@ -59,11 +60,7 @@ export function remoteBackend(server: string): Backend {
 
 /** Takes the link that `serve` prints, or any address of the dashboard with the token in SWEEPLAB_TOKEN. */
 function clientFor(server: string): Client {
-  const address = /^[a-z]+:\/\//i.test(server) ? server : `http://${server}`;
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !["http:", "https:"].includes(url.protocol) || url.username || url.password) {
-    throw new InputError("--server takes an address such as http://lab-server:8080, with the token in SWEEPLAB_TOKEN");
-  }
+  const url = readServerUrl(server);
   const token = tokenIn(url) ?? process.env.SWEEPLAB_TOKEN;
   if (!token) throw new InputError("the service needs its token; set SWEEPLAB_TOKEN to it");
   return new Client(new URL(url.pathname.replace(/\/?$/, "/"), url.origin), token);

@@ -3,6 +3,7 @@ import { renderSummary } from "@sweeplab/reporter";
 import { duration, whole } from "@sweeplab/reporter/progress";
 import { type BackendFlags, backendFor } from "../backends/backend.ts";
 import { EXIT, interruption } from "../exit.ts";
+import { outliveOutput } from "./closed-output.ts";
 import { ProgressDisplay } from "./progress.ts";
 import { describeFailures } from "./status.ts";
 import { print, tell } from "./tell.ts";
@@ -13,6 +14,7 @@ export interface RunFlags extends RunOptions, BackendFlags {
 
 /** Shows a run's progress, then its outcome, and sets the exit status. */
 export async function followRun(start: (options: RunOptions) => Promise<RunSummary>, flags: RunFlags): Promise<void> {
+  outliveOutput();
   const backend = await backendFor(flags);
   const display = new ProgressDisplay();
   const options = { ...flags, signal: interruption(), onProgress: display.update, log: display.log };

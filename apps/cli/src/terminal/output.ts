@@ -4,6 +4,7 @@ import { chmod, lstat, open, realpath, rename, rm, stat } from "node:fs/promises
 import type { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { InputError } from "@sweeplab/library";
+import { isClosedPipe } from "./closed-output.ts";
 
 const SQLITE_HEADER = "SQLite format 3";
 const OPEN_STREAM = /^\/(dev\/stderr|(dev|proc\/self)\/fd\/\d+)$/;
@@ -23,6 +24,7 @@ export async function writeOutput(path: string | undefined, write: Write): Promi
     if (OPEN_STREAM.test(path)) return await writeTo(createWriteStream(path, { flags: "a" }), write);
     await replaceFile(existing ? await realpath(path) : path, existing?.mode, write);
   } catch (error) {
+    if (isClosedPipe(error)) return;
     const { code, syscall } = error as NodeJS.ErrnoException;
     throw syscall ? new InputError(`cannot write ${path} (${code}); check the folder and its free space`) : error;
   }
