@@ -49,12 +49,17 @@ running(remotely(program.command("run")))
   .description("run the trials of a sweep that are not stored yet, then print the ranking")
   .argument("<file>", "the sweep file")
   .option("--dry-run", "only count the trials, and estimate time and disk space")
+  .option(
+    "--max-time <seconds>",
+    "end the search in time to confirm and report by then; a later run carries on",
+    seconds,
+  )
   .option("--retry-failed", "also run the trials that failed before")
   .option("--replace", "with --server: make a changed sweep the next revision of its name")
   .action(lazily(() => import("./commands/run.ts")));
 
 running(program.command("confirm"))
-  .description("rerun a sweep's finalists on fresh seeds and on its held-out instances")
+  .description("rerun a sweep's present finalists on fresh seeds and on its held-out instances")
   .argument("<sweep>", "the sweep's name")
   .action(lazily(() => import("./commands/confirm.ts")));
 

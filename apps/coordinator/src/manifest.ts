@@ -11,7 +11,6 @@ import {
   versionTag,
 } from "@sweeplab/core";
 import { type Manifest, PROTOCOL } from "@sweeplab/queue";
-import { STRATEGY_VERSIONS } from "@sweeplab/search";
 import type { Revision, Store } from "@sweeplab/store";
 
 function needsOf({ problem, entries }: Plan): string[] {
@@ -46,10 +45,6 @@ export function checkHost(store: Store): void {
 /** A stored revision may come from another release. */
 export function checkVersions({ sweep, plan, version }: Revision, catalog: Catalog): void {
   const lacking = needsOf(plan).filter((need) => !versionsOf(catalog).includes(need));
-  const { search } = plan;
-  if (search.strategy !== "grid" && search.version !== STRATEGY_VERSIONS[search.strategy]) {
-    lacking.push(`version ${search.version} of the ${search.strategy} strategy`);
-  }
   if (lacking.length === 0) return;
   throw new InputError(
     `"${sweep}" needs ${lacking.join(", ")}, which sweeplab ${VERSION} does not have; ` +

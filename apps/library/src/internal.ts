@@ -5,5 +5,5 @@ export { type ReadOptions, withStore } from "./reading/open.ts";
 export { solutionOf } from "./replay.ts";
 export { checkSomeoneWorks, openBroker } from "./running/broker.ts";
 export { bytesOf, createWorker } from "./running/local-worker.ts";
-export { runRevision } from "./running/run.ts";
+export { runRevision } from "./running/run-revision.ts";
 export { draftOf, sourceOf } from "./running/source.ts";

@@ -50,8 +50,8 @@ export async function solutionFor(
   }
   if (!canRegenerate) throw new InputError(`trial ${id} has no solution: its solver reported only a score`);
 
-  // One trial needs only its own solver, whichever strategy asked for it.
-  const plan = { ...revision.plan, entries: [entry], search: { strategy: "grid" as const } };
+  // One trial needs only its own solver.
+  const plan = { ...revision.plan, entries: [entry] };
   checkVersions({ ...revision, version: trial.version, plan }, catalog);
   const solver = builtInOf(entry.solver, problem);
   const params = { ...defaultParams(solver.parameters), ...trial.params };

@@ -38,7 +38,7 @@ export async function sweepFindings(
     axes: (options.figures === false ? [] : pareto).map((written) =>
       readResults(sweep, { name: written.replace(/^max:/, ""), maximize: written.startsWith("max:"), known }),
     ),
-    causes: failuresOf(store, revision.id, MAX_FAILURE_CAUSES),
+    causes: failuresOf(store, revision, MAX_FAILURE_CAUSES),
     provenance: provenanceOf(sweep),
   }));
 

@@ -27,6 +27,7 @@ export const sweepSchema = z
     ),
     obstacles: z.array(z.string()).describe("Why it is not moving, or is slower than it could be"),
     overlong: z.array(z.object({ trial: z.string(), worker: z.string(), seconds: z.number() })),
+    postponed: z.int().describe("Trials left for a later run, because of maxTime or an early confirmation"),
     givenUp: z.array(z.string()).describe("Solvers stopped early and trials left missing"),
     failures: z.array(
       z.object({ solver: z.string(), cause: z.string(), trials: z.int(), trial: z.int(), error: z.string() }),

@@ -12,6 +12,7 @@ export * from "./plan.ts";
 export * from "./problem.ts";
 export * from "./progress.ts";
 export * from "./random.ts";
+export * from "./ranking.ts";
 export * from "./solver.ts";
 export * from "./space/index.ts";
 export * from "./sweep-schema.ts";

@@ -12,11 +12,13 @@ export const FIRST_CONFIRM_SEED = MAX_SEEDS + 1;
 
 export interface SampledSearch {
   strategy: "random" | "race" | "tpe";
-  /** Per solver entry and budget. */
+  /** Per solver entry and budget, over all revisions that continue the search. */
   trials: number;
   seed: number;
-  /** How many slots an adaptive strategy is to keep busy, per solver entry and budget. */
-  parallel: number;
+  /** How many slots an adaptive strategy is to keep busy, per solver entry and budget; or those that there are. */
+  parallel: number | "auto";
+  /** Sweeps whose results are hints. */
+  from?: string[];
 }
 
 export interface Confirmation {
@@ -50,8 +52,7 @@ export interface Plan {
   seeds: number | null;
   budgets: Budget[];
   timeout: number | null;
-  /** `version` is the strategy's: another one would ask for other trials. */
-  search: { strategy: "grid" } | (SampledSearch & { version: number });
+  search: { strategy: "grid" } | SampledSearch;
   /** Null when the sweep is confirmed only on request. */
   confirm: Confirmation | null;
   /** Those to search on, then the held-out ones. */

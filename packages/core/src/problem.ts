@@ -81,8 +81,10 @@ export interface Problem<Instance = unknown, Entry = unknown> {
   give(instance: Instance): GivenInstance;
   /** Turns the JSON that a command printed into a solver's output, where the two differ. */
   receive?(answer: unknown): unknown;
-  /** Counts to query and report by. */
-  size?(instance: Instance): Record<string, number>;
+  /** Numbers to query and report by, such as its size. */
+  features?(instance: Instance): Record<string, number>;
+  /** The metric, one to minimise, that `lowerBound` is a bound on. */
+  readonly boundedMetric?: string;
   /** A proven bound that views compute `gap` from. Called once per instance and database. */
   lowerBound?(instance: Instance): number | Promise<number>;
   /** Why no solver could optimise `objective` on this instance, such as a cost without prices. */

@@ -35,4 +35,6 @@ export interface Progress extends Tally {
   overlong: { trial: string; worker: string; seconds: number }[];
   /** Solvers stopped early and trials left missing, each with its cause. */
   givenUp: string[];
+  /** Trials that it left for a later run on purpose: its time was up, or it was only to confirm. */
+  postponed: number;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { writtenBudgetSchema } from "./budget.ts";
+import { oneOrMore, writtenBudgetSchema } from "./budget.ts";
 import { writtenObjectiveSchema } from "./objective.ts";
 import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, MAX_SEEDS } from "./plan.ts";
 import type { Problem } from "./problem.ts";
@@ -54,9 +54,16 @@ const searchSchema = z.union([
     z.strictObject({ strategy: z.literal("grid") }),
     z.strictObject({
       strategy: z.enum(["random", "race", "tpe"]),
-      trials: z.int().min(1).max(1_000_000).describe("Per solver entry, so that all get equal tuning effort"),
+      trials: z.int().min(1).max(1_000_000).describe("The total per solver entry; raising it continues the search"),
       seed: z.int().default(1),
-      parallel: z.int().min(1).max(10_000).default(16).describe("Slots to keep busy per solver entry"),
+      parallel: z
+        .union([z.int().min(1).max(10_000), z.literal("auto")])
+        .default(16)
+        .describe("Slots to keep busy per solver entry, with the same choices on any fleet; or auto, to fill all"),
+      from: oneOrMore(z.string().min(1))
+        .transform((names) => [names].flat())
+        .optional()
+        .describe("Sweeps in this database whose results inform the search"),
     }),
   ]),
 ]);

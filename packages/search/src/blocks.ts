@@ -1,4 +1,4 @@
-import type { SearchScope } from "./strategy.ts";
+import type { SearchScope, SearchSettings } from "./strategy.ts";
 
 /** A block is one instance with one seed. Costs are only ever compared within a block. */
 export interface Block {
@@ -9,6 +9,10 @@ export interface Block {
 /** How many blocks there are; `defaultSeeds` stands in when the sweep file gives no `seeds:`. */
 export const blockCount = ({ instances, seeds, deterministic }: SearchScope, defaultSeeds: number): number =>
   instances * (deterministic ? 1 : (seeds ?? defaultSeeds));
+
+/** The highest seed that a search may use. Without `seeds:`, a race takes as many as it needs. */
+export const seedCount = ({ strategy }: SearchSettings, scope: SearchScope): number =>
+  blockCount({ ...scope, instances: 1 }, strategy === "race" ? Infinity : 1);
 
 /** Every instance has its turn before any has another seed. */
 export const blockAt = (index: number, instances: number): Block => ({

@@ -1,3 +1,4 @@
+export { seedCount } from "./blocks.ts";
 export { checkSearch, createStrategy } from "./create.ts";
 export { maxUntold } from "./max-untold.ts";
 export type {

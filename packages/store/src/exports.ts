@@ -45,7 +45,8 @@ export function copySweep(store: Store, sweep: string, lastRevision: number, pat
     // Deferred, so that the source is only read and a sweep that is running there carries on.
     copy.read(() => {
       copy.client.exec("UPDATE main.identity SET fingerprint = (SELECT fingerprint FROM source.identity)");
-      keep("revisions", "sweep = :sweep AND number <= :lastRevision");
+      keep("sweep_names", "name = :sweep");
+      keep("revisions", "sweep IN (SELECT id FROM main.sweep_names) AND number <= :lastRevision");
       // Rows come after those that they refer to. The other way round, each would search for its referrers.
       keep("revision_entries", ofRevisions);
       const ofInstances = `id IN (SELECT instance FROM source.revision_instances WHERE ${ofRevisions})`;
@@ -56,12 +57,17 @@ export function copySweep(store: Store, sweep: string, lastRevision: number, pat
       );
       keep("instances", ofInstances);
       keep("configurations", `id IN (SELECT configuration FROM source.requests WHERE ${ofRevisions})`);
-      for (const table of ["revision_instances", "requests", "best_solutions"]) keep(table, ofRevisions);
+      for (const table of ["revision_instances", "requests", "searches", "best_solutions"]) keep(table, ofRevisions);
       keep("attempts", "id IN (SELECT trial FROM source._attempts WHERE sweep = :sweep AND revision <= :lastRevision)");
+      for (const table of ["attempt_steps", "attempt_files"]) keep(table, "attempt IN (SELECT id FROM main.attempts)");
       keep("workers", "id IN (SELECT worker FROM main.attempts)");
       keep("runs", ofRevisions);
       // Ids of another sweep's runs would be given out again here, and pass for this database's own.
       copy.client.exec("UPDATE main.attempts SET run = 0 WHERE run NOT IN (SELECT id FROM main.runs)");
+      // Likewise, attempts that are added here must come after the revisions began.
+      copy.client.exec(
+        "UPDATE main.revisions SET began_after = min(began_after, (SELECT coalesce(max(id), 0) FROM main.attempts))",
+      );
     });
   } finally {
     copy.close();

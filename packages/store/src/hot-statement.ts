@@ -1,5 +1,6 @@
 import type Database from "better-sqlite3";
-import { is, Param, Placeholder, type Query } from "drizzle-orm";
+import { is, Param, Placeholder, type SQLWrapper } from "drizzle-orm";
+import { SQLiteSyncDialect } from "drizzle-orm/sqlite-core";
 import type { Store } from "./store.ts";
 
 type Values = Record<string, unknown>;
@@ -12,8 +13,8 @@ export class HotStatement {
   private readonly statement: Database.Statement<unknown[], unknown[]>;
   private readonly names: string[];
 
-  constructor({ client }: Store, query: { toSQL(): Query }) {
-    const { sql, params } = query.toSQL();
+  constructor({ client }: Store, query: SQLWrapper) {
+    const { sql, params } = new SQLiteSyncDialect().sqlToQuery(query.getSQL());
     this.statement = client.prepare(sql);
     if (this.statement.reader) this.statement.raw();
     this.names = params.map((param) => {

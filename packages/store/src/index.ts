@@ -1,4 +1,3 @@
-export * from "./attempt-reader.ts";
 export * from "./exports.ts";
 export * from "./failures.ts";
 export * from "./file/recognise.ts";
@@ -7,9 +6,11 @@ export * from "./measurements.ts";
 export * from "./query.ts";
 export * from "./requests.ts";
 export * from "./result-pages.ts";
+export * from "./result-reader.ts";
 export * from "./result-writer.ts";
 export * from "./revisions.ts";
 export * from "./runs.ts";
+export * from "./search-history.ts";
 export * from "./stage-reader.ts";
 export * from "./store.ts";
 export * from "./submissions.ts";

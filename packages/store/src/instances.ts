@@ -1,4 +1,4 @@
-import { and, eq, getTableColumns } from "drizzle-orm";
+import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import { perStore } from "./per-store.ts";
 import { placeholders } from "./placeholders.ts";
 import { blobs, instances, revisionInstances } from "./schema.ts";
@@ -10,18 +10,26 @@ export interface StoredInstance {
   position: number;
   hash: string;
   name: string;
+  group: string | null;
+  heldOut: number;
+  features: Record<string, number> | null;
   lowerBound: number | null;
 }
 
-const given = placeholders(["hash", "content", "tasks", "machines", "lowerBound"]);
+const given = placeholders(["hash", "content", "features", "lowerBound"]);
 
 const insertBlob = perStore(({ db }) =>
   db.insert(blobs).values({ hash: given.hash, content: given.content }).onConflictDoNothing().prepare(),
 );
 const selectBlob = perStore(({ db }) => db.select().from(blobs).where(eq(blobs.hash, given.hash)).prepare());
 const insertInstance = perStore(({ db }) => {
-  const { hash, tasks, machines, lowerBound } = given;
-  return db.insert(instances).values({ hash, tasks, machines, lowerBound }).onConflictDoNothing().prepare();
+  const { hash, features, lowerBound } = given;
+  // As plain SQL, since Drizzle would encode a placeholder's null as JSON.
+  return db
+    .insert(instances)
+    .values({ hash, features: sql`${features}`, lowerBound })
+    .onConflictDoNothing()
+    .prepare();
 });
 const selectInstance = perStore(({ db }) =>
   db.select({ id: instances.id }).from(instances).where(eq(instances.hash, given.hash)).prepare(),
@@ -45,24 +53,23 @@ export function findInstanceId(store: Store, hash: string): number | undefined {
 export interface NewInstance {
   hash: string;
   content: Uint8Array;
-  size: Record<string, number>;
+  features: Record<string, number> | undefined;
   lowerBound: number | undefined;
 }
 
+/** Call inside a write. */
 export function saveInstances(store: Store, added: readonly NewInstance[]): void {
-  store.writeLazily(() => {
-    for (const { hash, content, size, lowerBound } of added) {
-      saveBlob(store, hash, content);
-      insertInstance(store).run({ hash, tasks: size.tasks, machines: size.machines, lowerBound });
-    }
-  });
+  for (const { hash, content, features, lowerBound } of added) {
+    saveBlob(store, hash, content);
+    insertInstance(store).run({ hash, features: features && JSON.stringify(features), lowerBound });
+  }
 }
 
 /** In the plan's order. */
 export function instancesOf(store: Store, revision: number): StoredInstance[] {
-  const { id, hash, lowerBound } = getTableColumns(instances);
+  const { position, name, group, heldOut } = revisionInstances;
   return store.db
-    .select({ id, hash, lowerBound, position: revisionInstances.position, name: revisionInstances.name })
+    .select({ ...getTableColumns(instances), position, name, group, heldOut })
     .from(revisionInstances)
     .innerJoin(instances, and(eq(instances.id, revisionInstances.instance), eq(revisionInstances.revision, revision)))
     .orderBy(revisionInstances.position)

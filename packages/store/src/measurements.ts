@@ -1,30 +1,14 @@
 import type { Stage } from "@sweeplab/core";
-import { sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
+import { metricSlotsOf } from "./metric-slots.ts";
 import type { Revision } from "./revisions.ts";
-import { METRIC_COLUMNS } from "./schema.ts";
 import type { Store } from "./store.ts";
+import { isResultOf, attemptsView as rows } from "./views/results.ts";
 
 /** The numeric columns of `results` that every problem has. */
 export const EFFORT_COLUMNS = ["evaluations", "iterations", "seconds"];
 
-const NUMERIC_COLUMNS: readonly string[] = ["value", "gap", ...EFFORT_COLUMNS, ...METRIC_COLUMNS];
-
-export interface RevisionInstance {
-  name: string;
-  group: string | null;
-  heldOut: number;
-  tasks: number | null;
-  machines: number | null;
-  lowerBound: number | null;
-}
-
-/** In the order of their positions. */
-export function revisionInstancesOf(store: Store, revision: number): RevisionInstance[] {
-  return store.db.all<RevisionInstance>(sql`
-    SELECT ri.name, ri."group", ri.held_out AS heldOut, i.tasks, i.machines, i.lower_bound AS lowerBound
-    FROM revision_instances AS ri JOIN instances AS i ON i.id = ri.instance
-    WHERE ri.revision = ${revision} ORDER BY ri.position`);
-}
+const NUMERIC_COLUMNS: readonly string[] = ["value", "gap", ...EFFORT_COLUMNS];
 
 export interface RevisionConfiguration {
   entry: number;
@@ -43,8 +27,8 @@ export function revisionConfigurationsOf(store: Store, revision: number): Revisi
     JOIN configurations AS c ON c.id = q.configuration ORDER BY q.entry, c.params`);
 }
 
-/** A column of `results`, or a key of its `metrics`. */
-export type MetricSource = { column: string } | { reported: string };
+/** A column that every problem has, or a metric of the problem's or the solver's own. */
+export type MetricSource = { column: string } | { metric: string };
 
 /** One number for a configuration in one entry and stage. Two entries may request the same configuration. */
 export const seriesKey = (configuration: number, entry: number, entries: number, stage: Stage): number =>
@@ -70,13 +54,14 @@ export function visitMeasurements(
   const value =
     "column" in source
       ? source.column
-      : "(SELECT j.atom FROM json_each(metrics) AS j WHERE j.key = :reported AND typeof(j.atom) IN ('integer', 'real'))";
+      : (metricSlotsOf(store, plan.problem.name).get(source.metric) ??
+        "(SELECT j.atom FROM json_each(metrics) AS j WHERE j.key = :metric AND typeof(j.atom) IN ('integer', 'real'))");
   const define = (body: MeasurementVisitor): unknown =>
     store.client.function("visit", { varargs: true, directOnly: true }, body as () => void);
   define(visit);
   store.client
     .prepare(`
-      SELECT count(visit(2 * (configuration_id * :entries + entry) + (stage = 'confirm'), position,
+      SELECT count(visit(2 * (configuration_id * :entries + entry) + (stage = 'confirm'), instance_position,
         iif(status = 'ok', ${value}, NULL), evaluations, seconds))
       FROM _attempts WHERE revision_id = :id AND counts`)
     .get({ id, entries: plan.entries.length, ...source });
@@ -103,11 +88,19 @@ export interface TrialChoice {
 
 /** One configuration's trials on some instances, lowest seeds first. */
 export function tracedTrials(store: Store, revision: number, choice: TrialChoice): TracedTrial[] {
-  return store.db.all<TracedTrial>(sql`
-    SELECT trial, position, value, evaluations, iterations, seconds, trace FROM _attempts
-    WHERE revision_id = ${revision} AND counts AND stage = ${choice.stage} AND configuration_id = ${choice.configuration}
-      AND position IN (SELECT value FROM json_each(${JSON.stringify(choice.positions)}))
-    ORDER BY seed, position LIMIT ${choice.limit}`);
+  const { trial, instance_position: position, value, evaluations, iterations, seconds, trace } = rows;
+  const isChosen = and(
+    eq(rows.stage, choice.stage),
+    eq(rows.configuration_id, choice.configuration),
+    sql`${position} IN (SELECT value FROM json_each(${JSON.stringify(choice.positions)}))`,
+  );
+  return store.db
+    .select({ trial, position, value, evaluations, iterations, seconds, trace })
+    .from(rows)
+    .where(and(isResultOf(revision), isChosen))
+    .orderBy(rows.seed, position)
+    .limit(choice.limit)
+    .all();
 }
 
 export interface BestTrial {
@@ -118,10 +111,14 @@ export interface BestTrial {
 
 /** The trial with the lowest cost on the instance at `position`. */
 export function bestTrial(store: Store, revision: number, position: number, sign: number): BestTrial | undefined {
-  return store.db.get<BestTrial | undefined>(sql`
-    SELECT trial, configuration_id AS configuration, seconds FROM _attempts
-    WHERE revision_id = ${revision} AND counts AND position = ${position} AND status = 'ok'
-    ORDER BY value * ${sign}, trial IN (SELECT attempt FROM best_solutions) DESC, entry, params, seed LIMIT 1`);
+  const { trial, configuration_id: configuration, seconds, value, entry, params, seed } = rows;
+  return store.db
+    .select({ trial, configuration, seconds })
+    .from(rows)
+    .where(and(isResultOf(revision), eq(rows.instance_position, position), eq(rows.status, "ok")))
+    .orderBy(sql`${value} * ${sign}`, sql`${trial} IN (SELECT attempt FROM best_solutions) DESC`, entry, params, seed)
+    .limit(1)
+    .get();
 }
 
 /** The distinct CPUs, or releases of sweeplab, that ran a revision's trials. */

@@ -1,6 +1,8 @@
 import { InputError, messageOf, suggest } from "@sweeplab/core";
 import Database from "better-sqlite3";
+import { getViewName, getViewSelectedFields } from "drizzle-orm";
 import type { Store } from "./store.ts";
+import { PUBLIC_VIEWS } from "./views/index.ts";
 
 /** Rows that are read as they are asked for. */
 export interface Rows {
@@ -8,19 +10,14 @@ export interface Rows {
   rows: Iterable<unknown[]>;
 }
 
-const VIEWS = ["results", "summary", "ranking", "sweeps", "history"];
+const COLUMNS_BY_VIEW = Object.fromEntries(
+  PUBLIC_VIEWS.map((view) => [getViewName(view), Object.keys(getViewSelectedFields(view))]),
+);
 
 /** Each public view's columns. */
-export function viewColumns(store: Store): Record<string, string[]> {
-  return Object.fromEntries(VIEWS.map((view) => [view, columnsOf(store.client, view)]));
-}
+export const viewColumns = (): Record<string, string[]> => COLUMNS_BY_VIEW;
 
-export const resultColumns = (store: Store): string[] => columnsOf(store.client, "results");
-
-function columnsOf(client: Database.Database, view: string): string[] {
-  const columns = client.prepare(`SELECT * FROM ${view}`).columns();
-  return columns.map(({ name }) => name);
-}
+export const resultColumns = (): string[] => COLUMNS_BY_VIEW.results!;
 
 /** Runs one statement of a user's on a connection that cannot write. The connection closes when the rows end. */
 export function runQuery(store: Store, statement: string): Rows {
@@ -30,7 +27,7 @@ export function runQuery(store: Store, statement: string): Rows {
     if (!prepared.reader || !prepared.readonly) throw new Error("it is not a SELECT, and queries are read-only");
     return { columns: prepared.columns().map(({ name }) => name), rows: rowsOf(reader, prepared) };
   } catch (error) {
-    const advice = adviceFor(reader, messageOf(error));
+    const advice = adviceFor(messageOf(error));
     reader.close();
     throw new InputError(`cannot run the query: ${messageOf(error)}${advice}`);
   }
@@ -50,11 +47,11 @@ function* rowsOf(reader: Database.Database, prepared: Database.Statement<[], unk
   }
 }
 
-function adviceFor(reader: Database.Database, message: string): string {
+function adviceFor(message: string): string {
   const [, kind, name = ""] = /^no such (table|column): (\S+)/.exec(message) ?? [];
   if (kind === undefined) return "";
-  if (kind === "table") return `; ${suggest(name, VIEWS)}`;
-  const columns = VIEWS.flatMap((view) => columnsOf(reader, view));
+  if (kind === "table") return `; ${suggest(name, Object.keys(COLUMNS_BY_VIEW))}`;
+  const columns = Object.values(COLUMNS_BY_VIEW).flat();
   const others = [...new Set(columns)].filter((column) => column !== name);
   const advice = columns.includes(name) ? "another view has it" : suggest(name, others);
   return `; ${advice} (a parameter is read as params->>'name')`;

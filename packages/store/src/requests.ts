@@ -27,6 +27,11 @@ export interface Lane {
   budget: Budget;
 }
 
+export type LaneInStage = Pick<Lane, "entry" | "budget">;
+
+/** Tells a stage's lanes apart, given the text of the budget. */
+export const laneKey = (entry: number, budget: string | null): string => `${entry} ${budget}`;
+
 /** Inclusive ranges of instance positions and seeds. */
 export interface Extent {
   firstInstance: number;
@@ -41,8 +46,14 @@ export function budgetText(budget: Budget): string | null {
   return text === "{}" ? null : text;
 }
 
+/** Where a strategy's request stands in its search: see the columns of these names. */
+export interface SearchPlace {
+  position: number;
+  heard: number[];
+}
+
 /** Call it inside a write. */
-export type AddRequest = (params: Params, extent: Extent) => StoredConfiguration;
+export type AddRequest = (params: Params, extent: Extent, place?: SearchPlace) => StoredConfiguration;
 
 /** Records what revisions ask for. */
 export class RequestWriter {
@@ -54,7 +65,7 @@ export class RequestWriter {
     const { db } = store;
     const configuration = placeholders(["hash", "params", "budget"]);
     const lane = placeholders(["revision", "stage", "entry", "configuration"]);
-    const extent = placeholders(["firstInstance", "lastInstance", "firstSeed", "lastSeed"]);
+    const extent = placeholders(["firstInstance", "lastInstance", "firstSeed", "lastSeed", "position", "heard"]);
     this.findConfiguration = prepareConfigurationLookup(store);
     this.addConfiguration = new HotStatement(
       store,
@@ -73,7 +84,7 @@ export class RequestWriter {
   forLane({ revision, stage, entry }: Lane, base: ConfigurationBase): AddRequest {
     const hashOf = configurationHasher(base);
     const budget = budgetText(base.budget);
-    return (params, { firstInstance, lastInstance, firstSeed, lastSeed }) => {
+    return (params, { firstInstance, lastInstance, firstSeed, lastSeed }, place) => {
       const text = paramsToJson(params);
       const hash = hashOf(text);
       const added = this.addConfiguration.run({ hash, params: text, budget });
@@ -87,6 +98,8 @@ export class RequestWriter {
         lastInstance,
         firstSeed,
         lastSeed,
+        position: place?.position,
+        heard: place?.heard.length ? JSON.stringify(place.heard) : null,
       });
       return { id, hash, params };
     };

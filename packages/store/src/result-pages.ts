@@ -32,7 +32,7 @@ export function resultPage(store: Store, revision: number, selection: ResultSele
     conditions.push(sql`configuration_id IN (SELECT value FROM json_each(${JSON.stringify(configurations)}))`);
   }
   const columns = sql.join(
-    resultColumns(store).map((column) => sql.identifier(column)),
+    resultColumns().map((column) => sql.identifier(column)),
     sql`, `,
   );
   const chosen = sql`_attempts WHERE ${sql.join(conditions, sql` AND `)}`;
@@ -43,9 +43,9 @@ export function resultPage(store: Store, revision: number, selection: ResultSele
   const ordering = sql`ORDER BY key ${order === "desc" ? sql`DESC` : sql`ASC`} NULLS LAST, t`;
   return store.db.all(sql`
     WITH page (key, t, st, e, c, p, sd) AS (
-      SELECT ${sql.identifier(sort)} AS key, trial AS t, stage, entry, configuration_id, position, seed
+      SELECT ${sql.identifier(sort)} AS key, trial AS t, stage, entry, configuration_id, instance_position, seed
       FROM ${chosen} ${ordering} ${page})
     SELECT ${columns} FROM page CROSS JOIN _attempts
-    WHERE revision_id = ${revision} AND (trial, stage, entry, configuration_id, position, seed) = (t, st, e, c, p, sd)
+    WHERE revision_id = ${revision} AND (trial, stage, entry, configuration_id, instance_position, seed) = (t, st, e, c, p, sd)
     ${ordering}`);
 }

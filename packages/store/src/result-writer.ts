@@ -2,9 +2,12 @@ import { costOf, type Direction, type Receipt, type Result, type WorkerInfo } fr
 import { and, eq, sql } from "drizzle-orm";
 import { HotStatement } from "./hot-statement.ts";
 import { findInstanceId } from "./instances.ts";
+import { metricSlotsOf } from "./metric-slots.ts";
 import { placeholders } from "./placeholders.ts";
 import { prepareConfigurationLookup } from "./requests.ts";
-import { attempts, bestSolutions, METRIC_COLUMNS, revisions, runs, workers } from "./schema.ts";
+import { ResultReader } from "./result-reader.ts";
+import { revisionById } from "./revisions.ts";
+import { attempts, bestSolutions, runs, SLOT_COLUMNS, type SlotColumn, workers } from "./schema.ts";
 import type { Store } from "./store.ts";
 
 /** Results that do not belong in this database. None of them was stored. */
@@ -15,21 +18,29 @@ interface RunFacts {
   revision: number;
   direction: Direction;
   timeout: number | null;
+  slots: Map<string, SlotColumn>;
+  results: ResultReader;
 }
+
+type Row = Record<string, unknown> & Record<"instance" | "configuration" | "seed", number>;
 
 const ATTEMPT_COLUMNS = [
   ...(["instance", "configuration", "seed", "status", "value", "timeLimit", "stopped", "evaluations"] as const),
-  ...(["iterations", "seconds", "worker", "run", "finishedAt", "reported", "error", "trace", "solution"] as const),
-  ...METRIC_COLUMNS,
+  ...(["iterations", "seconds", "worker", "run", "finishedAt", "metrics", "error", "trace", "solution"] as const),
+  "isRepeat" as const,
+  ...SLOT_COLUMNS,
 ];
 
 /** The one way that results enter the database, from a worker or from the coordinator. Repeats change nothing. */
 export class ResultWriter {
   private readonly instanceIds = new Map<string, number>();
+  /** A writer serves one run, and at first perhaps what the run before it left. */
+  private readonly runFacts = new Map<number, RunFacts>();
   private readonly fingerprint: string;
   private readonly findRun;
   private readonly findWorker;
   private readonly findConfiguration;
+  private readonly findOwnAttempt;
   private readonly insertAttempt;
   private readonly supersede;
   private readonly offerSolution;
@@ -38,9 +49,8 @@ export class ResultWriter {
     const { db } = store;
     this.fingerprint = store.identity.fingerprint;
     this.findRun = db
-      .select({ id: runs.id, revision: runs.revision, direction: revisions.direction, timeout: revisions.timeout })
+      .select({ id: runs.id, revision: runs.revision })
       .from(runs)
-      .innerJoin(revisions, eq(revisions.id, runs.revision))
       .where(eq(runs.token, sql.placeholder("token")))
       .prepare();
     this.findWorker = db
@@ -52,19 +62,17 @@ export class ResultWriter {
     const row = placeholders(ATTEMPT_COLUMNS);
     const insert = db.insert(attempts).values({ ...row, superseded: sql`0` });
     this.insertAttempt = new HotStatement(store, insert.onConflictDoNothing());
-    // `ok` is final. A run attempts a trial once, so its second failure there is a repeated delivery.
+    const { id, instance, configuration, seed, run } = attempts;
+    const isAtTrial = and(eq(instance, row.instance), eq(configuration, row.configuration), eq(seed, row.seed));
+    this.findOwnAttempt = db
+      .select({ id })
+      .from(attempts)
+      .where(and(isAtTrial, eq(run, row.run)))
+      .prepare();
     this.supersede = db
       .update(attempts)
       .set({ superseded: sql`id` })
-      .where(
-        and(
-          eq(attempts.instance, row.instance),
-          eq(attempts.configuration, row.configuration),
-          eq(attempts.seed, row.seed),
-          sql`superseded = 0 AND status <> 'ok' AND (run <> ${row.run} OR ${row.status} = 'ok')`,
-        ),
-      )
-      .returning({ timeLimit: attempts.timeLimit })
+      .where(and(isAtTrial, sql`superseded = 0`))
       .prepare();
     this.offerSolution = db
       .insert(bestSolutions)
@@ -81,7 +89,7 @@ export class ResultWriter {
   add({ run: token, worker, results }: Receipt): void {
     if (results.length === 0) return;
     if (worker.fingerprint !== this.fingerprint) throw new ForeignResults("its floating-point behaviour differs");
-    const run = known(this.findRun.get({ token }));
+    const run = this.factsOf(known(this.findRun.get({ token })));
     const configurationIds = new Map<string, number>();
     for (const { configuration: hash, instance } of results) {
       if (!configurationIds.has(hash)) configurationIds.set(hash, known(this.findConfiguration.number({ hash })));
@@ -96,7 +104,7 @@ export class ResultWriter {
 
   private addResult(result: Result, configuration: number, run: RunFacts, worker: number, finishedAt: number): void {
     const instance = this.instanceIds.get(result.instance)!;
-    const row: Record<string, unknown> = {
+    const row: Row = {
       instance,
       configuration,
       seed: result.seed,
@@ -110,29 +118,55 @@ export class ResultWriter {
       worker,
       run: run.id,
       finishedAt,
-      reported: result.reported,
+      metrics: result.reported,
       error: result.error,
       trace: result.trace && Buffer.from(Float64Array.from(result.trace).buffer),
       solution: result.solution,
     };
-    for (const metric of METRIC_COLUMNS) row[metric] = result.metrics?.[metric];
+    if (result.metrics) placeMetrics(row, result.metrics, run.slots);
 
-    let inserted = this.insertAttempt.run(row);
-    const [earlier] = inserted.changes === 0 ? this.supersede.all(row) : [];
-    if (earlier) {
-      // Timing out under a short limit does not unsay timing out under a longer one, which another sweep relies on.
-      if (result.status === "timeout") row.timeLimit = Math.max(run.timeout ?? 0, earlier.timeLimit ?? 0);
-      inserted = this.insertAttempt.run(row);
-    }
-    if (inserted.changes === 0 || result.record === undefined) return;
+    const attempt = this.insert(row, run);
+    if (attempt === undefined || result.record === undefined) return;
     const cost = costOf(result.value ?? null, run.direction);
-    const attempt = inserted.lastInsertRowid;
     this.offerSolution.run({ revision: run.revision, instance, attempt, cost, solution: result.record });
+  }
+
+  /** A further attempt at a trial is stored only while its revision lacks a result, and only once for each run. */
+  private insert(row: Row, { results }: RunFacts): number | bigint | undefined {
+    const inserted = this.insertAttempt.run(row);
+    if (inserted.changes > 0) return inserted.lastInsertRowid;
+    if (results.ofTrial(row.configuration, row.instance, row.seed) || this.findOwnAttempt.get(row)) return undefined;
+    this.supersede.run(row);
+    return this.insertAttempt.run({ ...row, isRepeat: 1 }).lastInsertRowid;
+  }
+
+  private factsOf({ id, revision: revisionId }: Pick<RunFacts, "id" | "revision">): RunFacts {
+    if (!this.runFacts.has(id)) {
+      const revision = revisionById(this.store, revisionId);
+      const { direction, timeout, plan } = revision;
+      const [slots, results] = [metricSlotsOf(this.store, plan.problem.name), new ResultReader(this.store, revision)];
+      this.runFacts.set(id, { id, revision: revisionId, direction, timeout, slots, results });
+    }
+    return this.runFacts.get(id)!;
   }
 
   private workerId(worker: WorkerInfo): number {
     return (this.findWorker.get(worker) ?? this.store.db.insert(workers).values(worker).returning().get()).id;
   }
+}
+
+/** The harness scored these, so they win over a solver's own of the same name. */
+function placeMetrics(row: Row, metrics: Record<string, number>, slots: Map<string, SlotColumn>): void {
+  let json: Record<string, unknown> | undefined;
+  for (const name in metrics) {
+    const slot = slots.get(name);
+    if (slot) row[slot] = metrics[name];
+    else {
+      json ??= JSON.parse((row.metrics as string | undefined) ?? "{}") as Record<string, unknown>;
+      json[name] = metrics[name];
+    }
+  }
+  if (json) row.metrics = JSON.stringify(json);
 }
 
 function known<T>(found: T | undefined): T {

@@ -1,40 +1,58 @@
 import { describeObjective, hashData, InputError, type Plan, suggest, VERSION } from "@sweeplab/core";
-import { and, desc, eq, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, type SQL, sql } from "drizzle-orm";
 import { findInstanceId } from "./instances.ts";
 import { placeholders } from "./placeholders.ts";
-import { revisionEntries, revisionInstances, revisions } from "./schema.ts";
+import { newestAttempt } from "./result-reader.ts";
+import { revisionEntries, revisionInstances, revisions, sweeps } from "./schema.ts";
 import type { Store } from "./store.ts";
 
-export type Revision = typeof revisions.$inferSelect;
+export type Revision = typeof revisions.$inferSelect & { sweep: string };
 
 /** A revision without its plan and definition, which can take megabytes. */
 export type RevisionHead = Pick<Revision, "id" | "sweep" | "number" | "objective" | "planned" | "createdAt">;
 
 /** The latest revision of one sweep, or of every sweep, newest first. */
 export function latestHeads(store: Store, name?: string): RevisionHead[] {
-  const { id, sweep, number, objective, planned, createdAt } = revisions;
+  const { id, number, objective, planned, createdAt } = revisions;
   const isLatest = sql`number = (SELECT max(number) FROM revisions AS later WHERE later.sweep = revisions.sweep)`;
   return store.db
-    .select({ id, sweep, number, objective, planned, createdAt })
+    .select({ id, sweep: sweeps.name, number, objective, planned, createdAt })
     .from(revisions)
-    .where(and(isLatest, name === undefined ? undefined : eq(sweep, name)))
+    .innerJoin(sweeps, eq(sweeps.id, revisions.sweepId))
+    .where(and(isLatest, name === undefined ? undefined : eq(sweeps.name, name)))
     .orderBy(desc(id))
     .all();
 }
 
+function newestWhere(store: Store, condition: SQL | undefined): Revision | undefined {
+  return store.db
+    .select({ ...getTableColumns(revisions), sweep: sweeps.name })
+    .from(revisions)
+    .innerJoin(sweeps, eq(sweeps.id, revisions.sweepId))
+    .where(condition)
+    .orderBy(desc(revisions.number))
+    .get();
+}
+
 export function latestRevision(store: Store, sweep: string): Revision | undefined {
-  return store.db.select().from(revisions).where(eq(revisions.sweep, sweep)).orderBy(desc(revisions.number)).get();
+  return newestWhere(store, eq(sweeps.name, sweep));
+}
+
+export function numberedRevision(store: Store, sweep: string, number: number): Revision | undefined {
+  return newestWhere(store, and(eq(sweeps.name, sweep), eq(revisions.number, number)));
 }
 
 export function revisionById(store: Store, id: number): Revision {
-  return store.db.select().from(revisions).where(eq(revisions.id, id)).get()!;
+  return newestWhere(store, eq(revisions.id, id))!;
 }
 
 /** In the order of their first run. */
 export function sweepNames(store: Store): string[] {
-  const rows = store.db.select({ sweep: revisions.sweep }).from(revisions).where(eq(revisions.number, 1));
-  return rows.all().map(({ sweep }) => sweep);
+  const rows = store.db.select().from(sweeps).orderBy(sweeps.id).all();
+  return rows.map(({ name }) => name);
 }
+
+export const hasPlan = (revision: Revision, plan: Plan): boolean => hashData(revision.plan) === hashData(plan);
 
 /** The revision that NAME or NAME@REVISION means, or an input error. */
 export function findRevision(store: Store, reference: string): Revision {
@@ -42,29 +60,29 @@ export function findRevision(store: Store, reference: string): Revision {
   const latest = latestRevision(store, sweep);
   if (!latest) throw new InputError(`${store.path} has no sweep "${sweep}"; ${suggest(sweep, sweepNames(store))}`);
   if (number === undefined) return latest;
-  const isWanted = and(eq(revisions.sweep, sweep), eq(revisions.number, Number(number)));
-  const revision = store.db.select().from(revisions).where(isWanted).get();
+  const revision = numberedRevision(store, sweep, Number(number));
   if (!revision) throw new InputError(`"${sweep}" has no revision ${number}; its revisions are 1 to ${latest.number}`);
   return revision;
 }
 
-export interface NewRevision {
-  sweep: string;
-  definition: string;
-  plan: Plan;
-}
+export type NewRevision = Pick<Revision, "sweep" | "definition" | "plan" | "boundedMetric" | "retries">;
 
 /** Call inside a write, with the plan's instances saved. */
-export function addRevision(store: Store, { sweep, definition, plan }: NewRevision): Revision {
+export function addRevision(store: Store, next: NewRevision, beganAfter: number = newestAttempt(store)): Revision {
+  const { sweep, definition, plan, boundedMetric, retries } = next;
+  const latest = latestRevision(store, sweep);
   const revision = store.db
     .insert(revisions)
     .values({
-      sweep,
-      number: (latestRevision(store, sweep)?.number ?? 0) + 1,
-      hash: hashData(plan),
+      sweepId: latest?.sweepId ?? store.db.insert(sweeps).values({ name: sweep }).returning().get().id,
+      number: (latest?.number ?? 0) + 1,
       objective: describeObjective(plan.objective),
       direction: plan.objective.direction,
+      boundedMetric,
       timeout: plan.timeout,
+      beganAfter,
+      retries,
+      confirmedEarly: false,
       planned: 0,
       version: VERSION,
       createdAt: Date.now(),
@@ -83,7 +101,20 @@ export function addRevision(store: Store, { sweep, definition, plan }: NewRevisi
   for (const [position, { hash, name, group, heldOut }] of plan.instances.entries()) {
     addInstance.run({ position, instance: findInstanceId(store, hash), name, group, heldOut: Number(heldOut) });
   }
-  return revision;
+  return { ...revision, sweep };
+}
+
+/** From now on the revision lacks the trials that have failed so far. Hold the sweep's lock. */
+export function disregardFailures(store: Store, revision: Revision): Revision {
+  return store.write(() => {
+    const changes = { beganAfter: newestAttempt(store), retries: true };
+    store.db.update(revisions).set(changes).where(eq(revisions.id, revision.id)).run();
+    return { ...revision, ...changes };
+  });
+}
+
+export function markConfirmedEarly(store: Store, revision: number): void {
+  store.write(() => store.db.update(revisions).set({ confirmedEarly: true }).where(eq(revisions.id, revision)).run());
 }
 
 /** Call inside a write. */

@@ -3,7 +3,7 @@ import { InputError, type Progress, type RunState } from "@sweeplab/core";
 import { desc, eq, inArray, max } from "drizzle-orm";
 import { FileLock } from "./lock.ts";
 import { setPlanned } from "./revisions.ts";
-import { revisions, runs } from "./schema.ts";
+import { revisions, runs, sweeps } from "./schema.ts";
 import type { Store } from "./store.ts";
 
 export type StoredRun = typeof runs.$inferSelect;
@@ -27,9 +27,10 @@ export function isRunning(store: Store, sweep: string): boolean {
 /** Whether the run writes to this very file. A copy made meanwhile has its token too, but not its lock. */
 export function hostsRun(store: Store, token: string): boolean {
   const run = store.db
-    .select({ sweep: revisions.sweep })
+    .select({ sweep: sweeps.name })
     .from(runs)
     .innerJoin(revisions, eq(revisions.id, runs.revision))
+    .innerJoin(sweeps, eq(sweeps.id, revisions.sweepId))
     .where(eq(runs.token, token))
     .get();
   return run !== undefined && isRunning(store, run.sweep);

@@ -2,7 +2,10 @@ import type { Direction, Plan, Progress, RunState, SolverRef, Stage, TrialStatus
 import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
-// Users query the views, which the migrations define. These tables may change between releases.
+// Users query the views, in views/. These tables may change between releases.
+// No id is ever given out twice. The two largest tables ensure that by keeping their newest row (see removal.ts).
+
+const lastingId = () => integer().primaryKey({ autoIncrement: true });
 
 /** One row. */
 export const identity = sqliteTable("identity", {
@@ -18,13 +21,13 @@ export const blobs = sqliteTable("blobs", {
 });
 
 export const instances = sqliteTable("instances", {
-  id: integer().primaryKey(),
+  id: lastingId(),
   hash: text()
     .notNull()
     .unique()
     .references(() => blobs.hash),
-  tasks: integer(),
-  machines: integer(),
+  /** The problem's own numbers that describe it, by name; NULL for none. */
+  features: text({ mode: "json" }).$type<Record<string, number>>(),
   lowerBound: real("lower_bound"),
 });
 
@@ -36,17 +39,30 @@ export const configurations = sqliteTable("configurations", {
   budget: text(),
 });
 
+/** The name `sweeps` belongs to the public view. */
+export const sweeps = sqliteTable("sweep_names", {
+  id: lastingId(),
+  name: text().notNull().unique(),
+});
+
 export const revisions = sqliteTable(
   "revisions",
   {
-    id: integer().primaryKey(),
-    sweep: text().notNull(),
+    id: lastingId(),
+    /** NULL once its sweep has been removed, until its rows have all been deleted. */
+    sweepId: integer("sweep").references(() => sweeps.id),
     number: integer().notNull(),
-    /** Of the plan. */
-    hash: text().notNull(),
     objective: text().notNull(),
     direction: text().$type<Direction>().notNull(),
+    /** The metric that the instances' lower bounds are bounds on. */
+    boundedMetric: text("bounded_metric"),
     timeout: real(),
+    /** The newest attempt when it began, or last retried its failures. See views/counting.ts. */
+    beganAfter: integer("began_after").notNull(),
+    /** Whether it disregards the unsuccessful attempts up to that one. */
+    retries: integer({ mode: "boolean" }).notNull(),
+    /** Whether its finalists were picked before its search was over. */
+    confirmedEarly: integer("confirmed_early", { mode: "boolean" }).notNull(),
     /** Also counts what a sampling strategy or a confirmation has yet to request. */
     planned: integer().notNull(),
     version: text().notNull(),
@@ -55,7 +71,7 @@ export const revisions = sqliteTable(
     definition: text().notNull(),
     plan: text({ mode: "json" }).$type<Plan>().notNull(),
   },
-  (table) => [uniqueIndex("revisions_by_sweep").on(table.sweep, table.number)],
+  (table) => [uniqueIndex("revisions_by_sweep").on(table.sweepId, table.number)],
 );
 
 const revisionId = () =>
@@ -104,6 +120,13 @@ export const requests = sqliteTable(
     firstSeed: integer("first_seed").notNull(),
     lastInstance: integer("last_instance").notNull(),
     lastSeed: integer("last_seed").notNull(),
+    /** For a trial that a strategy chose: its place in the search, from 1. */
+    position: integer(),
+    /** JSON: the positions whose results the strategy was told, in order, since it asked for the one before. */
+    heard: text(),
+    /** Limits that a strategy set for this trial alone, in seconds and in steps. */
+    timeLimit: real("time_limit"),
+    lastStep: integer("last_step"),
   },
   (table) => [
     primaryKey({
@@ -112,10 +135,27 @@ export const requests = sqliteTable(
   ],
 );
 
+/** What a strategy started from, in one lane. The rest of its history is in `requests`. */
+export const searches = sqliteTable(
+  "searches",
+  {
+    revision: revisionId(),
+    entry: integer().notNull(),
+    /** As in `configurations`, but empty for none. */
+    budget: text().notNull(),
+    strategyVersion: integer("strategy_version").notNull(),
+    /** The requests up to this position were handed to the strategy, rather than asked for by it. */
+    adopted: integer().notNull(),
+    /** JSON: other sweeps' results, copied so that the search resumes alike whatever becomes of those. */
+    hints: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.revision, table.entry, table.budget] })],
+);
+
 export const runs = sqliteTable(
   "runs",
   {
-    id: integer().primaryKey(),
+    id: lastingId(),
     /** Random; a worker that finds it here knows that it has the run's own database. */
     token: text().notNull().unique(),
     revision: revisionId(),
@@ -138,23 +178,37 @@ export const workers = sqliteTable("workers", {
   fingerprint: text().notNull(),
 });
 
-const metricColumns = {
-  makespan: real(),
-  mean_completion: real(),
-  weighted_completion: real(),
-  mean_response: real(),
-  imbalance: real(),
-  load_ratio: real(),
-  count_deviation: real(),
-  utilisation: real(),
-  cost: real(),
-  energy: real(),
-};
+/**
+ * A problem's metrics are JSON, in `attempts.metrics`. Those listed here have a numeric column instead, which takes a
+ * third of the space and is quicker to read. Slot 0 is for the metric that the problem's lower bound is on.
+ */
+export const metricSlots = sqliteTable(
+  "metric_slots",
+  { problem: text().notNull(), name: text().notNull(), slot: integer().notNull() },
+  (table) => [primaryKey({ columns: [table.problem, table.name] })],
+);
 
-/** The metrics that have a column of their own. */
-export const METRIC_COLUMNS = Object.keys(metricColumns) as (keyof typeof metricColumns)[];
+export const SLOT_COLUMNS = ([0, 1, 2, 3, 4, 5, 6, 7, 8, 9] as const).map((slot) => `slot_${slot}` as const);
+export type SlotColumn = (typeof SLOT_COLUMNS)[number];
 
-/** Append-only. Its keys are checked by hash on insert, which is cheaper than foreign keys at this rate. */
+const slotColumns = Object.fromEntries(SLOT_COLUMNS.map((name) => [name, real()])) as Record<
+  SlotColumn,
+  ReturnType<typeof real>
+>;
+
+/** No timeout of at least this many seconds can cut an attempt that is not irregular. */
+export const QUICK_SECONDS = 1;
+
+/**
+ * Nearly every attempt is its trial's only one, successful and quick, and so counts as `ok` for whoever asks. Counting
+ * those needs only an index. The rest have an index of their own.
+ */
+export const IS_IRREGULAR = `(status <> 'ok' OR superseded <> 0 OR is_repeat IS NOT NULL OR seconds > ${QUICK_SECONDS})`;
+
+/**
+ * What happened when a trial ran. What that counts as is up to each revision: see views/counting.ts.
+ * Its keys are checked by hash on insert, which is cheaper than foreign keys at this rate.
+ */
 export const attempts = sqliteTable(
   "attempts",
   {
@@ -162,22 +216,27 @@ export const attempts = sqliteTable(
     instance: integer().notNull(),
     configuration: integer().notNull(),
     seed: integer().notNull(),
-    /** 0 for the attempt that counts; an earlier one holds its own id, which keeps the key unique. */
+    /** 0 for a trial's latest attempt; an earlier one holds its own id, which keeps the key unique. */
     superseded: integer().notNull().default(0),
+    /** 1 if its trial had been attempted before, and otherwise NULL. */
+    isRepeat: integer("is_repeat"),
     status: text().$type<TrialStatus>().notNull(),
     value: real(),
-    /** For a timeout: the longest limit that the trial has run into, in seconds. */
+    /** For a timeout: the limit that cut it, in seconds. */
     timeLimit: real("time_limit"),
     stopped: text().$type<"finished" | "budget">(),
     evaluations: integer(),
     iterations: integer(),
     seconds: real().notNull(),
+    cpuSeconds: real("cpu_seconds"),
+    /** The last step that it reported. */
+    steps: integer(),
     worker: integer().notNull(),
     run: integer().notNull(),
     finishedAt: integer("finished_at").notNull(),
-    ...metricColumns,
-    /** JSON. */
-    reported: text(),
+    ...slotColumns,
+    /** JSON: what the solver reported, and the problem's metrics that have no slot. */
+    metrics: text(),
     error: text(),
     /** (evaluation, iteration, value) triples of little-endian doubles. */
     trace: blob({ mode: "buffer" }),
@@ -186,10 +245,35 @@ export const attempts = sqliteTable(
   },
   (table) => [
     uniqueIndex("attempts_by_trial").on(table.instance, table.configuration, table.seed, table.superseded),
-    index("attempts_unsuccessful")
-      .on(table.instance, table.configuration, table.seed)
-      .where(sql`status <> 'ok' AND superseded = 0`),
+    index("attempts_irregular").on(table.instance, table.configuration, table.seed).where(sql.raw(IS_IRREGULAR)),
   ],
+);
+
+/** What an attempt reported on its way. */
+export const attemptSteps = sqliteTable(
+  "attempt_steps",
+  {
+    attempt: integer().notNull(),
+    step: integer().notNull(),
+    value: real(),
+    /** JSON. */
+    metrics: text(),
+    seconds: real().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.attempt, table.step] })],
+);
+
+/** What an attempt left behind. The content lies outside the database, by its hash. */
+export const attemptFiles = sqliteTable(
+  "attempt_files",
+  {
+    attempt: integer().notNull(),
+    kind: text().$type<"log" | "artifact" | "checkpoint">().notNull(),
+    path: text().notNull(),
+    hash: text().notNull(),
+    bytes: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.attempt, table.kind, table.path] })],
 );
 
 /** The best solution that a revision's runs found for each instance. */

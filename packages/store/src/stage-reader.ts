@@ -1,9 +1,7 @@
 import { paramsFromJson, type Stage } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
-import { budgetText, type Lane, type StoredConfiguration } from "./requests.ts";
+import { budgetText, type LaneInStage, laneKey, type StoredConfiguration } from "./requests.ts";
 import type { Store } from "./store.ts";
-
-export type LaneInStage = Pick<Lane, "entry" | "budget">;
 
 interface Row {
   entry: number;
@@ -39,7 +37,7 @@ export class StageReader {
     return this.requested.of(lane);
   }
 
-  /** A lane's best `count` configurations, as the `ranking` view orders them. Only for a stage that has ended. */
+  /** A lane's best `count` configurations, as the `ranking` view orders them. The stage must not move on meanwhile. */
   leadersOf(lane: LaneInStage, count: number): StoredConfiguration[] {
     if (this.leading?.count !== count) {
       const rows = this.store.db.all<Row>(sql`
@@ -58,13 +56,13 @@ class ByLane {
 
   constructor(rows: Row[]) {
     for (const { entry, budget, id, hash, params } of rows) {
-      const key = `${entry} ${budget}`;
+      const key = laneKey(entry, budget);
       if (!this.lists.has(key)) this.lists.set(key, []);
       this.lists.get(key)!.push({ id, hash, params: paramsFromJson(params) });
     }
   }
 
   of({ entry, budget }: LaneInStage): StoredConfiguration[] {
-    return this.lists.get(`${entry} ${budgetText(budget)}`) ?? [];
+    return this.lists.get(laneKey(entry, budgetText(budget))) ?? [];
   }
 }

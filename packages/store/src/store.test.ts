@@ -24,7 +24,14 @@ function open(path = scratch(), options = {}) {
 }
 
 /** A revision that asks for each of `xs` on both instances with three seeds, and a way to store its results. */
-function sweep(store, { xs = ["a", "b", "c"], objective: written = "makespan", timeout = null } = {}) {
+function sweep(store, options = {}) {
+  const {
+    name = "s",
+    xs = ["a", "b", "c"],
+    objective: written = "makespan",
+    timeout = null,
+    retries = false,
+  } = options;
   const objective = resolveObjective(written);
   const base = { problem: { name: "p", version: 1 }, solver: { name: "s", version: "1" }, budget: {}, objective };
   const instances = Object.keys(INSTANCES).map((name) => ({
@@ -33,12 +40,18 @@ function sweep(store, { xs = ["a", "b", "c"], objective: written = "makespan", t
     group: null,
     heldOut: false,
   }));
-  api.saveInstances(
-    store,
-    instances.map(({ name, hash }) => ({ hash, content: Buffer.from(name), size: {}, lowerBound: INSTANCES[name] })),
-  );
-  const plan = { objective, timeout, instances, entries: [{ name: "mine", solver: base.solver }] };
-  const revision = store.write(() => api.addRevision(store, { sweep: "s", definition: "text", plan }));
+  const added = instances.map(({ name, hash }) => ({ hash, content: Buffer.from(name), lowerBound: INSTANCES[name] }));
+  const plan = {
+    problem: base.problem,
+    objective,
+    timeout,
+    instances,
+    entries: [{ name: "mine", solver: base.solver }],
+  };
+  const revision = store.write(() => {
+    api.saveInstances(store, added);
+    return api.addRevision(store, { sweep: name, definition: "text", plan, boundedMetric: "makespan", retries });
+  });
   const lane = { revision: revision.id, stage: "search", entry: 0, budget: {} };
   const extent = { firstInstance: 0, lastInstance: 1, firstSeed: 1, lastSeed: 3 };
   store.write(() => xs.map((x) => new api.RequestWriter(store).forLane(lane, base)({ x }, extent)));
@@ -80,7 +93,7 @@ describe("storing results", () => {
   it("lets a later attempt stand for a failed one, and keeps both in history", () => {
     const store = open();
     sweep(store).put("a", "easy", ["failed"]);
-    sweep(store).put("a", "easy", [105]);
+    sweep(store, { retries: true }).put("a", "easy", [105]);
     expect(rows(store, "SELECT status, value FROM results")).toEqual([["ok", 105]]);
     expect(rows(store, "SELECT status FROM history WHERE revision = 1 ORDER BY trial").flat()).toEqual([
       "failed",
@@ -100,14 +113,14 @@ describe("storing results", () => {
     expect(api.tallyRevision(store, revision.id)).toEqual({ planned: 18, done, failed: done });
     const counts = ["results", "summary", "ranking"].map((view) => `(SELECT count(*) FROM ${view})`);
     expect(rows(store, `SELECT done, ${counts} FROM sweeps`)).toEqual([[done, done, done, done]]);
-    expect(api.failuresOf(store, revision.id, 5)).toHaveLength(done);
+    expect(api.failuresOf(store, revision, 5)).toHaveLength(done);
   });
 
   it("still counts a timeout at 5 s after another at 2 s", () => {
     const store = open();
     const patient = sweep(store, { timeout: 5 });
     patient.put("a", "easy", ["timeout"]);
-    sweep(store, { timeout: 2 }).put("a", "easy", ["timeout"]);
+    sweep(store, { timeout: 2, retries: true }).put("a", "easy", ["timeout"]);
     expect([api.newestAttempt(store), api.tallyRevision(store, patient.revision.id).failed]).toEqual([2, 1]);
   });
 

@@ -1,23 +1,14 @@
-import { randomBytes } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
-import { InputError, mathFingerprint } from "@sweeplab/core";
+import { InputError } from "@sweeplab/core";
 import Database from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
-import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { explainDatabaseError } from "./database-errors.ts";
 import { refuseNetworkFileSystem } from "./file-system.ts";
 import { FileLock } from "./lock.ts";
-import journal from "./migrations/meta/_journal.json" with { type: "json" };
+import { APPLICATION_ID, FORMAT, migrate } from "./migrate.ts";
 import { identity } from "./schema.ts";
 import { checkSqliteBuild } from "./sqlite-build.ts";
-
-/** "SWLB", in the file's header. */
-const APPLICATION_ID = 0x53574c42;
-
-/** Kept in `user_version`: how many migrations a database has had. */
-const FORMAT = journal.entries.length;
 
 export interface OpenOptions {
   /** Whether a missing file is made, or is an error. */
@@ -81,17 +72,7 @@ export class Store {
     const lock = FileLock.acquire(this.path, "migration", 60);
     if (!lock) throw new InputError(`another sweeplab is still upgrading ${this.path}; try again when it has finished`);
     try {
-      this.pragma(`application_id = ${APPLICATION_ID}`);
-      this.pragma("journal_mode = WAL");
-      // A migration that rebuilds a table would otherwise cascade into its children.
-      this.pragma("foreign_keys = OFF");
-      migrate(this.db, { migrationsFolder: fileURLToPath(new URL("./migrations", import.meta.url)) });
-      this.pragma("foreign_keys = ON");
-      if (!this.db.select().from(identity).get()) {
-        const id = randomBytes(16).toString("hex");
-        this.db.insert(identity).values({ id, fingerprint: mathFingerprint() }).run();
-      }
-      this.pragma(`user_version = ${FORMAT}`);
+      migrate(this);
     } finally {
       lock.release();
     }

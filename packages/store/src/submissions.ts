@@ -14,6 +14,10 @@ export function lockService(store: Store): FileLock {
   throw new InputError(`another sweeplab serve is running on ${store.path}; use that one, or name another --db`);
 }
 
+export function isServed(store: Store): boolean {
+  return FileLock.isHeld(store.path, "service");
+}
+
 export function submittedRevisions(store: Store): number[] {
   const rows = store.db.select().from(submissions).all();
   return rows.map(({ revision }) => revision);

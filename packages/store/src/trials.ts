@@ -1,6 +1,7 @@
 import { type Budget, InputError, type Params, paramsFromJson, type TrialStatus } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
 import type { Store } from "./store.ts";
+import { ERROR, inTime, STATUS } from "./views/counting.ts";
 
 /** One stored trial, with all that it takes to run it again. */
 export interface StoredTrial {
@@ -24,23 +25,25 @@ export interface StoredTrial {
   solution: string | null;
 }
 
+/** As the latest revision sees it, of those that allow it the time that it took. */
 export function findTrial(store: Store, trial: number): StoredTrial {
   const row = store.db.get<
     (Omit<StoredTrial, "params" | "budget"> & Record<"params" | "budget", string>) | undefined
   >(sql`
     SELECT a.id AS trial, q.revision, q.entry, e.name AS solver, c.hash AS configuration, c.params,
-      coalesce(c.budget, '{}') AS budget, ri.name AS instance, i.hash AS instanceHash, a.seed, a.status, a.value,
-      a.error, w.version,
+      coalesce(c.budget, '{}') AS budget, ri.name AS instance, i.hash AS instanceHash, a.seed,
+      ${sql.raw(`${STATUS} AS status, ${inTime("value")} AS value, ${ERROR} AS error`)}, w.version,
       coalesce(a.solution, (SELECT solution FROM best_solutions WHERE attempt = a.id)) AS solution
     FROM attempts AS a
     JOIN configurations AS c ON c.id = a.configuration
     JOIN instances AS i ON i.id = a.instance
     JOIN workers AS w ON w.id = a.worker
     JOIN requests AS q ON q.configuration = a.configuration AND a.seed BETWEEN q.first_seed AND q.last_seed
+    JOIN revisions AS r ON r.id = q.revision
     JOIN revision_entries AS e ON e.revision = q.revision AND e.position = q.entry
     JOIN revision_instances AS ri ON ri.revision = q.revision AND ri.instance = a.instance
       AND ri.position BETWEEN q.first_instance AND q.last_instance
-    WHERE a.id = ${trial} ORDER BY q.revision DESC LIMIT 1`);
+    WHERE a.id = ${trial} ORDER BY ${sql.raw(STATUS)} = 'ok' DESC, q.revision DESC LIMIT 1`);
   if (!row)
     throw new InputError(`${store.path} has no trial ${trial}; the results view lists them in its trial column`);
   return { ...row, params: paramsFromJson(row.params), budget: JSON.parse(row.budget) as Budget };

@@ -83,19 +83,23 @@ async function runRemotely(
   file: string,
   options: RunOptions & { replace?: boolean },
 ): Promise<RunSummary> {
-  const { replace, retryFailed, log } = options;
+  const { replace, retryFailed, maxTime, log } = options;
   const startedAt = performance.now();
   const submitted = await client.upload<Submitted>("sweeps", await uploadOf(file, log), {
-    search: { replace, retryFailed },
+    search: { replace, retryFailed, maxTime },
   });
   for (const note of submitted.notes) log?.(note);
   log?.(`submitted; leaving does not stop it: ${new URL(sweepLink(submitted.name), client.root)}`);
 
-  const { name, revision, state, planned, done, failed, givenUp, ...last } = await follow(client, submitted, options);
+  const { name, revision, state, planned, done, failed, postponed, givenUp, ...last } = await follow(
+    client,
+    submitted,
+    options,
+  );
   const ran = Math.min(last.ran, done);
   const seconds = (performance.now() - startedAt) / 1000;
   const ended = state === "running" ? "interrupted" : state;
-  return { sweep: name, revision, state: ended, planned, reused: done - ran, ran, failed, seconds, givenUp };
+  return { sweep: name, revision, state: ended, planned, reused: done - ran, ran, failed, postponed, seconds, givenUp };
 }
 
 /** Until the sweep ends or the user leaves. An interrupted sweep is about to carry on, unless a fault stopped it. */

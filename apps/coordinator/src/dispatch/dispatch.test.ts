@@ -1,12 +1,16 @@
 import { describe, expect, it } from "vitest";
-import { Feed } from "./feed.ts";
-import { Flights } from "./flights.ts";
-import { Ledger } from "./ledger.ts";
+import { LaneBatcher } from "./lane-batcher.ts";
+import { PendingTrials } from "./pending-trials.ts";
+import { SentBatches } from "./sent-batches.ts";
 
-/** A feed of one cell's seeds, over a table that the test appends to. */
+/** A lane of one cell's seeds, over a table that the test appends to. */
 function setUp(seeds) {
   const table = [];
-  const ledger = new Ledger({ newerThan: (cursor) => table.slice(cursor) }, 0, () => true);
+  function follow(cursor, visit) {
+    for (const result of table.slice(cursor)) visit(result);
+    return table.length;
+  }
+  const pending = new PendingTrials({ follow }, 0);
   const cell = { configuration: { id: 1, params: { x: 1 } }, instance: { id: 1, name: "small" } };
   const tally = { planned: seeds, done: 0, failed: 0 };
   let drawn = 0;
@@ -14,23 +18,23 @@ function setUp(seeds) {
     tally,
     isFixed: true,
     draw: () => (drawn < seeds ? [{ ...cell, seed: ++drawn }] : undefined),
-    settle: (_, { status }) => Object.assign(tally, { done: tally.done + 1, failed: tally.failed + (status !== "ok") }),
+    finish: (_, { status }) => Object.assign(tally, { done: tally.done + 1, failed: tally.failed + (status !== "ok") }),
   };
-  const feed = new Feed(source, { name: "mine" }, ledger);
-  const flights = new Flights(ledger);
+  const lane = new LaneBatcher(source, { name: "mine", cores: 1 }, pending);
+  const sentBatches = new SentBatches(pending);
   let batches = 0;
   function send(slots = 1) {
-    const flight = { id: `b${++batches}`, solver: "mine", trials: feed.nextBatch(slots, Infinity) };
-    flights.add(flight);
-    return flight;
+    const batch = { id: `b${++batches}`, solver: "mine", trials: lane.nextBatch(slots, Infinity) };
+    sentBatches.add(batch);
+    return batch;
   }
   function store(trials, seconds, status = "ok") {
     for (const { trial } of trials) {
-      table.push({ id: table.length + 1, configuration: 1, instance: 1, seed: trial.seed, seconds, status });
+      table.push({ attempt: table.length + 1, configuration: 1, instance: 1, seed: trial.seed, seconds, status });
     }
-    ledger.follow();
+    pending.follow();
   }
-  return { feed, flights, send, store };
+  return { lane, sentBatches, send, store };
 }
 
 const seedsOf = ({ trials }) => trials.map(({ trial }) => trial.seed);
@@ -55,62 +59,62 @@ describe("batches", () => {
   });
 
   it("send out again only what a worker handed back", () => {
-    const { flights, send, store } = setUp(1000);
+    const { sentBatches, send, store } = setUp(1000);
     store(send().trials, 0.07);
-    const flight = send();
-    store(flight.trials.slice(0, 1), 0.07);
-    flights.land(flight.id);
-    expect([seedsOf(flight), seedsOf(send())]).toEqual([
+    const batch = send();
+    store(batch.trials.slice(0, 1), 0.07);
+    sentBatches.remove(batch.id);
+    expect([seedsOf(batch), seedsOf(send())]).toEqual([
       [2, 3, 4],
       [3, 4, 5],
     ]);
   });
 
   it("stop after twenty failures and no success, until one arrives", () => {
-    const { feed, send, store } = setUp(1000);
+    const { lane, send, store } = setUp(1000);
     const slow = send();
     for (let failure = 0; failure < 20; failure++) store(send().trials, 0, "failed");
-    expect([feed.isStopped, send().trials]).toEqual([true, []]);
+    expect([lane.isStopped, send().trials]).toEqual([true, []]);
     store(slow.trials, 0);
     expect(send().trials.length).toBeGreaterThan(1);
   });
 });
 
 describe("a batch that goes missing", () => {
-  function auditFor(flights, seconds, { holds = [], taken = [] }) {
+  function surveyFor(sentBatches, seconds, { holds = [], taken = [] }) {
     const survey = {
       workers: [{ holds: holds.map((batch) => ({ batch })) }],
       waiting: new Set(),
       delivered: new Set(),
       taken: new Set(taken),
     };
-    return Array.from({ length: 4 * seconds }).flatMap(() => flights.audit(survey));
+    return Array.from({ length: 4 * seconds }).flatMap(() => sentBatches.removeLost(survey));
   }
 
   it("is not missing while a live worker holds it, even when Redis has lost it", () => {
-    const { flights, send } = setUp(10);
-    expect(auditFor(flights, 3600, { holds: [send().id] })).toEqual([]);
+    const { sentBatches, send } = setUp(10);
+    expect(surveyFor(sentBatches, 3600, { holds: [send().id] })).toEqual([]);
   });
 
   it("is split when it keeps being lost, and its trial at last reported and left", () => {
-    const { flights, send, store } = setUp(1000);
+    const { sentBatches, send, store } = setUp(1000);
     store(send().trials, 0.07);
     const sent = Array.from({ length: 7 }, () => {
-      const flight = send();
-      auditFor(flights, 5, { taken: [flight.id] });
-      return seedsOf(flight);
+      const batch = send();
+      surveyFor(sentBatches, 5, { taken: [batch.id] });
+      return seedsOf(batch);
     });
     expect(sent).toEqual([[2, 3, 4], [2, 3, 4], [2], [2], [2], [2], [3]]);
-    expect(flights.describeGivenUp()).toEqual([
+    expect(sentBatches.describeGivenUp()).toEqual([
       "mine x=1 on small, seed 2 is left missing: it was lost 6 times, last because its worker disappeared",
     ]);
   });
 
   it("is never held against its trials when Redis lost it", () => {
-    const { flights, send } = setUp(10);
+    const { sentBatches, send } = setUp(10);
     for (let wipe = 0; wipe < 20; wipe++) {
-      const flight = send();
-      expect([seedsOf(flight), auditFor(flights, 5, {})]).toEqual([[1], [flight.id]]);
+      const batch = send();
+      expect([seedsOf(batch), surveyFor(sentBatches, 5, {})]).toEqual([[1], [batch.id]]);
     }
   });
 });

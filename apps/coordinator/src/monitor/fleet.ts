@@ -1,6 +1,6 @@
 import type { Progress, WorkerStatus } from "@sweeplab/core";
 import type { Presence } from "@sweeplab/queue";
-import { describeTrial, type Flights } from "../dispatch/flights.ts";
+import { describeTrial, type SentBatches } from "../dispatch/sent-batches.ts";
 import { RateMeter } from "./rate.ts";
 
 /** A worker that has gone stays in the list this long. */
@@ -78,14 +78,14 @@ export class Fleet {
     return [`waiting for ${waiting}`, ...lines];
   }
 
-  overlong(flights: Flights): Progress["overlong"] {
+  overlong(sent: SentBatches): Progress["overlong"] {
     const found = [...this.members.values()].flatMap(({ presence, connected }) =>
       presence.holds.flatMap(({ batch, trial: index = -1, seconds = 0 }) => {
-        const flight = flights.get(batch);
-        const trial = flight?.trials[index]?.trial;
-        if (!connected || !flight || !trial) return [];
-        if (seconds < Math.max(OVERLONG_SECONDS, OVERLONG_FACTOR * flight.expectedSeconds)) return [];
-        return { trial: describeTrial(flight.solver, trial), worker: presence.name, seconds };
+        const sentBatch = sent.get(batch);
+        const trial = sentBatch?.trials[index]?.trial;
+        if (!connected || !sentBatch || !trial) return [];
+        if (seconds < Math.max(OVERLONG_SECONDS, OVERLONG_FACTOR * sentBatch.expectedSeconds)) return [];
+        return { trial: describeTrial(sentBatch.solver, trial), worker: presence.name, seconds };
       }),
     );
     return found.sort((a, b) => b.seconds - a.seconds).slice(0, MAX_OVERLONG_SHOWN);

@@ -25,14 +25,14 @@ export interface SweepStatus extends Progress {
   failures: FailureCause[];
 }
 
-const AT_REST = { rate: 0, secondsLeft: null, workers: [], obstacles: [], overlong: [] };
+const AT_REST = { rate: 0, secondsLeft: null, workers: [], overlong: [] };
 
 /** Needs only the database. It counts trials only when the last run's own count may be out of date. */
 export function statusOf(store: Store, revision: Revision): SweepStatus {
   const isLive = latestRevision(store, revision.sweep)?.id === revision.id && isRunning(store, revision.sweep);
   const { status, isCurrent } = recordedStatus(store, revision, latestRun(store, revision.id), isLive);
   const { planned, done, failed } = isCurrent ? status : tallyRevision(store, revision.id);
-  const failures = failed > 0 ? failuresOf(store, revision.id, FAILURE_CAUSES_SHOWN) : [];
+  const failures = failed > 0 ? failuresOf(store, revision, FAILURE_CAUSES_SHOWN) : [];
   return { ...status, planned: Math.max(planned, revision.planned), done, failed, failures };
 }
 
@@ -54,11 +54,22 @@ export function recordedStatus(
     const progress = silence > SILENCE_MS ? { ...recorded, obstacles: [silent] } : recorded;
     return { status: describe("running", progress), isCurrent: true };
   }
-  const { planned = revision.planned, done = 0, failed = 0, ran = 0, givenUp = [] } = recorded ?? {};
+  const { planned = revision.planned, done = 0, failed = 0, ran = 0, postponed = 0, givenUp = [] } = recorded ?? {};
+  // A run that ended in good order recorded only what would also hinder the next.
+  const obstacles = (run?.state !== "running" && recorded?.obstacles) || [];
   const isFinal = run?.state === "finished" && done === planned && failed === 0;
   const ended = !run || run.state === "running" ? "interrupted" : run.state;
   return {
-    status: describe(isLive ? "running" : ended, { planned, done, failed, ran, ...AT_REST, givenUp }),
+    status: describe(isLive ? "running" : ended, {
+      planned,
+      done,
+      failed,
+      ran,
+      postponed,
+      ...AT_REST,
+      obstacles,
+      givenUp,
+    }),
     isCurrent: isFinal || run?.countedThrough === newestAttempt(store),
   };
 }

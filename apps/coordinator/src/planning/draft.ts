@@ -17,7 +17,6 @@ import {
   type WrittenSweep,
   within,
 } from "@sweeplab/core";
-import { STRATEGY_VERSIONS } from "@sweeplab/search";
 import { checkSize } from "./counts.ts";
 import { type DraftEntry, resolveEntries } from "./entries.ts";
 import { type DraftInstance, resolveInstances } from "./instances.ts";
@@ -100,7 +99,7 @@ function defaultName(fileName: string): string {
 
 function searchOf(written: WrittenSweep["search"]): Plan["search"] {
   if (written === "grid" || written.strategy === "grid") return { strategy: "grid" };
-  return { ...written, version: STRATEGY_VERSIONS[written.strategy] };
+  return written;
 }
 
 function confirmationOf(written: NonNullable<WrittenSweep["confirm"]>): Plan["confirm"] {

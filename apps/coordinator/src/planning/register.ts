@@ -1,48 +1,101 @@
-import { hashData } from "@sweeplab/core";
+import { STRATEGY_VERSIONS } from "@sweeplab/search";
 import {
   addRevision,
+  disregardFailures,
   findInstanceId,
+  hasPlan,
   hasStage,
   latestRevision,
   type NewInstance,
+  type NewRevision,
+  newestAttempt,
+  RequestWriter,
   type Revision,
   type Store,
   saveBlob,
   saveInstances,
+  saveSearchStart,
   tallyRevision,
-  wasRetriedElsewhere,
 } from "@sweeplab/store";
+import { baseOf } from "../sources/source.ts";
+import { continuationsOf, isSampled } from "./continuation.ts";
 import type { Draft } from "./draft.ts";
+import { hintsByEntry } from "./hints.ts";
 
-/** Gives the sweep's latest revision if the draft equals it, and otherwise stores a new one. Hold the sweep's lock. */
-export async function register(
-  store: Store,
-  draft: Draft,
-  retryFailed: boolean,
-): Promise<{ revision: Revision; isNew: boolean }> {
-  const latest = latestRevision(store, draft.name);
-  if (latest?.hash === hashData(draft.plan) && !mightChooseAnew(store, latest, retryFailed)) {
-    return { revision: latest, isNew: false };
-  }
+export interface Registered {
+  revision: Revision;
+  /** What the user should know about it. */
+  notes: string[];
+}
+
+/** Gives the revision to run: the latest if the draft equals it, and otherwise a new one. Hold the sweep's lock. */
+export async function register(store: Store, draft: Draft, retryFailed: boolean): Promise<Registered> {
+  const { name: sweep, definition, plan, problem } = draft;
+  const latest = latestRevision(store, sweep);
+  if (latest && hasPlan(latest, plan)) return reopen(store, latest, retryFailed);
   const added: NewInstance[] = [];
   for (const { hash, content } of draft.instances) {
     if (findInstanceId(store, hash) !== undefined) continue;
-    const instance = draft.problem.decode(content);
-    const lowerBound = await draft.problem.lowerBound?.(instance);
-    added.push({ hash, content, size: draft.problem.size?.(instance) ?? {}, lowerBound });
+    const instance = problem.decode(content);
+    added.push({
+      hash,
+      content,
+      features: problem.features?.(instance),
+      lowerBound: await problem.lowerBound?.(instance),
+    });
   }
-  saveInstances(store, added);
-  const revision = store.write(() => {
+  const boundedMetric = problem.boundedMetric ?? null;
+  return startRevision(store, { sweep, definition, plan, boundedMetric, retries: retryFailed }, () => {
+    saveInstances(store, added);
     for (const [hash, content] of draft.solverFiles) saveBlob(store, hash, content);
-    return addRevision(store, { sweep: draft.name, definition: draft.definition, plan: draft.plan });
   });
-  return { revision, isNew: true };
 }
 
-/** When a failure that steered a choice is retried, here or by another sweep, the new choices must not mix with the old. */
-function mightChooseAnew(store: Store, revision: Revision, retryFailed: boolean): boolean {
-  const isSampled = revision.plan.search.strategy !== "grid";
-  if (isSampled && wasRetriedElsewhere(store, revision.id)) return true;
-  const hasChosen = isSampled || hasStage(store, revision.id, "confirm");
-  return retryFailed && hasChosen && tallyRevision(store, revision.id).failed > 0;
+/** Gives the revision with which an unchanged sweep goes on. Hold the sweep's lock. */
+export function reopen(store: Store, latest: Revision, retryFailed: boolean): Registered {
+  const retries = retryFailed && tallyRevision(store, latest.id).failed > 0;
+  const hasChosen = isSampled(latest.plan) || hasStage(store, latest.id, "confirm");
+  // Choices that were made on fewer or other results must not mix with the new ones.
+  if (latest.confirmedEarly || (retries && hasChosen)) return startRevision(store, { ...latest, retries });
+  return { revision: retries ? disregardFailures(store, latest) : latest, notes: [] };
+}
+
+/** Stores a revision in one transaction with its content, and with what its searches take over. */
+function startRevision(store: Store, next: NewRevision, saveContent?: () => void): Registered {
+  const { sweep, plan, retries } = next;
+  // Reading takes long for a large search, and other sweeps must be able to write meanwhile.
+  const rule = { timeout: plan.timeout, beganAfter: newestAttempt(store), retries };
+  const continuations = isSampled(plan) ? continuationsOf(store, sweep, plan, rule) : [];
+  const hints = isSampled(plan) && continuations.some(({ start }) => !start) ? hintsByEntry(store, plan) : [];
+
+  const revision = store.write(() => {
+    saveContent?.();
+    const revision = addRevision(store, next, rule.beganAfter);
+    if (!isSampled(plan)) return revision;
+    const requests = new RequestWriter(store);
+    for (const { lane: place, start, trials } of continuations) {
+      const lane = { ...place, revision: revision.id, stage: "search" as const };
+      const strategyVersion = STRATEGY_VERSIONS[plan.search.strategy];
+      saveSearchStart(store, lane, start ?? { strategyVersion, adopted: trials.length, hints: hints[lane.entry]! });
+      const request = requests.forLane(lane, baseOf(plan, lane));
+      for (const [index, { configuration, instance, seed, heard }] of trials.entries()) {
+        const extent = { firstInstance: instance, lastInstance: instance, firstSeed: seed, lastSeed: seed };
+        request(configuration.params, extent, { position: index + 1, heard });
+      }
+    }
+    return revision;
+  });
+
+  const notes = revision.number > 1 ? [`starting revision ${revision.number} of "${sweep}"`] : [];
+  const adopted = continuations.flatMap(({ start, trials }) => (start || trials.length === 0 ? [] : trials.length));
+  if (isSampled(plan) && adopted.length > 0) notes.push(describeAdoption(adopted, plan.search.trials));
+  return { revision, notes };
+}
+
+function describeAdoption(counts: number[], trials: number): string {
+  const total = counts.reduce((sum, count) => sum + count).toLocaleString("en");
+  const advice = counts.some((count) => count >= trials)
+    ? "; to search on, raise trials, or start over with --fresh"
+    : "";
+  return `${total} earlier trials still fit, and count towards trials: ${trials}${advice}`;
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { gridOrder, PROBES } from "./grid-order.ts";
+import { FIRST_TRIALS, gridOrder } from "./grid-order.ts";
 
 const sizes = [fc.integer({ min: 1, max: 150 }), fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: 60 })];
 
@@ -8,7 +8,7 @@ it("visits every trial once after the probes, keeping all cells within an eighth
   fc.assert(
     fc.property(...sizes, (configurations, instances, seeds) => {
       const visited = new Array(configurations * instances).fill(0);
-      for (const block of [...gridOrder(configurations, instances, seeds)].slice(PROBES)) {
+      for (const block of [...gridOrder(configurations, instances, seeds)].slice(FIRST_TRIALS)) {
         const cell = block.instance * configurations + block.configuration;
         if (visited[cell] !== block.firstSeed) return false;
         visited[cell] = block.lastSeed + 1;
@@ -22,7 +22,7 @@ it("visits every trial once after the probes, keeping all cells within an eighth
 });
 
 it("probes across configurations and instances, so that one bad value cannot stop a solver", () => {
-  const probes = [...gridOrder(1000, 5, 1)].slice(0, PROBES);
+  const probes = [...gridOrder(1000, 5, 1)].slice(0, FIRST_TRIALS);
   expect(new Set(probes.map(({ instance }) => instance)).size).toBe(5);
   expect(new Set(probes.map(({ configuration }) => Math.floor(configuration / 100))).size).toBe(10);
 });

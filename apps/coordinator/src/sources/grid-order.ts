@@ -1,5 +1,5 @@
 /** One configuration on one instance with a range of seeds, each counted from 0. */
-export interface Block {
+export interface SeedRange {
   configuration: number;
   instance: number;
   firstSeed: number;
@@ -7,25 +7,25 @@ export interface Block {
 }
 
 /** A solver whose first this many trials all fail is stopped, so they are spread over its whole grid. */
-export const PROBES = 20;
+export const FIRST_TRIALS = 20;
 
 /** The index grows at this many places at once; more would touch a page of it for every trial stored. */
 const STRIDES = 64;
 
-const MAX_BLOCK_SEEDS = 1000;
+const MAX_RANGE_SEEDS = 1000;
 
 /**
  * Visits a grid so that any beginning is a fair picture: every configuration meets an instance before any meets
- * the next, and no cell is more than an eighth ahead of another in seeds. The probes come again in their turn.
+ * the next, and no cell is more than an eighth ahead of another in seeds. The first trials come again in their turn.
  */
-export function* gridOrder(configurations: number, instances: number, seeds: number): Generator<Block> {
-  for (let probe = 0; probe < PROBES; probe++) {
-    const configuration = Math.floor((probe * configurations) / PROBES);
-    yield { configuration, instance: probe % instances, firstSeed: 0, lastSeed: 0 };
+export function* gridOrder(configurations: number, instances: number, seeds: number): Generator<SeedRange> {
+  for (let trial = 0; trial < FIRST_TRIALS; trial++) {
+    const configuration = Math.floor((trial * configurations) / FIRST_TRIALS);
+    yield { configuration, instance: trial % instances, firstSeed: 0, lastSeed: 0 };
   }
   const stride = Math.ceil(configurations / STRIDES);
   for (let firstSeed = 0; firstSeed < seeds; ) {
-    const width = Math.max(1, Math.min(Math.floor(firstSeed / 8), MAX_BLOCK_SEEDS));
+    const width = Math.max(1, Math.min(Math.floor(firstSeed / 8), MAX_RANGE_SEEDS));
     const lastSeed = Math.min(seeds, firstSeed + width) - 1;
     for (let instance = 0; instance < instances; instance++) {
       for (let offset = 0; offset < stride; offset++) {

@@ -1,13 +1,13 @@
 import type { Params, Tally } from "@sweeplab/core";
 import {
-  type Attempt,
   type Extent,
   type Lane,
   type StageReader,
   type StoredConfiguration,
+  type TrialResult,
   tallyLane,
 } from "@sweeplab/store";
-import { type Block, gridOrder } from "./grid-order.ts";
+import { gridOrder, type SeedRange } from "./grid-order.ts";
 import { baseOf, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
 
 /** Looked up in one transaction, since opening one costs more than a lookup does. */
@@ -18,7 +18,7 @@ export class GridSource implements TrialSource {
   readonly isFixed = true;
   readonly tally: Tally;
   private readonly configurations: StoredConfiguration[];
-  private readonly blocks: Iterator<Block>;
+  private readonly ranges: Iterator<SeedRange>;
   private readonly isResumed: boolean;
 
   /** `points` is called only if the lane has requested nothing yet. */
@@ -36,32 +36,31 @@ export class GridSource implements TrialSource {
       const request = requests.forLane(lane, baseOf(plan, lane));
       this.configurations = store.writeLazily(() => Array.from(chosen, (params) => request(params, extent)));
     }
-    const { planned, done, failed } = this.recount();
-    this.tally = context.retryFailed ? { planned, done: done - failed, failed: 0 } : { planned, done, failed };
-    this.isResumed = done > 0;
+    this.tally = tallyLane(store, lane, this.configurations);
+    this.isResumed = this.tally.done > 0;
     const instances = extent.lastInstance - extent.firstInstance + 1;
-    this.blocks = gridOrder(this.configurations.length, instances, extent.lastSeed - extent.firstSeed + 1);
+    this.ranges = gridOrder(this.configurations.length, instances, extent.lastSeed - extent.firstSeed + 1);
   }
 
   draw(): Trial[] | undefined {
     if (this.tally.done >= this.tally.planned) return undefined;
-    const blocks: Block[] = [];
+    const ranges: SeedRange[] = [];
     for (let trials = 0; trials < TRIALS_PER_DRAW; ) {
-      const { done, value: block } = this.blocks.next();
+      const { done, value: range } = this.ranges.next();
       if (done) break;
-      blocks.push(block);
-      trials += block.lastSeed - block.firstSeed + 1;
+      ranges.push(range);
+      trials += range.lastSeed - range.firstSeed + 1;
     }
-    if (blocks.length === 0) return undefined;
+    if (ranges.length === 0) return undefined;
     const missing: Trial[] = [];
     this.context.store.read(() => {
-      for (const block of blocks) this.addMissing(block, missing);
+      for (const range of ranges) this.addMissing(range, missing);
     });
     return missing;
   }
 
-  settle(_: Trial, attempt: Attempt): void {
-    countDone(this.tally, attempt);
+  finish(_: Trial, result: TrialResult): void {
+    countDone(this.tally, result);
   }
 
   finalists(count: number): Params[] {
@@ -69,20 +68,22 @@ export class GridSource implements TrialSource {
     return best.map(({ params }) => params);
   }
 
-  recount(): Tally {
-    return tallyLane(this.context.store, this.lane, this.configurations);
+  /** `tally` misses what another entry or sweep has stored for it meanwhile. */
+  isComplete(): boolean {
+    const isFull = ({ planned, done }: Tally): boolean => done >= planned;
+    return isFull(this.tally) || isFull(tallyLane(this.context.store, this.lane, this.configurations));
   }
 
-  private addMissing(block: Block, missing: Trial[]): void {
-    const { attempts, instances, answers } = this.context;
-    const configuration = this.configurations[block.configuration]!;
-    const instance = instances[this.extent.firstInstance + block.instance]!;
-    const firstSeed = this.extent.firstSeed + block.firstSeed;
-    const lastSeed = this.extent.firstSeed + block.lastSeed;
+  private addMissing(range: SeedRange, missing: Trial[]): void {
+    const { results, instances } = this.context;
+    const configuration = this.configurations[range.configuration]!;
+    const instance = instances[this.extent.firstInstance + range.instance]!;
+    const firstSeed = this.extent.firstSeed + range.firstSeed;
+    const lastSeed = this.extent.firstSeed + range.lastSeed;
     const cell = { configuration: configuration.id, instance: instance.id, firstSeed, lastSeed };
-    if (this.isResumed && attempts.succeededIn(cell) > lastSeed - firstSeed) return;
-    const stored = attempts.ofCell(cell);
-    const answered = stored.length > 0 ? new Set(stored.filter(answers).map(({ seed }) => seed)) : undefined;
+    if (this.isResumed && results.countIn(cell) > lastSeed - firstSeed) return;
+    const stored = results.ofCell(cell);
+    const answered = stored.length > 0 ? new Set(stored.map(({ seed }) => seed)) : undefined;
     for (let seed = firstSeed; seed <= lastSeed; seed++) {
       if (!answered?.has(seed)) missing.push({ configuration, instance, seed });
     }

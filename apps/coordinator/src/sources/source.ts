@@ -1,12 +1,13 @@
-import type { Budget, ConfigurationBase, Params, Plan, Tally } from "@sweeplab/core";
+import type { ConfigurationBase, Params, Plan, Tally } from "@sweeplab/core";
 import type {
-  Attempt,
-  AttemptReader,
   Lane,
+  LaneInStage,
   RequestWriter,
+  ResultReader,
   Store,
   StoredConfiguration,
   StoredInstance,
+  TrialResult,
 } from "@sweeplab/store";
 
 export interface Trial {
@@ -15,20 +16,28 @@ export interface Trial {
   seed: number;
 }
 
+/** What the workers can do for one lane just now. */
+export interface Capacity {
+  /** Its share of the slots, over those that one trial takes. It may be a fraction. */
+  trialsAtOnce: number;
+  /** Undefined until one of its trials has been timed. */
+  typicalSeconds: number | undefined;
+}
+
 /** Yields the trials of one lane that are requested and not stored, a few at a time. */
 export interface TrialSource {
   readonly lane: Lane;
   readonly tally: Tally;
   /** Whether every trial that it will ever want is known in advance, rather than chosen from results. */
   readonly isFixed: boolean;
-  /** Takes a moment at most. Empty means "ask again"; undefined, that it has nothing until a trial settles. */
-  draw(): Trial[] | undefined;
+  /** Takes a moment at most. Empty means "ask again"; undefined, that it has nothing until a trial finishes. */
+  draw(capacity: Capacity): Trial[] | undefined;
   /** Called once for each drawn trial, when its result is stored. */
-  settle(trial: Trial, attempt: Attempt): void;
-  /** Its most promising configurations. Only for a source that is done. */
+  finish(trial: Trial, result: TrialResult): void;
+  /** Whether it has every result that it wants. Nothing may be drawn after this or `finalists`. */
+  isComplete(): boolean;
+  /** Its most promising configurations so far. */
   finalists(count: number): Params[];
-  /** Counts in the database, for a source whose `tally` misses what another entry or sweep stored for it meanwhile. */
-  recount?(): Tally;
 }
 
 /** What the sources of one run share. */
@@ -36,27 +45,19 @@ export interface SourceContext {
   store: Store;
   plan: Plan;
   instances: StoredInstance[];
-  attempts: AttemptReader;
+  results: ResultReader;
   requests: RequestWriter;
-  retryFailed: boolean;
-  /** Whether a stored attempt is this run's answer for its trial, so that the trial need not run. */
-  answers(attempt: Attempt): boolean;
 }
 
-export function baseOf(
-  { problem, objective, entries }: Plan,
-  lane: { entry: number; budget: Budget },
-): ConfigurationBase {
+export function baseOf({ problem, objective, entries }: Plan, lane: LaneInStage): ConfigurationBase {
   return { problem, objective, solver: entries[lane.entry]!.solver, budget: lane.budget };
 }
 
-export function countDone(tally: Tally, attempt: Attempt): void {
-  tally.done++;
-  if (attempt.status !== "ok") tally.failed++;
-}
+/** One for each solver entry and budget. */
+export const lanesOf = ({ entries, budgets }: Plan): LaneInStage[] =>
+  entries.flatMap((_, entry) => budgets.map((budget) => ({ entry, budget })));
 
-/** `ok` is final. A failure stands unless its id is `retryThrough` or less, and a timeout only under no longer a limit. */
-export function answersUnder(timeout: number | null, retryThrough: number): (attempt: Attempt) => boolean {
-  return ({ id, status, timeLimit }) =>
-    status === "ok" || (id > retryThrough && (status === "failed" || (timeout ?? Infinity) <= (timeLimit ?? 0)));
+export function countDone(tally: Tally, { status }: TrialResult): void {
+  tally.done++;
+  if (status !== "ok") tally.failed++;
 }

@@ -1,31 +1,29 @@
 import { type Confirmation, FIRST_CONFIRM_SEED, gridPoints, gridSeeds, searchInstanceCount } from "@sweeplab/core";
-import { createStrategy, maxUntold } from "@sweeplab/search";
-import { type Lane, StageReader } from "@sweeplab/store";
-import { confirmSeeds, scopeOf } from "../planning/counts.ts";
+import { type Lane, StageReader, searchHistoriesOf } from "@sweeplab/store";
+import { confirmSeeds } from "../planning/counts.ts";
 import { GridSource } from "./grid.ts";
-import { SampledSource } from "./sampled.ts";
-import type { SourceContext, TrialSource } from "./source.ts";
+import { SearchSource } from "./search.ts";
+import { lanesOf, type SourceContext, type TrialSource } from "./source.ts";
 
 /** One source for each solver entry and budget. */
 export function searchSources(context: SourceContext, revision: number): TrialSource[] {
   const { plan } = context;
   const { search } = plan;
   const stage = new StageReader(context.store, revision, "search");
-  return plan.entries.flatMap((entry, position) =>
-    plan.budgets.map((budget) => {
-      const lane: Lane = { revision, stage: "search", entry: position, budget };
-      if (search.strategy !== "grid") {
-        const strategy = createStrategy(search, scopeOf(plan, entry));
-        return new SampledSource(context, lane, strategy, search.trials, maxUntold(search));
-      }
-      const lastInstance = searchInstanceCount(plan) - 1;
-      const extent = { firstInstance: 0, lastInstance, firstSeed: 1, lastSeed: gridSeeds(plan, entry) };
-      return new GridSource(context, stage, lane, extent, () => gridPoints(entry.space));
-    }),
-  );
+  const lanes = lanesOf(plan).map((lane): Lane => ({ ...lane, revision, stage: "search" }));
+  if (search.strategy !== "grid") {
+    const historyOf = searchHistoriesOf(context.store, revision);
+    return lanes.map((lane) => new SearchSource(context, stage, lane, search, historyOf(lane)));
+  }
+  const lastInstance = searchInstanceCount(plan) - 1;
+  return lanes.map((lane) => {
+    const entry = plan.entries[lane.entry]!;
+    const extent = { firstInstance: 0, lastInstance, firstSeed: 1, lastSeed: gridSeeds(plan, entry) };
+    return new GridSource(context, stage, lane, extent, () => gridPoints(entry.space));
+  });
 }
 
-/** Each finished search's finalists, on every instance with fresh seeds. A deterministic solver keeps its one seed. */
+/** Each search's finalists, on every instance with fresh seeds. A deterministic solver keeps its one seed. */
 export function confirmSources(
   context: SourceContext,
   revision: number,

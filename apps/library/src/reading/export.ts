@@ -7,7 +7,9 @@ import {
   copySweep,
   decodeTrace,
   findRevision,
+  instancesOf,
   jsonKeysOf,
+  type Revision,
   type Rows,
   resultColumns,
   resultsOf,
@@ -32,7 +34,7 @@ export function exportCsv(sweep: string, out: Writable, options: ExportOptions =
       const rows =
         options.content === "traces"
           ? traceRows(store, revision.id)
-          : withDirection(resultRows(store, revision.id), revision.direction);
+          : withDirection(resultRows(store, revision), revision.direction);
       return writeRows(spread(rows, "params", keys), "csv", out);
     }
     const { loadPages } = await import("../schedules/loads.ts");
@@ -62,8 +64,17 @@ export function exportDatabase(sweep: string, path: string, options: ReadOptions
   });
 }
 
-function resultRows(store: Store, revision: number): Rows {
-  return spread(resultsOf(store, revision, resultColumns(store)), "metrics", jsonKeysOf(store, revision, "metrics"));
+function resultRows(store: Store, { id, plan }: Revision): Rows {
+  const always = resultColumns().filter((column) => !["position", "steps", "features"].includes(column));
+  // A column that would be empty is left out, since it could take the name of a user's parameter.
+  const features = new Set(instancesOf(store, id).flatMap((instance) => Object.keys(instance.features ?? {})));
+  const columns = [...always, ...(plan.search.strategy === "grid" ? [] : ["position"]), "features"];
+  const rows = spread(
+    resultsOf(store, id, columns),
+    "features",
+    [...features.values()].filter((name) => !always.includes(name)),
+  );
+  return spread(rows, "metrics", jsonKeysOf(store, id, "metrics"));
 }
 
 /** Without it, whoever reads the file could not tell the best value from the worst. */

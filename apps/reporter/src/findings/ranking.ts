@@ -1,5 +1,5 @@
-import type { Budget, Params } from "@sweeplab/core";
-import { areTied, mean, midranks, square, standardDeviation } from "@sweeplab/stats";
+import { type Budget, compareForRanking, type Params, roundForRanking } from "@sweeplab/core";
+import { mean, midranks, square, standardDeviation } from "@sweeplab/stats";
 import { type Instance, isFailure, type Metric, type Series, signOf } from "../results/results.ts";
 
 export interface RankingRow {
@@ -29,16 +29,13 @@ export interface Ranked {
 export const gapOf = (value: number, { lowerBound }: Instance): number =>
   value === lowerBound ? 0 : value / lowerBound! - 1;
 
-/**
- * The order of the `ranking` view, for any metric and any subset of instances: most instances solved
- * without a failure, then fewest failures, then score. So failing or skipping a hard instance cannot help.
- */
+/** The ranking that core's ranking.ts defines, for any metric and any subset of instances. */
 export function rank(series: readonly Series[], metric: Metric): Ranked[] {
   const scores = metric.bounded ? series.map(meanGap) : meanRanks(series);
   return series
-    .map((one, index) => tally(one, scores[index]!))
-    .sort((a, b) => b.solved - a.solved || a.failed - b.failed || (areTied(a.score, b.score) ? 0 : a.score - b.score))
-    .map(({ one, score, trials, failed }, index) => {
+    .map((one, at) => ({ ...tally(one), one, at, score: roundForRanking(Number(metric.bounded) + scores[at]!) }))
+    .sort(compareForRanking)
+    .map(({ one, at, trials, failed }, index) => {
       const { name, solver, params, budget } = one.configuration;
       const cells = [...one.costs.values()];
       const spreads = cells.filter(({ length }) => length > 1).map((costs) => square(standardDeviation(costs)));
@@ -48,7 +45,7 @@ export function rank(series: readonly Series[], metric: Metric): Ranked[] {
         solver,
         params,
         budget,
-        score: failed > 0 && metric.bounded ? null : score,
+        score: failed > 0 && metric.bounded ? null : scores[at]!,
         mean: failed > 0 ? null : signOf(metric) * mean(cells.map(mean)) + 0,
         sd: failed > 0 || spreads.length === 0 ? null : Math.sqrt(mean(spreads)),
         instances: cells.length,
@@ -61,7 +58,7 @@ export function rank(series: readonly Series[], metric: Metric): Ranked[] {
     });
 }
 
-function tally(one: Series, score: number): { one: Series } & Record<"score" | "trials" | "failed" | "solved", number> {
+function tally(one: Series): Record<"trials" | "failed" | "solved", number> {
   let [trials, failed, solved] = [0, 0, 0];
   for (const cell of one.costs.values()) {
     const before = failed;
@@ -69,7 +66,7 @@ function tally(one: Series, score: number): { one: Series } & Record<"score" | "
     trials += cell.length;
     if (failed === before) solved++;
   }
-  return { one, score, trials, failed, solved };
+  return { trials, failed, solved };
 }
 
 /** Over the trials that succeeded, which orders configurations that failed equally often. */
@@ -89,12 +86,12 @@ function meanRanks(series: readonly Series[]): number[] {
       if (!rivalsOn.has(instance)) rivalsOn.set(instance, { indexes: [], means: [] });
       const { indexes, means } = rivalsOn.get(instance)!;
       indexes.push(index);
-      means.push(mean(cell));
+      means.push(roundForRanking(mean(cell)));
     }
   }
   const totals = series.map(() => 0);
   for (const { indexes, means } of rivalsOn.values()) {
-    const ranks = midranks(means);
+    const ranks = midranks(means, (a, b) => a === b);
     for (const [place, index] of indexes.entries()) totals[index]! += ranks[place]!;
   }
   return totals.map((total, index) => total / series[index]!.costs.size);

@@ -32,22 +32,23 @@ export interface StoredSweep {
 /** A revision's results for one metric. Call inside a read. */
 export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
   const { store, revision } = sweep;
-  const instances = stored.revisionInstancesOf(store, revision.id).map(
-    ({ tasks, machines, heldOut, ...rest }): Instance => ({
-      ...rest,
+  const instances = stored.instancesOf(store, revision.id).map(
+    ({ name, group, heldOut, features, lowerBound }): Instance => ({
+      name,
+      group,
       heldOut: heldOut === 1,
-      size: tasks === null || machines === null ? {} : { tasks, machines },
+      size: features ?? {},
+      lowerBound,
     }),
   );
   const { source, ...named } = resolveMetric(sweep, choice);
-  const bounded = named.name === "makespan" && instances.every(({ lowerBound }) => lowerBound !== null);
-  const metric = { ...named, bounded };
+  const metric = { ...named, bounded: named.name === revision.boundedMetric };
   const { search, confirm, trials, valued } = readSeries(sweep, instances, source, signOf(metric));
 
   const isObjective = "column" in source && source.column === "value";
   const failed = isObjective
     ? trials - valued
-    : stored.failuresOf(store, revision.id, -1).reduce((sum, cause) => sum + cause.trials, 0);
+    : stored.failuresOf(store, revision, -1).reduce((sum, cause) => sum + cause.trials, 0);
   if (valued === 0 && trials > failed)
     throw new InputError(`no trial of ${revision.sweep} has a number for ${metric.name}; choose another metric`);
   const unfinished = trials < revision.planned;
@@ -68,23 +69,21 @@ function resolveMetric(
   { name = revision.objective, maximize, known }: MetricChoice,
 ): Omit<Metric, "bounded"> & { source: stored.MetricSource } {
   const isObjective = name === revision.objective || name === "value";
-  const columns = [...Object.keys(known ?? {}), ...(known?.makespan ? ["gap"] : []), ...stored.EFFORT_COLUMNS];
-  if (isObjective || columns.includes(name)) {
+  const columns = [...(revision.boundedMetric === null ? [] : ["gap"]), ...stored.EFFORT_COLUMNS];
+  const scored = Object.keys(known ?? {});
+  if (isObjective || scored.includes(name) || columns.includes(name)) {
     const direction = isObjective ? revision.direction : (known?.[name] ?? "minimize");
     if (maximize && direction === "minimize") throw new InputError(`lower ${name} is better; leave out --maximize`);
-    return {
-      name: isObjective ? revision.objective : name,
-      direction,
-      source: { column: isObjective ? "value" : name },
-    };
+    if (isObjective) return { name: revision.objective, direction, source: { column: "value" } };
+    return { name, direction, source: scored.includes(name) ? { metric: name } : { column: name } };
   }
   const reported = stored.jsonKeysOf(store, revision.id, "metrics");
   if (!reported.includes(name)) {
     throw new InputError(
-      `${revision.sweep} has no metric "${name}"; ${suggest(name, [...new Set([revision.objective, ...columns, ...reported])])}`,
+      `${revision.sweep} has no metric "${name}"; ${suggest(name, [...new Set([revision.objective, ...scored, ...columns, ...reported])])}`,
     );
   }
-  return { name, direction: maximize ? "maximize" : "minimize", source: { reported: name } };
+  return { name, direction: maximize ? "maximize" : "minimize", source: { metric: name } };
 }
 
 /** A series while its trials arrive. */

@@ -32,7 +32,7 @@ export function pageOfResults(
 ): Promise<{ rows: ResultRow[]; hasMore: boolean }> {
   return withStore(options, (store) => {
     const { sort, limit } = selection;
-    const columns = resultColumns(store);
+    const columns = resultColumns();
     if (sort !== undefined && !columns.includes(sort)) {
       throw new InputError(`results have no column "${sort}" to sort by; ${suggest(sort, columns)}`);
     }

@@ -1,7 +1,7 @@
 import { register, type SweepSource } from "@sweeplab/coordinator";
-import { hashData, SourceDocument, sweepJsonSchema } from "@sweeplab/core";
+import { SourceDocument, sweepJsonSchema } from "@sweeplab/core";
 import { catalog, draftOf, withStore } from "@sweeplab/library/internal";
-import { isRunning, latestRevision, lockSweep } from "@sweeplab/store";
+import { hasPlan, isRunning, latestRevision, lockSweep } from "@sweeplab/store";
 import { CODE_KINDS, custom } from "@sweeplab/user-solvers";
 import { codeRefusal, Refusal } from "../refusal.ts";
 
@@ -45,7 +45,7 @@ export async function registerSweep(source: SweepSource, options: SubmitOptions)
   return withStore(options, async (store) => {
     const isChanged = (): boolean => {
       const latest = latestRevision(store, name);
-      if (!latest || latest.hash === hashData(draft.plan)) return false;
+      if (!latest || hasPlan(latest, draft.plan)) return false;
       if (options.replace) return true;
       throw new Refusal(
         "conflict",
@@ -58,8 +58,7 @@ export async function registerSweep(source: SweepSource, options: SubmitOptions)
     try {
       // Under the lock, so that of two people who pick one name at once, the second is told.
       isChanged();
-      const { revision, isNew } = await register(store, draft, options.retryFailed);
-      const news = isNew && revision.number > 1 ? [`starting revision ${revision.number} of "${name}"`] : [];
+      const { notes: news } = await register(store, draft, options.retryFailed);
       return { name, notes: [...notes, ...news], outcome: "stored" };
     } finally {
       lock.release();

@@ -1,4 +1,4 @@
-import { checkHost } from "@sweeplab/coordinator";
+import { checkHost, reopen, TimeLimit } from "@sweeplab/coordinator";
 import { messageOf } from "@sweeplab/core";
 import { bytesOf, checkSomeoneWorks, createWorker, openBroker, runRevision } from "@sweeplab/library/internal";
 import { type Broker, type Presence, QueueUnavailable } from "@sweeplab/queue";
@@ -71,7 +71,7 @@ export class Supervisor {
   }
 
   /** Resolves once the run has recorded its first progress. A sweep that is running already is left as it is. */
-  async start(sweep: string, retryFailed = false): Promise<void> {
+  async start(sweep: string, maxTime?: number): Promise<void> {
     const { store } = this;
     if (this.runs.has(sweep) || stored.isRunning(store, sweep)) return;
     const { lock, revision } = this.claim(sweep);
@@ -81,8 +81,8 @@ export class Supervisor {
       const settings = {
         cores: 0,
         sharedWorker: this.worker,
-        confirm: false,
-        retryFailed,
+        confirmOnly: false,
+        timeLimit: maxTime === undefined ? undefined : new TimeLimit(maxTime, performance.now()),
         signal: controller.signal,
         onProgress: () => resolve(),
       };
@@ -149,7 +149,7 @@ export class Supervisor {
   private claim(sweep: string): { lock: { release(): void }; revision: stored.Revision } {
     const lock = stored.lockSweep(this.store, sweep);
     try {
-      const revision = stored.findRevision(this.store, sweep);
+      const { revision } = reopen(this.store, stored.findRevision(this.store, sweep), false);
       if (!this.options.allowCode && revision.plan.entries.some(({ solver }) => solver.code)) {
         throw codeRefusal(`"${sweep}"`);
       }

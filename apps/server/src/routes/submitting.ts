@@ -35,6 +35,11 @@ const middleware = limitBody(MAX_UPLOAD_BYTES, uploadTooLarge);
 
 const retryFailed = flag("Also run the trials that failed before");
 const replace = flag("Store a changed definition as the next revision of a used name");
+const maxTime = z.coerce
+  .number()
+  .nonnegative()
+  .optional()
+  .describe("End the search in time to confirm within this many seconds; a restart of the service lifts the limit");
 
 /** The routes that take a sweep file. */
 export function submittingRoutes(service: Service): OpenAPIHono {
@@ -52,13 +57,13 @@ export function submittingRoutes(service: Service): OpenAPIHono {
       path: "/sweeps",
       summary: "Submit a sweep, and run its missing trials",
       middleware,
-      request: { query: z.strictObject({ replace, retryFailed }), body },
+      request: { query: z.strictObject({ replace, retryFailed, maxTime }), body },
       responses: answers(submittedSchema, "It is stored, and running unless it has finished already"),
     },
     async (c) => {
       const settings = { ...c.req.valid("query"), db };
       const { name, notes } = await receive(c.req.raw, (submission) => register(service, submission, settings));
-      await supervisor.send({ action: "start", sweep: name, retryFailed: settings.retryFailed });
+      await supervisor.send({ action: "start", sweep: name, maxTime: settings.maxTime });
       return c.json({ ...(await statuses.sweep(name)), notes }, 200);
     },
   );

@@ -66,7 +66,7 @@ export function sweepRoutes({ statuses, records, supervisor, options }: Service)
       if (revision !== records.one(sweep).status.revision) {
         throw new Refusal("conflict", `revision ${revision} of "${sweep}" has been replaced by a later one`);
       }
-      await supervisor.send(state ? { action: "stop", sweep, state } : { action: "start", sweep, retryFailed: false });
+      await supervisor.send(state ? { action: "stop", sweep, state } : { action: "start", sweep });
       return c.json(await statuses.sweep(sweep), 200);
     });
   }

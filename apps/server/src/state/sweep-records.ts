@@ -58,7 +58,7 @@ export class SweepRecords {
   }
 
   views(): Record<string, string[]> {
-    return viewColumns(this.store);
+    return viewColumns();
   }
 
   close(): void {

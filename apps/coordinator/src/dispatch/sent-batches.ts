@@ -1,7 +1,7 @@
 import { textOf } from "@sweeplab/core";
 import type { Survey } from "@sweeplab/queue";
 import type { Trial } from "../sources/source.ts";
-import type { Ledger, Pending } from "./ledger.ts";
+import type { PendingTrial, PendingTrials } from "./pending-trials.ts";
 
 /**
  * How many healthy surveys in a row, at four a second, must miss a batch for it to count as lost. That covers the
@@ -14,10 +14,10 @@ const LOSSES_TO_GIVE_UP = 6;
 const MAX_GIVEN_UP_SHOWN = 10;
 
 /** A batch that has been sent and has no receipt yet. */
-export interface Flight {
+export interface SentBatch {
   id: string;
   solver: string;
-  trials: Pending[];
+  trials: PendingTrial[];
   /** Of its slowest trial; 0 when unknown. */
   expectedSeconds: number;
   absences?: number;
@@ -28,67 +28,65 @@ export function describeTrial(solver: string, { configuration, instance, seed }:
   return `${solver}${params.join("")} on ${instance.name}, seed ${seed}`;
 }
 
-/** The batches in flight, and what becomes of those that never come back. */
-export class Flights {
-  private readonly flights = new Map<string, Flight>();
+/** The batches that are out, and what becomes of those that never come back. */
+export class SentBatches {
+  private readonly batches = new Map<string, SentBatch>();
   private readonly givenUp: string[] = [];
   private givenUpCount = 0;
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(private readonly pending: PendingTrials) {}
 
   get size(): number {
-    return this.flights.size;
+    return this.batches.size;
   }
 
   /** Whether any trial that somebody waits for is still out. */
   get isAwaited(): boolean {
-    return [...this.flights.values()].some(({ trials }) =>
-      trials.some((one) => !one.isSettled && one.claims.length > 0),
+    return [...this.batches.values()].some(({ trials }) =>
+      trials.some((one) => !one.isFinished && one.requests.length > 0),
     );
   }
 
-  get(id: string): Flight | undefined {
-    return this.flights.get(id);
+  get(id: string): SentBatch | undefined {
+    return this.batches.get(id);
   }
 
-  add(flight: Flight): void {
-    this.flights.set(flight.id, flight);
+  add(batch: SentBatch): void {
+    this.batches.set(batch.id, batch);
   }
 
-  /** Ends a flight, and sends its unsettled trials round again. A `loss` says what went wrong, and counts against them. */
-  land(id: string, loss?: string): void {
-    const flight = this.flights.get(id);
-    if (!flight) return;
-    this.flights.delete(id);
-    const unsettled = flight.trials.filter((pending) => !pending.isSettled);
-    if (loss !== undefined) for (const pending of unsettled) pending.losses++;
-    for (const { trial, losses } of unsettled) {
+  /** Forgets a batch, and sends its unfinished trials round again. A `loss` says what went wrong, and counts against them. */
+  remove(id: string, loss?: string): void {
+    const batch = this.batches.get(id);
+    if (!batch) return;
+    this.batches.delete(id);
+    const unfinished = batch.trials.filter((pending) => !pending.isFinished);
+    if (loss !== undefined) for (const pending of unfinished) pending.losses++;
+    for (const { trial, losses } of unfinished) {
       if (losses < LOSSES_TO_GIVE_UP || this.givenUpCount++ >= MAX_GIVEN_UP_SHOWN) continue;
       this.givenUp.push(
-        `${describeTrial(flight.solver, trial)} is left missing: it was lost ${losses} times, last because ${loss}`,
+        `${describeTrial(batch.solver, trial)} is left missing: it was lost ${losses} times, last because ${loss}`,
       );
     }
-    this.ledger.putBack(unsettled.filter(({ losses }) => losses < LOSSES_TO_GIVE_UP));
+    this.pending.putBack(unfinished.filter(({ losses }) => losses < LOSSES_TO_GIVE_UP));
   }
 
-  /** Lands the batches that are neither queued nor held by a live worker, and gives their ids. */
-  audit({ workers, waiting, taken, delivered }: Survey): string[] {
+  /** Removes the batches that are neither queued nor held by a live worker, and gives their ids. */
+  removeLost({ workers, waiting, taken, delivered }: Survey): string[] {
     const held = new Set(workers.flatMap(({ holds }) => holds.map(({ batch }) => batch)));
     const lost: string[] = [];
-    for (const flight of this.flights.values()) {
-      flight.absences = [waiting, held, delivered].some((place) => place.has(flight.id))
-        ? 0
-        : (flight.absences ?? 0) + 1;
-      if (flight.absences >= ABSENCES_TO_LOSE) lost.push(flight.id);
+    for (const batch of this.batches.values()) {
+      batch.absences = [waiting, held, delivered].some((place) => place.has(batch.id)) ? 0 : (batch.absences ?? 0) + 1;
+      if (batch.absences >= ABSENCES_TO_LOSE) lost.push(batch.id);
     }
     // One that Redis dropped is no trial's doing.
-    for (const id of lost) this.land(id, taken.has(id) ? "its worker disappeared" : undefined);
+    for (const id of lost) this.remove(id, taken.has(id) ? "its worker disappeared" : undefined);
     return lost;
   }
 
   /** While the queue is away, silence says nothing about the workers. */
   forgetAbsences(): void {
-    for (const flight of this.flights.values()) flight.absences = 0;
+    for (const batch of this.batches.values()) batch.absences = 0;
   }
 
   describeGivenUp(): string[] {

@@ -1,9 +1,9 @@
 import { MAX_BATCH_TRIALS, type PlanEntry } from "@sweeplab/core";
-import type { Attempt } from "@sweeplab/store";
-import { PROBES } from "../sources/grid-order.ts";
-import type { Trial, TrialSource } from "../sources/source.ts";
-import { CostModel } from "./cost-model.ts";
-import type { Claimant, Ledger, Pending } from "./ledger.ts";
+import type { TrialResult } from "@sweeplab/store";
+import { FIRST_TRIALS } from "../sources/grid-order.ts";
+import type { Capacity, Trial, TrialSource } from "../sources/source.ts";
+import { DurationModel } from "./duration-model.ts";
+import type { PendingTrial, PendingTrials, Requester } from "./pending-trials.ts";
 
 /** Long enough to hide a round trip and a commit, short enough to lose little and to end evenly. */
 const BATCH_SECONDS = 0.25;
@@ -11,102 +11,99 @@ const BATCH_SECONDS = 0.25;
 /** A trial that has been lost this often travels alone, so that it takes no other down with it. */
 const LOSSES_TO_ISOLATE = 2;
 
-/** Trials that are drawn and not yet sent, over all feeds. */
+/** Trials that are drawn and not yet sent, over all lanes. */
 const MAX_DRAWN_AHEAD = 100_000;
 
 /** Cuts one source's trials into batches, and stops a solver that only ever fails. */
-export class Feed implements Claimant {
+export class LaneBatcher implements Requester {
   /** The first failure of this run, to show if the solver is stopped. */
   firstFailure: number | undefined;
   /** Whether its last draw ran out of time rather than out of trials. */
   isMidDraw = false;
-  private backlog: Pending[] = [];
-  private readonly costs = new CostModel();
-  private sent = 0;
+  /** Trials that have been sent and have no result. */
+  underWay = 0;
+  readonly durations = new DurationModel();
+  private backlog: PendingTrial[] = [];
   private failures = 0;
 
   constructor(
     readonly source: TrialSource,
     readonly entry: PlanEntry,
-    private readonly ledger: Ledger,
-    /** How many feeds share the coordinator's memory. */
-    private readonly feeds = 1,
+    private readonly pending: PendingTrials,
+    /** How many lanes share the coordinator's memory. */
+    private readonly lanes = 1,
   ) {}
 
   /** A success that arrives later starts it again. */
   get isStopped(): boolean {
     const { done, failed, planned } = this.source.tally;
-    return this.failures >= PROBES && done === failed && done < planned;
+    return this.failures >= FIRST_TRIALS && done === failed && done < planned;
   }
 
   /** Whether it has trials that are yet to be sent. */
   get isOpen(): boolean {
     const { planned, done } = this.source.tally;
-    return done + this.sent < planned && !this.isStopped;
+    return done + this.underWay < planned && !this.isStopped;
   }
 
   get hasBacklog(): boolean {
     return !this.isStopped && (this.isMidDraw || this.backlog.length > 0);
   }
 
-  expectedSeconds(trial: Trial): number | undefined {
-    return this.costs.predict(trial);
-  }
-
   /**
    * The next batch's trials, if there are any before `deadline`, which is on the clock of `performance.now`.
-   * `slots` is this feed's share of them, and may be a fraction.
+   * `slots` is this lane's share of them, and may be a fraction.
    */
-  nextBatch(slots: number, deadline: number, maxTrials: number = MAX_BATCH_TRIALS): Pending[] {
+  nextBatch(slots: number, deadline: number, maxTrials: number = MAX_BATCH_TRIALS): PendingTrial[] {
     if (this.isStopped) {
       // Another entry may be waiting for some of these too.
-      this.ledger.putBack(this.backlog.splice(0));
+      this.pending.putBack(this.backlog.splice(0));
       return [];
     }
-    this.topUp(deadline);
+    this.topUp({ trialsAtOnce: slots / this.entry.cores, typicalSeconds: this.durations.typical }, deadline);
     const { planned, done } = this.source.tally;
     // Batches shrink towards the end, so that all slots finish together. A search shares out all that it has under way:
     // sharing out its latest proposals alone would soon leave one trial in each batch.
-    const left = this.source.isFixed ? planned - done - this.sent : this.backlog.length + this.sent;
+    const left = this.source.isFixed ? planned - done - this.underWay : this.backlog.length + this.underWay;
     const share = Math.min(maxTrials, Math.ceil(Math.max(1, left) / (2 * slots)));
-    // Until something has succeeded, costs say little, and a broken solver should be stopped early.
+    // Until something has succeeded, durations say little, and a broken solver should be stopped early.
     const most = done > this.source.tally.failed ? share : 1;
-    const batch: Pending[] = [];
+    const batch: PendingTrial[] = [];
     let seconds = 0;
     let read = 0;
     for (; read < this.backlog.length && batch.length < most; read++) {
       const pending = this.backlog[read]!;
-      if (pending.isSettled) continue;
-      seconds += pending.losses < LOSSES_TO_ISOLATE ? (this.costs.predict(pending.trial) ?? Infinity) : Infinity;
+      if (pending.isFinished) continue;
+      seconds += pending.losses < LOSSES_TO_ISOLATE ? (this.durations.predict(pending.trial) ?? Infinity) : Infinity;
       if (seconds > BATCH_SECONDS && batch.length > 0) break;
       batch.push(pending);
     }
     this.backlog.splice(0, read);
-    this.sent += batch.length;
+    this.underWay += batch.length;
     return batch;
   }
 
-  settle(trial: Trial, attempt: Attempt): void {
-    this.sent = Math.max(0, this.sent - 1);
-    this.costs.record(trial, attempt.seconds);
-    this.source.settle(trial, attempt);
-    if (attempt.status === "ok") return;
+  finish(trial: Trial, result: TrialResult): void {
+    this.underWay = Math.max(0, this.underWay - 1);
+    this.durations.record(trial, result.seconds);
+    this.source.finish(trial, result);
+    if (result.status === "ok") return;
     this.failures++;
-    this.firstFailure ??= attempt.id;
+    this.firstFailure ??= result.attempt;
   }
 
-  putBack(returned: Pending[]): void {
-    this.sent = Math.max(0, this.sent - returned.length);
+  putBack(returned: PendingTrial[]): void {
+    this.underWay = Math.max(0, this.underWay - returned.length);
     this.backlog = returned.concat(this.backlog);
   }
 
-  private topUp(deadline: number): void {
+  private topUp(capacity: Capacity, deadline: number): void {
     this.isMidDraw = false;
-    while (this.backlog.length < Math.min(MAX_BATCH_TRIALS, MAX_DRAWN_AHEAD / this.feeds)) {
-      const trials = this.source.draw();
+    while (this.backlog.length < Math.min(MAX_BATCH_TRIALS, MAX_DRAWN_AHEAD / this.lanes)) {
+      const trials = this.source.draw(capacity);
       if (!trials) return;
       for (const trial of trials) {
-        const pending = this.ledger.claim(trial, this);
+        const pending = this.pending.request(trial, this);
         if (pending) this.backlog.push(pending);
       }
       if (performance.now() > deadline) break;

@@ -1,6 +1,6 @@
 import type { Trial } from "../sources/source.ts";
 
-/** What a trial costs outside its solver: setting up, scoring and reporting. */
+/** What a trial takes outside its solver: setting up, scoring and reporting. */
 const OVERHEAD_SECONDS = 20e-6;
 
 /** A mean over roughly this many of the latest trials, so that a cold start is soon forgotten. */
@@ -16,8 +16,8 @@ class RecentMean {
   }
 }
 
-/** Predicts the seconds of one solver's trials from those measured, as a configuration's cost scaled by the instance's. */
-export class CostModel {
+/** Predicts the seconds of one solver's trials from those measured, as a configuration's time scaled by the instance's. */
+export class DurationModel {
   private overall: RecentMean | undefined;
   private readonly byInstance = new Map<number, RecentMean>();
   private readonly lastByConfiguration = new Map<number, { seconds: number; instance: RecentMean }>();
@@ -30,6 +30,11 @@ export class CostModel {
     this.overall ??= new RecentMean();
     this.overall.add(seconds);
     this.lastByConfiguration.set(configuration.id, { seconds, instance: instanceMean });
+  }
+
+  /** Of the latest trials; undefined until one has been measured. */
+  get typical(): number | undefined {
+    return this.overall?.value;
   }
 
   /** Undefined until something has been measured. */

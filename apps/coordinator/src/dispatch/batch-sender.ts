@@ -1,0 +1,73 @@
+import type { Batch, Cell } from "@sweeplab/core";
+import { QueueFull } from "@sweeplab/queue";
+import type { DispatchContext } from "./context.ts";
+import type { LaneBatcher } from "./lane-batcher.ts";
+import type { PendingTrial } from "./pending-trials.ts";
+
+/** Planning shares its thread with storing, so it works in slices. */
+const PLANNING_SLICE_MS = 20;
+
+/** Fills the send window with batches, taking from the lanes in turn. */
+export class BatchSender {
+  private batches = 0;
+  private turn = 0;
+
+  constructor(private readonly context: DispatchContext) {}
+
+  get hasRoom(): boolean {
+    const { sent, window, fleet } = this.context;
+    return sent.size < window.batchesFor(fleet.slots);
+  }
+
+  /** True if it stopped because no lane had anything more to send. */
+  async fill(lanes: LaneBatcher[]): Promise<boolean> {
+    const { fleet, window } = this.context;
+    const deadline = performance.now() + PLANNING_SLICE_MS;
+    const batches: Batch[] = [];
+    const open = lanes.reduce((count, lane) => count + Number(lane.isOpen), 0);
+    const slotsPerLane = Math.max(1, fleet.slots) / Math.max(1, open);
+    let declined = 0;
+    while (declined < lanes.length && this.hasRoom) {
+      const lane = lanes[this.turn++ % lanes.length]!;
+      const trials = lane.nextBatch(slotsPerLane, deadline, window.trialsPerBatch);
+      declined = trials.length === 0 ? declined + 1 : 0;
+      if (trials.length > 0) batches.push(this.batchOf(lane, trials));
+    }
+    if (batches.length > 0) await this.send(batches);
+    return declined === lanes.length;
+  }
+
+  private async send(batches: Batch[]): Promise<void> {
+    try {
+      await this.context.queue.add(batches);
+    } catch (error) {
+      // After any other error they may yet arrive, and the surveys will tell.
+      if (error instanceof QueueFull) for (const { id } of batches) this.context.sent.remove(id);
+      throw error;
+    }
+  }
+
+  private batchOf(lane: LaneBatcher, trials: PendingTrial[]): Batch {
+    const { plan, run, sent } = this.context;
+    const { problem, objective, timeout } = plan;
+    const { name, solver, cores } = lane.entry;
+    const cells = cellsOf(lane, trials);
+    const id = `batch-${run.slice(0, 12)}-${++this.batches}`;
+    sent.add({ id, solver: name, trials, expectedSeconds: Math.max(...cells.map((cell) => cell.expectedSeconds)) });
+    return { id, run, problem, budget: lane.source.lane.budget, objective, timeout, solver, cores, cells };
+  }
+}
+
+function cellsOf(lane: LaneBatcher, trials: PendingTrial[]): Cell[] {
+  const cells: Cell[] = [];
+  for (const { trial } of trials) {
+    const { hash: configuration, params } = trial.configuration;
+    const last = cells.at(-1);
+    if (last?.configuration === configuration && last.instance === trial.instance.hash) last.seeds.push(trial.seed);
+    else {
+      const expectedSeconds = lane.durations.predict(trial) ?? lane.source.lane.budget.seconds ?? 0;
+      cells.push({ configuration, params, instance: trial.instance.hash, seeds: [trial.seed], expectedSeconds });
+    }
+  }
+  return cells;
+}

@@ -1,0 +1,53 @@
+import type { Progress, Tally } from "@sweeplab/core";
+import { errorOf } from "@sweeplab/store";
+import type { DispatchContext } from "../dispatch/context.ts";
+import type { LaneBatcher } from "../dispatch/lane-batcher.ts";
+import { RateMeter } from "./rate.ts";
+
+/** Works out a run's account of itself. */
+export class ProgressMeter {
+  /** Of every stage so far. */
+  readonly lanes: LaneBatcher[] = [];
+  /** Confirmation trials that are sure to come, but not yet chosen. */
+  unchosen = 0;
+  private rate = new RateMeter();
+  private rated = 0;
+
+  constructor(
+    private readonly context: DispatchContext,
+    private readonly revision: number,
+  ) {}
+
+  tally(): Tally {
+    const sum = (key: keyof Tally): number => this.lanes.reduce((total, lane) => total + lane.source.tally[key], 0);
+    return { planned: sum("planned") + this.unchosen, done: sum("done"), failed: sum("failed") };
+  }
+
+  measure(obstacles: string[]): Progress {
+    const { pending, fleet, sent } = this.context;
+    const { ran } = pending;
+    // Time spent waiting for the first worker says nothing about the pace.
+    if (ran === 0 && fleet.slots === 0) this.rate = new RateMeter();
+    this.rate.add(ran - this.rated);
+    this.rated = ran;
+    const tally = this.tally();
+    const rate = this.rate.perSecond();
+    const stopped = this.lanes.filter((lane) => lane.isStopped).map((lane) => this.describeStop(lane));
+    return {
+      ...tally,
+      ran,
+      rate,
+      secondsLeft: rate > 0 ? (tally.planned - tally.done) / rate : null,
+      workers: fleet.describe(),
+      obstacles,
+      postponed: 0,
+      overlong: fleet.overlong(sent),
+      givenUp: [...stopped, ...sent.describeGivenUp()],
+    };
+  }
+
+  private describeStop({ entry, firstFailure, source }: LaneBatcher): string {
+    const error = errorOf(this.context.store, this.revision, firstFailure!);
+    return `${entry.name} was stopped, since its first ${source.tally.failed} trials all failed: ${error}`;
+  }
+}

@@ -1,0 +1,42 @@
+import { InputError, levelCount, messageOf, type PlanEntry } from "@sweeplab/core";
+import { findRevision, hintsFrom, type Revision, type Store, type StoredHint } from "@sweeplab/store";
+import type { SampledPlan } from "./continuation.ts";
+
+/** From one entry of one sweep. Models are fitted to far fewer. */
+const MAX_HINTS = 5000;
+
+/** What the sweeps under `search.from` have to say to each entry. */
+export function hintsByEntry(store: Store, { search, entries }: SampledPlan): StoredHint[][] {
+  const hints = entries.map((): StoredHint[] => []);
+  for (const name of search.from ?? []) {
+    const { id, plan } = sourceNamed(store, name);
+    const found = entries.map((entry) =>
+      kinOf(entry, plan.entries).flatMap((kin) => hintsFrom(store, id, kin, MAX_HINTS)),
+    );
+    if (found.every(({ length }) => length === 0)) {
+      throw new InputError(`search.from: "${name}" has no results for a parameter that is searched here; remove it`);
+    }
+    for (const [entry, added] of found.entries()) hints[entry] = hints[entry]!.concat(added);
+  }
+  return hints;
+}
+
+function sourceNamed(store: Store, name: string): Revision {
+  try {
+    return findRevision(store, name);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`search.from: ${messageOf(error)}`) : error;
+  }
+}
+
+/** The positions of the entries that can inform `entry`: of those with a parameter that it searches, the most alike. */
+function kinOf(entry: PlanEntry, others: PlanEntry[]): number[] {
+  const searched = entry.space.dimensions.filter((dimension) => levelCount(dimension) > 1).map(({ name }) => name);
+  const related = others.filter(({ space }) => space.dimensions.some(({ name }) => searched.includes(name)));
+  const sameSolver = related.filter(({ solver }) => solver.name === entry.solver.name);
+  const sameName = related.filter(({ name }) => name === entry.name);
+  // Built-in solvers share names such as "population", and mean different things by them.
+  const anyOwn = related.filter(({ solver }) => solver.code && entry.solver.code);
+  const chosen = [sameName, sameSolver, anyOwn].find(({ length }) => length > 0) ?? [];
+  return chosen.map((other) => others.indexOf(other));
+}

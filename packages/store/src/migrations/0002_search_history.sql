@@ -1,0 +1,162 @@
+-- Format 2's views, which a blank database has just been given. The migration runner makes the current ones.
+DROP VIEW IF EXISTS `ranking`;
+DROP VIEW IF EXISTS `_ranking`;
+DROP VIEW IF EXISTS `summary`;
+DROP VIEW IF EXISTS `_cells`;
+DROP VIEW IF EXISTS `sweeps`;
+DROP VIEW IF EXISTS `_tallies`;
+DROP VIEW IF EXISTS `history`;
+DROP VIEW IF EXISTS `results`;
+DROP VIEW IF EXISTS `_attempts`;
+DROP VIEW IF EXISTS `_revisions`;
+-- The tables of attempts and requests can hold many millions of rows, so they are altered in place and never copied.
+DROP TABLE IF EXISTS `__drizzle_migrations`;
+--> statement-breakpoint
+CREATE TABLE `sweep_names` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`name` text NOT NULL
+);
+CREATE UNIQUE INDEX `sweep_names_name_unique` ON `sweep_names` (`name`);
+INSERT INTO `sweep_names` (`name`) SELECT `sweep` FROM `revisions` GROUP BY `sweep` ORDER BY min(`id`);
+--> statement-breakpoint
+CREATE TABLE `new_revisions` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`sweep` integer,
+	`number` integer NOT NULL,
+	`objective` text NOT NULL,
+	`direction` text NOT NULL,
+	`bounded_metric` text,
+	`timeout` real,
+	`began_after` integer NOT NULL,
+	`retries` integer NOT NULL,
+	`confirmed_early` integer NOT NULL,
+	`planned` integer NOT NULL,
+	`version` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`definition` text NOT NULL,
+	`plan` text NOT NULL,
+	FOREIGN KEY (`sweep`) REFERENCES `sweep_names`(`id`) ON UPDATE no action ON DELETE no action
+);
+-- Format 2 showed every revision the latest attempts, so each begins after all of them.
+INSERT INTO `new_revisions`
+SELECT r.id, s.id, number, objective, direction, CASE plan ->> '$.problem.name' WHEN 'scheduling' THEN 'makespan' END,
+	timeout, (SELECT coalesce(max(id), 0) FROM `attempts`), 0, 0, planned, version, created_at, definition,
+	json_remove(plan, '$.search.version')
+FROM `revisions` AS r JOIN `sweep_names` AS s ON s.name = r.sweep;
+DROP TABLE `revisions`;
+ALTER TABLE `new_revisions` RENAME TO `revisions`;
+CREATE UNIQUE INDEX `revisions_by_sweep` ON `revisions` (`sweep`,`number`);
+--> statement-breakpoint
+CREATE TABLE `new_runs` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`token` text NOT NULL,
+	`revision` integer NOT NULL,
+	`state` text NOT NULL,
+	`started_at` integer NOT NULL,
+	`updated_at` integer NOT NULL,
+	`progress` text,
+	`counted_through` integer,
+	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
+);
+INSERT INTO `new_runs` SELECT * FROM `runs`;
+DROP TABLE `runs`;
+ALTER TABLE `new_runs` RENAME TO `runs`;
+CREATE UNIQUE INDEX `runs_token_unique` ON `runs` (`token`);
+CREATE INDEX `runs_by_revision` ON `runs` (`revision`);
+--> statement-breakpoint
+CREATE TABLE `new_instances` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`hash` text NOT NULL,
+	`features` text,
+	`lower_bound` real,
+	FOREIGN KEY (`hash`) REFERENCES `blobs`(`hash`) ON UPDATE no action ON DELETE no action
+);
+INSERT INTO `new_instances`
+SELECT id, hash, CASE WHEN tasks IS NOT NULL THEN json_object('tasks', tasks, 'machines', machines) END, lower_bound
+FROM `instances`;
+DROP TABLE `instances`;
+ALTER TABLE `new_instances` RENAME TO `instances`;
+CREATE UNIQUE INDEX `instances_hash_unique` ON `instances` (`hash`);
+--> statement-breakpoint
+CREATE TABLE `metric_slots` (
+	`problem` text NOT NULL,
+	`name` text NOT NULL,
+	`slot` integer NOT NULL,
+	PRIMARY KEY(`problem`, `name`)
+);
+INSERT INTO `metric_slots` VALUES
+	('scheduling', 'makespan', 0),
+	('scheduling', 'mean_completion', 1),
+	('scheduling', 'weighted_completion', 2),
+	('scheduling', 'mean_response', 3),
+	('scheduling', 'imbalance', 4),
+	('scheduling', 'load_ratio', 5),
+	('scheduling', 'count_deviation', 6),
+	('scheduling', 'utilisation', 7),
+	('scheduling', 'cost', 8),
+	('scheduling', 'energy', 9);
+ALTER TABLE `attempts` RENAME COLUMN `makespan` TO `slot_0`;
+ALTER TABLE `attempts` RENAME COLUMN `mean_completion` TO `slot_1`;
+ALTER TABLE `attempts` RENAME COLUMN `weighted_completion` TO `slot_2`;
+ALTER TABLE `attempts` RENAME COLUMN `mean_response` TO `slot_3`;
+ALTER TABLE `attempts` RENAME COLUMN `imbalance` TO `slot_4`;
+ALTER TABLE `attempts` RENAME COLUMN `load_ratio` TO `slot_5`;
+ALTER TABLE `attempts` RENAME COLUMN `count_deviation` TO `slot_6`;
+ALTER TABLE `attempts` RENAME COLUMN `utilisation` TO `slot_7`;
+ALTER TABLE `attempts` RENAME COLUMN `cost` TO `slot_8`;
+ALTER TABLE `attempts` RENAME COLUMN `energy` TO `slot_9`;
+ALTER TABLE `attempts` RENAME COLUMN `reported` TO `metrics`;
+--> statement-breakpoint
+ALTER TABLE `attempts` ADD `is_repeat` integer;
+ALTER TABLE `attempts` ADD `cpu_seconds` real;
+ALTER TABLE `attempts` ADD `steps` integer;
+UPDATE `attempts` SET `is_repeat` = 1 WHERE id IN (
+	SELECT later.id FROM `attempts` AS earlier CROSS JOIN `attempts` AS later USING (instance, configuration, seed)
+	WHERE earlier.superseded <> 0 AND later.id > earlier.id
+);
+--> statement-breakpoint
+DROP INDEX `attempts_unsuccessful`;
+CREATE INDEX `attempts_irregular` ON `attempts` (`instance`,`configuration`,`seed`) WHERE (status <> 'ok' OR superseded <> 0 OR is_repeat IS NOT NULL OR seconds > 1);
+--> statement-breakpoint
+-- A success that took longer than a revision's timeout now counts as a timeout there, so its runs' counts are void.
+UPDATE `runs` SET `counted_through` = NULL, `progress` = NULL WHERE revision IN (
+	SELECT id FROM `revisions` WHERE timeout < (SELECT max(seconds) FROM `attempts` WHERE status = 'ok')
+);
+--> statement-breakpoint
+ALTER TABLE `requests` ADD `position` integer;
+ALTER TABLE `requests` ADD `heard` text;
+ALTER TABLE `requests` ADD `time_limit` real;
+ALTER TABLE `requests` ADD `last_step` integer;
+-- A search's requests were inserted in the order of asking.
+UPDATE `requests` SET `position` = numbered.position FROM (
+	SELECT q.rowid AS request, row_number() OVER (PARTITION BY q.revision, q.entry, c.budget ORDER BY q.rowid) AS position
+	FROM `requests` AS q CROSS JOIN `configurations` AS c ON c.id = q.configuration
+	WHERE q.stage = 'search' AND q.revision IN (SELECT id FROM `revisions` WHERE plan ->> '$.search.strategy' <> 'grid')
+) AS numbered WHERE `requests`.rowid = numbered.request;
+--> statement-breakpoint
+CREATE TABLE `searches` (
+	`revision` integer NOT NULL,
+	`entry` integer NOT NULL,
+	`budget` text NOT NULL,
+	`strategy_version` integer NOT NULL,
+	`adopted` integer NOT NULL,
+	`hints` text NOT NULL,
+	PRIMARY KEY(`revision`, `entry`, `budget`),
+	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
+);
+CREATE TABLE `attempt_steps` (
+	`attempt` integer NOT NULL,
+	`step` integer NOT NULL,
+	`value` real,
+	`metrics` text,
+	`seconds` real NOT NULL,
+	PRIMARY KEY(`attempt`, `step`)
+);
+CREATE TABLE `attempt_files` (
+	`attempt` integer NOT NULL,
+	`kind` text NOT NULL,
+	`path` text NOT NULL,
+	`hash` text NOT NULL,
+	`bytes` integer NOT NULL,
+	PRIMARY KEY(`attempt`, `kind`, `path`)
+);

@@ -1,0 +1,115 @@
+import type { TrialStatus } from "@sweeplab/core";
+import { max, type SQL, sql } from "drizzle-orm";
+import { HotStatement } from "./hot-statement.ts";
+import { placeholders } from "./placeholders.ts";
+import { prepareConfigurationLookup } from "./requests.ts";
+import { attempts } from "./schema.ts";
+import type { Store } from "./store.ts";
+import { COUNTS, inTime, STATUS } from "./views/counting.ts";
+import { DONE_IN_CELL } from "./views/tallies.ts";
+
+/** The attempt that stands for a trial in one revision, as what it counts there. */
+export interface TrialResult {
+  attempt: number;
+  instance: number;
+  configuration: number;
+  seed: number;
+  status: TrialStatus;
+  value: number | null;
+  seconds: number;
+}
+
+export type CellRange = Record<"instance" | "configuration" | "firstSeed" | "lastSeed", number>;
+
+/** All that decides which attempts count for a revision. */
+export interface CountingRule {
+  timeout: number | null;
+  beganAfter: number;
+  retries: boolean;
+}
+
+/** What `toResult` reads. */
+export const RESULT_COLUMNS = `a.id, a.instance, a.configuration, a.seed, ${STATUS}, ${inTime("value")}, a.seconds`;
+
+const given = placeholders(["cursor", "limit", "instance", "configuration", "firstSeed", "lastSeed"]);
+
+/** Stands in for a row of `revisions`, so that a sweep can be previewed before it has one. */
+const rowOf = ({ timeout, beganAfter, retries }: CountingRule): SQL =>
+  sql.raw(`(SELECT ${timeout ?? "NULL"} AS timeout, ${beganAfter} AS began_after, ${Number(retries)} AS retries)`);
+
+/** Reads one revision's results. Its statements are prepared once, since they run for every batch. */
+export class ResultReader {
+  private readonly findConfiguration;
+  private readonly selectNewer;
+  private readonly selectCell;
+  private readonly countCell;
+
+  constructor(store: Store, rule: CountingRule) {
+    const { cursor, limit, instance, configuration, firstSeed, lastSeed } = given;
+    const [columns, counts] = [sql.raw(RESULT_COLUMNS), sql.raw(COUNTS)];
+    this.findConfiguration = prepareConfigurationLookup(store);
+    this.selectNewer = new HotStatement(
+      store,
+      sql`SELECT ${columns}, ${counts} FROM ${rowOf(rule)} AS r, attempts AS a
+        WHERE a.id > ${cursor} ORDER BY a.id LIMIT ${limit}`,
+    );
+    this.selectCell = new HotStatement(
+      store,
+      sql`SELECT ${columns} FROM ${rowOf(rule)} AS r, attempts AS a
+        WHERE a.instance = ${instance} AND a.configuration = ${configuration}
+          AND a.seed BETWEEN ${firstSeed} AND ${lastSeed} AND ${counts}`,
+    );
+    this.countCell = new HotStatement(
+      store,
+      sql`SELECT ${sql.raw(DONE_IN_CELL)} FROM ${rowOf(rule)} AS r, (SELECT ${instance} AS instance) AS ri,
+        (SELECT ${configuration} AS configuration, ${firstSeed} AS first_seed, ${lastSeed} AS last_seed) AS q`,
+    );
+  }
+
+  configurationId(hash: string): number | undefined {
+    return this.findConfiguration.number({ hash });
+  }
+
+  /**
+   * Hands over the results among the attempts after `cursor`, and gives the next cursor.
+   * Ids only grow, and one writer commits at a time, so following them misses no attempt.
+   */
+  follow(cursor: number, visit: (result: TrialResult) => void): number {
+    const limit = 10_000;
+    for (let last = cursor; ; ) {
+      const rows = this.selectNewer.rows({ cursor: last, limit });
+      for (const row of rows) if (row.at(-1)) visit(toResult(row));
+      last = (rows.at(-1)?.[0] as number | undefined) ?? last;
+      if (rows.length < limit) return last;
+    }
+  }
+
+  /** Of one configuration's trials on one instance. */
+  ofCell(cell: CellRange): TrialResult[] {
+    return this.selectCell.rows(cell).map(toResult);
+  }
+
+  ofTrial(configuration: number, instance: number, seed: number): TrialResult | undefined {
+    return this.ofCell({ configuration, instance, firstSeed: seed, lastSeed: seed })[0];
+  }
+
+  /** Mostly reads indexes alone, so it is far quicker than `ofCell`. */
+  countIn(cell: CellRange): number {
+    return this.countCell.number(cell)!;
+  }
+}
+
+export function toResult(row: unknown[]): TrialResult {
+  const [attempt, instance, configuration, seed, status, value, seconds] = row;
+  return { attempt, instance, configuration, seed, status, value, seconds } as TrialResult;
+}
+
+/** 0 when there is none. */
+export function newestAttempt(store: Store): number {
+  return (
+    store.db
+      .select({ id: max(attempts.id) })
+      .from(attempts)
+      .get()?.id ?? 0
+  );
+}

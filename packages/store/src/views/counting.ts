@@ -1,0 +1,39 @@
+// The one definition of which attempt stands for a trial in a revision, and as what. The views, the coordinator's
+// reads and the writer are all built from these pieces of SQL, in which `r` is the revision and `a` the attempt.
+
+/** An attempt that ran on past the revision's limit is a timeout there, however it ended. */
+const overran = (attempt: string): string =>
+  `${attempt}.seconds > r.timeout AND ${attempt}.time_limit IS NOT r.timeout`;
+
+const statusOf = (attempt: string): string => `CASE WHEN ${overran(attempt)} THEN 'timeout' ELSE ${attempt}.status END`;
+
+const succeeded = (attempt: string): string => `${statusOf(attempt)} = 'ok'`;
+
+/** Whether it shows what the trial does under the revision's limit. A timeout under a shorter limit does not. */
+const answers = (attempt: string): string => `
+  (${attempt}.status <> 'timeout' OR coalesce(r.timeout <= ${attempt}.time_limit, 0))
+  AND NOT (r.retries AND ${attempt}.id <= r.began_after AND NOT ${succeeded(attempt)})`;
+
+/**
+ * Of the attempts that a revision found stored, it takes a success if there is one, and the latest. Failing those, it
+ * takes the first that arrives. So once it has an answer, nothing that is stored later can change it.
+ */
+const IS_OUTRANKED = `EXISTS (
+    SELECT 1 FROM attempts AS other
+    WHERE other.instance = a.instance AND other.configuration = a.configuration AND other.seed = a.seed
+      AND ${answers("other")}
+      AND CASE WHEN a.id > r.began_after THEN other.id < a.id
+        ELSE other.id <= r.began_after AND (${succeeded("other")}, other.id) > (${succeeded("a")}, a.id) END)`;
+
+/** True for at most one attempt at a trial. Most are their trial's only one, which spares the search for others. */
+export const COUNTS = `CASE WHEN NOT (${answers("a")}) THEN 0
+  WHEN a.superseded = 0 AND a.is_repeat IS NULL THEN 1 ELSE NOT ${IS_OUTRANKED} END`;
+
+export const STATUS = statusOf("a");
+
+/** Something that the attempt gave at its end, which the revision would not have waited for if it overran. */
+export const inTime = (column: string): string => `CASE WHEN ${overran("a")} THEN NULL ELSE a.${column} END`;
+
+export const SECONDS = `CASE WHEN ${overran("a")} THEN r.timeout ELSE a.seconds END`;
+
+export const ERROR = `CASE WHEN ${overran("a")} THEN printf('timed out after %.15g s', r.timeout) ELSE a.error END`;
