@@ -50,6 +50,38 @@ test("a runner that fails is shown with its call", async () => {
   expect(error).toMatch(/status 1\ncall: \S+target-runner \d+ \d \d+ \S+ --x \d+\nlast output:\nno licence$/);
 });
 
+test("every starting configuration runs, and dependent bounds are ranges", async () => {
+  const { user, calls } = iraceProject(scenarioOf(200, 'configurationsFile = "start.txt"'), {
+    "p/parameters.txt": 'a "" i (1,10000)\nb "" i ("a","a + 5")\nc "" i ("b","b + 5")\nr "" r (0, 1)',
+    "p/start.txt": "a b c r\n1 2 3 1.0\n70 70 75 0\n9000 9005 9010 0.5",
+  });
+  expect(await user.run("p/scenario.txt")).toMatchObject({ failed: 0 });
+  const configurations = [...new Set(calls().map((call) => call.split(" ").slice(4).join(" ")))];
+  expect(configurations).toEqual(expect.arrayContaining(["1 2 3 1", "70 70 75 0", "9000 9005 9010 0.5"]));
+  expect(configurations.length).toBeGreaterThan(15);
+  const offsets = configurations.map((text) => text.split(" ").map(Number)).flatMap(([a, b, c]) => [b - a, c - b]);
+  expect(new Set(offsets)).toEqual(new Set([0, 1, 2, 3, 4, 5]));
+});
+
+test("both streams make the answer, and a cost at the bound is penalised", async () => {
+  const scenario = 'trainInstancesDir = "train"\nmaxTime = 600\nboundMax = 10\nboundPar = 3';
+  const script = '#!/bin/sh\ncase $2 in 1) echo 9 >&2;; 2) echo "$5";; esac; echo 0.5';
+  const { user } = iraceProject(scenario, { "p/target-runner": script });
+  await user.run("p/scenario.txt");
+  expect(await user.query("SELECT DISTINCT value, metrics->>'time' AS time FROM results ORDER BY 1")).toEqual([
+    { value: 9, time: 0.5 },
+    { value: 30, time: 0.5 },
+  ]);
+});
+
+test("a number after an error message is no cost", async () => {
+  const { user } = iraceProject(scenarioOf(60), { "p/target-runner": "#!/bin/sh\necho no solver >&2\necho 0" });
+  await user.run("p/scenario.txt");
+  expect(await user.query("SELECT DISTINCT value, error LIKE '%no solver%' AS says FROM results")).toEqual([
+    { value: null, says: 1 },
+  ]);
+});
+
 describeWithData("irace's own parameter files", () => {
   // Each check holds for every call: conditions, forbidden combinations and digits.
   test.each([

@@ -26,6 +26,13 @@ describe("conditions", () => {
     ["-2^depth == -16 & (0 - 2)^3 == -8 & 2^3^2 == 512", true],
     ["max(depth, 7) - abs(-1) == as.numeric(level) * 3", true],
     ["rate > 1e-4", true],
+    ["(-2)^2 == 4 & 2^-1 == 0.5 & 2^40 == 1099511627776", true],
+    ["(!on) < 2", true],
+    ["depth %in% 1:4 & !depth %in% -3:3 & depth %in% seq(0, 8, by = 2)", true],
+    ["round(2.5) == 2 & round(rate * 1.25, digits = 2) == 0.12 & trunc(-1.5) == -1 & log(8, 2) == 3", true],
+    ["xor(on, depth == 4L)", false],
+    ["level < 10", true],
+    ["as.character(level) < 10", false],
   ])("%s is %s", (text, expected) => {
     expect(parseCondition(text).holds(params)).toBe(expected);
   });
@@ -43,10 +50,21 @@ describe("conditions", () => {
     expect(parseCondition(text).holds(params)).toBe(expected);
   });
 
-  it.each(["mode = 'tree'", "depth >", "process.exit(1)", "a ? b : c", "a[0]", "a and b", "a >> 1", "log(a, 2)", " "])(
-    "refuses %j",
-    (text) => {
-      expect(() => parseCondition(text)).toThrow(InputError);
-    },
-  );
+  it.each([
+    "mode = 'tree'",
+    "depth >",
+    "process.exit(1)",
+    "a ? b : c",
+    "a[0]",
+    "a and b",
+    "a >> 1",
+    "abs(a, 2)",
+    " ",
+    "a == c(1, 2)",
+    "a == 'b",
+    "a in 1:1e9",
+    "(".repeat(4000),
+  ])("refuses %j", (text) => {
+    expect(() => parseCondition(text)).toThrow(InputError);
+  });
 });

@@ -1,8 +1,13 @@
 export { buildSpace, type SpaceEntry } from "./build.ts";
+export { parseCondition } from "./condition.ts";
 export { clamp, type Dimension, gapAt, levelCount, positionOf, type ResolvedDimension, valueAt } from "./dimension.ts";
+export { comparesText, compileExpression, withoutExponent } from "./expression.ts";
+export { type KnownFunction, ofItems, roundTo } from "./functions.ts";
 export { gridPoints, gridSize } from "./grid.ts";
+export { listOf, listWith, type Operands } from "./operators.ts";
 export type { SpaceMode } from "./read-dimension.ts";
 export { fits, type Space, SpaceRules } from "./space.ts";
+export { type Expression, parseExpression, tokensOf } from "./syntax.ts";
 export {
   type WrittenChoices,
   type WrittenParameter,

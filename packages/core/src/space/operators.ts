@@ -1,13 +1,38 @@
+import { InputError } from "../errors.ts";
 import type { ParameterValue } from "../parameters.ts";
 import { roundComputed } from "./dimension.ts";
 
 /** Null is an inactive parameter, and whatever depends on one: R's NA. */
 export type Operand = ParameterValue | null;
 
+/** One value or a list. */
+export type Operands = Operand | readonly Operand[];
+
 type Binary = (a: Operand, b: Operand) => Operand;
 
+const MAX_LIST_LENGTH = 1_000_000;
+
+export const isList = (value: Operands): value is readonly Operand[] => Array.isArray(value);
+
+export const listOf = (value: Operands): readonly Operand[] => (isList(value) ? value : [value]);
+
+/** Applies `apply` item by item, repeating shorter lists as R does. */
+export function itemwise(values: readonly Operands[], apply: (...items: Operand[]) => Operand): Operands {
+  if (!values.some(isList)) return apply(...(values as Operand[]));
+  const lists = values.map(listOf);
+  const length = lists.some((list) => list.length === 0) ? 0 : Math.max(...lists.map((list) => list.length));
+  return listWith(length, (at) => apply(...lists.map((list) => list[at % list.length] ?? null)));
+}
+
+export function listWith(length: number, itemAt: (index: number) => Operand): Operand[] {
+  if (length < 0 || length > MAX_LIST_LENGTH) {
+    throw new InputError(`a list would have ${length} items, and can have 0 to ${MAX_LIST_LENGTH}`);
+  }
+  return Array.from({ length }, (_, index) => itemAt(index));
+}
+
 /** A choice such as "2" counts as its number; other text gives NaN. */
-const numberOf = (operand: Operand): number =>
+export const numberOf = (operand: Operand): number =>
   operand === null || (typeof operand === "string" && operand.trim() === "") ? Number.NaN : Number(operand);
 
 export function truthOf(operand: Operand): boolean | null {
@@ -21,81 +46,84 @@ export function negate(operand: Operand): boolean | null {
   return truth === null ? null : !truth;
 }
 
-export function isEqual(a: Operand, b: Operand): boolean {
-  if (a === null || b === null) return false;
-  if (typeof a === typeof b) return a === b;
+function isEqual(a: Operand, b: Operand): boolean {
+  if (a === null || b === null || typeof a === typeof b) return a === b;
   const mixesTextAndTruth = typeof a !== "number" && typeof b !== "number";
   return mixesTextAndTruth ? truthOf(a) === truthOf(b) : numberOf(a) === numberOf(b);
 }
 
+export const isMember = (item: Operand, list: Operands): boolean => listOf(list).some((other) => isEqual(item, other));
+
 /** Rounded, so that 0.1 + 0.2 equals 0.3. */
-const computed = (result: number): Operand =>
+export const computed = (result: number): Operand =>
   Number.isNaN(result) ? null : Number.isInteger(result) ? result : roundComputed(result);
+
+/** `from`, `from + step` and so on, not past `to`. Empty when one of them is NaN. */
+export function sequence(from: number, to: number, step = to < from ? -1 : 1): Operand[] {
+  return listWith(Math.floor(roundComputed((to - from) / step)) + 1, (index) => computed(from + index * step));
+}
 
 const arithmetic =
   (apply: (a: number, b: number) => number): Binary =>
   (a, b) =>
     computed(apply(numberOf(a), numberOf(b)));
 
-const ordering =
-  (compare: (a: number, b: number) => boolean): Binary =>
-  (a, b) =>
-    Number.isNaN(numberOf(a)) || Number.isNaN(numberOf(b)) ? null : compare(numberOf(a), numberOf(b));
-
 const equal: Binary = (a, b) => (a === null || b === null ? null : isEqual(a, b));
 
 const and: Binary = (a, b) => (truthOf(a) === false || truthOf(b) === false ? false : truthOf(a) && truthOf(b));
 const or: Binary = (a, b) => negate(and(negate(a), negate(b)));
 
-const modulo = arithmetic((a, b) => a - b * Math.floor(roundComputed(a / b)));
+const quotient = (a: number, b: number): number => Math.floor(numberOf(computed(a / b)));
+const modulo = arithmetic((a, b) => a - b * quotient(a, b));
 
-const power = arithmetic((base, exponent) => {
-  if (exponent === 0) return 1;
-  const sign = base < 0 ? Math.cos(Math.PI * exponent) : 1;
-  if (base < 0 && !Number.isInteger(exponent)) return Number.NaN;
-  return sign * Math.exp(exponent * Math.log(Math.abs(base)));
+/** Whole exponents go by squaring, which keeps 2^40 exact. */
+function power(base: number, exponent: number): number {
+  if (exponent === 0 || base === 1) return 1;
+  if (!Number.isInteger(exponent)) return Math.exp(exponent * Math.log(base));
+  if (exponent < 0) return 1 / power(base, -exponent);
+  return (exponent % 2 === 1 ? base : 1) * power(base * base, Math.floor(exponent / 2));
+}
+
+interface Operator {
+  /** A higher one binds tighter. The order is that of R's ?Syntax. */
+  precedence: number;
+  groupsRight?: boolean;
+  /** Absent where the right side is taken whole, or the result is a list. */
+  apply?: Binary;
+  /** It compares text with text when either side is written as text. */
+  compares?: boolean;
+}
+
+const ordering = (compare: (a: number, b: number) => boolean): Operator => ({
+  precedence: 7,
+  compares: true,
+  apply: (a, b) => (Number.isNaN(numberOf(a)) || Number.isNaN(numberOf(b)) ? null : compare(numberOf(a), numberOf(b))),
 });
 
-/** A higher precedence binds tighter. */
-export const BINARY: Record<string, { precedence: number; apply: Binary }> = {
+export const NOT_PRECEDENCE = 3;
+export const SIGN_PRECEDENCE = 13;
+
+export const BINARY: Record<string, Operator> = {
   "||": { precedence: 1, apply: or },
   "|": { precedence: 1, apply: or },
   "&&": { precedence: 2, apply: and },
   "&": { precedence: 2, apply: and },
-  "==": { precedence: 6, apply: equal },
-  "!=": { precedence: 6, apply: (a, b) => negate(equal(a, b)) },
-  "<": { precedence: 7, apply: ordering((a, b) => a < b) },
-  "<=": { precedence: 7, apply: ordering((a, b) => a <= b) },
-  ">": { precedence: 7, apply: ordering((a, b) => a > b) },
-  ">=": { precedence: 7, apply: ordering((a, b) => a >= b) },
+  "==": { precedence: 6, compares: true, apply: equal },
+  "!=": { precedence: 6, compares: true, apply: (a, b) => negate(equal(a, b)) },
+  "<": ordering((a, b) => a < b),
+  "<=": ordering((a, b) => a <= b),
+  ">": ordering((a, b) => a > b),
+  ">=": ordering((a, b) => a >= b),
   "+": { precedence: 9, apply: arithmetic((a, b) => a + b) },
   "-": { precedence: 9, apply: arithmetic((a, b) => a - b) },
   "*": { precedence: 10, apply: arithmetic((a, b) => a * b) },
   "/": { precedence: 10, apply: arithmetic((a, b) => a / b) },
   "%": { precedence: 10, apply: modulo },
   "%%": { precedence: 11, apply: modulo },
-  "%/%": { precedence: 11, apply: arithmetic((a, b) => Math.floor(roundComputed(a / b))) },
-  "^": { precedence: 12, apply: power },
-};
-
-interface KnownFunction {
-  apply(operands: Operand[]): Operand;
-  variadic?: boolean;
-}
-
-const numeric = (apply: (...values: number[]) => number): KnownFunction => ({
-  apply: (operands) => computed(apply(...operands.map(numberOf))),
-});
-
-export const FUNCTIONS: Record<string, KnownFunction> = {
-  abs: numeric(Math.abs),
-  ceiling: numeric(Math.ceil),
-  floor: numeric(Math.floor),
-  log: numeric(Math.log),
-  max: { ...numeric(Math.max), variadic: true },
-  min: { ...numeric(Math.min), variadic: true },
-  sqrt: numeric(Math.sqrt),
-  "as.integer": numeric(Math.trunc),
-  "as.numeric": numeric(Number),
-  "is.na": { apply: ([operand]) => operand === null },
+  "%/%": { precedence: 11, apply: arithmetic(quotient) },
+  "%in%": { precedence: 11, compares: true },
+  in: { precedence: 11, compares: true },
+  ":": { precedence: 12 },
+  "^": { precedence: 14, groupsRight: true, apply: arithmetic(power) },
+  "**": { precedence: 14, groupsRight: true, apply: arithmetic(power) },
 };

@@ -48,13 +48,13 @@ class Launcher {
     this.shell.child.stdin?.write("trap : HUP INT TERM\n");
   }
 
-  async run(words: readonly string[], folder: string): Promise<number> {
+  async run(words: readonly string[], folder: string, joinsStreams: boolean): Promise<number> {
     const status = new Promise<number>((resolve, reject) => {
       this.waiting = { resolve, reject };
     });
     const call = withLostVariables(words).map(literal).join(" ");
     this.shell.child.stdin?.write(
-      `cd ${literal(folder)} && ${RESTORE_OLDPWD} && ${call} </dev/null 3>&-; echo $? >&3\n`,
+      `cd ${literal(folder)} && ${RESTORE_OLDPWD} && ${call} </dev/null 3>&- ${joinsStreams ? "2>&1" : ""}; echo $? >&3\n`,
     );
     await this.shell.busyWith(status);
     await this.endStragglers();
@@ -76,10 +76,14 @@ let launcher: Launcher | undefined;
  * Runs a program until it and all that it started have ended, and throws unless it succeeded.
  * What it prints goes to this solver process's own output files.
  */
-export async function runProgram([program = "", ...rest]: readonly string[], folder: string): Promise<void> {
+export async function runProgram(
+  [program = "", ...rest]: readonly string[],
+  folder: string,
+  { joinsStreams = false } = {},
+): Promise<void> {
   if (rest.some((word) => word.includes("\0"))) throw new Error("an argument holds a NUL character, which none can");
   if (!launcher || launcher.shell.hasEnded) launcher = new Launcher();
-  const status = await launcher.run([locateProgram(program), ...rest], folder);
+  const status = await launcher.run([locateProgram(program), ...rest], folder, joinsStreams);
   if (status === 0) return;
   const [signal] = Object.entries(constants.signals).find(([, number]) => SIGNAL_BASE + number === status) ?? [];
   const error = explainEnd(status);

@@ -11,7 +11,7 @@ const SEARCHED = (process.env.PATH ?? "").split(delimiter).map((folder) => resol
 
 const located = new Map<string, string>();
 
-function findProgram(program: string): string | undefined {
+export function findProgram(program: string): string | undefined {
   if (program.includes("/") && !isAbsolute(program)) return program;
   return (isAbsolute(program) ? [program] : SEARCHED.map((folder) => resolve(folder, program))).find(isProgram);
 }

@@ -9,12 +9,29 @@ export class Line {
     readonly text: string,
   ) {}
 
+  locate(message: string): string {
+    return `${this.file}:${this.number}: ${message}`;
+  }
+
   error(message: string): InputError {
-    return new InputError(`${this.file}:${this.number}: ${message}`);
+    return new InputError(this.locate(message));
+  }
+
+  /** Runs `work`, so that its input errors point to this line, and to the last name in their path. */
+  within<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const name = error.path?.at(-1);
+      throw this.error(
+        typeof name === "string" && !error.message.startsWith(`${name} `) ? `${name}: ${error.message}` : error.message,
+      );
+    }
   }
 }
 
-const QUOTED_OR_COMMENT = /("[^"]*"|'[^']*')|#.*/g;
+const QUOTED_OR_COMMENT = /("(?:\\.|[^"\\])*"|"[^"]*"|'[^']*')|#.*/g;
 
 /** The lines that say something. */
 export function linesOf(file: string, text: string): Line[] {

@@ -2,6 +2,7 @@
 
 export const HONOURED = [
   "boundMax",
+  "boundPar",
   "configurationsFile",
   "deterministic",
   "digits",
@@ -25,12 +26,14 @@ export const HONOURED = [
   "trainInstancesDir",
   "trainInstancesFile",
 ] as const;
-export type Option = (typeof HONOURED)[number] | "maxTime";
+export type Option = (typeof HONOURED)[number] | "capping" | "elitist" | "maxTime";
 
 /** Passing over these would change what a result means, so a scenario that turns one on is refused. */
 export const REFUSED: Readonly<Record<string, string>> = {
   aclib: "call the wrapper from a target runner",
   batchmode: "let the target runner run the solver itself, and start `sweeplab worker` in the cluster's jobs",
+  forbiddenExps: "write them under [forbidden] in the parameter file",
+  initConfigurations: "write them in a configurationsFile",
   parameters: "write them in a parameterFile",
   repairConfiguration: "rule out what needs repair under [forbidden]",
   targetEvaluator: "let the target runner print the cost",
@@ -48,11 +51,11 @@ export const NOT_HONOURED: ReadonlyMap<string, string> = new Map([
       "testIterationElites testType",
   ),
   ...because(
-    "no trial is capped or penalised, and each gets boundMax",
-    "boundAsTimeout boundDigits boundPar boundType capping cappingAfterFirstTest cappingType",
+    "no trial is capped, and each gets boundMax",
+    "boundAsTimeout boundDigits boundType capping cappingAfterFirstTest cappingType",
   ),
   ...because("the budget is a number of trials", "budgetEstimation maxTime minMeasurableTime"),
   ...because("results are in the database, and running again resumes", "debugLevel logFile quiet recoveryFile"),
   ...because("other hosts join in through --redis", "loadBalancing mpi targetRunnerParallel"),
-  ...because("it has a meaning only inside R", "initConfigurations scenarioFile targetRunnerData"),
+  ...because("it has a meaning only inside R", "scenarioFile targetRunnerData"),
 ]);

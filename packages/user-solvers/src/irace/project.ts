@@ -1,15 +1,19 @@
 import { constants } from "node:fs";
 import { access, stat } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
-import { withDefaults } from "./configurations.ts";
+import { resolve } from "node:path";
+import { findProgram } from "../commands/programs.ts";
+import { withConfigurations } from "./configurations.ts";
 import { type IraceInstance, readInstances } from "./instances.ts";
 import type { Option } from "./options.ts";
 import { type IraceSpace, readParameters } from "./parameters.ts";
+import { MAX_DIGITS } from "./ranges.ts";
 import type { Runner } from "./runner.ts";
 import { Scenario } from "./scenario.ts";
+import { hasShellSyntax } from "./shell.ts";
 
 const DEFAULT_PARAMETER_FILE = "parameters.txt";
 const DEFAULT_CMDLINE = "{configurationID} {instanceID} {seed} {instance} {bound} {targetRunnerArgs}";
+const REQUIRED_IN_CMDLINE = ["{seed}", "{instance}", "{targetRunnerArgs}"];
 
 /** A scenario file with all that it names. */
 export interface Project {
@@ -23,33 +27,36 @@ export interface Project {
 
 export async function readProject(file: string): Promise<Project> {
   const scenario = await Scenario.read(file);
-  const notes = scenario.notHonoured();
+  const notes = scenario.notHonoured().map((note) => `${file}: ${note}`);
   const space = await readSpace(scenario, notes);
 
-  const instances = new Map<string, IraceInstance>();
-  const addNew = (all: IraceInstance[]): string[] => {
-    const added = all.filter((instance) => !instances.has(instance.name) && instances.set(instance.name, instance));
-    if (added.length < all.length) notes.push(`${all.length - added.length} repeated instances count once`);
-    return added.map(({ name }) => name);
-  };
-  const train = addNew(await readInstances(scenario, "train"));
-  const test = addNew(await readInstances(scenario, "test"));
+  const train = await readInstances(scenario, "train");
+  const trained = new Set(train.map(({ name }) => name));
+  // Finalists run on the training instances anyway, and those cannot count as held out.
+  const test = (await readInstances(scenario, "test")).filter(({ name }) => !trained.has(name));
 
-  const runner = { ...(await readCall(scenario)), switches: space.switches, instances: [...instances.values()] };
-  return { scenario, space, train, test, runner, notes };
+  const call = await readCall(scenario);
+  const parts = space.switches.flatMap(([name, label]) => {
+    const parameter = space.params[name]!;
+    return ("choices" in parameter ? parameter.choices : [0]).map((value) => `${label}${value}`);
+  });
+  const needsShell = [call.cmdline, ...parts].some(hasShellSyntax) || undefined;
+  const runner = { ...call, switches: space.switches, instances: [...train, ...test], needsShell };
+  return { scenario, space, train: namesOf(train), test: namesOf(test), runner, notes };
 }
+
+const namesOf = (instances: readonly IraceInstance[]): string[] => instances.map(({ name }) => name);
 
 async function readSpace(scenario: Scenario, notes: string[]): Promise<IraceSpace> {
   const file = scenario.locate(scenario.text("parameterFile") ?? DEFAULT_PARAMETER_FILE);
   const lines = await scenario.linesOf("parameterFile", DEFAULT_PARAMETER_FILE);
-  const extras = { digits: scenario.count("digits"), forbidden: await scenario.linesOf("forbiddenFile") };
-  const space = readParameters(file, lines!, extras);
-  const [header, first, ...others] = (await scenario.linesOf("configurationsFile")) ?? [];
-  if (!first && scenario.text("configurationsFile")) {
-    throw scenario.error("configurationsFile", "it holds no configuration; give a line of names, then one of values");
+  const extras = { digits: scenario.count("digits", MAX_DIGITS), forbidden: await scenario.linesOf("forbiddenFile") };
+  const space = readParameters(file, lines!, notes, extras);
+  const [header, ...rows] = (await scenario.linesOf("configurationsFile")) ?? [];
+  if (!header && scenario.text("configurationsFile")) {
+    throw scenario.error("configurationsFile", "it is empty; give a line of names, then lines of values");
   }
-  if (others.length > 0) notes.push(`not honoured: the ${others.length} rows of configurationsFile after the first`);
-  return header && first ? withDefaults(space, header, first) : space;
+  return header ? withConfigurations(space, header, rows, notes) : space;
 }
 
 async function readCall(scenario: Scenario): Promise<Omit<Runner, "switches" | "instances">> {
@@ -60,21 +67,34 @@ async function readCall(scenario: Scenario): Promise<Omit<Runner, "switches" | "
   const launcher = scenario.text("targetRunnerLauncher");
   const path = await findFile(scenario, "targetRunner", scenario.text("targetRunner") ?? "./target-runner", !launcher);
   const cmdline = scenario.text("targetCmdline") ?? DEFAULT_CMDLINE;
+  const missing = REQUIRED_IN_CMDLINE.find((part) => !cmdline.includes(part));
+  if (missing) throw scenario.error("targetCmdline", `it lacks ${missing}; the default is "${DEFAULT_CMDLINE}"`);
   return {
     folder,
     path,
     program: launcher ? await findFile(scenario, "targetRunnerLauncher", launcher, true) : path,
     cmdline: launcher && !cmdline.includes("{targetRunner}") ? `{targetRunner} ${cmdline}` : cmdline,
-    bound: scenario.count("boundMax"),
+    bound: scenario.number("boundMax"),
     retries: scenario.count("targetRunnerRetries") ?? 0,
+    penalty: penaltyOf(scenario),
   };
+}
+
+/** irace applies boundPar only with capping, which a budget of time turns on. */
+function penaltyOf(scenario: Scenario): number | undefined {
+  const factor = scenario.number("boundPar") ?? 1;
+  if (factor === 1) return undefined;
+  const isCapping = scenario.flag("capping") ?? (scenario.flag("elitist") !== false && scenario.number("maxTime"));
+  return isCapping && scenario.number("boundMax") ? factor : undefined;
 }
 
 /** An absolute path; a launcher that is no file here is left for PATH. */
 async function findFile(scenario: Scenario, option: Option, written: string, isProgram: boolean): Promise<string> {
-  const path = resolve(dirname(scenario.file), written);
+  const path = resolve(scenario.locate(written));
   if (!(await stat(path).catch(() => undefined))?.isFile()) {
     if (option === "targetRunnerLauncher" && !written.includes("/")) return written;
+    const onPath = written.includes("/") ? undefined : findProgram(written);
+    if (onPath) return onPath;
     throw scenario.error(option, `there is no file ${written}; paths are relative to the scenario`);
   }
   await access(path, isProgram ? constants.X_OK : constants.R_OK).catch(() => {

@@ -2,11 +2,13 @@ import { readFileSync } from "node:fs";
 import {
   type LoadedSolver,
   type ParameterValue,
+  type Params,
   quote,
   Random,
   ServiceError,
   type TrialSetting,
   textOf,
+  withoutExponent,
 } from "@sweeplab/core";
 import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { join, split } from "shlex";
@@ -16,6 +18,7 @@ import { describeCommand } from "../commands/quoting.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import type { IraceInstance } from "./instances.ts";
 import type { IraceSpace } from "./parameters.ts";
+import { hasWildcard } from "./shell.ts";
 
 export const RUNNER_FILE = "runner.json";
 
@@ -34,6 +37,10 @@ export interface Runner {
   cmdline: string;
   bound: number | undefined;
   retries: number;
+  /** A cost that reaches `bound` counts as this many times `bound`. */
+  penalty?: number;
+  /** The command line or a switch holds more than words and quotes. */
+  needsShell?: boolean;
   switches: IraceSpace["switches"];
   instances: IraceInstance[];
 }
@@ -51,7 +58,7 @@ export function loadRunner({ workplace }: Loading): LoadedSolver {
     async solve(trial: TrialSetting<unknown>) {
       for (let retries = runner.retries; ; retries--) {
         try {
-          return await run(wordsOf(trial), workplace.folder);
+          return penalised(await run(wordsOf(trial), workplace.folder), runner);
         } catch (error) {
           if (retries <= 0 || error instanceof ServiceError) throw error;
         }
@@ -61,46 +68,63 @@ export function loadRunner({ workplace }: Loading): LoadedSolver {
   });
 }
 
-/** irace joins everything into one line, which a shell splits at spaces and quotes. The splitting is all that we do. */
+/** irace joins everything into one line, for a shell to read. */
 export function callOf(
   runner: Runner,
   instance: IraceInstance,
   { params, seed }: Pick<TrialSetting<unknown>, "params" | "seed">,
 ): string[] {
-  const active = runner.switches.filter(([name]) => Object.hasOwn(params, name));
   const parts: Record<string, string | number> = {
     // Runners name their files by it, so it has to differ between configurations, and it cannot be a count.
     configurationID: 1 + Random.of(params).below(MAX_ID),
     instanceID: instance.id,
-    seed,
-    instance: join(instance.words),
+    // Instances share their seeds, so a repeat would only run the same trial again.
+    seed: instance.isRepeat ? 1 + Random.of([instance.id, seed]).below(MAX_ID) : seed,
+    instance: instance.line ?? join(instance.words),
     bound: runner.bound ?? "",
     targetRunner: join([runner.path]),
-    targetRunnerArgs: active.map(([name, label]) => label + withoutExponent(params[name]!)).join(" "),
+    targetRunnerArgs: switchesOf(runner.switches, params),
   };
-  return [
-    runner.program,
-    ...split(runner.cmdline.replace(/\{(\w+)\}/g, (whole, name) => String(parts[name] ?? whole))),
-  ];
+  const line = runner.cmdline.replace(/\{(\w+)\}/g, (whole, name) =>
+    Object.hasOwn(parts, name) ? String(parts[name]) : whole,
+  );
+  const needsShell = runner.needsShell || instance.line !== undefined || hasWildcard(line);
+  return needsShell ? ["/bin/sh", "-c", `${join([runner.program])} ${line}`] : [runner.program, ...split(line)];
 }
 
-const DECIMALS = new Intl.NumberFormat("en-US", { useGrouping: false, maximumSignificantDigits: 15 });
+export function switchesOf(switches: Runner["switches"], params: Params): string {
+  return switches
+    .flatMap(([name, label]) => (Object.hasOwn(params, name) ? label + switchValue(params[name]!) : []))
+    .join(" ");
+}
 
-const withoutExponent = (value: ParameterValue): string =>
-  typeof value === "number" && String(value).includes("e") ? DECIMALS.format(value) : String(value);
+const switchValue = (value: ParameterValue): string =>
+  typeof value === "number" && String(value).includes("e") ? withoutExponent(value) : String(value);
 
-async function run(words: string[], folder: string): Promise<{ cost: number; time?: number }> {
+interface Answer {
+  cost: number;
+  time?: number;
+}
+
+async function run(words: string[], folder: string): Promise<Answer> {
   for (const file of [STANDARD_OUTPUT, STANDARD_ERROR]) file.truncate(0);
-  await runProgram(words, folder);
-  // irace reads both streams as one.
-  const output = STANDARD_OUTPUT.isLongerThan(0) ? STANDARD_OUTPUT : STANDARD_ERROR;
-  const answer = costAndTime(output.tail(ANSWER_BYTES)) ?? costAndTime(output.lastLine());
+  await runProgram(words, folder, { joinsStreams: true });
+  const output = STANDARD_OUTPUT.tail(ANSWER_BYTES);
+  const answer = STANDARD_OUTPUT.isLongerThan(ANSWER_BYTES) ? undefined : readAnswer(output);
   if (answer) return answer;
-  throw new Error(`the target runner printed ${quote(output.lastLine())} last; expected a cost, and perhaps a time`);
+  const expected = "expected a cost, perhaps a time, and as in irace nothing else, on standard error either";
+  throw new Error(`the target runner printed ${output.trim() === "" ? "nothing" : quote(output.trim())}; ${expected}`);
 }
 
-function costAndTime(text: string): { cost: number; time?: number } | undefined {
-  const numbers = text.trim().split(/\s+/).map(parseNumber);
+/** Undefined for any other output: a number that follows an error message is seldom the true cost. */
+export function readAnswer(output: string): Answer | undefined {
+  const words = output.trim().split(/\s+/);
+  const numbers = words.map((word) => (/^0x[\da-f]+$/i.test(word) ? Number(word) : parseNumber(word)));
   const [cost, time] = numbers;
-  return cost === undefined || numbers.length > 2 || numbers.includes(undefined) ? undefined : { cost, time };
+  if (cost === undefined || numbers.length > 2 || numbers.includes(undefined)) return undefined;
+  return time === undefined || (time >= 0 && time < Infinity) ? { cost, time } : undefined;
+}
+
+function penalised(answer: Answer, { bound = Infinity, penalty }: Runner): Answer {
+  return penalty && answer.cost >= bound && answer.cost < Infinity ? { ...answer, cost: penalty * bound } : answer;
 }

@@ -1,31 +1,44 @@
-import { dirname, isAbsolute, join } from "node:path";
-import { InputError, messageOf, quote, suggest } from "@sweeplab/core";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import {
+  compileExpression,
+  InputError,
+  listOf,
+  messageOf,
+  type Operands,
+  parseExpression,
+  quote,
+  suggest,
+  tokensOf,
+} from "@sweeplab/core";
 import { Line, readLines } from "./lines.ts";
 import { HONOURED, NOT_HONOURED, type Option, REFUSED } from "./options.ts";
-import { evaluate, type Value } from "./r-values.ts";
+import { expandHome, scenarioFunctions } from "./r-functions.ts";
 
-const ASSIGNMENT = /^([\w.]+)\s*(?:=|<-)\s*(.*?);?$/s;
+const ASSIGNMENT = /^([\w.]+)\s*(?:=|<<?-)\s*(.*)$/s;
+const INCLUSION = /^source\s*\((.*?)(?:,\s*local\s*=\s*(?:TRUE|T)\s*)?\)$/s;
 
 const KNOWN = [...HONOURED, ...NOT_HONOURED.keys(), ...Object.keys(REFUSED)];
 
+/** irace passes these to the runner as R writes them. */
+const TEXT_OPTIONS = ["instances", "testInstances"];
+
+const R_VARIABLES = { T: true, F: false, NULL: [] };
+
 /** An irace scenario file. */
 export class Scenario {
-  private readonly values = new Map<string, Value>();
+  private readonly values: Record<string, Operands> = { ...R_VARIABLES };
   private readonly lines = new Map<string, Line>();
 
-  constructor(
-    readonly file: string,
-    lines: readonly Line[],
-  ) {
-    for (const statement of statementsOf(lines)) this.assign(statement);
-  }
+  private constructor(readonly file: string) {}
 
   static async read(file: string): Promise<Scenario> {
-    return new Scenario(file, await readLines(file));
+    const scenario = new Scenario(file);
+    await scenario.include(await readLines(file), [resolve(file)]);
+    return scenario;
   }
 
   sets(option: Option): boolean {
-    return this.values.has(option);
+    return this.lines.has(option);
   }
 
   /** A line per reason, naming the options that it sets in vain. */
@@ -37,7 +50,9 @@ export class Scenario {
   }
 
   list(option: Option): string[] {
-    return (this.values.get(option) ?? []).map(String).filter((item) => item !== "");
+    return listOf(this.values[option] ?? [])
+      .filter((item) => item !== null && item !== "")
+      .map(String);
   }
 
   text(option: Option): string | undefined {
@@ -47,15 +62,27 @@ export class Scenario {
   }
 
   /** irace takes TRUE for 1, and 0 for an option that is off. */
-  count(option: Option): number | undefined {
+  number(option: Option): number | undefined {
     const text = this.text(option) ?? "0";
     const count = /^(true|false)$/i.test(text) ? Number(/^t/i.test(text)) : Number(text);
-    if (!(count >= 0)) throw this.error(option, `received ${quote(text)}; expected a number, at least 0`);
-    return count || undefined;
+    if (count >= 0 && Number.isFinite(count)) return count || undefined;
+    throw this.error(option, `received ${quote(text)}; expected a number, at least 0`);
+  }
+
+  count(option: Option, max = Infinity): number | undefined {
+    const count = this.number(option);
+    if (count === undefined || (Number.isInteger(count) && count <= max)) return count;
+    throw this.error(option, `received ${count}; expected a whole number${max < Infinity ? ` up to ${max}` : ""}`);
+  }
+
+  /** Undefined when it is not set. */
+  flag(option: Option): boolean | undefined {
+    return this.text(option) === undefined ? undefined : this.count(option, 1) === 1;
   }
 
   /** A path as written, made relative to the current folder. */
-  locate(path: string): string {
+  locate(written: string): string {
+    const path = expandHome(written);
     return isAbsolute(path) ? path : join(dirname(this.file), path);
   }
 
@@ -72,6 +99,34 @@ export class Scenario {
     );
   }
 
+  /** `open` holds the files that are being read. */
+  private async include(lines: readonly Line[], open: readonly string[]): Promise<void> {
+    for (const line of statementsOf(lines)) {
+      const [, argument] = INCLUSION.exec(line.text) ?? [];
+      if (argument === undefined) {
+        this.assign(line);
+        continue;
+      }
+      let path: string, included: Line[];
+      try {
+        path = this.locate(String(this.evaluate(argument)));
+        if (open.includes(resolve(path))) throw new Error("that file is already being read; remove this line");
+        included = await readLines(path);
+      } catch (error) {
+        throw line.error(`cannot read ${quote(line.text)}: ${messageOf(error)}`);
+      }
+      await this.include(included, [...open, resolve(path)]);
+    }
+  }
+
+  private evaluate(text: string, asText = false): Operands {
+    const dialect = { functions: scenarioFunctions(dirname(this.file)), allowsLists: true, asText };
+    const { names, evaluate } = compileExpression(parseExpression(text), dialect);
+    const unknown = names.find((name) => !Object.hasOwn(this.values, name));
+    if (unknown !== undefined) throw new Error(`${unknown} has no value (text needs quotes)`);
+    return evaluate(this.values);
+  }
+
   private assign(line: Line): void {
     const [, name, expression = ""] = ASSIGNMENT.exec(line.text) ?? [];
     if (name === undefined) {
@@ -83,25 +138,34 @@ export class Scenario {
     this.lines.set(name, line);
     const refuse = (): InputError => line.error(`${name} cannot be honoured; ${REFUSED[name]}`);
     try {
-      this.values.set(name, evaluate(expression, this.values));
+      this.values[name] = this.evaluate(expression, TEXT_OPTIONS.includes(name));
     } catch (error) {
       if (name in REFUSED) throw refuse();
-      if (!NOT_HONOURED.has(name)) throw line.error(`cannot read ${name} = ${quote(expression)}: ${messageOf(error)}`);
+      if (NOT_HONOURED.has(name)) return;
+      throw line.error(`cannot read ${name} = ${quote(expression)}, since no R is run: ${messageOf(error)}`);
     }
-    if (name in REFUSED && this.values.get(name)?.some((item) => item && item !== "0")) throw refuse();
+    if (name in REFUSED && listOf(this.values[name]!).some((item) => item && item !== "0")) throw refuse();
   }
 }
 
-/** A statement goes on over the next line while a bracket is open. */
+/** Statements end at a semicolon or with their line, unless a bracket is open or an operator comes last. */
 function* statementsOf(lines: readonly Line[]): Iterable<Line> {
-  let parts: Line[] = [];
-  let depth = 0;
+  let first: Line | undefined;
+  let [text, depth] = ["", 0];
   for (const line of lines) {
-    parts.push(line);
-    const bare = line.text.replace(/"[^"]*"|'[^']*'/g, "");
-    depth += bare.split(/[({]/).length - bare.split(/[)}]/).length;
-    if (depth > 0 && line !== lines.at(-1)) continue;
-    yield new Line(line.file, parts[0]!.number, parts.map(({ text }) => text).join(" "));
-    [parts, depth] = [[], 0];
+    let from = 0;
+    const tokens = tokensOf(line.text);
+    const goesOn = !tokens.at(-1)!.leaf && !/[)}\];]/.test(tokens.at(-1)!.text);
+    for (const { text: token, index } of [...tokens, { text: "\n", index: line.text.length }]) {
+      first ??= line;
+      if (/^[({[]$/.test(token)) depth++;
+      if (/^[)}\]]$/.test(token)) depth--;
+      if (token !== "\n" && (token !== ";" || depth > 0)) continue;
+      text += ` ${line.text.slice(from, index)}`;
+      from = index + 1;
+      if (token === "\n" && (depth > 0 || goesOn) && line !== lines.at(-1)) continue;
+      if (text.trim() !== "") yield new Line(line.file, first.number, text.trim());
+      [first, text, depth] = [undefined, "", 0];
+    }
   }
 }

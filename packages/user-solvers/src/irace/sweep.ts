@@ -24,7 +24,7 @@ export async function translateScenario(file: string): Promise<ScenarioSweep> {
     name,
     problem: "custom",
     objective: "cost",
-    timeout: scenario.count("targetRunnerTimeout"),
+    timeout: scenario.number("targetRunnerTimeout"),
     search: { strategy: "race", trials, seed: scenario.text("seed") === undefined ? 1 : (scenario.count("seed") ?? 0) },
     confirm: confirmationOf(project, trials),
     instances: train,
@@ -36,23 +36,27 @@ export async function translateScenario(file: string): Promise<ScenarioSweep> {
     inPlace: true,
     // What the runner calls cannot be seen, so no other search may take these results.
     version: hashData([sweep, space]),
-    deterministic: scenario.count("deterministic") !== undefined,
+    deterministic: scenario.flag("deterministic") ?? false,
     params: space.params,
     forbid: space.forbid,
+    start: space.start,
   };
   const cores = scenario.count("parallel") ?? 1;
   const notes = [
-    ...project.notes,
     "stored results only resume this same search; after changing what the runner calls, set another seed",
     ...(cores === 1 ? ["without parallel, one runner works at a time unless --cores says otherwise"] : []),
   ];
-  return { text: stringify({ ...sweep, solvers: [entry] }), notes: notes.map((note) => `${file}: ${note}`), cores };
+  return {
+    text: stringify({ ...sweep, solvers: [entry] }),
+    notes: [...project.notes, ...notes.map((note) => `${file}: ${note}`)],
+    cores,
+  };
 }
 
 function trialsOf(scenario: Scenario): number {
-  const [seconds, bound] = [scenario.count("maxTime"), scenario.count("boundMax")];
-  const trials =
-    scenario.count("maxExperiments") ?? scenario.count("minExperiments") ?? (seconds && bound && seconds / bound);
+  const [seconds, bound] = [scenario.number("maxTime"), scenario.number("boundMax")];
+  const experiments = Math.max(scenario.count("maxExperiments") ?? 0, scenario.count("minExperiments") ?? 0);
+  const trials = experiments || (seconds && bound && seconds / bound);
   if (trials) return Math.floor(trials);
   const advice = "give the number of trials, like maxExperiments = 1000";
   throw seconds
