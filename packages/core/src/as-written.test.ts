@@ -42,6 +42,8 @@ it.each([
   [WORD, "{ min: 0, max: 1, points: 3 }", "0.0 0.5 1.0"],
   [WORD, "{ min: 2.0, max: 2.0 }", "2.0"],
   [WORD, "{ min: 0, max: a, step: 0.5 }, a: 1.0", "0.0 0.5 1.0"],
+  [WORD, "{ min: a, max: a + 1, step: 1 }, a: 1", "1 2"],
+  [WORD, "{ min: b, max: b, step: 1 }, b: { min: a, max: a, step: 1 }, a: [0.5, 1]", "0.5 1.0"],
   [MODULE, "{ min: 0, max: 1, step: 0.5 }", "0 0.5 1"],
 ])("%s with %s gets %s", (solver, written, expected) => {
   expect(valuesOf(sweepOf(solver, written))).toBe(expected);

@@ -1,7 +1,9 @@
 import type { SourceDocument } from "./document.ts";
-import { InputError, type Path } from "./errors.ts";
+import { InputError, type Path, within } from "./errors.ts";
 import { asReal, isNumeral, numberWritten, textOf } from "./numerals.ts";
 import type { ParameterValue } from "./parameters.ts";
+import { parseFormula } from "./space/condition.ts";
+import { numberOf } from "./space/dimension.ts";
 import type { WrittenParameter, WrittenRange } from "./space/index.ts";
 import { isWhole } from "./space/read-dimension.ts";
 import type { WrittenEntry, WrittenSweep } from "./sweep-schema.ts";
@@ -38,6 +40,9 @@ function routeOf({ solver, module, irace, command = [], persistent }: WrittenEnt
   return has("params") ? "word and json" : "word";
 }
 
+/** JavaScript has one kind of number, and irace itself passes a whole real without a point. */
+const givesReals = (route: Route): boolean => route !== "javascript" && route !== "irace";
+
 function entryAsWritten(entry: WrittenEntry, document: SourceDocument, at: Path): WrittenEntry {
   const sourceAt: Sources = (...path) => document.sourceAt([...at, ...path]);
   const mapValues = <From, To>(record: Record<string, From>, change: (value: From, name: string) => To) =>
@@ -49,6 +54,7 @@ function entryAsWritten(entry: WrittenEntry, document: SourceDocument, at: Path)
           parameterAsWritten(one, routeOf(entry, name), document, [...at, "params", name]),
         )
       : undefined;
+  if (params) passOnReals(params, (name) => givesReals(routeOf(entry, name)), [...at, "params"]);
   const startValue = (value: ParameterValue, name: string, index: number): ParameterValue => {
     const parameter = params?.[name];
     const path = [...at, "start", index, name];
@@ -93,11 +99,33 @@ function parameterAsWritten(
   if (!isExact(parameter.min, sourceAt("min")) && isWhole(parameter)) {
     throw new InputError(`a range cannot count from ${sourceAt("min")} exactly; list the values`, [...at, "min"]);
   }
-  // JavaScript has one kind of number, and irace itself passes a whole real without a point.
-  if (route === "javascript" || route === "irace" || parameter.type === "integer") return parameter;
+  if (!givesReals(route) || parameter.type === "integer") return parameter;
   const hasPoint = ["min", "max", "step"].some((key) => sourceAt(key)?.includes("."));
   const asReals: WrittenRange = { ...parameter, real: true };
   return parameter.type === "real" || hasPoint || !isWhole(parameter) ? asReals : parameter;
+}
+
+/** Marks the ranges that count in whole steps from an end that is real, such as `a + 0.5` or a real `a`. */
+function passOnReals(params: Record<string, WrittenParameter>, canBeReal: (name: string) => boolean, at: Path): void {
+  const isReal = (name: string, children: readonly string[]): boolean => {
+    // An unknown name and a circle are reported when the space is built.
+    if (!Object.hasOwn(params, name) || children.includes(name)) return false;
+    const parameter = params[name]!;
+    if (typeof parameter !== "object" || !("min" in parameter)) {
+      const choices = typeof parameter === "object" && "choices" in parameter ? parameter.choices : [parameter].flat();
+      return choices.some((choice) => !Number.isNaN(numberOf(choice)) && /\.|e-/i.test(textOf(choice)));
+    }
+    const { real, type, min, max }: WrittenRange = parameter;
+    if (real || type === "integer" || parameter.digits === 0) return real ?? false;
+    return Object.entries({ min, max }).some(([key, end]) => {
+      if (typeof end !== "string") return false;
+      const { names } = within([...at, name, key], () => parseFormula(end));
+      return /\.\d/.test(end) || names.some((parent) => isReal(parent, [...children, name]));
+    });
+  };
+  for (const [name, parameter] of Object.entries(params)) {
+    if (isRange(parameter) && canBeReal(name) && isReal(name, [])) parameter.real = true;
+  }
 }
 
 /** `source` is the text of `value`, unless JavaScript prints it that way. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError, numberHint, quote, suggest } from "./errors.ts";
 import { canonicalJson } from "./identity.ts";
-import { parseWithNumerals, spellNumerals } from "./numerals.ts";
+import { parseWithNumerals, plainValue, spellNumerals } from "./numerals.ts";
 
 export const parameterValueSchema = z.union([z.number(), z.string(), z.boolean()]);
 export type ParameterValue = z.infer<typeof parameterValueSchema>;
@@ -13,7 +13,23 @@ export type Params = Record<string, ParameterValue>;
 export const paramsToJson = (params: Params): string => spellNumerals(canonicalJson(params));
 
 /** The inverse of `paramsToJson`. `JSON.parse` would turn 1.0 into 1. */
-export const paramsFromJson = (json: string): Params => parseWithNumerals(json) as Params;
+export function paramsFromJson(json: string): Params {
+  // Most params hold no numeral, and this finds that out in half the time.
+  const plain: Params = JSON.parse(json);
+  return JSON.stringify(plain) === json ? plain : (parseWithNumerals(json) as Params);
+}
+
+const originals = new WeakMap<Params, Params>();
+
+/** Params for a caller of the library, who expects numbers: 1.0 becomes 1. */
+export function plainParams(params: Params): Params {
+  const plain = Object.fromEntries(Object.entries(params).map(([name, value]) => [name, plainValue(value)]));
+  originals.set(plain, params);
+  return plain;
+}
+
+/** Undoes `plainParams`, for printing what the library gave out. */
+export const originalParams = (params: Params): Params => originals.get(params) ?? params;
 
 export interface NumberParameter {
   type: "integer" | "real";

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { describeBudget, describeObjective } from "@sweeplab/core";
+import { describeBudget, describeObjective, originalParams, spellNumerals, textOf } from "@sweeplab/core";
 import type { DescribedSchedule } from "@sweeplab/library";
 import { oneLine, printable, renderGantt, textTable, wrapped } from "@sweeplab/reporter";
 import { writeText } from "./output.ts";
@@ -24,7 +24,7 @@ export async function writeSchedule(schedule: DescribedSchedule, { format, out }
 const RENDERERS: Record<Format, (schedule: DescribedSchedule) => string | Promise<string>> = {
   text: (schedule) =>
     printable([heading, metricTable, machineTable, taskLists].map((part) => part(schedule)).join("\n\n")),
-  json: (schedule) => JSON.stringify(schedule),
+  json: (schedule) => spellNumerals(JSON.stringify({ ...schedule, params: originalParams(schedule.params) })),
   svg({ solver, instance, machines, tasks, assignment }) {
     const bars = tasks.map(({ id, start, finish }, task) => ({
       lane: assignment[task]!,
@@ -49,7 +49,8 @@ function heading({
   tasks,
   machines,
 }: DescribedSchedule): string {
-  const settings = [...Object.entries(params).map((pair) => pair.join("=")), `seed ${seed}`, describeBudget(budget)];
+  const pairs = Object.entries(originalParams(params)).map(([name, one]) => `${name}=${textOf(one)}`);
+  const settings = [...pairs, `seed ${seed}`, describeBudget(budget)];
   return [
     `${solver} on ${instance} (tasks: ${tasks.length}, machines: ${machines.length}): ${describeObjective(objective)} ${shown(value)}`,
     wrapped(settings.join(", ")),

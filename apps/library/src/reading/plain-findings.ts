@@ -1,33 +1,25 @@
-import { isNumeral, plainValue } from "@sweeplab/core";
+import { isNumeral, originalParams, type Params, plainParams } from "@sweeplab/core";
 import { type Findings, renderReport as renderFindings } from "@sweeplab/reporter";
 import { reportSweep as findingsOf } from "./report.ts";
 
-/** For each object whose numerals became plain numbers, the object as it was. */
-const originals = new WeakMap<object, object>();
-
 /** The findings about a stored sweep, named as NAME or NAME@REVISION. A parameter written 1.0 is the number 1 here. */
-export const reportSweep: typeof findingsOf = async (...request) => replaced(await findingsOf(...request), toPlain);
+export const reportSweep: typeof findingsOf = async (...request) =>
+  replacingParams(await findingsOf(...request), (part) =>
+    Object.values(part).some(isNumeral) ? plainParams(part) : part,
+  );
 
 /** Findings as a document, which shows each parameter as it was written. */
 export const renderReport: typeof renderFindings = (findings, ...rest) =>
-  renderFindings(
-    replaced(findings, (part) => originals.get(part)),
-    ...rest,
-  );
+  renderFindings(replacingParams(findings, originalParams), ...rest);
 
-function toPlain(part: object): object | undefined {
-  if (!Object.values(part).some(isNumeral)) return undefined;
-  const plain = Object.fromEntries(Object.entries(part).map(([name, value]) => [name, plainValue(value)]));
-  originals.set(plain, part);
-  return plain;
-}
-
-/** A copy in which each object that `replacementOf` answers for is replaced. */
-function replaced(findings: Findings, replacementOf: (part: object) => object | undefined): Findings {
+/** A copy of the findings. `replace` is shown every object in them, and returns those that are not its concern. */
+function replacingParams(findings: Findings, replace: (part: Params) => Params): Findings {
   const copy = (part: unknown): unknown => {
     if (Array.isArray(part)) return part.map(copy);
     if (typeof part !== "object" || part === null || Object.getPrototypeOf(part) !== Object.prototype) return part;
-    return replacementOf(part) ?? Object.fromEntries(Object.entries(part).map(([key, value]) => [key, copy(value)]));
+    const replacement = replace(part as Params);
+    if (replacement !== part) return replacement;
+    return Object.fromEntries(Object.entries(part).map(([key, value]) => [key, copy(value)]));
   };
   return copy(findings) as Findings;
 }

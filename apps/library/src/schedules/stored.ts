@@ -1,4 +1,4 @@
-import { InputError } from "@sweeplab/core";
+import { InputError, plainParams } from "@sweeplab/core";
 import { type Instance, type Schedule, scheduling } from "@sweeplab/scheduling";
 import { revisionById } from "@sweeplab/store";
 import { type ReadOptions, withStore } from "../reading/open.ts";
@@ -16,7 +16,8 @@ export function replayTrial(id: number, options: ReadOptions = {}): Promise<Repl
   return withStore(options, async (store) => {
     const { trial, problem, instance, solution, regenerated } = await solutionOf(store, id, { rerun: true });
     if (problem !== scheduling) throw new InputError(`trial ${id} has no schedule: its problem is ${problem.name}`);
-    const { solver, params, budget, seed } = trial;
+    const { solver, budget, seed } = trial;
+    const params = plainParams(trial.params);
     const { objective } = revisionById(store, trial.revision).plan;
     const origin = { instance: trial.instance, solver, params, budget, seed, objective, value: trial.value! };
     return { trial: id, regenerated, ...(await describeSchedule(origin, instance as Instance, solution as Schedule)) };
