@@ -1,6 +1,3 @@
-import { availableParallelism } from "node:os";
+export { allottedCores as defaultCores } from "@sweeplab/processes";
 
 export const DEFAULT_DATABASE = "sweeplab.db";
-
-/** The CPUs allotted to this process, which under a scheduler or in a container may be fewer than the host has. */
-export const defaultCores = (): number => availableParallelism();

@@ -3,7 +3,7 @@ import { messageOf, type Receipt } from "@sweeplab/core";
 import { hostsRun, ResultWriter, Store } from "@sweeplab/store";
 import { LRUCache } from "lru-cache";
 
-/** Waiting for SQLite blocks the heartbeat, and relaying is always possible. */
+/** Kept short: waiting for SQLite blocks the heartbeat, and results can go through the queue instead. */
 const BUSY_SECONDS = 2;
 
 /** Writes results straight into a database, for the runs that it belongs to. */

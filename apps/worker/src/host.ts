@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { cpus, hostname, totalmem } from "node:os";
+import { cpus, hostname } from "node:os";
 import { mathFingerprint, VERSION, type WorkerInfo } from "@sweeplab/core";
+import { allottedBytes } from "@sweeplab/processes";
 
 const GIGABYTE = 1e9;
 
@@ -18,8 +19,8 @@ export function describeThisWorker(): WorkerInfo {
   };
 }
 
-/** An even share of most of the host's memory, but enough for the largest instances even with many slots. */
+/** An even share of most of the allotted memory, but enough for the largest instances even with many slots. */
 export function memoryShare(slots: number, allSlots: number): number {
-  usable ??= 0.8 * Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  usable ??= 0.8 * allottedBytes();
   return Math.floor(Math.min(usable, Math.max(2 * GIGABYTE, (usable * slots) / allSlots)));
 }

@@ -1,3 +1,4 @@
+export { allottedBytes, allottedCores } from "./allotment.ts";
 export * from "./environment.ts";
 export * from "./output-file.ts";
 export * from "./portable.ts";

@@ -1,7 +1,7 @@
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
-import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { hashData, VERSION } from "@sweeplab/core";
+import { defaultCores } from "@sweeplab/library/service";
 import type { WithCpuTime } from "../processes/job-process.ts";
 import { type ResultRequest, SharedResults, type Versioned } from "./shared-results.ts";
 import type { StatusReader } from "./status-reader.ts";
@@ -17,7 +17,7 @@ const PREPARE_MS = 3000;
 
 /** The dashboard's view of each sweep's report, as JSON. */
 export class Overviews {
-  private readonly results = new SharedResults<string>(SHARE * availableParallelism(), KEPT_IN_MEMORY);
+  private readonly results = new SharedResults<string>(SHARE * defaultCores(), KEPT_IN_MEMORY);
   /** By phase: how many trials were done when its overview was last worked out. */
   private readonly analysed = new Map<string, number>();
   private readonly timer = setInterval(() => this.prepare().catch(() => {}), PREPARE_MS);

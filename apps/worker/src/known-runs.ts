@@ -1,6 +1,6 @@
 import type { Batch } from "@sweeplab/core";
 import { type Manifest, PROTOCOL, type Presence } from "@sweeplab/queue";
-import { Account } from "./account.ts";
+import { RunUsage } from "./run-usage.ts";
 
 export interface Abilities {
   /** Every problem and built-in solver here, as "name@version". */
@@ -11,22 +11,22 @@ export interface Abilities {
   onlyQueue?: string;
 }
 
-export interface Listed {
+export interface KnownRun {
   manifest: Manifest;
-  account: Account;
+  usage: RunUsage;
   refusal: string | undefined;
   isWithdrawn?: boolean;
 }
 
 const CODE_REFUSAL = "the sweep runs its own code, and this worker was started without --allow-code";
 
-/** One fault may be Redis restarting; more are worth telling. */
-const FAULTS_TO_TELL = 2;
+/** A single fault may only be Redis restarting, so `status` shows a fault when it repeats. */
+const FAULTS_TO_REPORT = 2;
 
-/** Which runs a worker serves, and whose turn is next. */
-export class Roster {
+/** The runs that a worker has heard of: which of them it serves, and in what order. */
+export class KnownRuns {
   /** By run. */
-  private listed = new Map<string, Listed>();
+  private runs = new Map<string, KnownRun>();
 
   constructor(
     private readonly abilities: Abilities,
@@ -35,52 +35,52 @@ export class Roster {
 
   /** How many runs it knows of, served or not. */
   get size(): number {
-    return this.listed.size;
+    return this.runs.size;
   }
 
   update(manifests: Manifest[]): void {
     const { onlyQueue } = this.abilities;
-    // A newcomer is level with whoever is next, so that it neither waits for the others nor starves them.
-    const level = this.inTurn()[0]?.account.usedMs ?? 0;
+    // A new run starts with the least time that any run has used. From zero, it would have the worker to itself for long.
+    const startingMs = this.leastServedFirst()[0]?.usage.usedMs ?? 0;
     const offered = manifests.filter(({ queue }) => onlyQueue === undefined || queue === onlyQueue);
-    this.listed = new Map(offered.map((one) => [one.run, this.listed.get(one.run) ?? this.admit(one, level)]));
+    this.runs = new Map(offered.map((one) => [one.run, this.runs.get(one.run) ?? this.describeNew(one, startingMs)]));
   }
 
   /** Stops serving the run that has this queue now. A later run on it is served again. */
   withdraw(queue: string): void {
-    for (const run of this.listed.values()) if (run.manifest.queue === queue) run.isWithdrawn = true;
+    for (const run of this.runs.values()) if (run.manifest.queue === queue) run.isWithdrawn = true;
   }
 
   /**
    * The runs to take from, starting with the one that has had the least time here.
    * So a small sweep waits neither behind a huge one nor behind one with slow trials.
    */
-  inTurn(): Listed[] {
-    return [...this.listed.values()]
-      .filter(({ refusal, isWithdrawn, account }) => !refusal && !isWithdrawn && !account.isResting)
-      .sort((a, b) => a.account.usedMs - b.account.usedMs);
+  leastServedFirst(): KnownRun[] {
+    return [...this.runs.values()]
+      .filter(({ refusal, isWithdrawn, usage }) => !refusal && !isWithdrawn && !usage.isBackingOff)
+      .sort((a, b) => a.usage.usedMs - b.usage.usedMs);
   }
 
   describe(): Pick<Presence, "serves" | "refusals"> {
-    const stance: Pick<Presence, "serves" | "refusals"> = { serves: [], refusals: {} };
-    for (const { manifest, account, refusal, isWithdrawn } of this.listed.values()) {
-      const reason = refusal ?? (account.faults >= FAULTS_TO_TELL ? account.lastFault : undefined);
-      if (reason) stance.refusals[manifest.queue] = reason;
-      else if (!isWithdrawn) stance.serves.push(manifest.queue);
+    const description: Pick<Presence, "serves" | "refusals"> = { serves: [], refusals: {} };
+    for (const { manifest, usage, refusal, isWithdrawn } of this.runs.values()) {
+      const reason = refusal ?? (usage.faultsInARow >= FAULTS_TO_REPORT ? usage.lastFault : undefined);
+      if (reason) description.refusals[manifest.queue] = reason;
+      else if (!isWithdrawn) description.serves.push(manifest.queue);
     }
-    return stance;
+    return description;
   }
 
-  /** A manifest only describes its batches, so each batch is checked as well. */
+  /** A manifest could wrongly claim that its run has no code, so each batch is checked as well. */
   refuseBatch(batch: Batch): string | undefined {
     return batch.solver.code && !this.abilities.allowCode ? CODE_REFUSAL : undefined;
   }
 
-  private admit(manifest: Manifest, usedMs: number): Listed {
+  private describeNew(manifest: Manifest, usedMs: number): KnownRun {
     const refusal = this.refusalOf(manifest);
     const sweep = JSON.stringify(manifest.sweep);
     this.log(refusal ? `not serving ${sweep}: ${refusal}` : `serving ${sweep}`);
-    return { manifest, refusal, account: new Account(usedMs) };
+    return { manifest, refusal, usage: new RunUsage(usedMs) };
   }
 
   private refusalOf(manifest: Manifest): string | undefined {

@@ -2,38 +2,38 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { Batch } from "@sweeplab/core";
 import { unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
 import { Mutex, Semaphore } from "async-mutex";
-import type { Account } from "./account.ts";
-import type { Holding, Holdings } from "./holdings.ts";
-import type { Roster } from "./roster.ts";
+import type { HeldBatch, HeldBatches } from "./held-batches.ts";
+import type { KnownRuns } from "./known-runs.ts";
+import type { RunUsage } from "./run-usage.ts";
 
 const IDLE_MS = 250;
 
-/** With no run to serve there is nothing to block on, and looking at the roster costs nothing. */
-const UNEMPLOYED_MS = 25;
+/** With no run to serve there is no queue to wait on, so the list of runs is polled instead. */
+const NO_RUN_POLL_MS = 25;
 
-/** A take that lasts longer goes to a distant or troubled Redis, and is not worth waiting for. */
-const LULL_MS = 10;
+/** How long storing results waits for a slot to get its next batch. Only a distant or failing Redis takes longer. */
+const TAKE_WAIT_MS = 10;
 
 /** A batch, with the slots that are reserved for it until `release`. */
-export interface Taken {
+export interface TakenBatch {
   batch: Batch;
-  holding: Holding;
-  account: Account;
+  held: HeldBatch;
+  usage: RunUsage;
   slots: number;
   release(): void;
 }
 
 /** Takes batches for a worker's slots, and no more than it can start. */
-export class Intake {
+export class BatchTaker {
   private readonly slots: Semaphore;
-  private readonly wideTaker = new Mutex();
+  private readonly multiSlotLock = new Mutex();
   private readonly takes = new Set<Promise<unknown>>();
   private waiting: Promise<void> | undefined;
 
   constructor(
     private readonly queue: WorkQueue,
-    private readonly roster: Roster,
-    private readonly holdings: Holdings,
+    private readonly runs: KnownRuns,
+    private readonly heldBatches: HeldBatches,
     private readonly cores: number,
     private readonly stopping: AbortSignal,
   ) {
@@ -41,26 +41,26 @@ export class Intake {
   }
 
   /** Waits for work. Undefined once the worker is stopping. */
-  async next(): Promise<Taken | undefined> {
+  async next(): Promise<TakenBatch | undefined> {
     while (!this.stopping.aborted) {
-      // Slots that all took at once would each hold a batch that needs several of them.
-      const isWide = this.roster.inTurn().some(({ manifest }) => manifest.cores > 1);
-      const taken = await (isWide ? this.wideTaker.runExclusive(() => this.reserve()) : this.reserve());
+      // Take one at a time then, or every free slot would hold a batch that it cannot start and others could run.
+      const needsSeveralSlots = this.runs.leastServedFirst().some(({ manifest }) => manifest.cores > 1);
+      const taken = await (needsSeveralSlots ? this.multiSlotLock.runExclusive(() => this.reserve()) : this.reserve());
       if (taken) return taken;
       await this.waitForWork();
     }
     return undefined;
   }
 
-  /** Resolves when slots that have just come free have had their chance to start their next batches. */
-  async lull(): Promise<void> {
+  /** Resolves when the slots that have just come free have taken their next batches, or found none. */
+  async slotsRefilled(): Promise<void> {
     await setImmediate();
     if (this.takes.size === 0) return;
-    await Promise.race([Promise.allSettled(this.takes), sleep(LULL_MS)]);
+    await Promise.race([Promise.allSettled(this.takes), sleep(TAKE_WAIT_MS)]);
     await setImmediate();
   }
 
-  private async reserve(): Promise<Taken | undefined> {
+  private async reserve(): Promise<TakenBatch | undefined> {
     const [, release] = await this.slots.acquire();
     const taking = this.take();
     this.takes.add(taking);
@@ -73,11 +73,11 @@ export class Intake {
     return taken && reservation && { ...taken, slots, release: (await reservation)[1] };
   }
 
-  private async take(): Promise<Pick<Taken, "batch" | "holding" | "account"> | undefined> {
-    for (const { manifest, account } of this.roster.inTurn()) {
+  private async take(): Promise<Pick<TakenBatch, "batch" | "held" | "usage"> | undefined> {
+    for (const { manifest, usage } of this.runs.leastServedFirst()) {
       if (this.stopping.aborted) break;
       const batch = await this.queue.take(manifest.queue).catch(unlessUnavailable);
-      if (batch) return { batch, account, holding: this.holdings.add(manifest.queue, batch.id) };
+      if (batch) return { batch, usage, held: this.heldBatches.add(manifest.queue, batch.id) };
     }
     return undefined;
   }
@@ -90,9 +90,9 @@ export class Intake {
         resolve();
       };
       this.stopping.addEventListener("abort", wake);
-      const queues = this.roster.inTurn().map(({ manifest }) => manifest.queue);
+      const queues = this.runs.leastServedFirst().map(({ manifest }) => manifest.queue);
       const waited =
-        queues.length === 0 || this.stopping.aborted ? sleep(UNEMPLOYED_MS) : this.queue.waitForWork(queues, IDLE_MS);
+        queues.length === 0 || this.stopping.aborted ? sleep(NO_RUN_POLL_MS) : this.queue.waitForWork(queues, IDLE_MS);
       waited.catch(() => sleep(IDLE_MS, undefined, { signal: this.stopping })).then(wake, wake);
     }).finally(() => {
       this.waiting = undefined;
