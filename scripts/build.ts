@@ -68,6 +68,7 @@ const examples = globSync("examples/**/*.yaml")
 writeFileSync("dist/dashboard/examples.json", JSON.stringify(examples));
 
 chmodSync("dist/cli.js", 0o755);
+cpSync("packages/user-solvers/src/commands/blocking-output.cjs", "dist/blocking-output.cjs");
 cpSync("packages/store/src/migrations", "dist/migrations", { recursive: true });
 writeFileSync("dist/sweep.schema.json", `${JSON.stringify(sweepJsonSchema(catalog.problems), null, 2)}\n`);
 

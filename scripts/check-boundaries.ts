@@ -20,6 +20,7 @@ const ALLOWED: Record<string, string[]> = {
   worker: ["core", "processes", "store", "queue"],
   reporter: ["core", "spreadsheets", "stats", "store"],
   library: [
+    "processes",
     "core",
     "stats",
     "user-solvers",

@@ -43,7 +43,7 @@ export class HeldBatches {
     return [...this.batches].map(({ batch, solver }) => ({
       batch,
       trial: solver?.current.trial,
-      seconds: solver && (performance.now() - solver.current.since) / 1000,
+      seconds: solver?.current.seconds,
     }));
   }
 

@@ -42,6 +42,8 @@ export class Worker {
   private readonly runs: KnownRuns;
   private readonly heldBatches: HeldBatches;
   private readonly taker: BatchTaker;
+  /** One for each slot. */
+  private readonly solvers: SolverProcess[];
   private readonly blobs = new LRUCache<string, Uint8Array>({
     maxSize: BLOB_CACHE_BYTES,
     sizeCalculation: (content) => content.length + 1,
@@ -58,6 +60,7 @@ export class Worker {
     this.runs = new KnownRuns({ ...options, fingerprint: this.info.fingerprint }, log);
     this.heldBatches = new HeldBatches(queue, database === undefined ? undefined : new DirectStore(database, log));
     this.taker = new BatchTaker(queue, this.runs, this.heldBatches, cores, this.stopping.signal);
+    this.solvers = Array.from({ length: cores }, () => new SolverProcess(options.script));
     this.deadline = Date.now() + maxSeconds * 1000;
   }
 
@@ -65,7 +68,7 @@ export class Worker {
   async run(): Promise<void> {
     const leaving = new AbortController();
     const heartbeats = this.sendHeartbeats(leaving.signal);
-    const slots = Array.from({ length: this.options.cores }, () => this.serveSlot());
+    const slots = this.solvers.map((solver) => this.serveSlot(solver));
     try {
       await Promise.all(slots);
     } finally {
@@ -117,6 +120,8 @@ export class Worker {
       this.queueError = undefined;
       this.runs.update(manifests);
       this.heldBatches.dropEnded(open);
+      const running = new Set(manifests.map(({ run }) => run));
+      for (const solver of this.solvers) solver.keepOnly(running);
       this.options.onBeat?.();
     } catch (error) {
       if (!(error instanceof QueueUnavailable)) throw error;
@@ -134,8 +139,7 @@ export class Worker {
     if (isLate || isIdle) this.stop(0);
   }
 
-  private async serveSlot(): Promise<void> {
-    const solver = new SolverProcess(this.options.script);
+  private async serveSlot(solver: SolverProcess): Promise<void> {
     try {
       for (let taken = await this.taker.next(); taken; taken = await this.taker.next()) {
         await this.solve(taken, solver).finally(taken.release);

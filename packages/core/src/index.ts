@@ -17,4 +17,5 @@ export * from "./solver.ts";
 export * from "./space/index.ts";
 export * from "./sweep-schema.ts";
 export * from "./trial.ts";
+export * from "./trial-clock.ts";
 export * from "./version.ts";

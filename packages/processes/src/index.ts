@@ -1,6 +1,8 @@
 export { allottedBytes, allottedCores } from "./allotment.ts";
 export * from "./environment.ts";
+export * from "./leftovers.ts";
 export * from "./output-file.ts";
+export * from "./output-pipe.ts";
 export * from "./portable.ts";
 export { readProcFile, residentBytes } from "./proc.ts";
 export * from "./process-tree.ts";

@@ -8,7 +8,7 @@ const BLOCK_BYTES = 64 * 1024;
 const probe = new Uint8Array(1);
 
 /**
- * Where a process's standard output or error goes. Unlike a pipe, a file needs no reader, keeps every last word of a
+ * Where a process's standard output or error goes. Unlike a pipe, a file needs no reader, keeps all the output of a
  * process that is killed, and lets scripts write to /dev/stderr.
  */
 export class OutputFile {
@@ -55,7 +55,7 @@ export class OutputFile {
   }
 }
 
-/** A solver process's own, which the commands that it starts inherit. */
+/** A solver process's own, to which the output of its commands is copied. */
 export const STANDARD_OUTPUT = new OutputFile(1);
 export const STANDARD_ERROR = new OutputFile(2);
 

@@ -1,10 +1,11 @@
 // A failure's text is stored, and has to read the same whichever host it happened on.
 import { inspect } from "node:util";
+import { SPARE_FOLDER } from "./scratch.ts";
 
 /** The build puts all our code in one folder. */
 const OWN_CODE = new URL(".", import.meta.url).href;
 
-/** The shell that starts commands signs its complaints with this name and a count of the lines that it has read. */
+/** The shell that starts commands begins its errors with this name and a line number, which counts earlier trials. */
 export const LAUNCHER_NAME = "sweeplab-launcher";
 const LAUNCHER_PREFIX = new RegExp(`^${LAUNCHER_NAME}: (line )?\\d+: +(\\d+ )?`, "gm");
 
@@ -24,7 +25,9 @@ export function portable(text: string, scratch: string): string {
     .split("\n")
     .filter((line) => !(FRAME.test(line) && (/[( ]node:|<anonymous>\)?$/.test(line) || line.includes(OWN_CODE))))
     .join("\n")
-    .replace(new RegExp(`(file://)?${folder}/\\d+(/)?`, "g"), (_, _scheme, slash) => (slash ? "" : "."))
+    .replace(new RegExp(`(file://)?${folder}/\\d+(?:/${SPARE_FOLDER}\\b)*(/)?`, "g"), (_, _scheme, slash) =>
+      slash ? "" : ".",
+    )
     .replace(LAUNCHER_PREFIX, "")
     .replace(/^\(node:\d+\) /gm, "")
     .replace(/(: line \d+:) +\d+ (?=[A-Z])/g, "$1 ");

@@ -1,13 +1,17 @@
 // What Linux tells about processes; see proc(5). Any of them may vanish between two reads.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { constants, existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 
 export const HAS_PROC = existsSync("/proc/self/stat");
 
+/** PF_KTHREAD and PF_FORKNOEXEC in the kernel's sched.h. */
 const KERNEL_THREAD_FLAG = 0x200000;
+const ONLY_FORKED_FLAG = 0x40;
 
 export interface ProcessStat {
   isZombie: boolean;
   isKernelThread: boolean;
+  /** It has been forked, and has yet to compute, wait for anything or change program. */
+  isStarting: boolean;
   parent: number;
   session: number;
   /** Clock ticks since the host started. */
@@ -42,10 +46,36 @@ export function statOf(pid: number): ProcessStat | undefined {
     // A process whose first thread has ended shows as one too, while its other threads go on.
     isZombie: fields[0] === "Z" && Number(fields[17]) <= 1,
     isKernelThread: (Number(fields[6]) & KERNEL_THREAD_FLAG) !== 0,
+    isStarting:
+      (fields[0] === "R" || fields[0] === "D") &&
+      (Number(fields[6]) & ONLY_FORKED_FLAG) !== 0 &&
+      Number(fields[11]) + Number(fields[12]) === 0,
     parent: Number(fields[1]),
     session: Number(fields[3]),
     startedAt: Number(fields[19]),
   };
+}
+
+/** Identifies the pipe that a process's descriptor is an end of, if it is. */
+export function pipeOf(pid: number, descriptor: number | string): string | undefined {
+  const path = `/proc/${pid}/fd/${descriptor}`;
+  try {
+    return statSync(path).isFIFO() ? readlinkSync(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether a process has a pipe that was made by `mkfifo` open for reading. */
+export function readsNamedPipe(pid: number): boolean {
+  const folder = `/proc/${pid}/fd`;
+  // A link's permissions there say how its file was opened.
+  const isReadOnly = (name: string): boolean => (lstatSync(`${folder}/${name}`).mode & constants.S_IWUSR) === 0;
+  try {
+    return readdirSync(folder).some((name) => pipeOf(pid, name)?.startsWith("/") && isReadOnly(name));
+  } catch {
+    return false;
+  }
 }
 
 const bytesIn = (text: string, field: RegExp): number => 1024 * Number(field.exec(text)?.[1] ?? 0);

@@ -16,7 +16,7 @@ const MARKS = "SOLVER_PROCESS_TREES";
 /** A tree that forks while it is being killed needs another round. */
 const MAX_KILL_ROUNDS = 50;
 
-/** Process ids cannot come full circle in this time. */
+/** Process ids cannot wrap around in this time. */
 const RECENT_MS = 250;
 const MAX_RECENT_IDS = 200;
 
@@ -37,7 +37,7 @@ let ownStart: number | undefined;
  */
 export class ProcessTree {
   private readonly members = new Set<number>();
-  private readonly strangers = new Set<number>();
+  private readonly outsiders = new Set<number>();
   /** When it last had no descendants for certain, and the latest process id by then. */
   private emptyAt: { time: number; latest: number } | undefined;
 
@@ -49,7 +49,7 @@ export class ProcessTree {
   /** The living members besides the root. */
   descendants(): number[] {
     const now = { time: performance.now(), latest: latestProcessId() };
-    const isStillEmpty = this.idsSinceEmpty(now)?.every((pid) => !isAlive(pid) || this.judge(pid) === "stranger");
+    const isStillEmpty = this.idsSinceEmpty(now)?.every((pid) => !isAlive(pid) || this.judge(pid) === "outsider");
     const { living, isCertain } = isStillEmpty ? { living: [], isCertain: true } : this.survey();
     this.emptyAt = living.length === 0 && isCertain ? now : undefined;
     return living;
@@ -68,14 +68,12 @@ export class ProcessTree {
     for (let round = 0; round < MAX_KILL_ROUNDS; round++) {
       const fresh = this.descendants().filter((pid) => !killed.has(pid));
       if (fresh.length === 0) return;
-      for (const pid of fresh) {
-        killed.add(pid);
-        kill(pid);
-      }
+      for (const pid of fresh) killed.add(pid);
+      killTogether(fresh);
     }
   }
 
-  /** The root is held still meanwhile, so that it neither starts others nor reports their deaths. */
+  /** The root is stopped meanwhile, so that it neither starts others nor reports their deaths. */
   kill(): void {
     if (this.root !== process.pid) kill(this.root, "SIGSTOP");
     this.killDescendants();
@@ -94,32 +92,37 @@ export class ProcessTree {
     const present = new Set(listProcesses());
     const living: number[] = [];
     let isCertain = true;
-    for (const known of [this.members, this.strangers]) {
+    for (const known of [this.members, this.outsiders]) {
       for (const pid of known) if (!present.has(pid)) known.delete(pid);
     }
     for (const pid of present) {
-      if (pid === this.root || this.strangers.has(pid)) continue;
+      if (pid === this.root || this.outsiders.has(pid)) continue;
       const verdict = this.judge(pid);
-      if (verdict === "stranger") this.strangers.add(pid);
+      if (verdict === "outsider") this.outsiders.add(pid);
       if (verdict === "member") living.push(pid);
       if (verdict === "unclear") isCertain = false;
     }
     return { living, isCertain };
   }
 
-  private judge(pid: number): "member" | "stranger" | "unclear" {
+  private judge(pid: number): "member" | "outsider" | "unclear" {
     ownStart ??= statOf(process.pid)?.startedAt ?? 0;
     const stat = statOf(pid);
-    if (!stat || stat.isZombie || stat.isKernelThread || stat.startedAt < ownStart) return "stranger";
-    const isKin = [pid, stat.parent, stat.session].some((kin) => kin === this.root || this.members.has(kin));
-    const environment = isKin ? "" : readProcFile(`${pid}/environ`);
-    if (isKin || environment.includes(this.mark)) {
+    if (!stat || stat.isZombie || stat.isKernelThread || stat.startedAt < ownStart) return "outsider";
+    const isRelated = [pid, stat.parent, stat.session].some((id) => id === this.root || this.members.has(id));
+    const environment = isRelated ? "" : readProcFile(`${pid}/environ`);
+    if (isRelated || environment.includes(this.mark)) {
       this.members.add(pid);
       return "member";
     }
     // An environment also reads as empty while its process changes program.
-    return environment === "" ? "unclear" : "stranger";
+    return environment === "" ? "unclear" : "outsider";
   }
+}
+
+/** All are stopped first, so that none reacts to another's death. */
+export function killTogether(pids: readonly number[]): void {
+  for (const signal of ["SIGSTOP", "SIGKILL"] as const) for (const pid of pids) kill(pid, signal);
 }
 
 function kill(pid: number, signal: NodeJS.Signals = "SIGKILL"): void {

@@ -1,7 +1,19 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  rmSync,
+  type Stats,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, ServiceError } from "@sweeplab/core";
-import { removeTree } from "@sweeplab/processes";
+import { NO_SPACE_ADVICE, removeTree, SPARE_FOLDER } from "@sweeplab/processes";
 
 /** Every entry is dated to this second, in 2001, so that any write shows, however coarse the clock. */
 const DATE = 1_000_000_000;
@@ -9,48 +21,91 @@ const DATE = 1_000_000_000;
 /** Permissions do not travel, so any file may be run. */
 const MODE = 0o755;
 
+/** The folders above a snapshot that are restored with it, to undo writes to `../x`. Each costs a `stat` per trial. */
+const SPARE_LEVELS = 3;
+
 let created = 0;
 
-/** A folder that holds exactly the given files whenever `restore` has been called. */
+/** A folder that holds exactly the given files whenever `restore` has been called, with nothing else above it. */
 export class Snapshot {
   readonly root: string;
+  private readonly top: string;
   /** By absolute path, parents first; null for a folder. */
   private readonly entries = new Map<string, Uint8Array | null>();
-  private readonly stamps = new Map<string, string>();
+  private readonly paths: string[];
+  /** Each entry as it was when last restored. */
+  private readonly restored = new Map<string, Stats>();
+  private readonly openFolders = new Map<string, number>();
 
-  /** Paths are relative, and stay inside. Nothing is written yet. */
-  constructor(scratch: string, files: Iterable<readonly [string, Uint8Array | null]>) {
-    this.root = join(scratch, String(++created));
-    this.entries.set(this.root, null);
-    for (const [path, content] of files) this.add(join(this.root, path), content);
+  /**
+   * Paths are relative, and stay inside. Nothing is written yet. With `keepOpen`, the root and the folders above it
+   * each take a descriptor, and are checked in half the time.
+   */
+  constructor(
+    scratch: string,
+    files: Iterable<readonly [string, Uint8Array | null]>,
+    private readonly options = { keepOpen: false },
+  ) {
+    this.top = join(scratch, String(++created));
+    this.root = join(this.top, ...Array<string>(SPARE_LEVELS).fill(SPARE_FOLDER));
+    this.entries.set(this.top, null);
+    this.add(this.root, null);
+    for (const [path, content] of files) {
+      const inside = join(this.root, path);
+      if (!inside.startsWith(this.root)) throw new Error(`${path} lies outside its snapshot`);
+      this.add(inside, content);
+    }
+    this.paths = [...this.entries.keys()];
   }
 
-  /** Undoes whatever a solver did to the folder. That costs one `lstat` per entry when it did nothing, and then gives false. */
+  /** Undoes whatever a solver did to the folder. That costs one `stat` per entry when it did nothing, and then gives false. */
   restore(): boolean {
     try {
-      const changed = [...this.entries].filter(([path]) => stampOf(path) !== this.stamps.get(path));
-      if (changed.length === 0) return false;
-      for (const [path, content] of changed) {
-        if (content === null) this.restoreFolder(path);
-        else restoreFile(path, content);
+      if (this.paths.every((path) => this.isUnchanged(path, this.openFolders.get(path)))) return false;
+      // By path this time: an open folder does not show that one above it has been moved.
+      const changed = this.paths.filter((path) => !this.isUnchanged(path));
+      for (const path of changed) {
+        const content = this.entries.get(path);
+        if (content) restoreFile(path, content);
+        else this.restoreFolder(path);
       }
-      for (const path of new Set(changed.flatMap(([path]) => (path === this.root ? path : [path, dirname(path)])))) {
+      for (const path of new Set(changed.flatMap((path) => (path === this.top ? path : [path, dirname(path)])))) {
         chmodSync(path, MODE);
         utimesSync(path, DATE, DATE);
-        this.stamps.set(path, stampOf(path));
+        this.restored.set(path, lstatSync(path));
+        if (this.options.keepOpen && `${this.root}/`.startsWith(`${path}/`)) this.reopen(path);
       }
       return true;
     } catch (error) {
-      throw new ServiceError(`it cannot write a solver's files (${messageOf(error)}); free space, or set TMPDIR`);
+      throw new ServiceError(`it cannot write a solver's files (${messageOf(error)}); ${NO_SPACE_ADVICE}`);
     }
   }
 
   remove(): void {
-    removeTree(this.root);
+    for (const descriptor of this.openFolders.values()) closeSync(descriptor);
+    this.openFolders.clear();
+    removeTree(this.top);
+  }
+
+  private isUnchanged(path: string, descriptor?: number): boolean {
+    const before = this.restored.get(path);
+    if (!before) return false;
+    try {
+      const now = descriptor === undefined ? lstatSync(path) : fstatSync(descriptor);
+      const isSameEntry = now.ino === before.ino && now.mode === before.mode && now.size === before.size;
+      return isSameEntry && now.mtimeMs === before.mtimeMs && now.ctimeMs === before.ctimeMs;
+    } catch {
+      return false;
+    }
+  }
+
+  private reopen(path: string): void {
+    const earlier = this.openFolders.get(path);
+    this.openFolders.set(path, openSync(path, "r"));
+    if (earlier !== undefined) closeSync(earlier);
   }
 
   private add(path: string, content: Uint8Array | null): void {
-    if (!path.startsWith(this.root)) throw new Error(`${path} lies outside its snapshot`);
     if (this.entries.has(path)) return;
     this.add(dirname(path), null);
     this.entries.set(path, content);
@@ -69,13 +124,4 @@ export class Snapshot {
 function restoreFile(path: string, content: Uint8Array): void {
   removeTree(path);
   writeFileSync(path, content);
-}
-
-function stampOf(path: string): string {
-  try {
-    const { ino, mode, size, mtimeMs, ctimeMs } = lstatSync(path);
-    return `${ino} ${mode} ${size} ${mtimeMs} ${ctimeMs}`;
-  } catch {
-    return "missing";
-  }
 }

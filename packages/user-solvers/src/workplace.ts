@@ -24,7 +24,7 @@ export class Workplace {
     const levels = Math.max(0, ...[...files.keys()].map((path) => path.split("/").lastIndexOf("..") + 1));
     const home = Array(levels).fill("sweep").join("/");
     const placed = [...files].map(([path, content]) => [join(home, path), content] as const);
-    this.snapshot = new Snapshot(scratch, [[home, null], ...placed]);
+    this.snapshot = new Snapshot(scratch, [[home, null], ...placed], { keepOpen: true });
     this.home = resolve(this.snapshot.root, home);
     this.folder = inPlace ?? this.home;
     this.isInPlace = inPlace !== undefined;

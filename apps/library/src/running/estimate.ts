@@ -105,7 +105,7 @@ async function sample(draft: Draft, samplings: Sampling[], interruption: AbortSi
     const { results } = await solver.run(batchOf(draft, sampling), { blobs, signal, memoryBytes: memoryShare(1, 1) });
     sampling.results.push(...results);
     sampling.spentMs += performance.now() - startedAt;
-    if (results.length === 0) sampling.cutShort = (performance.now() - solver.current.since) / 1000;
+    if (results.length === 0) sampling.cutShort = solver.current.seconds;
     const enough = Math.min(SAMPLES_PER_LANE, sampling.lane.planned - sampling.lane.stored);
     if (results.length === 0 || sampling.results.length >= enough) open = open.filter((other) => other !== sampling);
   }

@@ -1,7 +1,7 @@
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { hashData, VERSION } from "@sweeplab/core";
-import { defaultCores } from "@sweeplab/library/service";
+import { defaultCores } from "@sweeplab/library/internal";
 import type { WithCpuTime } from "../processes/job-process.ts";
 import { type ResultRequest, SharedResults, type Versioned } from "./shared-results.ts";
 import type { StatusReader } from "./status-reader.ts";

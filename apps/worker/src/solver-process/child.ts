@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { closeSync } from "node:fs";
+import type { Readable } from "node:stream";
 import { messageOf } from "@sweeplab/core";
 import {
   createScratch,
@@ -11,11 +12,12 @@ import {
 } from "@sweeplab/processes";
 import { describeFailure } from "./failure.ts";
 import type { FromSolverProcess, Surroundings, ToSolverProcess } from "./messages.ts";
+import { REASON_DESCRIPTOR, REASON_LENGTH } from "./self-termination.ts";
 
 /** How long the last messages of a dead process may take to arrive, since a descendant can keep its channel open. */
-const LAST_WORDS_MS = 500;
+const LAST_MESSAGES_MS = 500;
 
-const REASON_BYTES = 16_000;
+const ERROR_TAIL_BYTES = 16_000;
 
 export type ChildEvent =
   | ({ kind: "message" } & FromSolverProcess)
@@ -24,15 +26,17 @@ export type ChildEvent =
 
 /** One operating-system process for solvers, in a session of its own, read as a sequence of events. */
 export class Child {
-  /** Whether it has ever reported, which a process that our own installation fails to start has not. */
-  hasSpoken = false;
-  /** Whether it has finished a trial, and so may hold what that left behind. */
-  isUsed = false;
+  /** A process that dies before its first report has failed to start, which is no fault of a solver. */
+  hasReported = false;
+  /** If so, memory or timers that the trial left behind may be what brings it down later. */
+  hasFinishedTrial = false;
   hasEnded = false;
+  /** Why it ended itself, if it did. That comes through a pipe, which works on a full disk too. */
+  reason = "";
   private readonly scratch = createScratch();
   private readonly stdout = OutputFile.create();
   private readonly stderr = OutputFile.create();
-  private readonly reasons = OutputFile.create();
+  readonly outputs = [this.stdout, this.stderr];
   private readonly process: ChildProcess;
   private tree: ProcessTree | undefined;
   private readonly events: ChildEvent[] = [];
@@ -48,39 +52,39 @@ export class Child {
     this.process = fork(script, [JSON.stringify(surroundings)], {
       detached: true,
       serialization: "advanced",
-      stdio: ["ignore", this.stdout.descriptor, this.stderr.descriptor, "ipc", this.reasons.descriptor],
+      stdio: ["ignore", this.stdout.descriptor, this.stderr.descriptor, "ipc", "pipe"],
       env,
       // Makes Math.pow in users' modules give the bits that it gives on Node 20 and 22, which reject the flag.
       execArgv: Number.parseInt(process.versions.node, 10) >= 24 ? ["--no-use-std-math-pow"] : [],
     });
     if (this.process.pid !== undefined) this.tree = new ProcessTree(this.process.pid, mark);
+    // There are no streams when the system has run out of descriptors.
+    const reasons = this.process.stdio?.[REASON_DESCRIPTOR] as Readable | undefined;
+    reasons?.setEncoding("utf8").on("data", (text: string) => {
+      this.reason = (this.reason + text).slice(0, REASON_LENGTH);
+    });
     this.process.on("message", (message: Partial<FromSolverProcess> | null) => {
       // A user's module can call process.send too.
       if (typeof message?.results !== "string" || !message.activity) return;
-      this.hasSpoken = true;
-      this.isUsed ||= message.results !== "[]";
+      this.hasReported = true;
+      this.hasFinishedTrial ||= message.results !== "[]";
       this.push({ kind: "message", results: message.results, activity: message.activity });
     });
     this.process.on("error", (error) => this.end({ kind: "unstartable", reason: messageOf(error) }));
     this.process.on("close", (code, signal) => this.end({ kind: "exit", code, signal }));
     this.process.on("exit", (code, signal) => {
       this.kill();
-      setTimeout(() => this.end({ kind: "exit", code, signal }), LAST_WORDS_MS).unref();
+      setTimeout(() => this.end({ kind: "exit", code, signal }), LAST_MESSAGES_MS).unref();
     });
   }
 
-  /** Why it ended itself, if it did. */
-  get reason(): string {
-    return this.reasons.read(0, REASON_BYTES).toString();
-  }
-
   get lastErrors(): string {
-    return this.stderr.tail(REASON_BYTES).trim();
+    return this.stderr.tail(ERROR_TAIL_BYTES).trim();
   }
 
   /** The text to store for the trial that it died in. */
   describeDeath(cause: string, call: string | undefined): string {
-    return describeFailure(cause, { call, outputs: [this.stdout, this.stderr], scratch: this.scratch });
+    return describeFailure(cause, { call, outputs: this.outputs, scratch: this.scratch });
   }
 
   send(message: ToSolverProcess): void {
@@ -107,14 +111,14 @@ export class Child {
   /** Ends it and frees what it held, after which nothing can be asked about it. Call it once. */
   close(): void {
     this.kill();
-    for (const { descriptor } of [this.stdout, this.stderr, this.reasons]) closeSync(descriptor);
+    for (const { descriptor } of this.outputs) closeSync(descriptor);
     removeTree(this.scratch);
   }
 
   private end(event: ChildEvent): void {
     if (this.hasEnded) return;
     this.hasEnded = true;
-    // Now rather than at the slot's next batch, since nothing is left to do it should the worker be killed.
+    // Removed now: if the worker is killed before it calls `close`, no process is left to do it.
     removeTree(this.scratch);
     this.push(event);
   }

@@ -6,13 +6,13 @@ const TAIL_LENGTH = 2000;
 /** Paths are shortened after reading and before cutting, so that the cut falls alike on every host. */
 const RAW_TAIL_BYTES = 16 * TAIL_LENGTH;
 
-/** V8's account of a full heap holds only addresses and times. */
+/** What V8 prints about a full heap is left out: it holds only addresses and times. */
 const HEAP_DUMP = /<--- Last few GCs --->.*/s;
 
 export interface Evidence {
   /** How the solver was called. */
   call?: string;
-  /** Standard output, then standard error: how the two interleave differs from run to run. */
+  /** Standard output, then standard error. They are kept apart, since how they interleave differs from run to run. */
   outputs: readonly OutputFile[];
   scratch: string;
 }
@@ -30,7 +30,7 @@ export function describeFailure(cause: string, { call, outputs, scratch }: Evide
     .join("\n");
 }
 
-/** What came after the limit depends on how soon the solver was stopped. */
+/** Stops at the output limit, since what came after depends on how soon the solver was stopped. */
 function tailOf(file: OutputFile): string {
   const end = new OutputMeter(file).overflow() ?? file.size;
   return file.read(Math.max(0, end - RAW_TAIL_BYTES), Math.min(end, RAW_TAIL_BYTES)).toString();

@@ -1,32 +1,58 @@
-import { statfsSync } from "node:fs";
 import { Worker as Thread } from "node:worker_threads";
-import { ServiceError } from "@sweeplab/core";
-import { OutputMeter, ProcessTree, STANDARD_ERROR, STANDARD_OUTPUT, stackOf } from "@sweeplab/processes";
+import { ServiceError, setTrialClock } from "@sweeplab/core";
+import { OutputMeter, STANDARD_ERROR, STANDARD_OUTPUT, stackOf } from "@sweeplab/processes";
+import { diskFaultBehind, reportedDiskFault } from "./disk-fault.ts";
 import { describeFailure } from "./failure.ts";
-import { abandon, giveUp, isGivingUp, TOO_MUCH_OUTPUT } from "./give-up.ts";
 import type { Surroundings, WatchdogData } from "./messages.ts";
+import { RunningClock } from "./running-clock.ts";
+import { SelfTermination, TOO_MUCH_OUTPUT } from "./self-termination.ts";
+import { TimeLimit } from "./time-limit.ts";
 
 const OUTPUTS = [STANDARD_OUTPUT, STANDARD_ERROR];
 
-/** A solver process's protection against its solvers: the main thread's part, and the watchdog thread. */
+const COMPLAINT_BYTES = 16_000;
+
+/** Holds a solver process's trials to their limits. This is the main thread's part; watchdog.ts has the rest. */
 export class Guard {
   readonly scratch: string;
-  private readonly tree: ProcessTree;
+  private readonly clock = new RunningClock();
+  private readonly timeLimit = new TimeLimit(this.clock);
+  private readonly termination: SelfTermination;
   private readonly userTrials = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  private watching: Promise<void> | undefined;
 
   constructor(private readonly surroundings: Surroundings) {
     this.scratch = surroundings.scratch;
-    this.tree = new ProcessTree(process.pid, surroundings.mark);
+    this.termination = new SelfTermination(surroundings);
   }
 
   start(): void {
-    const workerData: WatchdogData = { ...this.surroundings, userTrials: this.userTrials };
-    new Thread(new URL("./watchdog.js", import.meta.url), { workerData }).unref();
-    process.on("disconnect", () => abandon(this.tree, this.scratch));
-    process.on("uncaughtException", (thrown) => giveUp(this.tree, stackOf(thrown)));
+    const { surroundings, userTrials, clock, timeLimit, termination } = this;
+    setTrialClock(() => clock.now());
+    const shared = { clock: clock.memory, timeLimit: timeLimit.memory, termination: termination.memory };
+    const workerData: WatchdogData = { surroundings, userTrials, shared };
+    const watchdog = new Thread(new URL("./watchdog.js", import.meta.url), { workerData });
+    this.watching = new Promise<void>((resolve) => watchdog.once("message", resolve)).then(() => watchdog.unref());
+    process.on("disconnect", () => termination.endAndCleanUp());
+    process.on("uncaughtException", (thrown) => termination.end(stackOf(thrown)));
     process.on("beforeExit", () =>
-      giveUp(this.tree, "the solver's promise can never settle: nothing is left to wait for"),
+      termination.end("the solver's promise can never settle: nothing is left to wait for"),
     );
+  }
+
+  /** Until the watchdog ticks the clock, a solver that waits for something would seem to be paused. */
+  async waitForWatchdog(): Promise<void> {
+    await this.watching;
+  }
+
+  /** Ends this process if `solve` takes longer than `seconds`. */
+  async withTimeLimit<T>(seconds: number, solve: () => T | Promise<T>): Promise<T> {
+    this.timeLimit.set(seconds);
+    try {
+      return await solve();
+    } finally {
+      if (!this.timeLimit.clear()) this.termination.waitForEnd();
+    }
   }
 
   /** What is printed from now on belongs to the user's code that runs next. */
@@ -38,20 +64,26 @@ export class Guard {
   /** A trial that passes a limit fails even when it ends before the watchdog looks. */
   checkLimits(): void {
     // The watchdog ends a command before it ends this process. That death must not be reported as the command's own.
-    if (isGivingUp()) this.tree.kill();
-    if (OUTPUTS.some((file) => new OutputMeter(file).overflow() !== undefined)) giveUp(this.tree, TOO_MUCH_OUTPUT);
+    if (this.termination.hasBegun) this.termination.waitForEnd();
+    if (OUTPUTS.some((file) => new OutputMeter(file).overflow() !== undefined)) this.termination.end(TOO_MUCH_OUTPUT);
   }
 
-  /** A module that fails takes what it started with it. It may count on those processes, so it has to start afresh. */
+  /** A script may carry on after a failed write, and take its answer from a file that was cut short. */
+  checkWrites(): void {
+    const fault = STANDARD_ERROR.isLongerThan(0) && reportedDiskFault(STANDARD_ERROR.tail(COMPLAINT_BYTES));
+    if (fault) throw new ServiceError(fault);
+  }
+
+  /** What a failed module started has to end. The module may count on those processes, so it starts afresh too. */
   checkDescendants(cause: string): void {
-    if (this.tree.descendants().length > 0) giveUp(this.tree, cause);
+    if (this.termination.tree.descendants().length > 0) this.termination.end(cause);
   }
 
-  /** The text to store for a trial that failed without ending this process. */
+  /** The text to store for a trial that failed without ending this process. Throws if the host is to blame. */
   describeFailure(cause: string, call: string | undefined, isUsers: boolean): string {
-    if (isUsers && statfsSync(this.scratch).bavail === 0) {
-      throw new ServiceError("its temporary folder is full, so a solver's output is lost; free space, or set TMPDIR");
-    }
-    return describeFailure(cause, { call, outputs: isUsers ? OUTPUTS : [], scratch: this.scratch });
+    const failure = describeFailure(cause, { call, outputs: isUsers ? OUTPUTS : [], scratch: this.scratch });
+    const fault = isUsers && diskFaultBehind(failure, OUTPUTS);
+    if (fault) throw new ServiceError(fault);
+    return failure;
   }
 }

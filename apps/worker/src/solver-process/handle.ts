@@ -1,12 +1,14 @@
-import { type Batch, type BlobSource, messageOf, type Result, type TrialStatus } from "@sweeplab/core";
-import { Child, type ChildEvent } from "./child.ts";
-import { OUT_OF_MEMORY } from "./give-up.ts";
+import { type Batch, type BlobSource, messageOf, type Result } from "@sweeplab/core";
+import { LRUCache } from "lru-cache";
+import { Child } from "./child.ts";
+import type { Assignment } from "./messages.ts";
+import { type Ending, Supervision, unstartable } from "./supervision.ts";
 
-/** Starting a process and loading a solver do not count against a trial's timeout, but cannot take for ever. */
-const LOADING_SECONDS = 60;
+/** The key of the process that all runs share for built-in solvers. */
+const BUILT_IN = "built-in";
 
-/** Signals that come from outside a solver: an operator, a scheduler, or the kernel short of memory. */
-const OUTSIDE_SIGNALS: (string | null)[] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"];
+/** Per slot. With more runs than this at once, their processes are restarted in turn. */
+const MAX_PROCESSES = 8;
 
 export interface BatchOutcome {
   /** In the batch's order; the trials after them were not run. */
@@ -24,122 +26,88 @@ export interface BatchControl {
   deadline?: number;
 }
 
-/** How a process's work on a batch ended. */
-type Ending =
-  | { kind: "done"; fault?: string; outOfTime?: boolean }
-  | { kind: "died"; status: TrialStatus; error: string; isDoubtful: boolean };
+/** How much is known about which trial is running, should the process die. */
+type Tracking =
+  /** Quick trials share a report, so a death cannot be pinned on one of them. */
+  | { kind: "shared reports" }
+  | { kind: "each trial" }
+  /** As for each trial, in a fresh process, after a death at this place in the batch. */
+  | { kind: "repeating"; trial: number };
 
-/** Runs batches in a long-lived child process, replacing it when a trial brings it down. */
+/**
+ * Runs one slot's batches in long-lived child processes, replacing one when a trial brings it down. A run's own code
+ * gets a process to itself: Node cannot unload a module, and what it imports may have changed by the next run.
+ */
 export class SolverProcess {
-  /** The trial in hand: its place in the batch, and when it began by `performance.now`. */
-  current = { trial: 0, since: 0 };
-  private child: Child | undefined;
+  /** By run, or `BUILT_IN`. */
+  private readonly children = new LRUCache<string, Child>({ max: MAX_PROCESSES, dispose: (child) => child.close() });
+  private busyKey: string | undefined;
+  private latest: Supervision | undefined;
 
   /** `script` is the program that calls `serveBatches`. */
   constructor(private readonly script: string) {}
+
+  /** The trial that is running, or was last: its place in the batch, and how long ago it began. */
+  get current(): { trial: number; seconds: number } {
+    return { trial: this.latest?.results.length ?? 0, seconds: this.latest?.silentSeconds ?? 0 };
+  }
 
   async run(batch: Batch, control: BatchControl): Promise<BatchOutcome> {
     const trials = batch.cells.flatMap(({ configuration, instance, seeds }) =>
       seeds.map((seed) => ({ configuration, instance, seed })),
     );
     const results: Result[] = [];
-    let careful = batch.timeout !== null || trials.length === 1;
-    let suspect = -1;
+    const deadline = control.deadline ?? Infinity;
+    let tracking: Tracking = { kind: batch.timeout !== null || trials.length === 1 ? "each trial" : "shared reports" };
     while (results.length < trials.length && !control.signal.aborted) {
-      const ending = await this.assign(batch, results, careful, control);
+      const reportsEachTrial = tracking.kind !== "shared reports";
+      const ending = await this.assign({ batch, skip: results.length, reportsEachTrial, deadline }, results, control);
       if (ending.kind === "done") return { results, fault: ending.fault, outOfTime: ending.outOfTime };
       // A death is held against a trial only when nothing else can have caused it, or it happens again in a fresh process.
-      if (careful && (!ending.isDoubtful || suspect === results.length)) {
-        const seconds = (performance.now() - this.current.since) / 1000;
-        results.push({ ...trials[results.length]!, status: ending.status, seconds, error: ending.error });
+      const isRepeated = tracking.kind === "repeating" && tracking.trial === results.length;
+      if (reportsEachTrial && (!ending.isDoubtful || isRepeated)) {
+        const { status, error } = ending;
+        // This process may have been stopped while the trial ran on.
+        const seconds = Math.max(this.current.seconds, status === "timeout" ? batch.timeout! : 0);
+        results.push({ ...trials[results.length]!, status, seconds, error });
         break;
       }
-      suspect = results.length;
-      careful = true;
+      tracking = { kind: "repeating", trial: results.length };
     }
     return { results };
   }
 
-  close(): void {
-    this.child?.close();
-    this.child = undefined;
+  /** Ends the idle processes of all other runs, and with them their persistent commands, modules and snapshots. */
+  keepOnly(runs: ReadonlySet<string>): void {
+    for (const key of [...this.children.keys()]) {
+      if (key !== BUILT_IN && key !== this.busyKey && !runs.has(key)) this.children.delete(key);
+    }
   }
 
-  private async assign(batch: Batch, results: Result[], careful: boolean, control: BatchControl): Promise<Ending> {
-    if (this.child?.hasEnded || this.child?.memoryBytes !== control.memoryBytes) this.close();
+  close(): void {
+    this.children.clear();
+  }
+
+  private async assign(assignment: Assignment, results: Result[], control: BatchControl): Promise<Ending> {
+    const key = assignment.batch.solver.code ? assignment.batch.run : BUILT_IN;
     try {
-      this.child ??= new Child(this.script, control.memoryBytes);
+      this.latest = new Supervision(this.childFor(key, control.memoryBytes), assignment, results);
     } catch (error) {
       return unstartable(messageOf(error));
     }
-    const { child } = this;
-    /** Set when it is we who end the process. */
-    let verdict: Ending | undefined;
-    const end = (ending: Ending): void => {
-      verdict ??= ending;
-      child.kill();
-    };
-    const interrupt = (): void => end({ kind: "done" });
-    let timer: NodeJS.Timeout | undefined;
-    const allow = (seconds: number): void => {
-      const error = `timed out after ${seconds} s`;
-      timer = setTimeout(end, seconds * 1000, { kind: "died", status: "timeout", error, isDoubtful: false });
-    };
-
-    control.signal.addEventListener("abort", interrupt);
-    let call: string | undefined;
-    this.current = { trial: results.length, since: performance.now() };
-    child.send({ assignment: { batch, skip: results.length, careful, deadline: control.deadline ?? Infinity } });
-    try {
-      for (;;) {
-        const event = await child.next();
-        clearTimeout(timer);
-        if (event.kind !== "message") {
-          const ending = verdict ?? explain(event, child);
-          return ending.kind === "done" ? ending : { ...ending, error: child.describeDeath(ending.error, call) };
-        }
-        const finished = JSON.parse(event.results) as Result[];
-        results.push(...finished);
-        // A trial that finished just as its time ran out keeps its result, and the next one is not to blame.
-        if (verdict?.kind === "died" && finished.length > 0) verdict = { kind: "done" };
-        if (verdict) continue;
-        this.current = { trial: results.length, since: performance.now() };
-        const { activity } = event;
-        if (activity.kind === "done") {
-          if (activity.isSpoilt) this.close();
-          return activity;
-        }
-        call = activity.kind === "solving" ? activity.call : undefined;
-        if (activity.kind === "needing") {
-          await control.blobs(activity.hash).then(
-            (blob) => child.send({ blob }),
-            (error: unknown) => end({ kind: "done", fault: messageOf(error) }),
-          );
-        }
-        if (batch.timeout !== null)
-          allow(activity.kind === "solving" ? batch.timeout : batch.timeout + LOADING_SECONDS);
-      }
-    } finally {
-      control.signal.removeEventListener("abort", interrupt);
-    }
+    this.busyKey = key;
+    const ending = await this.latest.run(control.blobs, control.signal);
+    this.busyKey = undefined;
+    if (ending.kind === "died" || ending.needsRestart) this.children.delete(key);
+    return ending;
   }
-}
 
-const unstartable = (reason: string): Ending => ({
-  kind: "done",
-  fault: `it cannot start a solver process: ${reason}`,
-});
-
-function explain(event: Exclude<ChildEvent, { kind: "message" }>, child: Child): Ending {
-  if (event.kind === "unstartable") return unstartable(event.reason);
-  const { reason, lastErrors } = child;
-  if (!child.hasSpoken) return unstartable(reason || lastErrors || `it got ${event.signal}`);
-  const cause =
-    reason || (lastErrors.includes("heap out of memory") ? `${OUT_OF_MEMORY}: the JavaScript heap is full` : "");
-  const exit = event.signal
-    ? `was ended by ${event.signal}`
-    : `exited with status ${event.code} before the solver answered`;
-  // An earlier trial may have filled the memory, or left a timer that throws.
-  const isDoubtful = child.isUsed || (!cause && OUTSIDE_SIGNALS.includes(event.signal));
-  return { kind: "died", status: "failed", error: cause || `the solver process ${exit}`, isDoubtful };
+  private childFor(key: string, memoryBytes: number): Child {
+    const kept = this.children.get(key);
+    if (kept && !kept.hasEnded && kept.memoryBytes === memoryBytes) return kept;
+    this.children.delete(key);
+    const child = new Child(this.script, memoryBytes);
+    this.children.set(key, child);
+    return child;
+  }
 }

@@ -4,8 +4,8 @@ export interface Assignment {
   batch: Batch;
   /** How many of the batch's trials to pass over. */
   skip: number;
-  /** Report before every trial, so that a crash or timeout is pinned on the right one. */
-  careful: boolean;
+  /** Whether to report before every trial, so that a crash or timeout is pinned on the right one. */
+  reportsEachTrial: boolean;
   /** Start no trial that is unlikely to end by then; milliseconds since the epoch. */
   deadline: number;
 }
@@ -17,7 +17,7 @@ export type Activity =
   | { kind: "solving"; call?: string }
   | { kind: "loading" }
   | { kind: "needing"; hash: string }
-  | { kind: "done"; outOfTime?: boolean; fault?: string; isSpoilt?: boolean };
+  | { kind: "done"; outOfTime?: boolean; fault?: string; needsRestart?: boolean };
 
 export interface FromSolverProcess {
   /** The results since the last message, as JSON, which is quicker to pass than objects. */
@@ -36,7 +36,10 @@ export interface Surroundings {
   scratch: string;
 }
 
-export interface WatchdogData extends Surroundings {
+export interface WatchdogData {
+  surroundings: Surroundings;
+  /** The memory of the objects that both threads use. */
+  shared: Record<"clock" | "timeLimit" | "termination", SharedArrayBuffer>;
   /** Shared memory, holding how often output has been cleared for a user's solver. */
   userTrials: Int32Array;
 }

@@ -2,16 +2,17 @@ import { once } from "node:events";
 import { type Catalog, messageOf, type Result, ServiceError } from "@sweeplab/core";
 import { Guard } from "./guard.ts";
 import type { Activity, Assignment, FromSolverProcess, ToSolverProcess } from "./messages.ts";
+import { repeatIfPaused } from "./repeat-if-paused.ts";
 import { TrialRunner } from "./trial-runner.ts";
 
 /** A report wakes the worker, which on a busy host takes the core away for a while. So quick trials share one. */
 const REPORT_MS = 100;
 
-/** A batch that has run this long was misjudged: its other trials go back, for other workers to share. */
+/** A batch that has run this long was predicted to be quicker: its other trials go back, for other workers to share. */
 const OVERRUN_MS = 750;
 
-/** How much longer than expected a trial may turn out. */
-const CAUTION = 1.5;
+/** How many times longer than expected a trial may take, when deciding whether it ends before the worker has to leave. */
+const SAFETY_FACTOR = 1.5;
 
 /** The main program of a solver process: runs the batches that its worker sends, one at a time. */
 export async function serveBatches(catalog: Catalog): Promise<never> {
@@ -21,7 +22,10 @@ export async function serveBatches(catalog: Catalog): Promise<never> {
   const runner = new TrialRunner(catalog, (hash) => channel.fetch(hash), guard);
   for (;;) {
     const { assignment } = (await channel.next()) as { assignment: Assignment };
-    await channel.report({ ...(await runAssignment(assignment, runner, channel)), isSpoilt: runner.isSpoilt });
+    const done = await runAssignment(assignment, runner, channel);
+    // The output may be what fills the disk.
+    if (done.fault) guard.clearOutput();
+    await channel.report({ ...done, needsRestart: runner.needsRestart });
   }
 }
 
@@ -30,7 +34,9 @@ async function runAssignment(
   runner: TrialRunner,
   channel: Channel,
 ): Promise<Activity & { kind: "done" }> {
-  const { batch, careful, deadline } = assignment;
+  const { batch, reportsEachTrial, deadline } = assignment;
+  const { budget, solver } = batch;
+  const keepsOwnTime = solver.code !== undefined && budget.seconds !== undefined;
   let { skip } = assignment;
   let startedAt: number | undefined;
   try {
@@ -41,14 +47,23 @@ async function runAssignment(
       const isLoaded = runner.isLoaded(batch, cell);
       if (!isLoaded) await channel.report({ kind: "loading" });
       const trials = await runner.prepare(batch, cell);
+      const announce = (seed: number): Promise<unknown> =>
+        channel.report({ kind: "solving", call: reportsEachTrial ? trials.call(seed) : undefined });
       for (const seed of seeds) {
         const now = performance.now();
         startedAt ??= now;
         if (now - startedAt > OVERRUN_MS) return { kind: "done" };
-        if (Date.now() + CAUTION * 1000 * cell.expectedSeconds > deadline) return { kind: "done", outOfTime: true };
-        if (careful || !channel.isSolving || now - channel.reportedAt > REPORT_MS)
-          await channel.report({ kind: "solving", call: careful ? trials.call(seed) : undefined });
-        channel.results.push(await trials.run(seed));
+        if (Date.now() + SAFETY_FACTOR * 1000 * cell.expectedSeconds > deadline)
+          return { kind: "done", outOfTime: true };
+        if (reportsEachTrial || !channel.isSolving || now - channel.reportedAt > REPORT_MS) await announce(seed);
+        const result = keepsOwnTime
+          ? await repeatIfPaused(
+              budget.seconds!,
+              () => trials.run(seed),
+              () => announce(seed),
+            )
+          : await trials.run(seed);
+        channel.results.push(result);
       }
     }
     return { kind: "done" };

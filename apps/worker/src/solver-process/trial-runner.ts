@@ -13,6 +13,7 @@ import {
   type Result,
   ServiceError,
   type TrialSetting,
+  trialTime,
   versionTag,
 } from "@sweeplab/core";
 import { stackOf } from "@sweeplab/processes";
@@ -36,7 +37,7 @@ type Loaded = { solver: LoadedSolver; error?: never } | { solver?: never; error:
 /** Turns one trial into one result. A `ServiceError` is this host's fault and passes through; any other is the solver's. */
 export class TrialRunner {
   /** Node remembers a failed import for good, so only a new process can try it again. */
-  isSpoilt = false;
+  needsRestart = false;
   private readonly solvers = new LRUCache<string, Loaded>({
     max: MAX_SOLVERS,
     dispose: ({ solver }) => solver?.close?.(),
@@ -64,7 +65,7 @@ export class TrialRunner {
     const { solver, error: loadingError } = await this.solver(batch, problem);
     const instance = await this.instance(problem, cell.instance);
     const { configuration } = cell;
-    const { budget } = batch;
+    const { budget, timeout } = batch;
     // A parameter that `when` left out still needs a value in a solver that declares it.
     const params = { ...defaultParams(solver?.parameters ?? {}), ...cell.params };
     const isUsers = batch.solver.code !== undefined;
@@ -78,15 +79,18 @@ export class TrialRunner {
       if (isUsers) this.guard.clearOutput();
       const setting = settingOf(seed);
       const result: Result = { configuration, instance: cell.instance, seed, status: "ok", seconds: 0 };
-      const startedAt = performance.now();
+      const startedAt = trialTime();
       try {
         if (!solver) throw loadingError;
-        const outcome = await problem.runTrial(solver, setting);
-        result.seconds = (performance.now() - startedAt) / 1000;
+        const outcome = await (timeout === null
+          ? problem.runTrial(solver, setting)
+          : this.guard.withTimeLimit(timeout, () => problem.runTrial(solver, setting)));
+        result.seconds = (trialTime() - startedAt) / 1000;
+        if (isUsers) this.guard.checkWrites();
         return this.complete(result, outcome, batch);
       } catch (thrown) {
         if (thrown instanceof ServiceError) throw thrown;
-        const seconds = (performance.now() - startedAt) / 1000;
+        const seconds = (trialTime() - startedAt) / 1000;
         if (solver?.isInProcess) this.guard.checkDescendants(stackOf(thrown));
         const error = this.guard.describeFailure(stackOf(thrown), call(seed), isUsers);
         return { configuration, instance: cell.instance, seed, status: "failed", seconds, error };
@@ -116,7 +120,7 @@ export class TrialRunner {
     const key = batch.run + instance;
     const cost = costOf(value, batch.objective.direction);
     const held = this.records.get(key);
-    // The record's own trial runs again only if its result was lost.
+    // The trial that set the record runs again only if its result was lost, so its solution is sent again.
     const isRecord = !held || cost < held.cost || (held.seed === seed && held.configuration === configuration);
     if (isRecord) this.records.set(key, { cost, configuration, seed });
     return isRecord;
@@ -126,14 +130,17 @@ export class TrialRunner {
   private async solver(batch: Batch, problem: Problem): Promise<Loaded> {
     const key = solverKey(batch);
     if (!this.solvers.has(key)) {
-      if (batch.solver.code) this.guard.clearOutput();
+      if (batch.solver.code) {
+        await this.guard.waitForWatchdog();
+        this.guard.clearOutput();
+      }
       const host = { blobs: this.blobs, scratch: this.guard.scratch };
       try {
         this.solvers.set(key, { solver: await this.catalog.load(batch.solver, problem, host) });
       } catch (error) {
         if (error instanceof ServiceError) throw error;
         this.solvers.set(key, { error });
-        this.isSpoilt = true;
+        this.needsRestart = true;
       }
     }
     return this.solvers.get(key)!;

@@ -1,27 +1,42 @@
-// A thread inside each solver process. It keeps running while a solver blocks the main thread.
-import { workerData } from "node:worker_threads";
-import { OutputMeter, ProcessTree, STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
-import { abandon, giveUp, OUT_OF_MEMORY, TOO_MUCH_OUTPUT } from "./give-up.ts";
+// A thread inside each solver process. It keeps running while a solver blocks the main thread, or the worker is stopped.
+import { parentPort, workerData } from "node:worker_threads";
+import { OutputMeter, STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import type { WatchdogData } from "./messages.ts";
+import { RunningClock, TICK_MS } from "./running-clock.ts";
+import { OUT_OF_MEMORY, SelfTermination, TIME_LIMIT_REACHED, TOO_MUCH_OUTPUT } from "./self-termination.ts";
+import { TimeLimit } from "./time-limit.ts";
 
-const { parent, memoryBytes, mark, scratch, userTrials } = workerData as WatchdogData;
-const tree = new ProcessTree(process.pid, mark);
+const RESOURCE_CHECK_MS = 100;
+
+const { surroundings, userTrials, shared } = workerData as WatchdogData;
+const { parent, memoryBytes } = surroundings;
+const clock = new RunningClock(shared.clock);
+const timeLimit = new TimeLimit(clock, shared.timeLimit);
+const termination = new SelfTermination(surroundings, shared.termination);
 let watched = { trial: 0, meters: [] as OutputMeter[] };
 
 function hasOutgrownMemory(): boolean {
   const room = memoryBytes - process.memoryUsage.rss();
   // Built-in solvers start no processes.
-  return room < 0 || (watched.trial !== 0 && tree.descendantsExceed(room));
+  return room < 0 || (watched.trial !== 0 && termination.tree.descendantsExceed(room));
 }
 
 setInterval(() => {
-  if (process.ppid !== parent) abandon(tree, scratch);
+  clock.tick();
+  if (timeLimit.expireIfDue()) termination.end(TIME_LIMIT_REACHED);
+}, TICK_MS);
+
+setInterval(() => {
+  if (process.ppid !== parent) termination.endAndCleanUp();
   const trial = Atomics.load(userTrials, 0);
   if (trial !== watched.trial) {
     watched = { trial, meters: [STANDARD_OUTPUT, STANDARD_ERROR].map((file) => new OutputMeter(file)) };
   }
   if (hasOutgrownMemory()) {
-    giveUp(tree, `${OUT_OF_MEMORY}: a solver and what it starts may use ${Math.round(memoryBytes / 1e6)} MB`);
+    termination.end(`${OUT_OF_MEMORY}: a solver and what it starts may use ${Math.round(memoryBytes / 1e6)} MB`);
   }
-  if (watched.meters.some((meter) => meter.overflow() !== undefined)) giveUp(tree, TOO_MUCH_OUTPUT);
-}, 100);
+  if (watched.meters.some((meter) => meter.overflow() !== undefined)) termination.end(TOO_MUCH_OUTPUT);
+}, RESOURCE_CHECK_MS);
+
+clock.tick();
+parentPort?.postMessage("watching");

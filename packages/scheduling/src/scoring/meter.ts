@@ -1,4 +1,4 @@
-import type { Budget } from "@sweeplab/core";
+import { type Budget, trialTime } from "@sweeplab/core";
 
 /** Thrown through a solver to end it. One object for all trials, since capturing a stack takes microseconds. */
 export const BUDGET_SPENT = new Error("the budget is spent; let this error pass, and the best schedule seen is kept");
@@ -22,7 +22,7 @@ export class Meter {
   constructor({ evaluations = Infinity, seconds = Infinity }: Budget) {
     this.limit = evaluations;
     this.milliseconds = seconds * 1000;
-    this.startedAt = seconds === Infinity ? 0 : performance.now();
+    this.startedAt = seconds === Infinity ? 0 : trialTime();
   }
 
   /** Counts one candidate, or throws `BUDGET_SPENT`. The first is always allowed, so that there is an answer. */
@@ -52,7 +52,7 @@ export class Meter {
   }
 
   private elapsed(): number {
-    return this.milliseconds === Infinity ? 0 : performance.now() - this.startedAt;
+    return this.milliseconds === Infinity ? 0 : trialTime() - this.startedAt;
   }
 
   private check(): void {

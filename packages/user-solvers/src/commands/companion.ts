@@ -1,10 +1,18 @@
 import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
 import type { Socket } from "node:net";
+import { fileURLToPath } from "node:url";
 import { ServiceError } from "@sweeplab/core";
 import { CAN_FOLLOW_DESCENDANTS, markEnvironment, ProcessTree } from "@sweeplab/processes";
 
-/** Without it, Python holds back its output, and a trial that is killed shows none. */
-export const ENVIRONMENT: NodeJS.ProcessEnv = { PYTHONUNBUFFERED: "1", ...process.env };
+/** The build puts it beside our code. */
+const BLOCKING_OUTPUT = fileURLToPath(new URL("./blocking-output.cjs", import.meta.url));
+
+export const ENVIRONMENT: NodeJS.ProcessEnv = {
+  // Without it, Python holds back its output, and a trial that is killed shows none.
+  PYTHONUNBUFFERED: "1",
+  ...process.env,
+  NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --require ${JSON.stringify(BLOCKING_OUTPUT)}`.trim(),
+};
 
 export interface CompanionOptions {
   cwd: string;
@@ -17,13 +25,13 @@ export class Companion {
   readonly child: ChildProcess;
   /** Absent when it could not be started. */
   readonly tree: ProcessTree | undefined;
-  /** Resolves with the error that its end amounts to for a trial in progress. */
+  /** Resolves when it ends, with the error for a trial that was waiting for it. */
   readonly ended: Promise<Error>;
   hasEnded = false;
 
   constructor([program = "", ...rest]: readonly string[], options: CompanionOptions) {
     const { mark, env } = markEnvironment({ ...ENVIRONMENT, PWD: options.cwd });
-    // Where it could not be found again, it has to stay in our process group.
+    // Without /proc, it can only be killed along with us if it stays in our process group.
     this.child = spawn(program, rest, { ...options, env, detached: CAN_FOLLOW_DESCENDANTS });
     this.tree = this.child.pid === undefined ? undefined : new ProcessTree(this.child.pid, mark);
     // A failure to write means that it has ended.
@@ -37,7 +45,7 @@ export class Companion {
     });
   }
 
-  /** Only while it works does it keep this process alive, or a module that can never answer would hang. */
+  /** It keeps this process alive only during `work`. Otherwise a module whose promise never settles would go unnoticed. */
   async busyWith<T>(work: Promise<T>): Promise<T> {
     const handles = [this.child, ...(this.child.stdio.filter(Boolean) as unknown as Socket[])];
     for (const handle of handles) handle.ref();

@@ -1,14 +1,11 @@
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
-import { setTimeout as sleep } from "node:timers/promises";
 import { LAUNCHER_NAME } from "@sweeplab/processes";
 import { Companion, ENVIRONMENT, explainEnd } from "./companion.ts";
+import { completeOutput, endLeftovers } from "./leftovers.ts";
+import { commandOutput } from "./output.ts";
 import { locateProgram } from "./programs.ts";
 import { literal } from "./quoting.ts";
-
-/** What outlives a command may still be passing on its last line, as `tee` does. */
-const STRAGGLER_GRACE_MS = 200;
-const STRAGGLER_POLL_MS = 5;
 
 /** A shell reports a death by signal as this plus the signal's number. */
 const SIGNAL_BASE = 128;
@@ -18,7 +15,7 @@ const LOST_VARIABLES = Object.entries(ENVIRONMENT)
   .filter(([name]) => /^(IFS|OPTIND|PPID)$/.test(name) || !/^[A-Za-z_]\w*$/.test(name))
   .map((variable) => variable.join("="));
 
-/** Undoes what `cd` does besides. Most users have this variable, so it is not worth a call of `env`. */
+/** `cd` also sets OLDPWD. Most users have that variable, and restoring it through `env` would slow every trial. */
 const RESTORE_OLDPWD = ENVIRONMENT.OLDPWD === undefined ? "unset OLDPWD" : `OLDPWD=${literal(ENVIRONMENT.OLDPWD)}`;
 
 function withLostVariables(words: readonly string[]): readonly string[] {
@@ -33,10 +30,11 @@ function withLostVariables(words: readonly string[]): readonly string[] {
  * long-lived `sh` forks instead. It gets every word as a literal, and interprets none of them.
  */
 class Launcher {
+  private readonly output = commandOutput();
   readonly shell = new Companion(["/bin/sh"], {
     argv0: LAUNCHER_NAME,
     cwd: "/",
-    stdio: ["pipe", "inherit", "inherit", "pipe"],
+    stdio: ["pipe", this.output.stdout, this.output.stderr, "pipe"],
   });
   private waiting: { resolve(status: number): void; reject(error: Error): void } | undefined;
 
@@ -49,6 +47,8 @@ class Launcher {
   }
 
   async run(words: readonly string[], folder: string, joinsStreams: boolean): Promise<number> {
+    const { tree } = this.shell;
+    if (!tree) throw await this.shell.ended;
     const status = new Promise<number>((resolve, reject) => {
       this.waiting = { resolve, reject };
     });
@@ -56,17 +56,19 @@ class Launcher {
     this.shell.child.stdin?.write(
       `cd ${literal(folder)} && ${RESTORE_OLDPWD} && ${call} </dev/null 3>&- ${joinsStreams ? "2>&1" : ""}; echo $? >&3\n`,
     );
-    await this.shell.busyWith(status);
-    await this.endStragglers();
-    return status;
-  }
-
-  private async endStragglers(): Promise<void> {
-    const deadline = performance.now() + STRAGGLER_GRACE_MS;
-    while (this.shell.tree!.descendants().length > 0) {
-      if (performance.now() > deadline) return this.shell.tree!.killDescendants();
-      await sleep(STRAGGLER_POLL_MS);
+    let hasLeftovers = true;
+    const printing = this.shell.busyWith(status).then(async () => {
+      hasLeftovers = await completeOutput(tree);
+    });
+    try {
+      await this.output.record(printing);
+    } catch (error) {
+      this.shell.kill();
+      throw error;
+    } finally {
+      if (hasLeftovers) await endLeftovers(tree);
     }
+    return status;
   }
 }
 
@@ -74,7 +76,7 @@ let launcher: Launcher | undefined;
 
 /**
  * Runs a program until it and all that it started have ended, and throws unless it succeeded.
- * What it prints goes to this solver process's own output files.
+ * What it prints before it exits goes to this solver process's own output files.
  */
 export async function runProgram(
   [program = "", ...rest]: readonly string[],

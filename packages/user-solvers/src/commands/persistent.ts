@@ -1,29 +1,33 @@
-import { writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { quote, spellNumerals } from "@sweeplab/core";
 import { OUTPUT_LIMIT, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { parseAnswer } from "./answer.ts";
 import { Companion } from "./companion.ts";
+import { commandOutput } from "./output.ts";
 import { locateProgram } from "./programs.ts";
 
 /** How long its pipe may stay open after it has ended, held by a descendant that could not be found. */
-const LAST_WORDS_MS = 500;
+const LAST_OUTPUT_MS = 500;
 
 type Reply = Record<string, unknown>;
 
 /** A command that stays alive across trials, reading a line of JSON for each and answering with one. */
 export class PersistentCommand {
+  private readonly output = commandOutput();
   private readonly companion: Companion;
   private waiting: { resolve(reply: Reply | number): void; reject(error: Error): void } | undefined;
   private partialLine = "";
 
   constructor([program = "", ...rest]: readonly string[], cwd: string) {
-    this.companion = new Companion([locateProgram(program), ...rest], { cwd, stdio: ["pipe", "pipe", "inherit"] });
+    this.companion = new Companion([locateProgram(program), ...rest], {
+      cwd,
+      stdio: ["pipe", "pipe", this.output.stderr],
+    });
     const { stdout } = this.companion.child;
     stdout?.setEncoding("utf8").on("data", (text: string) => this.receive(text));
     const closed = new Promise((resolve) => stdout?.on("close", resolve));
     this.companion.ended.then(async (error) => {
-      await Promise.race([closed, sleep(LAST_WORDS_MS)]);
+      await Promise.race([closed, sleep(LAST_OUTPUT_MS)]);
       this.receive("\n");
       error.message += " without answering";
       this.waiting?.reject(error);
@@ -40,7 +44,13 @@ export class PersistentCommand {
       this.waiting = { resolve, reject };
     });
     this.companion.child.stdin?.write(`${spellNumerals(JSON.stringify(request))}\n`);
-    const reply = await this.companion.busyWith(replied);
+    const reply = await this.output
+      .record(this.companion.busyWith(replied).finally(() => this.output.catchUp()))
+      .catch((error: unknown) => {
+        // If its output was lost it is still working, and would give this trial's answer to the next.
+        this.close();
+        throw error;
+      });
     const { id, ...answer } = typeof reply === "number" ? { id: undefined } : reply;
     if (id === request.id) return answer;
     this.close();
@@ -62,7 +72,7 @@ export class PersistentCommand {
       this.partialLine = "";
     }
     const printed = lines.filter((line) => line !== "" && !this.answersWith(line));
-    if (printed.length > 0) writeSync(STANDARD_OUTPUT.descriptor, `${printed.join("\n")}\n`);
+    if (printed.length > 0) this.output.keep(STANDARD_OUTPUT, `${printed.join("\n")}\n`);
   }
 
   private answersWith(line: string): boolean {

@@ -27,7 +27,7 @@ function isProgram(path: string): boolean {
 
 const placeOf = (program: string): string => (isAbsolute(program) ? "on this host" : "on this host's PATH");
 
-/** The path to start. A program that does not travel is the host's to have: without it, other workers take the trial. */
+/** The path to start. A missing program is this host's fault, so other workers get the trial. */
 export function locateProgram(program: string): string {
   const path = located.get(program) ?? findProgram(program);
   if (path === undefined) throw new ServiceError(`the program ${program} is not ${placeOf(program)}`);
@@ -35,7 +35,7 @@ export function locateProgram(program: string): string {
   return path;
 }
 
-/** A run's own host says so at once, since the cause is usually a slip of the pen. */
+/** Refuses a missing program before the run starts, since the cause is usually a typing error. */
 export function checkPrograms(entries: readonly PlanEntry[]): void {
   for (const { name, solver } of entries) {
     const [program] = (solver.code?.settings.start as Partial<CommandStart> | undefined)?.command ?? [];

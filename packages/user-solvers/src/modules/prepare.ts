@@ -41,7 +41,8 @@ async function declarationOf(
   const scratch = createScratch();
   try {
     const workplace = new Workplace(scratch, shipment.contents(), inPlace);
-    return await inspectModule({ script, bundle: workplace.pathOf(bundle), folder: workplace.folder, scratch });
+    const inspection = { script, bundle: workplace.pathOf(bundle), folder: workplace.folder, scratch };
+    return await inspectModule(inspection).finally(() => workplace.close());
   } finally {
     removeTree(scratch);
   }

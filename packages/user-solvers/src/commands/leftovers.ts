@@ -1,0 +1,46 @@
+// A command's output is complete when the command exits, except for what a relay such as `tee` has yet to pass on.
+import { setTimeout as sleep } from "node:timers/promises";
+import { trialTime } from "@sweeplab/core";
+import { classifyLeftovers, killTogether, type ProcessTree, STANDARD_OUTPUT } from "@sweeplab/processes";
+import { commandOutput } from "./output.ts";
+
+/** A relay ends when its input does. A process that outlasts this only looked like one. */
+const RELAY_WAIT_MS = 2000;
+
+/** For cleaning up after the command, as Python's multiprocessing does with shared memory. */
+const BACKGROUND_WAIT_MS = 200;
+
+const POLL_MS = 2;
+
+/** Waits for the rest of the output of a command that has exited. Gives whether anything that it started still runs. */
+export async function completeOutput(tree: ProcessTree): Promise<boolean> {
+  const output = commandOutput();
+  const deadline = trialTime() + RELAY_WAIT_MS;
+  let sizeAtExit: number | undefined;
+  for (;;) {
+    const pids = tree.descendants();
+    const leftovers = classifyLeftovers(pids);
+    const isComplete = leftovers?.relays.length === 0;
+    // They may be writing to a relay, whose input would then not end.
+    if (leftovers && !isComplete) killTogether(leftovers.background);
+    await output.catchUp();
+    if (isComplete) return pids.length > 0;
+    sizeAtExit ??= STANDARD_OUTPUT.size;
+    if (trialTime() > deadline) break;
+    await sleep(POLL_MS);
+  }
+  if (STANDARD_OUTPUT.size === sizeAtExit) return true;
+  throw new Error(
+    "a process that the command left running kept printing, so its last line is unclear; " +
+      "wait for that process, or send its output elsewhere",
+  );
+}
+
+/** Ends what a command has left running, and drops what that printed, which the next command would otherwise get. */
+export async function endLeftovers(tree: ProcessTree): Promise<void> {
+  const deadline = trialTime() + BACKGROUND_WAIT_MS;
+  while (tree.descendants().length > 0 && trialTime() < deadline) await sleep(POLL_MS);
+  tree.killDescendants();
+  await sleep(POLL_MS);
+  await commandOutput().catchUp();
+}
