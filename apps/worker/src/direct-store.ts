@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { messageOf, type Receipt } from "@sweeplab/core";
-import { hostsRun, ResultWriter, Store } from "@sweeplab/store";
+import { DatabaseDisplaced, hostsRun, ResultWriter, Store } from "@sweeplab/store";
 import { LRUCache } from "lru-cache";
 
 /** Kept short: waiting for SQLite blocks the heartbeat, and results can go through the queue instead. */
@@ -29,7 +29,7 @@ export class DirectStore {
       return Boolean(opened);
     } catch (error) {
       this.log(`${messageOf(error)}; sending this run's results to its coordinator instead`);
-      this.writers.set(receipt.run, false);
+      if (!(error instanceof DatabaseDisplaced)) this.writers.set(receipt.run, false);
       return false;
     }
   }

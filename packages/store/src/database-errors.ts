@@ -13,14 +13,36 @@ const ADVICE: Record<string, string> = {
   CORRUPT: "the file is damaged; restore a copy, or salvage it with sqlite3's .recover",
 };
 
-/** Turns SQLite's complaints about the file or disk into errors that say what to do. Others pass through. */
+/** The result code that SQLite would give for each error of the operating system's. */
+const SYSTEM_ERRORS: Record<string, string> = {
+  ENOSPC: "FULL",
+  EDQUOT: "FULL",
+  EFBIG: "IOERR",
+  EIO: "IOERR",
+  ESTALE: "IOERR",
+  EROFS: "READONLY",
+  EACCES: "CANTOPEN",
+  EPERM: "CANTOPEN",
+  ENOENT: "CANTOPEN",
+  ENOTDIR: "CANTOPEN",
+  EISDIR: "CANTOPEN",
+  ELOOP: "CANTOPEN",
+  EBUSY: "CANTOPEN",
+  ENAMETOOLONG: "CANTOPEN",
+};
+
+/** The `code` of an error from Node or SQLite, such as ENOENT or SQLITE_BUSY. */
+export const codeOf = (error: unknown): string => (error instanceof Error && "code" in error ? String(error.code) : "");
+
+export const notOurDatabase = (path: string): InputError =>
+  new InputError(`${path} is not a sweeplab database, and was left as it is; name another file with --db`);
+
+/** Turns complaints about the file or disk into errors that say what to do. Others pass through. */
 export function explainDatabaseError(error: unknown, path: string): unknown {
   // Drizzle wraps the errors of raw statements.
   const cause = error instanceof Error && error.cause instanceof Database.SqliteError ? error.cause : error;
-  if (!(cause instanceof Database.SqliteError)) return error;
-  const code = cause.code.split("_")[1] ?? "";
-  if (code === "NOTADB") {
-    return new InputError(`${path} is not a sweeplab database, and was left as it is; name another file with --db`);
-  }
-  return ADVICE[code] ? new ServiceError(`cannot use the database ${path}: ${ADVICE[code]} (${cause.code})`) : error;
+  const code = codeOf(cause);
+  const kind = (cause instanceof Database.SqliteError ? code.split("_")[1] : SYSTEM_ERRORS[code]) ?? "";
+  if (kind === "NOTADB") return notOurDatabase(path);
+  return ADVICE[kind] ? new ServiceError(`cannot use the database ${path}: ${ADVICE[kind]} (${code})`) : error;
 }

@@ -41,7 +41,7 @@ export function copySweep(store: Store, sweep: string, lastRevision: number, pat
   };
   const ofRevisions = "revision IN (SELECT id FROM main.revisions)";
   try {
-    copy.client.prepare("ATTACH ? AS source").run(store.path);
+    copy.client.prepare("ATTACH ? AS source").run(store.client.name);
     // Deferred, so that the source is only read and a sweep that is running there carries on.
     copy.read(() => {
       copy.client.exec("UPDATE main.identity SET fingerprint = (SELECT fingerprint FROM source.identity)");

@@ -1,5 +1,6 @@
 export * from "./exports.ts";
 export * from "./failures.ts";
+export * from "./file/displaced.ts";
 export * from "./file/recognise.ts";
 export * from "./instances.ts";
 export * from "./measurements.ts";

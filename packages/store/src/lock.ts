@@ -1,32 +1,51 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { hashBytes } from "@sweeplab/core";
 import Database from "better-sqlite3";
+import { codeOf, explainDatabaseError } from "./database-errors.ts";
+import { lockFolderOf } from "./file/names.ts";
+import { createShared, makeLockFolder } from "./file/permissions.ts";
 
 /**
- * An operating-system lock, which ends with its process however that ends.
- * Node has no call for one, so this holds a transaction on an empty SQLite file beside the database.
+ * An operating-system lock, which ends with its process however that ends. The lease sees to it that all who have a
+ * database open share these locks. Node has no call for one, so this holds a transaction on an empty SQLite file.
  */
 export class FileLock {
   private constructor(private readonly holder: Database.Database) {}
 
   /** Undefined when someone else still holds it after `waitSeconds`. */
   static acquire(database: string, name: string, waitSeconds: number): FileLock | undefined {
-    const file = lockFile(database, name);
-    mkdirSync(dirname(file), { recursive: true });
+    try {
+      makeLockFolder(database);
+      return FileLock.acquireFile(lockFile(database, name), waitSeconds);
+    } catch (error) {
+      throw explainDatabaseError(error, database);
+    }
+  }
+
+  static isHeld(database: string, name: string): boolean {
+    return FileLock.isFileHeld(lockFile(database, name));
+  }
+
+  static acquireFile(file: string, waitSeconds: number): FileLock | undefined {
+    createShared(file, "");
     const holder = new Database(file, { timeout: waitSeconds * 1000 });
     if (succeeds(holder, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")) return new FileLock(holder);
     holder.close();
     return undefined;
   }
 
-  static isHeld(database: string, name: string): boolean {
-    const file = lockFile(database, name);
-    if (!existsSync(file)) return false;
-    const reader = new Database(file, { timeout: 0, readonly: true });
-    const isFree = succeeds(reader, "PRAGMA schema_version");
-    reader.close();
-    return !isFree;
+  static isFileHeld(file: string): boolean {
+    let reader: Database.Database | undefined;
+    try {
+      reader = existsSync(file) ? new Database(file, { timeout: 0, readonly: true }) : undefined;
+      return reader !== undefined && !succeeds(reader, "PRAGMA schema_version");
+    } catch (error) {
+      if (existsSync(file)) throw error;
+      return false;
+    } finally {
+      reader?.close();
+    }
   }
 
   release(): void {
@@ -34,17 +53,15 @@ export class FileLock {
   }
 }
 
-/** Lock files are never deleted, since two processes could then lock two files of one name. */
-function lockFile(database: string, name: string): string {
-  return join(dirname(database), `.${basename(database)}.locks`, hashBytes(name));
-}
+/** Not deleted while the lease lasts, since two processes could then lock two files of one name. */
+const lockFile = (database: string, name: string): string => join(lockFolderOf(database), hashBytes(name));
 
 function succeeds(connection: Database.Database, statements: string): boolean {
   try {
     connection.exec(statements);
     return true;
   } catch (error) {
-    if (error instanceof Database.SqliteError && error.code === "SQLITE_BUSY") return false;
+    if (codeOf(error) === "SQLITE_BUSY") return false;
     throw error;
   }
 }

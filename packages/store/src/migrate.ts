@@ -12,9 +12,6 @@ import type { Store } from "./store.ts";
 import { isServed } from "./submissions.ts";
 import { VIEWS } from "./views/index.ts";
 
-/** "SWLB", in the file's header. */
-export const APPLICATION_ID = 0x53574c42;
-
 /** Kept in `user_version`: how many migrations a database has had. */
 export const FORMAT = journal.entries.length;
 
@@ -44,7 +41,7 @@ export function migrate(store: Store): void {
   client.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}; PRAGMA application_id = ${APPLICATION_ID}`);
   if (client.pragma("auto_vacuum", { simple: true }) !== INCREMENTAL) client.exec("VACUUM");
   // A migration that rebuilds a table would otherwise cascade into its children.
-  client.exec("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = OFF");
+  client.exec("PRAGMA foreign_keys = OFF");
   store.write(() => {
     // A view that names a changed table would fail the change.
     const usersViews = dropViews(store);

@@ -1,5 +1,5 @@
 import { InputError, messageOf, suggest } from "@sweeplab/core";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import { getViewName, getViewSelectedFields } from "drizzle-orm";
 import type { Store } from "./store.ts";
 import { PUBLIC_VIEWS } from "./views/index.ts";
@@ -19,16 +19,14 @@ export const viewColumns = (): Record<string, string[]> => COLUMNS_BY_VIEW;
 
 export const resultColumns = (): string[] => COLUMNS_BY_VIEW.results!;
 
-/** Runs one statement of a user's on a connection that cannot write. The connection closes when the rows end. */
-export function runQuery(store: Store, statement: string): Rows {
-  const reader = new Database(store.path, { readonly: true });
+/** Runs one statement of a user's on a connection that cannot write. */
+export function runQuery({ reader }: Store, statement: string): Rows {
   try {
     const prepared = reader.prepare<[], unknown[]>(statement);
     if (!prepared.reader || !prepared.readonly) throw new Error("it is not a SELECT, and queries are read-only");
-    return { columns: prepared.columns().map(({ name }) => name), rows: rowsOf(reader, prepared) };
+    return { columns: prepared.columns().map(({ name }) => name), rows: rowsOf(prepared) };
   } catch (error) {
     const advice = adviceFor(messageOf(error));
-    reader.close();
     throw new InputError(`cannot run the query: ${messageOf(error)}${advice}`);
   }
 }
@@ -37,13 +35,11 @@ export function runQuery(store: Store, statement: string): Rows {
 const numberIfExact = (cell: unknown): unknown =>
   typeof cell === "bigint" && Number.isSafeInteger(Number(cell)) ? Number(cell) : cell;
 
-function* rowsOf(reader: Database.Database, prepared: Database.Statement<[], unknown[]>): Generator<unknown[]> {
+function* rowsOf(prepared: Database.Statement<[], unknown[]>): Generator<unknown[]> {
   try {
     for (const row of prepared.raw().safeIntegers().iterate()) yield row.map(numberIfExact);
   } catch (error) {
     throw new InputError(`cannot run the query: ${messageOf(error)}`);
-  } finally {
-    reader.close();
   }
 }
 

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { configurationHasher, hashBytes, mathFingerprint, resolveObjective } from "@sweeplab/core";
 import Database from "better-sqlite3";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { refuseFileSystemType } from "./file-system.ts";
 import * as api from "./index.ts";
 
 const { Store } = api;
@@ -226,12 +225,6 @@ describe("opening a file", () => {
     const before = readFileSync(path);
     expect(() => Store.open(path, { create: true })).toThrow(message);
     expect(readFileSync(path).equals(before)).toBe(true);
-  });
-
-  it("refuses a network file system, with the way round it", () => {
-    expect(() => refuseFileSystemType(0x6969, "a.db")).toThrow(/\(NFS\).*local disk.*without --db/);
-    expect(() => refuseFileSystemType(0xff534d42 | 0, "a.db")).toThrow("CIFS");
-    expect(() => refuseFileSystemType(0xef53, "a.db")).not.toThrow();
   });
 
   it("syncs every commit of results, also after a lazy write", () => {

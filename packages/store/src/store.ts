@@ -1,12 +1,13 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import { InputError } from "@sweeplab/core";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
 import { explainDatabaseError } from "./database-errors.ts";
-import { refuseNetworkFileSystem } from "./file-system.ts";
+import { type Connection, NotWritable } from "./file/connection.ts";
+import { LeasedConnection } from "./file/leased-connection.ts";
+import { locate } from "./file/locate.ts";
+import { ReadOnlyConnection } from "./file/read-only-connection.ts";
 import { FileLock } from "./lock.ts";
-import { APPLICATION_ID, FORMAT, migrate } from "./migrate.ts";
+import { FORMAT, migrate } from "./migrate.ts";
 import { identity } from "./schema.ts";
 import { checkSqliteBuild } from "./sqlite-build.ts";
 
@@ -19,53 +20,60 @@ export interface OpenOptions {
 
 /** An open sweeplab database. The functions of this package take one. */
 export class Store {
+  readonly client: Database.Database;
   readonly db: BetterSQLite3Database;
 
   private constructor(
     /** Absolute, with links resolved, so that every process finds the same locks. */
     readonly path: string,
-    readonly client: Database.Database,
+    private readonly connection: Connection,
   ) {
-    this.db = drizzle(client);
+    this.client = connection.client;
+    this.db = drizzle(this.client);
   }
 
-  /** Opens `path`, migrating it if it is older. A file that is not ours, or is newer, is left untouched. */
+  /**
+   * Opens `path`, migrating it if it is older. A file that is not ours, or is newer, is left untouched.
+   * One that cannot be written to is opened for reading, unless `create` says that writing is meant.
+   */
   static open(path: string, { create = false, busySeconds = 10 }: OpenOptions = {}): Store {
     checkSqliteBuild();
-    const folder = dirname(resolve(path));
-    if (!existsSync(folder)) throw new InputError(`cannot open ${path}: the folder ${folder} does not exist`);
-    if (!create && !existsSync(path)) {
-      throw new InputError(`there is no database at ${path}; run a sweep first, or name another with --db`);
-    }
-    refuseNetworkFileSystem(existsSync(path) ? path : folder, path);
-    let client: Database.Database | undefined;
     try {
-      client = new Database(resolve(path), { timeout: busySeconds * 1000 });
-      const store = new Store(realpathSync(path), client);
-      store.prepare(path, create);
-      return store;
+      const real = locate(path, create);
+      try {
+        return Store.openToWrite(real, real, busySeconds);
+      } catch (error) {
+        if (!(error instanceof NotWritable)) throw error;
+        const refusal = new InputError(`cannot write to ${path}: ${error.message}`);
+        if (create) throw refusal;
+        const prepare = (copy: string): void => Store.openToWrite(copy, real, busySeconds).close();
+        return new Store(real, ReadOnlyConnection.open(real, refusal, FORMAT, prepare));
+      }
     } catch (error) {
-      client?.close();
       throw explainDatabaseError(error, path);
     }
   }
 
-  private prepare(path: string, create: boolean): void {
-    const [owner, format, schemaChanges] = this.db.transaction(() =>
-      ["application_id", "user_version", "schema_version"].map((name) => this.pragma(name)),
-    );
-    const isBlank = owner === 0 && format === 0 && schemaChanges === 0;
-    if (owner !== APPLICATION_ID && !(isBlank && create)) {
-      throw new InputError(`${path} is not a sweeplab database, and was left as it is; name another file with --db`);
+  private static openToWrite(path: string, shown: string, busySeconds: number): Store {
+    const store = new Store(path, LeasedConnection.open(path, shown, busySeconds));
+    try {
+      const format = Number(store.pragma("user_version"));
+      if (format > FORMAT) {
+        throw new InputError(
+          `${shown} was written by a newer sweeplab (format ${format}; this release reads up to ${FORMAT}); upgrade sweeplab`,
+        );
+      }
+      if (format !== FORMAT) store.migrate();
+      return store;
+    } catch (error) {
+      store.close();
+      throw error;
     }
-    if (Number(format) > FORMAT) {
-      throw new InputError(
-        `${path} was written by a newer sweeplab (format ${format}; this release reads up to ${FORMAT}); upgrade sweeplab`,
-      );
-    }
-    // With FULL, a commit that has returned survives power loss. fullfsync extends that to macOS.
-    this.client.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON");
-    if (format !== FORMAT) this.migrate();
+  }
+
+  /** A connection that cannot write, for users' own statements. */
+  get reader(): Database.Database {
+    return this.connection.reader;
   }
 
   private migrate(): void {
@@ -89,7 +97,7 @@ export class Store {
   /** One transaction, on disk when it returns. `work` must be synchronous. */
   write<T>(work: () => T): T {
     try {
-      return this.db.transaction(work, { behavior: "immediate" });
+      return this.connection.write(work);
     } catch (error) {
       throw explainDatabaseError(error, this.path);
     }
@@ -111,6 +119,6 @@ export class Store {
   }
 
   close(): void {
-    this.client.close();
+    this.connection.close();
   }
 }

@@ -8,3 +8,6 @@ export const logIndexOf = (database: string): string => `${database}-shm`;
 
 /** Holds the locks and leases. */
 export const lockFolderOf = (database: string): string => join(dirname(database), `.${basename(database)}.locks`);
+
+/** The rollback journal, which only a database that another program took out of WAL mode can have. */
+export const journalOf = (database: string): string => `${database}-journal`;

@@ -54,10 +54,10 @@ export class RawFile {
 
   release(): void {
     this.users--;
-    for (const [inode, { users, path, descriptor }] of opened) {
+    for (const [inode, file] of opened) {
       // The last connection to close deletes the log's index.
-      if (users > 0 || (existsSync(logIndexOf(path)) && inodeOf(path) === inode)) continue;
-      closeSync(descriptor);
+      if (file.users > 0 || (existsSync(logIndexOf(file.path)) && inodeOf(file.path) === inode)) continue;
+      closeSync(file.descriptor);
       opened.delete(inode);
     }
   }
