@@ -167,10 +167,14 @@ describe("a file that goes during a run", () => {
       (user) => fs.renameSync(user.path("data"), user.path("old")),
       /is in (\S+old\/a\.db);/,
     ],
-    ["is deleted", (user) => fs.rmSync(user.db), /saved in (\S+);/],
-    ["is deleted with its folder", (user) => fs.rmSync(user.path("data"), { recursive: true }), /saved in (\S+);/],
-    ["is replaced", (user) => fs.renameSync(user.path("backup.db"), user.db), /saved in (\S+);/],
-    ["is overwritten", (user) => fs.copyFileSync(user.path("backup.db"), user.db), /saved in (\S+);/],
+    ["is deleted", (user) => fs.rmSync(user.db), /is in (\S+rescued\S+);/],
+    [
+      "is deleted with its folder",
+      (user) => fs.rmSync(user.path("data"), { recursive: true }),
+      /is in (\S+rescued\S+);/,
+    ],
+    ["is replaced", (user) => fs.renameSync(user.path("backup.db"), user.db), /is in (\S+rescued\S+);/],
+    ["is overwritten", (user) => fs.copyFileSync(user.path("backup.db"), user.db), /is in (\S+rescued\S+);/],
     ["loses its log", (user) => fs.rmSync(`${user.db}-wal`), /is in (\S+a\.db);/],
   ])("keeps every result when it %s, and says where", async (_, disturb, where) => {
     const user = lab();

@@ -68,6 +68,9 @@ function matchesByContent(database: string): boolean {
       const before = unlessDamaged(copy, landmarks);
       renameSync(log, logOf(copy));
       const matches = unlessDamaged(copy, (client) => {
+        // With a view in the schema, SQLite's check can skip its search for pages that nothing refers to.
+        const views = client.prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'view'").pluck().all();
+        for (const view of views) client.exec(`DROP VIEW "${view.replaceAll('"', '""')}"`);
         if (client.pragma("integrity_check(1)", { simple: true }) !== "ok") return false;
         const after = before && landmarks(client);
         return !after || (after.id === before.id && after.newestAttempt >= before.newestAttempt);
