@@ -37,8 +37,8 @@ export function migrate(store: Store): void {
   const announce = announcer(store.path, steps.length + 1);
 
   announce();
-  // The setting takes effect at once in a blank file, and otherwise only by rewriting it.
-  client.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}; PRAGMA application_id = ${APPLICATION_ID}`);
+  // The setting takes effect only by rewriting the file, which has a header by now.
+  client.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}`);
   if (client.pragma("auto_vacuum", { simple: true }) !== INCREMENTAL) client.exec("VACUUM");
   // A migration that rebuilds a table would otherwise cascade into its children.
   client.exec("PRAGMA foreign_keys = OFF");
