@@ -15,7 +15,7 @@ confirm: { finalists: 2, seeds: 3 }
 const CUSTOM = `name: s
 problem: custom
 objective: { maximize: score }
-solvers: [{ name: "-net", module: net.mjs, params: { shift: [-3, 1, 2], status: ["a;b"] } }]
+solvers: [{ name: "-net", module: net.mjs, params: { shift: [-3, 1.50, 2], status: ["a;b"] } }]
 seeds: 4
 `;
 const NET = `export default ({ params: { shift }, seed }) => {

@@ -266,7 +266,16 @@ describe("layouts", () => {
     expect((await findingsOf(['"","1","2"', '"1",5,4', '"2",7,6', '"3",NA,2'])).best?.name).toBe("2");
   });
 
-  test("a solver may be called mean", async () => {
+  test("names that only resemble measures are solvers", async () => {
+    expect(await means(["instance,LR,Least-Cost,Min-Time,heuristic,mean shift", "x,1,2,3,4,5"])).toHaveLength(5);
+  });
+
+  test("an id that differs in every row is no instance", async () => {
+    expect(await means(["id,solver,value", "1,a,1", "2,a,2", "3,b,3", "4,b,4"])).toContainEqual(["a", 1.5, 1]);
+  });
+
+  test("a solver may be called mean or benchmark", async () => {
+    expect(await means(["instance,a,benchmark", "x,1,3", "y,1,5"])).toContainEqual(["benchmark", 4, 2]);
     expect(await means([LONG, "a,x,1,1", "a,y,1,1", "mean,x,1,3", "mean,y,1,5"])).toContainEqual(["mean", 4, 2]);
   });
 
@@ -282,6 +291,11 @@ describe("layouts", () => {
   });
 
   test.each([
+    [["number,values_0,values_1,state", "0,1.5,2,COMPLETE", "1,2.5,3,COMPLETE"], "write --instance number"],
+    [["name,batch_size,val_acc", "p,32,0.5", "q,64,0.4"], '"batch_size" and "val_acc" may not be'],
+    [["instance,algorithm,hv", "x,1,5.5", "x,2,6.5", "y,1,3.5", "y,2,4.5"], '"algorithm" may not be'],
+    [["instance,a,a_time,b,b_time", "x,1,2,3,4"], "--columns a,b"],
+    [["dataset,metric,a,b", "x,auc,1,2", "y,loss,3,4"], "holds several metrics"],
     [["x,10,20", "y,15,35"], "add a header"],
     [["instance,time,cost", "x,1,2"], '"time" and "cost" may not be'],
     [["instance,a_time,a_cost,b_time,b_cost", "x,1,2,3,4"], "--columns a_time,b_time"],

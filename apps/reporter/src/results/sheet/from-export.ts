@@ -1,4 +1,11 @@
-import { type Budget, budgetSchema, type MetricDirections, type Params, quote } from "@sweeplab/core";
+import {
+  type Budget,
+  budgetSchema,
+  type MetricDirections,
+  type Params,
+  parseWithNumerals,
+  quote,
+} from "@sweeplab/core";
 import type { SheetRow } from "@sweeplab/spreadsheets";
 import { withNames } from "../names.ts";
 import { bySolver, groupBy, type Instance, type Metric, type Series, signOf } from "../results.ts";
@@ -9,13 +16,11 @@ import { addCost, type SheetResults } from "./sheet-results.ts";
 const DESCRIBING = ["trial", "sweep", "stage", "configuration", "solver", "budget", "instance", "seed"];
 
 /** Whether `sweeplab export` wrote the sheet, or a query for all of the view `results`. */
-export const isExport = ({ headings }: Sheet): boolean => DESCRIBING.every((name) => headings.includes(name));
+export const isExport = ({ headings }: Sheet): boolean =>
+  DESCRIBING.every((name) => headings.some((heading) => heading.toLowerCase() === name));
 
 /** Rebuilds a sweep's results, so that its configurations, stages and budgets stay apart as in its report. */
 export function readExport(sheet: Sheet, options: SheetOptions, known: MetricDirections): SheetResults {
-  if (!sheet.headings.includes("status")) {
-    throw sheet.error("it holds traces or loads, not results; export the sweep without --traces and --loads");
-  }
   return new ExportReader(sheet, options).read(known);
 }
 
@@ -30,7 +35,12 @@ class ExportReader {
     private readonly sheet: Sheet,
     private readonly options: SheetOptions,
   ) {
-    this.at = new Map(sheet.headings.map((heading, column) => [heading, column]));
+    // A parameter may have one of our headings in another case, and must not replace it.
+    const exact = sheet.headings.map((heading, column) => [heading, column] as const);
+    this.at = new Map([...exact.map(([heading, column]) => [heading.toLowerCase(), column] as const), ...exact]);
+    if (!this.at.has("status")) {
+      throw sheet.error("it has no status, like traces and loads; export the sweep without --traces and --loads");
+    }
     this.value = sheet.find(options.metric ?? "value");
     this.parameters = sheet.columns.slice(this.at.get("solver")! + 1, this.at.get("budget")!);
   }
@@ -113,8 +123,10 @@ class ExportReader {
     const name = sheet.headings[value === objective ? (namesake ?? value) : value]!;
     const stated = isObjective ? this.columns("objective_direction").flatMap((column) => sheet.distinct(column)) : [];
     if (stated.length > 1)
-      throw sheet.error(`its sweeps have different objectives; ${sheet.adviceOn(this.at.get("sweep")!)}`);
-    const direction = stated[0] ?? (Object.hasOwn(known, name) ? known[name] : undefined);
+      throw sheet.error(
+        `its sweeps have different objectives; keep one, as with ${sheet.whereOption(this.at.get("sweep")!)}`,
+      );
+    const direction = stated[0] ?? Object.entries(known).find(([metric]) => metric === name.toLowerCase())?.[1];
     if (options.maximize && direction === "minimize")
       throw sheet.error(`lower ${name} is better; leave out --maximize`);
     return { name, direction: options.maximize || direction === "maximize" ? "maximize" : "minimize", bounded: false };
@@ -155,6 +167,7 @@ class ExportReader {
 
   private instanceOf(row: SheetRow): Instance {
     const [name, heldOut] = [this.cell(row, "instance"), this.cell(row, "held_out") === "1"];
+    if (name === "") throw this.sheet.error('nothing under "instance"; fill it in on every row', row);
     const bound = this.cell(row, "lower_bound");
     const key = `${name}\n${heldOut}\n${bound}`;
     if (!this.instances.has(key)) {
@@ -194,7 +207,7 @@ const unescaped = (cell: string): string => cell.replace(/^'(?=[-=+@＝＋－＠
 
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseWithNumerals(text);
   } catch {
     return undefined;
   }

@@ -6,7 +6,7 @@ import { type Instance, type Metric, type Series, signOf } from "../results.ts";
 import { FOLD_SCORE, HYPERVOLUME, plain, SUMMARY_ROW } from "./headings.ts";
 import { type Layout, layoutOf } from "./layout.ts";
 import type { SheetOptions } from "./options.ts";
-import { refuseUnlikeRuns } from "./pooling.ts";
+import { refuseMixedMetrics, refuseUnlikeRuns } from "./pooling.ts";
 import type { Sheet } from "./sheet.ts";
 import { addCost, type SheetResults } from "./sheet-results.ts";
 
@@ -15,6 +15,7 @@ export function readTable(sheet: Sheet, options: SheetOptions): SheetResults {
   const layout = layoutOf(sheet, options);
   const { columns, across } = layout;
   const areRowsInstances = across === "solver" && columns.instance.length + columns.seed.length === 0;
+  refuseMixedMetrics(sheet, layout);
   if (!areRowsInstances) refuseUnlikeRuns(sheet, layout);
   const metric = metricOf(sheet, layout, options);
   const reader = new TableReader(sheet, layout, signOf(metric), areRowsInstances);

@@ -1,16 +1,8 @@
 import { counted, listed } from "../../wording/numbers.ts";
-import {
-  BY_PRODUCT,
-  FOLD_SCORE,
-  measureIn,
-  NOT_A_SOLVER,
-  plain,
-  ROLES,
-  ROW_NUMBER,
-  SECOND_CHOICES,
-} from "./headings.ts";
+import { BY_PRODUCT, FOLD_SCORE, plain, ROLES, ROW_NUMBER, SECOND_CHOICES } from "./headings.ts";
 import type { SheetOptions } from "./options.ts";
 import { isStatus, type Sheet } from "./sheet.ts";
+import { refuseDoubtfulSolvers } from "./solver-columns.ts";
 
 export type Role = keyof typeof ROLES;
 
@@ -82,7 +74,10 @@ class LayoutReader {
   }
 
   private takeInstanceAndSeed(): void {
-    this.take("instance", this.headed(ROLES.instance));
+    // Once the first tells every row apart, another such heading may be a solver's name, as "benchmark" can be.
+    const headed = this.headed(ROLES.instance);
+    const isEnough = headed.length > 1 && this.sheet.distinct(headed[0]!).length === this.sheet.rows.length;
+    this.take("instance", isEnough ? headed.slice(0, 1) : headed);
     this.take("seed", this.headed(ROLES.seed));
     const others = this.headed(SECOND_CHOICES.instance);
     const names = others.filter((column) => this.sheet.hasNames(column));
@@ -105,7 +100,10 @@ class LayoutReader {
   }
 
   private readRowPerRun(): void {
-    const { sheet, options } = this;
+    const { sheet, options, columns } = this;
+    const [id] = options.instance === undefined ? sheet.matching(ROW_NUMBER, columns.instance) : [];
+    // An id that no two solvers share numbers the rows, not the instances.
+    if (id !== undefined && sheet.distinct(id).length === sheet.rows.length) columns.instance = [];
     this.take("value", sheet.findAll(options.metric) ?? []);
     const states = this.headed(/^state$/).filter((column) => sheet.distinct(column).every(isStatus));
     this.take("status", [...this.headed(ROLES.status), ...states].slice(0, 1));
@@ -144,7 +142,7 @@ class LayoutReader {
     if (columns.instance.length === 0) this.findUnheadedInstances();
     if (options.columns === undefined) {
       this.take("value", this.numberColumns());
-      this.refuseDoubtfulSolvers();
+      refuseDoubtfulSolvers(sheet, columns, options);
     }
     const { headings } = sheet;
     const unnamed = columns.value.find((column) => headings[column] === "");
@@ -190,43 +188,6 @@ class LayoutReader {
     } else if (options.columns === undefined && sheet.distinct(0).every((cell) => /^\d+$/.test(cell))) {
       const advice = `write --instance ${sheet.option([0])}, or list the solvers with --columns`;
       throw sheet.error(`${sheet.describe(0)} could be a solver or the instances' numbers; ${advice}`);
-    }
-  }
-
-  private refuseDoubtfulSolvers(): void {
-    const { sheet } = this;
-    const { value, instance } = this.columns;
-    const headings = value.map((column) => sheet.headings[column]!);
-    const hasCorner = [ROW_NUMBER, ROLES.instance, ROLES.seed].some((role) => sheet.matching(role)[0] === 0);
-    if (
-      !hasCorner &&
-      headings.length > 0 &&
-      headings.every((heading) => /^[-+]?[\d.,]+(e[-+]?\d+)?(\s*[±(].*)?$/i.test(heading))
-    ) {
-      throw sheet.error(
-        "the first row holds numbers; add a header that names the solvers, or list them with --columns",
-      );
-    }
-    // Columns such as a_time and b_time are solvers, unless a_cost stands beside them.
-    const measures = headings.map(measureIn);
-    const [, ...otherMeasures] = new Set(measures.filter((measure) => measure !== undefined));
-    const isOtherMeasure = (index: number): boolean =>
-      otherMeasures.length > 0
-        ? otherMeasures.includes(measures[index]!)
-        : /^(std|sd|rank)/.test(measures[index] ?? "");
-    const named = sheet.matching(NOT_A_SOLVER, value);
-    const doubtful = value.filter((column, index) => named.includes(column) || isOtherMeasure(index));
-    if (doubtful.length > 0) {
-      const rest = value.filter((column) => !doubtful.includes(column));
-      const example = rest.length > 1 ? `, as in --columns ${sheet.option(rest)}` : " with --columns";
-      const advice = `list the solvers' columns${example} or, if a row is one run, give --solver and --metric`;
-      throw sheet.error(`${listed(doubtful.map(sheet.describe))} may not be a solver; ${advice}`);
-    }
-    // As in scmamp's tables, where a size is one of several numbers that describe an instance.
-    const isDescribed = this.options.instance === undefined && sheet.matching(/^(size|n)$/, instance).length > 0;
-    if (isDescribed && this.columns.seed.length === 0 && sheet.distinct(instance[0]!).length < sheet.rows.length) {
-      const advice = `write --instance ${sheet.option(instance)} if these are runs on one instance, or add the other columns that describe it`;
-      throw sheet.error(`several rows have the same ${sheet.describe(instance[0]!)}; ${advice}`);
     }
   }
 }

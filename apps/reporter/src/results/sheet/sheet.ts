@@ -134,10 +134,14 @@ export class Sheet {
     throw this.error(`received ${quote(cell)} under ${this.describe(column)}; ${advice}`, row);
   }
 
+  /** The option that keeps the rows with a column's first value. */
+  whereOption(column: number): string {
+    return `--where ${shellWord(`${this.nameOf(column)}=${this.distinct(column)[0]}`)}`;
+  }
+
   /** What to do about rows that differ in `column` and were taken for the same thing. */
   adviceOn(column: number): string {
-    const example = shellWord(`${this.nameOf(column)}=${this.distinct(column)[0]}`);
-    return `keep one kind, as with --where ${example}, or name the column under --solver, --instance or --seed`;
+    return `keep one kind, as with ${this.whereOption(column)}, or name the column under --solver, --instance or --seed`;
   }
 
   /** The error for a run that is there twice, which would make the findings look surer than they are. */
