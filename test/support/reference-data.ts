@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { readSpreadsheet } from "@sweeplab/core";
+import { readSpreadsheet } from "@sweeplab/spreadsheets";
 import { describe } from "vitest";
 
 const folder = process.env.SWEEPLAB_DATA;

@@ -223,7 +223,7 @@ it.each([
   [`${wholeModel}  - { from: b, to: a }`, {}, "in/f:9: edges[1]: these tasks wait for each other in a cycle"],
   [`${wholeModel}  - { from: a, to: b }`, {}, "in/f:9: edges[1]: the edge a → b is given twice"],
   [wholeModel.replace("to: b", "to: B"), {}, 'in/f:8: edges[0]: no task has the id "B"; did you mean b?'],
-  [wholeModel.replace("1500", ".inf"), {}, "in/f:2: tasks[0].length: received Infinity"],
+  [wholeModel.replace("1500", ".inf"), {}, "in/f:2: tasks[0].length: received .inf"],
   ["times:\n  - [1, 2]\n  - [3]", {}, "in/f:3: times[1]: received 1 times for 2 machines"],
   [`{"times": [\n${"[1, 2],\n".repeat(13_000)}[1, "x"]]}`, {}, 'in/f:13002: times[13000][1]: received "x"'],
   [`{"times": [${"[1, 2], ".repeat(1_100_000)}`, {}, "it is not valid JSON"],
