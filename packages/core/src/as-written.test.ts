@@ -80,6 +80,10 @@ it("compares by value in conditions, and matches defaults and starts to choices"
   expect(dimensions[0]).toMatchObject({ ordered: true });
 });
 
+it("compares the written text through as.character", () => {
+  expect(valuesOf(sweepOf(WORD, "[3.1, 3.10]", `forbid: ["as.character(x) == '3.10'"]`))).toBe("3.1");
+});
+
 describe("a sampled real range", () => {
   it("is real at its ends, where the whole number no longer fits", () => {
     const space = spaceOf(sweepOf(WORD, "{ min: 0, max: 1 }"), "sampled");

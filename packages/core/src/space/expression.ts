@@ -1,6 +1,6 @@
 // Turns an expression into a function of the values that it names. Nothing in it is ever run as code.
 import { suggest } from "../errors.ts";
-import { plainValue } from "../numerals.ts";
+import { isNumeral, plainValue, withoutMarks } from "../numerals.ts";
 import { FUNCTIONS, type KnownFunction } from "./functions.ts";
 import {
   BINARY,
@@ -69,7 +69,10 @@ class Compiler {
     const write = isWrittenInFull(node) ? String : shortestNotation;
     const textOf = (item: Operand): Operand =>
       typeof item === "number" ? write(item) : typeof item === "boolean" ? String(item).toUpperCase() : item;
-    return (values) => itemwise([term(values)], textOf);
+    return (values) => {
+      const named = node.type === "name" ? values[node.name] : undefined;
+      return isNumeral(named) ? withoutMarks(String(named)) : itemwise([term(values)], textOf);
+    };
   }
 
   private operator(node: Call, allowsLists: boolean): Term {
