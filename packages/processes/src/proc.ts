@@ -10,7 +10,7 @@ const ONLY_FORKED_FLAG = 0x40;
 export interface ProcessStat {
   isZombie: boolean;
   isKernelThread: boolean;
-  /** It has been forked, and has yet to compute, wait for anything or change program. */
+  /** It has been forked, has yet to compute or change program, and is not waiting for anything. */
   isStarting: boolean;
   parent: number;
   session: number;
@@ -47,7 +47,7 @@ export function statOf(pid: number): ProcessStat | undefined {
     isZombie: fields[0] === "Z" && Number(fields[17]) <= 1,
     isKernelThread: (Number(fields[6]) & KERNEL_THREAD_FLAG) !== 0,
     isStarting:
-      (fields[0] === "R" || fields[0] === "D") &&
+      fields[0] !== "S" &&
       (Number(fields[6]) & ONLY_FORKED_FLAG) !== 0 &&
       Number(fields[11]) + Number(fields[12]) === 0,
     parent: Number(fields[1]),

@@ -40,6 +40,7 @@ export class ProcessTree {
   private readonly outsiders = new Set<number>();
   /** When it last had no descendants for certain, and the latest process id by then. */
   private emptyAt: { time: number; latest: number } | undefined;
+  private isStopped = false;
 
   constructor(
     private readonly root: number,
@@ -48,11 +49,23 @@ export class ProcessTree {
 
   /** The living members besides the root. */
   descendants(): number[] {
-    const now = { time: performance.now(), latest: latestProcessId() };
-    const isStillEmpty = this.idsSinceEmpty(now)?.every((pid) => !isAlive(pid) || this.judge(pid) === "outsider");
-    const { living, isCertain } = isStillEmpty ? { living: [], isCertain: true } : this.survey();
-    this.emptyAt = living.length === 0 && isCertain ? now : undefined;
-    return living;
+    return this.list(() => {});
+  }
+
+  /**
+   * The same, as they are at this moment. Finding them takes a while, so unless it is plain that there are none, the
+   * root's process group is stopped first. Call `resume` afterwards.
+   */
+  stopAndList(): number[] {
+    return this.list(() => {
+      this.isStopped = true;
+      kill(-this.root, "SIGSTOP");
+    });
+  }
+
+  resume(): void {
+    if (this.isStopped) kill(-this.root, "SIGCONT");
+    this.isStopped = false;
   }
 
   /** Whether the descendants hold more than `bytes` of memory between them. */
@@ -79,6 +92,15 @@ export class ProcessTree {
     this.killDescendants();
     kill(-this.root);
     kill(this.root);
+  }
+
+  private list(beforeSurvey: () => void): number[] {
+    const now = { time: performance.now(), latest: latestProcessId() };
+    const isStillEmpty = this.idsSinceEmpty(now)?.every((pid) => !isAlive(pid) || this.judge(pid) === "outsider");
+    if (!isStillEmpty) beforeSurvey();
+    const { living, isCertain } = isStillEmpty ? { living: [], isCertain: true } : this.survey();
+    this.emptyAt = living.length === 0 && isCertain ? now : undefined;
+    return living;
   }
 
   /** The few process ids given out lately, which are quicker to look at than every process. */
@@ -123,6 +145,10 @@ export class ProcessTree {
 /** All are stopped first, so that none reacts to another's death. */
 export function killTogether(pids: readonly number[]): void {
   for (const signal of ["SIGSTOP", "SIGKILL"] as const) for (const pid of pids) kill(pid, signal);
+}
+
+export function resumeEach(pids: readonly number[]): void {
+  for (const pid of pids) kill(pid, "SIGCONT");
 }
 
 function kill(pid: number, signal: NodeJS.Signals = "SIGKILL"): void {

@@ -61,17 +61,18 @@ export class Guard {
     Atomics.add(this.userTrials, 0, 1);
   }
 
-  /** A trial that passes a limit fails even when it ends before the watchdog looks. */
-  checkLimits(): void {
+  /** Call it after each trial of a user's solver. Throws if what it printed shows a fault of the host. */
+  checkOutput(): void {
     // The watchdog ends a command before it ends this process. That death must not be reported as the command's own.
     if (this.termination.hasBegun) this.termination.waitForEnd();
-    if (OUTPUTS.some((file) => new OutputMeter(file).overflow() !== undefined)) this.termination.end(TOO_MUCH_OUTPUT);
-  }
-
-  /** A script may carry on after a failed write, and take its answer from a file that was cut short. */
-  checkWrites(): void {
-    const fault = STANDARD_ERROR.isLongerThan(0) && reportedDiskFault(STANDARD_ERROR.tail(COMPLAINT_BYTES));
-    if (fault) throw new ServiceError(fault);
+    for (const file of OUTPUTS) {
+      if (!file.isLongerThan(0)) continue;
+      // A trial that passes the limit fails even when it ends before the watchdog looks.
+      if (new OutputMeter(file).overflow() !== undefined) this.termination.end(TOO_MUCH_OUTPUT);
+      // A script may carry on after a failed write, and take its answer from a file that was cut short.
+      const fault = reportedDiskFault(file.tail(COMPLAINT_BYTES));
+      if (fault) throw new ServiceError(fault);
+    }
   }
 
   /** What a failed module started has to end. The module may count on those processes, so it starts afresh too. */

@@ -86,7 +86,6 @@ export class TrialRunner {
           ? problem.runTrial(solver, setting)
           : this.guard.withTimeLimit(timeout, () => problem.runTrial(solver, setting)));
         result.seconds = (trialTime() - startedAt) / 1000;
-        if (isUsers) this.guard.checkWrites();
         return this.complete(result, outcome, batch);
       } catch (thrown) {
         if (thrown instanceof ServiceError) throw thrown;
@@ -95,7 +94,7 @@ export class TrialRunner {
         const error = this.guard.describeFailure(stackOf(thrown), call(seed), isUsers);
         return { configuration, instance: cell.instance, seed, status: "failed", seconds, error };
       } finally {
-        if (isUsers) this.guard.checkLimits();
+        if (isUsers) this.guard.checkOutput();
       }
     };
     return { run, call };

@@ -66,6 +66,7 @@ class Launcher {
       this.shell.kill();
       throw error;
     } finally {
+      tree.resume();
       if (hasLeftovers) await endLeftovers(tree);
     }
     return status;

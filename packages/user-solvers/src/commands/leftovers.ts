@@ -1,7 +1,7 @@
 // A command's output is complete when the command exits, except for what a relay such as `tee` has yet to pass on.
 import { setTimeout as sleep } from "node:timers/promises";
 import { trialTime } from "@sweeplab/core";
-import { classifyLeftovers, killTogether, type ProcessTree, STANDARD_OUTPUT } from "@sweeplab/processes";
+import { classifyLeftovers, killTogether, type ProcessTree, resumeEach, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { commandOutput } from "./output.ts";
 
 /** A relay ends when its input does. A process that outlasts this only looked like one. */
@@ -12,19 +12,21 @@ const BACKGROUND_WAIT_MS = 200;
 
 const POLL_MS = 2;
 
-/** Waits for the rest of the output of a command that has exited. Gives whether anything that it started still runs. */
+/**
+ * Waits for the rest of the output of a command that has exited, and gives whether anything that it started is left.
+ * That stays stopped, so that it prints no more, until `tree.resume` is called.
+ */
 export async function completeOutput(tree: ProcessTree): Promise<boolean> {
   const output = commandOutput();
   const deadline = trialTime() + RELAY_WAIT_MS;
   let sizeAtExit: number | undefined;
-  for (;;) {
-    const pids = tree.descendants();
-    const leftovers = classifyLeftovers(pids);
-    const isComplete = leftovers?.relays.length === 0;
-    // They may be writing to a relay, whose input would then not end.
-    if (leftovers && !isComplete) killTogether(leftovers.background);
+  for (let pids = tree.stopAndList(); ; pids = tree.descendants()) {
+    const { relays, starting, background } = classifyLeftovers(pids);
     await output.catchUp();
-    if (isComplete) return pids.length > 0;
+    if (relays.length + starting.length === 0) return pids.length > 0;
+    // They may be writing to a relay, whose input would then not end.
+    if (relays.length > 0) killTogether(background);
+    resumeEach(starting.length > 0 ? starting : relays);
     sizeAtExit ??= STANDARD_OUTPUT.size;
     if (trialTime() > deadline) break;
     await sleep(POLL_MS);
