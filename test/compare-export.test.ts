@@ -12,6 +12,15 @@ seeds: 3
 confirm: { finalists: 2, seeds: 3 }
 `;
 
+const SAMPLED = `name: s
+problem: custom
+objective: { minimize: score }
+solvers: [{ name: net, module: net.mjs, params: { shift: { min: 3.1, max: 3.9 } } }]
+search: { strategy: random, trials: 12 }
+seeds: 2
+confirm: false
+`;
+
 const CUSTOM = `name: s
 problem: custom
 objective: { maximize: score }
@@ -26,6 +35,7 @@ const NET = `export default ({ params: { shift }, seed }) => {
 describe("compare reads an export", () => {
   test.each([
     ["with configurations, stages, budgets and held-out instances", SCHEDULING, "utilisation"],
+    ["of a random search", SAMPLED, "score"],
     ["with failed trials and an objective to maximise", CUSTOM, "score"],
   ])("%s, and agrees with report", async (_, sweep, metric) => {
     const { sweeplab } = project({ "s.yaml": sweep, "net.mjs": NET });

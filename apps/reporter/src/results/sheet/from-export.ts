@@ -74,9 +74,11 @@ class ExportReader {
     const instances = [...this.instances.values()];
     const bounded = named.name === "makespan" && instances.every(({ lowerBound }) => lowerBound !== null);
     const trialsOf = ({ costs }: Series): number => [...costs.values()].flat().length;
-    // Only a sampling strategy gives a solver's configurations unequal numbers of trials.
-    const sampled = [...bySolver(search).values()].some((own) => new Set(own.map(trialsOf)).size > 1);
-    const caveats = ["An export does not say whether its sweep had finished, or how it chose the configurations."];
+    // Only a sampling strategy numbers its trials, or gives a solver's configurations unequal numbers of them.
+    const sampled =
+      rows.some((row) => this.cell(row, "position") !== "") ||
+      [...bySolver(search).values()].some((own) => new Set(own.map(trialsOf)).size > 1);
+    const caveats = ["An export does not say whether its sweep had finished."];
     return {
       metric: { ...named, bounded },
       instances,
