@@ -108,7 +108,8 @@ function parentsFirst(dimensions: readonly Dimension[]): Dimension[] {
 function withAllowedDefault(space: Space, written: Written): Space {
   const rules = new SpaceRules(space);
   if (rules.assemble((dimension) => dimension.default)) return space;
-  const isChosen = ({ name }: Dimension): boolean => typeof written[name] === "object" && "default" in written[name];
+  const isChosen = ({ name }: Dimension): boolean =>
+    typeof written[name] === "object" && "default" in written[name] && written[name].default !== undefined;
   const random = Random.of("allowed default");
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     // Early attempts move few parameters, so the result stays near the solver's own defaults.

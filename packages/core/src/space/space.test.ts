@@ -115,3 +115,8 @@ describe("start", () => {
     expect(fits(space, stored)).toBe(expected);
   });
 });
+
+it("moves a forbidden default that was left undefined", () => {
+  const space = sampled({ params: { a: { choices: [1, 2], default: undefined } }, forbid: ["a == 2"] });
+  expect(space.dimensions[0]!.default).toBe(1);
+});
