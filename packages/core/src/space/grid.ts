@@ -34,6 +34,14 @@ export function* gridPoints(space: Space): Iterable<Params> {
  * Infinity with a continuous range, and with dependent ranges too many to count.
  */
 export function gridSize(space: Space): number {
+  if (!sizes.has(space)) sizes.set(space, countPoints(space));
+  return sizes.get(space)!;
+}
+
+/** Counting dependent ranges can take seconds, and a run asks many times. */
+const sizes = new WeakMap<Space, number>();
+
+function countPoints(space: Space): number {
   const rules = new SpaceRules(space);
   const offGrid = space.starts?.filter((start) => !rules.matches(start, includes)).length ?? 0;
   const productOf = (dimensions: Dimension[]): number =>
@@ -43,6 +51,9 @@ export function gridSize(space: Space): number {
   if (productOf(fixedParents) > (hasDependent ? MAX_DEPENDENT_BRANCHES : MAX_BRANCHES)) {
     return offGrid + productOf(space.dimensions);
   }
+  // Only a grid needs the count however long it takes, and its ranges all have a step or points.
+  const isSampled = space.dimensions.some((one) => one.type === "dependent" && !one.step && !one.points);
+  const maxBranches = isSampled ? MAX_BRANCHES : MAX_DEPENDENT_BRANCHES;
   let branches = 0;
   const count = (params: Params, index: number): number => {
     if (index === space.dimensions.length) return 1;
@@ -55,7 +66,7 @@ export function gridSize(space: Space): number {
       return rest === 0 ? 0 : levels * rest;
     }
     branches += levels;
-    if (hasDependent && branches > MAX_DEPENDENT_BRANCHES) return Infinity;
+    if (hasDependent && branches > maxBranches) return Infinity;
     let sum = 0;
     for (let level = 0; level < levels && sum < Infinity; level++) {
       sum += count({ ...params, [dimension.name]: levelValue(dimension, level) }, index + 1);
