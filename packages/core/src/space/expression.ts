@@ -80,8 +80,10 @@ class Compiler {
     const [left, right] = args as [Expression, Expression?];
     if (!right) {
       const argument = this.term(left, allowsLists);
-      const apply = name === "!" ? negate : (item: Operand) => (name === "-" ? 0 - numberOf(item) : numberOf(item));
-      return (values) => itemwise([argument(values)], (item) => nullForNaN(apply(item)));
+      const sign = name === "-" ? -1 : 1;
+      const apply = name === "!" ? negate : (item: Operand) => nullForNaN(sign * numberOf(item) + 0);
+      if (allowsLists) return (values) => itemwise([argument(values)], apply);
+      return (values) => apply(argument(values) as Operand);
     }
     const { apply } = BINARY[name]!;
     const asText = comparesText(node);
@@ -110,6 +112,11 @@ class Compiler {
     const compile = (argument: Argument): Term => this.term(argument, allowsLists, known.readsText);
     const { named, rest } = matchArguments(name, known.takes, args);
     const [terms, others] = [named.map((argument) => argument && compile(argument)), rest.map(compile)];
+    const { applyToItems } = known;
+    if (applyToItems && !allowsLists && args.length === 1) {
+      const only = terms[0] ?? others[0]!;
+      return (values) => applyToItems(only(values) as Operand);
+    }
     return (values) =>
       known.apply(
         terms.map((term) => term?.(values)),

@@ -5,6 +5,8 @@ export interface KnownFunction {
   takes: readonly string[];
   /** Gets the values of "..." in `rest`, and the others in order, with undefined for those left out. */
   apply(values: readonly (Operands | undefined)[], rest: readonly Operands[]): Operands;
+  /** The same for single values, which is quicker. */
+  applyToItems?(...items: Operand[]): Operand;
   /** It gets its arguments as text. */
   readsText?: boolean;
   /** Even when its arguments are single values. */
@@ -14,6 +16,7 @@ export interface KnownFunction {
 /** A function of single values, which is applied to each item of a list. Optional arguments go at the end. */
 export const ofItems = (takes: string[], apply: (...items: Operand[]) => Operand): KnownFunction => ({
   takes,
+  applyToItems: apply,
   apply: (values, rest) => itemwise([...values.filter((value) => value !== undefined), ...rest], apply),
 });
 

@@ -41,7 +41,11 @@ export function asInR(rule: string, line: Line, parameters: ReadonlyMap<string, 
   const [ours, theirs] = [written, exact].map((text) => operatorsIn(parseExpression(text)));
   const differs = theirs!.map((node, at) => comparesText(node) && !agree(ours![at]!, node, line, parameters));
   if (!differs.includes(true)) return written;
-  notes.push(line.locate(`as in irace, ${quote(rule)} compares text, not numbers; use as.numeric() for those`));
+  notes.push(
+    line.locate(
+      `as in irace, ${quote(rule)} compares text, in which 10 < 5 and 0.0001 is "1e-04"; as.numeric() compares numbers`,
+    ),
+  );
   return exact;
 }
 

@@ -34,7 +34,7 @@ export class Line {
 const QUOTED_OR_COMMENT = /("(?:\\.|[^"\\])*"|"[^"]*"|'[^']*')|#.*/g;
 
 /** The lines that say something. */
-export function linesOf(file: string, text: string): Line[] {
+function linesOf(file: string, text: string): Line[] {
   return text
     .split(/\r\n?|\n/)
     .map((line, index) => new Line(file, index + 1, line.replace(QUOTED_OR_COMMENT, "$1").trim()))
@@ -43,5 +43,9 @@ export function linesOf(file: string, text: string): Line[] {
 
 /** An irace project never travels, so it is read straight from the disk. */
 export async function readLines(path: string): Promise<Line[]> {
-  return linesOf(path, new TextDecoder().decode(await diskFiles(dirname(path)).read(basename(path))));
+  const lines = linesOf(path, new TextDecoder().decode(await diskFiles(dirname(path)).read(basename(path))));
+  // Comments may be in any encoding.
+  const garbled = lines.find(({ text }) => text.includes("\0") || text.includes("\uFFFD"));
+  if (garbled) throw garbled.error("this is not UTF-8 text; save the file as UTF-8");
+  return lines;
 }

@@ -35,13 +35,14 @@ export async function readProject(file: string): Promise<Project> {
   // Finalists run on the training instances anyway, and those cannot count as held out.
   const test = (await readInstances(scenario, "test")).filter(({ name }) => !trained.has(name));
 
+  const instances = [...train, ...test];
   const call = await readCall(scenario);
   const parts = space.switches.flatMap(([name, label]) => {
     const parameter = space.params[name]!;
     return ("choices" in parameter ? parameter.choices : [0]).map((value) => `${label}${value}`);
   });
-  const needsShell = [call.cmdline, ...parts].some(hasShellSyntax) || undefined;
-  const runner = { ...call, switches: space.switches, instances: [...train, ...test], needsShell };
+  const needsShell = [call.cmdline, ...parts].some(hasShellSyntax) || instances.some(({ line }) => line) || undefined;
+  const runner = { ...call, switches: space.switches, instances, needsShell };
   return { scenario, space, train: namesOf(train), test: namesOf(test), runner, notes };
 }
 

@@ -39,7 +39,7 @@ export interface Runner {
   retries: number;
   /** A cost that reaches `bound` counts as this many times `bound`. */
   penalty?: number;
-  /** The command line or a switch holds more than words and quotes. */
+  /** The command line, a switch or an instance holds more than words and quotes. */
   needsShell?: boolean;
   switches: IraceSpace["switches"];
   instances: IraceInstance[];
@@ -88,7 +88,7 @@ export function callOf(
   const line = runner.cmdline.replace(/\{(\w+)\}/g, (whole, name) =>
     Object.hasOwn(parts, name) ? String(parts[name]) : whole,
   );
-  const needsShell = runner.needsShell || instance.line !== undefined || hasWildcard(line);
+  const needsShell = runner.needsShell || hasWildcard(line);
   return needsShell ? ["/bin/sh", "-c", `${join([runner.program])} ${line}`] : [runner.program, ...split(line)];
 }
 

@@ -26,11 +26,19 @@ describe("a scenario that the first release read rightly", () => {
   };
   const lines = 'trainInstancesFile = "list.txt"\ntestInstances = "t"\nconfigurationsFile = "start.txt"\nboundMax = 5';
 
-  // Both are part of the identity of its stored results.
-  test("keeps its version", async () => {
-    expect(parse((await translateScenario(scenarioWith(lines, files))).text).solvers[0].version).toBe(
-      "98f71727269ac39a389718d6f07a4d0c",
-    );
+  // Its stored results are reused only while both stay the same.
+  test("keeps its space", async () => {
+    const { params, forbid, start } = parse((await translateScenario(scenarioWith(lines, files))).text).solvers[0];
+    const when = 'mode %in% c(1, "a, b") || (n > 2 & mode != "[8]")';
+    expect([params, forbid, start]).toEqual([
+      {
+        mode: { choices: [1, 1.5, "a, b", "[8]"], ordered: false, default: "a, b" },
+        rate: { min: 0.001, max: 2, log: true, digits: 3, when, default: 1 },
+        n: { min: 1, max: 9, type: "integer", default: 2 },
+      },
+      ["n == 3 & mode == 1.5"],
+      undefined,
+    ]);
   });
 
   test("keeps its runner", async () => {
@@ -72,6 +80,7 @@ test.each<[string, ProjectFiles, RegExp]>([
   ['targetEvaluator = "./e"', {}, /targetEvaluator cannot be honoured/],
   ["initConfigurations = data.frame(x = 1)", {}, /write them in a configurationsFile/],
   ["targetRunner = function(experiment, scenario) {\n1; 2\n}", {}, /scenario.txt:2: cannot read targetRunner/],
+  ['trainInstancesFile = "list.txt"', { "list.txt": "a\0.\0t\0" }, /list.txt:1: .*UTF-8/],
   ['execDir = system("ls")', {}, /no R is run/],
   ['trainInstancesFile = "list.txt"', { "list.txt": "a", "Instances/a": "" }, /irace 3 puts .* irace 4 does not/],
   ["", { "parameters.txt": 'a "" c (x , y)\nb "" c (on) | a == "x"' }, /parameters.txt:2: irace compares "x " here/],
