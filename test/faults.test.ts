@@ -4,7 +4,7 @@ import { runUnderFaults } from "./support/faults.ts";
 import { startNetwork } from "./support/network.ts";
 import { project, until } from "./support/product.ts";
 import { startRedis } from "./support/redis.ts";
-import { SLEEPER, sleepingSweep } from "./support/sweeps.ts";
+import { SLEEPER, sleeperValue, sleepingSweep } from "./support/sweeps.ts";
 
 // SWEEPLAB_FAULTS=100 strikes that often in each of the sweeps; SWEEPLAB_FAULT_SEED gives another sequence.
 const FAULTS = Number(process.env.SWEEPLAB_FAULTS ?? 10);
@@ -12,19 +12,39 @@ const SEED = Number(process.env.SWEEPLAB_FAULT_SEED ?? 1);
 const WORKERS = 3;
 
 const instances = ["a", "bb", "ccc", "dddd", "eeeee", "ffffff"];
+const search = (settings) =>
+  sleepingSweep({ x: { min: 0, max: 1, type: "real" }, ms: 25 }, { instances, seeds: undefined, search: settings });
 const SWEEPS = {
   grid: sleepingSweep({ x: { min: 0, max: 1, points: 20 }, ms: 25 }, { instances, seeds: 15, confirm: true }),
-  race: sleepingSweep(
-    { x: { min: 0, max: 1, type: "real" }, ms: 25 },
-    { instances, seeds: undefined, search: { strategy: "race", trials: 800 } },
-  ),
+  race: search({ strategy: "race", trials: 800 }),
+  "a continued race": search({ strategy: "race", trials: 900 }),
+  "tpe and parallel: auto": search({ strategy: "tpe", trials: 900, parallel: "auto" }),
 };
+
+/** What a database holds before the faults begin. */
+const EARLIER = { "a continued race": search({ strategy: "race", trials: 200 }) };
+
+/** Its choices depend on when results arrive, so only what each row says can be held against the truth. */
+function expectSoundRows(rows, { search }, story) {
+  const positions = rows.flatMap(({ position }) => position ?? []).sort((a, b) => a - b);
+  expect(positions, story).toEqual(Array.from({ length: search.trials }, (_, index) => index + 1));
+  for (const { params, instance, seed, value } of rows) {
+    expect(value, story).toBe(sleeperValue(JSON.parse(params).x, instance, seed));
+  }
+}
 
 /** Repeats the sweep into new databases until all faults have struck, and holds each against an undisturbed run. */
 async function expectNothingLost(strategy, network) {
   const user = project({ "sleeper.mjs": SLEEPER, "s.yaml": SWEEPS[strategy] });
+  const prepare = async (db) => {
+    if (!EARLIER[strategy]) return;
+    user.write("earlier.yaml", EARLIER[strategy]);
+    await user.run("earlier.yaml", "--db", db, "--cores", 6);
+  };
+  await prepare("calm.db");
   await user.run("s.yaml", "--db", "calm.db", "--cores", 6);
   const calm = await user.results("calm.db");
+  const attemptsIn = (db) => user.query("SELECT count(*) AS n FROM attempts", db);
 
   const listening = network ? ["--bind", network.address(0), "--protected-mode", "no"] : [];
   const redis = await startRedis(listening, network?.inside(0));
@@ -35,6 +55,7 @@ async function expectNothingLost(strategy, network) {
   const struck = [];
   for (let round = 1; struck.length < FAULTS; round++) {
     const db = `round-${round}.db`;
+    await prepare(db);
     const startWorker = (index) => () => {
       const flags = ["--redis", url, "--allow-code", "--cores", 2, ...(index === 0 ? ["--db", db] : [])];
       return user.start(["worker", ...flags], { prefix: network && [...network.inside(2 + index), ...blindfold] });
@@ -49,13 +70,15 @@ async function expectNothingLost(strategy, network) {
           prefix: network?.inside(1),
         }),
       startWorkers: Array.from({ length: WORKERS }, (_, index) => startWorker(index)),
-      hasBegun: () => until(async () => (await user.status(db)).done > 0),
+      hasBegun: () => until(async () => (await user.status(db)).state === "running" && (await user.status(db)).ran > 0),
     });
     struck.push(...outcome.struck);
     const story = `seed ${SEED}, round ${round}, after: ${outcome.struck.join(", ")}\n${outcome.ending.stderr}`;
     expect(outcome.ending.exitCode, story).toBe(0);
-    expect(await user.results(db), story).toEqual(calm);
-    expect(await user.query("SELECT count(*) AS n FROM attempts", db), story).toEqual([{ n: calm.length }]);
+    const rows = await user.results(db);
+    if (SWEEPS[strategy].search?.parallel === "auto") expectSoundRows(rows, SWEEPS[strategy], story);
+    else expect(rows, story).toEqual(calm);
+    expect(await attemptsIn(db), story).toEqual(await attemptsIn("calm.db"));
     console.info(`${strategy}, round ${round}: ${calm.length} trials equal after ${outcome.struck.length} faults`);
   }
 }

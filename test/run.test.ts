@@ -186,13 +186,15 @@ describe("reading results", () => {
       "trial sweep stage configuration solver params budget instance group held_out tasks machines seed status stopped " +
       "value makespan mean_completion weighted_completion mean_response imbalance load_ratio count_deviation " +
       "utilisation cost energy lower_bound gap metrics evaluations iterations seconds worker error";
-    expect(await columnsOf("results")).toBe(results);
-    expect(await columnsOf("history")).toBe(`${results} revision version finished_at`);
+    expect(await columnsOf("results")).toBe(`${results} position steps features`);
+    expect(await columnsOf("history")).toBe(`${results} revision version finished_at position steps features`);
     expect(await columnsOf("ranking")).toBe(
       "sweep stage rank configuration solver params budget score instances failed",
     );
     expect(await columnsOf("sweeps")).toBe("name revision objective direction planned done definition");
-    expect(await columnsOf("summary")).toMatch(/^sweep stage configuration .* trials failed mean sd best worst$/);
+    expect(await columnsOf("summary")).toMatch(
+      /^sweep stage configuration .* trials failed mean sd best worst features$/,
+    );
     expect(
       await query("SELECT count(*) AS wrong FROM results WHERE gap < 0 OR gap <> makespan / lower_bound - 1"),
     ).toEqual([{ wrong: 0 }]);

@@ -1,7 +1,6 @@
-import { hashData } from "@sweeplab/core";
 import Database from "better-sqlite3";
 import { describe, expect, it } from "vitest";
-import { project, until } from "./support/product.ts";
+import { project, said, until } from "./support/product.ts";
 import { cloud, SLEEPER, sleepingSweep } from "./support/sweeps.ts";
 
 const tuning = (strategy, changes = {}) => ({
@@ -61,6 +60,52 @@ it("says in its status when parallel leaves slots idle", async () => {
   expect((await running).exitCode).toBe(130);
 });
 
+it("says when parallel is far more than the slots need, also afterwards", async () => {
+  const search = { strategy: "tpe", trials: 40 };
+  const sweep = sleepingSweep({ x: { min: -1, max: 1 }, ms: 20 }, { search, confirm: false });
+  const lab = project({ "sleeper.mjs": SLEEPER, "sweep.yaml": sweep });
+  const advice = /parallel: 16 is more than 1 slot needs.*search.parallel: auto/;
+  expect((await lab.sweeplab("run", "sweep.yaml", "--cores", 1)).stderr).toMatch(advice);
+  expect((await lab.sweeplab("status")).stdout).toMatch(advice);
+});
+
+describe("while its first trial is stuck", () => {
+  const STUCK = `import { existsSync } from "node:fs";
+    import { setTimeout } from "node:timers/promises";
+    export default async ({ params: { x, gate } }) => {
+      while (x === 0.5 && !existsSync(gate)) await setTimeout(20);
+      return (x - 0.3) * (x - 0.3);
+    };`;
+
+  function stuckSearch(strategy, parallel) {
+    const lab = project({ "sleeper.mjs": STUCK });
+    const params = { x: { min: 0, max: 1, type: "real" }, gate: lab.path("gate") };
+    const search = { strategy, trials: 60, parallel };
+    lab.write("sweep.yaml", sleepingSweep(params, { search, confirm: false }));
+    return lab;
+  }
+
+  it("a numeric parallel says that slots wait", async () => {
+    const lab = stuckSearch("tpe", 3);
+    const running = lab.sweeplab("run", "sweep.yaml", "--cores", 3);
+    await said(running, /parallel: 3 keeps only about \d+% of 3 slots busy.*search.parallel: auto/);
+    lab.write("gate", "");
+    expect((await running).exitCode).toBe(0);
+  });
+
+  it.each(["tpe", "race"])("%s with parallel: auto runs all others, and resumes after a kill", async (strategy) => {
+    const lab = stuckSearch(strategy, "auto");
+    const running = lab.sweeplab("run", "sweep.yaml", "--cores", 2);
+    await until(async () => (await lab.query("SELECT done FROM sweeps"))[0].done === 59);
+    running.kill("SIGKILL");
+    await running;
+    const before = await lab.results();
+    lab.write("gate", "");
+    expect(await lab.run("sweep.yaml")).toMatchObject({ planned: 60, ran: 1 });
+    expect(await lab.results()).toEqual(expect.arrayContaining(before));
+  });
+});
+
 it("prints a winner that, pasted into a sweep file, is the best confirmed configuration", async () => {
   const lab = project({ "sweep.yaml": tuning("race") });
   const { stdout } = await lab.sweeplab("run", "sweep.yaml");
@@ -93,22 +138,17 @@ it("gives a built-in solver its default for an inactive parameter", async () => 
   expect(await lab.run("sweep.yaml")).toMatchObject({ planned: 6, ran: 6, failed: 0 });
 });
 
-it("never continues a search that another version of its strategy began", async () => {
-  const lab = project({ "sweep.yaml": tuning("random", { search: { strategy: "random", trials: 8 } }) });
+it("adopts a search that another version of its strategy began", async () => {
+  const sweep = (trials) => tuning("tpe", { search: { strategy: "tpe", trials }, confirm: false });
+  const lab = project({ "sweep.yaml": sweep(20) });
   await lab.run("sweep.yaml");
-  const database = new Database(lab.path("sweeplab.db"));
-  const { hash, plan } = database.prepare("SELECT hash, plan FROM revisions").get();
-  const older = JSON.parse(plan);
-  expect(hashData(older)).toBe(hash);
-  older.search.version--;
-  database.prepare("UPDATE revisions SET hash = ?, plan = ?").run(hashData(older), JSON.stringify(older));
-  database.close();
-
-  const refused = await lab.sweeplab("confirm", "tuning");
-  expect(refused.exitCode).toBe(2);
-  expect(refused.stderr).toMatch(/needs version \d+ of the random strategy.*start a new revision/s);
-  const [{ trial }] = await lab.query("SELECT trial FROM results WHERE solver = 'ga' LIMIT 1");
-  expect((await lab.sweeplab("replay", trial)).exitCode).toBe(0);
-  expect((await lab.run("sweep.yaml")).ran).toBe(0);
-  expect(await lab.query("SELECT revision FROM sweeps")).toEqual([{ revision: 2 }]);
+  const before = await lab.results();
+  // No version would have asked in this order, so replaying the history could not work.
+  new Database(lab.path("sweeplab.db"))
+    .exec("UPDATE searches SET strategy_version = 0; UPDATE requests SET position = 21 - position WHERE entry = 0")
+    .exec("DELETE FROM requests WHERE entry = 0 AND position > 16")
+    .close();
+  expect(await lab.run("sweep.yaml")).toMatchObject({ planned: before.length, failed: 0 });
+  expect(await lab.query("SELECT adopted FROM searches WHERE entry = 0")).toEqual([{ adopted: 16 }]);
+  expect(await lab.query("SELECT revision, done FROM sweeps")).toEqual([{ revision: 1, done: before.length }]);
 });

@@ -10,7 +10,7 @@ export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const outsideEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("SWEEPLAB_")));
 
 /** A user's empty folder, in which the built command runs. It and its processes go when the test ends. */
-export function project(files = {}) {
+export function project(files = {}, cli = CLI) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "sweeplab-test-")));
   const started = [];
   onTestFinished(async () => {
@@ -32,7 +32,7 @@ export function project(files = {}) {
 
   /** Starts `sweeplab ...args`. Await it for `{exitCode, stdout, stderr}`; it never throws. */
   function start(args, { env = {}, prefix = [] } = {}) {
-    const [program, ...rest] = [...prefix, process.execPath, CLI, ...args.map(String)];
+    const [program, ...rest] = [...prefix, process.execPath, cli, ...args.map(String)];
     const child = execa(program, rest, {
       cwd: folder,
       reject: false,

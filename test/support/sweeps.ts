@@ -19,6 +19,9 @@ export const smallSweep = ({ lambda = [1.1, 2], ...changes } = {}) => ({
   ...changes,
 });
 
+export const sleeperValue = (x, instance, seed) =>
+  (x - 0.3) * (x - 0.3) + Math.sin(seed * 12.9898 + 78.233 * x + String(instance).length) / 50;
+
 /**
  * A user's solver that sleeps for `ms`, and gives a value that depends on all its inputs.
  * With `log`, it appends a line there as each trial starts. With `gate`, it waits until that file exists.
@@ -30,7 +33,7 @@ export default async ({ params: { x = 0, ms = 0, log, gate }, instance, seed }) 
   if (log) appendFileSync(log, JSON.stringify({ x, seed, worker: process.ppid, solver: process.pid, at: Date.now() }) + "\\n");
   while (gate && !existsSync(gate)) await setTimeout(20);
   await setTimeout(ms);
-  return (x - 0.3) * (x - 0.3) + Math.sin(seed * 12.9898 + 78.233 * x + String(instance).length) / 50;
+  return (${sleeperValue})(x, instance, seed);
 };
 `;
 

@@ -120,6 +120,20 @@ remotely(program.command("export"))
   .addOption(outOption("the file to write (default for CSV: standard output)"))
   .action(lazily(() => import("./commands/export.ts")));
 
+remotely(program.command("rename"))
+  .description("give a stored sweep another name")
+  .argument("<sweep>", "its present name")
+  .argument("<name>", "the new one")
+  .addOption(dbOption())
+  .action(lazily(() => import("./commands/rename.ts")));
+
+remotely(program.command("remove"))
+  .description("delete a sweep for good, sparing the trials that other sweeps use")
+  .argument("<sweep>", "its name")
+  .addOption(dbOption())
+  .option("--yes", "do not ask first")
+  .action(lazily(() => import("./commands/remove.ts")));
+
 showingSchedule(solving(program.command("solve")))
   .description("schedule one instance file with one solver, storing nothing")
   .argument("<instance>", "a file in any instance format")

@@ -8,6 +8,7 @@ export {
   renderFigure,
 } from "@sweeplab/reporter";
 export { type ContractCase, solverContract } from "@sweeplab/solvers";
+export { type Removal, removeSweep, renameSweep } from "./managing.ts";
 export { type ExportOptions, exportCsv, exportDatabase } from "./reading/export.ts";
 export type { ReadOptions } from "./reading/open.ts";
 export { renderReport, reportSweep } from "./reading/plain-findings.ts";

@@ -1,7 +1,7 @@
 // Used by the commands and by the dashboard, so it needs nothing but fetch.
 import { MAX_UPLOAD_BYTES, uploadTooLarge } from "./limits.ts";
 import { type Search, searchOf } from "./links.ts";
-import type { Sweep } from "./schemas.ts";
+import type { Removed, Sweep } from "./schemas.ts";
 
 export * from "./links.ts";
 export type * from "./overview.ts";
@@ -39,6 +39,8 @@ export interface Call {
 export const sweepPath = (sweep: string, rest = ""): string =>
   `sweeps/${encodeURIComponent(sweep)}${rest && `/${rest}`}`;
 
+const JSON_BODY = { "Content-Type": "application/json" };
+
 export class Client {
   /** `root` is where the dashboard is served. */
   constructor(
@@ -58,8 +60,17 @@ export class Client {
     return (await this.request(sweepPath(sweep, verb), {}, { method: "POST" })).json() as Promise<Sweep>;
   }
 
+  async remove(sweep: string): Promise<Removed> {
+    return (await this.request(sweepPath(sweep), {}, { method: "DELETE" })).json() as Promise<Removed>;
+  }
+
+  async rename(sweep: string, name: string): Promise<Sweep> {
+    const init = { method: "POST", body: JSON.stringify({ name }) };
+    return (await this.request(sweepPath(sweep, "rename"), { headers: JSON_BODY }, init)).json() as Promise<Sweep>;
+  }
+
   query(query: { sql: string; format: string; limit?: number }, signal?: AbortSignal): Promise<Response> {
-    const call = { signal, headers: { "Content-Type": "application/json" } };
+    const call = { signal, headers: JSON_BODY };
     return this.request("query", call, { method: "POST", body: JSON.stringify(query) });
   }
 

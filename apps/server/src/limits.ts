@@ -27,7 +27,7 @@ export const POOLS = {
   planning: { job: "planning the sweep", processes: 3, seconds: 120, memoryBytes: 2000 * MEGABYTE },
   browsing: { job: "reading the results", processes: 3, seconds: 60, memoryBytes: 1000 * MEGABYTE },
   overviews: { job: "analysing the results", processes: 2, seconds: 240, memoryBytes: 4000 * MEGABYTE },
-  reports: { job: "the report, export or replay", processes: 2, seconds: 240, memoryBytes: 4000 * MEGABYTE },
+  reports: { job: "the report, export, replay or removal", processes: 2, seconds: 240, memoryBytes: 4000 * MEGABYTE },
 } satisfies Record<string, PoolLimits>;
 
 export const uploadTooLarge = `the sweep and its files take more than the limit of ${MAX_UPLOAD_BYTES / MEGABYTE} MB; gzip the instance files, or split the sweep`;

@@ -41,6 +41,15 @@ const notes = z.array(z.string()).describe("What the sweep's author should know"
 export const submittedSchema = sweepSchema.extend({ notes }).openapi("Submitted");
 export type Submitted = z.infer<typeof submittedSchema>;
 
+export const removalSchema = z
+  .object({
+    sweep: z.string(),
+    deleted: z.int().describe("Stored attempts that were deleted"),
+    freedBytes: z.int(),
+  })
+  .openapi("Removal");
+export type Removed = z.infer<typeof removalSchema>;
+
 export const checkedSchema = z.object({ name: z.string(), notes }).openapi("Checked");
 export type Checked = z.infer<typeof checkedSchema>;
 

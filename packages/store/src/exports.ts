@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import type { Rows } from "./query.ts";
 import { Store } from "./store.ts";
 
@@ -48,20 +49,18 @@ export function copySweep(store: Store, sweep: string, lastRevision: number, pat
       keep("sweep_names", "name = :sweep");
       keep("revisions", "sweep IN (SELECT id FROM main.sweep_names) AND number <= :lastRevision");
       // Rows come after those that they refer to. The other way round, each would search for its referrers.
-      keep("revision_entries", ofRevisions);
       const ofInstances = `id IN (SELECT instance FROM source.revision_instances WHERE ${ofRevisions})`;
       keep(
         "blobs",
         `hash IN (SELECT hash FROM source.instances WHERE ${ofInstances}
-          UNION SELECT value FROM main.revision_entries, json_each(solver, '$.code.blobs'))`,
+          UNION SELECT value FROM source.revision_entries, json_each(solver, '$.code.blobs') WHERE ${ofRevisions})`,
       );
       keep("instances", ofInstances);
       keep("configurations", `id IN (SELECT configuration FROM source.requests WHERE ${ofRevisions})`);
-      for (const table of ["revision_instances", "requests", "searches", "best_solutions"]) keep(table, ofRevisions);
+      for (const table of REVISION_TABLES) keep(table, ofRevisions);
       keep("attempts", "id IN (SELECT trial FROM source._attempts WHERE sweep = :sweep AND revision <= :lastRevision)");
-      for (const table of ["attempt_steps", "attempt_files"]) keep(table, "attempt IN (SELECT id FROM main.attempts)");
+      for (const table of ATTEMPT_TABLES) keep(table, "attempt IN (SELECT id FROM main.attempts)");
       keep("workers", "id IN (SELECT worker FROM main.attempts)");
-      keep("runs", ofRevisions);
       // Ids of another sweep's runs would be given out again here, and pass for this database's own.
       copy.client.exec("UPDATE main.attempts SET run = 0 WHERE run NOT IN (SELECT id FROM main.runs)");
       // Likewise, attempts that are added here must come after the revisions began.

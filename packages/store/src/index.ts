@@ -5,6 +5,7 @@ export * from "./file/recognise.ts";
 export * from "./instances.ts";
 export * from "./measurements.ts";
 export * from "./query.ts";
+export * from "./removal.ts";
 export * from "./requests.ts";
 export * from "./result-pages.ts";
 export * from "./result-reader.ts";

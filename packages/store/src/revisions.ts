@@ -113,6 +113,11 @@ export function disregardFailures(store: Store, revision: Revision): Revision {
   });
 }
 
+/** Hold the locks of both names. */
+export function renameSweep(store: Store, sweepId: number, name: string): void {
+  store.write(() => store.db.update(sweeps).set({ name }).where(eq(sweeps.id, sweepId)).run());
+}
+
 export function markConfirmedEarly(store: Store, revision: number): void {
   store.write(() => store.db.update(revisions).set({ confirmedEarly: true }).where(eq(revisions.id, revision)).run());
 }

@@ -123,6 +123,51 @@ describe("storing results", () => {
     expect([api.newestAttempt(store), api.tallyRevision(store, patient.revision.id).failed]).toEqual([2, 1]);
   });
 
+  it("leaves a revision its results, whatever other sweeps store later", () => {
+    const store = open();
+    const first = sweep(store, { name: "first", timeout: 5 });
+    first.put("a", "easy", ["timeout", "failed", 103]);
+    const own = () => rows(store, "SELECT * FROM results WHERE sweep = 'first'");
+    const before = own();
+    sweep(store, { name: "patient", timeout: 30, retries: true }).put("a", "easy", [101, 102]);
+    expect([before.length, own()]).toEqual([3, before]);
+    expect(api.tallyRevision(store, first.revision.id)).toEqual({ planned: 18, done: 3, failed: 2 });
+
+    // A newcomer takes the successes.
+    sweep(store, { name: "later", timeout: 5 });
+    expect(rows(store, "SELECT value FROM results WHERE sweep = 'later' ORDER BY seed").flat()).toEqual([
+      101, 102, 103,
+    ]);
+    expect(rows(store, "SELECT mean, sd FROM summary WHERE sweep = 'later'")).toEqual([[102, 1]]);
+  });
+
+  it.each([
+    [0.5, 0.25],
+    [3, 2],
+  ])("counts a success of %s s as a timeout under a limit of %s s", (seconds, timeout) => {
+    const store = open();
+    const { receipt, add } = sweep(store, { name: "unlimited" });
+    const { results, ...rest } = receipt("a", "easy", [101, 102]);
+    add({
+      ...rest,
+      results: [
+        { ...results[0], seconds },
+        { ...results[1], seconds: 0.1 },
+      ],
+    });
+    const { revision } = sweep(store, { timeout });
+    const error = `timed out after ${timeout} s`;
+    expect(
+      rows(store, "SELECT status, value, makespan, gap, seconds, error FROM results WHERE sweep = 's' AND seed = 1"),
+    ).toEqual([["timeout", null, null, null, timeout, error]]);
+    expect(api.tallyRevision(store, revision.id)).toEqual({ planned: 18, done: 2, failed: 1 });
+    expect(api.failuresOf(store, revision, 5)).toMatchObject([{ cause: error, trials: 1 }]);
+    expect(rows(store, "SELECT sweep, failed FROM ranking ORDER BY 1")).toEqual([
+      ["s", 1],
+      ["unlimited", 0],
+    ]);
+  });
+
   it("stores nothing of a receipt that belongs elsewhere", () => {
     const store = open();
     const { receipt, add } = sweep(store);

@@ -39,7 +39,7 @@ export function findTrial(store: Store, trial: number): StoredTrial {
     JOIN instances AS i ON i.id = a.instance
     JOIN workers AS w ON w.id = a.worker
     JOIN requests AS q ON q.configuration = a.configuration AND a.seed BETWEEN q.first_seed AND q.last_seed
-    JOIN revisions AS r ON r.id = q.revision
+    JOIN revisions AS r ON r.id = q.revision AND r.sweep IS NOT NULL
     JOIN revision_entries AS e ON e.revision = q.revision AND e.position = q.entry
     JOIN revision_instances AS ri ON ri.revision = q.revision AND ri.instance = a.instance
       AND ri.position BETWEEN q.first_instance AND q.last_instance

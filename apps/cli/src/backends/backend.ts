@@ -3,6 +3,7 @@ import type {
   Estimate,
   ExportOptions,
   Findings,
+  Removal,
   ReportOptions,
   RunOptions,
   RunSummary,
@@ -22,6 +23,8 @@ export interface Backend {
   report(sweep: string, options: ReportOptions): Promise<Findings>;
   exportCsv(sweep: string, content: ExportOptions["content"], out: Writable): Promise<void>;
   exportDatabase(sweep: string, path: string): Promise<void>;
+  remove(sweep: string): Promise<Removal>;
+  rename(sweep: string, name: string): Promise<void>;
 }
 
 export interface BackendFlags {

@@ -11,4 +11,6 @@ export const localBackend = (db: string | undefined): Backend => ({
   exportCsv: async (sweep, content, out) =>
     (await import("@sweeplab/library/export")).exportCsv(sweep, out, { db, content }),
   exportDatabase: async (sweep, path) => (await import("@sweeplab/library/export")).exportDatabase(sweep, path, { db }),
+  remove: async (sweep) => (await import("@sweeplab/library/managing")).removeSweep(sweep, { db }),
+  rename: async (sweep, name) => (await import("@sweeplab/library/managing")).renameSweep(sweep, name, { db }),
 });

@@ -55,6 +55,8 @@ export function remoteBackend(server: string): Backend {
       if (existsSync(path)) throw new InputError(`${path} exists already; remove it, or give --out another name`);
       return writeOutput(path, (out) => download(sweep, { format: "sqlite" }, out));
     },
+    remove: (sweep) => client.remove(sweep),
+    rename: async (sweep, name) => void (await client.rename(sweep, name)),
   };
 }
 

@@ -22,6 +22,9 @@ import { continuationsOf, isSampled } from "./continuation.ts";
 import type { Draft } from "./draft.ts";
 import { hintsByEntry } from "./hints.ts";
 
+/** An instance that was stored a moment ago has gone, with the only sweep that used it. */
+class InstanceRemoved extends Error {}
+
 export interface Registered {
   revision: Revision;
   /** What the user should know about it. */
@@ -45,10 +48,16 @@ export async function register(store: Store, draft: Draft, retryFailed: boolean)
     });
   }
   const boundedMetric = problem.boundedMetric ?? null;
-  return startRevision(store, { sweep, definition, plan, boundedMetric, retries: retryFailed }, () => {
-    saveInstances(store, added);
-    for (const [hash, content] of draft.solverFiles) saveBlob(store, hash, content);
-  });
+  try {
+    return startRevision(store, { sweep, definition, plan, boundedMetric, retries: retryFailed }, () => {
+      saveInstances(store, added);
+      if (draft.instances.some(({ hash }) => findInstanceId(store, hash) === undefined)) throw new InstanceRemoved();
+      for (const [hash, content] of draft.solverFiles) saveBlob(store, hash, content);
+    });
+  } catch (error) {
+    if (error instanceof InstanceRemoved) return register(store, draft, retryFailed);
+    throw error;
+  }
 }
 
 /** Gives the revision with which an unchanged sweep goes on. Hold the sweep's lock. */

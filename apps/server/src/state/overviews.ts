@@ -1,4 +1,4 @@
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { hashData, VERSION } from "@sweeplab/core";
 import { defaultCores } from "@sweeplab/library/internal";
@@ -36,6 +36,11 @@ export class Overviews {
     return this.results.get(await this.request(reference, record));
   }
 
+  /** Deletes what the disk holds for a sweep that no longer has this name. */
+  forget(sweep: string): Promise<void> {
+    return rm(this.pathOf(sweep), { force: true });
+  }
+
   close(): void {
     clearInterval(this.timer);
   }
@@ -65,9 +70,13 @@ export class Overviews {
     return { key: `${phase} ${reference}`, version, compute };
   }
 
+  private pathOf(reference: string): string {
+    return join(dirname(this.db), `.${basename(this.db)}.overviews`, hashData(reference));
+  }
+
   /** A file beside the database outlasts a restart. It is only a cache, so losing it is no error. */
   private async throughDisk(reference: string, version: string): Promise<WithCpuTime<string>> {
-    const path = join(dirname(this.db), `.${basename(this.db)}.overviews`, hashData(reference));
+    const path = this.pathOf(reference);
     const heading = `${this.records.databaseId} ${version}\n`;
     const kept = await readFile(path, "utf8").catch(() => "");
     if (kept.startsWith(heading)) return { value: kept.slice(heading.length), cpuSeconds: 0 };

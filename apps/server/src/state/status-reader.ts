@@ -66,7 +66,7 @@ export class StatusReader {
     if (isCurrent && status.failed === 0) return status;
     const isRunning = status.state === "running";
     const request = {
-      key: phase,
+      key: `${phase} ${status.name}`,
       version: String(isRunning ? status.failed : this.records.newestAttempt()),
       compute: () => this.limited(this.count, `${status.name}@${status.revision}`),
     };

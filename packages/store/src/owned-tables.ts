@@ -1,0 +1,14 @@
+// What goes along with a revision or an attempt, into an export or out of the database.
+
+/** By their column `revision`. A table comes after those that it refers to. */
+export const REVISION_TABLES = [
+  "revision_entries",
+  "revision_instances",
+  "requests",
+  "searches",
+  "best_solutions",
+  "runs",
+];
+
+/** By their column `attempt`. */
+export const ATTEMPT_TABLES = ["attempt_steps", "attempt_files"];
