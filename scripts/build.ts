@@ -1,6 +1,6 @@
 // Builds dist/: the programs, the dashboard, the JSON Schema and the type declarations.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { sweepJsonSchema } from "@sweeplab/core";

@@ -30,3 +30,8 @@ it("probes across configurations and instances, so that one bad value cannot sto
 it("starts a grid of any size at once", () => {
   expect(gridOrder(1e6, 1e4, 1e9).next().value).toEqual({ configuration: 0, instance: 0, firstSeed: 0, lastSeed: 0 });
 });
+
+it("runs the starting configurations first", () => {
+  const first = [...gridOrder(1000, 2, 5, 3)].slice(0, 6);
+  expect(first.map(({ configuration }) => configuration)).toEqual([0, 0, 1, 1, 2, 2]);
+});

@@ -16,9 +16,14 @@ const MAX_RANGE_SEEDS = 1000;
 
 /**
  * Visits a grid so that any beginning is a fair picture: every configuration meets an instance before any meets
- * the next, and no cell is more than an eighth ahead of another in seeds. The first trials come again in their turn.
+ * the next, and no cell is more than an eighth ahead of another in seeds. The first `starts` configurations go before all
+ * others. They and the first trials come again in their turn.
  */
-export function* gridOrder(configurations: number, instances: number, seeds: number): Generator<SeedRange> {
+export function* gridOrder(configurations: number, instances: number, seeds: number, starts = 0): Generator<SeedRange> {
+  for (let configuration = 0; configuration < starts; configuration++) {
+    for (let instance = 0; instance < instances; instance++)
+      yield { configuration, instance, firstSeed: 0, lastSeed: 0 };
+  }
   for (let trial = 0; trial < FIRST_TRIALS; trial++) {
     const configuration = Math.floor((trial * configurations) / FIRST_TRIALS);
     yield { configuration, instance: trial % instances, firstSeed: 0, lastSeed: 0 };

@@ -39,7 +39,8 @@ export class GridSource implements TrialSource {
     this.tally = tallyLane(store, lane, this.configurations);
     this.isResumed = this.tally.done > 0;
     const instances = extent.lastInstance - extent.firstInstance + 1;
-    this.ranges = gridOrder(this.configurations.length, instances, extent.lastSeed - extent.firstSeed + 1);
+    const starts = lane.stage === "search" ? plan.entries[lane.entry]!.space.starts?.length : 0;
+    this.ranges = gridOrder(this.configurations.length, instances, extent.lastSeed - extent.firstSeed + 1, starts);
   }
 
   draw(): Trial[] | undefined {
