@@ -5,6 +5,7 @@ import type { Instance } from "../instance.ts";
 import { checkSize, MAX_MACHINES, MAX_TASKS } from "../limits.ts";
 import { buildInstance, type InstanceParts } from "../parts.ts";
 import { sum } from "../scoring/totals.ts";
+import { shuffleMachines } from "./machine-order.ts";
 
 const MAX_COUNT = 10_000;
 
@@ -15,6 +16,7 @@ export const commonFields = {
     .describe("How many machines; a list gives instances of each size"),
   count: z.int().min(1).max(MAX_COUNT).default(1).describe("Instances per size; raising it keeps the earlier ones"),
   seed: z.int().default(1).describe("Another seed gives other instances"),
+  shuffle: z.boolean().default(false).describe("Each instance lists its machines in a random order of its own"),
   name: z.string().min(1).optional().describe("Starts each instance's name; default: the generator's"),
   group,
   ...rateFields(z.union([amount, listOf(amount), rangeOf(amount)])),
@@ -81,11 +83,12 @@ export function* generate(entry: CommonEntry, family: Family, heldOut: boolean):
   for (const size of sizesOf(entry, family)) {
     for (let number = 1; number <= entry.count; number++) {
       const stream = [entry.generate, family.variant, size, number, entry.seed, heldOut];
-      const parts = family.parts(size, Random.of(...stream));
+      let parts = family.parts(size, Random.of(...stream));
       for (const key of RATES) {
         const values = entry[key];
         if (values !== undefined) parts[key] = machineValues(key, values, size.machines, Random.of(...stream, key));
       }
+      if (entry.shuffle) parts = shuffleMachines(parts, size.machines, Random.of(...stream, "shuffle"));
       const words = [entry.name ?? entry.generate, family.variant, `${size.tasks}x${size.machines}`, heldOut && "test"];
       yield { name: [...words.filter(Boolean), number].join("-"), group: entry.group, instance: buildInstance(parts) };
     }

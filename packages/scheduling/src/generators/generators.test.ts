@@ -41,6 +41,24 @@ it("adds prices without changing the times", () => {
   expect([...priced.idlePower!]).toEqual([70, 70, 70, 70, 70]);
 });
 
+it.each(["cloud", "grid", "braun", "layered", "online"] as const)("%s shuffles whole machines", (generate) => {
+  const machinesOf = ({ instance }: { instance: Instance }): string[] =>
+    Array.from({ length: instance.machines }, (_, machine) =>
+      JSON.stringify([
+        [...instance.times.filter((_, cell) => cell % instance.machines === machine)],
+        instance.price![machine],
+        instance.load?.[machine],
+        instance.site?.filter((site) => site === instance.site![machine]).length,
+      ]),
+    );
+  const written = { generate, tasks: 6, count: 8, price: { min: 1, max: 2 } };
+  const plain = generateInstances(written).map(machinesOf);
+  const shuffled = generateInstances({ ...written, shuffle: true }).map(machinesOf);
+  expect(shuffled.map((machines) => machines.toSorted())).toEqual(plain.map((machines) => machines.toSorted()));
+  const orders = shuffled.map((machines, at) => machines.map((machine) => plain[at]!.indexOf(machine)).join());
+  expect(new Set(orders).size).toBeGreaterThan(0.8 * orders.length);
+});
+
 it("gives each Braun class its consistency and its scale", () => {
   const made = generateInstances({ generate: "braun", tasks: 2000 });
   expect(made).toHaveLength(12);
