@@ -10,7 +10,7 @@ const ONLY_FORKED_FLAG = 0x40;
 export interface ProcessStat {
   isZombie: boolean;
   isKernelThread: boolean;
-  /** It has been forked, has yet to compute or change program, and is not waiting for anything. */
+  /** It has hardly run yet, and is either about to go on or was stopped before it could change program. */
   isStarting: boolean;
   parent: number;
   session: number;
@@ -42,14 +42,13 @@ export function statOf(pid: number): ProcessStat | undefined {
   if (text === "") return undefined;
   // The program's name comes before these fields, and may itself hold spaces and brackets.
   const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
+  const flags = Number(fields[6]);
+  const cpuTicks = Number(fields[11]) + Number(fields[12]);
   return {
     // A process whose first thread has ended shows as one too, while its other threads go on.
     isZombie: fields[0] === "Z" && Number(fields[17]) <= 1,
-    isKernelThread: (Number(fields[6]) & KERNEL_THREAD_FLAG) !== 0,
-    isStarting:
-      fields[0] !== "S" &&
-      (Number(fields[6]) & ONLY_FORKED_FLAG) !== 0 &&
-      Number(fields[11]) + Number(fields[12]) === 0,
+    isKernelThread: (flags & KERNEL_THREAD_FLAG) !== 0,
+    isStarting: cpuTicks === 0 && (fields[0] === "T" ? (flags & ONLY_FORKED_FLAG) !== 0 : fields[0] !== "S"),
     parent: Number(fields[1]),
     session: Number(fields[3]),
     startedAt: Number(fields[19]),
