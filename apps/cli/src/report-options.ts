@@ -27,6 +27,15 @@ export const reporting = (command: Command): Command =>
     .option("--by <columns>", "also give each group's winner: any of tasks,machines,group,instance", names)
     .option("--metric <name>", "what to compare")
     .option("--maximize", "higher is better, where nothing else says so")
+    .option("--minimize", "lower is better, where nothing else says so")
+    .addOption(
+      new Option("--aggregate <how>", "how instances combine (default: as the sweep file says)").choices([
+        "rank",
+        "mean",
+        "geomean",
+      ]),
+    )
+    .option("--control <name>", "test the others against this solver or configuration only")
     .option("--margin <margin>", "also test for equivalence within this margin, such as 1%", margin)
     .addOption(
       new Option("--scale <scale>", "default: ratio, unless the metric reaches zero").choices(["ratio", "difference"]),

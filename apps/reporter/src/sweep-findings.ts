@@ -4,14 +4,13 @@ import { paretoFigure } from "./figures/pareto.ts";
 import { type TimelineSource, trialFigures } from "./figures/trial-figures.ts";
 import { type AnalysisOptions, analyse, findingsOf } from "./findings/analysis.ts";
 import type { Findings, Provenance } from "./findings/findings.ts";
+import { type DirectionChoice, readAxis } from "./results/direction.ts";
 import { readResults, type StoredSweep } from "./results/from-store.ts";
 
-export interface ReportOptions extends AnalysisOptions {
+export interface ReportOptions extends AnalysisOptions, DirectionChoice {
   /** Default: the objective. */
   metric?: string | undefined;
-  /** Whether higher is better, for a metric that a solver reports itself. */
-  maximize?: boolean | undefined;
-  /** Two metrics to draw the Pareto front of; "max:NAME" for a solver's own where higher is better. */
+  /** Two metrics to draw the Pareto front of; a solver's own needs "max:" or "min:" before its name. */
   pareto?: readonly string[] | undefined;
 }
 
@@ -34,9 +33,14 @@ export async function sweepFindings(
   if (options.pareto && pareto.length !== 2)
     throw new InputError(`a Pareto front needs two metrics; received ${pareto.length}`);
   const { results, axes, causes, provenance } = store.read(() => ({
-    results: readResults(sweep, { name: options.metric, maximize: options.maximize, known }),
+    results: readResults(sweep, {
+      name: options.metric,
+      maximize: options.maximize,
+      minimize: options.minimize,
+      known,
+    }),
     axes: (options.figures === false ? [] : pareto).map((written) =>
-      readResults(sweep, { name: written.replace(/^max:/, ""), maximize: written.startsWith("max:"), known }),
+      readResults(sweep, { ...readAxis(written), known }),
     ),
     causes: failuresOf(store, revision, MAX_FAILURE_CAUSES),
     provenance: provenanceOf(sweep),

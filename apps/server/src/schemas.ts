@@ -1,5 +1,6 @@
 // Requests are checked against these, and the OpenAPI document is made from them.
 import { z } from "@hono/zod-openapi";
+import { AGGREGATES } from "@sweeplab/core";
 import { MAX_PAGE_ROWS } from "./limits.ts";
 
 export const errorSchema = z.object({ error: z.string() }).openapi("Error");
@@ -138,6 +139,9 @@ export const reportQuerySchema = z.strictObject({
   by: list("Any of tasks,machines,group,instance"),
   metric: z.string().optional(),
   maximize: flag("Whether higher is better, where nothing else says so"),
+  minimize: flag("Whether lower is better, where nothing else says so"),
+  aggregate: z.enum(AGGREGATES).optional().describe("How instances combine. Default: as the sweep file says"),
+  control: z.string().optional().describe("Tests the others against this solver or configuration only"),
   pareto: list("Two metrics"),
   scale: z.enum(["ratio", "difference"]).optional(),
   marginRatio: z.coerce.number().positive().optional().describe("Tests for equivalence within this fraction"),

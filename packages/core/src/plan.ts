@@ -1,5 +1,6 @@
 import type { Budget } from "./budget.ts";
 import type { Objective } from "./objective.ts";
+import type { Aggregate } from "./ranking.ts";
 import type { Space } from "./space/index.ts";
 import type { ProblemRef, SolverRef } from "./trial.ts";
 
@@ -48,6 +49,7 @@ export interface PlanEntry {
 export interface Plan {
   problem: ProblemRef;
   objective: Objective;
+  aggregate?: Aggregate;
   /** As written; null when the file leaves it out. */
   seeds: number | null;
   budgets: Budget[];

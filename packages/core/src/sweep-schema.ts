@@ -3,6 +3,7 @@ import { oneOrMore, writtenBudgetSchema } from "./budget.ts";
 import { writtenObjectiveSchema } from "./objective.ts";
 import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, MAX_SEEDS } from "./plan.ts";
 import type { Problem } from "./problem.ts";
+import { AGGREGATES } from "./ranking.ts";
 import { writtenParamsSchema, writtenStartsSchema } from "./space/index.ts";
 
 /** Node's timers cannot wait longer than 2^31 ms, which is a little under 25 days. */
@@ -85,6 +86,10 @@ export function sweepSchema(problem: Problem, isDefault: boolean) {
     name: sweepNameSchema.optional().describe("Default: the file's name"),
     problem: isDefault ? problemName.optional() : problemName,
     objective: writtenObjectiveSchema.optional().describe(`What to optimise; default: ${problem.defaultObjective}`),
+    aggregate: z
+      .enum(AGGREGATES)
+      .optional()
+      .describe("How instances combine in ranking, searching and tests; default: mean gap for makespan, else rank"),
     seeds: z
       .int()
       .min(1)

@@ -78,6 +78,7 @@ export function addRevision(store: Store, next: NewRevision, beganAfter: number 
       number: (latest?.number ?? 0) + 1,
       objective: describeObjective(plan.objective),
       direction: plan.objective.direction,
+      aggregate: plan.aggregate,
       boundedMetric,
       timeout: plan.timeout,
       beganAfter,

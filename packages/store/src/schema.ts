@@ -1,4 +1,4 @@
-import type { Direction, Plan, Progress, RunState, SolverRef, Stage, TrialStatus } from "@sweeplab/core";
+import type { Aggregate, Direction, Plan, Progress, RunState, SolverRef, Stage, TrialStatus } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
@@ -54,6 +54,7 @@ export const revisions = sqliteTable(
     number: integer().notNull(),
     objective: text().notNull(),
     direction: text().$type<Direction>().notNull(),
+    aggregate: text().$type<Aggregate>(),
     /** The metric that the instances' lower bounds are bounds on. */
     boundedMetric: text("bounded_metric"),
     timeout: real(),

@@ -44,9 +44,21 @@ export function remoteBackend(server: string): Backend {
     status: async (sweep) =>
       sweep === undefined ? (await client.read<Sweep[]>("sweeps")).reverse() : [await client.read(sweepPath(sweep))],
     query: (sql, format, out) => copy(client.query({ sql, format }), out),
-    async report(sweep, { by, metric, maximize, pareto, scale, margin, figures }) {
+    async report(sweep, { by, metric, maximize, minimize, aggregate, control, pareto, scale, margin, figures }) {
       const { ratio: marginRatio, difference: marginDifference } = Object(margin) as Record<string, number>;
-      const search = { by, metric, maximize, pareto, scale, marginRatio, marginDifference, figures };
+      const search = {
+        by,
+        metric,
+        maximize,
+        minimize,
+        aggregate,
+        control,
+        pareto,
+        scale,
+        marginRatio,
+        marginDifference,
+        figures,
+      };
       const answer = await client.get(sweepPath(sweep, "report"), { search });
       return parseWithNumerals(await answer.text()) as Findings;
     },

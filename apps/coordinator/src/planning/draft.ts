@@ -68,6 +68,7 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     const plan: Plan = {
       problem: { name: problem.name, version: problem.version },
       objective,
+      ...(written.aggregate && { aggregate: written.aggregate }),
       seeds: written.seeds ?? null,
       budgets: expandBudgets(written.budget),
       timeout: written.timeout ?? null,

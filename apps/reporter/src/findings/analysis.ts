@@ -1,4 +1,4 @@
-import { type Budget, canonicalJson } from "@sweeplab/core";
+import { type Aggregate, type Budget, canonicalJson } from "@sweeplab/core";
 import { withSafeIds } from "../figures/featured.ts";
 import { parameterFigures } from "../figures/parameter-figures.ts";
 import { resultFigures } from "../figures/result-figures.ts";
@@ -10,12 +10,17 @@ import { findGroups } from "./groups.ts";
 import { chooseMeasure, type Measure } from "./measure.ts";
 import { analyseParameters, gridEdges } from "./parameters.ts";
 import { chooseScale, type Margin, marginOn, type Scale } from "./scale.ts";
+import { checkAggregate, scoreOf } from "./score.ts";
 import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
 import { verdictOf } from "./verdict.ts";
 
 export interface AnalysisOptions {
   /** Columns of the instances: tasks, machines, group or instance. */
   by?: readonly string[] | undefined;
+  /** How instances combine. Default: as the sweep file says. */
+  aggregate?: Aggregate | undefined;
+  /** A solver or configuration. The others are then tested against it, and not against each other. */
+  control?: string | undefined;
   /** Default: ratios, unless the metric reaches zero. */
   scale?: Scale | undefined;
   /** For equivalence tests: `{ratio: 0.01}` for 1%, or `{difference: 5}` in the metric's units. */
@@ -38,7 +43,9 @@ export interface Analysis {
 /** The figures of more solvers than this would bury the rest of the report. */
 const MAX_ANALYSED_SOLVERS = 8;
 
-export function analyse(results: Results, options: AnalysisOptions = {}): Analysis {
+export function analyse(read: Results, options: AnalysisOptions = {}): Analysis {
+  const results = { ...read, metric: { ...read.metric, aggregate: options.aggregate ?? read.metric.aggregate } };
+  checkAggregate(results);
   const scale = chooseScale(results, options.scale);
   const setting = { scale, margin: marginOn(scale, options.margin) };
   const budgets = splitByBudget(results).map((part) => ({ results: part, standing: standingOf(part, setting) }));
@@ -81,7 +88,7 @@ export function findingsOf(analysis: Analysis, provenance: Provenance, options: 
   return {
     name: results.name,
     metric: { name: results.metric.name, direction: results.metric.direction },
-    score: results.metric.bounded ? "mean gap" : "mean rank",
+    score: scoreOf(results.metric),
     provisional: results.unfinished,
     ...verdict,
     caveats: caveatsOf(analysis, parameterFindings),

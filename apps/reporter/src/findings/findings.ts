@@ -4,6 +4,7 @@ import type { Comparison } from "./comparison.ts";
 import type { InstanceMeans } from "./instance-means.ts";
 import type { ParameterFindings } from "./parameters.ts";
 import type { RankingRow } from "./ranking.ts";
+import type { Score } from "./score.ts";
 import type { Basis } from "./standing.ts";
 
 /** The mean gap where the ranking uses it, else the metric's mean; null after a failure or without such trials. */
@@ -72,7 +73,7 @@ export interface SheetReading {
 export interface Findings extends Verdict {
   name: string;
   metric: { name: string; direction: Direction };
-  score: "mean gap" | "mean rank";
+  score: Score;
   /** Whether trials are still missing. */
   provisional: boolean;
   caveats: string[];

@@ -2,8 +2,8 @@ import type { Direction } from "@sweeplab/core";
 import { areTied, mean, median } from "@sweeplab/stats";
 import { bySolver, type Instance, isFailure, type Results, type Series, signOf } from "../results/results.ts";
 import { metricWord } from "../wording/numbers.ts";
-import { gapOf } from "./ranking.ts";
 import type { Scale } from "./scale.ts";
+import { gapOf } from "./score.ts";
 
 /** How figures put different instances on one axis. */
 export interface Measure {

@@ -1,6 +1,7 @@
-import { type Budget, compareForRanking, type Params, roundForRanking } from "@sweeplab/core";
+import { type Budget, compareForRanking, LASTING_SHARE, type Params, roundForRanking } from "@sweeplab/core";
 import { mean, midranks, square, standardDeviation } from "@sweeplab/stats";
 import { type Instance, isFailure, type Metric, type Series, signOf } from "../results/results.ts";
+import { averageCost, scoreOf } from "./score.ts";
 
 export interface RankingRow {
   rank: number;
@@ -8,7 +9,7 @@ export interface RankingRow {
   solver: string;
   params: Params;
   budget: Budget;
-  /** The mean gap as a fraction (null after a failure), or the mean rank over instances. */
+  /** What the findings' `score` names. A gap is a fraction. All but a mean rank are null after a failure. */
   score: number | null;
   /** Of the metric, each instance weighing the same; null after a failure. */
   mean: number | null;
@@ -26,14 +27,34 @@ export interface Ranked {
   row: RankingRow;
 }
 
-export const gapOf = (value: number, { lowerBound }: Instance): number =>
-  value === lowerBound ? 0 : value / lowerBound! - 1;
-
-/** The ranking that core's ranking.ts defines, for any metric and any subset of instances. */
-export function rank(series: readonly Series[], metric: Metric): Ranked[] {
-  const scores = metric.bounded ? series.map(meanGap) : meanRanks(series);
+/**
+ * The ranking that core's ranking.ts defines, for any metric and any subset of instances.
+ * `sampled` says that a strategy chose how many trials each series got.
+ */
+export function rank(series: readonly Series[], metric: Metric, sampled = false): Ranked[] {
+  const score = scoreOf(metric);
+  const costs = score === "mean rank" ? meanRanks(series) : series.map((one) => averageCost(one.costs, metric));
+  const tallies = series.map(tally);
+  const mostTrials = new Map<string, number>();
+  for (const [at, { configuration }] of sampled ? series.entries() : []) {
+    mostTrials.set(configuration.solver, Math.max(mostTrials.get(configuration.solver) ?? 0, tallies[at]!.trials));
+  }
   return series
-    .map((one, at) => ({ ...tally(one), one, at, score: roundForRanking(Number(metric.bounded) + scores[at]!) }))
+    .map((one, at) => {
+      const { trials, failed, solved } = tallies[at]!;
+      const lasted = Number(
+        failed < trials && trials >= LASTING_SHARE * (mostTrials.get(one.configuration.solver) ?? 0),
+      );
+      return {
+        one,
+        at,
+        trials,
+        failed,
+        solved,
+        lasted,
+        score: roundForRanking(Number(score === "mean gap") + costs[at]!),
+      };
+    })
     .sort(compareForRanking)
     .map(({ one, at, trials, failed }, index) => {
       const { name, solver, params, budget } = one.configuration;
@@ -45,7 +66,7 @@ export function rank(series: readonly Series[], metric: Metric): Ranked[] {
         solver,
         params,
         budget,
-        score: failed > 0 && metric.bounded ? null : scores[at]!,
+        score: score === "mean rank" ? costs[at]! : failed > 0 ? null : signOf(metric) * costs[at]! + 0,
         mean: failed > 0 ? null : signOf(metric) * mean(cells.map(mean)) + 0,
         sd: failed > 0 || spreads.length === 0 ? null : Math.sqrt(mean(spreads)),
         instances: cells.length,
@@ -69,17 +90,7 @@ function tally(one: Series): Record<"trials" | "failed" | "solved", number> {
   return { trials, failed, solved };
 }
 
-/** Over the trials that succeeded, which orders configurations that failed equally often. */
-function meanGap({ costs }: Series): number {
-  const gaps: number[] = [];
-  for (const [instance, cell] of costs) {
-    const gap = gapOf(mean(cell.some(isFailure) ? cell.filter((cost) => !isFailure(cost)) : cell), instance);
-    if (Number.isFinite(gap)) gaps.push(gap);
-  }
-  return gaps.length === 0 ? Infinity : mean(gaps);
-}
-
-function meanRanks(series: readonly Series[]): number[] {
+export function meanRanks(series: readonly Series[]): number[] {
   const rivalsOn = new Map<Instance, { indexes: number[]; means: number[] }>();
   for (const [index, { costs }] of series.entries()) {
     for (const [instance, cell] of costs) {

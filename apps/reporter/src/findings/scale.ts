@@ -5,7 +5,13 @@ import { isFailure, type Results, signOf } from "../results/results.ts";
 /** Ratios weigh large and small instances alike, but need values above zero. */
 export type Scale = "ratio" | "difference";
 
+const SCALES = { rank: undefined, mean: "difference", geomean: "ratio" } as const;
+
 export function chooseScale({ metric, search, confirm }: Results, declared?: Scale): Scale {
+  const implied = metric.aggregate && SCALES[metric.aggregate];
+  if (implied && declared && declared !== implied)
+    throw new InputError(`aggregate ${metric.aggregate} compares by ${implied}s; leave out --scale ${declared}`);
+  if (implied) return implied;
   if (declared === "difference") return declared;
   const sign = signOf(metric);
   const arePositive = (costs: number[]): boolean => costs.every((cost) => isFailure(cost) || sign * cost > 0);

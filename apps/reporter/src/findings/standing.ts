@@ -35,7 +35,7 @@ export const isHeldOut = ({ heldOut }: Instance): boolean => heldOut;
 /** `results` must hold a single budget. */
 export function standingOf(results: Results, setting: StandingSetting): Standing {
   const { metric, sampled, unfinished } = results;
-  const search = rank(results.search, metric);
+  const search = rank(results.search, metric, sampled);
   const confirm = rank(results.confirm, metric);
   const heldOut = restrictTo(results.confirm, isHeldOut);
   const hasHeldOut = heldOut.length === confirm.length && sharedInstances(heldOut).length > 0;

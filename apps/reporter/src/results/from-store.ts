@@ -1,5 +1,6 @@
 import {
   type Budget,
+  type Direction,
   InputError,
   type MetricDirections,
   type Parameters,
@@ -10,14 +11,14 @@ import {
 } from "@sweeplab/core";
 import * as stored from "@sweeplab/store";
 import { whole } from "../wording/numbers.ts";
+import { type DirectionChoice, directionOf, type Spellings, statedDirection } from "./direction.ts";
 import { withNames } from "./names.ts";
 import { bySolver, type Instance, type Metric, type Results, type Series, signOf } from "./results.ts";
 
-export interface MetricChoice {
+export interface MetricChoice extends DirectionChoice {
   /** Default: the objective. */
   name?: string | undefined;
-  /** For a metric that a solver reports itself, whose direction nothing declares. */
-  maximize?: boolean | undefined;
+  spellings?: Spellings;
   /** The problem's own metrics. */
   known?: MetricDirections | undefined;
 }
@@ -42,7 +43,7 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
     }),
   );
   const { source, ...named } = resolveMetric(sweep, choice);
-  const metric = { ...named, bounded: named.name === revision.boundedMetric };
+  const metric = { ...named, bounded: named.name === revision.boundedMetric, aggregate: revision.plan.aggregate };
   const { search, confirm, trials, valued } = readSeries(sweep, instances, source, signOf(metric));
 
   const isObjective = "column" in source && source.column === "value";
@@ -66,14 +67,14 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
 
 function resolveMetric(
   { store, revision }: StoredSweep,
-  { name = revision.objective, maximize, known }: MetricChoice,
+  { name = revision.objective, known, spellings, ...stated }: MetricChoice,
 ): Omit<Metric, "bounded"> & { source: stored.MetricSource } {
   const isObjective = name === revision.objective || name === "value";
   const columns = [...(revision.boundedMetric === null ? [] : ["gap"]), ...stored.EFFORT_COLUMNS];
   const scored = Object.keys(known ?? {});
+  const directed = (declared?: Direction): Direction => directionOf(name, declared, statedDirection(stated), spellings);
   if (isObjective || scored.includes(name) || columns.includes(name)) {
-    const direction = isObjective ? revision.direction : (known?.[name] ?? "minimize");
-    if (maximize && direction === "minimize") throw new InputError(`lower ${name} is better; leave out --maximize`);
+    const direction = directed(isObjective ? revision.direction : (known?.[name] ?? "minimize"));
     if (isObjective) return { name: revision.objective, direction, source: { column: "value" } };
     return { name, direction, source: scored.includes(name) ? { metric: name } : { column: name } };
   }
@@ -83,7 +84,10 @@ function resolveMetric(
       `${revision.sweep} has no metric "${name}"; ${suggest(name, [...new Set([revision.objective, ...scored, ...columns, ...reported])])}`,
     );
   }
-  return { name, direction: maximize ? "maximize" : "minimize", source: { metric: name } };
+  // A weighted objective is minimised, so the sign of a metric's weight gives its direction.
+  const weight = revision.plan.objective.weights[name];
+  const implied = typeof weight !== "number" ? undefined : weight > 0 ? "minimize" : "maximize";
+  return { name, direction: directed(implied), source: { metric: name } };
 }
 
 /** A series while its trials arrive. */

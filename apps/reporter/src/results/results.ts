@@ -1,4 +1,4 @@
-import type { Budget, Direction, Parameters, Params } from "@sweeplab/core";
+import type { Aggregate, Budget, Direction, Parameters, Params } from "@sweeplab/core";
 
 export interface Configuration {
   id: number;
@@ -36,6 +36,8 @@ export interface Metric {
   direction: Direction;
   /** Whether the instances' lower bounds bound this metric. */
   bounded: boolean;
+  /** Absent unless the sweep file or an option says how instances combine. */
+  aggregate?: Aggregate | undefined;
 }
 
 /** What the findings are drawn from, whether it came from the store or from a file. */

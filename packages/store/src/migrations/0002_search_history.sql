@@ -25,6 +25,7 @@ CREATE TABLE `new_revisions` (
 	`number` integer NOT NULL,
 	`objective` text NOT NULL,
 	`direction` text NOT NULL,
+	`aggregate` text,
 	`bounded_metric` text,
 	`timeout` real,
 	`began_after` integer NOT NULL,
@@ -39,7 +40,8 @@ CREATE TABLE `new_revisions` (
 );
 -- Format 2 showed every revision the latest attempts, so each begins after all of them.
 INSERT INTO `new_revisions`
-SELECT r.id, s.id, number, objective, direction, CASE plan ->> '$.problem.name' WHEN 'scheduling' THEN 'makespan' END,
+SELECT r.id, s.id, number, objective, direction, NULL,
+	CASE plan ->> '$.problem.name' WHEN 'scheduling' THEN 'makespan' END,
 	timeout, (SELECT coalesce(max(id), 0) FROM `attempts`), 0, 0, planned, version, created_at, definition,
 	json_remove(plan, '$.search.version')
 FROM `revisions` AS r JOIN `sweep_names` AS s ON s.name = r.sweep;

@@ -1,5 +1,5 @@
 // The ranking that core's ranking.ts defines, as SQL.
-import { RANKED_DIGITS, RANKING_ORDER } from "@sweeplab/core";
+import { LASTING_SHARE, RANKED_DIGITS, RANKING_ORDER } from "@sweeplab/core";
 import { integer, real } from "drizzle-orm/sqlite-core";
 import { defineView, passedOn } from "./define.ts";
 import { configurationColumns, gapOf } from "./results.ts";
@@ -8,7 +8,8 @@ import { DESCRIBED_CELLS, SERIES, seriesColumns } from "./summary.ts";
 const rounded = (value: string): string =>
   `CASE WHEN ${value} IS NOT NULL THEN CAST(printf('%.${RANKED_DIGITS - 1}e', ${value}) AS REAL) END`;
 
-const ORDER_KEYS = { solved: "solved", failed: "failed", score: rounded("(by_gap + score)") };
+const SCORE_AS_COST = "CASE method WHEN 'rank' THEN score WHEN 'gap' THEN 1 + score ELSE sign * score END";
+const ORDER_KEYS = { lasted: "lasted", solved: "solved", failed: "failed", score: rounded(`(${SCORE_AS_COST})`) };
 const ORDER = RANKING_ORDER.map(([key, direction]) => `${ORDER_KEYS[key]} ${direction} NULLS LAST`).join(", ");
 
 /** The configurations that are ranked against each other. */
@@ -21,34 +22,48 @@ const rankColumn = [
 
 const standingColumns = {
   ...passedOn(configurationColumns),
-  /** A mean gap that leaves out a failure is not shown. */
-  score: [real(), "CASE WHEN failed = 0 OR NOT by_gap THEN score END"],
+  /** A mean that leaves out a failure is not shown. */
+  score: [real(), "CASE WHEN failed = 0 OR method = 'rank' THEN score END"],
   instances: [integer().notNull(), "instances"],
   failed: [integer().notNull(), "failed"],
 } as const;
+
+const METHOD = "coalesce(r.aggregate, CASE WHEN r.objective IS r.bounded_metric THEN 'gap' ELSE 'rank' END)";
+const SIGN = "CASE r.direction WHEN 'maximize' THEN -1 ELSE 1 END";
+
+/** What an instance adds to a score. A geometric mean has no value once a mean is zero or less. */
+const TERM = `CASE ${METHOD} WHEN 'gap' THEN ${gapOf("x.mean_of_ok")}
+  WHEN 'mean' THEN x.mean_of_ok WHEN 'geomean' THEN ln(x.mean_of_ok) END`;
+const SCORE = `CASE method WHEN 'rank' THEN avg(midrank) OVER own
+  WHEN 'geomean' THEN CASE WHEN min(mean_of_ok) OVER own > 0 THEN exp(avg(term) OVER own) END
+  ELSE avg(term) OVER own END`;
 
 export const fullRankingView = defineView(
   "_ranking",
   { ...seriesColumns, rank: rankColumn, ...standingColumns },
   `FROM (
-    SELECT ${SERIES}, configuration, solver, params, budget, by_gap,
-      instance_position = min(instance_position) OVER own AS is_first,
-      CASE WHEN by_gap THEN avg(gap) OVER own ELSE avg(midrank) OVER own END AS score,
-      count(*) OVER own AS instances, count(cost) OVER own AS solved, sum(failed) OVER own AS failed
+    SELECT *, failed < trials
+      AND (NOT sampled OR trials >= ${LASTING_SHARE} * max(trials) OVER (PARTITION BY ${FIELD}, entry)) AS lasted
     FROM (
-      SELECT *, (rank() OVER place + count(*) OVER place) / 2.0 AS midrank
+      SELECT ${SERIES}, configuration, solver, params, budget, method, sign, sampled,
+        instance_position = min(instance_position) OVER own AS is_first, ${SCORE} AS score,
+        count(*) OVER own AS instances, count(cost) OVER own AS solved,
+        sum(trials) OVER own AS trials, sum(failed) OVER own AS failed
       FROM (
-        SELECT x.sweep, x.latest, x.revision_id, x.stage, x.entry, x.configuration_id, x.instance_position, x.failed,
-          c.hash AS configuration, e.name AS solver, c.params, c.budget, r.objective IS r.bounded_metric AS by_gap,
-          CASE WHEN x.failed = 0 THEN ${rounded("x.mean_of_ok")} * CASE r.direction WHEN 'maximize' THEN -1 ELSE 1 END END AS cost,
-          ${gapOf("x.mean_of_ok")} AS gap
-        FROM ${DESCRIBED_CELLS}
+        SELECT *, (rank() OVER place + count(*) OVER place) / 2.0 AS midrank
+        FROM (
+          SELECT x.sweep, x.latest, x.revision_id, x.stage, x.entry, x.configuration_id, x.instance_position,
+            x.sampled, x.trials, x.failed, x.mean_of_ok, c.hash AS configuration, e.name AS solver, c.params, c.budget,
+            ${METHOD} AS method, ${SIGN} AS sign, ${TERM} AS term,
+            CASE WHEN x.failed = 0 THEN ${rounded("x.mean_of_ok")} * ${SIGN} END AS cost
+          FROM ${DESCRIBED_CELLS}
+        )
+        WINDOW place AS (PARTITION BY ${FIELD}, instance_position ORDER BY cost NULLS LAST)
       )
-      WINDOW place AS (PARTITION BY ${FIELD}, instance_position ORDER BY cost NULLS LAST)
+      WINDOW own AS (PARTITION BY ${SERIES})
     )
-    WINDOW own AS (PARTITION BY ${SERIES})
-  )
-  WHERE is_first`,
+    WHERE is_first
+  )`,
 );
 
 export const rankingView = defineView(

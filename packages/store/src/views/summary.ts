@@ -29,6 +29,8 @@ export const cellsView = defineView(
   {
     ...seriesColumns,
     instance_position: [integer().notNull(), "instance_position"],
+    /** Whether a strategy chose its trials. */
+    sampled: [integer().notNull(), "sampled"],
     trials: [integer().notNull(), "trials"],
     failed: [integer().notNull(), "trials - succeeded"],
     mean_of_ok: [real(), "CASE WHEN least = most THEN least ELSE total / succeeded END"],
@@ -36,13 +38,13 @@ export const cellsView = defineView(
     most: [real(), "most"],
   },
   `FROM (
-    SELECT ${SERIES}, instance_position, request = min(request) OVER cell AS is_first,
+    SELECT ${SERIES}, instance_position, sampled, request = min(request) OVER cell AS is_first,
       sum(trials) OVER cell AS trials, sum(succeeded) OVER cell AS succeeded, sum(total) OVER cell AS total,
       min(least) OVER cell AS least, max(most) OVER cell AS most
     FROM (
       SELECT r.sweep, r.latest, r.id AS revision_id, q.stage, q.entry, q.configuration AS configuration_id,
-        ri.position AS instance_position, q.rowid AS request, count(*) AS trials, count(${VALUE}) AS succeeded,
-        sum(${VALUE}) AS total, min(${VALUE}) AS least, max(${VALUE}) AS most
+        ri.position AS instance_position, q.rowid AS request, q.position IS NOT NULL AS sampled, count(*) AS trials,
+        count(${VALUE}) AS succeeded, sum(${VALUE}) AS total, min(${VALUE}) AS least, max(${VALUE}) AS most
       FROM _revisions AS r ${REQUESTED_CELLS}
       CROSS JOIN attempts AS a ON ${IS_REQUESTED}
       WHERE ${COUNTS}

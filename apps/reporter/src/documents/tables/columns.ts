@@ -31,6 +31,8 @@ export function scoreColumn<Row>(
   rows: readonly Row[],
   read: (row: Row) => number | null,
 ): Column<Row> {
+  if (score === "mean" || score === "geometric mean")
+    return aligned(score === "mean" ? "Mean" : "Geometric mean", rows, read, 5);
   return score === "mean gap"
     ? gapColumn("Mean gap", rows, read)
     : numeric("Mean rank", (row) => optional(read(row), (rank) => rank.toFixed(2)));

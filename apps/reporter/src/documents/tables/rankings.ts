@@ -44,7 +44,7 @@ export function rankingTable(findings: Findings, verdict: Verdict, limit: number
     isUneven
       ? " Rows ran on different instances, so their means do not compare; those that solved more come first."
       : "",
-    isRaced ? " A row with few trials may be high by luck, so the finalists need not be the first rows." : "",
+    isRaced ? " Those that the search dropped early come last, since a few trials can look good by luck." : "",
     rows.some(({ sd }) => sd !== null) ? " SD is between seeds." : "",
     hasTopThree ? " Top 3 is how often a row stays among the best three when results are resampled." : "",
   ];
@@ -54,7 +54,8 @@ export function rankingTable(findings: Findings, verdict: Verdict, limit: number
     [
       RANK,
       NAME,
-      (findings.score === "mean gap" || rows.some(({ instances }) => instances > 1)) &&
+      findings.score !== "mean" &&
+        (findings.score === "mean gap" || rows.some(({ instances }) => instances > 1)) &&
         scoreColumn(findings, rows, ({ score }) => score),
       aligned(`Mean ${metricWord(findings.metric)}`, rows, ({ mean }) => mean, 5),
       aligned("SD", rows, ({ sd }) => sd, 2),

@@ -1,12 +1,15 @@
 import {
+  AGGREGATES,
   type Budget,
   budgetSchema,
+  type Direction,
   type MetricDirections,
   type Params,
   parseWithNumerals,
   quote,
 } from "@sweeplab/core";
 import type { SheetRow } from "@sweeplab/spreadsheets";
+import { directionOf, statedDirection } from "../direction.ts";
 import { withNames } from "../names.ts";
 import { bySolver, groupBy, type Instance, type Metric, type Series, signOf } from "../results.ts";
 import type { SheetOptions } from "./options.ts";
@@ -14,6 +17,13 @@ import type { Sheet } from "./sheet.ts";
 import { addCost, type SheetResults } from "./sheet-results.ts";
 
 const DESCRIBING = ["trial", "sweep", "stage", "configuration", "solver", "budget", "instance", "seed"];
+
+const COSTS: MetricDirections = {
+  gap: "minimize",
+  evaluations: "minimize",
+  iterations: "minimize",
+  seconds: "minimize",
+};
 
 /** Whether `sweeplab export` wrote the sheet, or a query for all of the view `results`. */
 export const isExport = ({ headings }: Sheet): boolean =>
@@ -111,6 +121,7 @@ class ExportReader {
       "lower bound": this.columns("lower_bound"),
       effort: this.columns("evaluations", "seconds").filter((column) => column !== this.value),
       direction: this.columns("objective_direction"),
+      aggregate: this.columns("aggregate"),
     };
   }
 
@@ -128,10 +139,14 @@ class ExportReader {
       throw sheet.error(
         `its sweeps have different objectives; keep one, as with ${sheet.whereOption(this.at.get("sweep")!)}`,
       );
-    const direction = stated[0] ?? Object.entries(known).find(([metric]) => metric === name.toLowerCase())?.[1];
-    if (options.maximize && direction === "minimize")
-      throw sheet.error(`lower ${name} is better; leave out --maximize`);
-    return { name, direction: options.maximize || direction === "maximize" ? "maximize" : "minimize", bounded: false };
+    const directions = Object.entries({ ...COSTS, ...known });
+    const declared =
+      (stated[0] as Direction | undefined) ?? directions.find(([metric]) => metric === name.toLowerCase())?.[1];
+    // An objective is minimised unless its sweep file says otherwise.
+    const chosen = statedDirection(options) ?? (isObjective && !declared ? "minimize" : undefined);
+    const written = this.columns("aggregate").flatMap((column) => sheet.distinct(column));
+    const aggregate = AGGREGATES.find((one) => written.join() === one);
+    return { name, direction: directionOf(name, declared, chosen), bounded: false, aggregate };
   }
 
   /** A deterministic solver runs with seed 1 alone, which shows only where another solver has other seeds. */

@@ -2,6 +2,7 @@ import { quote } from "@sweeplab/core";
 import type { SheetRow } from "@sweeplab/spreadsheets";
 import { oneLine } from "../../documents/escape.ts";
 import { listed } from "../../wording/numbers.ts";
+import { statedDirection } from "../direction.ts";
 import { type Instance, type Metric, type Series, signOf } from "../results.ts";
 import { FOLD_SCORE, HYPERVOLUME, plain, SUMMARY_ROW } from "./headings.ts";
 import { type Layout, layoutOf } from "./layout.ts";
@@ -46,7 +47,11 @@ function metricOf(sheet: Sheet, { columns, across }: Layout, options: SheetOptio
     ? (options.metric ?? (areFolds ? "test score" : "value"))
     : named || sheet.nameOf(columns.value[0]!).toLowerCase();
   const isHigherBetter = areFolds || HYPERVOLUME.test(plain(named ?? "")) || name === "mean_test_score";
-  return { name, direction: (options.maximize ?? isHigherBetter) ? "maximize" : "minimize", bounded: false };
+  return {
+    name,
+    direction: statedDirection(options) ?? ((options.maximize ?? isHigherBetter) ? "maximize" : "minimize"),
+    bounded: false,
+  };
 }
 
 class TableReader {

@@ -1,9 +1,10 @@
+import type { DirectionChoice } from "../direction.ts";
+
 /** One column or several, each by its heading or by its number from 1. */
 export type ColumnNames = string | readonly string[];
 
-export interface SheetOptions {
-  /** Default: lower is better, unless the file itself says otherwise. */
-  maximize?: boolean | undefined;
+/** In a table made elsewhere, lower is better unless the file itself or an option says otherwise. */
+export interface SheetOptions extends DirectionChoice {
   /** The column of results where a row is a run, and otherwise just their name. */
   metric?: string | undefined;
   /** The columns that together name a solver. */
