@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { Store } from "@sweeplab/store";
 import Database from "better-sqlite3";
 import { describe, expect, it } from "vitest";
 import { canMount, fuseMount, inContainer } from "./support/mounts.ts";
@@ -54,7 +55,7 @@ describe("on one mount", () => {
     expect(await user.count("link.db", "quick")).toBe(24);
     run.kill("SIGINT");
     await run;
-    expect(fs.readdirSync(user.path("data/.a.db.locks")).filter((name) => name.includes("."))).toEqual([]);
+    expect(fs.readdirSync(user.path("data/.a.db.locks")).filter((name) => /lease|alive/.test(name))).toEqual([]);
     expect(fs.existsSync(`${user.db}-wal`)).toBe(false);
   });
 
@@ -113,6 +114,17 @@ describe.skipIf(!canMount)("across mounts", () => {
     const ends = await Promise.all(runs);
     expect(ends.filter(({ stderr }) => stderr.includes("is in use by process"))).toHaveLength(2);
     expectSound(user.db);
+  });
+
+  it("does not go by what a mount cached just before the other let go", async () => {
+    const { here, there } = await mounted();
+    const first = Store.open(here, { create: true });
+    for (const ending of ["", "-wal", "-shm"]) expect(fs.existsSync(`${there}${ending}`)).toBe(true);
+    const { id } = first.identity;
+    first.close();
+    const second = Store.open(there);
+    expect(second.identity.id).toBe(id);
+    second.close();
   });
 
   it("keeps the lease through a query that blocks its process", async () => {

@@ -37,6 +37,9 @@ export const codeOf = (error: unknown): string => (error instanceof Error && "co
 export const notOurDatabase = (path: string): InputError =>
   new InputError(`${path} is not a sweeplab database, and was left as it is; name another file with --db`);
 
+export const cannotWrite = (path: string, reason: string): InputError =>
+  new InputError(`cannot write to ${path}: ${reason}`);
+
 /** Turns complaints about the file or disk into errors that say what to do. Others pass through. */
 export function explainDatabaseError(error: unknown, path: string): unknown {
   // Drizzle wraps the errors of raw statements.

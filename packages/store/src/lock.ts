@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { hashBytes } from "@sweeplab/core";
 import Database from "better-sqlite3";
-import { codeOf, explainDatabaseError } from "./database-errors.ts";
+import { cannotWrite, codeOf, explainDatabaseError } from "./database-errors.ts";
 import { lockFolderOf } from "./file/names.ts";
-import { createShared, makeLockFolder } from "./file/permissions.ts";
+import { createShared, makeLockFolder, whyReadOnly } from "./file/permissions.ts";
 
 /**
  * An operating-system lock, which ends with its process however that ends. The lease sees to it that all who have a
@@ -19,7 +19,8 @@ export class FileLock {
       makeLockFolder(database);
       return FileLock.acquireFile(lockFile(database, name), waitSeconds);
     } catch (error) {
-      throw explainDatabaseError(error, database);
+      const reason = whyReadOnly(database);
+      throw reason === undefined ? explainDatabaseError(error, database) : cannotWrite(database, reason);
     }
   }
 

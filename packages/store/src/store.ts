@@ -1,7 +1,7 @@
 import { InputError } from "@sweeplab/core";
 import type Database from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
-import { explainDatabaseError } from "./database-errors.ts";
+import { cannotWrite, explainDatabaseError } from "./database-errors.ts";
 import { type Connection, NotWritable } from "./file/connection.ts";
 import { LeasedConnection } from "./file/leased-connection.ts";
 import { locate } from "./file/locate.ts";
@@ -44,7 +44,7 @@ export class Store {
         return Store.openToWrite(real, real, busySeconds);
       } catch (error) {
         if (!(error instanceof NotWritable)) throw error;
-        const refusal = new InputError(`cannot write to ${path}: ${error.message}`);
+        const refusal = cannotWrite(path, error.message);
         if (create) throw refusal;
         const prepare = (copy: string): void => Store.openToWrite(copy, real, busySeconds).close();
         return new Store(real, ReadOnlyConnection.open(real, refusal, FORMAT, prepare));

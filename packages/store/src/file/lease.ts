@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { ServiceError } from "@sweeplab/core";
 import { FileLock } from "../lock.ts";
 import { replaceByCopies } from "./copy.ts";
+import { completeHandover, pause } from "./handover.ts";
 import { type Holder, holdersOf, isAlive, placeOf, readUnlessGone, removeHolder } from "./holders.ts";
 import { lockFolderOf } from "./names.ts";
 import { notice } from "./notice.ts";
@@ -106,6 +107,7 @@ export class Lease {
     this.stopRenewing = keepRenewing(`${stem}.lease`);
     const rivals = ofOtherMounts(database);
     if (rivals.some((rival) => !expired.some((seen) => isUnchanged(seen, rival)))) return false;
+    completeHandover(database, this.place.mount);
     const marker = join(lockFolderOf(database), UNFINISHED_TAKEOVER);
     if (rivals.length > 0 || readUnlessGone(marker) !== undefined) this.takeOver(expired, marker);
     this.refuseBesideRevoked();
@@ -202,7 +204,3 @@ const inUse = (database: string, { description }: Holder): ServiceError =>
     `${database} is in use by ${description}. Only one host, through one mount, can have a database open: ` +
       "run this command there, or wait until that process has ended. Workers elsewhere need no --db",
   );
-
-function pause(ms: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
-}

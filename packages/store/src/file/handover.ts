@@ -1,0 +1,28 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { readUnlessGone } from "./holders.ts";
+import { lockFolderOf } from "./names.ts";
+import { createShared } from "./permissions.ts";
+
+/** FUSE by default trusts the names and sizes that it has looked up for one second. */
+const CACHE_MS = 1100;
+
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+/** If another mount had the database last, sees to it that this one no longer goes by what it has cached of it. */
+export function completeHandover(database: string, mount: string): void {
+  const record = join(lockFolderOf(database), "last.mount");
+  const last = readUnlessGone(record);
+  if (last === mount) return;
+  if (last) {
+    pause(CACHE_MS);
+    // NFS trusts a folder's names for up to a minute, unless this host changes the folder (nfs(5)).
+    const passing = `${lockFolderOf(database)}.${mount}`;
+    writeFileSync(passing, "");
+    rmSync(passing, { force: true });
+  }
+  createShared(record, mount);
+  writeFileSync(record, mount, { flag: "r+" });
+}
