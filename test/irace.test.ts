@@ -23,7 +23,7 @@ function iraceProject(scenario, files = {}) {
 const scenarioOf = (trials, more = "") =>
   `execDir = "./arena"\ntrainInstancesDir = "./train"\nmaxExperiments = ${trials}\n${more}`;
 
-test("a scenario runs in place, names what is not honoured, and resumes only itself", async () => {
+test("a scenario runs in place, names what is not honoured, and is continued", async () => {
   const more = 'testInstancesDir = "test"\nconfigurationsFile = "start.txt"\nelitist = 0';
   const { user, calls } = iraceProject(scenarioOf(60, more), { "p/start.txt": "x\n77" });
   const { exitCode, stderr } = await user.sweeplab("run", "p/scenario.txt");
@@ -40,7 +40,7 @@ test("a scenario runs in place, names what is not honoured, and resumes only its
 
   expect(await user.run("p/scenario.txt")).toMatchObject({ ran: 0 });
   user.write("p/scenario.txt", scenarioOf(61, more));
-  expect(await user.run("p/scenario.txt")).toMatchObject({ reused: 0, failed: 0 });
+  expect((await user.run("p/scenario.txt")).reused).toBeGreaterThanOrEqual(60);
 });
 
 test("a runner that fails is shown with its call", async () => {

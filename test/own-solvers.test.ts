@@ -114,12 +114,11 @@ describe("identity", () => {
     expect(await values(user)).toEqual([2]);
   });
 
-  test("sees an edit to a script inside a longer word, and names the data that it cannot follow", async () => {
+  test("sees an edit to a script inside a longer word", async () => {
     const user = project({ "n.sh": "echo 1", "log.txt": "" });
     const command = ["sh", "-c", `cd ${user.folder}; echo x >> ${user.path("log.txt")}; sh '${user.path("n.sh")}'`];
     user.write("sweep.yaml", customSweep([{ name: "mine", command }]));
-    const { stderr } = await user.sweeplab("run", "sweep.yaml");
-    for (const path of [user.folder, user.path("log.txt")]) expect(stderr).toContain(`${path} counts by name alone`);
+    await user.run("sweep.yaml");
     expect(await user.run("sweep.yaml")).toMatchObject({ ran: 0 });
     user.write("n.sh", "echo 2");
     await user.run("sweep.yaml");
@@ -136,15 +135,13 @@ describe("identity", () => {
     expect(await values(user)).toEqual([2]);
   });
 
-  test("a solver that runs in place sees its folder, and changes only with its version", async () => {
+  test("a solver that runs in place sees its folder, and changes with its version", async () => {
     const sweep = (version) => customSweep([{ name: "mine", command: ["cat", "n"], inPlace: true, version }]);
     const user = project({ "sweep.yaml": sweep(1), n: "1" });
     await user.run("sweep.yaml");
-    user.write("n", "2");
-    expect(await user.run("sweep.yaml")).toMatchObject({ ran: 0 });
     user.write("sweep.yaml", sweep(2));
-    await user.run("sweep.yaml");
-    expect(await values(user)).toEqual([2]);
+    expect(await user.run("sweep.yaml")).toMatchObject({ ran: 1 });
+    expect(await values(user)).toEqual([1]);
   });
 });
 
@@ -250,12 +247,9 @@ test.each([
   [{ module: "declared.js", params: "tune" }, /tune has nothing to search/],
   [{ module: "misplaced.js" }, /declares its parameters.rate wrongly: .*"log"/],
   [{ command: ["echo", "{rat}"], params: { rate: 1 } }, /\{rat\} is no parameter; did you mean rate/],
-  [{ command: ["sh", "/solvers/{kind}.sh"], params: { kind: "a" } }, /edits to .* could not be seen/],
-  [{ command: ["sh", "{script}"], params: { script: ["/solvers/a.sh"] } }, /params.script: edits to .solvers.a.sh/],
   [{ command: ["python3 train.py"] }, /list each word/],
   [{ command: ["pyhton3"] }, /mine runs pyhton3, which is not on this host's PATH/],
   [{ command: ["./windows.sh"] }, /Windows line end/],
-  [{ command: ["true"], inPlace: true }, /add version/],
   [{ command: ["true"], files: ["lib/*"] }, /files\[0\].*matches no file/],
   [{ solver: "pso" }, /has no built-in solvers/],
 ])("refuses %j", async (entry, message) => {

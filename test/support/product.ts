@@ -16,7 +16,7 @@ export function project(files = {}, cli = CLI) {
   onTestFinished(async () => {
     for (const child of started) child.kill("SIGKILL");
     await Promise.all(started);
-    rmSync(folder, { recursive: true, force: true });
+    for (const made of [folder, `${folder}-cache`]) rmSync(made, { recursive: true, force: true });
   });
 
   const path = (name) => join(folder, name);
@@ -37,7 +37,7 @@ export function project(files = {}, cli = CLI) {
       cwd: folder,
       reject: false,
       extendEnv: false,
-      env: { ...outsideEnv, ...env },
+      env: { ...outsideEnv, XDG_CACHE_HOME: `${folder}-cache`, ...env },
     });
     started.push(child);
     return child;

@@ -37,7 +37,9 @@ const coordinating = (command: Command): Command =>
     .addOption(memoryOption());
 
 const running = (command: Command): Command =>
-  coordinating(command).option("--json", "print the counts as JSON instead of the ranking");
+  coordinating(command)
+    .option("--reuse", "accept stored results although something that their solver uses has changed")
+    .option("--json", "print the counts as JSON instead of the ranking");
 
 program
   .command("init")
@@ -55,6 +57,7 @@ running(remotely(program.command("run")))
     seconds,
   )
   .option("--retry-failed", "also run the trials that failed before")
+  .option("--fresh", "start over, keeping the earlier results in the history view")
   .option("--replace", "with --server: make a changed sweep the next revision of its name")
   .action(lazily(() => import("./commands/run.ts")));
 

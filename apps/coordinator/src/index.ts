@@ -1,4 +1,4 @@
-export { checkHost, checkVersions } from "./manifest.ts";
+export { checkHost, checkVersions, manifestOf } from "./manifest.ts";
 export { recordedStatus, type SweepStatus, statusOf } from "./monitor/status.ts";
 export { type Draft, draftSweep, type SweepSource } from "./planning/draft.ts";
 export { type LanePreview, previewLanes } from "./planning/preview.ts";

@@ -18,7 +18,7 @@ function needsOf({ problem, entries }: Plan): string[] {
   return [...new Set([problem, ...builtIn].map(versionTag))];
 }
 
-export function manifestOf(store: Store, { sweep, plan }: Revision, run: string): Manifest {
+export function manifestOf(store: Store, { sweep, plan }: Pick<Revision, "sweep" | "plan">, run: string): Manifest {
   return {
     protocol: PROTOCOL,
     // A copy of a database has its id, but another inode or path, and so a queue of its own.

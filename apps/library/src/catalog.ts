@@ -3,6 +3,7 @@ import { type Catalog, InputError, type Problem, ServiceError, type Solver, vers
 import { scheduling } from "@sweeplab/scheduling";
 import { custom, loadUserSolver, prepareUserSolver, userEntryOf } from "@sweeplab/user-solvers";
 import { builtInSolvers, solverNamed } from "./built-in.ts";
+import { SURVEYOR } from "./reuse/surveyor-name.ts";
 import * as api from "./solver-api.ts";
 
 /** The build puts every entry point in one folder. */
@@ -28,8 +29,12 @@ export const catalog: Catalog = {
   },
 
   async load(ref, problem, host) {
-    if (ref.code) return loadUserSolver(ref, problem, { ...host, api });
-    return builtInOf(ref, problem);
+    if (!ref.code) return builtInOf(ref, problem);
+    const checks = () => import("./reuse/in-solver-process.ts");
+    if (ref.name === SURVEYOR) return (await checks()).loadSurveyor(ref.version, host.blobs);
+    const watchInputs = ref.code.watch && (await (await checks()).loadWatch(ref.code.watch, host.blobs));
+    const solver = await loadUserSolver(ref, problem, { ...host, api });
+    return watchInputs ? { ...solver, watchInputs } : solver;
   },
 };
 

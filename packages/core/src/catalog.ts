@@ -1,5 +1,5 @@
 import type { Files } from "./files.ts";
-import type { Parameters } from "./parameters.ts";
+import type { Parameters, Params } from "./parameters.ts";
 import type { Problem, TrialSetting } from "./problem.ts";
 import type { Solver } from "./solver.ts";
 import type { WrittenEntry } from "./sweep-schema.ts";
@@ -33,7 +33,12 @@ export interface SolverHost {
   scratch: string;
 }
 
+/** Called after a trial: whether it has to run again. Throws a `ServiceError` if one of its inputs was edited. */
+export type InputCheck = () => Promise<boolean>;
+
 export interface LoadedSolver extends Solver {
+  /** Called before the trials of a configuration on an instance, for a solver that reads files where they lie. */
+  watchInputs?(params: Params, instance: unknown): Promise<InputCheck>;
   /** How a user's solver is called for a trial, which is stored if that fails. */
   call?(setting: TrialSetting<unknown>): string;
   /** Whether a user's code runs in the solver process itself, where nothing ends the processes that it starts. */

@@ -23,7 +23,14 @@ const solverRefSchema = z.strictObject({
    */
   inputs: z.record(z.string(), hashSchema).optional(),
   /** Present for a user's solver: the content that travels with it, and how to start it. */
-  code: z.strictObject({ blobs: z.array(hashSchema), settings: z.record(z.string(), z.unknown()) }).optional(),
+  code: z
+    .strictObject({
+      blobs: z.array(hashSchema),
+      settings: z.record(z.string(), z.unknown()),
+      /** In a batch only: which of the blobs lists the files that must not change during the run. */
+      watch: hashSchema.optional(),
+    })
+    .optional(),
 });
 export type SolverRef = z.infer<typeof solverRefSchema>;
 

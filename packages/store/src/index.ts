@@ -1,3 +1,4 @@
+export * from "./evidence.ts";
 export * from "./exports.ts";
 export * from "./failures.ts";
 export * from "./file/displaced.ts";

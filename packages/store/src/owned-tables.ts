@@ -6,6 +6,7 @@ export const REVISION_TABLES = [
   "revision_instances",
   "requests",
   "searches",
+  "entry_evidence",
   "best_solutions",
   "runs",
 ];

@@ -91,6 +91,19 @@ export const revisionEntries = sqliteTable(
   (table) => [primaryKey({ columns: [table.revision, table.position] })],
 );
 
+/** What the latest run found at the paths that a user's solver is given, and around it. The library owns its shape. */
+export const entryEvidence = sqliteTable(
+  "entry_evidence",
+  {
+    revision: revisionId(),
+    /** The entry's, in `revision_entries`. */
+    position: integer().notNull(),
+    recordedAt: integer("recorded_at").notNull(),
+    evidence: text({ mode: "json" }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.revision, table.position] })],
+);
+
 export const revisionInstances = sqliteTable(
   "revision_instances",
   {

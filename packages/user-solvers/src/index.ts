@@ -4,10 +4,13 @@ import type { UserEntry } from "./entry.ts";
 import { loadModule, type ModuleStart } from "./modules/load.ts";
 import { type Place, Workplace } from "./workplace.ts";
 
+export { callOf, type SolverCall } from "./call.ts";
 export { checkPrograms } from "./commands/programs.ts";
+export { placeholdersIn } from "./commands/template.ts";
 export { custom } from "./custom/problem.ts";
 export * from "./custom/solver.ts";
 export { CODE_KINDS, userEntryOf } from "./entry.ts";
+export { continuedRunner } from "./irace/identity.ts";
 
 /** `inspector` is the program that calls `reportDeclaration`. Solver processes never load what this needs. */
 export async function prepareUserSolver(

@@ -35,8 +35,8 @@ export function remoteBackend(server: string): Backend {
         ? "no longer following; the sweep stays with the service, and the same command follows it again"
         : `it was ${state} on the service; every finished trial is kept, and the same command runs the rest`,
     run: (file, options) => runRemotely(client, file, options),
-    async estimate(file, { retryFailed, log }) {
-      const search = { retryFailed };
+    async estimate(file, { retryFailed, fresh, log }) {
+      const search = { retryFailed, fresh };
       const { notes, ...estimate } = await client.upload<Estimated>("estimates", await uploadOf(file, log), { search });
       for (const note of notes) log?.(note);
       return estimate;
@@ -97,10 +97,10 @@ async function runRemotely(
   file: string,
   options: RunOptions & { replace?: boolean },
 ): Promise<RunSummary> {
-  const { replace, retryFailed, maxTime, log } = options;
+  const { replace, retryFailed, fresh, reuse, maxTime, log } = options;
   const startedAt = performance.now();
   const submitted = await client.upload<Submitted>("sweeps", await uploadOf(file, log), {
-    search: { replace, retryFailed, maxTime },
+    search: { replace, retryFailed, fresh, reuse, maxTime },
   });
   for (const note of submitted.notes) log?.(note);
   log?.(`submitted; leaving does not stop it: ${new URL(sweepLink(submitted.name), client.root)}`);

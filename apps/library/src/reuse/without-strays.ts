@@ -22,7 +22,8 @@ export function withoutStrays(files: Files, tell: (note: string) => void): Files
     read: (path) => files.read(path),
     async match(pattern) {
       const paths = await files.match(pattern);
-      if (paths.length === 1 && normalize(paths[0]!) === normalize(pattern)) return paths;
+      const isNamed = paths.length === 1 && normalize(paths[0]!) === normalize(pattern.replace(/\/\*\*$/, ""));
+      if (isNamed) return paths;
       const kept: string[] = [];
       const leftOut = new Map<string, string[]>();
       for (const path of paths) {

@@ -6,6 +6,7 @@ import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { memoryShare, SolverProcess } from "@sweeplab/worker";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
+import { identify } from "../reuse/identify.ts";
 import { SOLVER_SCRIPT } from "./local-worker.ts";
 import { checkResources } from "./options.ts";
 import type { RunOptions } from "./run.ts";
@@ -53,6 +54,7 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   let lanes: LanePreview[];
   let bytes = 0;
   try {
+    await identify(draft, store, options);
     lanes = previewLanes(draft, store, retryFailed);
     for (const { hash, content } of draft.instances) bytes += store && findInstanceId(store, hash) ? 0 : content.length;
   } finally {

@@ -16,3 +16,7 @@ export function checkResources(
     throw new InputError(`maxTime: received ${quote(maxTime)}; give a number of seconds`);
   }
 }
+
+export function checkReuseOptions({ fresh, reuse }: { fresh?: boolean; reuse?: boolean }): void {
+  if (fresh && reuse) throw new InputError("--fresh sets stored results aside and --reuse accepts them; give only one");
+}

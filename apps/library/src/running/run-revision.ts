@@ -19,7 +19,7 @@ export interface RevisionOptions extends RunOptions {
   sharedWorker?: Worker;
 }
 
-type Summary = Omit<RunSummary, "seconds">;
+export type RevisionSummary = Omit<RunSummary, "seconds">;
 
 /** Runs a stored revision through an open broker, with a worker of its own unless `cores` is 0. Hold the sweep's lock. */
 export async function runRevision(
@@ -27,7 +27,7 @@ export async function runRevision(
   revision: Revision,
   broker: Broker,
   options: RevisionOptions,
-): Promise<Summary> {
+): Promise<RevisionSummary> {
   const { confirmOnly, timeLimit, onProgress, signal = new AbortController().signal } = options;
   checkVersions(revision, catalog);
   const run = new Run(store, revision, broker, { confirmOnly, timeLimit, onProgress });

@@ -1,11 +1,13 @@
 import { checkHost, register, TimeLimit } from "@sweeplab/coordinator";
 import { InputError, type Progress, type RunState } from "@sweeplab/core";
+import type { Broker } from "@sweeplab/queue";
 import { findRevision, latestRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
+import { type CheckOptions, ReuseCheck } from "../reuse/reuse-check.ts";
 import { checkSomeoneWorks, openBroker } from "./broker.ts";
-import { checkResources } from "./options.ts";
-import { runRevision } from "./run-revision.ts";
+import { checkResources, checkReuseOptions } from "./options.ts";
+import { checkOptionsOf, runChecked } from "./run-checked.ts";
 import { draftOf, type Sweep } from "./source.ts";
 
 export interface RunOptions {
@@ -18,6 +20,10 @@ export interface RunOptions {
   /** Megabytes per solver process on this host. */
   memory?: number;
   retryFailed?: boolean;
+  /** Starts the sweep over. Its earlier results stay in the `history` view, and with other sweeps. */
+  fresh?: boolean;
+  /** Accepts stored results although something that their solver uses has changed. Later runs remember that. */
+  reuse?: boolean;
   /** Seconds. Ends the search in time to confirm its present finalists; a later run carries it on. */
   maxTime?: number;
   /** Stops the run, keeping every finished trial. The reason "paused" or "cancelled" becomes its state. */
@@ -54,19 +60,20 @@ export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<
     { ...options, cores: options.cores ?? draft.cores },
     { create: true, confirmOnly: false, startedAt },
     () => draft.name,
-    async (store) => {
+    async (store, broker, checkOptions) => {
       for (const note of draft.notes) options.log?.(note);
+      const check = await ReuseCheck.ofDraft(store, broker, draft, checkOptions);
       const { revision, notes } = await register(store, draft, options.retryFailed ?? false);
       // Instances can be large, and from here on they are read from the database.
       draft.instances.length = 0;
       for (const note of notes) options.log?.(note);
-      return revision;
+      return { revision, check };
     },
   );
 }
 
 /** Reruns a stored sweep's present finalists on fresh seeds and on its held-out instances. It searches no further. */
-export function confirmSweep(name: string, options: RunOptions = {}): Promise<RunSummary> {
+export function confirmSweep(name: string, options: Omit<RunOptions, "fresh"> = {}): Promise<RunSummary> {
   const sweepOf = (store: Store): string => findRevision(store, name).sweep;
   return withSweep(
     options,
@@ -74,7 +81,7 @@ export function confirmSweep(name: string, options: RunOptions = {}): Promise<Ru
     sweepOf,
     async (store) => {
       const revision = findRevision(store, name);
-      if (revision.id === latestRevision(store, revision.sweep)?.id) return revision;
+      if (revision.id === latestRevision(store, revision.sweep)?.id) return { revision };
       throw new InputError(`${name} has been replaced by a later revision; run its sweep file again to confirm it`);
     },
   );
@@ -84,10 +91,11 @@ async function withSweep(
   options: RunOptions,
   { create, confirmOnly, startedAt }: { create: boolean; confirmOnly: boolean; startedAt: number },
   sweepOf: (store: Store) => string,
-  revisionOf: (store: Store) => Promise<Revision>,
+  prepare: (store: Store, broker: Broker, options: CheckOptions) => Promise<{ revision: Revision; check?: ReuseCheck }>,
 ): Promise<RunSummary> {
   const { db = DEFAULT_DATABASE, redis, cores = defaultCores() } = options;
   checkResources(options, 0);
+  checkReuseOptions(options);
   checkSomeoneWorks(cores, redis);
   const timeLimit = options.maxTime === undefined ? undefined : new TimeLimit(options.maxTime, startedAt);
   const cleanUp: (() => unknown)[] = [];
@@ -99,12 +107,8 @@ async function withSweep(
     const lock = lockSweep(store, sweepOf(store));
     cleanUp.push(() => lock.release());
     checkHost(store);
-    const summary = await runRevision(store, await revisionOf(store), broker, {
-      ...options,
-      cores,
-      confirmOnly,
-      timeLimit,
-    });
+    const { revision, check } = await prepare(store, broker, checkOptionsOf({ ...options, cores }));
+    const summary = await runChecked(store, revision, broker, { ...options, cores, confirmOnly, timeLimit, check });
     return { ...summary, seconds: (performance.now() - startedAt) / 1000 };
   } finally {
     for (const step of cleanUp.reverse()) await step();

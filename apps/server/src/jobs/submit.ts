@@ -1,6 +1,14 @@
 import { register, type SweepSource } from "@sweeplab/coordinator";
 import { SourceDocument, sweepJsonSchema } from "@sweeplab/core";
-import { catalog, draftOf, withStore } from "@sweeplab/library/internal";
+import {
+  catalog,
+  checkReuseOptions,
+  draftOf,
+  identify,
+  isSameSweep,
+  saveAll,
+  withStore,
+} from "@sweeplab/library/internal";
 import { hasPlan, isRunning, latestRevision, lockSweep } from "@sweeplab/store";
 import { CODE_KINDS, custom } from "@sweeplab/user-solvers";
 import { codeRefusal, Refusal } from "../refusal.ts";
@@ -29,6 +37,8 @@ export interface SubmitOptions {
   /** Whether a changed definition may become a new revision under a used name. */
   replace: boolean;
   retryFailed: boolean;
+  fresh: boolean;
+  reuse: boolean;
 }
 
 export interface Registration {
@@ -40,13 +50,15 @@ export interface Registration {
 
 /** Stores a sweep as its name's latest revision, for a supervisor to run. */
 export async function registerSweep(source: SweepSource, options: SubmitOptions): Promise<Registration> {
+  checkReuseOptions(options);
   const draft = await draftOf(source);
   const { name, notes } = draft;
   return withStore(options, async (store) => {
+    const own = await identify(draft, store, options);
     const isChanged = (): boolean => {
       const latest = latestRevision(store, name);
       if (!latest || hasPlan(latest, draft.plan)) return false;
-      if (options.replace) return true;
+      if (options.replace || isSameSweep(latest.plan, draft.plan, own)) return true;
       throw new Refusal(
         "conflict",
         `there is a different sweep called "${name}" already; give yours another name, ` +
@@ -58,7 +70,9 @@ export async function registerSweep(source: SweepSource, options: SubmitOptions)
     try {
       // Under the lock, so that of two people who pick one name at once, the second is told.
       isChanged();
-      const { notes: news } = await register(store, draft, options.retryFailed);
+      const before = latestRevision(store, name);
+      const { revision, notes: news } = await register(store, draft, options.retryFailed);
+      if (!before || !hasPlan(before, draft.plan)) saveAll(store, revision.id, own);
       return { name, notes: [...notes, ...news], outcome: "stored" };
     } finally {
       lock.release();

@@ -6,7 +6,7 @@ import { Supervisor, type SupervisorOptions } from "./supervisor.ts";
 
 export type SupervisorCommand =
   | { action: "poll" | "close" }
-  | { action: "start"; sweep: string; maxTime?: number | undefined }
+  | { action: "start"; sweep: string; maxTime?: number | undefined; reuse?: boolean }
   | { action: "stop"; sweep: string; state: "paused" | "cancelled" };
 
 let supervisor: Supervisor | undefined;
@@ -15,7 +15,7 @@ const methods = {
   /** Every command brings the options, so that a process which replaces a dead one carries on by itself. */
   async execute(options: SupervisorOptions, command: SupervisorCommand) {
     supervisor ??= await Supervisor.open(options, (line) => console.error(printable(line)));
-    if (command.action === "start") await supervisor.start(command.sweep, command.maxTime);
+    if (command.action === "start") await supervisor.start(command.sweep, command);
     if (command.action === "stop") await supervisor.stop(command.sweep, command.state);
     if (command.action === "poll") await supervisor.resumeSubmitted();
     const state = await supervisor.describe();

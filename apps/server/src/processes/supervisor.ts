@@ -1,6 +1,6 @@
 import { checkHost, reopen, TimeLimit } from "@sweeplab/coordinator";
 import { messageOf } from "@sweeplab/core";
-import { bytesOf, checkSomeoneWorks, createWorker, openBroker, runRevision } from "@sweeplab/library/internal";
+import { bytesOf, checkSomeoneWorks, createWorker, openBroker, runChecked } from "@sweeplab/library/internal";
 import { type Broker, type Presence, QueueUnavailable } from "@sweeplab/queue";
 import * as stored from "@sweeplab/store";
 import type { Worker } from "@sweeplab/worker";
@@ -71,7 +71,10 @@ export class Supervisor {
   }
 
   /** Resolves once the run has recorded its first progress. A sweep that is running already is left as it is. */
-  async start(sweep: string, maxTime?: number): Promise<void> {
+  async start(
+    sweep: string,
+    { maxTime, reuse }: { maxTime?: number | undefined; reuse?: boolean } = {},
+  ): Promise<void> {
     const { store } = this;
     if (this.runs.has(sweep) || stored.isRunning(store, sweep)) return;
     const { lock, revision } = this.claim(sweep);
@@ -81,12 +84,17 @@ export class Supervisor {
       const settings = {
         cores: 0,
         sharedWorker: this.worker,
+        isService: true,
+        redis: this.options.redis,
+        memory: this.options.memory,
+        reuse,
+        log: this.log,
         confirmOnly: false,
         timeLimit: maxTime === undefined ? undefined : new TimeLimit(maxTime, performance.now()),
         signal: controller.signal,
         onProgress: () => resolve(),
       };
-      const ended = runRevision(store, revision, this.broker, settings)
+      const ended = runChecked(store, revision, this.broker, settings)
         .then(({ state }) => {
           if (state !== "interrupted") stored.removeSubmission(store, revision.id);
           this.log(`${JSON.stringify(sweep)}: ${state}`);

@@ -34,6 +34,8 @@ const body: NonNullable<RouteConfig["request"]>["body"] = {
 const middleware = limitBody(MAX_UPLOAD_BYTES, uploadTooLarge);
 
 const retryFailed = flag("Also run the trials that failed before");
+const fresh = flag("Start over, keeping the earlier results in the history view");
+const reuse = flag("Accept stored results although something that their solver uses has changed");
 const replace = flag("Store a changed definition as the next revision of a used name");
 const maxTime = z.coerce
   .number()
@@ -57,13 +59,13 @@ export function submittingRoutes(service: Service): OpenAPIHono {
       path: "/sweeps",
       summary: "Submit a sweep, and run its missing trials",
       middleware,
-      request: { query: z.strictObject({ replace, retryFailed, maxTime }), body },
+      request: { query: z.strictObject({ replace, retryFailed, fresh, reuse, maxTime }), body },
       responses: answers(submittedSchema, "It is stored, and running unless it has finished already"),
     },
     async (c) => {
       const settings = { ...c.req.valid("query"), db };
       const { name, notes } = await receive(c.req.raw, (submission) => register(service, submission, settings));
-      await supervisor.send({ action: "start", sweep: name, maxTime: settings.maxTime });
+      await supervisor.send({ action: "start", sweep: name, maxTime: settings.maxTime, reuse: settings.reuse });
       return c.json({ ...(await statuses.sweep(name)), notes }, 200);
     },
   );
@@ -90,7 +92,7 @@ export function submittingRoutes(service: Service): OpenAPIHono {
       path: "/estimates",
       summary: "Count a sweep's trials and time a few, and store nothing",
       middleware,
-      request: { query: z.strictObject({ retryFailed }), body },
+      request: { query: z.strictObject({ retryFailed, fresh }), body },
       responses: answers(estimateSchema, "For the workers that are connected now"),
     },
     async (c) => {

@@ -49,6 +49,13 @@ async function runAssignment(
       const trials = await runner.prepare(batch, cell);
       const announce = (seed: number): Promise<unknown> =>
         channel.report({ kind: "solving", call: reportsEachTrial ? trials.call(seed) : undefined });
+      const runUnpaused = (seed: number): Promise<Result> =>
+        repeatIfPaused(
+          budget.seconds!,
+          () => trials.run(seed),
+          () => announce(seed),
+        );
+      const run = keepsOwnTime ? runUnpaused : trials.run;
       for (const seed of seeds) {
         const now = performance.now();
         startedAt ??= now;
@@ -56,13 +63,11 @@ async function runAssignment(
         if (Date.now() + SAFETY_FACTOR * 1000 * cell.expectedSeconds > deadline)
           return { kind: "done", outOfTime: true };
         if (reportsEachTrial || !channel.isSolving || now - channel.reportedAt > REPORT_MS) await announce(seed);
-        const result = keepsOwnTime
-          ? await repeatIfPaused(
-              budget.seconds!,
-              () => trials.run(seed),
-              () => announce(seed),
-            )
-          : await trials.run(seed);
+        let result = await run(seed);
+        while (trials.mustRepeat && (await trials.mustRepeat())) {
+          await announce(seed);
+          result = await run(seed);
+        }
         channel.results.push(result);
       }
     }

@@ -5,6 +5,7 @@ import {
   type Cell,
   costOf,
   defaultParams,
+  type InputCheck,
   isRegenerable,
   type LoadedSolver,
   type Outcome,
@@ -30,6 +31,7 @@ export interface CellTrials {
   run(seed: number): Promise<Result>;
   /** How a user's solver is called. */
   call(seed: number): string | undefined;
+  mustRepeat: InputCheck | undefined;
 }
 
 type Loaded = { solver: LoadedSolver; error?: never } | { solver?: never; error: unknown };
@@ -97,7 +99,7 @@ export class TrialRunner {
         if (isUsers) this.guard.checkOutput();
       }
     };
-    return { run, call };
+    return { run, call, mustRepeat: await solver?.watchInputs?.(cell.params, instance) };
   }
 
   private complete(result: Result, outcome: Outcome, batch: Batch): Result {
@@ -156,4 +158,6 @@ export class TrialRunner {
   }
 }
 
-const solverKey = (batch: Batch): string => `${batch.problem.name} ${versionTag(batch.solver)}`;
+/** A user's solver is loaded anew for each run, since what it has read from its host may have changed. */
+const solverKey = ({ problem, solver, run }: Batch): string =>
+  `${problem.name} ${versionTag(solver)} ${solver.code ? run + (solver.code.watch ?? "") : ""}`;

@@ -146,6 +146,14 @@ CREATE TABLE `searches` (
 	PRIMARY KEY(`revision`, `entry`, `budget`),
 	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
 );
+CREATE TABLE `entry_evidence` (
+	`revision` integer NOT NULL,
+	`position` integer NOT NULL,
+	`recorded_at` integer NOT NULL,
+	`evidence` text NOT NULL,
+	PRIMARY KEY(`revision`, `position`),
+	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
+);
 CREATE TABLE `attempt_steps` (
 	`attempt` integer NOT NULL,
 	`step` integer NOT NULL,

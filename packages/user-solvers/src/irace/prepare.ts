@@ -2,19 +2,23 @@ import { join } from "node:path";
 import { type EntryContext, hashBytes, InputError, type PreparedSolver } from "@sweeplab/core";
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
+import { type RunnerStart, runnerVersion } from "./identity.ts";
 import { readProject } from "./project.ts";
 import { RUNNER_FILE } from "./runner.ts";
 
 /** The target runner of the scenario that an entry names. */
 export async function prepareRunner(entry: UserEntry, { files, problem }: EntryContext): Promise<PreparedSolver> {
   if (entry.folder === undefined || problem.metrics) {
-    throw new InputError("a target runner needs problem: custom, inPlace: true and a version:", ["irace"]);
+    throw new InputError("a target runner needs problem: custom and inPlace: true", ["irace"]);
   }
   const { runner } = await readProject(join(entry.folder, entry.irace!));
   const shipment = new Shipment(files);
   // A list of instances can be long, so it travels once, as a file, rather than with every batch.
   shipment.add(RUNNER_FILE, Buffer.from(JSON.stringify(runner)));
-  const start = { code: hashBytes(await files.read(runner.path)) };
-  const ref = shipment.refer("irace", start, { folder: runner.folder, version: entry.version });
+  const start: RunnerStart = { code: hashBytes(await files.read(runner.path)), version: entry.version?.toString() };
+  const ref = {
+    ...shipment.refer("irace", start, { ...entry, folder: runner.folder }),
+    version: runnerVersion(start, runner),
+  };
   return { name: entry.name, ref, deterministic: entry.deterministic ?? false, blobs: shipment.blobs };
 }

@@ -1,5 +1,5 @@
 import { basename, extname } from "node:path";
-import { clamp, DEFAULT_CONFIRMATION, hashData } from "@sweeplab/core";
+import { clamp, DEFAULT_CONFIRMATION } from "@sweeplab/core";
 import { stringify } from "yaml";
 import { type Project, readProject } from "./project.ts";
 import type { Scenario } from "./scenario.ts";
@@ -34,8 +34,6 @@ export async function translateScenario(file: string): Promise<ScenarioSweep> {
     name: "target-runner",
     irace: basename(file),
     inPlace: true,
-    // What the runner calls cannot be seen, so no other search may take these results.
-    version: hashData([sweep, space]),
     deterministic: scenario.flag("deterministic") ?? false,
     params: space.params,
     forbid: space.forbid,
@@ -43,7 +41,6 @@ export async function translateScenario(file: string): Promise<ScenarioSweep> {
   };
   const cores = scenario.count("parallel") ?? 1;
   const notes = [
-    "stored results only resume this same search; after changing what the runner calls, set another seed",
     ...(cores === 1 ? ["without parallel, one runner works at a time unless --cores says otherwise"] : []),
   ];
   return {

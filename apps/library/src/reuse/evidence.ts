@@ -1,0 +1,73 @@
+// What a run records about one of a user's solvers, so that a later run can tell whether its results still hold.
+import { hashData, type Plan, type PlanEntry } from "@sweeplab/core";
+import { type EntryOfRevision, entriesWithSolver, readEvidence, type Store, saveEvidence } from "@sweeplab/store";
+import { callOf, type SolverCall } from "@sweeplab/user-solvers";
+import type { Listing } from "./fingerprints.ts";
+import type { NamedPath } from "./named-paths.ts";
+import type { Outputs } from "./outputs.ts";
+import type { Surroundings } from "./surroundings.ts";
+
+export interface Input extends NamedPath {
+  /** Without the solver's outputs. */
+  files: Listing;
+  /**
+   * What it adds to the identity: the hash of `files`, unless results for them were stored under another. Null where
+   * nothing lies, and for the files with which results were stored before paths were fingerprinted.
+   */
+  fingerprint: string | null;
+}
+
+export interface Evidence {
+  inputs: Input[];
+  outputs: Outputs;
+  /** While a run has yet to sort out what changed under it: when that began, in milliseconds since the epoch. */
+  runningSince?: number;
+  surroundings?: Surroundings;
+  /** The parts of the surroundings that changed while the solver ran, and so are taken for its outputs. */
+  written?: string[];
+  /** Two probes of one trial gave different values. */
+  isUnrepeatable?: boolean;
+  /** Left by `--reuse`: results up to this time are probed against the values that it saw, by trial. */
+  accepted?: { through: number; values: Record<string, number> };
+  /** Why the results may come from two versions of an input. */
+  doubt?: string;
+}
+
+/** One of a plan's entries that is a user's solver. */
+export interface OwnEntry {
+  position: number;
+  entry: PlanEntry;
+  call: SolverCall;
+  evidence: Evidence;
+}
+
+export type ReadBlob = (hash: string) => Uint8Array;
+
+export function ownEntriesOf(plan: Plan, read: ReadBlob): OwnEntry[] {
+  return plan.entries.flatMap((entry, position) =>
+    entry.solver.code
+      ? { position, entry, call: callOf(entry.solver, read), evidence: { inputs: [], outputs: {} } }
+      : [],
+  );
+}
+
+/** Names a solver in the host's cache. An edit of its code keeps the name, since it seldom changes what is written where. */
+export const writerOf = ({ entry: { solver }, call }: OwnEntry): string =>
+  hashData([solver.name, solver.generation, call.words, call.folder, Object.keys(call.code).sort()]);
+
+/** The entries, of any sweep, whose results this one might reuse. The one that ran last comes first. */
+export function predecessorsOf(store: Store, { solver }: PlanEntry): EntryOfRevision[] {
+  return entriesWithSolver(store, solver.name, solver.version)
+    .filter((earlier) => earlier.solver.generation === solver.generation)
+    .sort((a, b) => (b.recordedAt ?? 0) - (a.recordedAt ?? 0));
+}
+
+export const evidenceOf = (store: Store, earlier: EntryOfRevision): Evidence | undefined =>
+  readEvidence(store, earlier) as Evidence | undefined;
+
+export function saveAll(store: Store, revision: number, own: readonly OwnEntry[]): void {
+  if (own.length === 0) return;
+  store.write(() => {
+    for (const { position, evidence } of own) saveEvidence(store, { revision, position }, evidence);
+  });
+}

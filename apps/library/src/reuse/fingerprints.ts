@@ -1,0 +1,79 @@
+import { createHash } from "node:crypto";
+import { createReadStream, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { hashBytes } from "@sweeplab/core";
+import { readCache, replaceCache } from "./host-cache.ts";
+import type { Stamp, Stamps } from "./stamps.ts";
+import { strayKindOf } from "./stray-files.ts";
+
+/** The hash of each file's content, by its name within a path. */
+export type Listing = Record<string, string>;
+
+/** An empty hash stands for a file that is left out. */
+type Known = [name: string, stamp: string, hash: string][];
+
+const CHUNK_BYTES = 1 << 20;
+
+/** Less than this is read about as quickly as a cache file. */
+const WORTH_CACHING = { bytes: 4e6, files: 100 };
+
+/** A second write within one tick of the file system's clock leaves the same stamp. FAT's tick is 2 s. */
+const TICK_MS = { fine: 20, coarse: 2000 };
+
+export const EMPTY_FILE = hashBytes("");
+
+/** Reads only the files whose stamp this host has not seen at `path`. Stray files within a folder are left out. */
+export async function listingOf(path: string, stamps: Stamps, signal?: AbortSignal): Promise<Listing> {
+  let bytes = 0;
+  for (const stamp of stamps.values()) bytes += stamp.bytes;
+  const isCached = bytes > WORTH_CACHING.bytes || stamps.size > WORTH_CACHING.files;
+  const cacheName = `files-${hashBytes(path)}`;
+  const known = new Map((isCached ? (readCache<Known>(cacheName)[0] ?? []) : []).map((row) => [row[0], row]));
+  const listing: Listing = Object.create(null);
+  let read = 0;
+  try {
+    for (const [name, stamp] of stamps) {
+      if (known.get(name)?.[1] !== stamp.text) {
+        if (isCached) await outlastTick(stamp);
+        known.set(name, [name, stamp.text, await hashOf(name, stamp, signal)]);
+        // Heartbeats and Ctrl-C need a turn of the event loop.
+        if (++read % 100 === 0) await setImmediate(undefined, { signal });
+      }
+      const [, , hash] = known.get(name)!;
+      if (hash !== "") listing[name] = hash;
+    }
+  } finally {
+    if (isCached && read > 0)
+      replaceCache(cacheName, [...stamps.keys()].map((name) => known.get(name)).filter(Boolean));
+  }
+  return listing;
+}
+
+async function outlastTick({ changedAt }: Stamp): Promise<void> {
+  const tick = changedAt % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine;
+  const age = Date.now() - changedAt;
+  if (age > -tick && age < tick) await setTimeout(tick - age);
+}
+
+/** Empty for a file that is left out. */
+export async function hashOf(name: string, { file, bytes }: Stamp, signal?: AbortSignal): Promise<string> {
+  const stray = strayKindOf(file, name || basename(file));
+  if (stray === "database" || (stray && name !== "")) return "";
+  try {
+    if (bytes <= CHUNK_BYTES) return hashBytes(readFileSync(file));
+    const hash = createHash("sha256");
+    for await (const chunk of createReadStream(file, { highWaterMark: CHUNK_BYTES, signal })) hash.update(chunk);
+    return hash.digest("hex").slice(0, EMPTY_FILE.length);
+  } catch {
+    signal?.throwIfAborted();
+    // A solver cannot read it either.
+    return "";
+  }
+}
+
+/** The names that only one listing has, or whose content differs. */
+export function differences(before: Listing, after: Listing): string[] {
+  const added = Object.keys(after).filter((name) => !Object.hasOwn(before, name));
+  return [...Object.keys(before).filter((name) => before[name] !== after[name]), ...added];
+}

@@ -1,0 +1,72 @@
+// Makes what lies at the paths that a sweep file names part of the identity of its trials.
+import type { Draft } from "@sweeplab/coordinator";
+import { hashBytes, hashData, type Plan } from "@sweeplab/core";
+import { readBlob, type Store } from "@sweeplab/store";
+import { custom } from "@sweeplab/user-solvers";
+import { type OwnEntry, ownEntriesOf, type ReadBlob } from "./evidence.ts";
+import { assignGenerations } from "./generations.ts";
+import { fingerprintInputs } from "./inputs.ts";
+
+export interface IdentifyOptions {
+  fresh?: boolean;
+  signal?: AbortSignal;
+}
+
+/** Reads a draft's instances and solver files, and those of earlier revisions. */
+export function blobsOf(draft: Draft, store: Store | undefined): ReadBlob {
+  const instances = new Map(draft.instances.map(({ hash, content }) => [hash, content]));
+  return (hash) => draft.solverFiles.get(hash) ?? instances.get(hash) ?? readBlob(store!, hash);
+}
+
+/** Completes the draft's solver references and instance hashes, in place. It writes nothing to the database. */
+export async function identify(draft: Draft, store: Store | undefined, options: IdentifyOptions): Promise<OwnEntry[]> {
+  const { plan } = draft;
+  const read = blobsOf(draft, store);
+  if (store) assignGenerations(store, draft.name, plan, options.fresh ?? false, read);
+  const own = ownEntriesOf(plan, read);
+  await fingerprintInputs(own, { store, plan, read, signal: options.signal });
+
+  for (const { entry, evidence } of own) {
+    const byMember = combine(
+      evidence.inputs.flatMap((input) => (input.instance === undefined ? [[input.member ?? "", input]] : [])),
+    );
+    if (byMember.size > 0) entry.solver = { ...entry.solver, inputs: Object.fromEntries(byMember) };
+  }
+  const inputs = own.flatMap(({ evidence }) => evidence.inputs);
+  const byInstance = combine(
+    inputs.flatMap((input) => (input.instance === undefined ? [] : [[input.instance, input]])),
+  );
+  for (const [position, instance] of draft.instances.entries()) {
+    const fingerprint = byInstance.get(instance.name);
+    if (fingerprint === undefined || plan.problem.name !== custom.name) continue;
+    // What follows an instance's name is for its hash alone.
+    instance.content = Buffer.concat([instance.content, Buffer.from(fingerprint)]);
+    instance.hash = hashBytes(instance.content);
+    plan.instances[position]!.hash = instance.hash;
+  }
+  return own;
+}
+
+/** Whether two plans are one sweep, but for what lay at its named paths and for starting over. */
+export function isSameSweep(earlier: Plan, plan: Plan, own: readonly OwnEntry[]): boolean {
+  const named = new Set(own.flatMap(({ evidence }) => evidence.inputs.map(({ instance }) => instance)));
+  const bare = ({ entries, instances, ...rest }: Plan): object => ({
+    ...rest,
+    entries: entries.map((entry) => ({
+      ...entry,
+      solver: { ...entry.solver, generation: undefined, inputs: undefined },
+    })),
+    instances: instances.map((instance) => (named.has(instance.name) ? { ...instance, hash: undefined } : instance)),
+  });
+  return hashData(bare(earlier)) === hashData(bare(plan));
+}
+
+/** One fingerprint for each owner. Two entries that name one path count it once, so that adding an entry reruns nothing. */
+function combine(owned: [owner: string, input: { path: string; fingerprint: string | null }][]): Map<string, string> {
+  const byOwner = new Map<string, Set<string>>();
+  for (const [owner, { path, fingerprint }] of owned) {
+    if (fingerprint !== null)
+      byOwner.set(owner, (byOwner.get(owner) ?? new Set<string>()).add(`${path} ${fingerprint}`));
+  }
+  return new Map([...byOwner].map(([owner, all]) => [owner, hashData([...all].sort())]));
+}

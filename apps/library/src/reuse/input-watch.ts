@@ -1,0 +1,174 @@
+// Runs in solver processes, so that no result is kept that came from other files than its identity names.
+import { hostname } from "node:os";
+import { basename } from "node:path";
+import { hasMember, type InputCheck, type Params, paramsToJson, ServiceError, textOf } from "@sweeplab/core";
+import { hashOf, type Listing, listingOf } from "./fingerprints.ts";
+import type { NamedPath } from "./named-paths.ts";
+import { ADDS_FILES, matcherOf, type Outputs, patternOf, rememberedOutputs, rememberOutputs } from "./outputs.ts";
+import { type Stamps, stampsOf } from "./stamps.ts";
+import { isCode } from "./stray-files.ts";
+
+export interface WatchedPath extends NamedPath {
+  files: Listing;
+  /** For a file that the solver finds by itself: how to call it, since its path may give away a variable's value. */
+  label?: string;
+}
+
+/** What a run tells its solver processes to watch. */
+export interface WatchList {
+  paths: WatchedPath[];
+  outputs: Outputs;
+  /** Names this solver in the host's cache; the others are the sweep's other entries, which may share its folders. */
+  writer: string;
+  otherWriters: string[];
+  /** Paths with a label are this host's. */
+  host: string;
+}
+
+/** How the fault ends, by which the run knows it. */
+export const CHANGED = "differs from what it was when the run began";
+
+/** More files than this are looked at after a trial only while that takes under a tenth of the time. */
+export const ALWAYS_CHECKED_FILES = 16;
+const CHECKING_SHARE = 0.1;
+
+export class InputWatch {
+  private readonly general: PathWatch[] = [];
+  private readonly byInstance = new Map<string, PathWatch[]>();
+
+  constructor(list: WatchList) {
+    for (const watched of list.paths) {
+      if (watched.label !== undefined && list.host !== hostname()) continue;
+      const { instance } = watched;
+      const watch = new PathWatch(watched, list);
+      if (instance === undefined) this.general.push(watch);
+      else this.byInstance.set(instance, [...(this.byInstance.get(instance) ?? []), watch]);
+    }
+  }
+
+  async begin(params: Params, instance: unknown): Promise<InputCheck> {
+    const text = paramsToJson(params);
+    const name = typeof instance === "object" ? "" : String(instance);
+    const given = this.general.filter(({ watched }) => hasMember(text, watched.member ?? ""));
+    const watches = [...given, ...(this.byInstance.get(name) ?? [])];
+    const values = [basename(name), ...Object.values(params).map(textOf)];
+    const share = CHECKING_SHARE / Math.max(1, watches.length);
+    const isFew = watches.reduce((sum, watch) => sum + watch.size, 0) <= ALWAYS_CHECKED_FILES;
+    for (const watch of watches) await watch.begin();
+    return async () => {
+      let mustRepeat = false;
+      for (const watch of watches) if ((isFew || watch.isDue(share)) && (await watch.check(values))) mustRepeat = true;
+      return mustRepeat;
+    };
+  }
+}
+
+/**
+ * Nothing says who wrote a file. But a solver writes its output again when the trial is repeated, and a person does not
+ * edit again. So a file that differs is a suspect until the next trial has shown which it is.
+ */
+class PathWatch {
+  readonly size: number;
+  private stamps: Stamps | undefined;
+  private outputs: string[];
+  private readonly differing = new Set<string>();
+  private suspects = new Set<string>();
+  private isFirstTrial = true;
+  private isEdited = false;
+  private lookedAt = 0;
+  private lookMs = 0;
+
+  constructor(
+    readonly watched: WatchedPath,
+    private readonly list: WatchList,
+  ) {
+    this.size = Object.keys(watched.files).length;
+    this.outputs = list.outputs[watched.path] ?? [];
+  }
+
+  async begin(): Promise<void> {
+    if (this.stamps && !this.isEdited) return;
+    await this.look();
+    this.suspects = new Set(this.unexplained());
+    this.refuse([...this.suspects].filter((name) => this.isEdited || this.isProgram(name)));
+  }
+
+  isDue(share: number): boolean {
+    return this.isFirstTrial || this.suspects.size > 0 || (performance.now() - this.lookedAt) * share > this.lookMs;
+  }
+
+  /** After a trial: whether it has to run again. Throws if an input was edited. */
+  async check(values: readonly string[]): Promise<boolean> {
+    const written = await this.look();
+    const { isFirstTrial } = this;
+    this.isFirstTrial = false;
+    if (this.differing.size === 0 && this.suspects.size === 0) return false;
+    // A cache is made once only, so what appears with the first trial is put down to the solver.
+    const wasAdding = isFirstTrial ? [...this.differing] : [...this.suspects].some(this.isNew) ? written : [];
+    if (wasAdding.some(this.isNew)) this.learn(ADDS_FILES);
+    for (const name of written) {
+      if (this.suspects.has(name) && !this.isNew(name) && !this.isProgram(name)) this.learn(patternOf(name, values));
+    }
+    const unexplained = this.unexplained();
+    this.refuse(unexplained.filter((name) => this.suspects.has(name) || this.isProgram(name)));
+    this.suspects = new Set(unexplained);
+    return unexplained.length > 0;
+  }
+
+  /** Gives the files that were written since the last look. */
+  private async look(): Promise<string[]> {
+    const { path, files } = this.watched;
+    const startedAt = performance.now();
+    const before = this.stamps;
+    const now = stampsOf(path, { skips: this.outputs.length > 0 ? matcherOf(this.outputs) : undefined });
+    this.stamps = now;
+    const written: string[] = [];
+    for (const [name, { text }] of now) if (before?.get(name)?.text !== text) written.push(name);
+    for (const name of before?.keys() ?? Object.keys(files)) if (!now.has(name)) written.push(name);
+    this.lookedAt = performance.now();
+    this.lookMs = this.lookedAt - startedAt;
+    const listing = before ? undefined : await listingOf(path, now);
+    for (const name of written) {
+      const stamp = now.get(name);
+      const isOwnAddition = this.isNew(name) && this.outputs.includes(ADDS_FILES);
+      const hash = !stamp || isOwnAddition ? "" : listing ? (listing[name] ?? "") : await hashOf(name, stamp);
+      if (hash === (this.isNew(name) ? "" : files[name])) this.differing.delete(name);
+      else this.differing.add(name);
+    }
+    return written;
+  }
+
+  private unexplained(): string[] {
+    if (this.differing.size === 0) return [];
+    const { writer, otherWriters } = this.list;
+    const seen = rememberedOutputs([writer, ...otherWriters])[this.watched.path] ?? [];
+    this.outputs = [...new Set([...this.outputs, ...seen])];
+    const isOutput = matcherOf(this.outputs);
+    const addsFiles = this.outputs.includes(ADDS_FILES);
+    for (const name of this.differing)
+      if (isOutput(name) || (addsFiles && this.isNew(name))) this.differing.delete(name);
+    return [...this.differing];
+  }
+
+  private learn(pattern: string): void {
+    if (this.outputs.includes(pattern)) return;
+    this.outputs = [...this.outputs, pattern];
+    rememberOutputs(this.list.writer, { [this.watched.path]: [pattern] });
+  }
+
+  private refuse([name]: string[]): void {
+    this.isEdited = name !== undefined;
+    if (name !== undefined) throw new ServiceError(`${describeFile(this.watched, name)} ${CHANGED}`);
+  }
+
+  private readonly isNew = (name: string): boolean => !Object.hasOwn(this.watched.files, name);
+
+  /** A build may take long enough to be seen twice, and is still no output. */
+  private isProgram(name: string): boolean {
+    return this.watched.role === "program" || (!this.isNew(name) && isCode(name || this.watched.path));
+  }
+}
+
+export function describeFile({ path, label }: Pick<WatchedPath, "path" | "label">, name: string): string {
+  return label ?? (name === "" ? path : `${path.replace(/\/[^/]*\*.*/, "")}/${name}`);
+}

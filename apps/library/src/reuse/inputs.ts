@@ -1,0 +1,122 @@
+import { resolve } from "node:path";
+import { hashData, type Plan } from "@sweeplab/core";
+import { type EntryOfRevision, revisionById, type Store } from "@sweeplab/store";
+import { custom } from "@sweeplab/user-solvers";
+import {
+  type Evidence,
+  evidenceOf,
+  type Input,
+  type OwnEntry,
+  predecessorsOf,
+  type ReadBlob,
+  writerOf,
+} from "./evidence.ts";
+import { differences, EMPTY_FILE, type Listing, listingOf } from "./fingerprints.ts";
+import { describeFile } from "./input-watch.ts";
+import { type NamedPath, namedPathsOf } from "./named-paths.ts";
+import { EVERYTHING, foldersOf, matcherOf, mergeOutputs, type Outputs, rememberedOutputs, without } from "./outputs.ts";
+import { settleOutputs } from "./settle.ts";
+import { expandHome, stampsOf } from "./stamps.ts";
+
+/** How many earlier records are read. Files that went back to a still older state are fingerprinted by content alone. */
+const MAX_RECORDS = 20;
+
+/** A run saves its progress every second, so a killed one lived at most about this much longer. */
+export const LAST_SIGN_MS = 2000;
+
+export interface InputContext {
+  store: Store | undefined;
+  plan: Plan;
+  read: ReadBlob;
+  signal?: AbortSignal;
+}
+
+const keyOf = ({ path, member, instance }: NamedPath): string => JSON.stringify([path, member, instance]);
+
+/** Fills in each entry's `inputs` and `outputs`. */
+export async function fingerprintInputs(all: OwnEntry[], { store, plan, read, signal }: InputContext): Promise<void> {
+  const instances = all.length > 0 ? instanceNamesOf(plan, read) : [];
+  for (const own of all) {
+    const predecessors = store ? predecessorsOf(store, own.entry) : [];
+    const recorded = predecessors.filter(({ recordedAt }) => recordedAt !== null).slice(0, MAX_RECORDS);
+    const records: Evidence[] = [];
+    for (const earlier of recorded) records.push(await settledEvidenceOf(store!, earlier, own));
+    const named = namedPathsOf(own.entry, own.call, instances);
+    const known = mergeOutputs(rememberedOutputs([writerOf(own)]), ...records.map((record) => record.outputs));
+    const outputs: Outputs = Object.fromEntries(named.flatMap(({ path }) => outputsAt(path, known, own)));
+    const earlierInputs = records.map(({ inputs }) => new Map(inputs.map((input) => [keyOf(input), input])));
+    const predates = store && predatesFingerprints(store, predecessors, plan);
+    const listings = new Map<string, Listing>();
+    const inputs: Input[] = [];
+    for (const one of named) {
+      const { path } = one;
+      const files = listings.get(path) ?? (await currentListing(path, outputs, signal));
+      listings.set(path, files);
+      const before = earlierInputs.flatMap((byKey) => byKey.get(keyOf(one)) ?? []);
+      const same = before.find((input) => differences(without(input.files, outputs[path]), files).length === 0);
+      const isUnmarked = Object.keys(files).length === 0 || (before.length === 0 && predates?.(one));
+      inputs.push({ ...one, files, fingerprint: same ? same.fingerprint : isUnmarked ? null : hashData(files) });
+    }
+    own.evidence = { inputs, outputs };
+  }
+}
+
+/** For a stored revision, whose identity is fixed: takes the files as they are now, and gives those that have changed. */
+export async function refreshInputs({ evidence }: OwnEntry, signal?: AbortSignal): Promise<string[]> {
+  const changed: string[] = [];
+  for (const input of evidence.inputs) {
+    const files = await currentListing(input.path, evidence.outputs, signal);
+    const names = differences(without(input.files, evidence.outputs[input.path]), files);
+    for (const name of names) changed.push(describeFile(input, name));
+    input.files = files;
+  }
+  return [...new Set(changed)];
+}
+
+async function currentListing(path: string, outputs: Outputs, signal?: AbortSignal): Promise<Listing> {
+  const files = await listingOf(path, stampsOf(path, { skips: outputs[path] && matcherOf(outputs[path]) }), signal);
+  // An empty file is a flag or a log to be, rather than data.
+  return files[""] === EMPTY_FILE ? {} : files;
+}
+
+/** A run that was killed has not sorted out what its solver wrote. */
+export async function settledEvidenceOf(store: Store, earlier: EntryOfRevision, own: OwnEntry): Promise<Evidence> {
+  const evidence = evidenceOf(store, earlier)!;
+  const since = evidence.runningSince;
+  if (since === undefined) return evidence;
+  const until = Math.max(since, earlier.lastRunAt ?? 0) + LAST_SIGN_MS;
+  await settleOutputs(evidence, { since, until, writers: [writerOf(own)], wasOwn: () => false });
+  return evidence;
+}
+
+/** What was learnt of `path`, and what the entry's `outputs:` says of it. */
+function outputsAt(path: string, known: Outputs, { call }: OwnEntry): [string, string[]][] {
+  const full = expandHome(path);
+  const base = full.replace(/\/[^/]*\*.*/, "");
+  const declared = call.outputs.flatMap((written) => {
+    const output = resolve(call.folder ?? "/", expandHome(written));
+    if (matcherOf([output])(full) || foldersOf(full).includes(output)) return EVERYTHING;
+    return output.startsWith(`${base}/`) ? output.slice(base.length + 1) : [];
+  });
+  const patterns = [...(known[path] ?? []), ...declared];
+  return patterns.length > 0 ? [[path, [...new Set(patterns)]]] : [];
+}
+
+/** Whether results for a path were stored by a release that did not fingerprint it. Probes then vouch for them. */
+function predatesFingerprints(
+  store: Store,
+  predecessors: EntryOfRevision[],
+  plan: Plan,
+): (named: NamedPath) => boolean {
+  const unrecorded = predecessors.filter(({ recordedAt, solver }) => recordedAt === null && !solver.inputs);
+  const plans = unrecorded.map(({ revision }) => revisionById(store, revision).plan);
+  const hashes = new Set(plans.flatMap(({ instances }) => instances.map(({ hash }) => hash)));
+  const names = new Set(plan.instances.flatMap(({ name, hash }) => (hashes.has(hash) ? name : [])));
+  return ({ instance }) => (instance === undefined ? unrecorded.length > 0 : names.has(instance));
+}
+
+/** The instances that reach a solver as a name, which may be a path. */
+function instanceNamesOf({ problem, instances }: Plan, read: ReadBlob): string[] {
+  if (problem.name !== custom.name) return [];
+  return instances.flatMap(({ name, hash }) => (typeof custom.decode(read(hash)) === "object" ? [] : name));
+}

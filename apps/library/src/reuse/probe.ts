@@ -1,0 +1,105 @@
+// Runs stored trials again, and compares.
+import { type Plan, type PlanEntry, paramsFromJson, type Result } from "@sweeplab/core";
+import type { Success } from "@sweeplab/store";
+import type { Prober } from "./probers.ts";
+
+/** A trial that took longer is too dear to probe. */
+export const DEAR_SECONDS = 5;
+
+/** No further probe is started after this long. */
+const PROBING_SECONDS = 3;
+
+/** A solver that picks among few values by chance seldom picks the same one this often. */
+const REPEATS = { most: 6, seconds: 10 };
+
+/** A probe that takes this much longer than its trial did is given up. */
+const PATIENCE = { factor: 10, seconds: 30 };
+
+const TIMING = /time|sec|(^|_)[mun]?s$|elapsed|duration|wall|cpu|clock|mem|rss|speed|rate|per_|pid|date/i;
+
+export interface Findings {
+  /** How a trial's result differs now, if it does so every time. */
+  mismatch?: string;
+  isUnrepeatable?: boolean;
+  /** Whether any probe gave its stored value. */
+  hasMatch: boolean;
+  /** The value of each trial that was probed and succeeded. */
+  values: Map<Success, number>;
+}
+
+export interface Probing {
+  prober: Prober;
+  plan: Plan;
+  entry: PlanEntry;
+  signal: AbortSignal;
+  /** Side metrics are compared only on suspicion, since they often hold timings. */
+  comparesMetrics: boolean;
+}
+
+export async function probeTrials(trials: readonly Success[], probing: Probing): Promise<Findings> {
+  const findings: Findings = { hasMatch: false, values: new Map() };
+  const startedAt = performance.now();
+  for (const trial of trials) {
+    if (secondsSince(startedAt) > PROBING_SECONDS || probing.signal.aborted) break;
+    const result = await runAgain(trial, probing);
+    if (!result) break;
+    if (result.value !== undefined) findings.values.set(trial, result.value);
+    const difference = differenceOf(trial, result, probing.comparesMetrics);
+    if (!difference) findings.hasMatch = true;
+    if (!difference || findings.mismatch) continue;
+    const other = await firstOtherResult(trial, result, probing);
+    if (!other) findings.mismatch = `${describe(trial)} ${difference}`;
+    else if (other.value === result.value) findings.hasMatch ||= result.value === trial.value;
+    else if (other.value !== undefined && result.value !== undefined) return { ...findings, isUnrepeatable: true };
+  }
+  return findings;
+}
+
+/** Repeats a probe to see whether the solver itself varies. */
+async function firstOtherResult(trial: Success, first: Result, probing: Probing): Promise<Result | undefined> {
+  const startedAt = performance.now();
+  const expected = { value: first.value ?? Number.NaN, metrics: first.reported ?? null };
+  for (let tries = 1; tries < REPEATS.most && secondsSince(startedAt) < REPEATS.seconds; tries++) {
+    const result = await runAgain(trial, probing);
+    if (!result || (result.status === "failed" && first.status === "failed")) continue;
+    if (differenceOf(expected, result, first.value === trial.value)) return result;
+  }
+  return undefined;
+}
+
+/** Undefined if it did not finish, which may be due to a busy host. */
+async function runAgain(trial: Success, { prober, plan, entry, signal }: Probing): Promise<Result | undefined> {
+  const { configuration, instance, seed, seconds } = trial;
+  const cell = {
+    configuration,
+    params: paramsFromJson(trial.params),
+    instance,
+    seeds: [seed],
+    expectedSeconds: seconds,
+  };
+  const { problem, objective } = plan;
+  const timeout = Math.min(plan.timeout ?? Infinity, PATIENCE.factor * seconds + PATIENCE.seconds);
+  const { solver, cores } = entry;
+  const probe = { problem, objective, timeout, budget: JSON.parse(trial.budget), solver, cores, cells: [cell] };
+  const result = await prober.run(probe, signal);
+  return result?.status === "ok" || result?.status === "failed" ? result : undefined;
+}
+
+function differenceOf(
+  stored: Pick<Success, "value" | "metrics">,
+  now: Result,
+  comparesMetrics: boolean,
+): string | undefined {
+  if (now.status !== "ok") return `gave ${stored.value}, and now fails (${now.error?.split("\n")[0]})`;
+  if (now.value !== stored.value) return `gave ${stored.value}, and now gives ${now.value}`;
+  if (!comparesMetrics) return undefined;
+  const [before, after] = [stored.metrics, now.reported].map((text) => JSON.parse(text ?? "{}"));
+  const differs = (name: string): boolean => typeof after[name] === "number" && after[name] !== before[name];
+  const name = Object.keys(before).find((one) => !TIMING.test(one) && differs(one));
+  return name && `gave the ${name} ${before[name]}, and now gives ${after[name]}`;
+}
+
+const describe = ({ params, instanceName, seed }: Success): string =>
+  `the trial ${params === "{}" ? "" : `${params} `}on ${instanceName} with seed ${seed}`;
+
+const secondsSince = (start: number): number => (performance.now() - start) / 1000;

@@ -1,0 +1,103 @@
+// Runs single trials outside any run, here or on a worker. Their results are handed back, and never stored.
+import { randomBytes } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
+import { manifestOf } from "@sweeplab/coordinator";
+import { type Batch, hashData, type Plan, type Result } from "@sweeplab/core";
+import { type Broker, type RunQueue, unlessUnavailable } from "@sweeplab/queue";
+import type { Store } from "@sweeplab/store";
+import { memoryShare, SolverProcess } from "@sweeplab/worker";
+import { SOLVER_SCRIPT } from "../running/local-worker.ts";
+import type { ReadBlob } from "./evidence.ts";
+
+export type Probe = Omit<Batch, "id" | "run">;
+
+export interface Prober {
+  readonly isLocal: boolean;
+  /** Undefined if it could not be run. `extra` is content that only this probe needs, by hash. */
+  run(probe: Probe, signal: AbortSignal, extra?: ReadonlyMap<string, Uint8Array>): Promise<Result | undefined>;
+  close(): Promise<void>;
+}
+
+const newToken = (): string => randomBytes(16).toString("hex");
+
+export class LocalProber implements Prober {
+  readonly isLocal = true;
+  private readonly process = new SolverProcess(SOLVER_SCRIPT);
+  private readonly token = newToken();
+
+  constructor(
+    private readonly read: ReadBlob,
+    private readonly memoryBytes = memoryShare(1, 1),
+  ) {}
+
+  async run(probe: Probe, signal: AbortSignal): Promise<Result | undefined> {
+    const control = { blobs: async (hash: string) => this.read(hash), signal, memoryBytes: this.memoryBytes };
+    return (await this.process.run({ ...probe, id: "probe", run: this.token }, control)).results[0];
+  }
+
+  async close(): Promise<void> {
+    this.process.close();
+  }
+}
+
+const POLL_MS = 250;
+
+/** A probe that is neither queued nor held in this many surveys in a row was lost with its worker, or by Redis. */
+const SURVEYS_UNTIL_LOST = 8;
+
+/** Through a queue of its own. No database holds its token, so workers send the results back instead of storing them. */
+export class RemoteProber implements Prober {
+  readonly isLocal = false;
+  private readonly token = newToken();
+  private readonly name: string;
+  private readonly queue: RunQueue;
+  private extra: ReadonlyMap<string, Uint8Array> | undefined;
+  private sent = 0;
+
+  constructor(broker: Broker, store: Store, revision: { sweep: string; plan: Plan }, read: ReadBlob) {
+    const manifest = manifestOf(store, revision, this.token);
+    this.name = hashData([manifest.queue, "probes"]);
+    this.queue = broker.openRun({ ...manifest, queue: this.name }, (hash) => this.extra?.get(hash) ?? read(hash));
+  }
+
+  /** Whether a worker that can run the probes turned up before `signal` aborted. */
+  async waitForWorker(signal: AbortSignal): Promise<boolean> {
+    while (!signal.aborted) {
+      const survey = await this.queue.survey().catch(unlessUnavailable);
+      if (survey?.workers.some(({ serves }) => serves.includes(this.name))) return true;
+      await setTimeout(POLL_MS / 5);
+    }
+    return false;
+  }
+
+  async run(probe: Probe, signal: AbortSignal, extra?: ReadonlyMap<string, Uint8Array>): Promise<Result | undefined> {
+    this.extra = extra;
+    let id = "";
+    let missed = SURVEYS_UNTIL_LOST;
+    let answer: Result | undefined;
+    while (!answer && !signal.aborted) {
+      try {
+        const { workers, waiting } = await this.queue.survey();
+        const isHeld = workers.some(({ holds }) => holds.some(({ batch }) => batch === id));
+        missed = isHeld || waiting.has(id) ? 0 : missed + 1;
+        if (missed > SURVEYS_UNTIL_LOST) {
+          id = `probe-${this.token}-${++this.sent}`;
+          await this.queue.add([{ ...probe, id, run: this.token }]);
+          missed = 0;
+        }
+        await this.queue.receive((receipts) => {
+          const receipt = receipts.find(({ batch }) => batch === id);
+          if (receipt && "results" in receipt) answer = receipt.results[0];
+        }, POLL_MS);
+      } catch (error) {
+        unlessUnavailable(error);
+        await setTimeout(POLL_MS);
+      }
+    }
+    return answer;
+  }
+
+  async close(): Promise<void> {
+    await this.queue.destroy().catch(unlessUnavailable);
+  }
+}

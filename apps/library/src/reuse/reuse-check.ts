@@ -1,0 +1,175 @@
+// Before a run: reviews the stored results that it might reuse, and stops it if they are in doubt.
+import type { Draft } from "@sweeplab/coordinator";
+import { InputError, type Plan } from "@sweeplab/core";
+import type { Broker } from "@sweeplab/queue";
+import { hasPlan, latestRevision, latestRun, type Revision, readBlob, revisionById, type Store } from "@sweeplab/store";
+import { type OwnEntry, ownEntriesOf, predecessorsOf, type ReadBlob, writerOf } from "./evidence.ts";
+import { blobsOf, identify } from "./identify.ts";
+import { fingerprintInputs, refreshInputs, settledEvidenceOf } from "./inputs.ts";
+import { mergeOutputs, rememberedOutputs } from "./outputs.ts";
+import { LocalProber, type Prober, RemoteProber } from "./probers.ts";
+import { reviewEntry } from "./review.ts";
+import { type Reusable, reusableBy } from "./stored-trials.ts";
+import type { Survey } from "./surroundings.ts";
+import { listOf } from "./without-strays.ts";
+
+/** Long enough for a worker that was started together with the run. */
+const WORKER_WAIT_MS = 5000;
+
+const MAX_FILES_SHOWN = 5;
+
+const ADVICE =
+  "run the sweep file with --fresh to start over, which keeps them in the history view, or add --reuse to accept them";
+
+export interface CheckOptions {
+  /** Whether trials run on this host. If not, workers run the probes. */
+  isLocal: boolean;
+  /** A service cannot keep a request waiting for a worker, so it reviews the results once one has come. */
+  mayWait: boolean;
+  memoryBytes?: number;
+  fresh?: boolean;
+  reuse?: boolean;
+  signal?: AbortSignal;
+  log?(line: string): void;
+}
+
+interface Target {
+  sweep: string;
+  plan: Plan;
+}
+
+export class ReuseCheck {
+  /** Each solver's surroundings when it was reviewed. */
+  readonly surveys = new Map<OwnEntry, Survey>();
+  isReviewed: boolean;
+  private reusable = new Map<OwnEntry, Reusable>();
+
+  private constructor(
+    private readonly store: Store,
+    private readonly broker: Broker,
+    private readonly target: Target,
+    readonly own: OwnEntry[],
+    public read: ReadBlob,
+    readonly options: CheckOptions,
+  ) {
+    this.isReviewed = own.length === 0;
+  }
+
+  /** Also completes the draft's identities. */
+  static async ofDraft(store: Store, broker: Broker, draft: Draft, options: CheckOptions): Promise<ReuseCheck> {
+    const own = await identify(draft, store, options);
+    const check = new ReuseCheck(
+      store,
+      broker,
+      { sweep: draft.name, plan: draft.plan },
+      own,
+      blobsOf(draft, store),
+      options,
+    );
+    await check.reviewBeforeRun();
+    // The draft's instances can be large, and are about to be stored.
+    check.read = (hash) => readBlob(store, hash);
+    return check;
+  }
+
+  /** A stored revision cannot take new identities, so a changed input stops it. */
+  static async ofRevision(
+    store: Store,
+    broker: Broker,
+    revision: Revision,
+    options: CheckOptions,
+  ): Promise<ReuseCheck> {
+    const { sweep, plan } = revision;
+    const read: ReadBlob = (hash) => readBlob(store, hash);
+    const all = ownEntriesOf(plan, read);
+    for (const own of all) {
+      const recorded = predecessorsOf(store, own.entry).find(
+        (one) =>
+          one.recordedAt !== null &&
+          one.sweep === sweep &&
+          one.position === own.position &&
+          hasPlan(revisionById(store, one.revision), plan),
+      );
+      if (!recorded) {
+        await fingerprintInputs([own], { store, plan, read, signal: options.signal });
+        continue;
+      }
+      const { inputs, outputs } = await settledEvidenceOf(store, recorded, own);
+      own.evidence = { inputs, outputs: mergeOutputs(outputs, rememberedOutputs([writerOf(own)])) };
+      const changed = await refreshInputs(own, options.signal);
+      if (changed.length === 0 || options.reuse) continue;
+      throw new InputError(
+        `${listOf(changed, MAX_FILES_SHOWN)} changed since the results of ${own.entry.name} were stored; run the sweep ` +
+          "file again for the trials that this affects, with --fresh for all, or add --reuse to accept the results",
+      );
+    }
+    const check = new ReuseCheck(store, broker, revision, all, read, options);
+    await check.reviewBeforeRun();
+    return check;
+  }
+
+  /** With a prober that is ready, unless no worker comes before `patience` aborts. */
+  async withProber(patience: AbortSignal, work: (prober: Prober) => Promise<void>): Promise<void> {
+    const { store, broker, target, read, options } = this;
+    const prober = options.isLocal
+      ? new LocalProber(read, options.memoryBytes)
+      : new RemoteProber(broker, store, target, read);
+    try {
+      if (prober instanceof LocalProber || (await prober.waitForWorker(patience))) await work(prober);
+    } finally {
+      await prober.close();
+    }
+  }
+
+  /** Notes which results are stored now, for the next review, and takes over what was recorded of them. */
+  findReusable(): void {
+    this.reusable = new Map(this.own.map((own) => [own, reusableBy(this.store, this.target.plan, own.entry)]));
+    for (const [own, { earlier }] of this.reusable) {
+      const { surroundings, written, isUnrepeatable, accepted, doubt } = earlier ?? {};
+      Object.assign(own.evidence, { surroundings, written, isUnrepeatable, accepted, doubt });
+    }
+  }
+
+  /** Throws if results are in doubt, unless told to `reuse` them. */
+  async review(prober: Prober, signal: AbortSignal): Promise<void> {
+    const { read, target, options } = this;
+    const doubts: string[] = [];
+    for (const [own, reusable] of this.reusable) {
+      const review = { plan: target.plan, read, prober, signal, reuse: options.reuse ?? false };
+      const { doubt, survey } = await reviewEntry(own, reusable, review);
+      if (survey) this.surveys.set(own, survey);
+      if (doubt) doubts.push(`the stored results of ${own.entry.name} may no longer hold: ${doubt}`);
+    }
+    this.isReviewed = !signal.aborted;
+    if (doubts.length > 0 && !options.reuse) throw new InputError([...doubts, ADVICE].join("\n"));
+    for (const doubt of doubts) options.log?.(`accepted with --reuse, although ${doubt}`);
+  }
+
+  private async reviewBeforeRun(): Promise<void> {
+    if (this.isReviewed) return;
+    const { isLocal, mayWait, log, signal = new AbortController().signal } = this.options;
+    this.findReusable();
+    // With nothing to doubt, the workers' surroundings are noted while the run goes on.
+    if (!isLocal && [...this.reusable.values()].every(({ trials }) => trials.length === 0)) return;
+    const review = (prober: Prober): Promise<void> => this.review(prober, signal);
+    await this.withProber(AbortSignal.any([signal, AbortSignal.timeout(WORKER_WAIT_MS)]), review);
+    if (this.isReviewed || signal.aborted) return;
+    if (this.isFinished())
+      log?.("no worker is there to probe the stored results, so only the files that the sweep names were checked");
+    else if (mayWait) {
+      log?.(
+        "waiting for a worker to probe the stored results; start one with: sweeplab worker --redis URL --allow-code",
+      );
+      await this.withProber(signal, review);
+    }
+  }
+
+  private isFinished(): boolean {
+    const latest = latestRevision(this.store, this.target.sweep);
+    return (
+      latest !== undefined &&
+      hasPlan(latest, this.target.plan) &&
+      latestRun(this.store, latest.id)?.state === "finished"
+    );
+  }
+}

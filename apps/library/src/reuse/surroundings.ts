@@ -1,0 +1,229 @@
+// What a solver may depend on that its sweep file does not name: variables, programs, packages and nearby files.
+import { hostname } from "node:os";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { hashData } from "@sweeplab/core";
+import { listingOf } from "./fingerprints.ts";
+import { isHostsProgram, pathOf, piecesOf } from "./paths-in-text.ts";
+import { findPythonModules, importedWordsIn, importsIn, isPython } from "./python-modules.ts";
+import { expandHome, isTooGeneral, namesIn, type Stamp, type Stamps, stampsOf, statOf } from "./stamps.ts";
+import { headOf, isCode } from "./stray-files.ts";
+import { digestOf, lastingVariables } from "./variables.ts";
+
+/** What is known of a solver before any host is looked at. */
+export interface SurroundingsRequest {
+  /** Its command, and the code that travels with it. */
+  texts: string[];
+  /** Where it runs in place, and for irace where its runner lies. */
+  folders: string[];
+  /** Files and folders that the sweep file names, and so need no second look. */
+  named: string[];
+  namedFolders: string[];
+  salt: string;
+}
+
+export interface Part {
+  kind: "variable" | "program" | "file";
+  digest: string;
+  /** Whether the solver's code names it. For a file: whether it is also code, and so surely no output. */
+  isUsed?: boolean;
+}
+
+export interface Surroundings {
+  host: string;
+  salt: string;
+  /** By a description for people. Neither it nor the digest holds a variable's value. */
+  parts: Record<string, Part>;
+}
+
+export interface Survey extends Surroundings {
+  /** The file behind each part that has one. It is never stored. */
+  stamps: Map<string, Stamp>;
+}
+
+/** The digest of a file that the sweep file names. */
+export const NAMED = "named";
+
+const LIBRARY_VARIABLES =
+  /^(PYTHONPATH|NODE_PATH|R_LIBS(_USER)?|PERL5LIB|RUBYLIB|JULIA_LOAD_PATH|CLASSPATH|LD_LIBRARY_PATH)$/;
+
+/** Tools' folders, logs, documents, and the lists that make up an irace project. */
+const NO_INPUT =
+  /(^|\/)(\.|(node_modules|site-packages)$|[^/]*(scenario|parameters|instances|forbidden|configurations)[^/]*\.txt$)|\.(log|out|err|md|pdf|ipynb|Rdata)$/;
+
+/** Limits that keep a survey quick in any folder. Larger files are judged by their size and date. */
+const MAX_FILES_PER_PLACE = 3000;
+const MAX_FILES = 6000;
+const MAX_SCRIPTS = 300;
+const MAX_READ_BYTES = 8e6;
+const MAX_CODE_BYTES = 1e6;
+
+export async function surveySurroundings(request: SurroundingsRequest): Promise<Survey> {
+  const surveyor = new Surveyor(request);
+  // Each script that is found may name more.
+  while (await surveyor.followNames());
+  return surveyor.survey;
+}
+
+class Surveyor {
+  readonly survey: Survey;
+  private readonly named: Set<string>;
+  private readonly unread: string[];
+  private readonly words = new Set<string>();
+  private readonly importedWords = new Set<string>();
+  private readonly imports = new Map<string, boolean>();
+  private readonly visited: Set<string>;
+  private readonly followed = new Set<string>();
+  private readonly programs = programsOnPath();
+  private python: string | undefined;
+
+  constructor(private readonly request: SurroundingsRequest) {
+    this.survey = { host: hostname(), salt: request.salt, parts: {}, stamps: new Map() };
+    this.named = new Set(request.named);
+    this.visited = new Set(request.namedFolders);
+    this.unread = [...request.texts];
+    for (const file of request.named.filter(isCode).slice(0, MAX_SCRIPTS / 3)) this.follow(file);
+  }
+
+  /** Whether it found more code to read. */
+  async followNames(): Promise<boolean> {
+    for (const [index, folder] of this.request.folders.entries()) {
+      await this.addPlace(folder, (name) => (index === 0 ? `the file ${name}` : `the file ${join(folder, name)}`));
+    }
+    for (const text of this.unread.splice(0)) await this.read(text);
+    await this.addVariables();
+    for (const word of this.words) {
+      const file = this.programs.get(word);
+      if (file !== undefined) await this.addProgram(`the program ${word}`, file);
+    }
+    await this.addPythonModules();
+    for (const [label, { file, isExecutable }] of this.survey.stamps) {
+      const part = this.survey.parts[label]!;
+      if (part.isUsed !== undefined || !this.isCalled(file, isExecutable)) continue;
+      part.isUsed = true;
+      this.follow(file);
+    }
+    return this.unread.length > 0;
+  }
+
+  /** Whether it is code that the code read so far names. */
+  private isCalled(file: string, isExecutable: boolean): boolean {
+    const name = basename(file);
+    if (!isCode(name)) return isExecutable && !name.includes(".") && this.words.has(name);
+    const stem = name === "__init__.py" ? basename(dirname(file)) : name.replace(/\.\w+$/, "");
+    return this.words.has(name) || (name.endsWith(".py") ? this.importedWords : this.words).has(stem);
+  }
+
+  private async read(text: string): Promise<void> {
+    for (const word of text.match(/\w+/g) ?? []) this.words.add(word);
+    for (const word of text.match(/\w+([-.+]\w+)+/g) ?? []) this.words.add(word).add(word.replace(/\.\w+$/, ""));
+    for (const word of importedWordsIn(text)) this.importedWords.add(word);
+    for (const name of importsIn(text)) if (!this.imports.has(name)) this.imports.set(name, false);
+    const lines = text.split("\n").filter((line) => line.includes("/") && line.length < 10_000);
+    for (const { text: piece } of lines.flatMap(piecesOf)) {
+      const path = piece.includes("/") && !piece.includes("*") ? pathOf(piece, this.request.folders[0]) : undefined;
+      const isNear = this.request.folders.some((folder) => folder.startsWith(`${path}/`));
+      if (path === undefined || isNear) continue;
+      if (isHostsProgram(path)) await this.addProgram(`the program ${path}`, expandHome(path));
+      else if (!isToolsFolder(path)) await this.addPlace(path, (name) => `the file ${join(path, name)}`);
+    }
+  }
+
+  private async addVariables(): Promise<void> {
+    for (const [name, value] of lastingVariables()) {
+      const isUsed = this.words.has(name);
+      const digest = digestOf(this.request.salt, name, value);
+      this.survey.parts[`the variable ${name}`] = { kind: "variable", digest, ...(isUsed && { isUsed }) };
+      if (!isUsed && !LIBRARY_VARIABLES.test(name)) continue;
+      for (const place of value.split(delimiter).filter((one) => isAbsolute(one) && !isTooGeneral(one))) {
+        await this.addPlace(resolve(place), (file) => `the file ${file && `${file} `}at $${name}`);
+      }
+    }
+  }
+
+  private async addProgram(label: string, file: string): Promise<void> {
+    const stamp = label in this.survey.parts ? undefined : stampsOf(file, { maxFiles: 1 }).get("");
+    if (!stamp?.isExecutable) return;
+    if (isPython(file)) this.python ??= file;
+    const isUsed = !isHostsProgram(file);
+    const isRead = isUsed || stamp.bytes < MAX_CODE_BYTES / 10;
+    const digest = isRead ? (await listingOf(file, new Map([["", stamp]])))[""] : dateAndSize(stamp);
+    this.survey.parts[label] = { kind: "program", digest: digest ?? "", isUsed };
+    this.survey.stamps.set(label, stamp);
+    if (isUsed) this.follow(file);
+  }
+
+  private async addPythonModules(): Promise<void> {
+    const names = [...this.imports].flatMap(([name, wasSought]) => (wasSought ? [] : name));
+    if (this.python === undefined || names.length === 0) return;
+    for (const name of names) this.imports.set(name, true);
+    const { modules, packages } = await findPythonModules(this.python, names);
+    this.survey.parts["the list of installed Python packages"] = { kind: "program", digest: hashData(packages) };
+    for (const { name, path, isInstalled } of modules) {
+      if (!isInstalled) await this.addPlace(path, (file) => `the Python module ${join(name, file)}`);
+      else {
+        const digest = hashData((await this.digestsIn(path)).map(([file, , digest]) => [file, digest]));
+        this.survey.parts[`the Python package ${name}`] = { kind: "program", digest };
+      }
+    }
+  }
+
+  private async addPlace(path: string, labelOf: (name: string) => string): Promise<void> {
+    if (this.visited.has(path) || this.survey.stamps.size >= MAX_FILES) return;
+    this.visited.add(path);
+    for (const [name, stamp, digest] of await this.digestsIn(path)) {
+      const label = labelOf(name);
+      if (label in this.survey.parts) continue;
+      this.survey.parts[label] = { kind: "file", digest };
+      this.survey.stamps.set(label, stamp);
+    }
+  }
+
+  private async digestsIn(path: string): Promise<[name: string, stamp: Stamp, digest: string][]> {
+    const stamps = stampsOf(path, { skips: (name) => NO_INPUT.test(name), maxFiles: MAX_FILES_PER_PLACE });
+    const isRead = ({ file, bytes }: Stamp): boolean => bytes <= MAX_READ_BYTES && !this.named.has(file);
+    const toRead: Stamps = new Map([...stamps].filter(([, stamp]) => isRead(stamp)));
+    const listing = await listingOf(`surroundings ${path}`, toRead);
+    return [...stamps].flatMap(([name, stamp]) => {
+      const digest = this.named.has(stamp.file) ? NAMED : isRead(stamp) ? listing[name] : dateAndSize(stamp);
+      return digest === undefined ? [] : [[name, stamp, digest]];
+    });
+  }
+
+  private follow(file: string): void {
+    if (this.followed.has(file) || this.followed.size >= MAX_SCRIPTS) return;
+    this.followed.add(file);
+    const text = headOf(file, Math.min(statOf(file)?.size ?? 0, MAX_CODE_BYTES));
+    if (!text.includes("\0")) this.unread.push(text);
+  }
+}
+
+/** Such as ~/.cache or a virtual environment. */
+const isToolsFolder = (path: string): boolean =>
+  /\/\.[^/]+$/.test(path) && statOf(expandHome(path))?.isDirectory() === true;
+
+const dateAndSize = ({ modifiedAt, bytes }: Stamp): string => `${modifiedAt} ${bytes}`;
+
+function programsOnPath(): Map<string, string> {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  return new Map(folders.reverse().flatMap((folder) => namesIn(folder).map((name) => [name, join(folder, name)])));
+}
+
+export interface Change {
+  label: string;
+  isUsed: boolean;
+}
+
+/** A new file is no change, and nor is a program that only one PATH has. Two hosts are compared by what is used alone. */
+export function changesBetween(before: Surroundings, after: Surroundings, written: readonly string[]): Change[] {
+  const ignored = new Set(written);
+  return [...new Set([...Object.keys(before.parts), ...Object.keys(after.parts)])].flatMap((label) => {
+    const [was, is] = [before.parts[label], after.parts[label]];
+    const { kind } = (was ?? is)!;
+    const isUsed = Boolean(was?.isUsed || is?.isUsed);
+    if (was?.digest === is?.digest || was?.digest === NAMED || is?.digest === NAMED) return [];
+    if ((kind !== "variable" && !was) || (kind === "program" && !is) || (ignored.has(label) && !isUsed)) return [];
+    if (before.host === after.host) return { label, isUsed };
+    // Each host builds its own programs.
+    return isUsed && kind !== "program" ? { label, isUsed } : [];
+  });
+}

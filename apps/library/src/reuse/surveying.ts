@@ -1,0 +1,63 @@
+// Looks at a solver's surroundings on the host that would run its trials.
+import { randomBytes } from "node:crypto";
+import { dirname, resolve } from "node:path";
+import { hashBytes, hashData, type Objective } from "@sweeplab/core";
+import { custom } from "@sweeplab/user-solvers";
+import type { OwnEntry, ReadBlob } from "./evidence.ts";
+import { describeFile } from "./input-watch.ts";
+import type { Prober } from "./probers.ts";
+import { expandHome } from "./stamps.ts";
+import { type SurroundingsRequest, type Survey, surveySurroundings } from "./surroundings.ts";
+import { SURVEYOR } from "./surveyor-name.ts";
+
+/** Larger files are data or bundled libraries, whose words say little of what the solver itself uses. */
+const MAX_TEXT_BYTES = 500_000;
+
+const OBJECTIVE: Objective = { direction: "minimize", weights: { value: 1 } };
+
+export const newSalt = (): string => randomBytes(16).toString("hex");
+
+export function requestFor({ entry, call, evidence }: OwnEntry, read: ReadBlob, salt: string): SurroundingsRequest {
+  const contents = Object.values(call.code).map(read);
+  const code = contents.filter((content) => content.length <= MAX_TEXT_BYTES && !content.includes(0));
+  const choices = entry.space.dimensions.flatMap((one) => (one.type === "choice" ? one.choices.map(String) : []));
+  const named = evidence.inputs.flatMap((input) =>
+    Object.keys(input.files).map((name) => expandHome(describeFile(input, name))),
+  );
+  const namedFolders = evidence.inputs.flatMap(({ path, files }) => ("" in files ? [] : path));
+  const outputs = call.outputs.map((path) => resolve(call.folder ?? "/", expandHome(path)));
+  const folders = call.folder === undefined ? [] : [call.folder, ...(call.runner ? [dirname(call.runner)] : [])];
+  const texts = [[...call.words, ...choices].join("\n"), ...code.map((content) => new TextDecoder().decode(content))];
+  return { texts, folders: [...new Set(folders)], named: [...named, ...outputs], namedFolders, salt };
+}
+
+/** A worker's survey comes back as the metrics of a trial, without its stamps. */
+export async function surveyWith(
+  prober: Prober,
+  request: SurroundingsRequest,
+  signal: AbortSignal,
+): Promise<Survey | undefined> {
+  if (prober.isLocal) return surveySurroundings(request);
+  const [content, instance] = [Buffer.from(JSON.stringify(request)), custom.encode("default")];
+  const [hash, instanceHash] = [hashBytes(content), hashBytes(instance)];
+  const probe = {
+    problem: { name: custom.name, version: custom.version },
+    solver: { name: SURVEYOR, version: hash, code: { blobs: [hash], settings: {} } },
+    budget: {},
+    objective: OBJECTIVE,
+    timeout: null,
+    cores: 1,
+    cells: [{ configuration: hashData(SURVEYOR), params: {}, instance: instanceHash, seeds: [1], expectedSeconds: 0 }],
+  };
+  const result = await prober.run(
+    probe,
+    signal,
+    new Map([
+      [hash, content],
+      [instanceHash, instance],
+    ]),
+  );
+  return result?.reported === undefined
+    ? undefined
+    : { ...JSON.parse(result.reported).surroundings, stamps: new Map() };
+}

@@ -1,0 +1,32 @@
+import { hashBytes } from "@sweeplab/core";
+
+/** Variables that describe a login, a terminal, a desktop or a batch job, and so differ between two sittings at one task. */
+const SESSION_VARIABLES = [
+  // Shells and logins. PATH is judged by the programs that it leads to.
+  String.raw`_.*|PATH|PWD|OLDPWD|SHLVL|SHELL|HOME|USER(NAME)?|LOGNAME|MAIL|HOST(NAME)?|TMP(DIR)?|TEMP|PS\d|PROMPT.*|HIST.*`,
+  "BASH_.*|ZSH.*|ZDOTDIR|USER_ZDOTDIR|SUDO_.*|MOTD_SHOWN|RANDOM|SECONDS|EDITOR|VISUAL|BROWSER|.*PAGER|LESS.*|MANPATH|INFOPATH",
+  "LANG(UAGE)?|LC_.*|STARSHIP_.*|ATUIN_.*|DIRENV_.*|P9K_.*|FNM_.*|MISE_.*|npm_.*|NODE|INIT_CWD|.*_ASKPASS.*|.*_(PROXY|proxy)",
+  // Terminals and editors.
+  "TERM.*|.*TTY|.*COLOR.*|COLUMNS|LINES|TMUX.*|STY|WINDOW.*|ZELLIJ.*|BYOBU.*|VTE_.*|VSCODE_.*|CURSOR_.*|INSIDE_EMACS|N?VIM.*",
+  "(ITERM|KITTY|ALACRITTY|WEZTERM|KONSOLE|GHOSTTY|WARP|TILIX|XTERM|WT|WSL|JPY|JUPYTER)_.*|WSLENV",
+  // Remote sessions and desktops.
+  "SSH_.*|MOSH_.*|KRB5CCNAME|GPG_.*|.*SESSION.*|.*DISPLAY|XAUTHORITY|(XDG|DBUS|GNOME|KDE|GTK|GIO|QT|DESKTOP|XPC|SYSTEMD)_.*",
+  "INVOCATION_ID|JOURNAL_STREAM|.*PID|.*_SOCK(ET)?|MEMORY_PRESSURE_.*",
+  // Batch jobs and continuous integration.
+  "(SLURMD?|SBATCH|SRUN|PBS|SGE|LSB|LSF|PMIX?|OMPI|KUBERNETES|GITHUB|RUNNER|CI|BUILD|JOB)_.*|CI|(CUDA|ROCR)_VISIBLE_DEVICES",
+  "SWEEPLAB_.*|PYTHONUNBUFFERED|NODE_CHANNEL_.*",
+];
+const SESSION_VARIABLE = new RegExp(`^(${SESSION_VARIABLES.join("|")})$`);
+
+/** 20 bits miss one change in a million, and fit so many values that a password cannot be worked out from them. */
+const DIGEST_DIGITS = 5;
+
+/** The variables that might bear on a result. */
+export function lastingVariables(): [name: string, value: string][] {
+  return Object.entries(process.env).flatMap(([name, value = ""]) =>
+    SESSION_VARIABLE.test(name) ? [] : [[name, value]],
+  );
+}
+
+export const digestOf = (salt: string, name: string, value: string): string =>
+  hashBytes(`${salt} ${name}=${value}`).slice(0, DIGEST_DIGITS);

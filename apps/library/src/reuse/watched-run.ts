@@ -1,0 +1,196 @@
+// During and after a run: has its inputs watched, stops it at an edit, and records what the next run will go by.
+import { hostname } from "node:os";
+import { hashBytes, hashSchema, InputError, messageOf, type Progress } from "@sweeplab/core";
+import type { Broker } from "@sweeplab/queue";
+import { lastFinishedAt, type Revision, type Store } from "@sweeplab/store";
+import { type Input, type OwnEntry, saveAll, writerOf } from "./evidence.ts";
+import { canCache } from "./host-cache.ts";
+import { CHANGED, type WatchedPath, type WatchList } from "./input-watch.ts";
+import { refreshInputs } from "./inputs.ts";
+import { isPresumedOutput } from "./outputs.ts";
+import type { Prober } from "./probers.ts";
+import type { ReuseCheck } from "./reuse-check.ts";
+import { settleOutputs } from "./settle.ts";
+import { stampsOf } from "./stamps.ts";
+import { requestFor, surveyWith } from "./surveying.ts";
+
+/** How long the end of a run waits for a worker to describe its surroundings. */
+const SURVEY_WAIT_MS = { forWorker: 1500, forAnswer: 20_000 };
+
+/** What a run is given in place of its own. */
+export interface Watched {
+  revision: Revision;
+  broker: Broker;
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+export class WatchedRun {
+  private readonly stop = new AbortController();
+  private isLooking = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly revision: Revision,
+    private readonly check: ReuseCheck,
+    /** Whether trials may run on other hosts. */
+    private readonly hasWorkers: boolean,
+  ) {}
+
+  async run<Summary extends { ran: number }>(
+    broker: Broker,
+    run: (watched: Watched) => Promise<Summary>,
+  ): Promise<Summary> {
+    const { check, stop } = this;
+    const signal = AbortSignal.any([stop.signal, ...(check.options.signal ? [check.options.signal] : [])]);
+    const since = Date.now();
+    this.save(since);
+    const [ended, overdue] = [new AbortController(), new AbortController()];
+    const reviewing = check.isReviewed ? undefined : this.reviewMeanwhile(since, ended.signal, overdue.signal);
+    const onProgress = (progress: Progress): void => void this.stopIfEdited(progress.obstacles);
+    const [outcome] = await Promise.allSettled([run({ ...this.withWatchLists(broker), signal, onProgress })]);
+    const ran = outcome.status === "fulfilled" ? outcome.value.ran : 0;
+    const isWorthWaiting = ran > 0 && !signal.aborted;
+    const timers = [
+      setTimeout(() => ended.abort(), isWorthWaiting ? SURVEY_WAIT_MS.forWorker : 0),
+      setTimeout(() => overdue.abort(), isWorthWaiting ? SURVEY_WAIT_MS.forAnswer : 0),
+    ];
+    await reviewing;
+    for (const timer of timers) clearTimeout(timer);
+    if (outcome.status === "rejected") {
+      if (!messageOf(outcome.reason).includes(CHANGED)) throw outcome.reason;
+      stop.abort(editError(messageOf(outcome.reason)));
+    }
+    const hasNewWrites = await this.settle(since, signal, ran);
+    stop.signal.throwIfAborted();
+    if (hasNewWrites && ran > 0 && !signal.aborted) {
+      // The solver's outputs, most likely. A probe shows if one was an input that somebody edited.
+      check.findReusable();
+      await check.withProber(AbortSignal.timeout(SURVEY_WAIT_MS.forWorker), (prober) => check.review(prober, signal));
+      this.save(undefined);
+    }
+    return (outcome as PromiseFulfilledResult<Summary>).value;
+  }
+
+  private async reviewMeanwhile(since: number, ended: AbortSignal, overdue: AbortSignal): Promise<void> {
+    try {
+      await this.check.withProber(ended, (prober) => this.check.review(prober, overdue));
+      this.save(since);
+    } catch (error) {
+      this.stop.abort(error);
+    }
+  }
+
+  /** The lists travel like a solver's files, but are no part of the stored plan, since they grow as outputs are learnt. */
+  private withWatchLists(broker: Broker): Pick<Watched, "revision" | "broker"> {
+    const lists = new Map<string, Uint8Array>();
+    const entries = [...this.revision.plan.entries];
+    for (const own of this.check.own) {
+      const list = this.watchListOf(own);
+      if (list.paths.length === 0) continue;
+      const content = Buffer.from(JSON.stringify(list));
+      const watch = hashBytes(content);
+      lists.set(watch, content);
+      const { solver } = own.entry;
+      const code = { ...solver.code!, blobs: [...solver.code!.blobs, watch], watch };
+      entries[own.position] = { ...own.entry, solver: { ...solver, code } };
+    }
+    return {
+      revision: { ...this.revision, plan: { ...this.revision.plan, entries } },
+      broker: {
+        openRun: (manifest, read) => broker.openRun(manifest, (hash) => lists.get(hash) ?? read(hash)),
+        openWork: () => broker.openWork(),
+        workers: () => broker.workers(),
+        close: () => broker.close(),
+      },
+    };
+  }
+
+  private watchListOf(own: OwnEntry): WatchList {
+    const { inputs, outputs } = own.evidence;
+    return {
+      paths: [...inputs.filter((input) => !isPresumedOutput(input)), ...this.usedCodeOf(own)],
+      outputs,
+      writer: writerOf(own),
+      otherWriters: this.check.own.filter((other) => other !== own).map(writerOf),
+      host: hostname(),
+    };
+  }
+
+  private usedCodeOf(own: OwnEntry): WatchedPath[] {
+    const survey = this.check.surveys.get(own);
+    return [...(survey?.stamps ?? [])].flatMap(([label, { file }]) => {
+      const { isUsed, digest } = survey!.parts[label]!;
+      return isUsed && hashSchema.safeParse(digest).success
+        ? { path: file, label, role: "program" as const, files: { "": digest } }
+        : [];
+    });
+  }
+
+  /** A worker whose own copy differs only stays away. If this host sees the change too, no worker can go on. */
+  private async stopIfEdited(obstacles: readonly string[]): Promise<void> {
+    const complaint = obstacles.find((line) => line.includes(CHANGED));
+    if (complaint === undefined || this.isLooking) return;
+    this.isLooking = true;
+    for (const own of this.check.own) {
+      const stamps = [...(this.check.surveys.get(own)?.stamps ?? [])].filter(([label]) => complaint.includes(label));
+      const inputs = own.evidence.inputs.map((input) => ({ ...input }));
+      const changed = await refreshInputs({ ...own, evidence: { ...own.evidence, inputs } });
+      const isSeenHere =
+        changed.some((file) => complaint.includes(file)) ||
+        stamps.some(([, { file, text }]) => stampsOf(file).get("")?.text !== text);
+      if (isSeenHere) this.stop.abort(editError(complaint));
+    }
+    this.isLooking = false;
+  }
+
+  /** Gives whether a file that was there at the start changed for the first time. */
+  private async settle(since: number, signal: AbortSignal, ran: number): Promise<boolean> {
+    const { check, store, revision } = this;
+    const writers = check.own.map(writerOf);
+    // A result is stored only if its process found the inputs unchanged, or written by the solver.
+    const trustsResults = (this.hasWorkers || !canCache()) && !this.stop.signal.aborted;
+    for (const own of ran > 0 || signal.aborted ? check.own : []) {
+      const entry = { revision: revision.id, position: own.position };
+      const wasOwn = (input: Input, changedAt: number): boolean =>
+        trustsResults && changedAt <= lastFinishedAt(store, entry, input);
+      await settleOutputs(own.evidence, { since, until: Infinity, writers: [writerOf(own), ...writers], wasOwn });
+    }
+    let hasNewWrites = false;
+    let isSettled = check.surveys.size === 0;
+    if (!isSettled && (check.options.isLocal || !signal.aborted)) {
+      await check.withProber(AbortSignal.timeout(SURVEY_WAIT_MS.forWorker), async (prober) => {
+        for (const own of check.own) if (await this.noteWrites(own, prober)) hasNewWrites = true;
+        isSettled = true;
+      });
+    }
+    this.save(isSettled ? undefined : since);
+    return hasNewWrites;
+  }
+
+  private async noteWrites(own: OwnEntry, prober: Prober): Promise<boolean> {
+    const before = this.check.surveys.get(own);
+    const signal = AbortSignal.timeout(SURVEY_WAIT_MS.forAnswer);
+    const after = before && (await surveyWith(prober, requestFor(own, this.check.read, before.salt), signal));
+    if (!before || after?.host !== before.host) return false;
+    const known = new Set(own.evidence.written);
+    const written = Object.entries({ ...before.parts, ...after.parts }).flatMap(([label, { kind }]) =>
+      kind === "file" && (known.has(label) || before.parts[label]?.digest !== after.parts[label]?.digest) ? label : [],
+    );
+    own.evidence.written = written;
+    return written.some((label) => !known.has(label) && label in before.parts);
+  }
+
+  private save(runningSince: number | undefined): void {
+    for (const { evidence } of this.check.own) evidence.runningSince = runningSince;
+    saveAll(this.store, this.revision.id, this.check.own);
+  }
+}
+
+function editError(complaint: string): InputError {
+  const file = complaint.slice(0, complaint.indexOf(CHANGED)).replace(/^.*?: /s, "");
+  return new InputError(
+    `${file}changed during the run, which was stopped so that two versions' results do not mix; run again to start ` +
+      "on the new version, adding --fresh or --reuse if asked. If the solver itself writes it, list it under outputs:",
+  );
+}

@@ -1,0 +1,33 @@
+import type { Broker } from "@sweeplab/queue";
+import type { Revision, Store } from "@sweeplab/store";
+import { type CheckOptions, ReuseCheck } from "../reuse/reuse-check.ts";
+import { WatchedRun } from "../reuse/watched-run.ts";
+import { bytesOf } from "./local-worker.ts";
+import { type RevisionOptions, type RevisionSummary, runRevision } from "./run-revision.ts";
+
+export function checkOptionsOf(options: Omit<RevisionOptions, "confirmOnly"> & { isService?: boolean }): CheckOptions {
+  const { cores, sharedWorker, memory, fresh, reuse, signal, log, isService } = options;
+  const isLocal = cores > 0 || sharedWorker !== undefined;
+  return { isLocal, mayWait: !isService, memoryBytes: bytesOf(memory), fresh, reuse, signal, log };
+}
+
+/** `runRevision`, with its stored results reviewed first, unless `check` has done that, and its inputs watched. */
+export async function runChecked(
+  store: Store,
+  revision: Revision,
+  broker: Broker,
+  options: RevisionOptions & { isService?: boolean; check?: ReuseCheck },
+): Promise<RevisionSummary> {
+  const check = options.check ?? (await ReuseCheck.ofRevision(store, broker, revision, checkOptionsOf(options)));
+  if (check.own.length === 0) return runRevision(store, revision, broker, options);
+  return new WatchedRun(store, revision, check, options.redis !== undefined).run(broker, (watched) =>
+    runRevision(store, watched.revision, watched.broker, {
+      ...options,
+      signal: watched.signal,
+      onProgress(progress) {
+        watched.onProgress(progress);
+        options.onProgress?.(progress);
+      },
+    }),
+  );
+}

@@ -1,0 +1,38 @@
+import { hashData, type SolverRef } from "@sweeplab/core";
+import { versionOf } from "../shipment.ts";
+import type { Place } from "../workplace.ts";
+import type { Runner } from "./runner.ts";
+
+type Read = (hash: string) => Uint8Array;
+
+export interface RunnerStart {
+  /** The hash of the target runner. */
+  code: string;
+  /** The entry's own `version:`. */
+  version?: string;
+}
+
+const startOf = (ref: SolverRef): RunnerStart => ref.code!.settings.start as RunnerStart;
+
+export function runnerOf(ref: SolverRef, read: Read): Runner {
+  const [hash] = Object.values((ref.code!.settings.place as Place).files);
+  return JSON.parse(new TextDecoder().decode(read(hash!)));
+}
+
+/** The instances are left out, so that adding one runs only its own trials. */
+export const runnerVersion = (start: RunnerStart, runner: Runner): string =>
+  hashData([start, { ...runner, instances: undefined }]);
+
+/**
+ * `ref` under the version of the first of `earlier` that makes the same calls. Format 2 made the version from the
+ * whole scenario, and its results lie under that.
+ */
+export function continuedRunner(ref: SolverRef, earlier: readonly SolverRef[], read: Read): SolverRef {
+  const { version } = earlier.length > 0 ? startOf(ref) : {};
+  const same = earlier.find((other) => {
+    const { code, version: written } = startOf(other);
+    const hasVersion = written === version || other.version === versionOf(other.code!.settings, version);
+    return hasVersion && runnerVersion({ code, version }, runnerOf(other, read)) === ref.version;
+  });
+  return same ? { ...ref, version: same.version } : ref;
+}
