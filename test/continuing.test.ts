@@ -79,13 +79,17 @@ it("runs the starting configurations first, also those added later", async () =>
 });
 
 it("takes hints from another sweep, and shows none as its own", async () => {
-  const { run, searched, sweeplab, write } = searching("tpe");
+  const { query, run, sweeplab, write } = searching("tpe");
   await run({ name: "earlier", trials: 100 });
   const hinted = { trials: 8, search: { from: ["earlier"], seed: 5, parallel: 1 } };
   expect(await run(hinted)).toMatchObject({ planned: 8 });
   await run({ ...hinted, name: "alone", search: { seed: 5, parallel: 1 } });
-  const nearOptimum = async (sweep) => (await searched(sweep)).filter(({ x }) => Math.abs(x - 0.3) < 0.08).length;
-  expect(await nearOptimum("sleeping")).toBeGreaterThan(await nearOptimum("alone"));
+  const bestOf = (sweep, position) =>
+    `(SELECT min(value) FROM results WHERE sweep = '${sweep}' AND position <= ${position})`;
+  const sql = `SELECT ${bestOf("sleeping", 3)} AS hinted, ${bestOf("alone", 3)} AS alone, ${bestOf("earlier", 20)} AS known`;
+  const [best] = await query(sql);
+  expect(best.hinted).toBeLessThanOrEqual(best.known);
+  expect(best.alone).toBeGreaterThan(best.known);
 
   await sweeplab("remove", "earlier", "--yes");
   expect(await run(hinted)).toMatchObject({ planned: 8, ran: 0 });

@@ -158,7 +158,7 @@ it("serves a small sweep beside a huge one, each into its own database", async (
   huge.kill("SIGINT");
   await huge;
   expect(await user.query("SELECT count(*) AS n FROM attempts", "other.db")).toEqual([{ n: 32 }]);
-  expect(await user.query("SELECT count(*) AS n FROM attempts WHERE makespan NOTNULL")).toEqual([{ n: 0 }]);
+  expect(await user.query("SELECT count(*) AS n FROM attempts WHERE slot_0 NOTNULL")).toEqual([{ n: 0 }]);
 });
 
 it("refuses a second run of a running sweep, and lets another sweep share the database", async () => {

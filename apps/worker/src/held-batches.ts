@@ -87,10 +87,10 @@ export class HeldBatches {
   }
 
   private async deliver(held: HeldBatch, whole: Receipt): Promise<void> {
-    const receipt = whole.results.length > 0 && this.direct?.store(whole) ? { ...whole, results: [] } : whole;
+    const receipt = whole.attempts.length > 0 && this.direct?.store(whole) ? { ...whole, attempts: [] } : whole;
     while (this.batches.has(held)) {
       const delivered = await this.queue.deliver(held.queue, receipt).catch(unlessUnavailable);
-      if (delivered || (delivered === false && receipt.results.length === 0)) this.drop(held);
+      if (delivered || (delivered === false && receipt.attempts.length === 0)) this.drop(held);
       else await setTimeout(RETRY_MS);
     }
   }

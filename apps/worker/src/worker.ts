@@ -156,14 +156,14 @@ export class Worker {
     const blobs = (hash: string): Promise<Uint8Array> => this.fetchBlob(held.queue, hash);
     const recordEnd = usage.begin(slots);
     held.solver = solver;
-    const { results, fault, outOfTime } = refusal
-      ? { results: [], fault: refusal, outOfTime: false }
+    const { attempts, fault, outOfTime } = refusal
+      ? { attempts: [], fault: refusal, outOfTime: false }
       : await solver.run(batch, { blobs, memoryBytes, signal: held.interruption.signal, deadline: this.deadline });
     held.solver = undefined;
     recordEnd(fault);
     this.heldBatches.finish(
       held,
-      { batch: batch.id, run: batch.run, worker: this.info, results },
+      { batch: batch.id, run: batch.run, worker: this.info, attempts },
       this.taker.slotsRefilled(),
     );
     if (fault === undefined) this.busyAt = performance.now();

@@ -36,7 +36,7 @@ export interface TrialSetting<Instance> {
 }
 
 /** What the harness found when a solver returned a usable answer. Every number is finite. */
-export interface Outcome {
+export interface TrialScore {
   value: number;
   stopped: "finished" | "budget";
   /** The problem's own metrics, scored by the harness. One that does not apply is left out. */
@@ -90,7 +90,7 @@ export interface Problem<Instance = unknown, Entry = unknown> {
   /** Why no solver could optimise `objective` on this instance, such as a cost without prices. */
   refuses?(instance: Instance, objective: Objective): string | undefined;
   /** The harness: runs the solver under its budget and scores the answer. Throwing fails the trial. */
-  runTrial(solver: Solver<Instance>, setting: TrialSetting<Instance>): Outcome | Promise<Outcome>;
+  runTrial(solver: Solver<Instance>, setting: TrialSetting<Instance>): TrialScore | Promise<TrialScore>;
   /** Plain data to draw an outcome's `solution` from. */
   chart?(instance: Instance, solution: unknown): Timeline;
 }

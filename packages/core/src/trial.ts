@@ -108,7 +108,7 @@ export function blobsOf(batch: Batch): string[] {
 
 export type TrialStatus = "ok" | "failed" | "timeout";
 
-const resultSchema = z
+const attemptSchema = z
   .object({
     configuration: hashSchema,
     instance: hashSchema,
@@ -134,8 +134,8 @@ const resultSchema = z
   })
   .refine(({ status, value }) => (status === "ok") === (value !== undefined), "only an ok trial has a value");
 
-/** One attempt at one trial. */
-export type Result = z.infer<typeof resultSchema>;
+/** What happened when a trial ran. Each sweep that asked for the trial decides what that counts as: its result. */
+export type Attempt = z.infer<typeof attemptSchema>;
 
 const workerInfoSchema = z.strictObject({
   /** Unique to one worker process. */
@@ -147,12 +147,12 @@ const workerInfoSchema = z.strictObject({
 });
 export type WorkerInfo = z.infer<typeof workerInfoSchema>;
 
-/** A worker's word that it has let go of a batch. Whatever is not stored by then goes out again. */
+/** The message that a worker sends when it finishes or returns a batch. Whatever is not stored by then goes out again. */
 export const receiptSchema = z.strictObject({
   batch: batchSchema.shape.id,
   run: hashSchema,
   worker: workerInfoSchema,
   /** Empty when the worker stored them itself. */
-  results: z.array(resultSchema).max(MAX_BATCH_TRIALS),
+  attempts: z.array(attemptSchema).max(MAX_BATCH_TRIALS),
 });
 export type Receipt = z.infer<typeof receiptSchema>;

@@ -42,7 +42,7 @@ const receiptOf = (batch) => ({
   batch,
   run: hashData("run"),
   worker,
-  results: [{ configuration: hashData(batch), instance, seed: 1, status: "ok", value: 0.1 + 0.2, seconds: 5e-324 }],
+  attempts: [{ configuration: hashData(batch), instance, seed: 1, status: "ok", value: 0.1 + 0.2, seconds: 5e-324 }],
 });
 
 async function openRedis(server) {
@@ -253,12 +253,12 @@ describe("the Redis broker", () => {
     await server.call("hset", `sweeplab:queue:${queue}:batches:b4`, "data", "{not json");
     expect(await work.take(queue)).toBeUndefined();
 
-    const [result] = receiptOf("b2").results;
-    await work.deliver(queue, { ...receiptOf("b2"), results: [{ ...result, value: Number.NaN }] });
+    const [attempt] = receiptOf("b2").attempts;
+    await work.deliver(queue, { ...receiptOf("b2"), attempts: [{ ...attempt, value: Number.NaN }] });
     await work.deliver(queue, receiptOf("b3"));
     await server.call("hset", `sweeplab:queue:${queue}:receipts:b3`, "data", "{not json");
     expect(await received(run)).toEqual([
-      { batch: "b2", complaint: expect.stringContaining("results.0.value") },
+      { batch: "b2", complaint: expect.stringContaining("attempts.0.value") },
       { batch: "b3", complaint: expect.any(String) },
     ]);
 

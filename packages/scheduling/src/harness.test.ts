@@ -1,4 +1,4 @@
-import { type Budget, MAX_TRACE_POINTS, type Outcome, Random, resolveObjective } from "@sweeplab/core";
+import { type Budget, MAX_TRACE_POINTS, Random, resolveObjective, type TrialScore } from "@sweeplab/core";
 import { expect, test } from "vitest";
 import { runTrial } from "./harness.ts";
 import type { Instance } from "./instance.ts";
@@ -23,7 +23,7 @@ interface Options {
   deterministic?: boolean;
 }
 
-function run(solve: SchedulingSolver["solve"], options: Options = {}): Outcome | Promise<Outcome> {
+function run(solve: SchedulingSolver["solve"], options: Options = {}): TrialScore | Promise<TrialScore> {
   const { instance = small, budget = {}, objective = "makespan", deterministic = false } = options;
   const setting = { instance, budget, params: {}, seed: 1, random: Random.of(1) };
   const solver = defineSolver({ name: "test", description: "", deterministic, solve });

@@ -1,22 +1,22 @@
-import { type Outcome, quote, type Solver, type TrialSetting } from "@sweeplab/core";
+import { quote, type Solver, type TrialScore, type TrialSetting } from "@sweeplab/core";
 import type { Instance, Schedule } from "./instance.ts";
 import { defaultOrder } from "./precedence.ts";
 import { Evaluator } from "./scoring/evaluator.ts";
-import { Ledger } from "./scoring/ledger.ts";
 import { BUDGET_SPENT } from "./scoring/meter.ts";
 import { metricsFrom, metricsIn } from "./scoring/metrics.ts";
 import { ScheduleError } from "./scoring/schedule-check.ts";
+import { TrialState } from "./scoring/trial-state.ts";
 import type { SchedulingSolver, SolverOutput } from "./solver.ts";
 
 const MAX_SEED = 0x7fffffff;
 
 /** Runs a solver under its budget, then checks and scores its answer. Only an async solver gives a promise. */
-export function runTrial(solver: Solver<Instance>, setting: TrialSetting<Instance>): Outcome | Promise<Outcome> {
+export function runTrial(solver: Solver<Instance>, setting: TrialSetting<Instance>): TrialScore | Promise<TrialScore> {
   return new Trial(solver as SchedulingSolver, setting).run();
 }
 
 class Trial {
-  private readonly ledger: Ledger;
+  private readonly trialState: TrialState;
   private readonly evaluator: Evaluator;
   private seed: number;
   private evaluationsBeforeRun = 0;
@@ -28,12 +28,12 @@ class Trial {
     private readonly solver: SchedulingSolver,
     private readonly setting: TrialSetting<Instance>,
   ) {
-    this.ledger = new Ledger(setting.instance, setting.objective, setting.budget);
-    this.evaluator = new Evaluator(this.ledger);
+    this.trialState = new TrialState(setting.instance, setting.objective, setting.budget);
+    this.evaluator = new Evaluator(this.trialState);
     this.seed = setting.seed;
   }
 
-  run(): Outcome | Promise<Outcome> {
+  run(): TrialScore | Promise<TrialScore> {
     try {
       for (;;) {
         const output = this.start();
@@ -46,7 +46,7 @@ class Trial {
     return this.outcome();
   }
 
-  private async runAsync(first: Promise<SolverOutput>): Promise<Outcome> {
+  private async runAsync(first: Promise<SolverOutput>): Promise<TrialScore> {
     try {
       let output = await first;
       while (this.receive(output)) output = await this.start();
@@ -66,7 +66,7 @@ class Trial {
   /** Takes in one run's output, and says whether to run again. */
   private receive(output: SolverOutput): boolean {
     const { budget, random } = this.setting;
-    const { meter, scorer, best } = this.ledger;
+    const { meter, scorer, best } = this.trialState;
     if (output !== undefined) {
       if (typeof output !== "object" || output === null || !("assignment" in output)) {
         throw new ScheduleError(`the solver returned ${quote(output)}; expected {assignment, order?, evaluations?}`);
@@ -89,12 +89,12 @@ class Trial {
       throw new ScheduleError(`evaluations is ${quote(evaluations)}; expected a whole number, at least 0`);
     }
     this.counting = evaluations === null ? "unknown" : "solver";
-    this.ledger.meter.evaluations += evaluations ?? 0;
+    this.trialState.meter.evaluations += evaluations ?? 0;
   }
 
-  private outcome(): Outcome {
+  private outcome(): TrialScore {
     const { instance, objective } = this.setting;
-    const { goal, meter, trace, best, scorer } = this.ledger;
+    const { goal, meter, trace, best, scorer } = this.trialState;
     const stopped = meter.progress === 1 ? "budget" : "finished";
     if (!this.returned && best.cost === Infinity) {
       throw new ScheduleError("the solver neither returned a schedule nor scored one; return {assignment}");
@@ -123,7 +123,7 @@ class Trial {
   }
 
   private evaluations(): number | undefined {
-    const { evaluations } = this.ledger.meter;
+    const { evaluations } = this.trialState.meter;
     if (this.counting === "unknown") return undefined;
     if (this.counting === "solver" || evaluations > 0) return evaluations;
     // A rule builds one candidate. How many a stochastic solver tried on its own is anyone's guess.

@@ -1,4 +1,4 @@
-import type { Outcome, Params } from "@sweeplab/core";
+import type { Params, TrialScore } from "@sweeplab/core";
 import { lowerBound, type SchedulingSolver } from "@sweeplab/scheduling";
 import { expect, test } from "vitest";
 import { mqhoa } from "./mqhoa.ts";
@@ -7,12 +7,12 @@ import { mqhoaPaperInstance } from "./testing/paper-instance.ts";
 import { plainMqhoa } from "./testing/plain-mqhoa.ts";
 import { trial } from "./testing/trial.ts";
 
-const runs = (solver: SchedulingSolver, tasks: number, seeds: number, params: Params = {}): Promise<Outcome[]> => {
+const runs = (solver: SchedulingSolver, tasks: number, seeds: number, params: Params = {}): Promise<TrialScore[]> => {
   const instance = mqhoaPaperInstance(tasks);
   return Promise.all(Array.from({ length: seeds }, (_, seed) => trial(solver, instance, { params, seed })));
 };
 
-const meanValue = (outcomes: Outcome[]) => outcomes.reduce((sum, { value }) => sum + value, 0) / outcomes.length;
+const meanValue = (outcomes: TrialScore[]) => outcomes.reduce((sum, { value }) => sum + value, 0) / outcomes.length;
 
 /** The Kolmogorov–Smirnov distance of two samples of one size. */
 function distance(a: number[], b: number[]): number {
@@ -27,7 +27,7 @@ test.each([{ population: 10 }, { population: 6, lambda: 1.2, minScale: 0.15 }])(
     const [fast, plain] = [await runs(mqhoa, 30, seeds, params), await runs(plainMqhoa, 30, seeds, params)];
     const critical = 1.95 * Math.sqrt(2 / seeds); // p = 0.001
     for (const measure of ["value", "iterations"] as const) {
-      const sampleOf = (outcomes: Outcome[]) => outcomes.map((outcome) => outcome[measure]!);
+      const sampleOf = (outcomes: TrialScore[]) => outcomes.map((outcome) => outcome[measure]!);
       expect(distance(sampleOf(fast), sampleOf(plain))).toBeLessThan(critical);
     }
   },

@@ -1,4 +1,4 @@
-import { costOf, type Direction, type Receipt, type Result, type WorkerInfo } from "@sweeplab/core";
+import { type Attempt, costOf, type Direction, type Receipt, type WorkerInfo } from "@sweeplab/core";
 import { and, eq, sql } from "drizzle-orm";
 import { HotStatement } from "./hot-statement.ts";
 import { findInstanceId } from "./instances.ts";
@@ -86,49 +86,49 @@ export class ResultWriter {
   }
 
   /** Call inside a write. Throws `ForeignResults` before storing anything, unless every hash is known here. */
-  add({ run: token, worker, results }: Receipt): void {
-    if (results.length === 0) return;
+  add({ run: token, worker, attempts: made }: Receipt): void {
+    if (made.length === 0) return;
     if (worker.fingerprint !== this.fingerprint) throw new ForeignResults("its floating-point behaviour differs");
     const run = this.factsOf(known(this.findRun.get({ token })));
     const configurationIds = new Map<string, number>();
-    for (const { configuration: hash, instance } of results) {
+    for (const { configuration: hash, instance } of made) {
       if (!configurationIds.has(hash)) configurationIds.set(hash, known(this.findConfiguration.number({ hash })));
       if (!this.instanceIds.has(instance)) this.instanceIds.set(instance, known(findInstanceId(this.store, instance)));
     }
     const workerId = this.workerId(worker);
     const finishedAt = Date.now();
-    for (const result of results) {
-      this.addResult(result, configurationIds.get(result.configuration)!, run, workerId, finishedAt);
+    for (const attempt of made) {
+      this.addAttempt(attempt, configurationIds.get(attempt.configuration)!, run, workerId, finishedAt);
     }
   }
 
-  private addResult(result: Result, configuration: number, run: RunFacts, worker: number, finishedAt: number): void {
-    const instance = this.instanceIds.get(result.instance)!;
+  private addAttempt(attempt: Attempt, configuration: number, run: RunFacts, worker: number, finishedAt: number): void {
+    const instance = this.instanceIds.get(attempt.instance)!;
     const row: Row = {
       instance,
       configuration,
-      seed: result.seed,
-      status: result.status,
-      value: result.value,
-      timeLimit: result.status === "timeout" ? run.timeout : null,
-      stopped: result.stopped,
-      evaluations: result.evaluations,
-      iterations: result.iterations,
-      seconds: result.seconds,
+      seed: attempt.seed,
+      status: attempt.status,
+      value: attempt.value,
+      timeLimit: attempt.status === "timeout" ? run.timeout : null,
+      stopped: attempt.stopped,
+      evaluations: attempt.evaluations,
+      iterations: attempt.iterations,
+      seconds: attempt.seconds,
       worker,
       run: run.id,
       finishedAt,
-      metrics: result.reported,
-      error: result.error,
-      trace: result.trace && Buffer.from(Float64Array.from(result.trace).buffer),
-      solution: result.solution,
+      metrics: attempt.reported,
+      error: attempt.error,
+      trace: attempt.trace && Buffer.from(Float64Array.from(attempt.trace).buffer),
+      solution: attempt.solution,
     };
-    if (result.metrics) placeMetrics(row, result.metrics, run.slots);
+    if (attempt.metrics) placeMetrics(row, attempt.metrics, run.slots);
 
-    const attempt = this.insert(row, run);
-    if (attempt === undefined || result.record === undefined) return;
-    const cost = costOf(result.value ?? null, run.direction);
-    this.offerSolution.run({ revision: run.revision, instance, attempt, cost, solution: result.record });
+    const id = this.insert(row, run);
+    if (id === undefined || attempt.record === undefined) return;
+    const cost = costOf(attempt.value ?? null, run.direction);
+    this.offerSolution.run({ revision: run.revision, instance, attempt: id, cost, solution: attempt.record });
   }
 
   /** A further attempt at a trial is stored only while its revision lacks a result, and only once for each run. */

@@ -60,7 +60,7 @@ function sweep(store, options = {}) {
     batch: "b",
     run,
     worker,
-    results: outcomes.map((outcome, index) => ({
+    attempts: outcomes.map((outcome, index) => ({
       configuration: configurationHasher(base)(JSON.stringify({ x })),
       instance: hashBytes(instance),
       seed: index + 1,
@@ -147,12 +147,12 @@ describe("storing results", () => {
   ])("counts a success of %s s as a timeout under a limit of %s s", (seconds, timeout) => {
     const store = open();
     const { receipt, add } = sweep(store, { name: "unlimited" });
-    const { results, ...rest } = receipt("a", "easy", [101, 102]);
+    const { attempts, ...rest } = receipt("a", "easy", [101, 102]);
     add({
       ...rest,
-      results: [
-        { ...results[0], seconds },
-        { ...results[1], seconds: 0.1 },
+      attempts: [
+        { ...attempts[0], seconds },
+        { ...attempts[1], seconds: 0.1 },
       ],
     });
     const { revision } = sweep(store, { timeout });
@@ -175,8 +175,8 @@ describe("storing results", () => {
     const foreign = [
       { ...good, run: hashBytes("other") },
       { ...good, worker: { ...worker, fingerprint: hashBytes("other") } },
-      { ...good, results: [...good.results, ...receipt("z", "easy", [1]).results] },
-      { ...good, results: [...good.results, ...receipt("a", "other", [1]).results] },
+      { ...good, attempts: [...good.attempts, ...receipt("z", "easy", [1]).attempts] },
+      { ...good, attempts: [...good.attempts, ...receipt("a", "other", [1]).attempts] },
     ];
     for (const message of foreign) expect(() => add(message)).toThrow(api.ForeignResults);
     expect(api.newestAttempt(store)).toBe(0);
@@ -185,8 +185,8 @@ describe("storing results", () => {
   it("keeps only the best solution per instance", () => {
     const store = open();
     const { receipt, add } = sweep(store);
-    const { results, ...rest } = receipt("a", "easy", [120, 110, 130]);
-    add({ ...rest, results: results.map((result) => ({ ...result, record: `[${result.value}]` })) });
+    const { attempts, ...rest } = receipt("a", "easy", [120, 110, 130]);
+    add({ ...rest, attempts: attempts.map((result) => ({ ...result, record: `[${result.value}]` })) });
     expect([1, 2, 3].map((trial) => api.findTrial(store, trial).solution)).toEqual([null, "[110]", null]);
   });
 });

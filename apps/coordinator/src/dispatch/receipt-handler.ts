@@ -31,7 +31,7 @@ export class ReceiptHandler {
     const { store, pending, sent, fleet, window } = this.context;
     const storeAll = (): (string | undefined)[] => messages.map((message) => this.store(message));
     // Receipts of workers that write for themselves need no turn at the write lock.
-    const hasResults = messages.some((message) => "results" in message && message.results.length > 0);
+    const hasResults = messages.some((message) => "attempts" in message && message.attempts.length > 0);
     const losses = hasResults ? store.write(storeAll) : storeAll();
     pending.follow();
     for (const [index, message] of messages.entries()) {

@@ -1,5 +1,5 @@
 // Runs stored trials again, and compares.
-import { type Plan, type PlanEntry, paramsFromJson, type Result } from "@sweeplab/core";
+import { type Attempt, type Plan, type PlanEntry, paramsFromJson } from "@sweeplab/core";
 import type { Success } from "@sweeplab/store";
 import type { Prober } from "./probers.ts";
 
@@ -56,7 +56,7 @@ export async function probeTrials(trials: readonly Success[], probing: Probing):
 }
 
 /** Repeats a probe to see whether the solver itself varies. */
-async function firstOtherResult(trial: Success, first: Result, probing: Probing): Promise<Result | undefined> {
+async function firstOtherResult(trial: Success, first: Attempt, probing: Probing): Promise<Attempt | undefined> {
   const startedAt = performance.now();
   const expected = { value: first.value ?? Number.NaN, metrics: first.reported ?? null };
   for (let tries = 1; tries < REPEATS.most && secondsSince(startedAt) < REPEATS.seconds; tries++) {
@@ -68,7 +68,7 @@ async function firstOtherResult(trial: Success, first: Result, probing: Probing)
 }
 
 /** Undefined if it did not finish, which may be due to a busy host. */
-async function runAgain(trial: Success, { prober, plan, entry, signal }: Probing): Promise<Result | undefined> {
+async function runAgain(trial: Success, { prober, plan, entry, signal }: Probing): Promise<Attempt | undefined> {
   const { configuration, instance, seed, seconds } = trial;
   const cell = {
     configuration,
@@ -87,7 +87,7 @@ async function runAgain(trial: Success, { prober, plan, entry, signal }: Probing
 
 function differenceOf(
   stored: Pick<Success, "value" | "metrics">,
-  now: Result,
+  now: Attempt,
   comparesMetrics: boolean,
 ): string | undefined {
   if (now.status !== "ok") return `gave ${stored.value}, and now fails (${now.error?.split("\n")[0]})`;

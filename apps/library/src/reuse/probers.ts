@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { manifestOf } from "@sweeplab/coordinator";
-import { type Batch, hashData, type Plan, type Result } from "@sweeplab/core";
+import { type Attempt, type Batch, hashData, type Plan } from "@sweeplab/core";
 import { type Broker, type RunQueue, unlessUnavailable } from "@sweeplab/queue";
 import type { Store } from "@sweeplab/store";
 import { memoryShare, SolverProcess } from "@sweeplab/worker";
@@ -14,7 +14,7 @@ export type Probe = Omit<Batch, "id" | "run">;
 export interface Prober {
   readonly isLocal: boolean;
   /** Undefined if it could not be run. `extra` is content that only this probe needs, by hash. */
-  run(probe: Probe, signal: AbortSignal, extra?: ReadonlyMap<string, Uint8Array>): Promise<Result | undefined>;
+  run(probe: Probe, signal: AbortSignal, extra?: ReadonlyMap<string, Uint8Array>): Promise<Attempt | undefined>;
   close(): Promise<void>;
 }
 
@@ -30,9 +30,9 @@ export class LocalProber implements Prober {
     private readonly memoryBytes = memoryShare(1, 1),
   ) {}
 
-  async run(probe: Probe, signal: AbortSignal): Promise<Result | undefined> {
+  async run(probe: Probe, signal: AbortSignal): Promise<Attempt | undefined> {
     const control = { blobs: async (hash: string) => this.read(hash), signal, memoryBytes: this.memoryBytes };
-    return (await this.process.run({ ...probe, id: "probe", run: this.token }, control)).results[0];
+    return (await this.process.run({ ...probe, id: "probe", run: this.token }, control)).attempts[0];
   }
 
   async close(): Promise<void> {
@@ -70,11 +70,11 @@ export class RemoteProber implements Prober {
     return false;
   }
 
-  async run(probe: Probe, signal: AbortSignal, extra?: ReadonlyMap<string, Uint8Array>): Promise<Result | undefined> {
+  async run(probe: Probe, signal: AbortSignal, extra?: ReadonlyMap<string, Uint8Array>): Promise<Attempt | undefined> {
     this.extra = extra;
     let id = "";
     let missed = SURVEYS_UNTIL_LOST;
-    let answer: Result | undefined;
+    let answer: Attempt | undefined;
     while (!answer && !signal.aborted) {
       try {
         const { workers, waiting } = await this.queue.survey();
@@ -87,7 +87,7 @@ export class RemoteProber implements Prober {
         }
         await this.queue.receive((receipts) => {
           const receipt = receipts.find(({ batch }) => batch === id);
-          if (receipt && "results" in receipt) answer = receipt.results[0];
+          if (receipt && "attempts" in receipt) answer = receipt.attempts[0];
         }, POLL_MS);
       } catch (error) {
         unlessUnavailable(error);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
-import { type Batch, hashData, Random, type Result } from "@sweeplab/core";
+import { type Attempt, type Batch, hashData, Random } from "@sweeplab/core";
 import { mean, sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
@@ -36,7 +36,7 @@ export interface Estimate {
 
 interface Sampling {
   lane: LanePreview;
-  results: Result[];
+  attempts: Attempt[];
   /** How long an unfinished trial had run when sampling ended. */
   cutShort: number;
   spentMs: number;
@@ -62,18 +62,18 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   }
 
   const samplings: Sampling[] = lanes.flatMap((lane) =>
-    lane.stored < lane.planned ? { lane, results: [], cutShort: 0, spentMs: 0 } : [],
+    lane.stored < lane.planned ? { lane, attempts: [], cutShort: 0, spentMs: 0 } : [],
   );
   await sample(draft, samplings, options.signal);
   let seconds = 0;
-  for (const { lane, results, cutShort } of samplings) {
+  for (const { lane, attempts, cutShort } of samplings) {
     const missing = lane.planned - lane.stored;
     // The first trial also pays for warming up.
-    const warm = results.length > 2 ? results.slice(1) : results;
+    const warm = attempts.length > 2 ? attempts.slice(1) : attempts;
     const each =
-      warm.length > 0 ? mean(warm.map((result) => result.seconds)) : Math.max(cutShort, lane.budget.seconds ?? 0);
+      warm.length > 0 ? mean(warm.map((attempt) => attempt.seconds)) : Math.max(cutShort, lane.budget.seconds ?? 0);
     seconds += (missing * (each + STORING_SECONDS) * Math.min(lane.entry.cores, cores)) / cores;
-    bytes += missing * (ROW_BYTES + (results.length > 0 ? mean(results.map(extraBytes)) : 0));
+    bytes += missing * (ROW_BYTES + (attempts.length > 0 ? mean(attempts.map(extraBytes)) : 0));
   }
   return {
     sweep: draft.name,
@@ -81,9 +81,9 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
     stored: sum(lanes.map(({ stored }) => stored)),
     cores,
     seconds,
-    atLeast: samplings.some(({ results }) => results.length === 0),
+    atLeast: samplings.some(({ attempts }) => attempts.length === 0),
     bytes: Math.round(bytes),
-    sampled: sum(samplings.map(({ results }) => results.length)),
+    sampled: sum(samplings.map(({ attempts }) => attempts.length)),
     failures: samplings.flatMap(describeFailures),
   };
 }
@@ -104,22 +104,22 @@ async function sample(draft: Draft, samplings: Sampling[], interruption: AbortSi
     const untried = open.filter(({ spentMs }) => spentMs === 0).length;
     const timeout = AbortSignal.timeout(Math.ceil((endsAt - startedAt) / Math.max(1, untried)));
     const signal = AbortSignal.any([timeout, ...(interruption ? [interruption] : [])]);
-    const { results } = await solver.run(batchOf(draft, sampling), { blobs, signal, memoryBytes: memoryShare(1, 1) });
-    sampling.results.push(...results);
+    const { attempts } = await solver.run(batchOf(draft, sampling), { blobs, signal, memoryBytes: memoryShare(1, 1) });
+    sampling.attempts.push(...attempts);
     sampling.spentMs += performance.now() - startedAt;
-    if (results.length === 0) sampling.cutShort = solver.current.seconds;
+    if (attempts.length === 0) sampling.cutShort = solver.current.seconds;
     const enough = Math.min(SAMPLES_PER_LANE, sampling.lane.planned - sampling.lane.stored);
-    if (results.length === 0 || sampling.results.length >= enough) open = open.filter((other) => other !== sampling);
+    if (attempts.length === 0 || sampling.attempts.length >= enough) open = open.filter((other) => other !== sampling);
   }
   solver.close();
 }
 
-function batchOf({ plan }: Draft, { lane, results }: Sampling): Batch {
+function batchOf({ plan }: Draft, { lane, attempts }: Sampling): Batch {
   const { entry, budget, sample } = lane;
-  const params = sample[results.length % sample.length]!;
+  const params = sample[attempts.length % sample.length]!;
   const instances = Random.of("estimate").shuffle(plan.instances.filter(({ heldOut }) => !heldOut));
-  const instance = instances[results.length % instances.length]!.hash;
-  const seeds = [entry.deterministic ? 1 : results.length + 1];
+  const instance = instances[attempts.length % instances.length]!.hash;
+  const seeds = [entry.deterministic ? 1 : attempts.length + 1];
   const cell = { configuration: hashData(params), params, instance, seeds, expectedSeconds: 0 };
   const { problem, objective, timeout } = plan;
   return {
@@ -135,12 +135,12 @@ function batchOf({ plan }: Draft, { lane, results }: Sampling): Batch {
   };
 }
 
-function describeFailures({ lane, results }: Sampling): string[] {
-  const failed = results.filter(({ status }) => status !== "ok");
+function describeFailures({ lane, attempts }: Sampling): string[] {
+  const failed = attempts.filter(({ status }) => status !== "ok");
   if (failed.length === 0) return [];
-  return [`${lane.entry.name} failed ${failed.length} of ${results.length} sampled trials: ${failed[0]?.error}`];
+  return [`${lane.entry.name} failed ${failed.length} of ${attempts.length} sampled trials: ${failed[0]?.error}`];
 }
 
-function extraBytes({ trace = [], solution = "", reported = "", error = "" }: Result): number {
+function extraBytes({ trace = [], solution = "", reported = "", error = "" }: Attempt): number {
   return 8 * trace.length + solution.length + reported.length + error.length;
 }

@@ -65,10 +65,10 @@ export class Child {
     });
     this.process.on("message", (message: Partial<FromSolverProcess> | null) => {
       // A user's module can call process.send too.
-      if (typeof message?.results !== "string" || !message.activity) return;
+      if (typeof message?.attempts !== "string" || !message.activity) return;
       this.hasReported = true;
-      this.hasFinishedTrial ||= message.results !== "[]";
-      this.push({ kind: "message", results: message.results, activity: message.activity });
+      this.hasFinishedTrial ||= message.attempts !== "[]";
+      this.push({ kind: "message", attempts: message.attempts, activity: message.activity });
     });
     this.process.on("error", (error) => this.end({ kind: "unstartable", reason: messageOf(error) }));
     this.process.on("close", (code, signal) => this.end({ kind: "exit", code, signal }));

@@ -1,4 +1,4 @@
-import { type Batch, type BlobSource, messageOf, type Result } from "@sweeplab/core";
+import { type Attempt, type Batch, type BlobSource, messageOf } from "@sweeplab/core";
 import { LRUCache } from "lru-cache";
 import { Child } from "./child.ts";
 import type { Assignment } from "./messages.ts";
@@ -10,9 +10,9 @@ const BUILT_IN = "built-in";
 /** Per slot. With more runs than this at once, their processes are restarted in turn. */
 const MAX_PROCESSES = 8;
 
-export interface BatchOutcome {
+export interface BatchEnding {
   /** In the batch's order; the trials after them were not run. */
-  results: Result[];
+  attempts: Attempt[];
   fault?: string;
   outOfTime?: boolean;
 }
@@ -49,32 +49,32 @@ export class SolverProcess {
 
   /** The trial that is running, or was last: its place in the batch, and how long ago it began. */
   get current(): { trial: number; seconds: number } {
-    return { trial: this.latest?.results.length ?? 0, seconds: this.latest?.silentSeconds ?? 0 };
+    return { trial: this.latest?.attempts.length ?? 0, seconds: this.latest?.silentSeconds ?? 0 };
   }
 
-  async run(batch: Batch, control: BatchControl): Promise<BatchOutcome> {
+  async run(batch: Batch, control: BatchControl): Promise<BatchEnding> {
     const trials = batch.cells.flatMap(({ configuration, instance, seeds }) =>
       seeds.map((seed) => ({ configuration, instance, seed })),
     );
-    const results: Result[] = [];
+    const attempts: Attempt[] = [];
     const deadline = control.deadline ?? Infinity;
     let tracking: Tracking = { kind: batch.timeout !== null || trials.length === 1 ? "each trial" : "shared reports" };
-    while (results.length < trials.length && !control.signal.aborted) {
+    while (attempts.length < trials.length && !control.signal.aborted) {
       const reportsEachTrial = tracking.kind !== "shared reports";
-      const ending = await this.assign({ batch, skip: results.length, reportsEachTrial, deadline }, results, control);
-      if (ending.kind === "done") return { results, fault: ending.fault, outOfTime: ending.outOfTime };
+      const ending = await this.assign({ batch, skip: attempts.length, reportsEachTrial, deadline }, attempts, control);
+      if (ending.kind === "done") return { attempts, fault: ending.fault, outOfTime: ending.outOfTime };
       // A death is held against a trial only when nothing else can have caused it, or it happens again in a fresh process.
-      const isRepeated = tracking.kind === "repeating" && tracking.trial === results.length;
+      const isRepeated = tracking.kind === "repeating" && tracking.trial === attempts.length;
       if (reportsEachTrial && (!ending.isDoubtful || isRepeated)) {
         const { status, error } = ending;
         // This process may have been stopped while the trial ran on.
         const seconds = Math.max(this.current.seconds, status === "timeout" ? batch.timeout! : 0);
-        results.push({ ...trials[results.length]!, status, seconds, error });
+        attempts.push({ ...trials[attempts.length]!, status, seconds, error });
         break;
       }
-      tracking = { kind: "repeating", trial: results.length };
+      tracking = { kind: "repeating", trial: attempts.length };
     }
-    return { results };
+    return { attempts };
   }
 
   /** Ends the idle processes of all other runs, and with them their persistent commands, modules and snapshots. */
@@ -88,10 +88,10 @@ export class SolverProcess {
     this.children.clear();
   }
 
-  private async assign(assignment: Assignment, results: Result[], control: BatchControl): Promise<Ending> {
+  private async assign(assignment: Assignment, attempts: Attempt[], control: BatchControl): Promise<Ending> {
     const key = assignment.batch.solver.code ? assignment.batch.run : BUILT_IN;
     try {
-      this.latest = new Supervision(this.childFor(key, control.memoryBytes), assignment, results);
+      this.latest = new Supervision(this.childFor(key, control.memoryBytes), assignment, attempts);
     } catch (error) {
       return unstartable(messageOf(error));
     }

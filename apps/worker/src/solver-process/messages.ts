@@ -21,7 +21,7 @@ export type Activity =
 
 export interface FromSolverProcess {
   /** The results since the last message, as JSON, which is quicker to pass than objects. */
-  results: string;
+  attempts: string;
   activity: Activity;
 }
 

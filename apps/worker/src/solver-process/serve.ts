@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { type Catalog, messageOf, type Result, ServiceError } from "@sweeplab/core";
+import { type Attempt, type Catalog, messageOf, ServiceError } from "@sweeplab/core";
 import { Guard } from "./guard.ts";
 import type { Activity, Assignment, FromSolverProcess, ToSolverProcess } from "./messages.ts";
 import { repeatIfPaused } from "./repeat-if-paused.ts";
@@ -49,7 +49,7 @@ async function runAssignment(
       const trials = await runner.prepare(batch, cell);
       const announce = (seed: number): Promise<unknown> =>
         channel.report({ kind: "solving", call: reportsEachTrial ? trials.call(seed) : undefined });
-      const runUnpaused = (seed: number): Promise<Result> =>
+      const runUnpaused = (seed: number): Promise<Attempt> =>
         repeatIfPaused(
           budget.seconds!,
           () => trials.run(seed),
@@ -63,12 +63,12 @@ async function runAssignment(
         if (Date.now() + SAFETY_FACTOR * 1000 * cell.expectedSeconds > deadline)
           return { kind: "done", outOfTime: true };
         if (reportsEachTrial || !channel.isSolving || now - channel.reportedAt > REPORT_MS) await announce(seed);
-        let result = await run(seed);
+        let attempt = await run(seed);
         while (trials.mustRepeat && (await trials.mustRepeat())) {
           await announce(seed);
-          result = await run(seed);
+          attempt = await run(seed);
         }
-        channel.results.push(result);
+        channel.attempts.push(attempt);
       }
     }
     return { kind: "done" };
@@ -80,14 +80,14 @@ async function runAssignment(
 
 /** The solver process's end of the link with its worker. */
 class Channel {
-  results: Result[] = [];
+  attempts: Attempt[] = [];
   reportedAt = 0;
   isSolving = false;
 
   /** Resolves once the message has left, since the solver that follows may block this thread for hours. */
   report(activity: Activity): Promise<unknown> {
-    const message: FromSolverProcess = { results: JSON.stringify(this.results), activity };
-    this.results = [];
+    const message: FromSolverProcess = { attempts: JSON.stringify(this.attempts), activity };
+    this.attempts = [];
     this.reportedAt = performance.now();
     this.isSolving = activity.kind === "solving";
     return new Promise((resolve) => process.send?.(message, resolve));

@@ -1,4 +1,4 @@
-import { type BlobSource, messageOf, type Result, type TrialStatus } from "@sweeplab/core";
+import { type Attempt, type BlobSource, messageOf, type TrialStatus } from "@sweeplab/core";
 import type { Child, ChildEvent } from "./child.ts";
 import { diskFaultBehind } from "./disk-fault.ts";
 import type { Activity, Assignment } from "./messages.ts";
@@ -41,7 +41,7 @@ export class Supervision {
   constructor(
     private readonly child: Child,
     private readonly assignment: Assignment,
-    readonly results: Result[],
+    readonly attempts: Attempt[],
   ) {}
 
   /** Since the last report, pauses left out. With a report before each trial, that is how long the trial has run. */
@@ -58,8 +58,8 @@ export class Supervision {
       for (;;) {
         const event = await this.child.next();
         if (event.kind !== "message") return this.explain(event);
-        const finished = JSON.parse(event.results) as Result[];
-        this.results.push(...finished);
+        const finished = JSON.parse(event.attempts) as Attempt[];
+        this.attempts.push(...finished);
         if (this.state.kind === "killed") {
           // The trial that seemed to hang has finished after all, and the next one is not to blame.
           if (finished.length > 0 && this.state.ending.kind === "died") this.state.ending = { kind: "done" };

@@ -1,4 +1,5 @@
 import {
+  type Attempt,
   type Batch,
   type BlobSource,
   type Catalog,
@@ -8,11 +9,10 @@ import {
   type InputCheck,
   isRegenerable,
   type LoadedSolver,
-  type Outcome,
   type Problem,
   Random,
-  type Result,
   ServiceError,
+  type TrialScore,
   type TrialSetting,
   trialTime,
   versionTag,
@@ -28,7 +28,7 @@ const MAX_SOLVERS = 32;
 
 /** The trials of one cell. */
 export interface CellTrials {
-  run(seed: number): Promise<Result>;
+  run(seed: number): Promise<Attempt>;
   /** How a user's solver is called. */
   call(seed: number): string | undefined;
   mustRepeat: InputCheck | undefined;
@@ -77,18 +77,18 @@ export class TrialRunner {
     };
     const call = (seed: number): string | undefined => solver?.call?.(settingOf(seed));
 
-    const run = async (seed: number): Promise<Result> => {
+    const run = async (seed: number): Promise<Attempt> => {
       if (isUsers) this.guard.clearOutput();
       const setting = settingOf(seed);
-      const result: Result = { configuration, instance: cell.instance, seed, status: "ok", seconds: 0 };
+      const attempt: Attempt = { configuration, instance: cell.instance, seed, status: "ok", seconds: 0 };
       const startedAt = trialTime();
       try {
         if (!solver) throw loadingError;
         const outcome = await (timeout === null
           ? problem.runTrial(solver, setting)
           : this.guard.withTimeLimit(timeout, () => problem.runTrial(solver, setting)));
-        result.seconds = (trialTime() - startedAt) / 1000;
-        return this.complete(result, outcome, batch);
+        attempt.seconds = (trialTime() - startedAt) / 1000;
+        return this.complete(attempt, outcome, batch);
       } catch (thrown) {
         if (thrown instanceof ServiceError) throw thrown;
         const seconds = (trialTime() - startedAt) / 1000;
@@ -102,22 +102,22 @@ export class TrialRunner {
     return { run, call, mustRepeat: await solver?.watchInputs?.(cell.params, instance) };
   }
 
-  private complete(result: Result, outcome: Outcome, batch: Batch): Result {
+  private complete(attempt: Attempt, outcome: TrialScore, batch: Batch): Attempt {
     if (!Number.isFinite(outcome.value)) throw new Error(`the objective came out as ${outcome.value}`);
-    result.value = outcome.value;
-    result.stopped = outcome.stopped;
-    result.metrics = outcome.metrics;
-    result.reported = outcome.reported && JSON.stringify(outcome.reported);
-    result.evaluations = outcome.evaluations;
-    result.iterations = outcome.iterations;
-    result.trace = outcome.trace;
-    if (!outcome.solution) return result;
-    if (!isRegenerable(batch.solver, batch.budget)) result.solution = JSON.stringify(outcome.solution());
-    else if (this.isRecord(batch, result, outcome.value)) result.record = JSON.stringify(outcome.solution());
-    return result;
+    attempt.value = outcome.value;
+    attempt.stopped = outcome.stopped;
+    attempt.metrics = outcome.metrics;
+    attempt.reported = outcome.reported && JSON.stringify(outcome.reported);
+    attempt.evaluations = outcome.evaluations;
+    attempt.iterations = outcome.iterations;
+    attempt.trace = outcome.trace;
+    if (!outcome.solution) return attempt;
+    if (!isRegenerable(batch.solver, batch.budget)) attempt.solution = JSON.stringify(outcome.solution());
+    else if (this.isRecord(batch, attempt, outcome.value)) attempt.record = JSON.stringify(outcome.solution());
+    return attempt;
   }
 
-  private isRecord(batch: Batch, { configuration, instance, seed }: Result, value: number): boolean {
+  private isRecord(batch: Batch, { configuration, instance, seed }: Attempt, value: number): boolean {
     const key = batch.run + instance;
     const cost = costOf(value, batch.objective.direction);
     const held = this.records.get(key);

@@ -7,9 +7,9 @@ import { FEATURES, sampleInstance } from "../testing/sample-instance.ts";
 import type { Cursor } from "./cursors/cursor.ts";
 import { Evaluator } from "./evaluator.ts";
 import { IDLE_PENALTY } from "./goal.ts";
-import { Ledger } from "./ledger.ts";
 import { type Metric, metricDirections, metricsOf, refuseObjective } from "./metrics.ts";
 import { timelineOf } from "./timeline.ts";
+import { TrialState } from "./trial-state.ts";
 
 interface Plain {
   assignment: number[];
@@ -101,7 +101,7 @@ const cases = fc
 
 test("a full scoring, and every metric beside it, follow the definitions", () => {
   const property = fc.property(cases, ({ seed, instance, schedule, objective }) => {
-    const evaluator = new Evaluator(new Ledger(instance, objective, {}));
+    const evaluator = new Evaluator(new TrialState(instance, objective, {}));
     const expected = slowMetrics(instance, schedule);
     expectNear(
       evaluator.score((seed % 2 ? Int32Array : Uint8Array).from(schedule.assignment), schedule.order),
@@ -146,7 +146,7 @@ function tryAny(cursor: Cursor, machines: number, random: Random): { cost: numbe
 test("cursors agree with a full scoring after any changes, and the best candidate is kept", () => {
   const property = fc.property(cases, ({ seed, instance, schedule, objective }) => {
     const random = Random.of(seed, "changes");
-    const evaluator = new Evaluator(new Ledger(instance, objective, {}));
+    const evaluator = new Evaluator(new TrialState(instance, objective, {}));
     const cursors = [1, 2].map(() => evaluator.cursor(schedule.assignment, schedule.order));
     let lowest = cursors[0]!.cost;
     for (let step = 1; step <= 40; step++) {
@@ -179,7 +179,7 @@ test.each(["makespan", "imbalance", "mean_completion"])("a huge time, once off, 
   const instance = { tasks: 4, machines: 2, times: Float64Array.of(1e30, 1, 7, 7, 2, 2, 1, 1) };
   const objective = resolveObjective(metric, metricDirections);
   const order = [0, 1, 2, 3];
-  const cursor = new Evaluator(new Ledger(instance, objective, {})).cursor([0, 0, 0, 1]);
+  const cursor = new Evaluator(new TrialState(instance, objective, {})).cursor([0, 0, 0, 1]);
   expectNear(cursor.trySwap(0, 3), slowCost(instance, objective, { assignment: [1, 0, 0, 0], order }));
   expectNear(cursor.tryMove(0, 1), slowCost(instance, objective, { assignment: [1, 0, 0, 1], order }));
   cursor.accept();
@@ -187,11 +187,11 @@ test.each(["makespan", "imbalance", "mean_completion"])("a huge time, once off, 
 });
 
 const evaluatorBusy = (instance: Instance, objective: Objective, { assignment, order }: Plain) =>
-  new Evaluator(new Ledger(instance, objective, {})).cursor(assignment, order).busy;
+  new Evaluator(new TrialState(instance, objective, {})).cursor(assignment, order).busy;
 
 test("screened candidates count against the budget, and never past it", () => {
   const objective = resolveObjective("makespan", metricDirections);
-  const evaluator = new Evaluator(new Ledger(sampleInstance(Random.of(), 3, 2), objective, { evaluations: 10 }));
+  const evaluator = new Evaluator(new TrialState(sampleInstance(Random.of(), 3, 2), objective, { evaluations: 10 }));
   evaluator.screen(7);
   expect(evaluator.evaluations).toBe(7);
   expect(() => evaluator.screen(-1)).toThrow(/expected a whole number/);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { checkParameter, type Outcome, Random, resolveObjective } from "@sweeplab/core";
+import { checkParameter, Random, resolveObjective, type TrialScore } from "@sweeplab/core";
 import {
   FEATURES,
   type Feature,
@@ -86,7 +86,7 @@ function accepts(
   return !refuseObjective(instance, objective) && !solver.refuses?.(instance, objective);
 }
 
-const scheduleOf = (outcome: Outcome): Schedule => outcome.solution!() as Schedule;
+const scheduleOf = (outcome: TrialScore): Schedule => outcome.solution!() as Schedule;
 
 function checkDeclarations({ parameters }: SchedulingSolver): void {
   for (const [name, parameter] of Object.entries(parameters)) {

@@ -1,4 +1,4 @@
-import { type Budget, defaultParams, type Outcome, type Params, Random, resolveObjective } from "@sweeplab/core";
+import { type Budget, defaultParams, type Params, Random, resolveObjective, type TrialScore } from "@sweeplab/core";
 import { type Instance, metricDirections, runTrial, type SchedulingSolver } from "@sweeplab/scheduling";
 
 export interface TrialOptions {
@@ -15,7 +15,7 @@ export async function trial(
   solver: SchedulingSolver,
   instance: Instance,
   options: TrialOptions = {},
-): Promise<Outcome> {
+): Promise<TrialScore> {
   const { params, objective = "makespan", budget = {}, seed = 1 } = options;
   return runTrial(solver, {
     instance,

@@ -1,11 +1,11 @@
 import { inspect } from "node:util";
-import { type Objective, type Outcome, quote } from "@sweeplab/core";
+import { type Objective, quote, type TrialScore } from "@sweeplab/core";
 
 /** Metrics are stored with every trial; anything larger belongs in a file of the solver's own. */
 const MAX_METRICS_CHARACTERS = 1_000_000;
 
 /** The outcome that a custom solver's answer stands for. Throws when it has no finite value. */
-export function scoreAnswer(answer: unknown, { weights }: Objective): Outcome {
+export function scoreAnswer(answer: unknown, { weights }: Objective): TrialScore {
   const reported = metricsIn(answer, Object.keys(weights));
   let value = 0;
   for (const metric in weights) value += weights[metric]! * numberAt(reported, metric);

@@ -1,5 +1,5 @@
-import type { Ledger } from "../ledger.ts";
 import { highest, Totals } from "../totals.ts";
+import type { TrialState } from "../trial-state.ts";
 import { Cursor, NO_POSITION } from "./cursor.ts";
 
 /**
@@ -14,9 +14,9 @@ export class BusyCursor extends Cursor {
   private readonly tried: Totals;
   private readonly sources: Int32Array;
 
-  constructor(ledger: Ledger, cost: number) {
-    super(ledger, cost);
-    this.tried = new Totals(ledger.instance);
+  constructor(trialState: TrialState, cost: number) {
+    super(trialState, cost);
+    this.tried = new Totals(trialState.instance);
     this.tried.countTasks(this.assignment);
     this.counts = this.tried.counts.slice();
     this.sources = new Int32Array(this.moved.length);

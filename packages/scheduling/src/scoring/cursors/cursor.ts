@@ -1,9 +1,9 @@
 import type { Instance } from "../../instance.ts";
 import type { Best } from "../best.ts";
 import type { Goal } from "../goal.ts";
-import type { Ledger } from "../ledger.ts";
 import type { Meter } from "../meter.ts";
 import { indexError, ScheduleError } from "../schedule-check.ts";
+import type { TrialState } from "../trial-state.ts";
 import { Sequence, shift } from "./sequence.ts";
 
 export const NO_POSITION = -1;
@@ -38,8 +38,8 @@ export abstract class Cursor {
   private unsavedCount = 0;
   private isOrderSaved = false;
 
-  /** Starts from the schedule that the ledger scored last. */
-  constructor({ instance, goal, meter, best, scorer }: Ledger, cost: number) {
+  /** Starts from the schedule that the trialState scored last. */
+  constructor({ instance, goal, meter, best, scorer }: TrialState, cost: number) {
     this.instance = instance;
     this.goal = goal;
     this.meter = meter;

@@ -1,4 +1,4 @@
-import type { Ledger } from "../ledger.ts";
+import type { TrialState } from "../trial-state.ts";
 import { BusyCursor, RESIDUE } from "./busy.ts";
 
 const NO_MACHINE = -1;
@@ -11,9 +11,9 @@ export class PeakCursor extends BusyCursor {
   private peak = 0;
   private secondPeak = 0;
 
-  constructor(ledger: Ledger, cost: number) {
-    super(ledger, cost);
-    this.times = ledger.instance.times;
+  constructor(trialState: TrialState, cost: number) {
+    super(trialState, cost);
+    this.times = trialState.instance.times;
     this.rankMachines();
   }
 

@@ -1,4 +1,4 @@
-import type { Ledger } from "../ledger.ts";
+import type { TrialState } from "../trial-state.ts";
 import { RESIDUE } from "./busy.ts";
 import { NO_TASK, QueueCursor } from "./queue.ts";
 
@@ -11,10 +11,10 @@ export class PrefixCursor extends QueueCursor {
   private readonly finish: Float64Array;
   private readonly priorities: Float64Array;
 
-  constructor(ledger: Ledger, cost: number) {
-    super(ledger, cost);
-    this.finish = new Float64Array(ledger.instance.tasks);
-    this.priorities = new Float64Array(ledger.instance.tasks);
+  constructor(trialState: TrialState, cost: number) {
+    super(trialState, cost);
+    this.finish = new Float64Array(trialState.instance.tasks);
+    this.priorities = new Float64Array(trialState.instance.tasks);
     for (let machine = 0; machine < this.queues.length; machine++) this.retotal(machine);
   }
 

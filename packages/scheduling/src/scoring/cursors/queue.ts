@@ -1,6 +1,6 @@
-import type { Ledger } from "../ledger.ts";
 import { finishUnderLoad } from "../timeline.ts";
 import { highest, sum } from "../totals.ts";
+import type { TrialState } from "../trial-state.ts";
 import { NO_POSITION } from "./cursor.ts";
 import { TimelineCursor } from "./timeline.ts";
 
@@ -35,9 +35,9 @@ export class QueueCursor extends TimelineCursor {
   protected readonly triedShares: Shares;
   private isSmallChange = false;
 
-  constructor(ledger: Ledger, cost: number) {
-    super(ledger, cost);
-    const { machines } = ledger.instance;
+  constructor(trialState: TrialState, cost: number) {
+    super(trialState, cost);
+    const { machines } = trialState.instance;
     this.queues = Array.from({ length: machines }, () => []);
     this.shares = new Shares(machines);
     this.triedShares = new Shares(machines);

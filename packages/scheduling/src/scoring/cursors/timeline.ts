@@ -1,6 +1,6 @@
-import type { Ledger } from "../ledger.ts";
 import { Timeline } from "../timeline.ts";
 import { Totals } from "../totals.ts";
+import type { TrialState } from "../trial-state.ts";
 import { Cursor, NO_POSITION } from "./cursor.ts";
 import { shift } from "./sequence.ts";
 
@@ -12,10 +12,10 @@ export class TimelineCursor extends Cursor {
   /** Of the accepted schedule. Kept for graphs only, where waiting for parents is most of a play. */
   private starts: Float64Array | undefined;
 
-  constructor(ledger: Ledger, cost: number) {
-    super(ledger, cost);
-    this.timeline = new Timeline(ledger.instance);
-    this.tried = new Totals(ledger.instance);
+  constructor(trialState: TrialState, cost: number) {
+    super(trialState, cost);
+    this.timeline = new Timeline(trialState.instance);
+    this.tried = new Totals(trialState.instance);
     this.sources = new Int32Array(this.moved.length);
   }
 

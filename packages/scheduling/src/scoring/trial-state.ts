@@ -9,8 +9,8 @@ import { Trace } from "./trace.ts";
 
 const goalsOf = perInstance(() => new WeakMap<Objective, Goal>());
 
-/** One trial's books, shared by the harness, the evaluator and its cursors. */
-export class Ledger {
+/** What one trial has counted and found so far, shared by the harness, the evaluator and its cursors. */
+export class TrialState {
   readonly goal: Goal;
   readonly meter: Meter;
   readonly trace: Trace;
