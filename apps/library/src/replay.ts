@@ -1,5 +1,5 @@
 import { checkVersions } from "@sweeplab/coordinator";
-import { defaultParams, InputError, isRegenerable, type Problem, Random } from "@sweeplab/core";
+import { budgetOn, defaultParams, InputError, isRegenerable, type Problem, Random } from "@sweeplab/core";
 import {
   findTrial,
   type Replayable,
@@ -43,7 +43,8 @@ export async function solutionFor(
   const { objective, entries } = revision.plan;
   const entry = entries[trial.entry]!;
   const problem = problemNamed(revision.plan.problem.name);
-  const { trial: id, budget, seed } = trial;
+  const { trial: id, seed } = trial;
+  const budget = budgetOn(trial.budget, problem.features?.(instance));
   const canRegenerate = isRegenerable(entry.solver, budget);
   if (trial.solution !== null && !(rerun && canRegenerate)) {
     return { solution: JSON.parse(trial.solution), regenerated: false };

@@ -5,6 +5,7 @@ export * from "./document.ts";
 export * from "./errors.ts";
 export * from "./files.ts";
 export * from "./identity.ts";
+export * from "./instance-groups.ts";
 export * from "./numerals.ts";
 export * from "./objective.ts";
 export * from "./parameters.ts";

@@ -25,6 +25,8 @@ export interface SampledSearch {
 export interface Confirmation {
   finalists: number;
   seeds: number;
+  /** Columns of the instances, as for `groupInstances`. Each group has its own finalists. */
+  by?: string[];
 }
 
 export const DEFAULT_CONFIRMATION: Confirmation = { finalists: 3, seeds: 10 };
@@ -34,6 +36,8 @@ export interface PlanInstance {
   group: string | null;
   heldOut: boolean;
   hash: string;
+  /** Which of the groups of `confirm.by` it is in, from 0. */
+  confirmGroup?: number;
 }
 
 /** One item of a sweep file's `solvers:`. */
@@ -71,6 +75,16 @@ export function gridSeeds(plan: Plan, entry: PlanEntry): number {
 
 export function searchInstanceCount(plan: Plan): number {
   return plan.instances.filter((instance) => !instance.heldOut).length;
+}
+
+/** The positions of the instances that share their finalists: one list, or one for each group of `confirm.by`. */
+export function confirmGroups(plan: Plan): number[][] {
+  const groups: number[][] = [];
+  for (const [position, { confirmGroup = 0 }] of plan.instances.entries()) {
+    groups[confirmGroup] ??= [];
+    groups[confirmGroup].push(position);
+  }
+  return groups;
 }
 
 export function hasUserCode(plan: Plan): boolean {

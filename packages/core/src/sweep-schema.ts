@@ -74,6 +74,10 @@ const confirmSchema = z.union([
   z.strictObject({
     finalists: z.int().min(1).max(1000).default(DEFAULT_CONFIRMATION.finalists).describe("Per solver entry"),
     seeds: z.int().min(1).max(1_000_000).default(DEFAULT_CONFIRMATION.seeds),
+    by: oneOrMore(z.string().min(1))
+      .transform((columns) => [...new Set([columns].flat())])
+      .optional()
+      .describe("Gives each group of instances its own finalists: tasks, machines, group or instance, or a list"),
   }),
 ]);
 

@@ -1,7 +1,9 @@
 import { paramsFromJson, type Stage } from "@sweeplab/core";
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
+import { getViewConfig } from "drizzle-orm/sqlite-core";
 import { budgetText, type LaneInStage, laneKey, type StoredConfiguration } from "./requests.ts";
 import type { Store } from "./store.ts";
+import { fullRankingView } from "./views/ranking.ts";
 
 interface Row {
   entry: number;
@@ -11,13 +13,16 @@ interface Row {
   params: string;
 }
 
+/** A configuration, with the position of the first instance in one of its requests. */
+export type RequestedConfiguration = StoredConfiguration & { firstInstance: number };
+
 /**
  * Reads for all the lanes of one stage at once, when the first of them asks, and answers the rest from that.
  * A query for each lane would go through the whole stage each time.
  */
 export class StageReader {
-  private requested: ByLane | undefined;
-  private leading: { count: number; byLane: ByLane } | undefined;
+  private requested: ByLane<{ firstInstance: number }> | undefined;
+  private readonly leading = new Map<string, ByLane>();
 
   constructor(
     private readonly store: Store,
@@ -25,44 +30,56 @@ export class StageReader {
     private readonly stage: Stage,
   ) {}
 
-  /** The configurations that a lane had requested, in the order of their first use in this database. */
-  requestedBy(lane: LaneInStage): StoredConfiguration[] {
+  /** What a lane had requested, in the order of the configurations' first use in this database. */
+  requestedBy(lane: LaneInStage): RequestedConfiguration[] {
     this.requested ??= new ByLane(
-      this.store.db.all<Row>(sql`
-        SELECT q.entry, c.budget, c.id, c.hash, c.params
+      this.store.db.all<Row & { firstInstance: number }>(sql`
+        SELECT q.entry, c.budget, c.id, c.hash, c.params, q.first_instance AS firstInstance
         FROM requests AS q CROSS JOIN configurations AS c ON c.id = q.configuration
         WHERE q.revision = ${this.revision} AND q.stage = ${this.stage}
-        GROUP BY q.entry, q.configuration ORDER BY q.entry, q.configuration`),
+        GROUP BY q.entry, q.configuration, q.first_instance ORDER BY q.entry, q.configuration`),
     );
     return this.requested.of(lane);
   }
 
-  /** A lane's best `count` configurations, as the `ranking` view orders them. The stage must not move on meanwhile. */
-  leadersOf(lane: LaneInStage, count: number): StoredConfiguration[] {
-    if (this.leading?.count !== count) {
+  /**
+   * A lane's best `count` configurations, as the `ranking` view orders them, or would if there were only the instances
+   * at `positions`. The stage must not move on meanwhile.
+   */
+  leadersOf(lane: LaneInStage, count: number, positions?: readonly number[]): StoredConfiguration[] {
+    const key = `${count} ${positions}`;
+    if (!this.leading.has(key)) {
+      const ranking = positions ? rankingOn(positions) : sql`_ranking`;
       const rows = this.store.db.all<Row>(sql`
         SELECT entry, budget, configuration_id AS id, configuration AS hash, params
         FROM (SELECT *, row_number() OVER (PARTITION BY entry, budget ORDER BY rank) AS place
-          FROM _ranking WHERE revision_id = ${this.revision} AND stage = ${this.stage})
+          FROM ${ranking} WHERE revision_id = ${this.revision} AND stage = ${this.stage})
         WHERE place <= ${count} ORDER BY place`);
-      this.leading = { count, byLane: new ByLane(rows) };
+      this.leading.set(key, new ByLane(rows));
     }
-    return this.leading.byLane.of(lane);
+    return this.leading.get(key)!.of(lane);
   }
 }
 
-class ByLane {
-  private readonly lists = new Map<string, StoredConfiguration[]>();
+/** The `_ranking` view's own query, in which `_cells` stands for the cells of some instances only. */
+function rankingOn(positions: readonly number[]): SQL {
+  // Written out, since SQLite passes a list of constants on to the scan of the attempts.
+  const cells = sql.raw(`SELECT * FROM main._cells WHERE instance_position IN (${positions.join()})`);
+  return sql`(WITH _cells AS (${cells}) ${getViewConfig(fullRankingView).query})`;
+}
 
-  constructor(rows: Row[]) {
-    for (const { entry, budget, id, hash, params } of rows) {
-      const key = laneKey(entry, budget);
+class ByLane<Extra = unknown> {
+  private readonly lists = new Map<string, (StoredConfiguration & Extra)[]>();
+
+  constructor(rows: (Row & Extra)[]) {
+    for (const row of rows) {
+      const key = laneKey(row.entry, row.budget);
       if (!this.lists.has(key)) this.lists.set(key, []);
-      this.lists.get(key)!.push({ id, hash, params: paramsFromJson(params) });
+      this.lists.get(key)!.push({ ...row, params: paramsFromJson(row.params) });
     }
   }
 
-  of({ entry, budget }: LaneInStage): StoredConfiguration[] {
+  of({ entry, budget }: LaneInStage): (StoredConfiguration & Extra)[] {
     return this.lists.get(laneKey(entry, budgetText(budget))) ?? [];
   }
 }

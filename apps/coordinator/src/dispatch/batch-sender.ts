@@ -1,4 +1,5 @@
 import type { Batch, Cell } from "@sweeplab/core";
+import { budgetOn } from "@sweeplab/core";
 import { QueueFull } from "@sweeplab/queue";
 import type { DispatchContext } from "./context.ts";
 import type { LaneBatcher } from "./lane-batcher.ts";
@@ -65,7 +66,8 @@ function cellsOf(lane: LaneBatcher, trials: PendingTrial[]): Cell[] {
     const last = cells.at(-1);
     if (last?.configuration === configuration && last.instance === trial.instance.hash) last.seeds.push(trial.seed);
     else {
-      const expectedSeconds = lane.durations.predict(trial) ?? lane.source.lane.budget.seconds ?? 0;
+      const expectedSeconds =
+        lane.durations.predict(trial) ?? budgetOn(lane.source.lane.budget, trial.instance.features).seconds ?? 0;
       cells.push({ configuration, params, instance: trial.instance.hash, seeds: [trial.seed], expectedSeconds });
     }
   }

@@ -54,7 +54,7 @@ export function confirmSeeds(entry: PlanEntry, { seeds }: Confirmation): number 
   return entry.deterministic ? 1 : seeds;
 }
 
-/** The most trials that confirming one entry under one budget can take. */
+/** The most trials that confirming one entry under one budget can take. Groups share out the instances. */
 export function confirmTrials(plan: Plan, entry: PlanEntry, confirmation: Confirmation): number {
   const finalists = Math.min(confirmation.finalists, gridSize(entry.space));
   return finalists * plan.instances.length * confirmSeeds(entry, confirmation);

@@ -17,6 +17,7 @@ import {
   type WrittenSweep,
   within,
 } from "@sweeplab/core";
+import { checkBudgetUnits, planInstances } from "./by-instance.ts";
 import { checkSize } from "./counts.ts";
 import { type DraftEntry, resolveEntries } from "./entries.ts";
 import { type DraftInstance, resolveInstances } from "./instances.ts";
@@ -65,6 +66,8 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
       isGrid: search.strategy === "grid",
     });
     const { instances, notes } = await resolveInstances(written, { problem, files, objective, entries });
+    const confirm = confirmationOf(written.confirm ?? search.strategy !== "grid");
+    const planned = within(["confirm", "by"], () => planInstances(instances, confirm));
     const plan: Plan = {
       problem: { name: problem.name, version: problem.version },
       objective,
@@ -73,11 +76,13 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
       budgets: expandBudgets(written.budget),
       timeout: written.timeout ?? null,
       search,
-      confirm: confirmationOf(written.confirm ?? search.strategy !== "grid"),
-      instances: instances.map(({ name, group, heldOut, hash }) => ({ name, group, heldOut, hash })),
+      confirm,
+      instances: planned.instances,
       entries: entries.map(({ entry }) => entry),
     };
+    checkBudgetUnits(plan.budgets, instances);
     checkSize(plan);
+    notes.push(...planned.notes);
     notes.push(...entries.flatMap(({ solver }) => solver.notes?.map((note) => `${solver.name}: ${note}`) ?? []));
     return { name, definition: text, plan, problem, instances, solverFiles: solverFilesOf(entries), notes };
   });

@@ -18,6 +18,7 @@ const MAX_INSTANCE_BYTES = 512 * 1024 * 1024;
 
 export interface DraftInstance extends PlanInstance {
   content: Uint8Array;
+  features: Record<string, number> | undefined;
 }
 
 interface Context {
@@ -69,7 +70,8 @@ class Collection {
     this.checkLimits(name, content.length);
     this.names.add(name);
     this.namesByHash.set(hash, name);
-    this.instances.push({ name, group: group ?? null, heldOut, hash, content });
+    const features = this.context.problem.features?.(instance);
+    this.instances.push({ name, group: group ?? null, heldOut, hash, content, features });
     this.notes.push(...notes.map((note) => `${name}: ${note}`));
   }
 

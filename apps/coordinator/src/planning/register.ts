@@ -37,14 +37,13 @@ export async function register(store: Store, draft: Draft, retryFailed: boolean)
   const latest = latestRevision(store, sweep);
   if (latest && hasPlan(latest, plan)) return reopen(store, latest, retryFailed);
   const added: NewInstance[] = [];
-  for (const { hash, content } of draft.instances) {
+  for (const { hash, content, features } of draft.instances) {
     if (findInstanceId(store, hash) !== undefined) continue;
-    const instance = problem.decode(content);
     added.push({
       hash,
       content,
-      features: problem.features?.(instance),
-      lowerBound: await problem.lowerBound?.(instance),
+      features,
+      lowerBound: await problem.lowerBound?.(problem.decode(content)),
     });
   }
   const boundedMetric = problem.boundedMetric ?? null;

@@ -42,3 +42,26 @@ export function* gridOrder(configurations: number, instances: number, seeds: num
     firstSeed = lastSeed + 1;
   }
 }
+
+/** One item from each source after another, so that a run which is cut short has served them alike. */
+export function* inTurn<Item>(sources: Iterator<Item>[]): Generator<Item> {
+  const open = new Set(sources);
+  while (open.size > 0) {
+    for (const source of open) {
+      const { done, value } = source.next();
+      if (done) open.delete(source);
+      else yield value;
+    }
+  }
+}
+
+/** Ascending positions as the fewest ranges, since a request covers one range of instances. */
+export function consecutiveRuns(positions: readonly number[]): { firstInstance: number; lastInstance: number }[] {
+  const runs: ReturnType<typeof consecutiveRuns> = [];
+  for (const position of positions) {
+    const last = runs.at(-1);
+    if (last?.lastInstance === position - 1) last.lastInstance = position;
+    else runs.push({ firstInstance: position, lastInstance: position });
+  }
+  return runs;
+}

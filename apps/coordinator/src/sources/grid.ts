@@ -7,45 +7,55 @@ import {
   type TrialResult,
   tallyLane,
 } from "@sweeplab/store";
-import { gridOrder, type SeedRange } from "./grid-order.ts";
+import { consecutiveRuns, gridOrder, inTurn } from "./grid-order.ts";
 import { baseOf, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
 
 /** Looked up in one transaction, since opening one costs more than a lookup does. */
 const TRIALS_PER_DRAW = 200;
 
-/** Every given configuration on every instance and seed of an extent: a grid search, or a confirmation. */
+/** Some configurations, each on all of some instances. */
+export interface GridPart {
+  /** Ascending positions in the plan. No two parts of a lane share one. */
+  instances: readonly number[];
+  /** Called only if the lane has requested nothing yet. */
+  points(): Iterable<Params>;
+}
+
+type Seeds = Pick<Extent, "firstSeed" | "lastSeed">;
+
+/** One configuration on one instance, with a range of seeds. */
+type TrialRange = Omit<Trial, "seed"> & Seeds;
+
+/** Trials that are all known in advance: a grid search, or a confirmation, which has a part for each group. */
 export class GridSource implements TrialSource {
   readonly isFixed = true;
   readonly tally: Tally;
+  /** Of all parts, so some may repeat. */
   private readonly configurations: StoredConfiguration[];
-  private readonly ranges: Iterator<SeedRange>;
+  private readonly ranges: Iterator<TrialRange>;
   private readonly isResumed: boolean;
 
-  /** `points` is called only if the lane has requested nothing yet. */
   constructor(
     private readonly context: SourceContext,
     private readonly stage: StageReader,
     readonly lane: Lane,
-    private readonly extent: Extent,
-    points: () => Iterable<Params>,
+    private readonly seeds: Seeds,
+    parts: readonly GridPart[],
   ) {
-    const { store, plan, requests } = context;
-    this.configurations = stage.requestedBy(lane);
-    if (this.configurations.length === 0) {
-      const chosen = points();
-      const request = requests.forLane(lane, baseOf(plan, lane));
-      this.configurations = store.writeLazily(() => Array.from(chosen, (params) => request(params, extent)));
-    }
-    this.tally = tallyLane(store, lane, this.configurations);
+    const requested = stage.requestedBy(lane);
+    const byPart =
+      requested.length === 0
+        ? this.request(parts)
+        : parts.map(({ instances }) => requested.filter(({ firstInstance }) => firstInstance === instances[0]));
+    this.configurations = byPart.flat();
+    this.tally = tallyLane(context.store, lane, this.configurations);
     this.isResumed = this.tally.done > 0;
-    const instances = extent.lastInstance - extent.firstInstance + 1;
-    const starts = lane.stage === "search" ? plan.entries[lane.entry]!.space.starts?.length : 0;
-    this.ranges = gridOrder(this.configurations.length, instances, extent.lastSeed - extent.firstSeed + 1, starts);
+    this.ranges = inTurn(parts.map(({ instances }, index) => this.rangesOf(byPart[index]!, instances)));
   }
 
   draw(): Trial[] | undefined {
     if (this.tally.done >= this.tally.planned) return undefined;
-    const ranges: SeedRange[] = [];
+    const ranges: TrialRange[] = [];
     for (let trials = 0; trials < TRIALS_PER_DRAW; ) {
       const { done, value: range } = this.ranges.next();
       if (done) break;
@@ -75,12 +85,36 @@ export class GridSource implements TrialSource {
     return isFull(this.tally) || isFull(tallyLane(this.context.store, this.lane, this.configurations));
   }
 
-  private addMissing(range: SeedRange, missing: Trial[]): void {
-    const { results, instances } = this.context;
-    const configuration = this.configurations[range.configuration]!;
-    const instance = instances[this.extent.firstInstance + range.instance]!;
-    const firstSeed = this.extent.firstSeed + range.firstSeed;
-    const lastSeed = this.extent.firstSeed + range.lastSeed;
+  /** All parts in one transaction, so that a resumed run finds all of them or none. */
+  private request(parts: readonly GridPart[]): StoredConfiguration[][] {
+    const { store, plan, requests } = this.context;
+    const chosen = parts.map(({ points }) => points());
+    const add = requests.forLane(this.lane, baseOf(plan, this.lane));
+    return store.writeLazily(() =>
+      parts.map(({ instances }, index) => {
+        const extents = consecutiveRuns(instances).map((run) => ({ ...run, ...this.seeds }));
+        return Array.from(chosen[index]!, (params) => extents.map((extent) => add(params, extent))[0]!);
+      }),
+    );
+  }
+
+  private *rangesOf(configurations: StoredConfiguration[], positions: readonly number[]): Generator<TrialRange> {
+    if (configurations.length === 0) return;
+    const { plan, instances } = this.context;
+    const { firstSeed, lastSeed } = this.seeds;
+    const starts = this.lane.stage === "search" ? plan.entries[this.lane.entry]!.space.starts?.length : 0;
+    for (const range of gridOrder(configurations.length, positions.length, lastSeed - firstSeed + 1, starts)) {
+      yield {
+        configuration: configurations[range.configuration]!,
+        instance: instances[positions[range.instance]!]!,
+        firstSeed: firstSeed + range.firstSeed,
+        lastSeed: firstSeed + range.lastSeed,
+      };
+    }
+  }
+
+  private addMissing({ configuration, instance, firstSeed, lastSeed }: TrialRange, missing: Trial[]): void {
+    const { results } = this.context;
     const cell = { configuration: configuration.id, instance: instance.id, firstSeed, lastSeed };
     if (this.isResumed && results.countIn(cell) > lastSeed - firstSeed) return;
     const stored = results.ofCell(cell);

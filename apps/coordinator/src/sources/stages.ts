@@ -1,4 +1,13 @@
-import { type Confirmation, FIRST_CONFIRM_SEED, gridPoints, gridSeeds, searchInstanceCount } from "@sweeplab/core";
+import {
+  type Confirmation,
+  canonicalJson,
+  confirmGroups,
+  FIRST_CONFIRM_SEED,
+  gridPoints,
+  gridSeeds,
+  type Params,
+  searchInstanceCount,
+} from "@sweeplab/core";
 import { type Lane, StageReader, searchHistoriesOf } from "@sweeplab/store";
 import { confirmSeeds } from "../planning/counts.ts";
 import { GridSource } from "./grid.ts";
@@ -15,15 +24,15 @@ export function searchSources(context: SourceContext, revision: number): TrialSo
     const historyOf = searchHistoriesOf(context.store, revision);
     return lanes.map((lane) => new SearchSource(context, stage, lane, search, historyOf(lane)));
   }
-  const lastInstance = searchInstanceCount(plan) - 1;
+  const instances = Array.from({ length: searchInstanceCount(plan) }, (_, position) => position);
   return lanes.map((lane) => {
     const entry = plan.entries[lane.entry]!;
-    const extent = { firstInstance: 0, lastInstance, firstSeed: 1, lastSeed: gridSeeds(plan, entry) };
-    return new GridSource(context, stage, lane, extent, () => gridPoints(entry.space));
+    const seeds = { firstSeed: 1, lastSeed: gridSeeds(plan, entry) };
+    return new GridSource(context, stage, lane, seeds, [{ instances, points: () => gridPoints(entry.space) }]);
   });
 }
 
-/** Each search's finalists, on every instance with fresh seeds. A deterministic solver keeps its one seed. */
+/** Each group's finalists of each search, on its instances with fresh seeds. A deterministic solver keeps its one seed. */
 export function confirmSources(
   context: SourceContext,
   revision: number,
@@ -32,12 +41,23 @@ export function confirmSources(
 ): TrialSource[] {
   const { plan } = context;
   const stage = new StageReader(context.store, revision, "confirm");
+  const searchStage = new StageReader(context.store, revision, "search");
+  const groups = confirmGroups(plan);
+  const count = confirmation.finalists;
   return searches.map((searched) => {
     const entry = plan.entries[searched.lane.entry]!;
     const firstSeed = entry.deterministic ? 1 : FIRST_CONFIRM_SEED;
     const lastSeed = firstSeed + confirmSeeds(entry, confirmation) - 1;
-    const extent = { firstInstance: 0, lastInstance: plan.instances.length - 1, firstSeed, lastSeed };
     const lane: Lane = { ...searched.lane, stage: "confirm" };
-    return new GridSource(context, stage, lane, extent, () => searched.finalists(confirmation.finalists));
+    let overall: Params[] | undefined;
+    const finalistsOn = (instances: number[]): Params[] => {
+      const own = groups.length > 1 ? searchStage.leadersOf(lane, count, instances).map(({ params }) => params) : [];
+      if (own.length === count) return own;
+      // The search may have tried too few configurations on this group, or none if its instances are all held out.
+      overall ??= searched.finalists(count);
+      return [...new Map([...own, ...overall].map((one) => [canonicalJson(one), one])).values()].slice(0, count);
+    };
+    const parts = groups.map((instances) => ({ instances, points: () => finalistsOn(instances) }));
+    return new GridSource(context, stage, lane, { firstSeed, lastSeed }, parts);
   });
 }

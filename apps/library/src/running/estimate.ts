@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
-import { type Attempt, type Batch, hashData, Random } from "@sweeplab/core";
+import { type Attempt, type Batch, budgetOn, hashData, Random } from "@sweeplab/core";
 import { mean, sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
@@ -70,8 +70,8 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
     const missing = lane.planned - lane.stored;
     // The first trial also pays for warming up.
     const warm = attempts.length > 2 ? attempts.slice(1) : attempts;
-    const each =
-      warm.length > 0 ? mean(warm.map((attempt) => attempt.seconds)) : Math.max(cutShort, lane.budget.seconds ?? 0);
+    const allowed = mean(draft.instances.map(({ features }) => budgetOn(lane.budget, features).seconds ?? 0));
+    const each = warm.length > 0 ? mean(warm.map((attempt) => attempt.seconds)) : Math.max(cutShort, allowed);
     seconds += (missing * (each + STORING_SECONDS) * Math.min(lane.entry.cores, cores)) / cores;
     bytes += missing * (ROW_BYTES + (attempts.length > 0 ? mean(attempts.map(extraBytes)) : 0));
   }

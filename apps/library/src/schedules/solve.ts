@@ -1,5 +1,6 @@
 import {
   type Budget,
+  budgetOn,
   checkParameter,
   defaultParams,
   diskFiles,
@@ -47,7 +48,7 @@ export async function solveInstance(file: string | FileEntry, options: SolveOpti
       instance,
       params,
       objective,
-      budget,
+      budget: budgetOn(budget, scheduling.features?.(instance)),
       seed,
       random,
     });

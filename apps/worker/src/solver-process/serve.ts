@@ -51,7 +51,7 @@ async function runAssignment(
         channel.report({ kind: "solving", call: reportsEachTrial ? trials.call(seed) : undefined });
       const runUnpaused = (seed: number): Promise<Attempt> =>
         repeatIfPaused(
-          budget.seconds!,
+          trials.budget.seconds!,
           () => trials.run(seed),
           () => announce(seed),
         );

@@ -2,6 +2,8 @@ import {
   type Attempt,
   type Batch,
   type BlobSource,
+  type Budget,
+  budgetOn,
   type Catalog,
   type Cell,
   costOf,
@@ -28,6 +30,8 @@ const MAX_SOLVERS = 32;
 
 /** The trials of one cell. */
 export interface CellTrials {
+  /** On this cell's instance. */
+  budget: Budget;
   run(seed: number): Promise<Attempt>;
   /** How a user's solver is called. */
   call(seed: number): string | undefined;
@@ -67,7 +71,8 @@ export class TrialRunner {
     const { solver, error: loadingError } = await this.solver(batch, problem);
     const instance = await this.instance(problem, cell.instance);
     const { configuration } = cell;
-    const { budget, timeout } = batch;
+    const { timeout } = batch;
+    const budget = batch.budget.per ? budgetOn(batch.budget, problem.features?.(instance)) : batch.budget;
     // A parameter that `when` left out still needs a value in a solver that declares it.
     const params = { ...defaultParams(solver?.parameters ?? {}), ...cell.params };
     const isUsers = batch.solver.code !== undefined;
@@ -99,7 +104,7 @@ export class TrialRunner {
         if (isUsers) this.guard.checkOutput();
       }
     };
-    return { run, call, mustRepeat: await solver?.watchInputs?.(cell.params, instance) };
+    return { budget, run, call, mustRepeat: await solver?.watchInputs?.(cell.params, instance) };
   }
 
   private complete(attempt: Attempt, outcome: TrialScore, batch: Batch): Attempt {

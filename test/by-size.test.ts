@@ -1,0 +1,79 @@
+import { expect, it } from "vitest";
+import { project } from "./support/product.ts";
+import { cloud } from "./support/sweeps.ts";
+
+/**
+ * Puts |x − best| + 1 of the tasks on a machine that is a hundred times slower. The best x is the number of tasks over
+ * 10, plus one under the larger budget. It fails unless it is given a whole instance's budget.
+ */
+const PLANTED = `export default ({ params: { x }, instance: { tasks }, budget, random }) => {
+  if (budget.per || ![2, 5].includes(budget.evaluations / tasks)) throw new Error(JSON.stringify(budget));
+  const best = tasks / 10 + (budget.evaluations === 5 * tasks ? 1 : 0);
+  const assignment = Array(tasks).fill(0).fill(1, 0, Math.abs(x - best) + 1);
+  return { assignment, evaluations: budget.evaluations };
+};`;
+
+const sized = (tasks, count, more = {}) =>
+  cloud({ tasks, count, mips: [1000, 10], length: { min: 1000, max: 1100 }, ...more });
+
+const plantedSweep = (changes = {}) => ({
+  seeds: 1,
+  budget: { evaluations: [2, 5], per: "task" },
+  // Neither size's instances are next to each other.
+  instances: [sized([20, 50], 1), sized([20, 50], 1, { seed: 2, name: "more" })],
+  test: [sized([20, 50], 7)],
+  solvers: [{ name: "planted", module: "./planted.mjs", params: { x: { min: 1, max: 7, step: 1 } } }],
+  confirm: { by: "tasks", finalists: 3, seeds: 1 },
+  ...changes,
+});
+
+const planted = (changes) => project({ "s.yaml": plantedSweep(changes), "planted.mjs": PLANTED });
+
+const FINALISTS = `SELECT budget->>'evaluations' AS budget, tasks, min(params->>'x') AS least, max(params->>'x') AS most,
+  count(*) AS trials FROM results WHERE stage = 'confirm' GROUP BY 1, 2 ORDER BY 1, 2`;
+
+it.each([["grid"], [{ strategy: "random", trials: 28 }], [{ strategy: "race", trials: 28 }]])(
+  "confirms each size's and budget's own finalists, after %j",
+  async (search) => {
+    const { run, query, sweeplab } = planted({ search });
+    const counts = { planned: 2 * (7 * 4 + 3 * 18), failed: 0 };
+    expect(await run("s.yaml")).toMatchObject({ ...counts, ran: counts.planned });
+    expect(await query(FINALISTS)).toEqual([
+      { budget: 2, tasks: 20, least: 1, most: 3, trials: 27 },
+      { budget: 2, tasks: 50, least: 4, most: 6, trials: 27 },
+      { budget: 5, tasks: 20, least: 2, most: 4, trials: 27 },
+      { budget: 5, tasks: 50, least: 5, most: 7, trials: 27 },
+    ]);
+    expect(await run("s.yaml", "--dry-run")).toMatchObject({ planned: counts.planned, stored: counts.planned });
+    expect((await sweeplab("confirm", "s", "--json")).stdout).toContain('"ran":0');
+  },
+);
+
+it("gives a size that is only held out the overall finalists", async () => {
+  const { query, sweeplab } = planted({ instances: [sized(20, 2)], budget: { evaluations: 2, per: "task" } });
+  expect((await sweeplab("run", "s.yaml")).stderr).toContain("tasks=50 has only held-out instances");
+  expect((await query(FINALISTS))[1]).toEqual({ budget: 2, tasks: 50, least: 1, most: 3, trials: 21 });
+});
+
+it("spends exactly the budget per task, and replays it", async () => {
+  const solvers = [{ solver: "mqhoa", params: { lambda: [1.1, 3], population: [3, 50] } }];
+  const budget = { evaluations: 20, per: "task", restart: true };
+  const { run, query, sweeplab } = project({ "s.yaml": { seeds: 1, budget, instances: [cloud()], solvers } });
+  await run("s.yaml");
+  expect(await query("SELECT DISTINCT tasks, evaluations FROM results ORDER BY 1")).toEqual([
+    { tasks: 20, evaluations: 400 },
+    { tasks: 40, evaluations: 800 },
+  ]);
+  const [{ trial }] = await query("SELECT trial FROM results ORDER BY gap DESC");
+  expect(await sweeplab("replay", trial)).toMatchObject({ exitCode: 0 });
+});
+
+it.each([
+  [{ budget: { evaluations: 2, per: "tasks" } }, 'received per: "tasks"; did you mean task?'],
+  [{ confirm: { by: "task" } }, 'confirm.by: cannot group by "task"; did you mean tasks?'],
+  [{ confirm: { by: ["tasks", "group"] } }, "no instance has a group"],
+  [{ problem: "custom", instances: ["a"], test: [], confirm: false }, "instances have no size"],
+])("refuses %j", async (changes, message) => {
+  const { exitCode, stderr } = await planted(changes).sweeplab("run", "s.yaml");
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
