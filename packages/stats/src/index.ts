@@ -4,6 +4,7 @@ export * from "./floors.ts";
 export * from "./forest.ts";
 export * from "./friedman.ts";
 export * from "./holm.ts";
+export * from "./mean-tests.ts";
 export type { TestResult } from "./null-distribution.ts";
 export * from "./pareto.ts";
 export * from "./proportions.ts";

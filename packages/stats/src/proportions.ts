@@ -22,7 +22,7 @@ export function clopperPearson({ successes, total }: Proportion, level = 0.95): 
   };
 }
 
-const logChoose = (n: number, k: number): number => gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1);
+export const logChoose = (n: number, k: number): number => gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1);
 
 /** The two-sided p of Fisher's exact test: the chance of every table no likelier than the one observed. */
 export function fisherExact(a: Proportion, b: Proportion): number {

@@ -1,10 +1,8 @@
-import { sorted, square, sum } from "./descriptive.ts";
-import { criticalValue, type NullDistribution, remembered, type TestResult, testAgainst } from "./null-distribution.ts";
+import { median, sorted, sum } from "./descriptive.ts";
+import { criticalValue, type TestResult, testAgainst } from "./null-distribution.ts";
 import { midranks } from "./ranks.ts";
 import { PairSums, type Shift } from "./shift.ts";
-
-/** The exact distribution takes time cubic in the number of differences: about 5 ms here. */
-const MAX_EXACT_DIFFERENCES = 300;
+import { distributionOfSigns } from "./signs.ts";
 
 export interface SignedRankResult extends TestResult {
   /** The rank sums of the positive and of the negative differences. */
@@ -32,25 +30,9 @@ export function signedRankShift(differences: readonly number[], level = 0.95): S
   return new PairSums(halves, halves, true).shift(criticalValue(untied, level));
 }
 
-/** The sum of the weights that a fair coin picks. */
-function distributionOfSigns(weights: readonly number[]): NullDistribution {
-  if (weights.length > MAX_EXACT_DIFFERENCES) return { mean: sum(weights) / 2, variance: sum(weights.map(square)) / 4 };
-  const ascending = Int32Array.from(weights).sort();
-  return remembered(`signs ${ascending}`, () => chancesOfSigns(ascending));
-}
-
-function chancesOfSigns(ascending: Int32Array): Float64Array {
-  const highest = sum(ascending);
-  // Only the lower half is counted, since the upper one mirrors it.
-  const middle = highest >> 1;
-  const ways = new Float64Array(highest + 1);
-  ways[0] = 1;
-  let [reach, outcomes] = [0, 1];
-  for (const weight of ascending) {
-    reach = Math.min(middle, reach + weight);
-    for (let total = reach; total >= weight; total--) ways[total]! += ways[total - weight]!;
-    outcomes *= 2;
-  }
-  for (let total = 0; total <= middle; total++) ways[total] = ways[highest - total] = ways[total]! / outcomes;
-  return ways;
+/** The median, with the interval from inverting the sign test. */
+export function medianShift(differences: readonly number[], level = 0.95): Shift {
+  const ordered = sorted(differences);
+  const cut = criticalValue(distributionOfSigns(differences.map(() => 1)), level);
+  return { estimate: median(ordered), interval: cut < 0 ? null : { low: ordered[cut]!, high: ordered.at(-1 - cut)! } };
 }

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { type Direction, InputError, parseWithNumerals } from "@sweeplab/core";
+import { InputError, parseWithNumerals } from "@sweeplab/core";
 import { csvOf } from "@sweeplab/reporter/rows";
 import {
   copySweep,
@@ -34,7 +34,7 @@ export function exportCsv(sweep: string, out: Writable, options: ExportOptions =
       const rows =
         options.content === "traces"
           ? traceRows(store, revision.id)
-          : withDirection(resultRows(store, revision), revision.direction);
+          : withRanking(resultRows(store, revision), revision);
       return writeRows(spread(rows, "params", keys), "csv", out);
     }
     const { loadPages } = await import("../schedules/loads.ts");
@@ -77,12 +77,14 @@ function resultRows(store: Store, { id, plan }: Revision): Rows {
   return spread(rows, "metrics", jsonKeysOf(store, id, "metrics"));
 }
 
-/** Without it, whoever reads the file could not tell the best value from the worst. */
-function withDirection({ columns, rows }: Rows, direction: Direction): Rows {
+/** Without these, whoever reads the file could not tell the best configuration from the worst. */
+function withRanking({ columns, rows }: Rows, { direction, aggregate }: Revision): Rows {
+  const added = { ...(aggregate && { objective_aggregate: aggregate }), objective_direction: direction };
+  const values = Object.values(added);
   function* extended(): Generator<unknown[]> {
-    for (const row of rows) yield [...row, direction];
+    for (const row of rows) yield [...row, ...values];
   }
-  return { columns: [...columns, "objective_direction"], rows: extended() };
+  return { columns: [...columns, ...Object.keys(added)], rows: extended() };
 }
 
 function traceRows(store: Store, revision: number): Rows {

@@ -84,7 +84,7 @@ function scaling({ members, instances, note }: Featured, measure: Measure): Figu
 function rankDiagram(analysis: Analysis): Figure[] {
   const { comparison, contenders, basis } = analysis.budgets.at(-1)!.standing;
   const { friedman, pairs, instances } = comparison;
-  if (!friedman || contenders.length < 3 || contenders.length > MAX_RANKED) return [];
+  if (!friedman || comparison.controls || contenders.length < 3 || contenders.length > MAX_RANKED) return [];
   const colours = solverColours(analysis);
   const ranks = contenders
     .map(({ row }, index) => ({

@@ -158,10 +158,10 @@ describe("a winner picked from 12, against a far worse solver on 8 instances", (
   });
 });
 
-test("a race's ranking shows how many trials each row rests on", async () => {
+test("a race's ranking shows how many trials each row rests on, and puts those that lasted first", async () => {
   const textWith = (seedsOf: (index: number) => number) =>
     renderReport(find(resultsOf(GRID, (index) => Array(seedsOf(index)).fill(1 + index), { sampled: true })), "text");
-  expect(await textWith((index) => (index === 1 ? 5 : 1))).toMatch(/Trials.*\n.* 3 .*\n.* 15 /);
+  expect(await textWith((index) => (index === 1 ? 5 : 1))).toMatch(/Trials.*\n.* 15 .*\n.* 3 /);
   expect(await textWith(() => 2)).not.toContain("few trials");
 });
 

@@ -5,6 +5,7 @@ import { resultFigures } from "../figures/result-figures.ts";
 import { bySolver, groupBy, type Results, type Series } from "../results/results.ts";
 import { caveatsOf } from "../wording/caveats.ts";
 import { methodsOf } from "../wording/methods.ts";
+import { checkControl } from "./control.ts";
 import type { Findings, Provenance } from "./findings.ts";
 import { findGroups } from "./groups.ts";
 import { chooseMeasure, type Measure } from "./measure.ts";
@@ -47,8 +48,9 @@ export function analyse(read: Results, options: AnalysisOptions = {}): Analysis 
   const results = { ...read, metric: { ...read.metric, aggregate: options.aggregate ?? read.metric.aggregate } };
   checkAggregate(results);
   const scale = chooseScale(results, options.scale);
-  const setting = { scale, margin: marginOn(scale, options.margin) };
+  const setting = { scale, margin: marginOn(scale, options.margin), control: options.control };
   const budgets = splitByBudget(results).map((part) => ({ results: part, standing: standingOf(part, setting) }));
+  checkControl(budgets.at(-1)!.standing, options.control);
   return { results, setting, budgets, measure: chooseMeasure(budgets.at(-1)!.results, scale) };
 }
 

@@ -1,7 +1,9 @@
-import { Random } from "@sweeplab/core";
+import { type Aggregate, Random } from "@sweeplab/core";
 import * as stats from "@sweeplab/stats";
 import { type Instance, isFailure, type Metric, type Series, sharedInstances, signOf } from "../results/results.ts";
+import { type Conflict, conflictOf } from "./conflict.ts";
 import type { Contender } from "./contenders.ts";
+import { isControl } from "./control.ts";
 import { MAX_DETAILED_FAMILY, pairsAmong, seedFloor, weightOf } from "./family.ts";
 import { type Estimate, type PairTest, type Side, testAcrossInstances, testWithinInstances } from "./pair.ts";
 import type { Scale } from "./scale.ts";
@@ -12,6 +14,8 @@ export interface Pair extends Pick<PairTest, "test" | "unit" | "wins" | "ties" |
   adjustedP: number | null;
   /** The winner's name; null when unresolved. */
   better: string | null;
+  /** Present when the test was significant and still names no winner. */
+  conflict?: Conflict;
   /** The typical a / b on the ratio scale, else a − b. */
   effect: Estimate | null;
   chance: NonNullable<PairTest["chance"]> | null;
@@ -24,7 +28,10 @@ export interface Comparison {
   design: "across-instances" | "within-instances";
   scale: Scale;
   margin: number | null;
+  aggregate: Aggregate | null;
   contenders: string[];
+  /** With a control: the contenders that stand for it. Only their pairs with the others are tested. */
+  controls: string[] | null;
   /** Those that every contender has run, and the fewest seeds of a stochastic contender on one of them. */
   instances: number;
   seeds: number;
@@ -41,23 +48,29 @@ export interface ComparisonSetting {
   scale: Scale;
   /** A fraction on the ratio scale, else in the metric's units. */
   margin?: number | undefined;
+  control?: string | undefined;
   /** Whether to use only as many seeds as every contender has. */
   shareSeeds: boolean;
 }
 
-/** Tests every pair of contenders, on the instances that all of them have run. */
+/** Tests every pair of contenders, or those with the control, on the instances that all of them have run. */
 export function compareContenders(contenders: readonly Contender[], setting: ComparisonSetting): Comparison {
   const series = contenders.map((contender) => contender.series);
   const instances = sharedInstances(series);
   const sides = sidesOf(series, instances, setting.shareSeeds);
   const seeds = fewestSeeds(sides);
-  const family = pairsAmong(contenders.length);
+  const { control, metric } = setting;
+  const controls = control === undefined ? undefined : series.filter((one) => isControl(one, control));
+  const isTested = (a: Contender, b: Contender): boolean =>
+    !controls || controls.includes(a.series) !== controls.includes(b.series);
+  const family = controls ? controls.length * (series.length - controls.length) : pairsAmong(series.length);
   const isExact = instances.length === 1 && sides.every(({ deterministic }) => deterministic);
 
   const random = Random.of("comparison");
   const uniform = (): number => random.float();
   const tested = (instances.length === 0 ? [] : contenders).flatMap((a, first) =>
-    contenders.slice(first + 1).map((b, offset) => {
+    contenders.slice(first + 1).flatMap((b, offset) => {
+      if (!isTested(a, b)) return [];
       const [one, other] = [sides[first]!, sides[first + 1 + offset]!];
       const weight = weightOf(a, b);
       // Seeds can make up for the instances that picking costs, but only in a pair that has them.
@@ -65,7 +78,8 @@ export function compareContenders(contenders: readonly Contender[], setting: Com
       const isWithin = isExact || (seeds > 1 && instances.length < floor);
       const result = (isWithin ? testWithinInstances : testAcrossInstances)(one, other, {
         scale: setting.scale,
-        uniform: first === 0 || family <= MAX_DETAILED_FAMILY ? uniform : undefined,
+        aggregate: metric.aggregate,
+        uniform: first === 0 || controls || family <= MAX_DETAILED_FAMILY ? uniform : undefined,
       });
       return { a, b, weight, isWithin, result };
     }),
@@ -86,7 +100,9 @@ export function compareContenders(contenders: readonly Contender[], setting: Com
     design: isExact || tested.some(({ isWithin }) => isWithin) ? "within-instances" : "across-instances",
     scale: setting.scale,
     margin: setting.margin ?? null,
+    aggregate: metric.aggregate ?? null,
     contenders: series.map(({ configuration }) => configuration.name),
+    controls: controls?.map(({ configuration }) => configuration.name) ?? null,
     instances: instances.length,
     seeds,
     adjustment: contenders.some(({ pool }) => pool) ? "weighted-holm" : "holm",
@@ -98,9 +114,14 @@ export function compareContenders(contenders: readonly Contender[], setting: Com
       const adjustedP = p === null ? null : adjusted[index]!;
       // Two deterministic results on one instance differ, or not, for certain.
       const isResolved = adjustedP === null ? instances.length === 1 : adjustedP <= stats.ALPHA;
-      const better = isResolved && lean !== 0 ? (lean > 0 ? first : second) : null;
-      const effects = effectsOf(result, setting);
-      return { a: first, b: second, test, unit, wins, ties, losses, p, exact, adjustedP, better, chance, ...effects };
+      const typical = result.shift?.(0.95);
+      const conflict = isResolved
+        ? conflictOf([a.series, b.series], result, typical?.estimate, instances, metric)
+        : null;
+      const effects = effectsOf(result, typical, setting);
+      const better = isResolved && lean !== 0 && !conflict ? (lean > 0 ? first : second) : null;
+      const outcome = { adjustedP, better, ...(conflict && { conflict }) };
+      return { a: first, b: second, test, unit, wins, ties, losses, p, exact, ...outcome, chance, ...effects };
     }),
   };
 }
@@ -141,12 +162,13 @@ function blocksOf(sides: readonly Side[]): number[][] {
 
 function effectsOf(
   { shift }: PairTest,
+  typical: Estimate | undefined,
   { metric, scale, margin }: ComparisonSetting,
 ): Pick<Pair, "effect" | "equivalent"> {
-  if (!shift) return { effect: null, equivalent: null };
+  if (!shift || !typical) return { effect: null, equivalent: null };
   const unscale = (difference: number): number =>
     scale === "ratio" ? Math.exp(signOf(metric) * difference) : signOf(metric) * difference + 0;
-  const { estimate, interval } = shift(0.95);
+  const { estimate, interval } = typical;
   const ends = interval && [unscale(interval.low), unscale(interval.high)];
   const effect = { estimate: unscale(estimate), interval: ends && { low: Math.min(...ends), high: Math.max(...ends) } };
   if (margin === undefined) return { effect, equivalent: null };

@@ -1,17 +1,23 @@
 import type { Budget, Direction, Params } from "@sweeplab/core";
 import type { Figure } from "../figures/figure.ts";
 import type { Comparison } from "./comparison.ts";
+import type { Disagreement } from "./conflict.ts";
 import type { InstanceMeans } from "./instance-means.ts";
 import type { ParameterFindings } from "./parameters.ts";
 import type { RankingRow } from "./ranking.ts";
 import type { Score } from "./score.ts";
-import type { Basis } from "./standing.ts";
+import type { Basis, Standing } from "./standing.ts";
 
-/** The mean gap where the ranking uses it, else the metric's mean; null after a failure or without such trials. */
+/** Its figures are the ranking's `score`, or the mean where that is a rank; null after a failure or without such trials. */
 export interface ConfirmedRow extends RankingRow {
   /** In the search, which picked the finalist for looking good there. */
   optimistic: number | null;
+  /** On the same instances as `optimistic`. */
   freshSeeds: number | null;
+  /** How many instances those are. A race runs a finalist on only some. */
+  comparedInstances: number;
+  /** With fresh seeds on all that could be searched on, which is where finalists compare with each other. */
+  allSearched: number | null;
   heldOut: number | null;
 }
 
@@ -24,6 +30,9 @@ export interface Verdict {
   best: { name: string; solver: string; params: Params } | null;
   /** Its name, once it has beaten every other contender. */
   winner: string | null;
+  /** Without an `aggregate`, there is no winner where mean and rank disagree. */
+  disagreement: Disagreement | null;
+  failedConfirmation: Standing["failedConfirmation"];
   basis: Basis;
   /** `topThree` is how often a shortlisted row stays among the best three when the results are resampled. */
   ranking: (RankingRow & { topThree?: number })[];

@@ -1,3 +1,4 @@
+import { type Aggregate, roundForRanking } from "@sweeplab/core";
 import * as stats from "@sweeplab/stats";
 import { isFailure } from "../results/results.ts";
 import { type Scale, scaled, scaledDifference } from "./scale.ts";
@@ -15,7 +16,7 @@ export interface Estimate {
 }
 
 export interface PairTest {
-  test: "signed-rank" | "sign" | "rank-sum" | "fisher" | "none";
+  test: "signed-rank" | "sign" | "sign-flip" | "rank-sum" | "welch" | "fisher" | "none";
   /** What wins, ties and losses count. */
   unit: "instances" | "runs";
   wins: number;
@@ -35,6 +36,7 @@ type RunsTest = Omit<PairTest, "unit" | "wins" | "ties" | "losses">;
 
 export interface PairSetting {
   scale: Scale;
+  aggregate: Aggregate | undefined;
   /** Absent for the pairs that a large family does not list. They get no bootstrap, and the normal limit sooner. */
   uniform: stats.Uniform | undefined;
 }
@@ -75,10 +77,30 @@ function signTest(differences: readonly number[], unit: PairTest["unit"]): PairT
   return { ...test, chance: { kind: "win share", estimate: wins / total, interval } };
 }
 
+const isOfMeans = ({ aggregate }: PairSetting): boolean => aggregate === "mean" || aggregate === "geomean";
+
+/** An instance on which every run of both failed favours neither, and would leave their means undefined. */
+function withoutSharedFailures(a: Side, b: Side): [Side, Side] {
+  const isKept = (_: unknown, at: number): boolean => !(a.runs[at]!.every(isFailure) && b.runs[at]!.every(isFailure));
+  const without = (side: Side): Side => ({ ...side, runs: side.runs.filter(isKept) });
+  return a.runs.some(isKept) ? [without(a), without(b)] : [a, b];
+}
+
 /** Instances are the sample, so the claim reaches to others like them. */
-export function testAcrossInstances(a: Side, b: Side, { scale }: PairSetting): PairTest {
+export function testAcrossInstances(first: Side, second: Side, setting: PairSetting): PairTest {
+  const { scale, aggregate, uniform } = setting;
+  const [a, b] = isOfMeans(setting) ? withoutSharedFailures(first, second) : [first, second];
   const differences = instanceDifferences(a, b, scale);
   if (hasFailures(a, b)) return signTest(differences, "instances");
+  if (aggregate === "rank")
+    return { ...signTest(differences, "instances"), shift: (level) => stats.medianShift(differences, level) };
+  if (aggregate) {
+    const estimate = stats.mean(differences);
+    const shift = (level: number): Estimate =>
+      uniform ? stats.meanShift(differences, uniform, level) : { estimate, interval: null };
+    const test = { test: "sign-flip", unit: "instances", lean: -estimate, shift } as const;
+    return { ...test, ...tally(differences), ...stats.signFlipTest(differences) };
+  }
   const { p, exact, positive, negative } = stats.signedRankTest(differences);
   const shift = (level: number): Estimate => stats.signedRankShift(differences, level);
   return { test: "signed-rank", unit: "instances", ...tally(differences), p, exact, lean: negative - positive, shift };
@@ -90,15 +112,29 @@ export function testWithinInstances(a: Side, b: Side, setting: PairSetting): Pai
   const observed = { unit: "instances", ...tally(differences) } as const;
   if (a.deterministic && b.deterministic) {
     const shift = (): Estimate => ({ estimate: stats.mean(differences), interval: null });
-    const lean = observed.wins - observed.losses;
+    const lean = isOfMeans(setting) && !hasFailures(a, b) ? -stats.mean(differences) : observed.wins - observed.losses;
     return { ...observed, test: "none", p: null, exact: true, lean, ...(hasFailures(a, b) ? {} : { shift }) };
   }
-  if (a.deterministic || b.deterministic) return testAgainstValue(a, b, a.deterministic, setting);
-  const areRates = a.runs.length === 1 && [a, b].every(({ runs }) => runs[0]!.every(isZeroOrOne));
+  const isFixed = a.deterministic || b.deterministic;
+  const areRates = !isFixed && a.runs.length === 1 && [a, b].every(({ runs }) => runs[0]!.every(isZeroOrOne));
   if (areRates) return { ...observed, ...testRates(a.runs[0]!, b.runs[0]!) };
+  const solvable = isOfMeans(setting) && withoutSharedFailures(a, b);
+  if (solvable && !hasFailures(...solvable)) return { ...observed, ...testMeans(...solvable, setting) };
+  if (isFixed) return testAgainstValue(a, b, a.deterministic, setting);
   // Copies of one value are not a sample: ranking them as one would double the false findings.
   if (isConstant(a) !== isConstant(b)) return testAgainstValue(a, b, isConstant(a), setting);
   return { ...observed, ...testRankSums(a, b, setting) };
+}
+
+function testMeans(a: Side, b: Side, { scale }: PairSetting): RunsTest {
+  const { p, shift } = stats.welchTest(
+    a.runs.map((costs, instance) => [costs, b.runs[instance]!]),
+    {
+      of: (cost) => scaled(roundForRanking(cost), scale),
+      slope: (cost) => (scale === "ratio" ? 1 / Math.abs(cost) : 1),
+    },
+  );
+  return { test: "welch", p, exact: false, lean: -shift(0.95).estimate, shift };
 }
 
 const isZeroOrOne = (cost: number): boolean => cost === 0 || Math.abs(cost) === 1;

@@ -1,6 +1,15 @@
-import { type Instance, type Results, restrictTo, type Series, sharedInstances } from "../results/results.ts";
+import {
+  type Instance,
+  isFailure,
+  type Results,
+  restrictTo,
+  type Series,
+  sharedInstances,
+} from "../results/results.ts";
 import { type Comparison, compareContenders } from "./comparison.ts";
+import { type Disagreement, disagreementOf } from "./conflict.ts";
 import { confirmContenders, searchContenders } from "./contenders.ts";
+import { withControl } from "./control.ts";
 import { type Ranked, rank } from "./ranking.ts";
 import type { Scale } from "./scale.ts";
 
@@ -23,14 +32,21 @@ export interface Standing {
   /** Best first, and ranked on the results that were tested. */
   contenders: Ranked[];
   comparison: Comparison;
+  disagreement: Disagreement | null;
+  /** The part of the confirmation in which every trial failed. The tests then rest on what is left. */
+  failedConfirmation: "all" | "held-out" | null;
 }
 
 export interface StandingSetting {
   scale: Scale;
   margin?: number | undefined;
+  control?: string | undefined;
 }
 
 export const isHeldOut = ({ heldOut }: Instance): boolean => heldOut;
+
+const hasOnlyFailures = (series: readonly Series[]): boolean =>
+  series.length > 0 && series.every(({ costs }) => [...costs.values()].every((cell) => cell.every(isFailure)));
 
 /** `results` must hold a single budget. */
 export function standingOf(results: Results, setting: StandingSetting): Standing {
@@ -38,23 +54,31 @@ export function standingOf(results: Results, setting: StandingSetting): Standing
   const search = rank(results.search, metric, sampled);
   const confirm = rank(results.confirm, metric);
   const heldOut = restrictTo(results.confirm, isHeldOut);
-  const hasHeldOut = heldOut.length === confirm.length && sharedInstances(heldOut).length > 0;
-  const isConfirmed = sharedInstances(results.confirm).length > 0;
+  const failedConfirmation = hasOnlyFailures(results.confirm) ? "all" : hasOnlyFailures(heldOut) ? "held-out" : null;
+  const usable = failedConfirmation
+    ? restrictTo(results.confirm, (one) => failedConfirmation !== "all" && !one.heldOut)
+    : results.confirm;
+  const hasHeldOut = !failedConfirmation && heldOut.length === confirm.length && sharedInstances(heldOut).length > 0;
+  const isConfirmed = sharedInstances(usable).length > 0;
 
-  const tested = hasHeldOut ? rank(heldOut, metric) : isConfirmed ? confirm : search;
+  const tested = isConfirmed ? rank(hasHeldOut ? heldOut : usable, metric) : search;
   // A solver that was stopped for failing every time would shrink what the others are compared on.
   const isStopped = ({ row }: Ranked): boolean => unfinished && row.failed === row.trials && row.rank > 1;
   const series: Series[] = tested.filter((ranked) => !isStopped(ranked)).map((ranked) => ranked.series);
-  const contenders = isConfirmed
+  const picked = isConfirmed
     ? confirmContenders(series, results.search, hasHeldOut)
     : searchContenders(series, sampled);
+  const contenders = withControl(picked, series, setting.control);
   const chosen = new Set(contenders.map((contender) => contender.series));
+  const ranked = tested.filter((one) => chosen.has(one.series));
   const searchBasis = contenders.some(({ pool }) => pool) ? "shortlist" : "all";
   return {
     search,
     confirm,
     basis: hasHeldOut ? "held-out" : isConfirmed ? "fresh-seeds" : searchBasis,
-    contenders: tested.filter((ranked) => chosen.has(ranked.series)),
+    contenders: ranked,
+    disagreement: disagreementOf(ranked, search, metric),
+    failedConfirmation,
     comparison: compareContenders(contenders, { ...setting, metric, shareSeeds: unfinished || sampled }),
   };
 }

@@ -1,30 +1,25 @@
 import { Random } from "@sweeplab/core";
-import { topFrequencies } from "@sweeplab/stats";
-import {
-  type Configuration,
-  groupBy,
-  type Instance,
-  type Results,
-  restrictTo,
-  signOf,
-  sweptParameters,
-} from "../results/results.ts";
+import { midranks, topFrequencies } from "@sweeplab/stats";
+import { groupBy, type Metric, type Results, signOf, sweptParameters } from "../results/results.ts";
 import { answerOf } from "../wording/answer.ts";
 import type { ConfirmedRow, Verdict } from "./findings.ts";
 import { instanceMeans } from "./instance-means.ts";
 import { type Measure, unitScores } from "./measure.ts";
-import { type Ranked, type RankingRow, rank } from "./ranking.ts";
+import type { Ranked } from "./ranking.ts";
+import { averageFor, averageOn, scoreOf, termOf } from "./score.ts";
 import { isHeldOut, type Standing } from "./standing.ts";
 
 /** Rows further down hardly ever reach the top when resampled. */
 const RESAMPLED_ROWS = 100;
 
 export function verdictOf(standing: Standing, results: Results, measure: Measure): Verdict {
-  const { search, basis, comparison } = standing;
+  const { search, basis, comparison, disagreement, failedConfirmation } = standing;
   const frequencies = basis === "shortlist" ? topThreeFrequencies(search, results, measure) : new Map<Ranked, number>();
   const verdict = {
     budget: search[0]?.row.budget ?? {},
     ...outcomeOf(standing),
+    disagreement,
+    failedConfirmation,
     basis,
     ranking: search.map((ranked) =>
       frequencies.has(ranked) ? { ...ranked.row, topThree: frequencies.get(ranked)! } : ranked.row,
@@ -37,19 +32,18 @@ export function verdictOf(standing: Standing, results: Results, measure: Measure
   return { answer: answerOf(verdict, standing.contenders[0]?.row, results), ...verdict };
 }
 
-export function outcomeOf({ contenders, comparison }: Standing): Pick<Verdict, "best" | "winner"> {
+export function outcomeOf(standing: Standing): Pick<Verdict, "best" | "winner"> {
+  const { contenders, comparison, disagreement, failedConfirmation } = standing;
   const row = contenders[0]?.row;
   if (!row || row.failed === row.trials) return { best: null, winner: null };
   const { name, solver, params } = row;
-  const own = comparison.pairs.filter(({ a }) => a === name);
-  return {
-    best: { name, solver, params },
-    winner: own.length > 0 && own.every(({ better }) => better === name) ? name : null,
-  };
+  const beaten = comparison.pairs.filter(({ better }) => better === name).length;
+  const isWinner = beaten > 0 && beaten === contenders.length - 1 && !disagreement && !failedConfirmation;
+  return { best: { name, solver, params }, winner: isWinner ? name : null };
 }
 
-function tunedOf({ search, confirm }: Standing): Verdict["tuned"] {
-  const rows = [...confirm, ...search].map(({ row }) => row);
+function tunedOf({ contenders, search, confirm }: Standing): Verdict["tuned"] {
+  const rows = [...contenders, ...confirm, ...search].map(({ row }) => row);
   return [...groupBy(rows, ({ solver }) => solver)].flatMap(([solver, own]) => {
     const best = own.find(({ failed, trials }) => failed < trials);
     return best && sweptParameters(own.map(({ params }) => params)).length > 0 ? { solver, params: best.params } : [];
@@ -64,25 +58,42 @@ function topThreeFrequencies(search: readonly Ranked[], { metric }: Results, mea
   const { scores } = unitScores(
     rows.map(({ series }) => series),
     instances,
-    measure,
+    metric.aggregate ? measureOfScore(metric, measure) : measure,
   );
   if (rows.length <= 3 || scores[0]!.length < 2) return new Map();
   const random = Random.of("top three");
-  const costs = scores.map((row) => row.map((score) => signOf(metric) * score));
+  const signed = scores.map((row) => row.map((score) => signOf(metric) * score));
+  const costs = scoreOf(metric) === "mean rank" ? ranksByColumn(signed) : signed;
   return new Map(topFrequencies(costs, 3, () => random.float()).map((share, index) => [rows[index]!, share]));
 }
 
-function confirmedRows({ search, confirm }: Standing, results: Results): ConfirmedRow[] {
-  const figureOf = (row: RankingRow): number | null => (results.metric.bounded ? row.score : row.mean);
-  const figures = (ranked: readonly Ranked[]): Map<Configuration, number | null> =>
-    new Map(ranked.map(({ series, row }) => [series.configuration, figureOf(row)]));
-  const figuresOn = (isChosen: (instance: Instance) => boolean): Map<Configuration, number | null> =>
-    figures(rank(restrictTo(results.confirm, isChosen), results.metric));
-  const [optimistic, fresh, heldOut] = [figures(search), figuresOn((one) => !one.heldOut), figuresOn(isHeldOut)];
-  return confirm.map(({ series: { configuration }, row }) => ({
-    ...row,
-    optimistic: optimistic.get(configuration) ?? null,
-    freshSeeds: fresh.get(configuration) ?? null,
-    heldOut: heldOut.get(configuration) ?? null,
-  }));
+function measureOfScore(metric: Metric, measure: Measure): Measure {
+  const average = averageFor(scoreOf(metric));
+  return { ...measure, of: (cost, instance) => signOf(metric) * termOf(cost, instance, average) };
+}
+
+function ranksByColumn(rows: readonly number[][]): number[][] {
+  const columns = rows[0]!.map((_, column) => midranks(rows.map((row) => row[column]!)));
+  return rows.map((_, row) => columns.map((ranks) => ranks[row]!));
+}
+
+function confirmedRows({ search, confirm }: Standing, { metric }: Results): ConfirmedRow[] {
+  const searchOf = new Map(search.map(({ series }) => [series.configuration, series]));
+  return confirm.map(({ series, row }) => {
+    const searched = searchOf.get(series.configuration);
+    const instances = [...series.costs.keys()];
+    const compared = instances.filter((instance) => searched?.costs.has(instance));
+    return {
+      ...row,
+      optimistic: searched ? averageOn(searched, compared, metric) : null,
+      freshSeeds: averageOn(series, compared, metric),
+      comparedInstances: compared.length,
+      allSearched: averageOn(
+        series,
+        instances.filter(({ heldOut }) => !heldOut),
+        metric,
+      ),
+      heldOut: averageOn(series, instances.filter(isHeldOut), metric),
+    };
+  });
 }

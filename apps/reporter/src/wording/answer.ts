@@ -1,14 +1,22 @@
 import type { Comparison, Pair } from "../findings/comparison.ts";
 import type { Verdict } from "../findings/findings.ts";
 import type { RankingRow } from "../findings/ranking.ts";
+import { averageFor, scoreOf } from "../findings/score.ts";
 import { groupBy, type Metric, type Results } from "../results/results.ts";
+import { averageName, averageText, CHOOSE_AGGREGATE, describeDisagreement } from "./averages.ts";
+import { controlPairs, describeControl } from "./control.ts";
 import { chanceCell, effectPhrase, isIdentical, marginPhrase } from "./effects.ts";
-import { counted, listed, metricWord, pClause, percent, significant, whole } from "./numbers.ts";
+import { counted, listed, metricWord, pClause, whole } from "./numbers.ts";
 
 type Facts = Omit<Verdict, "answer">;
 
 /** The table of pairs has the rest. */
 const MAX_DETAILED_PAIRS = 5;
+
+const FAILED_CONFIRMATIONS = {
+  all: "Every confirming trial failed, so nothing is confirmed, and what follows rests on the search.",
+  "held-out": "Every trial on the held-out instances failed, so what follows holds only on those searched.",
+};
 
 /** The verdict in plain words, a paragraph per item. `leader` is the best contender's row. */
 export function answerOf(facts: Facts, leader: RankingRow | undefined, results: Results): string[] {
@@ -22,9 +30,22 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
     ({ b }, index) => own.findIndex((pair) => solverOf.get(pair.b) === solverOf.get(b)) === index,
   );
   const detailed = (own.length <= MAX_DETAILED_PAIRS ? own : firstOfSolver).slice(0, MAX_DETAILED_PAIRS);
+  const { metric } = results;
+  const isControlled = comparison.controls !== null && comparison.pairs.length > 0;
+  const lead = [
+    results.unfinished && "Provisional:",
+    facts.failedConfirmation && FAILED_CONFIRMATIONS[facts.failedConfirmation],
+    isControlled && describeControl(comparison),
+    facts.disagreement && describeDisagreement(facts.disagreement, metric),
+    headline(facts, leader, own, metric),
+  ];
+  const isUndecided = !metric.aggregate && (facts.disagreement || own.some(({ conflict }) => conflict));
   return [
-    `${results.unfinished ? "Provisional: " : ""}${headline(facts, leader, own, results.metric)}`,
-    ...detailed.map((pair) => pairSentence(pair, comparison, results.metric)),
+    lead.filter(Boolean).join(" "),
+    ...(isUndecided ? [CHOOSE_AGGREGATE] : []),
+    ...(isControlled ? controlPairs(comparison).slice(0, MAX_DETAILED_PAIRS) : detailed).map((pair) =>
+      pairSentence(pair, comparison, metric),
+    ),
     ...optimism(facts, leader, results.metric),
     ...(comparison.contenders.length > 1 ? [scope(facts), ...shortfall(comparison)] : []),
   ];
@@ -33,21 +54,31 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
 export const solversByName = (ranking: readonly RankingRow[]): Map<string, string> =>
   new Map(ranking.map(({ name, solver }) => [name, solver]));
 
-const figure = (value: number, metric: Metric): string => (metric.bounded ? percent(value) : significant(value, 5));
-
 /** No result on these instances could be clearer. */
-const isUnprovenLead = ({ better, test, unit, wins, ties, losses }: Pair): boolean =>
-  better === null && unit === "instances" && test !== "rank-sum" && wins > 1 && ties + losses === 0;
+const isUnprovenLead = ({ better, conflict, test, unit, wins, ties, losses }: Pair): boolean =>
+  better === null &&
+  !conflict &&
+  unit === "instances" &&
+  test !== "rank-sum" &&
+  test !== "welch" &&
+  wins > 1 &&
+  ties + losses === 0;
 
 function headline(
-  { basis, winner, ranking, comparison }: Facts,
+  { basis, winner, ranking, comparison, disagreement, failedConfirmation }: Facts,
   leader: RankingRow,
   own: readonly Pair[],
   metric: Metric,
 ): string {
-  const value = metric.bounded ? leader.score : leader.mean;
-  const score =
-    value === null ? "" : `, with a mean ${metric.bounded ? "gap" : metric.name} of ${figure(value, metric)}`;
+  const kind = scoreOf(metric);
+  const value = averageFor(kind) === "mean" ? leader.mean : leader.score;
+  // A mean would mislead as the reason for a place that it did not earn.
+  const isByRank = kind === "mean rank" && leader.instances > 1 && metric.aggregate === "rank";
+  const figures = [
+    isByRank && `a mean rank of ${leader.score!.toFixed(2)}`,
+    value !== null && !disagreement && `a ${averageName(kind, metric)} of ${averageText(value, metric)}`,
+  ].filter(Boolean);
+  const score = figures.length === 0 ? "" : `, with ${figures.join(" and ")}`;
   if (ranking.length === 1) return `${leader.name} is the only configuration${score}.`;
 
   const status = {
@@ -58,15 +89,23 @@ function headline(
   }[basis];
   const solverOf = solversByName(ranking);
   const others = own.filter(({ b }) => solverOf.get(b) !== leader.solver);
-  const isBestSolver = others.length > 0 && others.every(({ a, better }) => better === a);
+  const rivalCount = comparison.contenders.filter((name) => solverOf.get(name) !== leader.solver).length;
+  const isDisputed = disagreement && disagreement.byMean.solver !== disagreement.byRank.solver;
+  const isBestSolver =
+    rivalCount > 0 &&
+    !isDisputed &&
+    !failedConfirmation &&
+    others.filter(({ a, better }) => better === a).length === rivalCount;
+  const first = `${leader.name} ranks first${disagreement ? ` by ${kind}` : ""}`;
   const lead =
     basis === "shortlist"
-      ? `${leader.name} is the best observed of ${counted(ranking.length, "configuration")}${score}${status}.`
+      ? `${disagreement ? first : `${leader.name} is the best observed`} of ${counted(ranking.length, "configuration")}${score}${status}.`
       : winner
         ? `${leader.name} is best${status}${score}.`
         : isBestSolver
-          ? `${leader.solver} is the best solver${status}. ${leader.name} ranks first${score}.`
-          : `${leader.name} ranks first${basis === "all" ? "" : " in the confirmation"}${score}, but is not shown to be best.`;
+          ? `${leader.solver} is the best solver${status}. ${first}${score}.`
+          : `${first}${basis === "all" ? "" : " in the confirmation"}${score}, but is not shown to be best.`;
+  if (comparison.controls) return lead;
   const named = (names: readonly string[]): string[] =>
     Array.from(
       groupBy(names, (name) => solverOf.get(name)),
@@ -81,7 +120,15 @@ function headline(
     ["loses to", rivals(({ b, better }) => better === b)],
     ["has identical results to", rivals(isIdentical)],
     ["is ahead of", rivals(isUnprovenLead), " on every instance, but these are too few to rule out luck"],
-    ["is unresolved against", rivals((pair) => pair.better === null && !isIdentical(pair) && !isUnprovenLead(pair))],
+    [
+      "has conflicting results against",
+      rivals(({ conflict }) => conflict !== undefined),
+      ", where ranks favour one and the average the other",
+    ],
+    [
+      "is unresolved against",
+      rivals((pair) => pair.better === null && !pair.conflict && !isIdentical(pair) && !isUnprovenLead(pair)),
+    ],
   ] as const;
   const said = clauses
     .filter(([, names]) => names.length > 0)
@@ -89,11 +136,21 @@ function headline(
   return said.length === 0 || comparison.instances === 0 ? lead : `${lead} It ${said.join("; it ")}.`;
 }
 
-function pairSentence(pair: Pair, { scale, margin, instances }: Comparison, metric: Metric): string {
-  const { b, wins, ties, losses, unit, effect, chance, adjustedP, test } = pair;
-  if (isIdentical(pair)) return `Against ${b}: identical results.`;
+function pairSentence(pair: Pair, { scale, margin, instances, controls }: Comparison, metric: Metric): string {
+  const { a, b, wins, ties, losses, unit, effect, chance, adjustedP, test, conflict } = pair;
+  const subject = controls ? `${a} against ${b}` : `Against ${b}`;
+  if (isIdentical(pair)) return `${subject}: identical results.`;
+  const word = metricWord(metric);
+  const isOfMeans = test === "sign-flip" || test === "welch";
+  const measured = isOfMeans
+    ? averageName(scoreOf(metric), { name: word })
+    : test === "none"
+      ? word
+      : `${word} typically`;
   const parts = [
-    effect && `${metricWord(metric)} ${test === "none" ? "" : "typically "}${effectPhrase(effect, scale)}`,
+    conflict &&
+      `${averageName(scoreOf(metric), { name: word })} ${averageText(conflict.a, metric)} against ${averageText(conflict.b, metric)}`,
+    effect && `${measured} ${effectPhrase(effect, scale)}`,
     (unit === "runs" || instances > 1) &&
       `better ${unit === "runs" ? "in" : "on"} ${whole(wins)} of ${whole(wins + ties + losses)} ${unit}${ties > 0 ? ` (${whole(ties)} tied)` : ""}`,
     chance?.kind === "A12" && `chance that a run wins (A12) ${chanceCell(chance)}`,
@@ -101,21 +158,32 @@ function pairSentence(pair: Pair, { scale, margin, instances }: Comparison, metr
     adjustedP !== null && `adjusted ${pClause(adjustedP)}`,
     pair.equivalent && `equivalent ${marginPhrase(margin!, scale)}`,
   ];
-  return `Against ${b}: ${parts.filter(Boolean).join("; ") || "one of the two failed"}.`;
+  return `${subject}: ${parts.filter(Boolean).join("; ") || "one of the two failed"}.`;
 }
 
-function optimism({ confirmed, basis }: Facts, leader: RankingRow, metric: Metric): string[] {
+function optimism(
+  { confirmed, basis, failedConfirmation, comparison: { controls } }: Facts,
+  leader: RankingRow,
+  metric: Metric,
+): string[] {
+  if (failedConfirmation === "all") return ["Mend the cause of the failures, and run again with --retry-failed."];
   if (basis === "shortlist")
     return [
       "The best of many looks better than it is. The command sweeplab confirm reruns the finalists on fresh seeds.",
     ];
   const row = confirmed.find(({ name }) => name === leader.name);
   if (!row || row.optimistic === null || row.freshSeeds === null) return [];
-  const [before, after] = [figure(row.optimistic, metric), figure(row.freshSeeds, metric)];
-  return [`On the instances searched, it scored ${before} in the search (optimistic) and ${after} on fresh seeds.`];
+  const [before, after] = [averageText(row.optimistic, metric), averageText(row.freshSeeds, metric)];
+  const where =
+    row.freshSeeds === row.allSearched
+      ? "the instances searched"
+      : `the ${counted(row.comparedInstances, "instance")} that the search ran it on`;
+  return [
+    `On ${where}, ${controls ? leader.name : "it"} scored ${before} in the search (optimistic) and ${after} on fresh seeds.`,
+  ];
 }
 
-function scope({ basis, comparison: { design, instances, seeds, pairs } }: Facts): string {
+function scope({ basis, comparison: { design, instances, seeds, pairs, controls } }: Facts): string {
   if (instances === 0) return "The contenders share no instance yet, so nothing is tested.";
   const sample = `${counted(instances, basis === "held-out" ? "held-out instance" : "instance")}${seeds > 1 ? ` with ${counted(seeds, "seed")}` : ""}`;
   const these = instances === 1 ? "this instance" : `these ${instances} instances`;
@@ -125,8 +193,9 @@ function scope({ basis, comparison: { design, instances, seeds, pairs } }: Facts
       : basis === "fresh-seeds"
         ? `The finalists were picked on ${these}, so claims about others need held-out ones (test: in the sweep file).`
         : "Resolved differences carry over to similar instances, if these are independent and representative.";
-  const open = pairs.some(({ a, better }) => a === pairs[0]!.a && better === null);
-  return `Scope: ${sample}. ${reach}${open ? " Unresolved does not mean equal." : ""}`;
+  const open = pairs.some(({ a, better }) => (controls || a === pairs[0]!.a) && better === null);
+  const untested = controls && pairs.length > 1 ? " Only pairs with the control were tested." : "";
+  return `Scope: ${sample}. ${reach}${untested}${open ? " Unresolved does not mean equal." : ""}`;
 }
 
 function shortfall({ design, adjustment, instances, seeds, needed, pairs }: Comparison): string[] {

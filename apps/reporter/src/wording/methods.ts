@@ -2,6 +2,7 @@ import { ALPHA, TIE_TOLERANCE } from "@sweeplab/stats";
 import type { Comparison, Pair } from "../findings/comparison.ts";
 import type { Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
+import { scoreOf } from "../findings/score.ts";
 import type { Metric } from "../results/results.ts";
 import { marginPhrase } from "./effects.ts";
 
@@ -19,7 +20,9 @@ export function methodsOf(
   parameters: readonly ParameterFindings[],
   baseline?: string,
 ): string {
-  const score = metric.bounded ? `mean gap (${metric.name} / proven lower bound − 1)` : `mean rank of ${metric.name}`;
+  const kind = scoreOf(metric);
+  const score =
+    kind === "mean gap" ? `mean gap (${metric.name} / proven lower bound − 1)` : `${kind} of ${metric.name}`;
   const methods = new Set(parameters.map(({ importance }) => importance?.method));
   return [
     `Configurations were ranked by ${score} over instances, after averaging seeds; ${metric.direction === "maximize" ? "higher" : "lower"} ${metric.name} is better, and failed trials rank worst.`,
@@ -36,10 +39,14 @@ export function methodsOf(
 }
 
 function tests(comparison: Comparison): (string | false)[] {
-  const { pairs, friedman, adjustment, margin, scale } = comparison;
-  const family = pairs.length === 1 ? "the contenders" : `the ${pairs.length} pairs of contenders`;
+  const { pairs, friedman, adjustment, margin, scale, controls, aggregate } = comparison;
+  const family =
+    pairs.length === 1
+      ? "the contenders"
+      : `the ${pairs.length} pairs ${controls ? "with the control" : "of contenders"}`;
   return [
     ...new Set(pairs.map((pair) => describeTest(pair, comparison))),
+    aggregate === null && "A difference counted only where mean and rank favoured the same side.",
     friedman !== null && `The overall test is Friedman's, corrected for ties (${friedman.method}).`,
     `Tests are two-sided at the ${ALPHA} level, and values within a relative ${TIE_TOLERANCE} count as tied.`,
     adjustment === "holm"
@@ -51,7 +58,7 @@ function tests(comparison: Comparison): (string | false)[] {
   ];
 }
 
-function describeTest({ test, unit }: Pair, { scale, instances, pairs }: Comparison): string {
+function describeTest({ test, unit, effect }: Pair, { scale, instances, pairs }: Comparison): string {
   const values = scale === "ratio" ? "log ratios" : "differences";
   const alike = pairs.filter((pair) => pair.test === test);
   const manner = alike.every(({ exact }) => exact)
@@ -63,11 +70,17 @@ function describeTest({ test, unit }: Pair, { scale, instances, pairs }: Compari
     case "sign":
       return unit === "runs"
         ? "Runs were compared with a deterministic result by the exact sign test, with a Clopper–Pearson interval for the share of wins and a bootstrap interval for the median effect."
-        : "Pairs with failed trials were compared by the exact sign test on per-instance medians.";
+        : effect
+          ? `Pairs were compared by the exact sign test on per-instance means, with the median of the ${values} and an interval from the inverted test.`
+          : "Pairs with failed trials were compared by the exact sign test on per-instance medians.";
     case "rank-sum":
       return instances === 1
         ? `Runs were compared by the Mann–Whitney test (${manner}, with midranks), with the Hodges–Lehmann shift of the ${scale === "ratio" ? "logarithms" : "values"} and Vargha and Delaney's A12.`
         : `Runs were compared by permuting labels within instances (rank sums, ${manner}), with mean A12 and mean ${values}; intervals come from a seeded bootstrap of seeds within instances.`;
+    case "sign-flip":
+      return `Pairs were compared by Fisher's sign-flip test (${manner}) on the mean of the ${values} of per-instance means, with intervals from the inverted test. A mean that lay against the long tail also had to pass a t-test with Hall's correction for skewness.`;
+    case "welch":
+      return `The ${values} of the means over seeds were averaged over instances and tested by Welch's t-test, with Hall's correction for skewness where that gave the larger p.`;
     case "fisher":
       return "Success rates were compared by Fisher's exact test, with Newcombe's interval.";
     case "none":

@@ -43,11 +43,12 @@ export const contendersKey = (verdict: Verdict): string[] =>
   Array.from(abbreviations(verdict), ([name, short]) => `${short} is ${name}`);
 
 export function pairsTable(verdict: Verdict): Table[] {
-  const { pairs, contenders, scale, margin, friedman, adjustment } = verdict.comparison;
-  const rows = pairs.length > MAX_DETAILED_FAMILY ? pairs.filter(({ a }) => a === contenders[0]) : pairs;
+  const { pairs, contenders, scale, margin, friedman, adjustment, controls } = verdict.comparison;
+  const rows = pairs.length > MAX_DETAILED_FAMILY && !controls ? pairs.filter(({ a }) => a === contenders[0]) : pairs;
   const shortNames = abbreviations(verdict);
   const short = (name: string): string => shortNames.get(name) ?? name;
   const outcome = (pair: Pair): string => {
+    if (pair.conflict) return "conflicting";
     const found =
       pair.better === null ? (isIdentical(pair) ? "identical" : "unresolved") : `${short(pair.better)} better`;
     return pair.equivalent ? `${pair.better === null ? "" : `${found}, `}${marginPhrase(margin!, scale)}` : found;
@@ -55,7 +56,9 @@ export function pairsTable(verdict: Verdict): Table[] {
   const kinds = [...new Set(rows.flatMap(({ chance }) => chance?.kind ?? []))];
   const caption = [
     rows === pairs
-      ? "Pairwise comparisons."
+      ? controls
+        ? "Comparisons with the control."
+        : "Pairwise comparisons."
       : `Comparisons with the leader, of ${counted(pairs.length, "pair")} tested.`,
     `Effects are A ${scale === "ratio" ? "relative to" : "minus"} B, with unadjusted 95% intervals; p is adjusted by Holm's method${adjustment === "holm" ? "" : ", also for picking the best of many"}.`,
     friedman && `Friedman statistic ${friedman.statistic.toFixed(2)}, ${pClause(friedman.p)}.`,

@@ -1,6 +1,7 @@
-import type { Findings, Verdict } from "../../findings/findings.ts";
+import type { ConfirmedRow, Findings, Verdict } from "../../findings/findings.ts";
 import type { RankingRow } from "../../findings/ranking.ts";
 import { isNamedByHash } from "../../results/names.ts";
+import { averageName } from "../../wording/averages.ts";
 import { describeParams, metricWord, percent, secondsText, shortened, whole } from "../../wording/numbers.ts";
 import { type Column, type Table, tableOf } from "../blocks.ts";
 import { aligned, gapColumn, numeric, optional, scoreColumn } from "./columns.ts";
@@ -73,13 +74,23 @@ export function rankingTable(findings: Findings, verdict: Verdict, limit: number
 
 export function confirmedTable(findings: Findings, { confirmed, best }: Verdict): Table[] {
   const { score, metric } = findings;
-  const titles = { optimistic: "Search (optimistic)", freshSeeds: "Fresh seeds", heldOut: "Held out" };
-  const figures = (["optimistic", "freshSeeds", "heldOut"] as const).map((key) =>
+  const isPartial = confirmed.some(({ freshSeeds, allSearched }) => freshSeeds !== allSearched);
+  const figure = (title: string, key: "optimistic" | "freshSeeds" | "allSearched" | "heldOut"): Column<ConfirmedRow> =>
     score === "mean gap"
-      ? gapColumn(titles[key], confirmed, (row) => row[key])
-      : aligned(titles[key], confirmed, (row) => row[key], 5),
-  );
-  const caption = `Confirmation: the finalists' mean ${score === "mean gap" ? "gap" : metric.name} in the search and when rerun.`;
+      ? gapColumn(title, confirmed, (row) => row[key])
+      : aligned(title, confirmed, (row) => row[key], 5);
+  const figures = [
+    isPartial && figure("All instances", "allSearched"),
+    isPartial && numeric<ConfirmedRow>("Searched", ({ comparedInstances }) => whole(comparedInstances)),
+    figure("Search (optimistic)", "optimistic"),
+    figure("Fresh seeds", "freshSeeds"),
+    figure("Held out", "heldOut"),
+  ];
+  const caption = `Confirmation: the finalists' ${averageName(score, metric)} in the search and when rerun.${
+    isPartial
+      ? " Compare finalists by All instances, which is on fresh seeds. Search and Fresh seeds cover only the instances that the search ran each on."
+      : ""
+  }`;
   return tableOf(
     caption,
     confirmed,

@@ -121,7 +121,7 @@ class ExportReader {
       "lower bound": this.columns("lower_bound"),
       effort: this.columns("evaluations", "seconds").filter((column) => column !== this.value),
       direction: this.columns("objective_direction"),
-      aggregate: this.columns("aggregate"),
+      aggregate: this.columns("objective_aggregate"),
     };
   }
 
@@ -144,7 +144,7 @@ class ExportReader {
       (stated[0] as Direction | undefined) ?? directions.find(([metric]) => metric === name.toLowerCase())?.[1];
     // An objective is minimised unless its sweep file says otherwise.
     const chosen = statedDirection(options) ?? (isObjective && !declared ? "minimize" : undefined);
-    const written = this.columns("aggregate").flatMap((column) => sheet.distinct(column));
+    const written = this.columns("objective_aggregate").flatMap((column) => sheet.distinct(column));
     const aggregate = AGGREGATES.find((one) => written.join() === one);
     return { name, direction: directionOf(name, declared, chosen), bounded: false, aggregate };
   }
