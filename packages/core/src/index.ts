@@ -1,4 +1,5 @@
 export * from "./as-written.ts";
+export * from "./best-so-far.ts";
 export * from "./budget.ts";
 export * from "./catalog.ts";
 export * from "./document.ts";
@@ -17,6 +18,7 @@ export * from "./ranking.ts";
 export * from "./solver.ts";
 export * from "./space/index.ts";
 export * from "./sweep-schema.ts";
+export * from "./trace.ts";
 export * from "./trial.ts";
 export * from "./trial-clock.ts";
 export * from "./version.ts";

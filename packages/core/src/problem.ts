@@ -5,6 +5,7 @@ import type { MetricDirections, Objective } from "./objective.ts";
 import type { Params } from "./parameters.ts";
 import type { Random } from "./random.ts";
 import type { Solver } from "./solver.ts";
+import type { TraceFields } from "./trace.ts";
 
 /** One instance as a sweep file's entry yields it. */
 export interface NamedInstance<Instance> {
@@ -36,7 +37,7 @@ export interface TrialSetting<Instance> {
 }
 
 /** What the harness found when a solver returned a usable answer. Every number is finite. */
-export interface TrialScore {
+export interface TrialScore extends TraceFields {
   value: number;
   stopped: "finished" | "budget";
   /** The problem's own metrics, scored by the harness. One that does not apply is left out. */
@@ -45,13 +46,9 @@ export interface TrialScore {
   reported?: Record<string, unknown>;
   evaluations?: number;
   iterations?: number;
-  /** Best-so-far points as flat (evaluation, iteration, value) triples, at most `MAX_TRACE_POINTS` of them. */
-  trace?: number[];
   /** The answer itself, as data that survives JSON. Asked for only when it is to be stored or shown. */
   solution?(): unknown;
 }
-
-export const MAX_TRACE_POINTS = 32;
 
 /** A solution as a Gantt chart draws it. `lane` is an index into `lanes`; times are in seconds. */
 export interface Timeline {

@@ -3,7 +3,7 @@ import { type Budget, budgetSchema } from "./budget.ts";
 import { canonicalJson, hashBytes, hashSchema } from "./identity.ts";
 import { type Objective, objectiveSchema } from "./objective.ts";
 import type { Params } from "./parameters.ts";
-import { MAX_TRACE_POINTS } from "./problem.ts";
+import { traceFields } from "./trace.ts";
 
 export const MAX_BATCH_TRIALS = 2000;
 
@@ -122,10 +122,7 @@ const attemptSchema = z
     reported: z.string().optional(),
     evaluations: z.number().optional(),
     iterations: z.number().optional(),
-    trace: z
-      .array(z.number())
-      .max(3 * MAX_TRACE_POINTS)
-      .optional(),
+    ...traceFields,
     /** The solution as JSON, when rerunning the trial might not give it again. */
     solution: z.string().optional(),
     /** Otherwise the solution as JSON, when it is the best that its solver process has found for the instance. */

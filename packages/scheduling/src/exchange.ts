@@ -37,6 +37,6 @@ export function giveInstance(instance: Instance): GivenInstance {
 /** A program scores its candidates itself, so their number is unknown unless it says. */
 export function receiveAnswer(answer: unknown): unknown {
   if (typeof answer !== "object" || answer === null || !("assignment" in answer)) return answer;
-  const { assignment, order, evaluations } = answer as Record<string, unknown>;
-  return { assignment, order: order ?? undefined, evaluations: evaluations ?? null };
+  const { assignment, order, evaluations, bestSoFar } = answer as Record<string, unknown>;
+  return { assignment, order: order ?? undefined, evaluations: evaluations ?? null, bestSoFar: bestSoFar ?? undefined };
 }

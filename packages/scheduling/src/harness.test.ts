@@ -172,3 +172,12 @@ test("an objective without a value is refused, or fails the trial when the sched
   expect(refusal({ ...small, price: Float64Array.of(1, 2) }, "cost")).toBeUndefined();
   expect(() => run(() => ({ assignment: [0, 0, 0] }), { objective: "load_ratio" })).toThrow("a machine is idle");
 });
+
+test("a solver that scores by itself gives its own curve, which restarts continue and the answer limits", async () => {
+  const answers = [
+    { assignment: [1, 1, 1], evaluations: 10, bestSoFar: [[2, 15] as const, [6, 1] as const] },
+    { assignment: [0, 1, 0], evaluations: 10, bestSoFar: [[1, 13] as const, [3, 4] as const] },
+  ];
+  const outcome = await run(() => answers.shift(), { budget: { evaluations: 20, restart: true } });
+  expect(outcome).toMatchObject({ value: 4, trace: [2, -1, 15, 6, -1, 12, 13, -1, 4], traceGaps: 0 });
+});

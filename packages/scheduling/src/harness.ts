@@ -1,4 +1,12 @@
-import { quote, type Solver, type TrialScore, type TrialSetting } from "@sweeplab/core";
+import {
+  quote,
+  ReportedCurve,
+  type Solver,
+  type TraceFields,
+  type TrialScore,
+  type TrialSetting,
+  UNKNOWN_EFFORT,
+} from "@sweeplab/core";
 import type { Instance, Schedule } from "./instance.ts";
 import { defaultOrder } from "./precedence.ts";
 import { Evaluator } from "./scoring/evaluator.ts";
@@ -6,7 +14,7 @@ import { BUDGET_SPENT } from "./scoring/meter.ts";
 import { metricsFrom, metricsIn } from "./scoring/metrics.ts";
 import { ScheduleError } from "./scoring/schedule-check.ts";
 import { TrialState } from "./scoring/trial-state.ts";
-import type { SchedulingSolver, SolverOutput } from "./solver.ts";
+import type { Answer, SchedulingSolver, SolverOutput } from "./solver.ts";
 
 const MAX_SEED = 0x7fffffff;
 
@@ -20,6 +28,8 @@ class Trial {
   private readonly evaluator: Evaluator;
   private seed: number;
   private evaluationsBeforeRun = 0;
+  private millisecondsBeforeRun = 0;
+  private curve: ReportedCurve | undefined;
   private counting: "harness" | "solver" | "unknown" = "harness";
   /** The schedule that a single run returned. Without one, the best seen is the answer. */
   private returned: Schedule | undefined;
@@ -72,6 +82,7 @@ class Trial {
         throw new ScheduleError(`the solver returned ${quote(output)}; expected {assignment, order?, evaluations?}`);
       }
       this.addReported(output.evaluations);
+      if (output.bestSoFar !== undefined) this.addCurve(output);
     }
     if (!budget.restart || this.solver.deterministic) {
       this.returned = output ?? undefined;
@@ -79,6 +90,7 @@ class Trial {
     }
     if (output) best.offer(scorer.score(output.assignment, output.order), scorer.assignment, scorer.order);
     this.seed = random.below(MAX_SEED);
+    this.millisecondsBeforeRun = this.trialState.trace.milliseconds;
     // Runs that count nothing would never use up a budget of evaluations.
     return meter.progress < 1 && (budget.seconds !== undefined || meter.evaluations > this.evaluationsBeforeRun);
   }
@@ -92,9 +104,20 @@ class Trial {
     this.trialState.meter.evaluations += evaluations ?? 0;
   }
 
+  private addCurve({ bestSoFar, assignment, order, evaluations }: Answer): void {
+    const { goal, scorer } = this.trialState;
+    const isUncounted = this.millisecondsBeforeRun > 0 && this.evaluationsBeforeRun === 0;
+    const before = {
+      evaluations: isUncounted ? UNKNOWN_EFFORT : this.evaluationsBeforeRun,
+      seconds: this.millisecondsBeforeRun / 1000,
+    };
+    this.curve ??= new ReportedCurve(goal.sign);
+    this.curve.add(bestSoFar, { cost: scorer.score(assignment, order), evaluations, before });
+  }
+
   private outcome(): TrialScore {
     const { instance, objective } = this.setting;
-    const { goal, meter, trace, best, scorer } = this.trialState;
+    const { goal, meter, best, scorer } = this.trialState;
     const stopped = meter.progress === 1 ? "budget" : "finished";
     if (!this.returned && best.cost === Infinity) {
       throw new ScheduleError("the solver neither returned a schedule nor scored one; return {assignment}");
@@ -110,6 +133,7 @@ class Trial {
     }
     const cost = goal.costOf(totals);
     const { assignment, order } = scorer;
+    const { trace, traceMicroseconds, traceGaps } = this.trace(cost);
     return {
       value: goal.sign * cost + 0,
       stopped,
@@ -117,9 +141,18 @@ class Trial {
       reported: this.counting === "solver" ? { evaluations: meter.evaluations } : undefined,
       evaluations: this.evaluations(),
       iterations: meter.iterations || undefined,
-      trace: this.counting === "harness" && meter.evaluations > 0 ? trace.thinned(goal, cost) : undefined,
+      trace,
+      traceMicroseconds,
+      traceGaps,
       solution: () => plainSchedule(instance, assignment, order),
     };
+  }
+
+  /** What the harness saw itself comes before what the solver says. */
+  private trace(cost: number): TraceFields {
+    const { goal, meter, trace } = this.trialState;
+    if (this.counting === "harness" && meter.evaluations > 0) return trace.thinned(goal, cost);
+    return this.curve?.thinned(cost, { evaluations: this.evaluations() }) ?? {};
   }
 
   private evaluations(): number | undefined {

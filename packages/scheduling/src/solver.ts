@@ -1,4 +1,4 @@
-import type { Budget, Objective, Parameters, Params, ParamsOf, Random, Solver } from "@sweeplab/core";
+import type { BestSoFarPoint, Budget, Objective, Parameters, Params, ParamsOf, Random, Solver } from "@sweeplab/core";
 import type { Instance, Schedule } from "./instance.ts";
 import type { Evaluator } from "./scoring/evaluator.ts";
 
@@ -19,6 +19,8 @@ export interface SolverContext<Given = Params> {
 export interface Answer extends Schedule {
   /** The count of a solver that scores candidates without the evaluator; `null` when it is unknown. */
   evaluations?: number | null;
+  /** How the objective improved, from a solver that scores candidates without the evaluator. */
+  bestSoFar?: readonly BestSoFarPoint[];
 }
 
 /** A solver that returns nothing answers with the best candidate that it scored. */

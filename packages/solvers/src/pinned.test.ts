@@ -41,7 +41,8 @@ async function fingerprint(solver: SchedulingSolver): Promise<string> {
     const instance = sampleInstance(Random.of("pinned"), 41, machines, features);
     if (solver.refuses?.(instance, resolveObjective(objective, metricDirections))) continue;
     const outcome = await trial(solver, instance, { objective, budget: { evaluations: 3000 } });
-    outcomes.push({ ...outcome, solution: outcome.solution?.() });
+    const { traceMicroseconds, traceGaps, ...repeatable } = outcome;
+    outcomes.push({ ...repeatable, solution: outcome.solution?.() });
   }
   return hashData(outcomes);
 }

@@ -3,16 +3,6 @@ import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import type { Rows } from "./query.ts";
 import { Store } from "./store.ts";
 
-const BYTES_PER_POINT = 3 * Float64Array.BYTES_PER_ELEMENT;
-
-/** A stored trace as (evaluation, iteration, value) points. */
-export function decodeTrace(trace: Buffer): [number, number, number][] {
-  return Array.from({ length: trace.length / BYTES_PER_POINT }, (_, point) => {
-    const start = point * BYTES_PER_POINT;
-    return [trace.readDoubleLE(start), trace.readDoubleLE(start + 8), trace.readDoubleLE(start + 16)];
-  });
-}
-
 /** A revision's results, streamed. `columns` are those of `results`, or `trace`. Drizzle cannot stream rows. */
 export function resultsOf(store: Store, revision: number, columns: string[]): Rows {
   const list = columns.map((column) => `"${column}"`).join(", ");

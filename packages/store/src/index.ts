@@ -18,4 +18,5 @@ export * from "./stage-reader.ts";
 export * from "./store.ts";
 export * from "./submissions.ts";
 export * from "./tallies.ts";
+export * from "./traces.ts";
 export * from "./trials.ts";

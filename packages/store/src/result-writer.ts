@@ -9,6 +9,7 @@ import { ResultReader } from "./result-reader.ts";
 import { revisionById } from "./revisions.ts";
 import { attempts, bestSolutions, runs, SLOT_COLUMNS, type SlotColumn, workers } from "./schema.ts";
 import type { Store } from "./store.ts";
+import { encodeTrace } from "./traces.ts";
 
 /** Results that do not belong in this database. None of them was stored. */
 export class ForeignResults extends Error {}
@@ -120,7 +121,7 @@ export class ResultWriter {
       finishedAt,
       metrics: attempt.reported,
       error: attempt.error,
-      trace: attempt.trace && Buffer.from(Float64Array.from(attempt.trace).buffer),
+      trace: encodeTrace(attempt),
       solution: attempt.solution,
     };
     if (attempt.metrics) placeMetrics(row, attempt.metrics, run.slots);

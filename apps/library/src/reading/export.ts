@@ -24,6 +24,7 @@ export interface ExportOptions extends ReadOptions {
 }
 
 const TRIAL_COLUMNS = ["trial", "sweep", "stage", "configuration", "solver", "params", "budget", "instance", "seed"];
+const POINT_COLUMNS = ["seconds", "evaluations", "iterations", "value"] as const;
 
 /** Writes a sweep as flat CSV, with a column for each parameter. */
 export function exportCsv(sweep: string, out: Writable, options: ExportOptions = {}): Promise<void> {
@@ -91,10 +92,10 @@ function traceRows(store: Store, revision: number): Rows {
   function* rows(): Generator<unknown[]> {
     for (const row of resultsOf(store, revision, [...TRIAL_COLUMNS, "trace"]).rows) {
       const trace = row.pop() as Buffer | null;
-      for (const point of trace ? decodeTrace(trace) : []) yield [...row, ...point];
+      for (const point of trace ? decodeTrace(trace) : []) yield [...row, ...POINT_COLUMNS.map((name) => point[name])];
     }
   }
-  return { columns: [...TRIAL_COLUMNS, "evaluations", "iterations", "value"], rows: rows() };
+  return { columns: [...TRIAL_COLUMNS, ...POINT_COLUMNS], rows: rows() };
 }
 
 /** Replaces a column of JSON objects by a column per key. A key that is some other column's name gets a prefix. */

@@ -1,42 +1,31 @@
 import type { Measure } from "../findings/measure.ts";
-import type { Instance } from "../results/results.ts";
-import type { Coloured, Figure } from "./figure.ts";
+import type { Clock, Trace } from "../results/traces.ts";
+import type { Bands, Coloured, Figure } from "./figure.ts";
 import { bandPoint } from "./result-figures.ts";
 
-/** One trial's progress. A failed trial has no steps. */
-export interface Trace {
-  instance: Instance;
-  steps: { evaluations: number; iterations: number; cost: number }[];
-  /** Where the trial ended. */
-  evaluations: number;
-  iterations: number;
-}
-
 const POINTS = 60;
+
+/** The least effort that a figure shows. */
+const STARTS: Record<Clock, number> = { evaluations: 1, iterations: 1, seconds: 1e-6 };
+
+const FAIRNESS: Record<Clock, string> = {
+  evaluations: "",
+  iterations: " Iterations differ in cost between solvers.",
+  seconds: " Seconds depend on the host and its load.",
+};
 
 export function convergenceFigures(
   solvers: readonly (Coloured & { traces: Trace[] })[],
   measure: Measure,
   note: string,
 ): Figure[] {
-  return (["evaluations", "iterations"] as const).flatMap((clock): Figure[] => {
+  return (["evaluations", "iterations", "seconds"] as const).flatMap((clock): Figure[] => {
     const lines = solvers.flatMap(({ name, colour, traces }) => {
-      const end = Math.max(...traces.map((trace) => (trace.steps.length > 0 ? trace[clock] : 0)));
-      if (end <= 1) return [];
-      // Even steps on a log axis, and finer ones near the end, where most of the work is done.
-      const shares = Array.from({ length: POINTS + 1 }, (_, point) => point / POINTS);
-      const spread = shares.flatMap((share) => [Math.exp(Math.log(end) * share), Math.max(1, end * share)]);
-      const times = new Set(spread.map(Math.round).sort((a, b) => a - b));
-      const valuesAt = (time: number): number[] =>
-        traces.map(({ steps, instance }) =>
-          measure.of(steps.findLast((step) => step[clock] <= time)?.cost ?? Infinity, instance),
-        );
-      const points = [...times].flatMap((time) => bandPoint(time, valuesAt(time)));
+      const points = curveOf(traces, clock, measure);
       return points.length === 0 ? [] : [{ name, colour, points }];
     });
     if (lines.length === 0) return [];
-    const fairness = clock === "iterations" ? " Iterations differ in cost between solvers." : "";
-    const caption = `The best value so far: median and quartiles over trials, with failed ones counted as worst.${note}${fairness}`;
+    const caption = `The best value so far: median and quartiles over trials, with failed ones counted as worst.${note}${FAIRNESS[clock]}`;
     const title = `Convergence by ${clock}`;
     return [
       {
@@ -51,4 +40,26 @@ export function convergenceFigures(
       },
     ];
   });
+}
+
+function curveOf(traces: readonly Trace[], clock: Clock, measure: Measure): Bands["lines"][number]["points"] {
+  const timed = traces.filter(({ steps }) => steps.some((step) => step[clock] !== null));
+  // A trial that succeeded without a trace, such as one of an earlier release, must not count as a failure.
+  const shown = [...timed, ...traces.filter(({ cost }) => cost === Infinity)];
+  const endOf = (trace: Trace): number => trace[clock] ?? Math.max(...trace.steps.map((step) => step[clock] ?? 0));
+  const unit = STARTS[clock];
+  const end = Math.ceil(Math.max(...timed.map(endOf)) / unit);
+  if (end <= 1) return [];
+  // Even steps on a log axis, and finer ones near the end, where most of the work is done.
+  const shares = Array.from({ length: POINTS + 1 }, (_, point) => point / POINTS);
+  const spread = shares.flatMap((share) => [Math.exp(Math.log(end) * share), Math.max(1, end * share)]);
+  const times = new Set(spread.map((time) => unit * Math.round(time)).sort((a, b) => a - b));
+  const costAt = (trace: Trace, time: number): number =>
+    trace.steps.findLast((step) => (step[clock] ?? endOf(trace)) <= time)?.cost ?? Infinity;
+  return [...times].flatMap((time) =>
+    bandPoint(
+      time,
+      shown.map((trace) => measure.of(costAt(trace, time), trace.instance)),
+    ),
+  );
 }

@@ -1,9 +1,10 @@
 import type { Timeline } from "@sweeplab/core";
-import { bestTrial, decodeTrace, type TracedTrial, tracedTrials } from "@sweeplab/store";
+import { bestTrial } from "@sweeplab/store";
 import type { Analysis } from "../findings/analysis.ts";
 import type { StoredSweep } from "../results/from-store.ts";
 import { signOf } from "../results/results.ts";
-import { convergenceFigures, type Trace } from "./convergence.ts";
+import { readTraces } from "../results/traces.ts";
+import { convergenceFigures } from "./convergence.ts";
 import { featuredOf, thinned } from "./featured.ts";
 import type { Figure } from "./figure.ts";
 import { ganttFigure, loadsFigure } from "./timeline-figures.ts";
@@ -25,34 +26,24 @@ export async function trialFigures(
   const { results, measure } = analysis;
   const sign = signOf(results.metric);
   const { members, instances, note } = featuredOf(analysis);
-  const positions = thinned(instances, MAX_TRACED_INSTANCES).map((instance) => results.instances.indexOf(instance));
-  if (positions.length === 0) return [];
-  const sampled = members.map(({ name, colour, series }) => {
-    const choice = { stage: "search", configuration: series.configuration.id, positions, limit: MAX_TRACES } as const;
-    return { name, colour, trials: tracedTrials(store, revision.id, choice) };
-  });
-
-  const traceOf = ({ position, value, trace, evaluations, iterations }: TracedTrial): Trace => ({
-    instance: results.instances[position]!,
-    steps: (value === null || !trace ? [] : decodeTrace(trace)).map(([evaluations, iterations, best]) => ({
-      evaluations,
-      iterations,
-      cost: sign * best,
-    })),
-    evaluations: evaluations ?? 0,
-    iterations: iterations ?? 0,
-  });
-  const traces = sampled.map(({ trials, ...solver }) => ({ ...solver, traces: trials.map(traceOf) }));
-  const figures = convergenceFigures(traces, measure, note);
+  const choice = { stage: "search", instances: thinned(instances, MAX_TRACED_INSTANCES), limit: MAX_TRACES } as const;
+  const [first] = choice.instances;
+  if (!first) return [];
+  const sampled = members.map(({ name, colour, series }) => ({
+    name,
+    colour,
+    traces: readTraces(sweep, results, series, choice),
+  }));
+  const figures = convergenceFigures(sampled, measure, note);
   if (!timelineOf) return figures;
 
-  const position = positions[0]!;
-  const { name: instance } = results.instances[position]!;
+  const position = results.instances.indexOf(first);
+  const { name: instance } = first;
   const timelines = [];
-  for (const { trials, ...solver } of sampled) {
-    const sound = trials
-      .filter((trial) => trial.position === position && trial.value !== null)
-      .sort((a, b) => a.value! - b.value!);
+  for (const { traces, ...solver } of sampled) {
+    const sound = traces
+      .filter((trace) => trace.instance === first && trace.cost < Infinity)
+      .sort((a, b) => sign * (a.cost - b.cost));
     const timeline = sound.length > 0 && (await timelineOf(sound[sound.length >> 1]!));
     if (timeline) timelines.push({ ...solver, timeline });
   }

@@ -116,6 +116,8 @@ export class TrialRunner {
     attempt.evaluations = outcome.evaluations;
     attempt.iterations = outcome.iterations;
     attempt.trace = outcome.trace;
+    attempt.traceMicroseconds = outcome.traceMicroseconds;
+    attempt.traceGaps = outcome.traceGaps;
     if (!outcome.solution) return attempt;
     if (!isRegenerable(batch.solver, batch.budget)) attempt.solution = JSON.stringify(outcome.solution());
     else if (this.isRecord(batch, attempt, outcome.value)) attempt.record = JSON.stringify(outcome.solution());

@@ -110,7 +110,7 @@ async function checkRepeatable(solver: SchedulingSolver, instance: Instance): Pr
   const before = scheduling.encode(instance);
   const run = async (seed: number): Promise<unknown> => {
     const outcome = await trial(solver, instance, { budget: BUDGET, seed });
-    return { ...outcome, solution: scheduleOf(outcome) };
+    return { ...outcome, traceMicroseconds: undefined, solution: scheduleOf(outcome) };
   };
   const first = await run(1);
   const other = await run(2);

@@ -1,16 +1,28 @@
 import { inspect } from "node:util";
-import { type Objective, quote, type TrialScore } from "@sweeplab/core";
+import { type Objective, quote, ReportedCurve, type TrialScore } from "@sweeplab/core";
 
 /** Metrics are stored with every trial; anything larger belongs in a file of the solver's own. */
 const MAX_METRICS_CHARACTERS = 1_000_000;
 
 /** The outcome that a custom solver's answer stands for. Throws when it has no finite value. */
-export function scoreAnswer(answer: unknown, { weights }: Objective): TrialScore {
-  const reported = metricsIn(answer, Object.keys(weights));
+export function scoreAnswer(answer: unknown, { weights, direction }: Objective): TrialScore {
+  const { reported, bestSoFar } = splitAnswer(answer, Object.keys(weights));
   let value = 0;
   for (const metric in weights) value += weights[metric]! * numberAt(reported, metric);
-  const { evaluations, iterations } = reported;
-  return { value, stopped: "finished", reported, evaluations: countOf(evaluations), iterations: countOf(iterations) };
+  const [evaluations, iterations] = [countOf(reported.evaluations), countOf(reported.iterations)];
+  const score: TrialScore = { value, stopped: "finished", reported, evaluations, iterations };
+  if (!bestSoFar) return score;
+  const sign = direction === "maximize" ? -1 : 1;
+  const curve = new ReportedCurve(sign);
+  curve.add(bestSoFar, { cost: sign * value, evaluations });
+  return { ...score, ...curve.thinned(sign * value, score) };
+}
+
+/** A list named `bestSoFar` becomes the trial's trace. Anything else is a metric. */
+function splitAnswer(answer: unknown, wanted: string[]): { reported: Record<string, unknown>; bestSoFar?: unknown[] } {
+  if (!Array.isArray(Object(answer).bestSoFar)) return { reported: metricsIn(answer, wanted) };
+  const { bestSoFar, ...metrics } = answer as { bestSoFar: unknown[] };
+  return { reported: metricsIn(metrics, wanted), bestSoFar };
 }
 
 function metricsIn(answer: unknown, wanted: string[]): Record<string, unknown> {

@@ -13,7 +13,7 @@ export interface CustomContext<Given = Params> {
   objective: Objective;
 }
 
-/** The objective's value, or metrics that include those which the objective names. */
+/** The objective's value, or metrics that include those which the objective names, and perhaps a `bestSoFar` curve. */
 export type CustomAnswer = number | Record<string, unknown>;
 
 export type CustomSolver = Solver<GivenInstance, CustomContext, CustomAnswer>;
