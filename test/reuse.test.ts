@@ -90,10 +90,13 @@ describe("what the sweep file names is fingerprinted", () => {
     await run();
     const before = await storedOn("a");
     user.write("in/b", "3");
+    await run();
+    expect(await user.values()).toEqual([1, 3]);
+    expect(await storedOn("a")).toEqual(expect.arrayContaining(before));
     user.write("in/c", "4");
     await run();
     expect(await user.values()).toEqual([1, 3, 4]);
-    expect((await storedOn("a")).filter((trial) => before.includes(trial)).length).toBeGreaterThan(5);
+    expect((await storedOn("a")).some((trial) => before.includes(trial))).toBe(true);
     expect(await run()).toBe(0);
   });
 
@@ -300,6 +303,19 @@ describe("an edit during a run stops it, and mixes nothing", () => {
   });
 });
 
+test("an edit also stops a run whose trials are with workers", async () => {
+  const script = "[ {seed} = 1 ] || { touch @/waits; until [ -e @/gate ]; do sleep 0.05; done; }; sh main.sh";
+  const user = sweepOf(sh(script, { inPlace: true }), { "main.sh": "sh inner.sh", "inner.sh": "echo 1" });
+  const { url } = await startRedis();
+  user.start(["worker", "--redis", url, "--allow-code", "--cores", 1]);
+  const run = user.run({}, "--redis", url, "--cores", "0");
+  await until(() => existsSync(user.path("waits")));
+  user.write("inner.sh", "echo 2");
+  user.write("gate", "");
+  expect(await run).toMatch(/inner.sh changed during the run/);
+  expect(await user.values()).not.toContain(2);
+});
+
 describe("--fresh", () => {
   test("starts over, keeping the old in history and with other sweeps", async () => {
     const user = project({ "a.yaml": smallSweep({ name: "a" }), "b.yaml": smallSweep({ name: "b" }) });
@@ -349,6 +365,15 @@ describe("a folder or glob leaves out databases, outputs and secrets", () => {
     expect(await user.values()).toEqual([2]);
     for (const database of ["sweeplab.db", "copy"])
       expect(readFileSync(user.path(database)).includes("hunter2")).toBe(false);
+  });
+
+  test("from the export of a database that holds them already", async () => {
+    const user = sweepOf({ ...entry, files: Object.keys(SECRETS) }, files);
+    await user.run();
+    edit(user, "UPDATE revisions SET definition = 'files: [.]'");
+    const { stderr } = await user.sweeplab("export", "s", "--format", "sqlite", "--out", "copy");
+    expect(stderr).toContain("left out credentials.json, keys/deploy");
+    expect(readFileSync(user.path("copy")).includes("hunter2")).toBe(false);
   });
 
   test("from an upload, unless a file is named", async () => {

@@ -43,6 +43,8 @@ export interface LoadedSolver extends Solver {
   call?(setting: TrialSetting<unknown>): string;
   /** Whether a user's code runs in the solver process itself, where nothing ends the processes that it starts. */
   readonly isInProcess?: boolean;
+  /** Whether its process is to end with the batch, since no other will follow. */
+  readonly isSingleUse?: boolean;
   /** Frees its files and processes. */
   close?(): void;
 }

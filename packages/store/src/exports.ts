@@ -23,12 +23,12 @@ export function jsonKeysOf(store: Store, revision: number, column: "params" | "m
   return rows.map(({ key }) => key);
 }
 
-/** Writes a new database at `path` that holds one sweep, up to the given revision, and nothing else. */
-export function copySweep(store: Store, sweep: string, lastRevision: number, path: string): void {
+/** Writes a new database at `path` that holds one sweep, up to the given revision, and nothing else. `withheld` are hashes of solver files. */
+export function copySweep(store: Store, sweep: string, lastRevision: number, path: string, withheld: string[] = []): void {
   const copy = Store.open(path, { create: true });
   const keep = (table: string, condition: string): void => {
     const statement = `INSERT INTO main.${table} SELECT * FROM source.${table} WHERE ${condition}`;
-    copy.client.prepare(statement).run({ sweep, lastRevision });
+    copy.client.prepare(statement).run({ sweep, lastRevision, withheld: JSON.stringify(withheld) });
   };
   const ofRevisions = "revision IN (SELECT id FROM main.revisions)";
   try {
@@ -43,7 +43,8 @@ export function copySweep(store: Store, sweep: string, lastRevision: number, pat
       keep(
         "blobs",
         `hash IN (SELECT hash FROM source.instances WHERE ${ofInstances}
-          UNION SELECT value FROM source.revision_entries, json_each(solver, '$.code.blobs') WHERE ${ofRevisions})`,
+          UNION SELECT value FROM source.revision_entries, json_each(solver, '$.code.blobs')
+          WHERE ${ofRevisions} AND value NOT IN (SELECT value FROM json_each(:withheld)))`,
       );
       keep("instances", ofInstances);
       keep("configurations", `id IN (SELECT configuration FROM source.requests WHERE ${ofRevisions})`);

@@ -40,10 +40,12 @@ export function saveBlob(store: Store, hash: string, content: Uint8Array): void 
   insertBlob(store).run({ hash, content: buffer });
 }
 
+export const findBlob = (store: Store, hash: string): Uint8Array | undefined => selectBlob(store).get({ hash })?.content;
+
 export function readBlob(store: Store, hash: string): Uint8Array {
-  const row = selectBlob(store).get({ hash });
-  if (!row) throw new Error(`the database has no content with the hash ${hash}`);
-  return row.content;
+  const content = findBlob(store, hash);
+  if (content) return content;
+  throw new Error(`the database has no content with the hash ${hash}; if it is an export, run the sweep file again`);
 }
 
 export function findInstanceId(store: Store, hash: string): number | undefined {

@@ -1,3 +1,4 @@
+import { tell } from "../terminal/tell.ts";
 import type { Backend } from "./backend.ts";
 
 /** Each part of the library loads when it is first used, so that `query` does not wait for the solvers. */
@@ -10,7 +11,7 @@ export const localBackend = (db: string | undefined): Backend => ({
   report: async (sweep, options) => (await import("@sweeplab/library/report")).reportSweep(sweep, { ...options, db }),
   exportCsv: async (sweep, content, out) =>
     (await import("@sweeplab/library/export")).exportCsv(sweep, out, { db, content }),
-  exportDatabase: async (sweep, path) => (await import("@sweeplab/library/export")).exportDatabase(sweep, path, { db }),
+  exportDatabase: async (sweep, path) => (await import("@sweeplab/library/export")).exportDatabase(sweep, path, { db, log: tell }),
   remove: async (sweep) => (await import("@sweeplab/library/managing")).removeSweep(sweep, { db }),
   rename: async (sweep, name) => (await import("@sweeplab/library/managing")).renameSweep(sweep, name, { db }),
 });

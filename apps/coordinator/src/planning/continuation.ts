@@ -124,8 +124,11 @@ class LaneContinuation {
   }
 
   private hasMoreBlocksThan(earlier: SampledPlan, entry: PlanEntry): boolean {
-    const known = new Set(earlier.instances.flatMap(({ hash, heldOut }) => (heldOut ? [] : hash)));
-    const hasNewInstance = [...this.shared.instances.keys()].some((hash) => !known.has(hash));
+    // An edited instance is not new: its earlier trials no longer count, which leaves as many to spend on it.
+    const known = new Set(earlier.instances.flatMap(({ hash, name, heldOut }) => (heldOut ? [] : [hash, name])));
+    const hasNewInstance = this.shared.plan.instances.some(
+      ({ hash, name, heldOut }) => !heldOut && !known.has(hash) && !known.has(name),
+    );
     return hasNewInstance || seedsOf(this.shared.plan, this.entry) > seedsOf(earlier, entry);
   }
 

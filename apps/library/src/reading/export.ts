@@ -52,12 +52,15 @@ export function exportCsv(sweep: string, out: Writable, options: ExportOptions =
 }
 
 /** Writes a new database that holds this sweep alone, with its instances, solver files and earlier revisions. */
-export function exportDatabase(sweep: string, path: string, options: ReadOptions = {}): Promise<void> {
-  return withStore(options, (store) => {
-    const { sweep: name, number } = findRevision(store, sweep);
+export function exportDatabase(sweep: string, path: string, options: ReadOptions & { log?(line: string): void } = {}): Promise<void> {
+  return withStore(options, async (store) => {
+    const revision = findRevision(store, sweep);
     if (existsSync(path)) throw new InputError(`${path} exists already; remove it, or give --out another name`);
+    const strays = (await import("../reuse/stored-strays.ts")).storedStraysOf(store, revision);
+    const names = [...new Set(strays.values())].join(", ");
+    if (names) options.log?.(`left out ${names}: secrets or databases that a folder or glob once swept up`);
     try {
-      copySweep(store, name, number, path);
+      copySweep(store, revision.sweep, revision.number, path, [...strays.keys()]);
     } catch (error) {
       rmSync(path, { force: true });
       throw error;

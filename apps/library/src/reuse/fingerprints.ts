@@ -21,16 +21,28 @@ const WORTH_CACHING = { bytes: 4e6, files: 100 };
 /** A second write within one tick of the file system's clock leaves the same stamp. FAT's tick is 2 s. */
 const TICK_MS = { fine: 20, coarse: 2000 };
 
+/** Reading more than this takes long enough to need explaining. */
+const WORTH_TELLING_BYTES = 1e9;
+
+export interface Reading {
+  signal?: AbortSignal;
+  log?(line: string): void;
+}
+
 export const EMPTY_FILE = hashBytes("");
 
 /** Reads only the files whose stamp this host has not seen at `path`. Stray files within a folder are left out. */
-export async function listingOf(path: string, stamps: Stamps, signal?: AbortSignal): Promise<Listing> {
+export async function listingOf(path: string, stamps: Stamps, { signal, log }: Reading = {}): Promise<Listing> {
   let bytes = 0;
   for (const stamp of stamps.values()) bytes += stamp.bytes;
   const isCached = bytes > WORTH_CACHING.bytes || stamps.size > WORTH_CACHING.files;
   const cacheName = `files-${hashBytes(path)}`;
   const known = new Map((isCached ? (readCache<Known>(cacheName)[0] ?? []) : []).map((row) => [row[0], row]));
   const listing: Listing = Object.create(null);
+  let unread = 0;
+  for (const [name, stamp] of stamps) if (known.get(name)?.[1] !== stamp.text) unread += stamp.bytes;
+  if (unread > WORTH_TELLING_BYTES)
+    log?.(`reading ${(unread / 1e9).toFixed(1)} GB at ${path} once, to notice later changes`);
   let read = 0;
   try {
     for (const [name, stamp] of stamps) {
@@ -38,7 +50,8 @@ export async function listingOf(path: string, stamps: Stamps, signal?: AbortSign
         if (isCached) await outlastTick(stamp);
         known.set(name, [name, stamp.text, await hashOf(name, stamp, signal)]);
         // Heartbeats and Ctrl-C need a turn of the event loop.
-        if (++read % 100 === 0) await setImmediate(undefined, { signal });
+        if (++read % 100 === 0) await setImmediate();
+        signal?.throwIfAborted();
       }
       const [, , hash] = known.get(name)!;
       if (hash !== "") listing[name] = hash;

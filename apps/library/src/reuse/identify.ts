@@ -4,12 +4,12 @@ import { hashBytes, hashData, type Plan } from "@sweeplab/core";
 import { readBlob, type Store } from "@sweeplab/store";
 import { custom } from "@sweeplab/user-solvers";
 import { type OwnEntry, ownEntriesOf, type ReadBlob } from "./evidence.ts";
+import type { Reading } from "./fingerprints.ts";
 import { assignGenerations } from "./generations.ts";
 import { fingerprintInputs } from "./inputs.ts";
 
-export interface IdentifyOptions {
+export interface IdentifyOptions extends Reading {
   fresh?: boolean;
-  signal?: AbortSignal;
 }
 
 /** Reads a draft's instances and solver files, and those of earlier revisions. */
@@ -24,7 +24,7 @@ export async function identify(draft: Draft, store: Store | undefined, options: 
   const read = blobsOf(draft, store);
   if (store) assignGenerations(store, draft.name, plan, options.fresh ?? false, read);
   const own = ownEntriesOf(plan, read);
-  await fingerprintInputs(own, { store, plan, read, signal: options.signal });
+  await fingerprintInputs(own, { store, plan, read, signal: options.signal, log: options.log });
 
   for (const { entry, evidence } of own) {
     const byMember = combine(

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { hasMember, type InputCheck, type Params, paramsToJson, ServiceError, textOf } from "@sweeplab/core";
 import { hashOf, type Listing, listingOf } from "./fingerprints.ts";
 import type { NamedPath } from "./named-paths.ts";
-import { ADDS_FILES, matcherOf, type Outputs, patternOf, rememberedOutputs, rememberOutputs } from "./outputs.ts";
+import { ADDS_FILES, EVERYTHING, matcherOf, type Outputs, patternOf, rememberedOutputs, rememberOutputs } from "./outputs.ts";
 import { type Stamps, stampsOf } from "./stamps.ts";
 import { isCode } from "./stray-files.ts";
 
@@ -21,7 +21,7 @@ export interface WatchList {
   /** Names this solver in the host's cache; the others are the sweep's other entries, which may share its folders. */
   writer: string;
   otherWriters: string[];
-  /** Paths with a label are this host's. */
+  /** Where the list was made. Another host may have files of its own at the paths with a label. */
   host: string;
 }
 
@@ -38,7 +38,6 @@ export class InputWatch {
 
   constructor(list: WatchList) {
     for (const watched of list.paths) {
-      if (watched.label !== undefined && list.host !== hostname()) continue;
       const { instance } = watched;
       const watch = new PathWatch(watched, list);
       if (instance === undefined) this.general.push(watch);
@@ -88,7 +87,9 @@ class PathWatch {
 
   async begin(): Promise<void> {
     if (this.stamps && !this.isEdited) return;
+    const mayBeOwn = !this.stamps && this.watched.label !== undefined && this.list.host !== hostname();
     await this.look();
+    if (mayBeOwn && this.differing.size > 0) this.outputs = [EVERYTHING];
     this.suspects = new Set(this.unexplained());
     this.refuse([...this.suspects].filter((name) => this.isEdited || this.isProgram(name)));
   }

@@ -11,12 +11,13 @@ import {
   type ReadBlob,
   writerOf,
 } from "./evidence.ts";
-import { differences, EMPTY_FILE, type Listing, listingOf } from "./fingerprints.ts";
+import { differences, EMPTY_FILE, type Listing, listingOf, type Reading } from "./fingerprints.ts";
 import { describeFile } from "./input-watch.ts";
 import { type NamedPath, namedPathsOf } from "./named-paths.ts";
 import { EVERYTHING, foldersOf, matcherOf, mergeOutputs, type Outputs, rememberedOutputs, without } from "./outputs.ts";
 import { settleOutputs } from "./settle.ts";
 import { expandHome, stampsOf } from "./stamps.ts";
+import { listOf } from "./without-strays.ts";
 
 /** How many earlier records are read. Files that went back to a still older state are fingerprinted by content alone. */
 const MAX_RECORDS = 20;
@@ -24,17 +25,19 @@ const MAX_RECORDS = 20;
 /** A run saves its progress every second, so a killed one lived at most about this much longer. */
 export const LAST_SIGN_MS = 2000;
 
-export interface InputContext {
+export interface InputContext extends Reading {
   store: Store | undefined;
   plan: Plan;
   read: ReadBlob;
-  signal?: AbortSignal;
 }
 
 const keyOf = ({ path, member, instance }: NamedPath): string => JSON.stringify([path, member, instance]);
 
 /** Fills in each entry's `inputs` and `outputs`. */
-export async function fingerprintInputs(all: OwnEntry[], { store, plan, read, signal }: InputContext): Promise<void> {
+export async function fingerprintInputs(
+  all: OwnEntry[],
+  { store, plan, read, ...reading }: InputContext,
+): Promise<void> {
   const instances = all.length > 0 ? instanceNamesOf(plan, read) : [];
   for (const own of all) {
     const predecessors = store ? predecessorsOf(store, own.entry) : [];
@@ -48,24 +51,28 @@ export async function fingerprintInputs(all: OwnEntry[], { store, plan, read, si
     const predates = store && predatesFingerprints(store, predecessors, plan);
     const listings = new Map<string, Listing>();
     const inputs: Input[] = [];
+    const changed = new Set<string>();
     for (const one of named) {
       const { path } = one;
-      const files = listings.get(path) ?? (await currentListing(path, outputs, signal));
+      const files = listings.get(path) ?? (await currentListing(path, outputs, reading));
       listings.set(path, files);
       const before = earlierInputs.flatMap((byKey) => byKey.get(keyOf(one)) ?? []);
       const same = before.find((input) => differences(without(input.files, outputs[path]), files).length === 0);
+      const since = same || !before[0] ? [] : differences(without(before[0].files, outputs[path]), files);
+      for (const name of since) changed.add(describeFile(one, name));
       const isUnmarked = Object.keys(files).length === 0 || (before.length === 0 && predates?.(one));
       inputs.push({ ...one, files, fingerprint: same ? same.fingerprint : isUnmarked ? null : hashData(files) });
     }
+    if (changed.size > 0) reading.log?.(`${own.entry.name}: ${listOf([...changed])} changed, which makes new trials`);
     own.evidence = { inputs, outputs };
   }
 }
 
 /** For a stored revision, whose identity is fixed: takes the files as they are now, and gives those that have changed. */
-export async function refreshInputs({ evidence }: OwnEntry, signal?: AbortSignal): Promise<string[]> {
+export async function refreshInputs({ evidence }: OwnEntry, reading: Reading = {}): Promise<string[]> {
   const changed: string[] = [];
   for (const input of evidence.inputs) {
-    const files = await currentListing(input.path, evidence.outputs, signal);
+    const files = await currentListing(input.path, evidence.outputs, reading);
     const names = differences(without(input.files, evidence.outputs[input.path]), files);
     for (const name of names) changed.push(describeFile(input, name));
     input.files = files;
@@ -73,8 +80,8 @@ export async function refreshInputs({ evidence }: OwnEntry, signal?: AbortSignal
   return [...new Set(changed)];
 }
 
-async function currentListing(path: string, outputs: Outputs, signal?: AbortSignal): Promise<Listing> {
-  const files = await listingOf(path, stampsOf(path, { skips: outputs[path] && matcherOf(outputs[path]) }), signal);
+async function currentListing(path: string, outputs: Outputs, reading: Reading = {}): Promise<Listing> {
+  const files = await listingOf(path, stampsOf(path, { skips: outputs[path] && matcherOf(outputs[path]) }), reading);
   // An empty file is a flag or a log to be, rather than data.
   return files[""] === EMPTY_FILE ? {} : files;
 }

@@ -56,6 +56,10 @@ export function mergeOutputs(...all: Outputs[]): Outputs {
   return merged;
 }
 
+/** Only those of the given paths. */
+export const outputsOf = (named: readonly NamedPath[], outputs: Outputs): Outputs =>
+  Object.fromEntries(named.flatMap(({ path }) => (outputs[path] ? [[path, outputs[path]]] : [])));
+
 /** Through the host's cache, solver processes tell each other, and the run, what a solver was seen to write. */
 export function rememberOutputs(writer: string, outputs: Outputs): void {
   if (Object.keys(outputs).length > 0) appendToCache(`outputs-${writer}`, outputs);

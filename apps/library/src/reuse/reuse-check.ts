@@ -6,17 +6,16 @@ import { hasPlan, latestRevision, latestRun, type Revision, readBlob, revisionBy
 import { type OwnEntry, ownEntriesOf, predecessorsOf, type ReadBlob, writerOf } from "./evidence.ts";
 import { blobsOf, identify } from "./identify.ts";
 import { fingerprintInputs, refreshInputs, settledEvidenceOf } from "./inputs.ts";
-import { mergeOutputs, rememberedOutputs } from "./outputs.ts";
+import { mergeOutputs, outputsOf, rememberedOutputs } from "./outputs.ts";
 import { LocalProber, type Prober, RemoteProber } from "./probers.ts";
 import { reviewEntry } from "./review.ts";
 import { type Reusable, reusableBy } from "./stored-trials.ts";
 import type { Survey } from "./surroundings.ts";
+import { newSalt, requestFor, surveyWith } from "./surveying.ts";
 import { listOf } from "./without-strays.ts";
 
 /** Long enough for a worker that was started together with the run. */
 const WORKER_WAIT_MS = 5000;
-
-const MAX_FILES_SHOWN = 5;
 
 const ADVICE =
   "run the sweep file with --fresh to start over, which keeps them in the history view, or add --reuse to accept them";
@@ -91,15 +90,15 @@ export class ReuseCheck {
           hasPlan(revisionById(store, one.revision), plan),
       );
       if (!recorded) {
-        await fingerprintInputs([own], { store, plan, read, signal: options.signal });
+        await fingerprintInputs([own], { store, plan, read, ...options });
         continue;
       }
       const { inputs, outputs } = await settledEvidenceOf(store, recorded, own);
-      own.evidence = { inputs, outputs: mergeOutputs(outputs, rememberedOutputs([writerOf(own)])) };
-      const changed = await refreshInputs(own, options.signal);
+      own.evidence = { inputs, outputs: outputsOf(inputs, mergeOutputs(outputs, rememberedOutputs([writerOf(own)]))) };
+      const changed = await refreshInputs(own, options);
       if (changed.length === 0 || options.reuse) continue;
       throw new InputError(
-        `${listOf(changed, MAX_FILES_SHOWN)} changed since the results of ${own.entry.name} were stored; run the sweep ` +
+        `${listOf(changed)} changed since the results of ${own.entry.name} were stored; run the sweep ` +
           "file again for the trials that this affects, with --fresh for all, or add --reuse to accept the results",
       );
     }
@@ -134,10 +133,14 @@ export class ReuseCheck {
   async review(prober: Prober, signal: AbortSignal): Promise<void> {
     const { read, target, options } = this;
     const doubts: string[] = [];
-    for (const [own, reusable] of this.reusable) {
-      const review = { plan: target.plan, read, prober, signal, reuse: options.reuse ?? false };
-      const { doubt, survey } = await reviewEntry(own, reusable, review);
+    // Before any probe, since one entry's may write into another's folder.
+    for (const [own, { earlier }] of this.reusable) {
+      const survey = await surveyWith(prober, requestFor(own, read, earlier?.surroundings?.salt ?? newSalt()), signal);
       if (survey) this.surveys.set(own, survey);
+    }
+    for (const [own, reusable] of this.reusable) {
+      const review = { plan: target.plan, survey: this.surveys.get(own), prober, signal, reuse: options.reuse ?? false };
+      const doubt = await reviewEntry(own, reusable, review);
       if (doubt) doubts.push(`the stored results of ${own.entry.name} may no longer hold: ${doubt}`);
     }
     this.isReviewed = !signal.aborted;

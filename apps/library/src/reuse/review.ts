@@ -1,7 +1,7 @@
 // Decides whether the stored results of one of a user's solvers may be reused.
 import { hasMember, type Plan } from "@sweeplab/core";
 import type { Success } from "@sweeplab/store";
-import { type Evidence, type Input, type OwnEntry, type ReadBlob, writerOf } from "./evidence.ts";
+import { type Evidence, type Input, type OwnEntry, writerOf } from "./evidence.ts";
 import { describeFile } from "./input-watch.ts";
 import { LAST_SIGN_MS } from "./inputs.ts";
 import { matcherOf } from "./outputs.ts";
@@ -11,39 +11,26 @@ import { settleOutputs } from "./settle.ts";
 import { stampsOf } from "./stamps.ts";
 import { inProbingOrder, keyOf, type Reusable } from "./stored-trials.ts";
 import { type Change, changesBetween, type Survey } from "./surroundings.ts";
-import { newSalt, requestFor, surveyWith } from "./surveying.ts";
 import { listOf } from "./without-strays.ts";
 
-/** How many trials are probed when nothing seems changed, and when something does. */
-const PROBES = { usual: 2, onSuspicion: 8 };
-
-const MAX_CHANGES_SHOWN = 5;
+/** How many trials are probed when nothing seems changed, when something does, and when that is a named file. */
+const PROBES = { usual: 2, onSuspicion: 8, forInputs: 64 };
 
 export interface Review {
   plan: Plan;
-  read: ReadBlob;
+  /** The solver's surroundings now. */
+  survey: Survey | undefined;
   prober: Prober;
   signal: AbortSignal;
   /** Accept the results whatever is found. */
   reuse: boolean;
 }
 
-export interface Verdict {
-  /** Why the results are in doubt. */
-  doubt?: string;
-  survey: Survey | undefined;
-}
-
-/** Also brings `own.evidence` up to date, for the caller to save if it goes on. */
-export async function reviewEntry(
-  own: OwnEntry,
-  { trials, earlier, lastRunAt }: Reusable,
-  review: Review,
-): Promise<Verdict> {
-  const { plan, read, prober, signal, reuse } = review;
+/** Gives why the results are in doubt, if they are. Brings `own.evidence` up to date, for the caller to save if it goes on. */
+export async function reviewEntry(own: OwnEntry, { trials, earlier, lastRunAt }: Reusable, review: Review): Promise<string | undefined> {
+  const { plan, survey, prober, signal, reuse } = review;
   const { evidence, entry } = own;
   const { isUnrepeatable, accepted } = evidence;
-  const survey = await surveyWith(prober, requestFor(own, read, earlier?.surroundings?.salt ?? newSalt()), signal);
   const newer = earlier || trials.length === 0 ? new Map<Input, string>() : inputsNewerThan(evidence, lastRunAt);
   const changes = [
     ...[...newer.values()].map((label) => ({ label, isUsed: false })),
@@ -56,14 +43,15 @@ export async function reviewEntry(
       [...newer.keys()].some(
         ({ instance, member }) => instance === instanceName || (member && hasMember(params, member)),
       );
-    const order = inProbingOrder(expected, isSuspected, changes.length > 0 ? PROBES.onSuspicion : PROBES.usual);
+    const count = newer.size > 0 ? PROBES.forInputs : changes.length > 0 ? PROBES.onSuspicion : PROBES.usual;
+    const order = inProbingOrder(expected, isSuspected, count);
     const since = Date.now();
     findings = await probeTrials(order, { prober, plan, entry, signal, comparesMetrics: changes.length > 0 });
     await settleOutputs(evidence, { since, until: Infinity, writers: [writerOf(own)], wasOwn: () => true });
     if (findings.isUnrepeatable) evidence.isUnrepeatable = true;
   }
 
-  if (signal.aborted) return { survey: undefined };
+  if (signal.aborted) return undefined;
   if (survey) evidence.surroundings = { host: survey.host, salt: survey.salt, parts: survey.parts };
   const doubt = trials.length === 0 ? undefined : (evidence.doubt ?? doubtOf(changes, findings, evidence));
   evidence.doubt = undefined;
@@ -71,12 +59,12 @@ export async function reviewEntry(
     const values = Object.fromEntries([...(findings?.values ?? [])].map(([trial, value]) => [keyOf(trial), value]));
     evidence.accepted = { through: Date.now(), values };
   }
-  return { doubt, survey };
+  return doubt;
 }
 
 function doubtOf(changes: Change[], findings: Findings | undefined, { isUnrepeatable }: Evidence): string | undefined {
   const labels = changes.toSorted((a, b) => Number(b.isUsed) - Number(a.isUsed)).map(({ label }) => label);
-  const changed = `${listOf(labels, MAX_CHANGES_SHOWN)} changed since they were stored`;
+  const changed = `${listOf(labels)} changed since they were stored`;
   if (findings?.mismatch && !isUnrepeatable) {
     const cause =
       changes.length > 0 ? changed : "something that it reads has changed, such as a file that it finds by itself";

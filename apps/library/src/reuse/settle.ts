@@ -44,8 +44,7 @@ export async function settleOutputs(evidence: Evidence, period: Period): Promise
     }
   }
   outputs.rememberOutputs(period.writers[0]!, learnt);
-  const ofInputs = evidence.inputs.flatMap(({ path }) => (known[path] ? [[path, known[path]]] : []));
-  evidence.outputs = outputs.mergeOutputs(Object.fromEntries(ofInputs), learnt);
+  evidence.outputs = outputs.mergeOutputs(outputs.outputsOf(evidence.inputs, known), learnt);
 }
 
 /** Each is as wide as it can be without matching a file that was not written. */

@@ -29,7 +29,7 @@ export const expandHome = (path: string): string => path.replace(/^~(?=\/|$)/, h
 
 /** Whether a path is a device, or a folder that holds everybody's files and so says nothing of one solver. */
 export function isTooGeneral(path: string): boolean {
-  const full = resolve(expandHome(path).replace(/\/\*(\/.*)?$/, "/"));
+  const full = resolve(expandHome(path).replace(/\/\*.*/, "/"));
   const isDevice = /^\/(dev(?!\/shm\/)|proc|sys)(\/|$)/.test(full);
   return isDevice || SHARED_FOLDER.test(full) || full === homedir() || full === tmpdir();
 }

@@ -5,7 +5,7 @@ import { isDatabaseFile } from "@sweeplab/store/recognise";
 export type StrayKind = "database" | "output" | "secret" | "sweep file";
 
 /** Enough to reach a report's first table, or the key in a credentials file. */
-const HEAD_BYTES = 16_384;
+export const HEAD_BYTES = 16_384;
 
 const SETTINGS = String.raw`(\.(json|ya?ml|toml|ini|cfg|conf|txt|xml|properties))?`;
 
@@ -44,14 +44,17 @@ export const isCode = (path: string): boolean => CODE.test(path);
 
 export const hasSecretName = (path: string): boolean => !isCode(path) && SECRET_PATH.test(path);
 
+/** `head` is the start of its content. */
+export const isSecret = (path: string, head: string): boolean =>
+  hasSecretName(path) || (!isCode(path) && SECRET_TEXT.test(head));
+
 /** `name` is the file's path within the folder that was asked for. */
 export function strayKindOf(file: string, name: string): StrayKind | undefined {
   if (isDatabaseFile(file)) return "database";
   if (isCode(name)) return undefined;
-  if (hasSecretName(name)) return "secret";
   if (isOwnStream(file)) return "output";
   const head = headOf(file, HEAD_BYTES);
-  if (SECRET_TEXT.test(head)) return "secret";
+  if (isSecret(name, head)) return "secret";
   if (OUTPUTS.some(([ending, text]) => ending.test(name) && text.test(head))) return "output";
   return /\.(ya?ml|json)$/i.test(name) && /^solvers:|"solvers"\s*:\s*\[/m.test(head) ? "sweep file" : undefined;
 }

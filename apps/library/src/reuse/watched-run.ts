@@ -12,6 +12,7 @@ import type { Prober } from "./probers.ts";
 import type { ReuseCheck } from "./reuse-check.ts";
 import { settleOutputs } from "./settle.ts";
 import { stampsOf } from "./stamps.ts";
+import { type Surroundings, type Survey, surveySurroundings } from "./surroundings.ts";
 import { requestFor, surveyWith } from "./surveying.ts";
 
 /** How long the end of a run waits for a worker to describe its surroundings. */
@@ -27,6 +28,8 @@ export interface Watched {
 
 export class WatchedRun {
   private readonly stop = new AbortController();
+  /** Of this host, whose scripts the workers may share. */
+  private readonly surveys = new Map<OwnEntry, Survey>();
   private isLooking = false;
 
   constructor(
@@ -45,6 +48,10 @@ export class WatchedRun {
     const signal = AbortSignal.any([stop.signal, ...(check.options.signal ? [check.options.signal] : [])]);
     const since = Date.now();
     this.save(since);
+    for (const own of check.own) {
+      const reviewed = check.options.isLocal ? check.surveys.get(own) : undefined;
+      this.surveys.set(own, reviewed ?? (await surveySurroundings(requestFor(own, check.read, ""))));
+    }
     const [ended, overdue] = [new AbortController(), new AbortController()];
     const reviewing = check.isReviewed ? undefined : this.reviewMeanwhile(since, ended.signal, overdue.signal);
     const onProgress = (progress: Progress): void => void this.stopIfEdited(progress.obstacles);
@@ -118,9 +125,9 @@ export class WatchedRun {
   }
 
   private usedCodeOf(own: OwnEntry): WatchedPath[] {
-    const survey = this.check.surveys.get(own);
-    return [...(survey?.stamps ?? [])].flatMap(([label, { file }]) => {
-      const { isUsed, digest } = survey!.parts[label]!;
+    const survey = this.surveys.get(own)!;
+    return [...survey.stamps].flatMap(([label, { file }]) => {
+      const { isUsed, digest } = survey.parts[label]!;
       return isUsed && hashSchema.safeParse(digest).success
         ? { path: file, label, role: "program" as const, files: { "": digest } }
         : [];
@@ -133,7 +140,7 @@ export class WatchedRun {
     if (complaint === undefined || this.isLooking) return;
     this.isLooking = true;
     for (const own of this.check.own) {
-      const stamps = [...(this.check.surveys.get(own)?.stamps ?? [])].filter(([label]) => complaint.includes(label));
+      const stamps = [...this.surveys.get(own)!.stamps].filter(([label]) => complaint.includes(label));
       const inputs = own.evidence.inputs.map((input) => ({ ...input }));
       const changed = await refreshInputs({ ...own, evidence: { ...own.evidence, inputs } });
       const isSeenHere =
@@ -157,7 +164,8 @@ export class WatchedRun {
       await settleOutputs(own.evidence, { since, until: Infinity, writers: [writerOf(own), ...writers], wasOwn });
     }
     let hasNewWrites = false;
-    let isSettled = check.surveys.size === 0;
+    const hasFiles = ({ parts }: Surroundings): boolean => Object.values(parts).some(({ kind }) => kind === "file");
+    let isSettled = ![...check.surveys.values()].some(hasFiles);
     if (!isSettled && (check.options.isLocal || !signal.aborted)) {
       await check.withProber(AbortSignal.timeout(SURVEY_WAIT_MS.forWorker), async (prober) => {
         for (const own of check.own) if (await this.noteWrites(own, prober)) hasNewWrites = true;

@@ -33,7 +33,7 @@ export function withoutStrays(files: Files, tell: (note: string) => void): Files
         else kept.push(path);
       }
       if (leftOut.size === 0) return paths;
-      const groups = [...leftOut].map(([reason, names]) => `${listOf(names, MAX_NAMES_SHOWN)} (${reason})`);
+      const groups = [...leftOut].map(([reason, names]) => `${listOf(names)} (${reason})`);
       const note = `"${pattern}" leaves out ${groups.join("; ")}; to include a file, list it by its own name`;
       if (kept.length === 0) throw new InputError(note);
       tell(note);
@@ -42,6 +42,7 @@ export function withoutStrays(files: Files, tell: (note: string) => void): Files
   };
 }
 
-export function listOf(names: readonly string[], most: number): string {
-  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+export function listOf(names: readonly string[]): string {
+  const more = names.length - MAX_NAMES_SHOWN;
+  return names.slice(0, MAX_NAMES_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

@@ -99,17 +99,24 @@ async function withSweep(
   checkSomeoneWorks(cores, redis);
   const timeLimit = options.maxTime === undefined ? undefined : new TimeLimit(options.maxTime, startedAt);
   const cleanUp: (() => unknown)[] = [];
+  let sweep: string | undefined;
   try {
     const broker = await openBroker(redis);
     cleanUp.push(() => broker.close());
     const store = Store.open(db, { create });
     cleanUp.push(() => store.close());
-    const lock = lockSweep(store, sweepOf(store));
+    sweep = sweepOf(store);
+    const lock = lockSweep(store, sweep);
     cleanUp.push(() => lock.release());
     checkHost(store);
     const { revision, check } = await prepare(store, broker, checkOptionsOf({ ...options, cores }));
     const summary = await runChecked(store, revision, broker, { ...options, cores, confirmOnly, timeLimit, check });
     return { ...summary, seconds: (performance.now() - startedAt) / 1000 };
+  } catch (error) {
+    // Interrupted while reading the files that it names, before anything was planned.
+    if (!options.signal?.aborted || sweep === undefined || error !== options.signal.reason) throw error;
+    const counts = { planned: 0, reused: 0, ran: 0, failed: 0, postponed: 0, givenUp: [] };
+    return { sweep, revision: 0, state: "interrupted", ...counts, seconds: (performance.now() - startedAt) / 1000 };
   } finally {
     for (const step of cleanUp.reverse()) await step();
   }

@@ -69,6 +69,7 @@ export class TrialRunner {
     const problem = this.catalog.problems.find((known) => versionTag(known) === versionTag(batch.problem));
     if (!problem) throw new ServiceError(`it does not have the problem ${versionTag(batch.problem)}`);
     const { solver, error: loadingError } = await this.solver(batch, problem);
+    if (solver?.isSingleUse) this.needsRestart = true;
     const instance = await this.instance(problem, cell.instance);
     const { configuration } = cell;
     const { timeout } = batch;
@@ -165,6 +166,5 @@ export class TrialRunner {
   }
 }
 
-/** A user's solver is loaded anew for each run, since what it has read from its host may have changed. */
-const solverKey = ({ problem, solver, run }: Batch): string =>
-  `${problem.name} ${versionTag(solver)} ${solver.code ? run + (solver.code.watch ?? "") : ""}`;
+/** Two entries may share their code and still be given different files. */
+const solverKey = ({ problem, solver }: Batch): string => `${problem.name} ${versionTag(solver)} ${solver.code?.watch}`;
