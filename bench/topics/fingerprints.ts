@@ -26,6 +26,8 @@ export default function measure(): Promise<Figure[]> {
     const samples: number[] = [];
     for (let repeat = 0; repeat < REPEATS; repeat++) samples.push(await wallSeconds(fingerprint));
     const name = `Fingerprinting an unchanged 10 GB folder of ${FILES} files`;
-    return [{ name, samples, unit: "s", target: { atMost: 1 }, detail: `the first time took ${rounded(first)} CPU-seconds` }];
+    return [
+      { name, samples, unit: "s", target: { atMost: 1 }, detail: `the first time took ${rounded(first)} CPU-seconds` },
+    ];
   });
 }

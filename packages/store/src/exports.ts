@@ -24,7 +24,13 @@ export function jsonKeysOf(store: Store, revision: number, column: "params" | "m
 }
 
 /** Writes a new database at `path` that holds one sweep, up to the given revision, and nothing else. `withheld` are hashes of solver files. */
-export function copySweep(store: Store, sweep: string, lastRevision: number, path: string, withheld: string[] = []): void {
+export function copySweep(
+  store: Store,
+  sweep: string,
+  lastRevision: number,
+  path: string,
+  withheld: string[] = [],
+): void {
   const copy = Store.open(path, { create: true });
   const keep = (table: string, condition: string): void => {
     const statement = `INSERT INTO main.${table} SELECT * FROM source.${table} WHERE ${condition}`;

@@ -40,7 +40,8 @@ export function saveBlob(store: Store, hash: string, content: Uint8Array): void 
   insertBlob(store).run({ hash, content: buffer });
 }
 
-export const findBlob = (store: Store, hash: string): Uint8Array | undefined => selectBlob(store).get({ hash })?.content;
+export const findBlob = (store: Store, hash: string): Uint8Array | undefined =>
+  selectBlob(store).get({ hash })?.content;
 
 export function readBlob(store: Store, hash: string): Uint8Array {
   const content = findBlob(store, hash);

@@ -11,7 +11,8 @@ export const localBackend = (db: string | undefined): Backend => ({
   report: async (sweep, options) => (await import("@sweeplab/library/report")).reportSweep(sweep, { ...options, db }),
   exportCsv: async (sweep, content, out) =>
     (await import("@sweeplab/library/export")).exportCsv(sweep, out, { db, content }),
-  exportDatabase: async (sweep, path) => (await import("@sweeplab/library/export")).exportDatabase(sweep, path, { db, log: tell }),
+  exportDatabase: async (sweep, path) =>
+    (await import("@sweeplab/library/export")).exportDatabase(sweep, path, { db, log: tell }),
   remove: async (sweep) => (await import("@sweeplab/library/managing")).removeSweep(sweep, { db }),
   rename: async (sweep, name) => (await import("@sweeplab/library/managing")).renameSweep(sweep, name, { db }),
 });

@@ -52,7 +52,11 @@ export function exportCsv(sweep: string, out: Writable, options: ExportOptions =
 }
 
 /** Writes a new database that holds this sweep alone, with its instances, solver files and earlier revisions. */
-export function exportDatabase(sweep: string, path: string, options: ReadOptions & { log?(line: string): void } = {}): Promise<void> {
+export function exportDatabase(
+  sweep: string,
+  path: string,
+  options: ReadOptions & { log?(line: string): void } = {},
+): Promise<void> {
   return withStore(options, async (store) => {
     const revision = findRevision(store, sweep);
     if (existsSync(path)) throw new InputError(`${path} exists already; remove it, or give --out another name`);

@@ -19,5 +19,13 @@ export async function loadSurveyor(hash: string, blobs: BlobSource): Promise<Loa
     const { stamps: _, ...surroundings } = await surveySurroundings(request);
     return { value: 0, surroundings };
   };
-  return { name: "the survey", version: 1, description: "", parameters: {}, deterministic: false, isSingleUse: true, solve };
+  return {
+    name: "the survey",
+    version: 1,
+    description: "",
+    parameters: {},
+    deterministic: false,
+    isSingleUse: true,
+    solve,
+  };
 }

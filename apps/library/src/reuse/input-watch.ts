@@ -4,7 +4,15 @@ import { basename } from "node:path";
 import { hasMember, type InputCheck, type Params, paramsToJson, ServiceError, textOf } from "@sweeplab/core";
 import { hashOf, type Listing, listingOf } from "./fingerprints.ts";
 import type { NamedPath } from "./named-paths.ts";
-import { ADDS_FILES, EVERYTHING, matcherOf, type Outputs, patternOf, rememberedOutputs, rememberOutputs } from "./outputs.ts";
+import {
+  ADDS_FILES,
+  EVERYTHING,
+  matcherOf,
+  type Outputs,
+  patternOf,
+  rememberedOutputs,
+  rememberOutputs,
+} from "./outputs.ts";
 import { type Stamps, stampsOf } from "./stamps.ts";
 import { isCode } from "./stray-files.ts";
 

@@ -139,7 +139,13 @@ export class ReuseCheck {
       if (survey) this.surveys.set(own, survey);
     }
     for (const [own, reusable] of this.reusable) {
-      const review = { plan: target.plan, survey: this.surveys.get(own), prober, signal, reuse: options.reuse ?? false };
+      const review = {
+        plan: target.plan,
+        survey: this.surveys.get(own),
+        prober,
+        signal,
+        reuse: options.reuse ?? false,
+      };
       const doubt = await reviewEntry(own, reusable, review);
       if (doubt) doubts.push(`the stored results of ${own.entry.name} may no longer hold: ${doubt}`);
     }

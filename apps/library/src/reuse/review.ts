@@ -27,7 +27,11 @@ export interface Review {
 }
 
 /** Gives why the results are in doubt, if they are. Brings `own.evidence` up to date, for the caller to save if it goes on. */
-export async function reviewEntry(own: OwnEntry, { trials, earlier, lastRunAt }: Reusable, review: Review): Promise<string | undefined> {
+export async function reviewEntry(
+  own: OwnEntry,
+  { trials, earlier, lastRunAt }: Reusable,
+  review: Review,
+): Promise<string | undefined> {
   const { plan, survey, prober, signal, reuse } = review;
   const { evidence, entry } = own;
   const { isUnrepeatable, accepted } = evidence;
