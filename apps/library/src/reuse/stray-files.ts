@@ -36,9 +36,11 @@ const OUTPUTS: [ending: RegExp, text: RegExp][] = [
   [/\.json$/i, /^\{\n {2}"name": [\s\S]*\n {2}"provisional": |^\{"sweep":.*"planned":/],
   [
     /\.(md|txt|log|out|err)$/i,
-    /^(\| *)?Rank +(\| *)?Configuration |^- Scope: \d|^.+: [\d,]+ trials \(ran [\d,]+, reused /m,
+    /^(\| *)?Rank +(\| *)?Configuration |^- Scope: \d|^.+: [\d,]+ trials \(ran [\d,]+, reused |^[\d,]+\/[\d,]+ trials \(/m,
   ],
 ];
+
+const SWEEP_TEXT = /\bsolvers"?\s*:[\s\S]*\b(solver|module|command|python|irace)"?\s*:/;
 
 export const isCode = (path: string): boolean => CODE.test(path);
 
@@ -56,7 +58,7 @@ export function strayKindOf(file: string, name: string): StrayKind | undefined {
   const head = headOf(file, HEAD_BYTES);
   if (isSecret(name, head)) return "secret";
   if (OUTPUTS.some(([ending, text]) => ending.test(name) && text.test(head))) return "output";
-  return /\.(ya?ml|json)$/i.test(name) && /^solvers:|"solvers"\s*:\s*\[/m.test(head) ? "sweep file" : undefined;
+  return /\.(ya?ml|json)$/i.test(name) && SWEEP_TEXT.test(head) ? "sweep file" : undefined;
 }
 
 /** As with `sweeplab run sweep.yaml > log.txt`, or under nohup. */
