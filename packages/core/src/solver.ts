@@ -19,5 +19,33 @@ export interface Solver<Instance = unknown, Context extends { params: Params } =
   readonly deterministic: boolean;
   /** Why it cannot handle this instance or objective, as the end of "NAME cannot solve INSTANCE: ...". */
   refuses?(instance: Instance, objective: Objective): string | undefined;
+  /** For built-in solvers: where `params: tune` is to leave parameters out, and varying them is pointed out. */
+  readonly noEffect?: readonly NoEffect<Instance>[];
   solve(context: Context): Output | Promise<Output>;
+}
+
+/** What decides whether a parameter can matter. */
+export interface Circumstances<Instance> {
+  instance: Instance;
+  objective: Objective;
+  /** The parameters that are not varied. */
+  fixed: Partial<Params>;
+}
+
+/** A case in which some of a solver's parameters cannot change the answer. */
+export interface NoEffect<Instance> {
+  /** Default: all of them. */
+  readonly parameters?: readonly string[];
+  /** The end of "NAME has no effect when ...". */
+  readonly when: string;
+  holds(circumstances: Circumstances<Instance>): boolean;
+}
+
+/** The `when` of the first declared case in which `parameter` has no effect; undefined if it can matter. */
+export function whyNoEffect<Instance>(
+  { noEffect = [] }: Pick<Solver<Instance>, "noEffect">,
+  parameter: string,
+  circumstances: Circumstances<Instance>,
+): string | undefined {
+  return noEffect.find((one) => (one.parameters?.includes(parameter) ?? true) && one.holds(circumstances))?.when;
 }

@@ -1,14 +1,23 @@
-import type { Parameters, ParamsOf } from "@sweeplab/core";
-import { defineSolver, Sequence, type SolverContext, sum } from "@sweeplab/scheduling";
+import type { Objective, Parameters, ParamsOf } from "@sweeplab/core";
+import { defineSolver, metricsIn, Sequence, type SolverContext, sum } from "@sweeplab/scheduling";
 import { accepts } from "./operators/annealing.ts";
-import { randomAssignment } from "./operators/draws.ts";
+import { type Genes, randomAssignment } from "./operators/draws.ts";
 import { geneticParameters } from "./operators/generations.ts";
 import { crossAtPoints, crossOrders, crossUniformly, mutate, roulette } from "./operators/genetic.ts";
+import { exchangeLists, type MachineLists, mutateLists } from "./operators/machine-lists.ts";
+import { ONE_MACHINE, ONE_MACHINE_AND_ORDER, whenFixed } from "./operators/no-effect.ts";
 import { isOrderOpen, nearbyPosition, ORDER_BY_SEARCH, ruleOrder } from "./operators/ordering.ts";
 
 const parameters = {
   population: geneticParameters.population,
   generations: { ...geneticParameters.generations, default: 200 },
+  chromosome: {
+    type: "choice",
+    description: "A gene per machine that lists its tasks, as in the paper; or a gene per task, as in ga",
+    default: "machines",
+    choices: ["machines", "tasks"],
+    tune: true,
+  },
   patience: {
     type: "integer",
     description: "Generations without improvement before it stops",
@@ -45,7 +54,7 @@ const parameters = {
   },
   mutations: {
     ...geneticParameters.mutations,
-    description: "Genes mutated per child below average fitness, on average",
+    description: "Tasks moved per child below average fitness, on average",
     default: 2,
   },
   protection: {
@@ -74,15 +83,37 @@ const parameters = {
   },
 } as const satisfies Parameters;
 
+const isOnlyCounts = (objective: Objective): boolean =>
+  metricsIn(objective).every((metric) => metric === "count_deviation");
+
 export const saiga = defineSolver({
   name: "saiga",
+  version: 2,
   description: "Genetic algorithm with annealed acceptance and rates that adapt to fitness",
   details: [
     "After Liu, Bi and Yang (2016), doi:10.16526/j.cnki.11-4762/tp.2016.05.057. Fitness weighs the objective against count_deviation. Individuals above average are crossed and mutated less as it cools, and a worse child replaces its parent with the Metropolis probability.",
+    "The chromosome has a gene per machine, which lists its tasks. Crossover exchanges whole lists, and a mutation passes a task from a random machine to another. How lists are repaired is our choice: a displaced task goes where the other parent had it.",
     "Generations and patience are the paper's. Its formulas and other parameters are lost, so those are rebuilt from its text: each term of the fitness is measured in standard deviations of the first generation. The answer is the best schedule seen by the objective alone.",
     ORDER_BY_SEARCH,
   ],
   parameters,
+  noEffect: [
+    ONE_MACHINE_AND_ORDER,
+    { ...ONE_MACHINE, parameters: ["mutations", "uniformShare", "points"] },
+    {
+      parameters: ["crossoverRate", "uniformShare", "points"],
+      when: "the chromosome has a gene per machine, and there are at most two",
+      holds: ({ instance, fixed }) => fixed.chromosome === "machines" && instance.machines <= 2,
+    },
+    {
+      parameters: ["timeWeight"],
+      when: "the objective is count_deviation",
+      holds: ({ objective }) => isOnlyCounts(objective),
+    },
+    whenFixed("crossoverRate", 0, ["uniformShare", "points"]),
+    whenFixed("uniformShare", 1, ["points"]),
+    whenFixed("cooling", 1, ["protection"]),
+  ],
   solve(context) {
     const { params, evaluator } = context;
     const population = new Population(context);
@@ -98,13 +129,7 @@ export const saiga = defineSolver({
   },
 });
 
-/** A machine's list of tasks is the tasks that `genes` give it, as `order` has them. */
-interface Chromosome {
-  readonly genes: Int32Array;
-  order: Int32Array | undefined;
-}
-
-interface Individual extends Chromosome {
+interface Individual extends MachineLists {
   /** Fitness, with lower being better. */
   readonly energy: number;
 }
@@ -128,13 +153,15 @@ class Population {
     const { instance, objective, params, evaluator, random } = context;
     const order = ruleOrder(instance, objective);
     const first = Array.from({ length: params.population }, () => {
-      const genes = randomAssignment(instance, random);
-      return { genes, cost: evaluator.score(genes, order), deviation: evaluator.metric("count_deviation") };
+      const assignment = randomAssignment(instance, random);
+      return { assignment, cost: evaluator.score(assignment, order), deviation: evaluator.metric("count_deviation") };
     });
-    this.costWeight = params.timeWeight / unitOf(first.map(({ cost }) => cost));
-    this.countWeight = (1 - params.timeWeight) / unitOf(first.map(({ deviation }) => deviation));
-    this.members = first.map(({ genes, cost, deviation }) => ({
-      genes,
+    // Where both terms are the same, weighing them would only change how sums round.
+    const timeWeight = isOnlyCounts(objective) ? 1 : params.timeWeight;
+    this.costWeight = timeWeight / unitOf(first.map(({ cost }) => cost));
+    this.countWeight = (1 - timeWeight) / unitOf(first.map(({ deviation }) => deviation));
+    this.members = first.map(({ assignment, cost, deviation }) => ({
+      assignment,
       order,
       energy: this.energyOf(cost, deviation),
     }));
@@ -160,9 +187,12 @@ class Population {
     const next: Individual[] = [];
     while (next.length < members.length) {
       const parents = [members[select()]!, members[select()]!] as const;
-      const children = parents.map(({ genes, order }): Chromosome => ({ genes: genes.slice(), order }));
+      const children = parents.map(
+        ({ assignment, order }): MachineLists => ({ assignment: assignment.slice(), order }),
+      );
       if (random.float() < params.crossoverRate * exposure(Math.min(parents[0].energy, parents[1].energy))) {
-        this.cross(children[0]!, children[1]!);
+        if (params.chromosome === "machines") this.crossByMachine(children[0]!, children[1]!);
+        else this.crossByTask(children[0]!, children[1]!);
       }
       for (const [index, parent] of parents.entries()) {
         if (next.length === members.length) break;
@@ -173,10 +203,18 @@ class Population {
     this.members = next;
   }
 
-  private cross(first: Chromosome, second: Chromosome): void {
-    const { params, random } = this.context;
-    if (random.float() < params.uniformShare) crossUniformly(first.genes, second.genes, random);
-    else crossAtPoints(first.genes, second.genes, params.points, random);
+  private crossByMachine(first: MachineLists, second: MachineLists): void {
+    const { instance } = this.context;
+    // Of two lists, either one decides the other, so an exchange would give back the parents.
+    if (instance.machines <= 2) return;
+    const marked = new Uint8Array(instance.machines);
+    this.exchangeGenes(marked, new Uint8Array(instance.machines).fill(1));
+    exchangeLists(instance, first, second, marked);
+  }
+
+  private crossByTask(first: MachineLists, second: MachineLists): void {
+    const { random } = this.context;
+    this.exchangeGenes(first.assignment, second.assignment);
     if (!first.order || !second.order || first.order === second.order) return;
     const cut = random.below(first.order.length);
     [first.order, second.order] = [
@@ -185,10 +223,17 @@ class Population {
     ];
   }
 
-  private mutated({ genes, order }: Chromosome, exposure: number): Individual {
+  private exchangeGenes(first: Genes, second: Genes): void {
+    const { params, random } = this.context;
+    if (random.float() < params.uniformShare) crossUniformly(first, second, random);
+    else crossAtPoints(first, second, params.points, random);
+  }
+
+  private mutated({ assignment, order }: MachineLists, exposure: number): Individual {
     const { instance, params, evaluator, random } = this.context;
     const { sequence } = this;
-    mutate(genes, instance.machines, params.mutations * exposure, random);
+    const mutateGenes = params.chromosome === "machines" ? mutateLists : mutate;
+    mutateGenes(assignment, instance.machines, params.mutations * exposure, random);
     let shifted = order;
     if (sequence && order && random.float() < exposure / 2) {
       const task = random.below(instance.tasks);
@@ -196,8 +241,8 @@ class Population {
       sequence.place(task, nearbyPosition(random, sequence, task));
       shifted = sequence.order.slice();
     }
-    const cost = evaluator.score(genes, shifted);
-    return { genes, order: shifted, energy: this.energyOf(cost, evaluator.metric("count_deviation")) };
+    const cost = evaluator.score(assignment, shifted);
+    return { assignment, order: shifted, energy: this.energyOf(cost, evaluator.metric("count_deviation")) };
   }
 
   private energyOf(cost: number, countDeviation: number): number {

@@ -70,10 +70,14 @@ export function crossOrders(first: Int32Array, second: Int32Array, cut: number):
   return child;
 }
 
+/** The logarithm of one gene's chance to stay as it is, when `expected` of them, and at most half, mutate on average. */
+export const logOfNoMutation = (expected: number, genes: number): number =>
+  Math.log1p(-Math.min(0.5, expected / genes));
+
 /** Moves each task to another machine, with a chance such that `expected` of them move on average. */
 export function mutate(genes: Genes, machines: number, expected: number, random: Random): void {
   if (expected === 0 || machines === 1) return;
-  const logOfStaying = Math.log1p(-Math.min(0.5, expected / genes.length));
+  const logOfStaying = logOfNoMutation(expected, genes.length);
   for (let gene = skip(random, logOfStaying); gene < genes.length; gene += 1 + skip(random, logOfStaying)) {
     genes[gene] = otherMachine(random.int32(), machines, genes[gene]!);
   }
