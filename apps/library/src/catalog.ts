@@ -23,9 +23,9 @@ export const catalog: Catalog = {
       const advice = "give a name: with a module: or a command:";
       throw new InputError(`problem: ${context.problem.name} has no built-in solvers; ${advice}`, ["solver"]);
     }
-    const { name, version, parameters, deterministic, refuses } = solverNamed(entry.solver!);
+    const { name, version, parameters, deterministic, refuses, noEffect } = solverNamed(entry.solver!);
     const ref = { name, version: String(version) };
-    return { name: entry.name ?? entry.solver!, ref, parameters, deterministic, refuses, blobs: new Map() };
+    return { name: entry.name ?? entry.solver!, ref, parameters, deterministic, refuses, noEffect, blobs: new Map() };
   },
 
   async load(ref, problem, host) {

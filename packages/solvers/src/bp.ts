@@ -1,6 +1,7 @@
 import { type Arrival, defineSolver, type MachineView, type Moment, simulate } from "@sweeplab/scheduling";
 import { ONLINE_DETAILS, refuseGraphs } from "./online/policy.ts";
 import { SpeedModel } from "./online/speed-model.ts";
+import { ONE_MACHINE, whenFixed } from "./operators/no-effect.ts";
 
 const parameters = {
   hidden: {
@@ -56,6 +57,15 @@ export const bp = defineSolver({
   ],
   parameters,
   refuses: refuseGraphs,
+  noEffect: [
+    ONE_MACHINE,
+    {
+      parameters: ["hidden", "learningRate", "momentum", "passes"],
+      when: "no machine has background load, so there is nothing to learn",
+      holds: ({ instance }) => !instance.load,
+    },
+    whenFixed("learningRate", 0, ["hidden", "momentum", "passes"]),
+  ],
   solve({ instance, params, random, evaluator }) {
     const sites = instance.site ?? new Int32Array(instance.machines);
     const broker = new Broker(sites, new SpeedModel(sites, params, random), params.waitWeight);

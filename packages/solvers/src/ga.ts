@@ -1,5 +1,5 @@
 import { defineSolver } from "@sweeplab/scheduling";
-import { evolve, geneticParameters } from "./operators/generations.ts";
+import { evolve, geneticNoEffect, geneticParameters } from "./operators/generations.ts";
 import { ORDER_BY_RULE } from "./operators/ordering.ts";
 
 export const ga = defineSolver({
@@ -10,5 +10,6 @@ export const ga = defineSolver({
     ORDER_BY_RULE,
   ],
   parameters: geneticParameters,
+  noEffect: geneticNoEffect,
   solve: (context) => evolve(context),
 });

@@ -1,5 +1,5 @@
 import { defineSolver } from "@sweeplab/scheduling";
-import { evolve, fittest, geneticParameters, type Individual } from "./operators/generations.ts";
+import { evolve, fittest, geneticNoEffect, geneticParameters, type Individual } from "./operators/generations.ts";
 import { ORDER_BY_RULE } from "./operators/ordering.ts";
 
 export const iga = defineSolver({
@@ -20,6 +20,7 @@ export const iga = defineSolver({
       tune: { min: 0, max: 0.8 },
     },
   },
+  noEffect: geneticNoEffect,
   solve: (context) => evolve(context, (population) => filterByBalance(population, context.params.filterShare)),
 });
 

@@ -6,6 +6,7 @@ import { randomAssignment } from "./operators/draws.ts";
 import { RoundedGaussian } from "./operators/gaussian.ts";
 import { Horizon, stepsParameter } from "./operators/horizon.ts";
 import { type MachineRanks, machineRanks } from "./operators/machine-ranks.ts";
+import { ONE_MACHINE, ONE_MACHINE_AND_ORDER, STEP_SHARES, whenFixed } from "./operators/no-effect.ts";
 import { isOrderOpen, nearbyPosition, ORDER_BY_SEARCH, ruleOrder, shiftShareParameter } from "./operators/ordering.ts";
 
 const parameters = {
@@ -60,6 +61,23 @@ export const mqhoaPlus = defineSolver({
     ORDER_BY_SEARCH,
   ],
   parameters,
+  noEffect: [
+    ONE_MACHINE_AND_ORDER,
+    ...STEP_SHARES,
+    { ...ONE_MACHINE, parameters: ["levels", "minScale", "pull"] },
+    {
+      parameters: ["minScale"],
+      when: "there are only two machines",
+      holds: ({ instance }) => instance.machines === 2,
+    },
+    whenFixed("population", 1, ["pull"]),
+    {
+      parameters: ["levels"],
+      when: "population is 1, and there are too few machines for the scale to matter or to fall",
+      holds: ({ instance: { machines }, fixed }) =>
+        fixed.population === 1 && (machines === 2 || Number(fixed.minScale) >= machines - 1),
+    },
+  ],
   solve(context) {
     const { instance, objective, params, evaluator, random } = context;
     const horizon = new Horizon(context, params.steps);

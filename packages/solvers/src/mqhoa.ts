@@ -1,5 +1,6 @@
 import { defineSolver, type Evaluator, type SolverContext } from "@sweeplab/scheduling";
 import { type Genes, randomAssignment } from "./operators/draws.ts";
+import { ONE_MACHINE } from "./operators/no-effect.ts";
 import { ORDER_BY_RULE, ruleOrder } from "./operators/ordering.ts";
 import { Redrawer } from "./operators/redraw.ts";
 import { Spread } from "./operators/spread.ts";
@@ -36,6 +37,14 @@ export const mqhoa = defineSolver({
       tune: { min: 0.1, max: 1, log: true },
     },
   },
+  noEffect: [
+    ONE_MACHINE,
+    {
+      parameters: ["lambda"],
+      when: "minScale is at least the first scale, which is the number of machines less one",
+      holds: ({ instance, fixed }) => Number(fixed.minScale) >= instance.machines - 1,
+    },
+  ],
   solve(context) {
     const { instance, params, random } = context;
     const redrawer = Redrawer.for(instance.tasks, instance.machines, random);

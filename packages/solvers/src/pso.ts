@@ -1,5 +1,6 @@
 import type { Random } from "@sweeplab/core";
 import { defineSolver } from "@sweeplab/scheduling";
+import { ONE_MACHINE } from "./operators/no-effect.ts";
 import { ORDER_BY_RULE, ruleOrder } from "./operators/ordering.ts";
 
 const HALF_WORD = 0x10000;
@@ -57,6 +58,7 @@ export const pso = defineSolver({
       tune: { min: 0.02, max: 1, log: true },
     },
   },
+  noEffect: [ONE_MACHINE],
   solve({ instance, objective, params, evaluator, random }) {
     const order = ruleOrder(instance, objective);
     const flight = new Flight(instance.tasks, instance.machines - 1, params, random);

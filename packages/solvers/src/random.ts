@@ -1,5 +1,6 @@
 import { defineSolver } from "@sweeplab/scheduling";
 import { randomAssignment } from "./operators/draws.ts";
+import { ONE_MACHINE } from "./operators/no-effect.ts";
 
 export const random = defineSolver({
   name: "random",
@@ -11,6 +12,7 @@ export const random = defineSolver({
   parameters: {
     samples: { type: "integer", description: "Assignments to draw", default: 1, min: 1 },
   },
+  noEffect: [ONE_MACHINE],
   solve({ instance, params, evaluator, random }) {
     const assignment = new Int32Array(instance.tasks);
     for (let sample = 0; sample < params.samples; sample++) {

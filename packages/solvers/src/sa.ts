@@ -4,6 +4,7 @@ import { accepts, cooled } from "./operators/annealing.ts";
 import { ROUNDING } from "./operators/constants.ts";
 import { otherMachine, randomAssignment, scaled } from "./operators/draws.ts";
 import { Horizon, stepsParameter } from "./operators/horizon.ts";
+import { ONE_MACHINE_AND_ORDER, STEP_SHARES } from "./operators/no-effect.ts";
 import { isOrderOpen, nearbyPosition, ORDER_BY_SEARCH, ruleOrder, shiftShareParameter } from "./operators/ordering.ts";
 
 /** Steps at one temperature, which count as an iteration. */
@@ -42,6 +43,7 @@ export const sa = defineSolver({
     },
     shiftShare: shiftShareParameter,
   },
+  noEffect: [ONE_MACHINE_AND_ORDER, ...STEP_SHARES],
   solve(context) {
     const { params, evaluator } = context;
     const horizon = new Horizon(context, params.steps);

@@ -1,4 +1,4 @@
-import { describeValues, type Parameter, type Solver } from "@sweeplab/core";
+import { describeValues, type NoEffect, type Parameter, type Solver } from "@sweeplab/core";
 import { builtInSolvers, solverNamed } from "@sweeplab/library";
 import { textTable, wrapped } from "@sweeplab/reporter/text";
 import { print } from "../terminal/tell.ts";
@@ -23,6 +23,7 @@ function describeSolver({
   details = [],
   parameters,
   deterministic,
+  noEffect = [],
 }: Solver): string {
   const facts = [
     `version ${version}`,
@@ -38,8 +39,12 @@ function describeSolver({
     rows.length > 0
       ? table(["parameter", "default", "values", "params: tune", "meaning"], rows)
       : "It has no parameters.",
+    ...(noEffect.length > 0 ? [noEffect.map(describeNoEffect).join("\n")] : []),
   ].join("\n\n");
 }
+
+const describeNoEffect = ({ parameters, when }: NoEffect<unknown>): string =>
+  wrapped(`No effect when ${when}: ${parameters?.join(", ") ?? "every parameter"}.`);
 
 function tuningRange({ tune }: Parameter): string {
   if (typeof tune !== "object") return tune ? "all" : "";

@@ -21,6 +21,7 @@ import { checkBudgetUnits, planInstances } from "./by-instance.ts";
 import { checkSize } from "./counts.ts";
 import { type DraftEntry, resolveEntries } from "./entries.ts";
 import { type DraftInstance, resolveInstances } from "./instances.ts";
+import { withoutIneffective } from "./no-effect.ts";
 
 /** Far above any sweep written by hand or by a script; YAML parses at a few MB a second. */
 const MAX_SWEEP_CHARACTERS = 5_000_000;
@@ -59,13 +60,17 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
       resolveObjective(written.objective ?? problem.defaultObjective, problem.metrics),
     );
     const search = searchOf(written.search);
-    const entries = await resolveEntries(written.solvers, {
+    const resolved = await resolveEntries(written.solvers, {
       catalog,
       problem,
       files,
       isGrid: search.strategy === "grid",
     });
-    const { instances, notes } = await resolveInstances(written, { problem, files, objective, entries });
+    const { instances, notes } = await resolveInstances(written, { problem, files, objective, entries: resolved });
+    const mode = search.strategy === "grid" ? "grid" : "sampled";
+    const entries = resolved.map((entry, index) =>
+      withoutIneffective(entry, written.solvers[index]!, { problem, objective, instances, mode }),
+    );
     const confirm = confirmationOf(written.confirm ?? search.strategy !== "grid");
     const planned = within(["confirm", "by"], () => planInstances(instances, confirm));
     const plan: Plan = {
@@ -82,7 +87,7 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     };
     checkBudgetUnits(plan.budgets, instances);
     checkSize(plan);
-    notes.push(...planned.notes);
+    notes.push(...planned.notes, ...entries.flatMap((entry) => entry.notes));
     notes.push(...entries.flatMap(({ solver }) => solver.notes?.map((note) => `${solver.name}: ${note}`) ?? []));
     return { name, definition: text, plan, problem, instances, solverFiles: solverFilesOf(entries), notes };
   });

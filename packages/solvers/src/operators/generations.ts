@@ -2,6 +2,7 @@ import type { Parameters, ParamsOf } from "@sweeplab/core";
 import { MAX_BYTE_MACHINES, type SolverContext } from "@sweeplab/scheduling";
 import { type Genes, randomAssignment } from "./draws.ts";
 import { crossAtPoints, crossUniformly, mutate, roulette, tournament } from "./genetic.ts";
+import { ONE_MACHINE, whenFixed } from "./no-effect.ts";
 import { ruleOrder } from "./ordering.ts";
 
 export const geneticParameters = {
@@ -57,6 +58,8 @@ export const geneticParameters = {
     tune: { min: 0, max: 8 },
   },
 } as const satisfies Parameters;
+
+export const geneticNoEffect = [ONE_MACHINE, whenFixed("crossoverRate", 0, ["crossover"])];
 
 export interface Individual {
   readonly genes: Genes;
