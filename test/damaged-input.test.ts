@@ -6,7 +6,7 @@ import { catalog } from "../apps/library/src/catalog.ts";
 import { parseCondition } from "../packages/core/src/space/condition.ts";
 import { parseAnswer } from "../packages/user-solvers/src/commands/answer.ts";
 import { checkTemplate, compileTemplate } from "../packages/user-solvers/src/commands/template.ts";
-import { withDefaults } from "../packages/user-solvers/src/irace/configurations.ts";
+import { withConfigurations } from "../packages/user-solvers/src/irace/configurations.ts";
 import { linesOf } from "../packages/user-solvers/src/irace/lines.ts";
 import { readParameters } from "../packages/user-solvers/src/irace/parameters.ts";
 import { Scenario } from "../packages/user-solvers/src/irace/scenario.ts";
@@ -32,7 +32,7 @@ m "" i (1, "min(n * 2, 8)")
 [forbidden]
 n == 3`;
 
-const spaceOf = (text: string): ReturnType<typeof readParameters> => readParameters("p", linesOf("p", text));
+const spaceOf = (text: string): ReturnType<typeof readParameters> => readParameters("p", linesOf("p", text), []);
 const compare = async (text: string): Promise<string> =>
   renderReport(await sheetFindings("f", text, { figures: false }), "text");
 
@@ -51,7 +51,7 @@ it.each<[string, string, (text: string) => unknown]>([
     'mode rate n m\n"a" 0.5 2 1',
     (text) => {
       const [header, row] = linesOf("c", text);
-      return header && row && withDefaults(spaceOf(PARAMETERS), header, row);
+      return header && row && withConfigurations(spaceOf(PARAMETERS), header, [row], []);
     },
   ],
   [
