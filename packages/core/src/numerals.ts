@@ -43,6 +43,9 @@ export const withoutMarks = (text: string): string => text.replaceAll(MARK, "");
 
 /** `JSON.parse` that keeps how each number is written: the inverse of `spellNumerals`. */
 export function parseWithNumerals(json: string): unknown {
+  // Most texts hold no numeral, and seeing that natively is several times quicker than looking at each number.
+  const plain: unknown = JSON.parse(json);
+  if (JSON.stringify(plain) === json) return plain;
   const keep = (token: string): string =>
     token.startsWith('"') || String(Number(token)) === token ? token : `"${MARK}${token}"`;
   return JSON.parse(json.replace(STRING_OR_NUMBER, keep));
