@@ -1,5 +1,5 @@
-import { Random } from "@sweeplab/core";
-import { analyse, type Instance, type Results, type Series } from "@sweeplab/reporter";
+import { AGGREGATES, type Aggregate, Random } from "@sweeplab/core";
+import { analyse, type Comparison, findingsOf, type Instance, type Results, type Series } from "@sweeplab/reporter";
 
 /** A sweep whose truth is known. Results are log-normal, so skewed, and instances differ a hundredfold in size. */
 export interface Scenario {
@@ -20,9 +20,56 @@ export interface Scenario {
   /** Whether results are rounded so coarsely that many tie. */
   ties?: boolean;
   failureRate?: number;
+  aggregate?: Aggregate;
+  /** In place of the mild log-normal noise. Each has a mean of 1, which is then a deterministic solver's result. */
+  noise?: keyof typeof NOISES;
+  /** Whether all instances are of one size. */
+  alike?: boolean;
+  /** Splits the instances into this many groups, each with its own verdict. */
+  groups?: number;
+  control?: string;
   /** Reruns each solver's best three on ten fresh seeds, and on this many held-out instances. */
   confirm?: { heldOut: number };
 }
+
+const NOISES = {
+  /** Log-normal with σ = 1, whose skewness is 6. */
+  skewed: (random: Random) => Math.exp(random.normal() - 0.5),
+  /** Pareto with index 1.5, which has no variance. */
+  "heavy-tailed": (random: Random) => Math.exp(-Math.log(1 - random.float()) / 1.5) / 3,
+};
+
+const DESIGNS: Scenario[] = [
+  { name: "10 instances that suit them differently", solvers: 2, instances: 10, seeds: 5, affinity: 1 },
+  { name: "skewed, 20 instances", solvers: 2, instances: 20, seeds: 1, noise: "skewed", alike: true },
+  { name: "heavy-tailed, 4 solvers, 30 instances", solvers: 4, instances: 30, seeds: 2, noise: "heavy-tailed" },
+  { name: "1 instance, 5 seeds", solvers: 2, instances: 1, seeds: 5 },
+  { name: "3 instances, 3 seeds, many ties", solvers: 2, instances: 3, seeds: 3, ties: true, alike: true },
+  { name: "heavy-tailed, 1 instance", solvers: 2, instances: 1, seeds: 30, noise: "heavy-tailed" },
+  { name: "skewed, per group of 8 instances", solvers: 2, instances: 32, seeds: 2, noise: "skewed", groups: 4 },
+  {
+    name: "per group of 8 instances, confirmed",
+    solvers: 1,
+    configurations: 20,
+    instances: 16,
+    seeds: 2,
+    groups: 2,
+    confirm: { heldOut: 0 },
+  },
+  { name: "4 solvers against a control", solvers: 5, instances: 12, seeds: 2, alike: true, control: "s4" },
+];
+
+/** Equal in mean alone: a steady solver against one that is usually better and sometimes far worse. */
+const EQUAL_MEANS: Scenario[] = [
+  { name: "steady against skewed, 30 instances", solvers: 2, instances: 30, seeds: 1, alike: true },
+  { name: "steady against skewed, 1 instance, 30 seeds", solvers: 2, instances: 1, seeds: 30 },
+].map((scenario) => ({ ...scenario, noise: "skewed", deterministic: true }));
+
+const under = (aggregate: Aggregate | undefined, scenarios: Scenario[]): Scenario[] =>
+  scenarios.map((one) => ({ ...one, name: `${aggregate ?? "default"}: ${one.name}`, ...(aggregate && { aggregate }) }));
+
+const underEach = (scenarios: Scenario[]): Scenario[] =>
+  [undefined, ...AGGREGATES].flatMap((aggregate) => under(aggregate, scenarios));
 
 export const EQUAL_SOLVERS: Scenario[] = [
   { name: "2 solvers, 10 instances that suit them differently", solvers: 2, instances: 10, seeds: 30, affinity: 1 },
@@ -58,6 +105,8 @@ export const EQUAL_SOLVERS: Scenario[] = [
     affinity: 1,
     confirm: { heldOut: 15 },
   },
+  ...underEach(DESIGNS),
+  ...under("mean", EQUAL_MEANS),
 ];
 
 export const REAL_DIFFERENCES: Scenario[] = [
@@ -74,22 +123,27 @@ export const REAL_DIFFERENCES: Scenario[] = [
     advantage: 1.5,
     confirm: { heldOut: 20 },
   },
+  ...underEach([
+    { name: "2 solvers, 20 instances", solvers: 2, instances: 20, seeds: 5, affinity: 0.5, advantage: 1.5 },
+    { name: "per group of 2 instances", solvers: 2, instances: 4, seeds: 20, advantage: 1, groups: 2 },
+  ]),
 ];
 
 const NOISE = 0.2;
 
-/** Runs one sweep through the reporter's own ranking and tests, and returns the winner of every resolved pair. */
-function simulatedWinners(scenario: Scenario, sweep: number): string[] {
+/** Runs one sweep through the reporter's own ranking and tests, and returns each verdict's winners of resolved pairs. */
+function simulatedWinners(scenario: Scenario, sweep: number): string[][] {
+  const { aggregate, control, groups, noise } = scenario;
   const { solvers, configurations = 1, affinity = 0, advantage = 0, failureRate = 0, confirm } = scenario;
   const random = Random.of(scenario, sweep);
   const instances = Array.from(
     { length: scenario.instances + (confirm?.heldOut ?? 0) },
     (_, index): Instance => ({
       name: `i${index}`,
-      group: null,
+      group: groups ? `g${index % groups}` : null,
       size: {},
       heldOut: index >= scenario.instances,
-      lowerBound: Math.exp(random.between(0, Math.log(100))),
+      lowerBound: scenario.alike ? 1 : Math.exp(random.between(0, Math.log(100))),
     }),
   );
   const count = solvers * configurations - (scenario.untuned ? configurations - 1 : 0);
@@ -99,9 +153,10 @@ function simulatedWinners(scenario: Scenario, sweep: number): string[] {
     const solver = `s${Math.floor(id / configurations)}`;
     const deterministic = scenario.deterministic === true && solver === `s${solvers - 1}`;
     const trial = (instance: number): number => {
-      const draw = suits[id]![instance]! - (solver === "s0" ? advantage : 0) + (deterministic ? 0 : random.normal());
+      const draw =
+        suits[id]![instance]! - (solver === "s0" ? advantage : 0) + (deterministic || noise ? 0 : random.normal());
       const cost = 10 * instances[instance]!.lowerBound! * Math.exp(NOISE * (scenario.ties ? Math.round(draw) : draw));
-      return random.float() < failureRate ? Infinity : cost;
+      return random.float() < failureRate ? Infinity : noise && !deterministic ? cost * NOISES[noise](random) : cost;
     };
     const cells = instances
       .slice(0, count)
@@ -113,7 +168,7 @@ function simulatedWinners(scenario: Scenario, sweep: number): string[] {
   };
   const results: Results = {
     name: scenario.name,
-    metric: { name: "makespan", direction: "minimize", bounded: true },
+    metric: { name: "makespan", direction: "minimize", bounded: !noise, aggregate },
     instances,
     search: suits.map((_, id) => run(id, scenario.instances, scenario.seeds)),
     confirm: [],
@@ -121,7 +176,7 @@ function simulatedWinners(scenario: Scenario, sweep: number): string[] {
     unfinished: false,
     caveats: [],
   };
-  const standing = () => analyse(results).budgets[0]!.standing;
+  const standing = () => analyse(results, { control }).budgets[0]!.standing;
   if (confirm) {
     const ranked = standing().search.map(({ series }) => series.configuration);
     const finalists = Array.from({ length: solvers }, (_, index) =>
@@ -129,13 +184,20 @@ function simulatedWinners(scenario: Scenario, sweep: number): string[] {
     );
     results.confirm = finalists.flat().map(({ id }) => run(id, instances.length, 10));
   }
-  return standing().comparison.pairs.flatMap(({ better }) => better?.split(" ")[0] ?? []);
+  const options = { by: ["group"], figures: false, importance: false };
+  const verdicts = groups
+    ? findingsOf(analyse(results), { versions: [], definition: null }, options).groups
+    : [standing()];
+  return verdicts.map(({ comparison }) => winnersIn(comparison));
 }
 
-/** The share of `sweeps` in which any pair was resolved, in favour of `solver` if one is given. */
+const winnersIn = ({ pairs }: Comparison): string[] => pairs.flatMap(({ better }) => better?.split(" ")[0] ?? []);
+
+/** The share of the verdicts of `sweeps` in which any pair was resolved, in favour of `solver` if one is given. */
 export function winnerRate(scenario: Scenario, sweeps: number, solver?: string): number {
-  const found = Array.from({ length: sweeps }, (_, sweep) => simulatedWinners(scenario, sweep));
-  return found.filter((winners) => winners.some((winner) => solver === undefined || winner === solver)).length / sweeps;
+  const found = Array.from({ length: sweeps }, (_, sweep) => simulatedWinners(scenario, sweep)).flat();
+  const isFound = (winners: string[]): boolean => winners.some((winner) => solver === undefined || winner === solver);
+  return found.filter(isFound).length / found.length;
 }
 
 /** 5% plus the sampling error that a correct test exceeds once in a hundred times. */

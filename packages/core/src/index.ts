@@ -9,6 +9,7 @@ export * from "./identity.ts";
 export * from "./instance-groups.ts";
 export * from "./numerals.ts";
 export * from "./objective.ts";
+export * from "./overspending.ts";
 export * from "./parameters.ts";
 export * from "./plan.ts";
 export * from "./problem.ts";

@@ -61,15 +61,19 @@ export function welchTest(
   strata: readonly Stratum[],
   transform: Transform,
 ): { p: number; shift(level: number): Shift } {
-  const differences = strata.map(([a, b]) => transform.of(mean(a)) - transform.of(mean(b)));
+  const means = strata.map(([a, b]) => [mean(a), mean(b)] as const);
+  const differences = means.map(([a, b]) => transform.of(a) - transform.of(b));
   const estimate = mean(differences);
   const spread = spreadOf(
-    strata.flatMap((pair) =>
-      pair.map((values, side) => ({
-        values,
-        weight: ((side ? -1 : 1) * transform.slope(mean(values))) / strata.length,
-      })),
-    ),
+    strata.flatMap(([first, second], index) => {
+      const [a, b] = means[index]!;
+      // One slope for both samples: with its own, an outlier would shrink the very error that it causes.
+      const weight = (differences[index] === 0 ? transform.slope(a) : differences[index]! / (a - b)) / strata.length;
+      return [
+        { values: first, weight },
+        { values: second, weight: -weight },
+      ];
+    }),
   );
   const logOrders = strata.map(([{ length: a }, { length: b }], index) =>
     differences[index] === 0 ? 0 : Math.min(a, b) === 1 ? Math.max(a, b) * Math.LN2 : logChoose(a + b, a),

@@ -6,6 +6,7 @@ import {
   budgetOn,
   type Catalog,
   type Cell,
+  checkSpending,
   costOf,
   defaultParams,
   type InputCheck,
@@ -94,6 +95,8 @@ export class TrialRunner {
           ? problem.runTrial(solver, setting)
           : this.guard.withTimeLimit(timeout, () => problem.runTrial(solver, setting)));
         attempt.seconds = (trialTime() - startedAt) / 1000;
+        if (isUsers)
+          checkSpending(budget, { value: outcome.value, evaluations: outcome.evaluations, seconds: attempt.seconds });
         return this.complete(attempt, outcome, batch);
       } catch (thrown) {
         if (thrown instanceof ServiceError) throw thrown;

@@ -117,6 +117,21 @@ UPDATE `attempts` SET `is_repeat` = 1 WHERE id IN (
 	WHERE earlier.superseded <> 0 AND later.id > earlier.id
 );
 --> statement-breakpoint
+-- Format 2 accepted any count of evaluations that a solver reported. The limits are those of core's overspending.ts.
+-- The error keeps the value, and the solver's own metrics and its solution stay.
+UPDATE `attempts` SET status = 'failed', value = NULL, stopped = NULL,
+	slot_0 = NULL, slot_1 = NULL, slot_2 = NULL, slot_3 = NULL, slot_4 = NULL,
+	slot_5 = NULL, slot_6 = NULL, slot_7 = NULL, slot_8 = NULL, slot_9 = NULL,
+	error = 'the solver reported ' || evaluations || ' evaluations, but its budget is '
+		|| (SELECT budget ->> 'evaluations' FROM `configurations` WHERE id = `attempts`.configuration) || char(10)
+		|| printf('its value of %!.17g does not count; keep to the budget, or raise it', value)
+WHERE status = 'ok' AND metrics IS NOT NULL AND evaluations > (
+	SELECT (budget ->> 'evaluations') * iif(budget ->> 'restart', 2.1, 1.1)
+	FROM `configurations` WHERE id = `attempts`.configuration
+);
+UPDATE `runs` SET `counted_through` = NULL, `progress` = NULL WHERE (SELECT changes()) > 0;
+DELETE FROM `best_solutions` WHERE (SELECT status FROM `attempts` WHERE id = attempt) <> 'ok';
+--> statement-breakpoint
 DROP INDEX `attempts_unsuccessful`;
 CREATE INDEX `attempts_irregular` ON `attempts` (`instance`,`configuration`,`seed`) WHERE (status <> 'ok' OR superseded <> 0 OR is_repeat IS NOT NULL OR seconds > 1);
 --> statement-breakpoint
