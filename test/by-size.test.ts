@@ -77,3 +77,48 @@ it.each([
   const { exitCode, stderr } = await planted(changes).sweeplab("run", "s.yaml");
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
+
+it("leads every format with each size's and budget's confirmed best, and the map with its panels", async () => {
+  const params = { x: { min: 1, max: 7, step: 1 }, idle: [0, 1] };
+  const solvers = [{ name: "planted", module: "./planted.mjs", params }];
+  const { run, sweeplab } = planted({ solvers, test: [sized([20, 50], 9)] });
+  await run("s.yaml");
+  const report = async (...flags) => (await sweeplab("report", "s", ...flags)).stdout;
+  const { groups, figures, answer, confirmed, unequalEffort } = JSON.parse(await report("--format", "json"));
+  expect(
+    groups.map(({ budget, group, best, basis, notToldApart }) => [
+      budget.evaluations,
+      group.tasks,
+      best.params.x,
+      basis,
+      notToldApart,
+    ]),
+  ).toEqual(
+    [
+      [2, 20, 2],
+      [2, 50, 5],
+      [5, 20, 3],
+      [5, 50, 6],
+    ].map((row) => [...row, "held-out", [`planted(idle=1, x=${row[2]})`]]),
+  );
+  expect([confirmed, unequalEffort]).toEqual([[], null]);
+  expect(answer.join()).not.toContain("sweeplab confirm");
+  const marked = ({ x, cells }, key) => cells.filter((cell) => cell[key]).map((cell) => Number(x.labels[cell.x]));
+  expect(figures[0].panels.map((panel) => [marked(panel, "best"), marked(panel, "isRival")])).toEqual(
+    [2, 3, 5, 6].map((x) => [[x], [x]]),
+  );
+  for (const format of ["text", "html", "markdown", "latex"]) {
+    const text = await report("--format", format);
+    expect(text.slice(0, text.indexOf("Mean makespan")), format).toMatch(/Not told apart from it.*x=2.*x=5.*x=3.*x=6/s);
+  }
+});
+
+it("names a group's own leader, unconfirmed, when the finalists were picked on all sizes", async () => {
+  const { run, sweeplab } = planted({ budget: { evaluations: 2, per: "task" }, confirm: { finalists: 1, seeds: 1 } });
+  await run("s.yaml");
+  const { groups } = JSON.parse((await sweeplab("report", "s", "--by", "tasks", "--format", "json")).stdout);
+  expect(groups.map(({ best, leaders, basis }) => [best.params.x, leaders[0].params.x, basis])).toEqual([
+    [2, 2, "held-out"],
+    [5, 5, "all"],
+  ]);
+});

@@ -14,7 +14,7 @@ describe("run", () => {
   it("takes the starter file to a ranking", async () => {
     const { sweeplab, write, path } = project();
     await sweeplab("init");
-    write("sweep.yaml", readFileSync(path("sweep.yaml"), "utf8").replace("seeds: 10", "seeds: 1"));
+    write("sweep.yaml", readFileSync(path("sweep.yaml"), "utf8").replace("count: 10", "count: 2"));
     const { exitCode, stdout } = await sweeplab("run", "sweep.yaml");
     expect([exitCode, stdout]).toEqual([0, expect.stringContaining("min-min")]);
     expect(await sweeplab("init")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("exists already") });

@@ -8,25 +8,32 @@ const starterAt = (path: string): string => `# yaml-language-server: $schema=${S
 # Add values, seeds or solvers and run it again: only the missing trials run.
 
 objective: makespan
-seeds: 10
+seeds: 1
+
+# Equal cost, or whoever evaluates most would win. Each budget gets its own verdict.
+budget: { evaluations: [20, 80], per: task, restart: true }
 
 instances:
   - generate: cloud
-    tasks: [50, 100, 150, 200]
+    tasks: [25, 50, 100]
     mips: [1700, 2800, 3600, 500, 1200]
     length: { min: 1000, max: 4000 }
-    count: 3
+    shuffle: true
+    count: 10
   # - file: data/*.yaml
 
 # \`sweeplab solvers\` lists them all, and \`sweeplab solvers mqhoa\` gives one's parameters.
 solvers:
   - solver: mqhoa
     params:
-      lambda: [1.05, 1.1, 1.5]
-      population: { min: 10, max: 30, step: 10 }
+      lambda: [1.02, 1.1, 1.5]
+      population: [4, 8, 16, 32]
       minScale: 0.15
   - solver: pso
   - solver: min-min
+
+# Each size's best settings run again on fresh seeds, and the report starts with them.
+confirm: { by: tasks, seeds: 2 }
 `;
 
 /** Writes a sweep file to start from. It never replaces a file. */

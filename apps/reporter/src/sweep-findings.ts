@@ -6,6 +6,7 @@ import { type AnalysisOptions, analyse, findingsOf } from "./findings/analysis.t
 import type { Findings, Provenance } from "./findings/findings.ts";
 import { type DirectionChoice, readAxis } from "./results/direction.ts";
 import { readResults, type StoredSweep } from "./results/from-store.ts";
+import { truncationOf } from "./results/truncation.ts";
 
 export interface ReportOptions extends AnalysisOptions, DirectionChoice {
   /** Default: the objective. */
@@ -47,8 +48,9 @@ export async function sweepFindings(
   }));
 
   const analysis = analyse(results, options);
-  const findings = findingsOf(analysis, provenance, options);
-  const looksInside = options.figures !== false && results.metric.name === revision.objective;
+  const isTraced = results.metric.name === revision.objective;
+  const findings = findingsOf(analysis, provenance, options, isTraced ? truncationOf(sweep, results) : undefined);
+  const looksInside = options.figures !== false && isTraced;
   return {
     ...findings,
     failures: causes.map(({ solver, cause, trials }) => ({ solver, error: cause, count: trials })),

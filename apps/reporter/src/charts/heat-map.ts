@@ -1,53 +1,71 @@
 import * as Plot from "@observablehq/plot";
-import type { HeatMap } from "../figures/figure.ts";
+import type { HeatMap, HeatMaps } from "../figures/figure.ts";
 import { significant } from "../wording/numbers.ts";
 import { arrange, draw, labelText, type Picture, WIDTH, widthOf } from "./canvas.ts";
 import { extentOf, fitLabels, labelScale, numberScale, wantsLog } from "./scales.ts";
 
+type Cells = Omit<HeatMap, "kind">;
 type Cell = HeatMap["cells"][number];
 
 const KEY_WIDTH = 96;
 const KEY_STEPS = 48;
 const MARGIN_TOP = 10;
+const OUTLINE = "#d7191c";
 
-export function heatMap({ cells, x, y, measure, direction }: HeatMap): Picture {
-  const sound = cells.filter(({ value }) => value !== null);
-  const extent = extentOf(sound.map(({ value }) => value!));
+/** Two panels side by side stay legible on a phone. */
+const PANEL = { width: 236, rowHeight: 24, maxHeight: 170, lineHeight: 15 };
+
+function coloursOf({ cells, direction }: Cells) {
+  const extent = extentOf(cells.flatMap(({ value }) => value ?? []));
   const type = wantsLog(extent) ? "log" : "linear";
-  const color = { type, domain: extent, scheme: "viridis", reverse: direction === "minimize" } as const;
-  const share = Plot.scale({ x: { type, domain: extent, range: direction === "minimize" ? [1, 0] : [0, 1] } });
+  return { type, domain: extent, scheme: "viridis", reverse: direction === "minimize" } as const;
+}
 
-  const [columns, rows] = [x, y].map(({ labels }) => labels.map((label) => labelText(label, 20))) as [
-    string[],
-    string[],
-  ];
-  const marginLeft = widthOf(rows) + 38;
-  const width = Math.min(WIDTH - KEY_WIDTH, marginLeft + 110 * columns.length);
+const labelsOf = ({ labels }: Cells["x"], letters: number): string[] =>
+  labels.map((label) => labelText(label, letters));
+
+/** Writes values with enough digits to tell the best cell from the worst. */
+function writerOf([low, high]: readonly [number, number], fewest: number): (value: number) => string {
+  const digits = Math.min(7, fewest + Math.max(0, Math.floor(Math.log10(Math.abs(high) / (high - low))) || 0));
+  const isPlain = (size: number): boolean => size >= 1e-4 && !size.toPrecision(digits).includes("e");
+  return (value) => (isPlain(Math.abs(value)) ? value.toPrecision(digits) : significant(value, digits));
+}
+
+interface Layout {
+  width: number;
+  rowHeight: number;
+  /** At most, in an axis label. */
+  letters: number;
+  digits: number;
+}
+
+/** The cells and their axes. `hasNumbers` says whether there was room to write each value. */
+function drawCells(map: Cells, { width, rowHeight, letters, digits }: Layout) {
+  const { cells, x, y, direction } = map;
+  const color = coloursOf(map);
+  const { type, domain } = color;
+  const share = Plot.scale({ x: { type, domain, range: direction === "minimize" ? [1, 0] : [0, 1] } });
+  const [columns, rows] = [labelsOf(x, letters), labelsOf(y, letters)];
+  const marginLeft = widthOf(rows) + 32;
   const { tickRotate, marginBottom } = fitLabels(columns, width - marginLeft);
-  const rowHeight = Math.max(14, Math.min(Math.max(46, 190 / rows.length), 420 / rows.length));
   const frame = { height: MARGIN_TOP + rowHeight * rows.length + marginBottom, marginTop: MARGIN_TOP, marginBottom };
 
-  // Enough digits to tell the best cell from the worst.
-  const digits = Math.min(
-    7,
-    3 + Math.max(0, Math.floor(Math.log10(Math.abs(extent[1]) / (extent[1] - extent[0])) || 0)),
-  );
-  const written = (value: number): string =>
-    Math.abs(value) < 100 && Math.abs(value) >= 1e-4 ? value.toPrecision(digits) : significant(value, digits);
+  const written = writerOf(domain, digits);
   const text = ({ value, failed }: Cell): string =>
     value === null ? "failed" : `${written(value)}${failed > 0 ? "*" : ""}`;
-  const hasRoom = widthOf(cells.map(text)) + 4 < (width - marginLeft) / columns.length;
+  const hasNumbers = widthOf(cells.map(text)) + 4 < (width - marginLeft) / columns.length;
   const place = { x: "x", y: "y" };
   const title = (cell: Cell): string => `${x.name}=${x.labels[cell.x]}, ${y.name}=${y.labels[cell.y]}: ${text(cell)}`;
+  const sound = cells.filter(({ value }) => value !== null);
   const failed = cells.filter(({ value }) => value === null);
-  const best = cells.filter((cell) => cell.best);
   const labels = (isBright: boolean): Plot.Markish =>
     Plot.text(
       sound.filter(({ value }) => share.apply(value) > 0.55 === isBright),
       { ...place, text, fill: isBright ? "#111" : "#fff" },
     );
+  const outline = { ...place, fill: "none", stroke: OUTLINE, inset: 1.75 };
 
-  const map = draw({
+  const picture = draw({
     ...frame,
     width,
     marginLeft,
@@ -58,11 +76,32 @@ export function heatMap({ cells, x, y, measure, direction }: HeatMap): Picture {
     marks: [
       Plot.cell(sound, { ...place, fill: "value", inset: 0.5, title, href: "href" }),
       Plot.cell(failed, { ...place, fill: "currentColor", fillOpacity: 0.12, inset: 0.5, title, href: "href" }),
-      hasRoom ? [labels(true), labels(false), Plot.text(failed, { ...place, text })] : null,
-      Plot.cell(best, { ...place, fill: "none", stroke: "#d7191c", strokeWidth: 2.5, inset: 1.75 }),
+      hasNumbers ? [labels(true), labels(false), Plot.text(failed, { ...place, text })] : null,
+      Plot.cell(
+        cells.filter(({ isRival }) => isRival),
+        { ...outline, strokeWidth: 1.5, strokeDasharray: "4,3" },
+      ),
+      Plot.cell(
+        cells.filter(({ best }) => best),
+        { ...outline, strokeWidth: 2.5 },
+      ),
     ],
   });
-  if (!(extent[1] > extent[0])) return map;
+  return { picture, frame, hasNumbers, range: domain.map(written).join(" to ") };
+}
+
+export function heatMap(chart: HeatMap): Picture {
+  const { x, y, measure } = chart;
+  const rows = y.labels.length;
+  const { picture, frame } = drawCells(chart, {
+    width: Math.min(WIDTH - KEY_WIDTH, widthOf(labelsOf(y, 20)) + 38 + 110 * x.labels.length),
+    rowHeight: Math.max(14, Math.min(Math.max(46, 190 / rows), 420 / rows)),
+    letters: 20,
+    digits: 3,
+  });
+  const color = coloursOf(chart);
+  const { type, domain: extent } = color;
+  if (!(extent[1] > extent[0])) return picture;
 
   const along = Plot.scale({ x: { type, domain: extent, range: [0, KEY_STEPS] } });
   const steps = Array.from({ length: KEY_STEPS }, (_, step) => [
@@ -85,5 +124,32 @@ export function heatMap({ cells, x, y, measure, direction }: HeatMap): Picture {
     },
     marks: [Plot.rect(steps, { y1: "0", y2: "1", fill: "0" })],
   });
-  return arrange([[map, key]]);
+  return arrange([[picture, key]]);
+}
+
+/** Small maps in rows. In place of a key each has its values written in, or else their range above it. */
+export function heatMaps({ panels, columns }: HeatMaps): Picture {
+  const drawn = panels.map((panel) => {
+    const rowHeight = Math.max(14, Math.min(PANEL.rowHeight, PANEL.maxHeight / panel.y.labels.length));
+    const { picture, hasNumbers, range } = drawCells(panel, { width: PANEL.width, rowHeight, letters: 8, digits: 2 });
+    return { picture, lines: [...panel.heading, ...(hasNumbers ? [] : [range])] };
+  });
+  const height = PANEL.lineHeight * Math.max(...drawn.map(({ lines }) => lines.length));
+  const pictures = drawn.map(({ picture, lines }) => arrange([[heading(lines, height)], [picture]]));
+  const rows = Array.from({ length: Math.ceil(pictures.length / columns) }, (_, row) =>
+    pictures.slice(row * columns, (row + 1) * columns),
+  );
+  return arrange(rows);
+}
+
+function heading(lines: readonly string[], height: number): Picture {
+  const marks = lines.map((line, index) =>
+    Plot.text([labelText(line, 36)], {
+      x: (PANEL.width + 40) / 2,
+      y: PANEL.lineHeight * (index + 1) - 4,
+      fontWeight: index === 0 ? "bold" : "normal",
+    }),
+  );
+  const unscaled = { type: "identity", axis: null } as const;
+  return draw({ width: PANEL.width, height, margin: 0, x: unscaled, y: unscaled, marks });
 }

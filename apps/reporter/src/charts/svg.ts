@@ -1,7 +1,7 @@
 import { escapeMarkup, printable } from "../documents/escape.ts";
 import type { Chart } from "../figures/figure.ts";
 import { FONT_SIZE, type Picture } from "./canvas.ts";
-import { heatMap } from "./heat-map.ts";
+import { heatMap, heatMaps } from "./heat-map.ts";
 import { effects, shares } from "./parameters.ts";
 import { bands, boxes, rankDiagram, scatter } from "./results.ts";
 import { gantt, loads } from "./timelines.ts";
@@ -10,6 +10,8 @@ function pictureOf(chart: Chart): Picture {
   switch (chart.kind) {
     case "heat-map":
       return heatMap(chart);
+    case "heat-maps":
+      return heatMaps(chart);
     case "effects":
       return effects(chart);
     case "shares":

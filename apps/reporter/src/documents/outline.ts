@@ -4,7 +4,7 @@ import type { ParameterFindings } from "../findings/parameters.ts";
 import { describeParams, listed, percent } from "../wording/numbers.ts";
 import type { Block, Document } from "./blocks.ts";
 import { contendersKey, instancesTable, pairsTable } from "./tables/comparisons.ts";
-import { groupTables } from "./tables/groups.ts";
+import { bestOfGroupTables, groupFinalistsTable } from "./tables/groups.ts";
 import { confirmedTable, failuresTable, leadingRows, parametersKey, rankingTable } from "./tables/rankings.ts";
 
 const section = (text: string, blocks: Block[]): Block[] =>
@@ -42,17 +42,34 @@ const comparisons = (findings: Findings, verdict: Verdict): Block[] =>
     ? []
     : [...pairsTable(verdict), ...list(contendersKey(verdict)), ...instancesTable(findings, verdict)];
 
+/** The answer of a report with groups: the best of each, under each budget. */
+function groupAnswer(findings: Findings): Block[] {
+  if (findings.groupAnswer === null) return [];
+  const named = findings.groups.flatMap(({ contenders, leaders }) => [...leaders, ...contenders]);
+  return [
+    { kind: "paragraph", text: findings.groupAnswer, role: "lead" },
+    ...bestOfGroupTables(findings),
+    ...list(parametersKey(findings, named)),
+  ];
+}
+
 /** The whole report, with the answer first. `rows` limits the ranking. */
 export function outlineOf(findings: Findings, rows: number): Document {
   const { name, smallerBudgets, provenance, figures } = findings;
   const budget = `With ${describeBudget(findings.budget)}, the largest of ${smallerBudgets.length + 1} budgets:`;
+  const overall = [
+    ...(smallerBudgets.length > 0 ? [{ kind: "paragraph", text: budget, role: "note" } as const] : []),
+    ...answer(findings),
+  ];
+  const byGroup = groupAnswer(findings);
   return {
     title: name,
     blocks: [
-      ...(smallerBudgets.length > 0 ? [{ kind: "paragraph", text: budget, role: "note" } as const] : []),
-      ...answer(findings),
+      ...(byGroup.length > 0 ? byGroup : overall),
       ...list(findings.caveats, "caveats"),
       ...(findings.reading ? [{ kind: "paragraph", text: findings.reading.text } as const] : []),
+      ...section("By group", groupFinalistsTable(findings)),
+      ...(byGroup.length > 0 ? section("Over all instances", overall) : []),
       ...section("Ranking", rankings(findings, findings, rows)),
       ...section("Comparisons", comparisons(findings, findings)),
       ...smallerBudgets
@@ -64,7 +81,6 @@ export function outlineOf(findings: Findings, rows: number): Document {
             ...comparisons(findings, verdict),
           ]),
         ),
-      ...section("By group", groupTables(findings)),
       ...section(
         "Parameters",
         findings.parameters.map((one) => ({ kind: "paragraph", text: describeParameters(one) })),
@@ -86,16 +102,18 @@ export function outlineOf(findings: Findings, rows: number): Document {
 /** What a run ends with: the rankings, and then the answer, where a terminal leaves it in view. */
 export function summaryOf(findings: Findings, rows: number): Block[] {
   const verdicts = [...findings.smallerBudgets, findings];
+  const byGroup = groupAnswer(findings);
   return [
     ...verdicts.flatMap((verdict) => {
       const blocks = [
         ...rankingTable(findings, verdict, rows),
         ...confirmedTable(findings, verdict),
         ...shownParameters(findings, verdict, rows),
-        ...answer(verdict),
+        ...(byGroup.length > 0 ? [] : answer(verdict)),
       ];
       return verdicts.length > 1 ? section(`With ${describeBudget(verdict.budget)}`, blocks) : blocks;
     }),
+    ...section("By group", byGroup),
     ...list(findings.caveats, "caveats"),
   ];
 }

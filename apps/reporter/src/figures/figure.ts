@@ -8,7 +8,7 @@ export type Figure = {
   caption: string;
 } & Chart;
 
-export type Chart = HeatMap | Effects | Shares | Bands | Boxes | Scatter | RankDiagram | Loads | Gantt;
+export type Chart = HeatMap | HeatMaps | Effects | Shares | Bands | Boxes | Scatter | RankDiagram | Loads | Gantt;
 
 /** Something drawn in its own colour. A solver keeps its `colour`, a number from 0, in every figure. */
 export interface Coloured {
@@ -33,11 +33,20 @@ export interface HeatMap {
     y: number;
     value: number | null;
     best: boolean;
+    /** Whether it holds a configuration that was tested against the best, and not told apart from it. */
+    isRival?: boolean;
     failed: number;
     configurations: number[];
     /** Makes the cell a link, in a page that has somewhere to lead. */
     href?: string;
   }[];
+}
+
+/** Small multiples, in rows of `columns`. */
+export interface HeatMaps {
+  kind: "heat-maps";
+  columns: number;
+  panels: (Omit<HeatMap, "kind"> & { heading: string[] })[];
 }
 
 export interface Effects {

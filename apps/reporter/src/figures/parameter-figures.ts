@@ -6,7 +6,7 @@ import type { ParameterAnalysis } from "../findings/parameters.ts";
 import { groupBy, sharedInstances } from "../results/results.ts";
 import { describeParams } from "../wording/numbers.ts";
 import { solverColours } from "./featured.ts";
-import type { Effects, Figure } from "./figure.ts";
+import type { Effects, Figure, HeatMap } from "./figure.ts";
 
 /** Heat maps cover the pairs among this many of the most important parameters. */
 const MAPPED_FACTORS = 3;
@@ -15,20 +15,29 @@ const MAX_SHARES = 12;
 
 /** The figures about one solver's parameters. */
 export function parameterFigures(parameters: ParameterAnalysis, analysis: Analysis): Figure[] {
-  const { factors, findings, means } = parameters;
+  const { findings, means } = parameters;
   if (!means.some(Number.isFinite)) return [];
   const colour = solverColours(analysis).get(findings.solver)!;
-  const mapped = factors.slice(0, MAPPED_FACTORS);
-  const maps = mapped.flatMap((a, index) => mapped.slice(index + 1).map((b) => heatMap(parameters, [a, b], analysis)));
+  const mapped = mappedFactors(parameters);
+  const maps = mapped
+    .flatMap((a, index) => mapped.slice(index + 1).map((b) => heatMapOf(parameters, [a, b], analysis)))
+    .map(({ isSlice: _, ...figure }) => figure);
   const figures = [...maps, ...mainEffects(parameters, colour, analysis), ...importance(parameters, colour)];
   return figures.map((figure) => ({ ...figure, id: `${findings.solver}-${figure.id}` }));
 }
 
-function heatMap(
+/** The most important parameters, in the order in which their solver declares them: its main ones come first. */
+export function mappedFactors({ factors, series }: ParameterAnalysis): Factor[] {
+  const declared = Object.keys(series[0]!.configuration.declared ?? {});
+  return factors.slice(0, MAPPED_FACTORS).sort((a, b) => declared.indexOf(a.name) - declared.indexOf(b.name));
+}
+
+/** `isSlice` says whether the other parameters are held at the best configuration's values. */
+export function heatMapOf(
   { factors, series, means, findings }: ParameterAnalysis,
   pair: Factor[],
   { measure, results }: Analysis,
-): Figure {
+): Figure & HeatMap & { isSlice: boolean } {
   const [x, y] = pair.toSorted((a, b) => b.labels.length - a.labels.length) as [Factor, Factor];
   const others = factors.filter((factor) => !pair.includes(factor));
   // A grid has a result for every cell beside the best configuration; a sample has to average.
@@ -45,6 +54,7 @@ function heatMap(
   const basis = isSlice ? (fixed ? `, at ${fixed}` : "") : ", over the configurations in each cell";
   return {
     kind: "heat-map",
+    isSlice,
     id: `${x.name}-by-${y.name}`,
     title: `${findings.solver}: ${x.name} × ${y.name}`,
     caption: `Mean ${measure.label}${basis}. Brighter is better, and the outlined cell holds the best configuration of the search.${starred}`,

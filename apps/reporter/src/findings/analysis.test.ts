@@ -57,7 +57,7 @@ function resultsOf(
 }
 
 const GRID = [1, 2, 3].flatMap((rate) => [1, 2, 3, 4].map((depth) => ({ rate, depth })));
-const find = (results: Results) => findingsOf(analyse(results), { versions: [], definition: null }, { by: ["tasks"] });
+const find = (results: Results) => findingsOf(analyse(results, { by: ["tasks"] }), { versions: [], definition: null });
 
 test("a grid's findings name the parameter that matters, and the best value on an edge", () => {
   const lossOf = ({ rate, depth }: Params) => 100 + 30 * Math.abs(rate - 2) - depth;

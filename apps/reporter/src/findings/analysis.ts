@@ -1,13 +1,17 @@
-import { type Aggregate, type Budget, canonicalJson } from "@sweeplab/core";
+import { type Aggregate, budgetOn, canonicalJson } from "@sweeplab/core";
 import { withSafeIds } from "../figures/featured.ts";
+import { groupMaps } from "../figures/group-maps.ts";
 import { parameterFigures } from "../figures/parameter-figures.ts";
 import { resultFigures } from "../figures/result-figures.ts";
 import { bySolver, groupBy, type Results, type Series } from "../results/results.ts";
 import { caveatsOf } from "../wording/caveats.ts";
+import { afterEffort } from "../wording/effort.ts";
+import { groupAnswerOf } from "../wording/groups.ts";
 import { methodsOf } from "../wording/methods.ts";
 import { checkControl } from "./control.ts";
+import { type Truncation, unequalEffort } from "./effort.ts";
 import type { Findings, Provenance } from "./findings.ts";
-import { findGroups } from "./groups.ts";
+import { type GroupStanding, groupFindings, groupStandings } from "./groups.ts";
 import { chooseMeasure, type Measure } from "./measure.ts";
 import { analyseParameters, gridEdges } from "./parameters.ts";
 import { chooseScale, type Margin, marginOn, type Scale } from "./scale.ts";
@@ -16,7 +20,7 @@ import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
 import { verdictOf } from "./verdict.ts";
 
 export interface AnalysisOptions {
-  /** Columns of the instances: tasks, machines, group or instance. */
+  /** Columns of the instances: tasks, machines, group or instance. Default: those of the sweep file's `confirm.by`. */
   by?: readonly string[] | undefined;
   /** How instances combine. Default: as the sweep file says. */
   aggregate?: Aggregate | undefined;
@@ -39,6 +43,8 @@ export interface Analysis {
   measure: Measure;
   /** Each budget is compared on its own; the largest comes last. */
   budgets: { results: Results; standing: Standing }[];
+  /** Budget by budget; none unless instances are grouped. */
+  groups: GroupStanding[];
 }
 
 /** The figures of more solvers than this would bury the rest of the report. */
@@ -51,7 +57,9 @@ export function analyse(read: Results, options: AnalysisOptions = {}): Analysis 
   const setting = { scale, margin: marginOn(scale, options.margin), control: options.control };
   const budgets = splitByBudget(results).map((part) => ({ results: part, standing: standingOf(part, setting) }));
   checkControl(budgets.at(-1)!.standing, options.control);
-  return { results, setting, budgets, measure: chooseMeasure(budgets.at(-1)!.results, scale) };
+  const by = options.by?.length ? options.by : (results.confirmBy ?? []);
+  const groups = budgets.flatMap((budget) => groupStandings(budget.results, by, setting));
+  return { results, setting, budgets, groups, measure: chooseMeasure(budgets.at(-1)!.results, scale) };
 }
 
 function splitByBudget(results: Results): Results[] {
@@ -62,17 +70,28 @@ function splitByBudget(results: Results): Results[] {
     search,
     confirm: confirm.get(key) ?? [],
   }));
-  const excess = (a: Results, b: Results, limit: keyof Budget): number =>
-    Number(a.search[0]!.configuration.budget[limit] ?? Infinity) -
-    Number(b.search[0]!.configuration.budget[limit] ?? Infinity);
+  const limitOf = ({ search }: Results, limit: "evaluations" | "seconds"): number =>
+    budgetOn(search[0]!.configuration.budget, results.instances[0]!.size)[limit] ?? Infinity;
+  const excess = (a: Results, b: Results, limit: "evaluations" | "seconds"): number =>
+    limitOf(a, limit) - limitOf(b, limit);
   return parts.length === 0
     ? [results]
     : parts.sort((a, b) => excess(a, b, "evaluations") || excess(a, b, "seconds") || 0);
 }
 
-export function findingsOf(analysis: Analysis, provenance: Provenance, options: AnalysisOptions = {}): Findings {
+export function findingsOf(
+  analysis: Analysis,
+  provenance: Provenance,
+  options: AnalysisOptions = {},
+  truncate?: Truncation,
+): Findings {
   const { results, setting, measure, budgets } = analysis;
-  const verdicts = budgets.map((budget) => verdictOf(budget.standing, budget.results, measure));
+  const verdicts = budgets.map(({ standing, results }) =>
+    verdictOf(standing, results, measure, unequalEffort(results, standing, setting, truncate)),
+  );
+  const unequal = verdicts.findLast(({ unequalEffort }) => unequalEffort);
+  const groups = analysis.groups.map(groupFindings);
+  const groupAnswer = groupAnswerOf(groups, budgets.length, results.unfinished);
   const { standing } = budgets.at(-1)!;
   const tuned = [...bySolver(standing.search.map(({ series }) => series)).values()]
     .filter((series) => series.length > 1)
@@ -82,7 +101,11 @@ export function findingsOf(analysis: Analysis, provenance: Provenance, options: 
   const figures =
     options.figures === false
       ? []
-      : withSafeIds([...parameters.flatMap((one) => parameterFigures(one, analysis)), ...resultFigures(analysis)]);
+      : withSafeIds([
+          ...parameters.flatMap((one) => groupMaps(one, analysis)),
+          ...parameters.flatMap((one) => parameterFigures(one, analysis)),
+          ...resultFigures(analysis),
+        ]);
   const verdict = verdicts.at(-1)!;
   const parameterFindings = isBrief
     ? tuned.map((series) => gridEdges(series, measure))
@@ -93,9 +116,10 @@ export function findingsOf(analysis: Analysis, provenance: Provenance, options: 
     score: scoreOf(results.metric),
     provisional: results.unfinished,
     ...verdict,
-    caveats: caveatsOf(analysis, parameterFindings),
+    caveats: caveatsOf(analysis, parameterFindings, unequal),
     smallerBudgets: verdicts.slice(0, -1),
-    groups: budgets.flatMap((budget) => findGroups(budget.results, options.by ?? [], setting)),
+    groups,
+    groupAnswer: groupAnswer && afterEffort(unequal?.unequalEffort ?? null, groupAnswer),
     parameters: parameterFindings,
     failures: [],
     figures,

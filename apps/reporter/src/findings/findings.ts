@@ -2,6 +2,7 @@ import type { Budget, Direction, Params } from "@sweeplab/core";
 import type { Figure } from "../figures/figure.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Disagreement } from "./conflict.ts";
+import type { UnequalEffort } from "./effort.ts";
 import type { InstanceMeans } from "./instance-means.ts";
 import type { ParameterFindings } from "./parameters.ts";
 import type { RankingRow } from "./ranking.ts";
@@ -33,6 +34,8 @@ export interface Verdict {
   /** Without an `aggregate`, there is no winner where mean and rank disagree. */
   disagreement: Disagreement | null;
   failedConfirmation: Standing["failedConfirmation"];
+  /** Null when the configurations spent about the same. */
+  unequalEffort: UnequalEffort | null;
   basis: Basis;
   /** `topThree` is how often a shortlisted row stays among the best three when the results are resampled. */
   ranking: (RankingRow & { topThree?: number })[];
@@ -44,13 +47,17 @@ export interface Verdict {
   comparison: Comparison;
 }
 
-export interface GroupFindings {
+export interface GroupFindings extends Pick<Verdict, "disagreement" | "failedConfirmation" | "confirmed"> {
   /** The value of each column that was grouped by. */
   group: Record<string, string | number | null>;
   budget: Budget;
   instances: number;
-  /** Each solver's best configuration in the search, best first. */
+  /** Each solver's best configuration, starting with `best`: on the results that were tested, where it has any. */
   leaders: RankingRow[];
+  /** Those that were tested, best first. */
+  contenders: RankingRow[];
+  /** The names of the contenders that `best` has not beaten. */
+  notToldApart: string[];
   best: Verdict["best"];
   winner: string | null;
   basis: Basis;
@@ -87,7 +94,10 @@ export interface Findings extends Verdict {
   provisional: boolean;
   caveats: string[];
   smallerBudgets: Verdict[];
+  /** For each budget, from the smallest. */
   groups: GroupFindings[];
+  /** What they add up to, in plain words. A report with groups starts with it. */
+  groupAnswer: string | null;
   parameters: ParameterFindings[];
   failures: { solver: string; error: string; count: number }[];
   figures: Figure[];

@@ -1,57 +1,75 @@
-import { InputError, suggest } from "@sweeplab/core";
-import { groupBy, type Instance, type Results, type Series, splitByInstance } from "../results/results.ts";
+import { type GroupValues, groupInstances } from "@sweeplab/core";
+import { groupBy, type Results, type Series, splitByInstance } from "../results/results.ts";
+import type { Comparison, Pair } from "./comparison.ts";
 import type { GroupFindings } from "./findings.ts";
-import { type StandingSetting, standingOf } from "./standing.ts";
-import { outcomeOf } from "./verdict.ts";
+import type { RankingRow } from "./ranking.ts";
+import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
+import { confirmedRows, outcomeOf } from "./verdict.ts";
 
-const MAX_GROUPS = 200;
-
-type Group = GroupFindings["group"];
-
-const columnsOf = ({ name, group, size }: Instance): Group => ({ ...size, group, instance: name });
-
-/** Instances by their values in the columns `by`, in ascending order. */
-function groupInstances(instances: readonly Instance[], by: readonly string[]): [Group, Instance[]][] {
-  const known = [...new Set(instances.flatMap((instance) => Object.keys(columnsOf(instance))))];
-  const unknown = by.find((column) => !known.includes(column));
-  if (unknown !== undefined) throw new InputError(`cannot group by "${unknown}"; ${suggest(unknown, known)}`);
-  const groupOf = (one: Instance): Group =>
-    Object.fromEntries(by.map((column) => [column, columnsOf(one)[column] ?? null]));
-  const groups = groupBy(instances, (instance) => Object.values(groupOf(instance)).join("\t"));
-  if (groups.size > MAX_GROUPS) {
-    throw new InputError(`grouping by ${by.join(", ")} gives ${groups.size} groups; the limit is ${MAX_GROUPS}`);
-  }
-  const { compare } = new Intl.Collator("en", { numeric: true });
-  return [...groups].sort(([a], [b]) => compare(a, b)).map(([, members]) => [groupOf(members[0]!), members]);
+/** One group of instances under one budget, with its tests done. */
+export interface GroupStanding {
+  group: GroupValues;
+  results: Results;
+  standing: Standing;
 }
 
-/** The winner of each group of instances. `results` must hold a single budget. */
-export function findGroups(results: Results, by: readonly string[], setting: StandingSetting): GroupFindings[] {
+/** Ranks and tests each group of instances on its own. `results` must hold a single budget. */
+export function groupStandings(results: Results, by: readonly string[], setting: StandingSetting): GroupStanding[] {
   if (by.length === 0) return [];
-  const groups = groupInstances(results.instances, by);
-  const groupOf = new Map(groups.flatMap(([group, members]) => members.map((instance) => [instance, group] as const)));
-  const split = (series: readonly Series[]): Map<Group, Series[]> =>
-    splitByInstance(series, (one) => groupOf.get(one)!);
+  const groups = groupInstances(
+    results.instances.map(({ name, group, size }) => ({ name, group, features: size })),
+    by,
+  ).map(({ values, positions }) => ({ values, instances: positions.map((position) => results.instances[position]!) }));
+  const groupOf = new Map(groups.flatMap((group) => group.instances.map((instance) => [instance, group] as const)));
+  const split = (series: readonly Series[]) => splitByInstance(series, (one) => groupOf.get(one)!);
   const [search, confirm] = [split(results.search), split(results.confirm)];
-  return groups.flatMap(([group]) => {
-    const standing = standingOf(
-      { ...results, search: search.get(group) ?? [], confirm: confirm.get(group) ?? [] },
-      setting,
-    );
-    const rows = (standing.search.length > 0 ? standing.search : standing.confirm).map(({ row }) => row);
-    if (rows.length === 0) return [];
-    const leaders = [...groupBy(rows, ({ solver }) => solver).values()].map(([leader]) => leader!);
-    const { basis, comparison } = standing;
-    return [
-      {
-        group,
-        budget: rows[0]!.budget,
-        instances: rows[0]!.instances,
-        leaders,
-        ...outcomeOf(standing),
-        basis,
-        comparison,
-      },
-    ];
+  return groups.flatMap((group) => {
+    let own = {
+      ...results,
+      instances: group.instances,
+      search: search.get(group) ?? [],
+      confirm: confirm.get(group) ?? [],
+    };
+    let standing = standingOf(own, setting);
+    if (groups.length > 1 && !isLeaderConfirmed(standing)) {
+      own = { ...own, confirm: [] };
+      standing = standingOf(own, setting);
+    }
+    return standing.contenders.length === 0 ? [] : [{ group: group.values, results: own, standing }];
   });
+}
+
+/** Finalists that were picked on other instances say nothing about what is best here, if they lack the leader. */
+function isLeaderConfirmed({ search, confirm }: Standing): boolean {
+  const leader = search[0]?.series.configuration;
+  return !leader || confirm.length === 0 || confirm.some(({ series }) => series.configuration === leader);
+}
+
+export const pairOf = ({ pairs }: Comparison, one: string, other: string): Pair | undefined =>
+  pairs.find(({ a, b }) => (a === one && b === other) || (a === other && b === one));
+
+/** The other contenders that `own` has not beaten. */
+export function notToldApart(contenders: readonly RankingRow[], comparison: Comparison, own: RankingRow): RankingRow[] {
+  return contenders.filter(({ name }) => name !== own.name && pairOf(comparison, own.name, name)?.better !== own.name);
+}
+
+export function groupFindings({ group, results, standing }: GroupStanding): GroupFindings {
+  const { basis, comparison, contenders, disagreement, failedConfirmation } = standing;
+  const rows = [...contenders, ...standing.search].map(({ row }) => row);
+  const tested = contenders.map(({ row }) => row);
+  const outcome = outcomeOf(standing);
+  return {
+    group,
+    budget: rows[0]!.budget,
+    instances: rows[0]!.instances,
+    ...outcome,
+    notToldApart: outcome.best ? notToldApart(tested, comparison, tested[0]!).map(({ name }) => name) : [],
+    disagreement,
+    failedConfirmation,
+    leaders: [...groupBy(rows, ({ solver }) => solver).values()].map(([leader]) => leader!),
+    contenders: tested,
+    confirmed: confirmedRows(standing, results),
+    basis,
+    comparison,
+  };
 }

@@ -43,6 +43,8 @@ export interface StandingSetting {
   control?: string | undefined;
 }
 
+export const isConfirmed = ({ basis }: { basis: Basis }): boolean => basis === "fresh-seeds" || basis === "held-out";
+
 export const isHeldOut = ({ heldOut }: Instance): boolean => heldOut;
 
 const hasOnlyFailures = (series: readonly Series[]): boolean =>
@@ -59,13 +61,13 @@ export function standingOf(results: Results, setting: StandingSetting): Standing
     ? restrictTo(results.confirm, (one) => failedConfirmation !== "all" && !one.heldOut)
     : results.confirm;
   const hasHeldOut = !failedConfirmation && heldOut.length === confirm.length && sharedInstances(heldOut).length > 0;
-  const isConfirmed = sharedInstances(usable).length > 0;
+  const hasConfirmation = sharedInstances(usable).length > 0;
 
-  const tested = isConfirmed ? rank(hasHeldOut ? heldOut : usable, metric) : search;
+  const tested = hasConfirmation ? rank(hasHeldOut ? heldOut : usable, metric) : search;
   // A solver that was stopped for failing every time would shrink what the others are compared on.
   const isStopped = ({ row }: Ranked): boolean => unfinished && row.failed === row.trials && row.rank > 1;
   const series: Series[] = tested.filter((ranked) => !isStopped(ranked)).map((ranked) => ranked.series);
-  const picked = isConfirmed
+  const picked = hasConfirmation
     ? confirmContenders(series, results.search, hasHeldOut)
     : searchContenders(series, sampled);
   const contenders = withControl(picked, series, setting.control);
@@ -75,7 +77,7 @@ export function standingOf(results: Results, setting: StandingSetting): Standing
   return {
     search,
     confirm,
-    basis: hasHeldOut ? "held-out" : isConfirmed ? "fresh-seeds" : searchBasis,
+    basis: hasHeldOut ? "held-out" : hasConfirmation ? "fresh-seeds" : searchBasis,
     contenders: ranked,
     disagreement: disagreementOf(ranked, search, metric),
     failedConfirmation,

@@ -7,12 +7,17 @@ import { instanceMeans } from "./instance-means.ts";
 import { type Measure, unitScores } from "./measure.ts";
 import type { Ranked } from "./ranking.ts";
 import { averageFor, averageOn, scoreOf, termOf } from "./score.ts";
-import { isHeldOut, type Standing } from "./standing.ts";
+import { isConfirmed, isHeldOut, type Standing } from "./standing.ts";
 
 /** Rows further down hardly ever reach the top when resampled. */
 const RESAMPLED_ROWS = 100;
 
-export function verdictOf(standing: Standing, results: Results, measure: Measure): Verdict {
+export function verdictOf(
+  standing: Standing,
+  results: Results,
+  measure: Measure,
+  effort: Verdict["unequalEffort"],
+): Verdict {
   const { search, basis, comparison, disagreement, failedConfirmation } = standing;
   const frequencies = basis === "shortlist" ? topThreeFrequencies(search, results, measure) : new Map<Ranked, number>();
   const verdict = {
@@ -20,11 +25,13 @@ export function verdictOf(standing: Standing, results: Results, measure: Measure
     ...outcomeOf(standing),
     disagreement,
     failedConfirmation,
+    unequalEffort: effort,
     basis,
     ranking: search.map((ranked) =>
       frequencies.has(ranked) ? { ...ranked.row, topThree: frequencies.get(ranked)! } : ranked.row,
     ),
-    confirmed: confirmedRows(standing, results),
+    // Finalists that ran on different groups cannot be set side by side.
+    confirmed: results.confirmBy && !isConfirmed(standing) ? [] : confirmedRows(standing, results),
     byInstance: instanceMeans(standing.contenders, results.metric),
     tuned: results.sampled ? tunedOf(standing) : [],
     comparison,
@@ -42,8 +49,8 @@ export function outcomeOf(standing: Standing): Pick<Verdict, "best" | "winner"> 
   return { best: { name, solver, params }, winner: isWinner ? name : null };
 }
 
-function tunedOf({ contenders, search, confirm }: Standing): Verdict["tuned"] {
-  const rows = [...contenders, ...confirm, ...search].map(({ row }) => row);
+function tunedOf({ contenders, search, confirm, basis }: Standing): Verdict["tuned"] {
+  const rows = [...contenders, ...(isConfirmed({ basis }) ? confirm : []), ...search].map(({ row }) => row);
   return [...groupBy(rows, ({ solver }) => solver)].flatMap(([solver, own]) => {
     const best = own.find(({ failed, trials }) => failed < trials);
     return best && sweptParameters(own.map(({ params }) => params)).length > 0 ? { solver, params: best.params } : [];
@@ -77,7 +84,7 @@ function ranksByColumn(rows: readonly number[][]): number[][] {
   return rows.map((_, row) => columns.map((ranks) => ranks[row]!));
 }
 
-function confirmedRows({ search, confirm }: Standing, { metric }: Results): ConfirmedRow[] {
+export function confirmedRows({ search, confirm }: Standing, { metric }: Results): ConfirmedRow[] {
   const searchOf = new Map(search.map(({ series }) => [series.configuration, series]));
   return confirm.map(({ series, row }) => {
     const searched = searchOf.get(series.configuration);

@@ -13,7 +13,7 @@ import * as stored from "@sweeplab/store";
 import { whole } from "../wording/numbers.ts";
 import { type DirectionChoice, directionOf, type Spellings, statedDirection } from "./direction.ts";
 import { withNames } from "./names.ts";
-import { bySolver, type Instance, type Metric, type Results, type Series, signOf } from "./results.ts";
+import { bySolver, type Instance, type Metric, noteEvaluations, type Results, type Series, signOf } from "./results.ts";
 
 export interface MetricChoice extends DirectionChoice {
   /** Default: the objective. */
@@ -62,7 +62,17 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
     ...effortCaveats(sweep, search),
   ].filter((caveat) => typeof caveat === "string");
   const sampled = revision.plan.search.strategy !== "grid";
-  return { name: revision.sweep, metric, instances, search, confirm, sampled, unfinished, caveats };
+  return {
+    name: revision.sweep,
+    metric,
+    instances,
+    search,
+    confirm,
+    confirmBy: revision.plan.confirm?.by,
+    sampled,
+    unfinished,
+    caveats,
+  };
 }
 
 function resolveMetric(
@@ -106,6 +116,7 @@ class SeriesBuilder {
     this.totals.trials++;
     this.totals.seconds += seconds;
     if (evaluations === null) return;
+    noteEvaluations(instance, evaluations);
     this.totals.counted++;
     this.totals.evaluations += evaluations;
   }

@@ -19,6 +19,8 @@ export interface Instance {
   size: Record<string, number>;
   heldOut: boolean;
   lowerBound: number | null;
+  /** The most that any trial spent on it, where evaluations are counted. */
+  mostEvaluations?: number;
 }
 
 /** One configuration's trials in one stage. */
@@ -47,6 +49,8 @@ export interface Results {
   instances: Instance[];
   search: Series[];
   confirm: Series[];
+  /** The columns by which instances were grouped for their finalists, if they were. */
+  confirmBy?: readonly string[] | undefined;
   /** Whether a strategy chose the trials, so that configurations differ in how much they ran. */
   sampled: boolean;
   /** Whether trials are still missing. */
@@ -59,6 +63,10 @@ export interface Results {
 export const signOf = ({ direction }: Metric): number => (direction === "maximize" ? -1 : 1);
 
 export const isFailure = (cost: number): boolean => cost === Infinity;
+
+export function noteEvaluations(instance: Instance, evaluations: number): void {
+  if (evaluations > (instance.mostEvaluations ?? 0)) instance.mostEvaluations = evaluations;
+}
 
 /** The instances that every series has run. */
 export function sharedInstances(series: readonly Series[]): Instance[] {

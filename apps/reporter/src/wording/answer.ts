@@ -6,6 +6,7 @@ import { groupBy, type Metric, type Results } from "../results/results.ts";
 import { averageName, averageText, CHOOSE_AGGREGATE, describeDisagreement } from "./averages.ts";
 import { controlPairs, describeControl } from "./control.ts";
 import { chanceCell, effectPhrase, isIdentical, marginPhrase } from "./effects.ts";
+import { afterEffort } from "./effort.ts";
 import { counted, listed, metricWord, pClause, whole } from "./numbers.ts";
 
 type Facts = Omit<Verdict, "answer">;
@@ -41,12 +42,12 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
   ];
   const isUndecided = !metric.aggregate && (facts.disagreement || own.some(({ conflict }) => conflict));
   return [
-    lead.filter(Boolean).join(" "),
+    afterEffort(facts.unequalEffort, lead.filter(Boolean).join(" ")),
     ...(isUndecided ? [CHOOSE_AGGREGATE] : []),
     ...(isControlled ? controlPairs(comparison).slice(0, MAX_DETAILED_PAIRS) : detailed).map((pair) =>
       pairSentence(pair, comparison, metric),
     ),
-    ...optimism(facts, leader, results.metric),
+    ...optimism(facts, leader, results),
     ...(comparison.contenders.length > 1 ? [scope(facts), ...shortfall(comparison)] : []),
   ];
 }
@@ -164,9 +165,13 @@ function pairSentence(pair: Pair, { scale, margin, instances, controls }: Compar
 function optimism(
   { confirmed, basis, failedConfirmation, comparison: { controls } }: Facts,
   leader: RankingRow,
-  metric: Metric,
+  { metric, confirmBy, confirm }: Results,
 ): string[] {
   if (failedConfirmation === "all") return ["Mend the cause of the failures, and run again with --retry-failed."];
+  if (basis === "shortlist" && confirmBy && confirm.length > 0)
+    return [
+      "The best of many looks better than it is. Finalists were confirmed for each group, and not for all at once.",
+    ];
   if (basis === "shortlist")
     return [
       "The best of many looks better than it is. The command sweeplab confirm reruns the finalists on fresh seeds.",

@@ -1,15 +1,18 @@
 import { SMALL_SAMPLE } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
+import type { Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
 import type { Standing } from "../findings/standing.ts";
 import { groupBy } from "../results/results.ts";
+import { effortCaveat } from "./effort.ts";
 import { counted, listed, significant, whole } from "./numbers.ts";
 
-/** Contenders whose evaluations differ by more than this factor did not get equal effort. */
-const UNEQUAL_EFFORT = 1.5;
-
-/** What qualifies the answer, most serious first. */
-export function caveatsOf({ results, budgets }: Analysis, parameters: readonly ParameterFindings[]): string[] {
+/** What qualifies the answer, most serious first. `unequal` is a verdict under which effort was unequal. */
+export function caveatsOf(
+  { results, budgets }: Analysis,
+  parameters: readonly ParameterFindings[],
+  unequal: Verdict | undefined,
+): string[] {
   const { standing } = budgets.at(-1)!;
   const { design, seeds, pairs, instances } = standing.comparison;
   const leftOut = new Set(standing.contenders.flatMap(({ series }) => [...series.costs.keys()])).size - instances;
@@ -19,7 +22,7 @@ export function caveatsOf({ results, budgets }: Analysis, parameters: readonly P
     ...results.caveats,
     failures(budgets.flatMap(({ standing }) => [...standing.search, ...standing.confirm])),
     leftOut > 0 && `The tests leave out ${counted(leftOut, "instance")} that not every contender has a result for.`,
-    unequalEffort(standing),
+    unequal?.unequalEffort && effortCaveat(unequal.unequalEffort, unequal.budget),
     unequalTuning(standing, results.sampled),
     isResampled && seeds < SMALL_SAMPLE && `Bootstrap intervals from ${counted(seeds, "seed")} tend to be too narrow.`,
     ...parameters.filter(({ edges }) => edges.length > 0).map(edges),
@@ -38,20 +41,6 @@ function failures(ranked: Standing["search"]): string | undefined {
   if (counts.length === 0) return undefined;
   const each = counts.map(({ solver, failed, trials }) => `${whole(failed)} of ${whole(trials)} for ${solver}`);
   return `Trials failed: ${listed(each)}. They rank worst, and are never dropped.`;
-}
-
-/** Constructive heuristics are left out: nobody expects them to spend a budget. */
-function unequalEffort({ contenders }: Standing): string | undefined {
-  const rows = contenders
-    .filter(({ series, row }) => !series.configuration.deterministic && row.evaluations)
-    .map(({ row }) => row)
-    .sort((a, b) => a.evaluations! - b.evaluations!);
-  const [least, most] = [rows[0], rows.at(-1)];
-  if (!least || !most || most.evaluations! <= UNEQUAL_EFFORT * least.evaluations!) return undefined;
-  const advice = most.budget.evaluations
-    ? "Add restart: true to the budget"
-    : "Set a budget of evaluations with restart: true";
-  return `Effort is unequal: ${most.name} used ${whole(most.evaluations!)} evaluations per trial, and ${least.name} ${whole(least.evaluations!)}. ${advice} to compare at equal cost.`;
 }
 
 function unequalTuning({ search }: Standing, sampled: boolean): string | undefined {

@@ -6,6 +6,8 @@ import type { Table } from "@sweeplab/reporter/blocks";
 import { sweepLink } from "../links.ts";
 import type { Overview, OverviewBlock } from "../overview.ts";
 
+type HeatMap = Extract<Figure, { kind: "heat-map" }>;
+
 const RANKING_ROWS = 10;
 
 /** As JSON, so that the service passes it on without reading it. */
@@ -41,14 +43,18 @@ async function drawn(figure: Figure, sweep: string): Promise<OverviewBlock> {
 
 /** Each cell of a heat map leads to its trials. */
 function linked(figure: Figure, sweep: string): Figure {
-  if (figure.kind !== "heat-map") return figure;
-  const { x, y } = figure;
-  const cells = figure.cells.map((cell) => {
+  if (figure.kind === "heat-maps") return { ...figure, panels: figure.panels.map((panel) => withLinks(panel, sweep)) };
+  return figure.kind === "heat-map" ? withLinks(figure, sweep) : figure;
+}
+
+function withLinks<Drawn extends Pick<HeatMap, "x" | "y" | "cells">>(map: Drawn, sweep: string): Drawn {
+  const { x, y } = map;
+  const cells = map.cells.map((cell) => {
     const label = `${x.name}=${x.labels[cell.x]}, ${y.name}=${y.labels[cell.y]}`;
     return {
       ...cell,
       href: sweepLink(sweep, "trials", { stage: "search", configurations: cell.configurations.join(","), label }),
     };
   });
-  return { ...figure, cells };
+  return { ...map, cells };
 }

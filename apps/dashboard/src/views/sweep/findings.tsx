@@ -14,6 +14,8 @@ const FEATURED_HEAT_MAPS = 3;
 type Section = Overview["sections"][number];
 type Figure = Extract<OverviewBlock, { kind: "figure" }>;
 
+const isHeatMap = ({ chart }: Figure): boolean => chart === "heat-map" || chart === "heat-maps";
+
 interface FindingsProps {
   reference: string;
   sweep: Sweep;
@@ -68,7 +70,7 @@ function Tab({ overview: { sections }, tab }: { overview: Overview; tab: string 
   const lead = answer.blocks.filter(({ kind }) => kind !== "list");
   const caveats = answer.blocks.filter((block) => block.kind === "list" && block.role === "caveats");
   const ranking = others.find(({ title }) => title === "Ranking")?.blocks ?? [];
-  const heatMaps = figures.filter(({ chart }) => chart === "heat-map").slice(0, FEATURED_HEAT_MAPS);
+  const heatMaps = figures.filter(isHeatMap).slice(0, FEATURED_HEAT_MAPS);
   const featured = [...heatMaps.slice(0, 1), ...figures.filter(({ id }) => id === "convergence-evaluations")];
   return (
     <>
@@ -128,7 +130,7 @@ function Block({ block }: { block: OverviewBlock }): JSX.Element {
           <Drawing svg={block.svg} />
           <figcaption class="note">
             {block.caption}
-            {block.chart === "heat-map" && " Each cell leads to its trials."}
+            {isHeatMap(block) && " Each cell leads to its trials."}
           </figcaption>
         </figure>
       );

@@ -1,54 +1,157 @@
-import { describeBudget } from "@sweeplab/core";
+import { type Budget, canonicalJson, describeBudget } from "@sweeplab/core";
 import type { Findings, GroupFindings } from "../../findings/findings.ts";
+import { notToldApart, pairOf } from "../../findings/groups.ts";
 import type { RankingRow } from "../../findings/ranking.ts";
-import { describeParams, whole } from "../../wording/numbers.ts";
+import { type Basis, isConfirmed } from "../../findings/standing.ts";
+import { isNamedByHash } from "../../results/names.ts";
+import { effectPhrase } from "../../wording/effects.ts";
+import { counted, describeParams, pValue, whole } from "../../wording/numbers.ts";
 import { type Column, type Table, tableOf } from "../blocks.ts";
-import { numeric, optional, scoreColumn } from "./columns.ts";
+import { aligned, numeric, optional, scoreColumn } from "./columns.ts";
 
-/** Each group's winner, and then how each swept solver's best parameters move between groups. */
-export function groupTables(findings: Findings): Table[] {
-  const { groups, parameters, smallerBudgets } = findings;
-  if (groups.length === 0) return [];
-  const keys: (Column<GroupFindings> | false)[] = [
-    smallerBudgets.length > 0 && { title: "Budget", cell: ({ budget }) => describeBudget(budget) },
-    ...Object.keys(groups[0]!.group).map((title) => ({
-      title,
-      cell: ({ group }: GroupFindings) => String(group[title] ?? "–"),
-    })),
-  ];
-  const winners = tableOf("The best of each group. Tests are adjusted within a group, not across groups.", groups, [
-    ...keys,
-    numeric("Instances", ({ instances }) => whole(instances)),
-    { title: "Best in the search", cell: ({ leaders }) => leaders[0]!.name },
-    scoreColumn(findings, groups, ({ leaders }) => leaders[0]!.score),
-    { title: "Tests", cell: groupOutcome },
-  ]);
-  const moves = parameters.flatMap(({ solver, swept }) => {
-    const leaderOf = ({ leaders }: GroupFindings): RankingRow | undefined =>
-      leaders.find((row) => row.solver === solver);
-    if (groups.every((group) => leaderOf(group) === group.leaders[0])) return [];
-    return tableOf(`The best observed ${solver} of each group.`, groups, [
-      ...keys,
-      {
-        title: "Parameters",
-        cell: (group) => optional(leaderOf(group), ({ params }) => describeParams(params, swept)),
-      },
-      scoreColumn(findings, groups, (group) => leaderOf(group)?.score ?? null),
-    ]);
-  });
-  return [...winners, ...moves];
+const BASES: Record<Basis, string> = {
+  all: "search",
+  shortlist: "unconfirmed",
+  "fresh-seeds": "fresh seeds",
+  "held-out": "held out",
+};
+
+const BASIS_SENTENCES: Record<Basis, string> = {
+  all: "All configurations are tested.",
+  shortlist:
+    "It is the best observed, and unconfirmed: confirm: {by: …} in the sweep file reruns each group's finalists.",
+  "fresh-seeds": "It is confirmed among the group's finalists, on fresh seeds.",
+  "held-out": "It is confirmed among the group's finalists.",
+};
+
+/** More rivals than this in one cell would push the table off the page. */
+const MAX_LISTED_RIVALS = 3;
+
+/** A configuration in one group. */
+interface Row {
+  group: GroupFindings;
+  own: RankingRow;
 }
 
-function groupOutcome({
-  comparison: { pairs, instances, seeds, needed },
-  best,
-  leaders,
-  basis,
-}: GroupFindings): string | null {
-  const own = pairs.filter(({ a }) => a === best?.name);
-  if (!best || own.length === 0) return null;
-  const beaten = own.filter(({ better }) => better === best.name).length;
-  if (beaten === 0 && instances < needed.instances && seeds < needed.seeds) return "too few results";
-  const subject = best.name === leaders[0]!.name ? "" : `${best.name} `;
-  return `${subject}beats ${beaten} of ${own.length}${basis === "shortlist" ? "; unconfirmed" : ""}`;
+/** Each group's best, and then that of each swept solver which does not lead everywhere. */
+export function bestOfGroupTables(findings: Findings): Table[] {
+  const { groups, parameters } = findings;
+  const rowsOf = (isChosen: (leader: RankingRow) => boolean): Row[] =>
+    groups.flatMap((group) => optionalRow(group, group.leaders.find(isChosen)));
+  const best = rowsOf(() => true);
+  const others = parameters
+    .filter(({ solver }) => best.some(({ own }) => own.solver !== solver))
+    .flatMap(({ solver }) => {
+      const rows = rowsOf((leader) => leader.solver === solver);
+      return bestTable(findings, `The best ${solver} of each group, among its own settings.`, rows, solver);
+    });
+  const bases = [...new Set(groups.map(({ basis }) => basis))];
+  const sizes = [...new Set(groups.map(({ instances }) => instances))];
+  const caption = [
+    `The best setting of each group${sizes.length === 1 ? `, on ${counted(sizes[0]!, bases.join() === "held-out" ? "held-out instance" : "instance")}` : ""}.`,
+    bases.length === 1 && BASIS_SENTENCES[bases[0]!],
+    best.some((row) => rivalsOf(row).some((rival) => isKin(rival, row.own))) &&
+      "Other settings of its solver are given by what differs.",
+    "Tests are adjusted within a group, and not told apart does not mean equal.",
+  ];
+  return [...bestTable(findings, caption.filter(Boolean).join(" "), best), ...others];
+}
+
+const optionalRow = (group: GroupFindings, own: RankingRow | undefined): Row[] => (own ? [{ group, own }] : []);
+
+/** With `solver`, only its configurations count as rivals. */
+function bestTable(findings: Findings, caption: string, rows: Row[], solver?: string): Table[] {
+  const hasFailed = ({ own }: Row): boolean => own.failed === own.trials;
+  const isTested = ({ group, own }: Row): boolean => group.contenders.some(({ name }) => name === own.name);
+  return tableOf(caption, rows, [
+    ...keyColumns(findings),
+    { title: "Best", cell: (row) => (hasFailed(row) ? "none: all failed" : row.own.name) },
+    figureColumn(findings, rows),
+    {
+      title: "Not told apart from it",
+      cell: (row) => (hasFailed(row) || !isTested(row) ? null : rivalsCell(row, solver)),
+    },
+    new Set(rows.map(({ own }) => own.instances)).size > 1 && numeric("Instances", ({ own }) => whole(own.instances)),
+    new Set(rows.map(({ group }) => group.basis)).size > 1 && {
+      title: "Basis",
+      cell: ({ group }) => BASES[group.basis],
+    },
+    solver === undefined && { title: "Note", cell: ({ group }) => noteOn(group) },
+  ]);
+}
+
+function noteOn({ failedConfirmation, disagreement, comparison }: GroupFindings): string | null {
+  const { pairs, instances, seeds, needed } = comparison;
+  if (failedConfirmation) return `every ${failedConfirmation === "all" ? "confirming" : "held-out"} trial failed`;
+  if (disagreement) return "no winner: mean and rank disagree";
+  const isOpen = pairs.length > 0 && pairs.every(({ better }) => better === null);
+  return isOpen && instances < needed.instances && seeds < needed.seeds ? "too few results" : null;
+}
+
+/** A rank among a few finalists would say little, so it gives way to the mean. */
+const figureColumn = (findings: Findings, rows: Row[]): Column<Row> =>
+  findings.score === "mean rank"
+    ? aligned("Mean", rows, ({ own }) => own.mean, 4)
+    : scoreColumn(findings, rows, ({ own }) => own.score);
+
+function keyColumns({ groups, smallerBudgets }: Findings): Column<Row>[] {
+  const columns = Object.keys(groups[0]!.group).map(
+    (title): Column<Row> => ({
+      title,
+      numeric: groups.every(({ group }) => typeof group[title] === "number"),
+      cell: ({ group }) => String(group.group[title] ?? "–"),
+    }),
+  );
+  return smallerBudgets.length > 0 ? [budgetColumn(groups.map(({ budget }) => budget)), ...columns] : columns;
+}
+
+/** Budgets that differ only in their evaluations need only that number. */
+function budgetColumn(budgets: readonly Budget[]): Column<Row> {
+  const { per, seconds } = budgets[0]!;
+  const kinds = new Set(budgets.map((budget) => canonicalJson({ ...budget, evaluations: "evaluations" in budget })));
+  return kinds.size === 1 && seconds === undefined
+    ? numeric(`Evaluations${per ? ` per ${per}` : ""}`, ({ group }) => whole(group.budget.evaluations!))
+    : { title: "Budget", cell: ({ group }) => describeBudget(group.budget) };
+}
+
+const rivalsOf = ({ group, own }: Row): RankingRow[] => notToldApart(group.contenders, group.comparison, own);
+
+const isKin = (rival: RankingRow, own: RankingRow): boolean => rival.solver === own.solver && !isNamedByHash(rival);
+
+function rivalsCell(row: Row, solver: string | undefined): string | null {
+  const { group, own } = row;
+  const counts = (other: RankingRow): boolean => solver === undefined || other.solver === solver;
+  if (group.contenders.filter(counts).length < 2) return null;
+  const names = rivalsOf(row)
+    .filter(counts)
+    .map((rival) => {
+      const differing = Object.keys(rival.params).filter((name) => rival.params[name] !== own.params[name]);
+      return (isKin(rival, own) && describeParams(rival.params, differing)) || rival.name;
+    });
+  const more = names.length - MAX_LISTED_RIVALS;
+  return (more > 1 ? [...names.slice(0, MAX_LISTED_RIVALS), `${more} more`] : names).join("; ") || "none";
+}
+
+/** The tests behind the confirmed rows: each finalist against its group's best. */
+export function groupFinalistsTable(findings: Findings): Table[] {
+  const rows = findings.groups
+    .filter(isConfirmed)
+    .flatMap((group) => group.contenders.map((own): Row => ({ group, own })));
+  if (rows.length === 0) return [];
+  const testOf = ({ group, own }: Row) => pairOf(group.comparison, group.contenders[0]!.name, own.name);
+  return tableOf(
+    "Each group's finalists when rerun, and how its best compares with each.",
+    rows,
+    [
+      ...keyColumns(findings),
+      { title: "Configuration", cell: ({ own }) => own.name },
+      figureColumn(findings, rows),
+      {
+        title: "The best is typically",
+        cell: (row) => optional(testOf(row)?.effect, (effect) => effectPhrase(effect, row.group.comparison.scale)),
+      },
+      numeric("Adjusted p", (row) => optional(testOf(row)?.adjustedP, pValue)),
+    ],
+    ({ group, own }) => own.name === group.best?.name,
+  );
 }

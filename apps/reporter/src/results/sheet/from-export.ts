@@ -11,7 +11,7 @@ import {
 import type { SheetRow } from "@sweeplab/spreadsheets";
 import { directionOf, statedDirection } from "../direction.ts";
 import { withNames } from "../names.ts";
-import { bySolver, groupBy, type Instance, type Metric, type Series, signOf } from "../results.ts";
+import { bySolver, groupBy, type Instance, type Metric, noteEvaluations, type Series, signOf } from "../results.ts";
 import type { SheetOptions } from "./options.ts";
 import type { Sheet } from "./sheet.ts";
 import { addCost, type SheetResults } from "./sheet-results.ts";
@@ -213,6 +213,7 @@ class ExportReader {
       const key = `${instance.name}\n${instance.heldOut}\n${this.cell(row, "seed")}`;
       if (seen.has(key)) throw this.sheet.repeated(run, seen.get(key)!, row, [this.value]);
       seen.set(key, row);
+      noteEvaluations(instance, this.number(row, "evaluations") ?? 0);
       // As in a report, a trial without a number has failed, and one with a number counts whatever its status.
       addCost(series, instance, this.sheet.costAt(row, this.value, sign) ?? Infinity);
     }

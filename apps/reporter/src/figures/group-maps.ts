@@ -1,0 +1,111 @@
+import { describeBudget, describeGroup } from "@sweeplab/core";
+import type { Analysis } from "../findings/analysis.ts";
+import type { Factor } from "../findings/factors.ts";
+import { notToldApart } from "../findings/groups.ts";
+import { analyseParameters, type ParameterAnalysis } from "../findings/parameters.ts";
+import type { Standing } from "../findings/standing.ts";
+import type { Results, Series } from "../results/results.ts";
+import { describeParams } from "../wording/numbers.ts";
+import type { Figure, HeatMaps } from "./figure.ts";
+import { heatMapOf, mappedFactors } from "./parameter-figures.ts";
+
+/** More panels than this could not be read, and each needs an analysis of its own. */
+const MAX_PANELS = 24;
+
+/** More columns would be too small on a phone. */
+const MAX_COLUMNS = 3;
+
+/** The results of one panel. */
+interface Part {
+  group: string;
+  results: Results;
+  standing: Standing;
+}
+
+/** A solver's first heat map once for each group and budget, which shows how its best region moves. */
+export function groupMaps(parameters: ParameterAnalysis, analysis: Analysis): Figure[] {
+  const { budgets, groups, measure, results } = analysis;
+  const { solver } = parameters.findings;
+  const names = mappedFactors(parameters)
+    .slice(0, 2)
+    .map(({ name }) => name);
+  const parts: Part[] =
+    groups.length > 0
+      ? groups.map((part) => ({ ...part, group: describeGroup(part.group) }))
+      : budgets.map((part) => ({ ...part, group: "" }));
+  if (names.length < 2 || parts.length < 2 || parts.length > MAX_PANELS) return [];
+
+  const order = [...new Set(parts.map(({ group }) => group))];
+  const panels = parts
+    .toSorted((a, b) => order.indexOf(a.group) - order.indexOf(b.group))
+    .flatMap((part) => panelOf(part, solver, names, analysis));
+  if (panels.length < 2) return [];
+  const by = [...Object.keys(groups[0]?.group ?? {}), ...(budgets.length > 1 ? ["budget"] : [])];
+  const caption = [
+    results.sampled ? `Estimated ${measure.label} in the search.` : `Mean ${measure.label} in the search.`,
+    "Brighter is better, on each panel's own scale.",
+    `The outlined cell holds the panel's best ${solver}, the confirmed one where there is one.`,
+    panels.some(({ cells }) => cells.some(({ isRival }) => isRival)) &&
+      "Dashed cells hold those not told apart from it.",
+    panels.some(({ cells }) => cells.some(({ value, failed }) => value !== null && failed > 0)) &&
+      "A starred value leaves out configurations with failures.",
+  ];
+  return [
+    {
+      kind: "heat-maps",
+      id: `${solver}-${names.join("-by-")}-by-${by.join("-")}`,
+      title: `${solver}: ${names.join(" × ")}, by ${by.join(" and ")}`,
+      caption: caption.filter(Boolean).join(" "),
+      columns: budgets.length > 1 && budgets.length <= MAX_COLUMNS ? budgets.length : 2,
+      panels,
+    },
+  ];
+}
+
+function panelOf(
+  { group, results, standing }: Part,
+  solver: string,
+  names: string[],
+  analysis: Analysis,
+): HeatMaps["panels"] {
+  const searched = standing.search.map(({ series }) => series).filter((one) => one.configuration.solver === solver);
+  const leader = standing.contenders.find(({ row }) => row.solver === solver);
+  const isLeader = ({ configuration }: Series): boolean => configuration === leader?.series.configuration;
+  const series = [...searched.filter(isLeader), ...searched.filter((one) => !isLeader(one))];
+  if (series.length < 2) return [];
+  const own = analyseParameters(series, results, analysis.measure);
+  const pair = names.flatMap((name) => own.factors.find((factor) => factor.name === name) ?? []);
+  if (pair.length < 2 || !own.means.some(Number.isFinite)) return [];
+
+  const { x, y, cells, measure, direction, isSlice } = heatMapOf(own, pair as [Factor, Factor], analysis);
+  const open = new Set(
+    leader &&
+      notToldApart(
+        standing.contenders.map(({ row }) => row),
+        standing.comparison,
+        leader.row,
+      ).map(({ name }) => name),
+  );
+  const rivals = new Set(series.flatMap(({ configuration: { id, name } }) => (open.has(name) ? id : [])));
+  const { params, budget } = series[0]!.configuration;
+  const others = own.factors.map(({ name }) => name).filter((name) => !names.includes(name));
+  const { restart: _, ...limits } = budget;
+  const heading = [
+    group,
+    analysis.budgets.length > 1 ? describeBudget(limits) : "",
+    isSlice && others.length > 0 ? `at ${describeParams(params, others)}` : "",
+  ];
+  return [
+    {
+      heading: heading.filter(Boolean),
+      x,
+      y,
+      measure,
+      direction,
+      cells: cells.map((cell) => ({
+        ...cell,
+        isRival: !cell.best && cell.configurations.some((id) => rivals.has(id)),
+      })),
+    },
+  ];
+}
