@@ -99,6 +99,7 @@ reporting(remotely(program.command("report")))
   .argument("<sweep>", "NAME or NAME@REVISION")
   .addOption(dbOption())
   .option("--pareto <x,y>", "draw the Pareto front of two metrics", names)
+  .option("--target <quality>", "the effort to come within a gap such as 1%, or to reach a value")
   .action(lazily(() => import("./commands/report.ts")));
 
 namingColumns(reporting(program.command("compare")))

@@ -4,6 +4,7 @@ export {
   type CompareOptions,
   type Figure,
   type Findings,
+  type LatexFiles,
   type ReportOptions,
   renderFigure,
 } from "@sweeplab/reporter";
@@ -11,7 +12,7 @@ export { type ContractCase, solverContract } from "@sweeplab/solvers";
 export { type Removal, removeSweep, renameSweep } from "./managing.ts";
 export { type ExportOptions, exportCsv, exportDatabase } from "./reading/export.ts";
 export type { ReadOptions } from "./reading/open.ts";
-export { renderReport, reportSweep } from "./reading/plain-findings.ts";
+export { renderLatex, renderReport, reportSweep } from "./reading/plain-findings.ts";
 export { query, writeQuery } from "./reading/query.ts";
 export { compareResults } from "./reading/report.ts";
 export { sweepStatus } from "./reading/status.ts";

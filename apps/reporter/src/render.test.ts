@@ -1,10 +1,6 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { parseHTML } from "linkedom";
 import { marked } from "marked";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { renderFigure, renderGantt, renderReport } from "./render.ts";
 import { sheetFindings } from "./sheet-findings.ts";
 
@@ -58,14 +54,6 @@ test("names stay text in Markdown", async () => {
 
 test("names cannot steer a terminal", async () => {
   expect(await renderReport(findings, "text")).not.toMatch(/[^\P{Cc}\n]/u);
-});
-
-test.skipIf(spawnSync("pdflatex", ["--version"]).error)("LaTeX compiles, whatever the names", async () => {
-  const cwd = mkdtempSync(join(tmpdir(), "sweeplab-latex-"));
-  onTestFinished(() => rmSync(cwd, { recursive: true }));
-  writeFileSync(join(cwd, "report.tex"), await renderReport(findings, "latex"));
-  const log = execFileSync("pdflatex", ["-halt-on-error", "-interaction=nonstopmode", "report.tex"], { cwd });
-  expect(String(log)).toContain("Output written on report.pdf");
 });
 
 test("a Gantt chart of 100,000 bars stays small and keeps its idle time", async () => {

@@ -1,4 +1,4 @@
-import { spellNumerals, type Timeline } from "@sweeplab/core";
+import { hashBytes, spellNumerals, type Timeline } from "@sweeplab/core";
 import { latexOf } from "./documents/latex.ts";
 import { markdownOf } from "./documents/markdown.ts";
 import { outlineOf, summaryOf } from "./documents/outline.ts";
@@ -36,10 +36,33 @@ export async function renderReport(
     case "markdown":
       return markdownOf(document, figureFolder ?? "");
     case "latex":
-      return latexOf(document);
+      return latexOf(document, "");
     case "json":
       return `${spellNumerals(JSON.stringify(findings, null, 2))}\n`;
   }
+}
+
+export interface LatexFiles {
+  /** The document. */
+  text: string;
+  /** Where it looks for its figures, relative to itself. */
+  folder: string;
+  /** A PDF by file name, for that folder. */
+  figures: Map<string, Uint8Array>;
+}
+
+/** A LaTeX document with its figures. `name` is that of its file, without the ending. */
+export async function renderLatex(
+  findings: Findings,
+  { name = "report", top = REPORT_ROWS }: { name?: string; top?: number | undefined } = {},
+): Promise<LatexFiles> {
+  // TeX cannot read every path. The hash keeps apart two names that differ only in what was replaced.
+  const plain = name.replace(/[^\w.-]+/g, "-");
+  const folder = `${plain === name ? name : `${plain}-${hashBytes(name).slice(0, 6)}`.replace(/^-+/, "")}-figures`;
+  const { pdfOf } = await import("./charts/pdf.ts");
+  const figures = new Map<string, Uint8Array>();
+  for (const figure of findings.figures) figures.set(`${figure.id}.pdf`, await pdfOf(figure));
+  return { text: latexOf(outlineOf(findings, top), folder), folder, figures };
 }
 
 /** The ranking and the answer, as a run ends with them. */

@@ -7,12 +7,15 @@ import type { Findings, Provenance } from "./findings/findings.ts";
 import { type DirectionChoice, readAxis } from "./results/direction.ts";
 import { readResults, type StoredSweep } from "./results/from-store.ts";
 import { truncationOf } from "./results/truncation.ts";
+import { findTarget } from "./target/findings.ts";
 
 export interface ReportOptions extends AnalysisOptions, DirectionChoice {
   /** Default: the objective. */
   metric?: string | undefined;
   /** Two metrics to draw the Pareto front of; a solver's own needs "max:" or "min:" before its name. */
   pareto?: readonly string[] | undefined;
+  /** Adds the effort to reach a quality: "1%" from the lower bound, or else from the best found; or a value. */
+  target?: string | number | undefined;
 }
 
 /** What the reporter needs from a sweep's problem. */
@@ -51,11 +54,14 @@ export async function sweepFindings(
   const isTraced = results.metric.name === revision.objective;
   const findings = findingsOf(analysis, provenance, options, isTraced ? truncationOf(sweep, results) : undefined);
   const looksInside = options.figures !== false && isTraced;
+  const reaching = options.target === undefined ? undefined : findTarget(sweep, analysis, options.target);
   return {
     ...findings,
+    ...(reaching && { target: reaching.findings }),
     failures: causes.map(({ solver, cause, trials }) => ({ solver, error: cause, count: trials })),
     figures: [
       ...findings.figures,
+      ...(reaching && looksInside ? reaching.figures : []),
       ...(axes.length > 0 ? paretoFigure(analysis, axes[0]!, axes[1]!) : []),
       ...(looksInside ? await trialFigures(sweep, analysis, problem.timelineOf) : []),
     ],

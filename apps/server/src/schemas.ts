@@ -135,7 +135,10 @@ export const selectionSchema = z.strictObject({
 });
 
 export const reportQuerySchema = z.strictObject({
-  format: z.enum(["json", "text", "html", "markdown", "latex"]).default("json"),
+  format: z
+    .enum(["json", "text", "html", "markdown", "latex", "latex-zip"])
+    .default("json")
+    .describe("latex-zip is the LaTeX document with its figures"),
   by: list("Any of tasks,machines,group,instance"),
   metric: z.string().optional(),
   maximize: flag("Whether higher is better, where nothing else says so"),
@@ -143,6 +146,7 @@ export const reportQuerySchema = z.strictObject({
   aggregate: z.enum(AGGREGATES).optional().describe("How instances combine. Default: as the sweep file says"),
   control: z.string().optional().describe("Tests the others against this solver or configuration only"),
   pareto: list("Two metrics"),
+  target: z.string().optional().describe("Adds the effort to come within a gap such as 1%, or to reach a value"),
   scale: z.enum(["ratio", "difference"]).optional(),
   marginRatio: z.coerce.number().positive().optional().describe("Tests for equivalence within this fraction"),
   marginDifference: z.coerce.number().positive().optional().describe("The same, in the metric's units"),

@@ -44,7 +44,10 @@ export function remoteBackend(server: string): Backend {
     status: async (sweep) =>
       sweep === undefined ? (await client.read<Sweep[]>("sweeps")).reverse() : [await client.read(sweepPath(sweep))],
     query: (sql, format, out) => copy(client.query({ sql, format }), out),
-    async report(sweep, { by, metric, maximize, minimize, aggregate, control, pareto, scale, margin, figures }) {
+    async report(
+      sweep,
+      { by, metric, maximize, minimize, aggregate, control, pareto, target, scale, margin, figures },
+    ) {
       const { ratio: marginRatio, difference: marginDifference } = Object(margin) as Record<string, number>;
       const search = {
         by,
@@ -54,6 +57,7 @@ export function remoteBackend(server: string): Backend {
         aggregate,
         control,
         pareto,
+        target,
         scale,
         marginRatio,
         marginDifference,

@@ -1,9 +1,9 @@
-import { mkdir } from "node:fs/promises";
+import { mkdir, stat } from "node:fs/promises";
 import { basename, dirname, extname, join, relative, sep } from "node:path";
-import { type Findings, InputError, renderFigure, renderReport } from "@sweeplab/library";
+import { type Findings, InputError, renderFigure, renderLatex, renderReport } from "@sweeplab/library";
 import type { ReportFormat } from "@sweeplab/reporter";
 import { counted } from "@sweeplab/reporter/progress";
-import { writeText } from "./output.ts";
+import { writeOutput, writeText } from "./output.ts";
 import { tell } from "./tell.ts";
 
 export interface OutputFlags {
@@ -25,18 +25,39 @@ const FORMATS_BY_ENDING: Record<string, ReportFormat> = {
 export async function writeReport(find: (figures: boolean) => Promise<Findings>, flags: OutputFlags): Promise<void> {
   const out = flags.out === "-" ? undefined : flags.out;
   const format = flags.format ?? FORMATS_BY_ENDING[extname(out ?? "").toLowerCase()] ?? "text";
-  const beside =
-    format === "markdown" && out ? join(dirname(out), `${basename(out, extname(out))}-figures`) : undefined;
-  const folder = flags.figures ?? beside;
-  const findings = await find(folder !== undefined || format === "html" || format === "json");
+  const file =
+    out !== undefined && (await isPlainFile(out)) ? { in: dirname(out), name: basename(out, extname(out)) } : undefined;
+  const folder = flags.figures ?? (format === "markdown" && file ? join(file.in, `${file.name}-figures`) : undefined);
+  const hasPdfs = format === "latex" && file !== undefined;
+  const findings = await find(folder !== undefined || hasPdfs || format === "html" || format === "json");
 
+  const { top } = flags;
   const figureFolder = folder && (relative(dirname(out ?? "."), folder).replaceAll(sep, "/") || ".");
-  await writeText(out, await renderReport(findings, format, { top: flags.top, figureFolder }));
+  const latex = hasPdfs ? await renderLatex(findings, { name: file.name, top }) : undefined;
+  await writeText(out, latex?.text ?? (await renderReport(findings, format, { top, figureFolder })));
   if (out) tell(`wrote ${out}`);
+  if (file && latex?.figures.size) await writeFigures(join(file.in, latex.folder), latex.figures, "--out");
   if (folder === undefined) return;
+  const drawings = new Map<string, string>();
+  for (const figure of findings.figures) drawings.set(`${figure.id}.svg`, await renderFigure(figure));
+  await writeFigures(folder, drawings, "--figures");
+}
+
+/** Figures have no place beside a pipe or a device. */
+async function isPlainFile(path: string): Promise<boolean> {
+  const existing = await stat(path).catch(() => undefined);
+  return !/^\/(dev\/(std|fd\/)|proc\/)/.test(path) && (existing?.isFile() ?? true);
+}
+
+/** `option` is the one that chose the folder. */
+async function writeFigures(
+  folder: string,
+  files: ReadonlyMap<string, string | Uint8Array>,
+  option: string,
+): Promise<void> {
   await mkdir(folder, { recursive: true }).catch(({ code }: NodeJS.ErrnoException) => {
-    throw new InputError(`cannot make the folder ${folder} (${code}); give --figures another name`);
+    throw new InputError(`cannot make the folder ${folder} (${code}); give ${option} another name`);
   });
-  for (const figure of findings.figures) await writeText(join(folder, `${figure.id}.svg`), await renderFigure(figure));
-  tell(`wrote ${counted(findings.figures.length, "figure")} to ${folder}`);
+  for (const [name, content] of files) await writeOutput(join(folder, name), async (out) => void out.write(content));
+  tell(`wrote ${counted(files.size, "figure")} to ${folder}`);
 }

@@ -1,5 +1,5 @@
 import { isNumeral, originalParams, type Params, plainParams } from "@sweeplab/core";
-import { type Findings, renderReport as renderFindings } from "@sweeplab/reporter";
+import { type Findings, renderLatex as latexOfFindings, renderReport as renderFindings } from "@sweeplab/reporter";
 import { reportSweep as findingsOf } from "./report.ts";
 
 /** The findings about a stored sweep, named as NAME or NAME@REVISION. A parameter written 1.0 is the number 1 here. */
@@ -11,6 +11,10 @@ export const reportSweep: typeof findingsOf = async (...request) =>
 /** Findings as a document, which shows each parameter as it was written. */
 export const renderReport: typeof renderFindings = (findings, ...rest) =>
   renderFindings(replacingParams(findings, originalParams), ...rest);
+
+/** Findings as a LaTeX document with its figures as PDF files. */
+export const renderLatex: typeof latexOfFindings = (findings, options) =>
+  latexOfFindings(replacingParams(findings, originalParams), options);
 
 /** A copy of the findings. `replace` is shown every object in them, and returns those that are not its concern. */
 function replacingParams(findings: Findings, replace: (part: Params) => Params): Findings {

@@ -6,7 +6,7 @@ import { labelScale, numberScale } from "./scales.ts";
 
 const FRAME = { height: 340, marginTop: 8, marginLeft: 68, marginRight: 24, marginBottom: 44 };
 
-export function bands({ lines, x, measure, steps }: Bands): Picture {
+export function bands({ lines, x, measure, range, steps }: Bands): Picture {
   const points = lines.flatMap((line) => line.points);
   const values = points.flatMap(({ low, middle, high }) => [low ?? middle, high ?? middle]);
   const curve = steps ? "step-after" : "linear";
@@ -16,7 +16,7 @@ export function bands({ lines, x, measure, steps }: Bands): Picture {
       points.map((point) => point.x),
       x,
     ),
-    y: { ...numberScale(values, labelText(measure)), grid: true },
+    y: { ...numberScale(range ?? values, labelText(measure)), grid: true },
     marks: [
       axes(),
       lines.map((line) =>

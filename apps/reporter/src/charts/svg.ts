@@ -31,6 +31,8 @@ function pictureOf(chart: Chart): Picture {
   }
 }
 
+export const INK = "#1b1f24";
+
 /** Works as a file and inside a page, which can set the colours `--paper` and `--ink`. */
 export function svgOf(chart: Chart & { title: string }): string {
   const { markup, ...size } = pictureOf(chart);
@@ -38,7 +40,7 @@ export function svgOf(chart: Chart & { title: string }): string {
   const attributes = [
     `xmlns="http://www.w3.org/2000/svg" role="img" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`,
     `font-family="Helvetica, Arial, sans-serif" font-size="${FONT_SIZE}"`,
-    'style="background:var(--paper,#fff);color:var(--ink,#1b1f24)"',
+    `style="background:var(--paper,#fff);color:var(--ink,${INK})"`,
   ];
   // Coordinates need no more than a hundredth of a pixel. Links and the text between tags are left alone.
   const rounded = markup.replace(/<(?!a )[^>]*>/g, (tag) => tag.replace(/(\.\d\d)\d{3,}/g, "$1"));

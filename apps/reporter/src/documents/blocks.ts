@@ -4,7 +4,8 @@ export interface Table {
   kind: "table";
   caption: string;
   columns: { title: string; numeric: boolean }[];
-  rows: { cells: string[]; strong: boolean }[];
+  /** `best` has the positions of the cells that hold the best value of their row. */
+  rows: { cells: string[]; strong: boolean; best: number[] }[];
 }
 
 /** What every format lays out. All text is plain, and each format escapes it. */
@@ -26,6 +27,7 @@ export interface Column<Row> {
   numeric?: boolean;
   /** Null for nothing to show. */
   cell(row: Row): string | null;
+  isBest?(row: Row): boolean;
 }
 
 /** A column with nothing to show in any row is left out. */
@@ -44,7 +46,18 @@ export function tableOf<Row>(
       kind: "table",
       caption,
       columns: columns.map(({ title, numeric = false }) => ({ title, numeric })),
-      rows: rows.map((row) => ({ cells: columns.map(({ cell }) => cell(row) ?? "–"), strong: isStrong(row) })),
+      rows: rows.map((row) => ({
+        cells: columns.map(({ cell }) => cell(row) ?? "–"),
+        strong: isStrong(row),
+        best: columns.flatMap(({ isBest }, at) => (isBest?.(row) ? at : [])),
+      })),
     },
   ];
+}
+
+/** As few parts as hold at most `most` items each, of about equal length. */
+export function evenParts<Item>(items: readonly Item[], most: number): Item[][] {
+  const count = Math.ceil(items.length / most);
+  const startOf = (part: number): number => Math.ceil((part * items.length) / count);
+  return Array.from({ length: count }, (_, part) => items.slice(startOf(part), startOf(part + 1)));
 }

@@ -25,18 +25,27 @@ const CAPITAL_GREEK = {
   Δ: "Delta",
   Θ: "Theta",
   Λ: "Lambda",
+  Ξ: "Xi",
   Π: "Pi",
+  Υ: "Upsilon",
   Σ: "Sigma",
   Φ: "Phi",
   Ψ: "Psi",
   Ω: "Omega",
 };
 
+/** The other capitals look like the Latin letter that follows each. */
+const LATIN_LOOKING = "ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΧX";
+
+const MATH_SIGNS = "×times ±pm µmu ≤leq ≥geq ≠neq ≈approx ∞infty →rightarrow ←leftarrow ·cdot ϵepsilon ϕphi ℓell";
+
 const LATEX: Record<string, string> = {
   ...Object.fromEntries(
     GREEK.split(" ").map((name, index) => [String.fromCharCode(0x3b1 + index), name === "o" ? "o" : `$\\${name}$`]),
   ),
   ...Object.fromEntries(Object.entries(CAPITAL_GREEK).map(([letter, name]) => [letter, `$\\${name}$`])),
+  ...Object.fromEntries(LATIN_LOOKING.split(" ").map((pair) => [...pair])),
+  ...Object.fromEntries(MATH_SIGNS.split(" ").map((entry) => [entry[0], `$\\${entry.slice(1)}$`])),
   ...Object.fromEntries([..."#$%&_{}"].map((sign) => [sign, `\\${sign}`])),
   "\\": "\\textbackslash{}",
   "~": "\\textasciitilde{}",
@@ -49,25 +58,48 @@ const LATEX: Record<string, string> = {
   // After a row's \\ these would be read as its options.
   "[": "{[}",
   "*": "{*}",
-  "×": "$\\times$",
   "−": "$-$",
-  "±": "$\\pm$",
   "²": "$^2$",
   "–": "--",
   "…": "\\ldots{}",
-  µ: "$\\mu$",
+  "—": "---",
+  "‘": "`",
+  "’": "'",
+  "“": "``",
+  "”": "''",
 };
 
 /** The letters beyond ASCII that pdfLaTeX sets with its default fonts. */
 const ACCENTED = /[À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĆćČčĎďĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŮůŰűŹźŻżŽž]/;
 
+/** Stands in for a letter that a font lacks. */
+export const codePointOf = (letter: string): string => `[U+${letter.codePointAt(0)!.toString(16).toUpperCase()}]`;
+
 /** Any other character would stop pdfLaTeX, and is written as its code point. */
-export function escapeLatex(text: string): string {
-  const escaped = [...oneLine(text).normalize()].map((letter) => {
-    const code = letter.codePointAt(0)!;
-    return (
-      LATEX[letter] ?? (code < 0x7f || ACCENTED.test(letter) ? letter : `{[U+${code.toString(16).toUpperCase()}]}`)
-    );
+function latexLetters(text: string): string[] {
+  return [...oneLine(text).normalize()].map((letter, at, letters) => {
+    // Two hyphens would join into a dash.
+    if (letter === "-" && letters[at + 1] === "-") return "-{}";
+    return LATEX[letter] ?? (letter < "\x7f" || ACCENTED.test(letter) ? letter : `{${codePointOf(letter)}}`);
   });
-  return escaped.join("");
+}
+
+export const escapeLatex = (text: string): string => latexLetters(text).join("");
+
+const MAX_WORD_LETTERS = 24;
+
+/** For text that wraps. TeX cannot hyphenate names and hashes, so a long one may break after any sign, or ten letters. */
+export function escapeLatexWithBreaks(text: string): string {
+  const withBreaks = (word: string): string => {
+    const letters = latexLetters(word);
+    if (letters.length <= MAX_WORD_LETTERS && !letters.some((letter) => letter.startsWith("{[U")))
+      return letters.join("");
+    let unbroken = 0;
+    const broken = letters.map((letter, at) => {
+      unbroken = /^[\w.]$/.test(letter) ? (unbroken + 1) % 10 : 0;
+      return unbroken === 0 && at + 1 < letters.length ? `${letter}\\allowbreak{}` : letter;
+    });
+    return broken.join("");
+  };
+  return oneLine(text).split(" ").map(withBreaks).join(" ");
 }

@@ -35,15 +35,18 @@ pre { padding: 0.9rem 1.1rem; overflow-x: auto; background: var(--tint); font-si
 `;
 
 function table({ caption, columns, rows }: Table): string {
-  const cells = (tag: string, texts: readonly string[]): string =>
+  const cells = (tag: string, texts: readonly string[], best: readonly number[] = []): string =>
     texts
-      .map((text, column) => `<${tag}${columns[column]!.numeric ? ' class="number"' : ""}>${escaped(text)}</${tag}>`)
+      .map((text, column) => (best.includes(column) ? `<strong>${escaped(text)}</strong>` : escaped(text)))
+      .map((text, column) => `<${tag}${columns[column]!.numeric ? ' class="number"' : ""}>${text}</${tag}>`)
       .join("");
   const head = cells(
     "th",
     columns.map(({ title }) => title),
   );
-  const body = rows.map((row) => `<tr${row.strong ? ' class="strong"' : ""}>${cells("td", row.cells)}</tr>`).join("\n");
+  const body = rows
+    .map((row) => `<tr${row.strong ? ' class="strong"' : ""}>${cells("td", row.cells, row.best)}</tr>`)
+    .join("\n");
   return `<figure><figcaption>${escaped(caption)}</figcaption><div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>\n${body}\n</tbody></table></div></figure>`;
 }
 

@@ -1,44 +1,41 @@
-import type { Block, Document, Table } from "./blocks.ts";
-import { escapeLatex as escaped, printable } from "./escape.ts";
+import type { Figure } from "../figures/figure.ts";
+import type { Block, Document } from "./blocks.ts";
+import { escapeLatexWithBreaks as escaped, printable } from "./escape.ts";
+import { latexTable, SHRINK_TO_FIT } from "./latex-table.ts";
 
-// Only packages of a basic TeX installation.
+// Only packages of a basic TeX installation. Tables and figures stay in their sections, however many there are.
 const PREAMBLE = String.raw`\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{booktabs}
 \usepackage{graphicx}
+\usepackage{float}
+\floatplacement{table}{H}
+\floatplacement{figure}{H}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
 \sloppy
 \begin{document}`;
 
-/** A float cannot break across pages. */
-const ROWS_PER_TABLE = 45;
+/** Sets the figures' text in about 8 points, and fits the widest on the page. */
+const FIGURE_SCALE = 0.88;
 
-function table({ caption, columns, rows }: Table): string {
-  const cell = (text: string, column: number): string =>
-    columns[column]!.numeric ? escaped(text).replace(/(?<![\w-])-(?=\d)/g, "$$-$$") : escaped(text);
-  const line = (cells: readonly string[]): string => `${cells.join(" & ")} \\\\`;
-  const body = rows.map(({ cells, strong }) =>
-    line(cells.map(cell).map((text) => (strong ? `\\textbf{${text}}` : text))),
-  );
-  const parts = Array.from({ length: Math.ceil(body.length / ROWS_PER_TABLE) }, (_, part) => [
-    "\\begin{table}[!htbp]",
+const SHRINK_TO_PAGE = String.raw`\resizebox{!}{\ifdim\height>0.85\textheight 0.85\textheight\else\height\fi}`;
+
+function figure({ id, title, caption }: Figure, folder: string): string {
+  const path = `${folder}/${id}.pdf`;
+  return [
+    "\\begin{figure}",
     "\\centering\\small",
-    `\\caption{${part === 0 ? escaped(caption) : "Continued."}}\\smallskip`,
-    "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",
-    `\\begin{tabular}{${columns.map(({ numeric }) => (numeric ? "r" : "l")).join("")}}`,
-    "\\toprule",
-    line(columns.map(({ title }) => escaped(title))),
-    "\\midrule",
-    ...body.slice(part * ROWS_PER_TABLE, (part + 1) * ROWS_PER_TABLE),
-    "\\bottomrule",
-    "\\end{tabular}}",
-    "\\end{table}",
-  ]);
-  return parts.flat().join("\n");
+    `\\IfFileExists{${path}}`,
+    `  {${SHRINK_TO_PAGE}{%`,
+    `    ${SHRINK_TO_FIT}{\\includegraphics[scale=${FIGURE_SCALE}]{${path}}}}}`,
+    `  {\\fbox{\\parbox{0.9\\linewidth}{${escaped(`${path} is missing. Run pdflatex in the folder that holds ${folder}.`)}}}}`,
+    `\\caption{${escaped(`${title}. ${caption}`)}}`,
+    "\\end{figure}",
+  ].join("\n");
 }
 
-function blockText(block: Block): string {
+function blockText(block: Block, figureFolder: string): string {
   switch (block.kind) {
     case "heading":
       return `\\section*{${escaped(block.text)}}`;
@@ -49,19 +46,24 @@ function blockText(block: Block): string {
     case "code": {
       // Not verbatim, which the text itself could end.
       const lines = printable(block.text).trimEnd().split("\n");
-      // The typewriter font has a straight double quote, which the text font lacks.
-      const typed = (line: string): string => line.split('"').map(escaped).join("\\symbol{34}");
+      // The typewriter font has every sign of ASCII in its place, which the text font does not.
+      const typed = (line: string): string =>
+        line
+          .split(/(["{}\\_<>|])/)
+          .map((part, at) => (at % 2 === 0 ? escaped(part) : `\\symbol{${part.charCodeAt(0)}}`))
+          .join("");
       const indented = lines.map((line) => `\\mbox{}${"~".repeat(line.search(/\S|$/))}${typed(line.trimStart())}\\par`);
-      return ["{\\ttfamily\\small\\raggedright\\setlength{\\parskip}{0pt}", ...indented, "}"].join("\n");
+      return ["{\\ttfamily\\small\\frenchspacing\\raggedright\\setlength{\\parskip}{0pt}", ...indented, "}"].join("\n");
     }
     case "figure":
-      return escaped(`${block.figure.title}. ${block.figure.caption}`);
+      return figure(block.figure, figureFolder);
     case "table":
-      return table(block);
+      return latexTable(block);
   }
 }
 
-/** A whole document, whose tables can also be pasted into another. */
-export function latexOf({ title, blocks }: Document): string {
-  return `${[PREAMBLE, `{\\LARGE ${escaped(title)}\\par}`, ...blocks.map(blockText), "\\end{document}"].join("\n\n")}\n`;
+/** A whole document, whose tables can also be pasted into another. Figures are PDF files in `figureFolder`. */
+export function latexOf({ title, blocks }: Document, figureFolder: string): string {
+  const body = blocks.map((block) => blockText(block, figureFolder));
+  return `${[PREAMBLE, `{\\LARGE ${escaped(title)}\\par}`, ...body, "\\end{document}"].join("\n\n")}\n`;
 }

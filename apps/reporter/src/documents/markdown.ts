@@ -7,8 +7,8 @@ function table({ caption, columns, rows }: Table): string {
     `${escaped(caption)}\n`,
     line(columns.map(({ title }) => escaped(title))),
     line(columns.map(({ numeric }) => (numeric ? "---:" : "---"))),
-    ...rows.map(({ cells, strong }) =>
-      line(cells.map((cell) => (strong ? `**${escaped(cell).trimEnd()}**` : escaped(cell)))),
+    ...rows.map(({ cells, strong, best }) =>
+      line(cells.map((cell, at) => (strong || best.includes(at) ? `**${escaped(cell).trimEnd()}**` : escaped(cell)))),
     ),
   ].join("\n");
 }

@@ -1,10 +1,12 @@
 import { describeBudget, spellNumerals } from "@sweeplab/core";
 import type { Findings, Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
+import { targetBlocks } from "../target/blocks.ts";
 import { describeParams, listed, percent } from "../wording/numbers.ts";
 import type { Block, Document } from "./blocks.ts";
-import { contendersKey, instancesTable, pairsTable } from "./tables/comparisons.ts";
+import { contendersKey, pairsTable } from "./tables/comparisons.ts";
 import { bestOfGroupTables, groupFinalistsTable } from "./tables/groups.ts";
+import { instancesTable } from "./tables/instances.ts";
 import { confirmedTable, failuresTable, leadingRows, parametersKey, rankingTable } from "./tables/rankings.ts";
 
 const section = (text: string, blocks: Block[]): Block[] =>
@@ -70,6 +72,7 @@ export function outlineOf(findings: Findings, rows: number): Document {
       ...(findings.reading ? [{ kind: "paragraph", text: findings.reading.text } as const] : []),
       ...section("By group", groupFinalistsTable(findings)),
       ...(byGroup.length > 0 ? section("Over all instances", overall) : []),
+      ...section("Effort to reach the target", findings.target ? targetBlocks(findings.target, rows) : []),
       ...section("Ranking", rankings(findings, findings, rows)),
       ...section("Comparisons", comparisons(findings, findings)),
       ...smallerBudgets

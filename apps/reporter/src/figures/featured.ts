@@ -3,7 +3,7 @@ import { bySolver, type Instance, type Series, sharedInstances } from "../result
 import type { Coloured, Figure } from "./figure.ts";
 
 /** More lines than this cannot be told apart by colour. */
-const MAX_FEATURED = 8;
+export const MAX_FEATURED = 8;
 
 /** The configurations that figures compare, with their search results. */
 export interface Featured {

@@ -66,6 +66,8 @@ export interface Bands {
   kind: "bands";
   x: string;
   measure: string;
+  /** Fixes the ends of a linear axis of the measure. */
+  range?: [low: number, high: number];
   /** Whether a value holds until the next point. */
   steps: boolean;
   /** An end of the band is null where it reaches into failed trials. */

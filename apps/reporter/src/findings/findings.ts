@@ -1,5 +1,6 @@
 import type { Budget, Direction, Params } from "@sweeplab/core";
 import type { Figure } from "../figures/figure.ts";
+import type { TargetFindings } from "../target/findings.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Disagreement } from "./conflict.ts";
 import type { UnequalEffort } from "./effort.ts";
@@ -103,6 +104,8 @@ export interface Findings extends Verdict {
   figures: Figure[];
   methods: string;
   provenance: Provenance;
+  /** Only with a `target`. */
+  target?: TargetFindings;
   /** Only from `compare`. */
   reading?: SheetReading;
 }

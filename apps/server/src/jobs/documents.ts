@@ -2,8 +2,9 @@
 import { createWriteStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { finished } from "node:stream/promises";
-import { exportCsv, exportDatabase, InputError, renderReport, reportSweep } from "@sweeplab/library";
+import { exportCsv, exportDatabase, InputError, renderLatex, renderReport, reportSweep } from "@sweeplab/library";
 import { formatRows, renderGantt } from "@sweeplab/reporter";
+import { zipSync } from "fflate";
 import { MAX_QUERY_RESULT_BYTES } from "../limits.ts";
 import type { ExportQuery, Query, ReportQuery } from "../schemas.ts";
 import { timelineOf } from "./browse.ts";
@@ -17,9 +18,12 @@ export interface Destination {
 export async function writeReport(sweep: string, query: ReportQuery, { db, path }: Destination): Promise<void> {
   const { format, top, marginRatio, marginDifference, ...options } = query;
   const margin = marginRatio ? { ratio: marginRatio } : marginDifference ? { difference: marginDifference } : undefined;
-  const figures = options.figures && (format === "html" || format === "json");
+  const figures = options.figures && (format === "html" || format === "json" || format === "latex-zip");
   const findings = await reportSweep(sweep, { ...options, db, margin, figures });
-  await writeFile(path, await renderReport(findings, format, { top }));
+  if (format !== "latex-zip") return writeFile(path, await renderReport(findings, format, { top }));
+  const latex = await renderLatex(findings, { top });
+  const files = { "report.tex": Buffer.from(latex.text), [latex.folder]: Object.fromEntries(latex.figures) };
+  await writeFile(path, zipSync(files));
 }
 
 export async function writeExport(sweep: string, query: ExportQuery, { db, path }: Destination): Promise<void> {

@@ -10,6 +10,7 @@ export const MEDIA_TYPES = {
   html: "text/html; charset=utf-8",
   markdown: "text/markdown; charset=utf-8",
   latex: "application/x-latex",
+  "latex-zip": "application/zip",
   csv: "text/csv; charset=utf-8",
   sqlite: "application/vnd.sqlite3",
   svg: "image/svg+xml",

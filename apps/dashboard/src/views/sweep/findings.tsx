@@ -144,8 +144,9 @@ function ReportTable({ table }: { table: Extract<OverviewBlock, { kind: "table" 
   const columns = table.columns.map(({ title, numeric }, index) => ({
     title,
     look: numeric ? "number" : undefined,
-    cell({ cells }: (typeof table.rows)[number]) {
+    cell({ cells, best }: (typeof table.rows)[number]) {
       const text = cells[index]!;
+      if (best.includes(index)) return <strong>{text}</strong>;
       return links.has(text) && !numeric ? <a href={links.get(text)}>{text}</a> : text;
     },
   }));

@@ -7,7 +7,15 @@ export const optional = <Value>(value: Value | null | undefined, write: (value: 
 
 export const numeric = <Row>(title: string, cell: Column<Row>["cell"]): Column<Row> => ({ title, numeric: true, cell });
 
-/** The same decimals all down a column, enough to give its smallest value `digits` digits. */
+/** Writes numbers with the same decimals, enough to give the smallest of `values` `digits` digits. */
+export function alignedWriter(values: readonly (number | null)[], digits: number): (value: number) => string {
+  const sizes = values.map((value) => Math.abs(value ?? 0)).filter((size) => size > 0);
+  const decimals = Math.max(0, digits - 1 - Math.floor(Math.log10(Math.min(...sizes))));
+  const isExtreme = decimals > 7 || Math.max(...sizes) >= 1e12;
+  return (value) => (isExtreme ? significant(value, digits) : value.toFixed(decimals));
+}
+
+/** The same decimals all down a column. */
 export function aligned<Row>(
   title: string,
   rows: readonly Row[],
@@ -15,10 +23,7 @@ export function aligned<Row>(
   digits: number,
   unit = "",
 ): Column<Row> {
-  const sizes = rows.map((row) => Math.abs(read(row) ?? 0)).filter((size) => size > 0);
-  const decimals = Math.max(0, digits - 1 - Math.floor(Math.log10(Math.min(...sizes))));
-  const isExtreme = decimals > 7 || Math.max(...sizes) >= 1e12;
-  const write = (value: number): string => (isExtreme ? significant(value, digits) : value.toFixed(decimals));
+  const write = alignedWriter(rows.map(read), digits);
   return numeric(title, (row) => optional(read(row), (value) => `${write(value)}${unit}`));
 }
 

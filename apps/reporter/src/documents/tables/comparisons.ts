@@ -1,27 +1,12 @@
 import type { Pair } from "../../findings/comparison.ts";
 import { MAX_DETAILED_FAMILY } from "../../findings/family.ts";
-import type { Findings, Verdict } from "../../findings/findings.ts";
+import type { Verdict } from "../../findings/findings.ts";
 import { groupBy } from "../../results/results.ts";
 import { solversByName } from "../../wording/answer.ts";
 import { chanceCell, effectCell, isIdentical, marginPhrase } from "../../wording/effects.ts";
-import { counted, metricWord, pClause, pValue } from "../../wording/numbers.ts";
-import { type Column, type Table, tableOf } from "../blocks.ts";
-import { aligned, numeric, optional } from "./columns.ts";
-
-export function instancesTable({ metric }: Findings, { byInstance, basis }: Verdict): Table[] {
-  if (!byInstance) return [];
-  const { columns, rows } = byInstance;
-  const source = { all: "", shortlist: ", unconfirmed", "fresh-seeds": ", on fresh seeds", "held-out": ", held out" };
-  const picks = columns.filter(({ solver, name }) => name !== solver).map(({ name }) => name);
-  const key = picks.length > 0 ? ` Each solver's best: ${picks.join("; ")}.` : "";
-  const cellsOf = (means: (number | null)[]): Column<number | null> => aligned("", means, (value) => value, 5);
-  return tableOf(`Mean ${metricWord(metric)} by instance${source[basis]}.${key}`, rows, [
-    { title: "Instance", cell: ({ instance }) => instance },
-    ...columns.map(({ solver }, index) =>
-      numeric<(typeof rows)[number]>(solver, ({ means }) => cellsOf(means).cell(means[index]!) ?? "failed"),
-    ),
-  ]);
-}
+import { counted, pClause, pValue } from "../../wording/numbers.ts";
+import { type Table, tableOf } from "../blocks.ts";
+import { numeric, optional } from "./columns.ts";
 
 /** Longer names would push a table of pairs off the page. */
 const MAX_PAIR_NAME = 24;

@@ -1,0 +1,77 @@
+import { evenParts, type Table } from "./blocks.ts";
+import { escapeLatex, escapeLatexWithBreaks } from "./escape.ts";
+
+// Sizes are in letters and lines of \small type on the report's page.
+/** Such a table shrinks by about a sixth, which reads better than wrapping it. */
+const PAGE_LETTERS = 138;
+const CAPTION_LETTERS = 95;
+const PAGE_LINES = 52;
+const LETTERS_BETWEEN_COLUMNS = 3;
+const LETTER_EMS = 0.5;
+/** Text and headings are never wrapped narrower than this. */
+const MIN_LETTERS = 12;
+
+export const SHRINK_TO_FIT = String.raw`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}`;
+
+/** A letter that is written as its code point takes eight. */
+const lengthOf = (text: string): number => [...text].length + 7 * (escapeLatex(text).match(/\[U\+/g) ?? []).length;
+
+/** Each column's width in letters. The widest text is wrapped until the table fits, and numbers never are. */
+function columnWidths({ columns, rows }: Table): number[] {
+  const cells = columns.map((_, at) => rows.reduce((most, row) => Math.max(most, lengthOf(row.cells[at]!)), 0));
+  const widthsUnder = (limit: number): number[] =>
+    columns.map(({ title, numeric }, at) =>
+      Math.max(Math.min(lengthOf(title), limit), numeric ? cells[at]! : Math.min(cells[at]!, limit)),
+    );
+  const total = (widths: number[]): number => widths.reduce((sum, width) => sum + width + LETTERS_BETWEEN_COLUMNS, 0);
+  let limit = PAGE_LETTERS;
+  while (limit > MIN_LETTERS && total(widthsUnder(limit)) > PAGE_LETTERS) limit--;
+  return widthsUnder(limit);
+}
+
+/** Needs only booktabs and graphicx, so that it can be pasted into a paper. A long one becomes several. */
+export function latexTable(table: Table): string {
+  const { caption, columns, rows } = table;
+  const widths = columnWidths(table);
+  const cell = (text: string, at: number, look: "heading" | "bold" | "plain"): string => {
+    const { numeric } = columns[at]!;
+    const isWrapped = lengthOf(text) > widths[at]!;
+    const escaped = isWrapped ? escapeLatexWithBreaks(text) : escapeLatex(text);
+    const signed = numeric && look !== "heading" ? escaped.replace(/(?<![\w}-])-(?=\d)/g, "$$-$$") : escaped;
+    const styled = look === "bold" ? `\\textbf{${signed.includes("$") ? "\\boldmath " : ""}${signed}}` : signed;
+    if (!isWrapped) return styled;
+    const box = `\\parbox[${look === "heading" ? "b" : "t"}]{${widths[at]! * LETTER_EMS}em}`;
+    return `${box}{\\ragged${numeric ? "left" : "right"}\\strut ${styled}\\strut}`;
+  };
+  const line = (cells: readonly string[]): string => `${cells.join(" & ")} \\\\`;
+  const body = rows.map(({ cells, strong, best }) =>
+    line(cells.map((text, at) => cell(text, at, strong || best.includes(at) ? "bold" : "plain"))),
+  );
+
+  // A float cannot break across pages. Wrapping at words leaves about a fifth of each line empty.
+  const linesOf = (cells: readonly string[]): number =>
+    Math.max(
+      ...cells.map((text, at) => (lengthOf(text) > widths[at]! ? Math.ceil((1.2 * lengthOf(text)) / widths[at]!) : 1)),
+    );
+  const top = Math.ceil(lengthOf(caption) / CAPTION_LETTERS) + linesOf(columns.map(({ title }) => title));
+  const tallest = rows.reduce((most, { cells }) => Math.max(most, linesOf(cells)), 1);
+  const parts = evenParts(body, Math.max(1, Math.floor((PAGE_LINES - top) / tallest)));
+
+  const bold = rows.some(({ best }) => best.length > 0) ? " The best of each row is in bold." : "";
+  return parts
+    .flatMap((part, index) => [
+      "\\begin{table}",
+      "\\centering\\small",
+      `\\caption{${index === 0 ? escapeLatexWithBreaks(caption + bold) : "Continued."}}\\smallskip`,
+      `${SHRINK_TO_FIT}{%`,
+      `\\begin{tabular}{${columns.map(({ numeric }) => (numeric ? "r" : "l")).join("")}}`,
+      "\\toprule",
+      line(columns.map(({ title }, at) => cell(title, at, "heading"))),
+      "\\midrule",
+      ...part,
+      "\\bottomrule",
+      "\\end{tabular}}",
+      "\\end{table}",
+    ])
+    .join("\n");
+}
