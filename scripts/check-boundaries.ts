@@ -14,7 +14,7 @@ const ALLOWED: Record<string, string[]> = {
   scheduling: ["core", "linear-algebra", "spreadsheets"],
   solvers: ["core", "scheduling"],
   search: ["core", "linear-algebra", "stats"],
-  store: ["core"],
+  store: ["core", "stats"],
   queue: ["core"],
   coordinator: ["core", "search", "store", "queue"],
   worker: ["core", "processes", "store", "queue"],

@@ -58,7 +58,12 @@ export async function sweepFindings(
   return {
     ...findings,
     ...(reaching && { target: reaching.findings }),
-    failures: causes.map(({ solver, cause, trials }) => ({ solver, error: cause, count: trials })),
+    failures: causes.map(({ solver, cause, trials, predictor }) => ({
+      solver,
+      error: cause,
+      count: trials,
+      predictor,
+    })),
     figures: [
       ...findings.figures,
       ...(reaching && looksInside ? reaching.figures : []),

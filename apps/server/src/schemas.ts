@@ -31,7 +31,17 @@ export const sweepSchema = z
     postponed: z.int().describe("Trials left for a later run, because of maxTime or an early confirmation"),
     givenUp: z.array(z.string()).describe("Solvers stopped early and trials left missing"),
     failures: z.array(
-      z.object({ solver: z.string(), cause: z.string(), trials: z.int(), trial: z.int(), error: z.string() }),
+      z.object({
+        solver: z.string(),
+        cause: z.string(),
+        trials: z.int(),
+        trial: z.int(),
+        error: z.string(),
+        predictor: z
+          .object({ when: z.string(), rate: z.number(), rateElsewhere: z.number() })
+          .nullable()
+          .describe("The settings that fail this way, if some clearly do"),
+      }),
     ),
   })
   .openapi("Sweep");

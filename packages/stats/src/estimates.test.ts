@@ -114,20 +114,21 @@ test("a grid's variance splits into its known parts", () => {
   expect(parts).toEqual([16, 4, 1, 0, 9, 1].map((variance) => expect.closeTo(variance / 31, 12)));
 });
 
-test("the forest finds the factors that matter, and admits when none does", () => {
-  const designs = Array.from({ length: 600 }, () => [0, 1, 2].map(() => Math.floor(8 * uniform())));
-  const found = stats.analyseForest(
-    designs.map((levels) => ({ levels, value: 2 * levels[0] + levels[1] })),
-    uniform,
+test("a model links blocks of unlike level and scale that share no point", () => {
+  const truthOf = ([a, b]: number[]): number => 2 * a + b;
+  const observations = Array.from({ length: 120 }, (_, index) => {
+    const point = [0, 1, 2].map(() => Math.floor(20 * uniform()));
+    return { point, block: index % 3, value: (100 + truthOf(point) + normal()) * [1, 10, 100][index % 3], count: 1 };
+  });
+  const { process, lines, heldOutFit } = stats.fitBlockedModel(
+    Array(3).fill({ levels: 20, ordered: true }),
+    observations,
   );
-  expect(found.effects.slice(0, 3).map(({ share }) => share)).toEqual([0.8, 0.2, 0].map((s) => expect.closeTo(s, 1)));
-  expect(found.marginals[0][7].mean - found.marginals[0][0].mean).toBeCloseTo(14, 0);
-  expect(found.heldOutFit).toBeGreaterThan(0.95);
-  const noise = stats.analyseForest(
-    designs.map((levels) => ({ levels, value: normal() })),
-    uniform,
-  );
-  expect(noise.heldOutFit).toBeLessThan(0.05);
+  const predicted = (block: number, point: number[]) =>
+    lines[block].offset + lines[block].slope * process.predict(point);
+  expect(predicted(0, [15, 3, 9]) / 133).toBeCloseTo(1, 1);
+  expect(predicted(2, [2, 3, 9]) / 10_700).toBeCloseTo(1, 1);
+  expect(heldOutFit).toBeGreaterThan(0.95);
 });
 
 test("the Pareto front keeps equal points and drops dominated ones", () => {

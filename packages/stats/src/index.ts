@@ -1,7 +1,8 @@
+export type { Point } from "./anova-kernel.ts";
+export * from "./blocked-model.ts";
 export * from "./bootstrap.ts";
 export * from "./descriptive.ts";
 export * from "./floors.ts";
-export * from "./forest.ts";
 export * from "./friedman.ts";
 export * from "./holm.ts";
 export * from "./mean-tests.ts";
@@ -10,7 +11,7 @@ export * from "./pareto.ts";
 export * from "./proportions.ts";
 export * from "./rank-sum.ts";
 export * from "./ranks.ts";
-export type { Observation } from "./regression-tree.ts";
+export * from "./sampled-variance.ts";
 export type { Shift } from "./shift.ts";
 export * from "./signed-rank.ts";
 export * from "./variance.ts";

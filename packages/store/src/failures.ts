@@ -1,34 +1,92 @@
 import { sql } from "drizzle-orm";
+import { causeKey, causeOf, commonText } from "./failure-cause.ts";
+import { type FailurePredictor, PredictorSearch } from "./failure-predictors.ts";
 import type { Revision } from "./revisions.ts";
 import { IS_IRREGULAR, QUICK_SECONDS } from "./schema.ts";
 import type { Store } from "./store.ts";
 import { COUNTS, ERROR, STATUS } from "./views/counting.ts";
 import { IS_REQUESTED, REQUESTED_CELLS } from "./views/joins.ts";
 
+export type { FailurePredictor };
+
 export interface FailureCause {
   solver: string;
-  /** The first line of the error. */
+  /** The line of the error that says what went wrong, with N for the numbers that vary. */
   cause: string;
   trials: number;
   /** One of them, for `replay`, with its whole error. */
   trial: number;
   error: string;
+  /** Null unless some settings clearly fail this way more than others. */
+  predictor: FailurePredictor | null;
 }
 
-/** A revision's failed trials by cause, commonest first. It passes over quick successes, however many there are. */
-export function failuresOf(store: Store, { id, timeout }: Revision, limit: number): FailureCause[] {
+interface Group {
+  entry: number;
+  texts: Set<string>;
+  ending: string | undefined;
+  attempts: number[];
+}
+
+/** Enough to see which numbers vary. */
+const MAX_TEXTS = 50;
+/** A program that ends after more different last lines than this is not explaining itself in them. */
+const MAX_LAST_LINES = 4;
+
+/** A revision's failed trials by cause, commonest first. */
+export function failuresOf(store: Store, revision: Revision, limit: number): FailureCause[] {
+  const groups = groupsOf(store, revision)
+    .map((group) => ({ ...group, trial: group.attempts.reduce((a, b) => Math.min(a, b)) }))
+    .map((group) => ({ ...group, solver: revision.plan.entries[group.entry]!.name, cause: commonText(group.texts) }))
+    .sort((a, b) => b.attempts.length - a.attempts.length || a.entry - b.entry || (a.cause < b.cause ? -1 : 1));
+  const searches = new Map<number, PredictorSearch>();
+  const searchOf = (entry: number): PredictorSearch => {
+    const failed = (): number[] => groups.flatMap((group) => (group.entry === entry ? group.attempts : []));
+    return (
+      searches.get(entry) ?? searches.set(entry, new PredictorSearch(store, revision, entry, failed())).get(entry)!
+    );
+  };
+  return groups.slice(0, limit).map(({ entry, solver, cause, trial, attempts }) => ({
+    solver,
+    cause,
+    trials: attempts.length,
+    trial,
+    error: errorOf(store, revision.id, trial),
+    predictor: attempts.length > 1 ? searchOf(entry).predictorOf(attempts) : null,
+  }));
+}
+
+/** It passes over quick successes, however many there are. */
+function groupsOf(store: Store, { id, timeout }: Revision): Group[] {
   const candidates =
     (timeout ?? Infinity) < QUICK_SECONDS ? "ON 1" : `INDEXED BY attempts_irregular ON ${IS_IRREGULAR}`;
-  return store.client
-    .prepare<[number, number], FailureCause>(`
-      SELECT e.name AS solver, substr(${ERROR}, 1, instr(${ERROR} || char(10), char(10)) - 1) AS cause,
-        count(*) AS trials, min(a.id) AS trial, ${ERROR} AS error
-      FROM revisions AS r ${REQUESTED_CELLS}
-      CROSS JOIN revision_entries AS e ON e.revision = r.id AND e.position = q.entry
-      CROSS JOIN attempts AS a ${candidates} AND ${IS_REQUESTED}
-      WHERE r.id = ? AND ${STATUS} <> 'ok' AND ${COUNTS}
-      GROUP BY 1, 2 ORDER BY trials DESC, 1, 2 LIMIT ?`)
-    .all(id, limit);
+  const statement = store.client.prepare<[number], [number, number, string | null]>(`
+    SELECT q.entry, a.id, ${ERROR} FROM revisions AS r ${REQUESTED_CELLS}
+    CROSS JOIN attempts AS a ${candidates} AND ${IS_REQUESTED}
+    WHERE r.id = ? AND ${STATUS} <> 'ok' AND ${COUNTS}`);
+  const groups = new Map<string, Group>();
+  const groupAt = (entry: number, text: string, ending?: string): Group => {
+    const key = `${entry} ${causeKey(text)}`;
+    const group = groups.get(key) ?? groups.set(key, { entry, texts: new Set(), ending, attempts: [] }).get(key)!;
+    if (group.texts.size < MAX_TEXTS) group.texts.add(text);
+    return group;
+  };
+  for (const [entry, attempt, error] of statement.raw().iterate(id)) {
+    const { text, ending } = causeOf(error ?? "");
+    groupAt(entry, text, ending).attempts.push(attempt);
+  }
+
+  const lastLines = new Map<string, number>();
+  const guessed = [...groups].filter(([, { ending }]) => ending !== undefined);
+  for (const [, { entry, ending }] of guessed)
+    lastLines.set(entry + ending!, (lastLines.get(entry + ending!) ?? 0) + 1);
+  for (const [key, { entry, ending, attempts }] of guessed) {
+    if (lastLines.get(entry + ending!)! <= MAX_LAST_LINES) continue;
+    groups.delete(key);
+    const merged = groupAt(entry, ending!);
+    for (const attempt of attempts) merged.attempts.push(attempt);
+  }
+  return [...groups.values()];
 }
 
 export function errorOf(store: Store, revision: number, attempt: number): string {

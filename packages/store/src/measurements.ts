@@ -17,13 +17,15 @@ export interface RevisionConfiguration {
   /** JSON, as is `budget`. */
   params: string;
   budget: string | null;
+  /** The place of its first trial in a sampled search. */
+  position: number | null;
 }
 
 /** In the order that breaks ties in the `ranking` view. */
 export function revisionConfigurationsOf(store: Store, revision: number): RevisionConfiguration[] {
   return store.db.all<RevisionConfiguration>(sql`
-    SELECT q.entry, c.id, c.hash, c.params, c.budget
-    FROM (SELECT DISTINCT entry, configuration FROM requests WHERE revision = ${revision}) AS q
+    SELECT q.entry, c.id, c.hash, c.params, c.budget, q.position
+    FROM (SELECT entry, configuration, min(position) AS position FROM requests WHERE revision = ${revision} GROUP BY 1, 2) AS q
     JOIN configurations AS c ON c.id = q.configuration ORDER BY q.entry, c.params`);
 }
 

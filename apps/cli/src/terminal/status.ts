@@ -1,5 +1,5 @@
 import type { SweepStatus } from "@sweeplab/library";
-import { describeProgress, duration, rateOf, whole } from "@sweeplab/reporter/progress";
+import { describePredictor, describeProgress, duration, rateOf, whole } from "@sweeplab/reporter/progress";
 import { textTable } from "@sweeplab/reporter/text";
 
 const indented = (text: string): string => text.replace(/^/gm, "  ");
@@ -30,7 +30,8 @@ function describeWorkers(workers: SweepStatus["workers"]): string {
 
 export function describeFailures(failures: SweepStatus["failures"]): string {
   const lines = failures.map(
-    ({ solver, cause, trials, trial }) => `${whole(trials)} × ${solver}: ${cause} (such as trial ${trial})`,
+    ({ solver, cause, trials, trial, predictor }) =>
+      `${whole(trials)} × ${solver}: ${cause} (such as trial ${trial})${predictor ? `\n  ${describePredictor(predictor)}` : ""}`,
   );
   return `failures by cause; the error column of results has each in full:\n${indented(lines.join("\n"))}`;
 }

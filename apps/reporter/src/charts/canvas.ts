@@ -4,11 +4,15 @@ import type { Coloured } from "../figures/figure.ts";
 import { shortened } from "../wording/numbers.ts";
 
 export const WIDTH = 720;
+/** What a phone has between the page's margins. */
+export const NARROW_WIDTH = 350;
 export const FONT_SIZE = 12;
 
 /** Okabe and Ito's colours for readers with any colour vision, adapted so that none vanishes on white or black. */
 const COLOURS = ["#1380c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c", "#8f6fd0"];
 const SYMBOLS = ["circle", "square", "triangle", "diamond2", "cross", "star", "wye"] as const;
+
+export const isNarrow = (width: number): boolean => width < WIDTH;
 
 export const colourOf = ({ colour }: Pick<Coloured, "colour">): string => COLOURS[colour % COLOURS.length]!;
 
@@ -64,16 +68,17 @@ export function widthOf(texts: readonly string[]): number {
   return Math.ceil(FONT_SIZE * ems.reduce((a, b) => Math.max(a, b), 0));
 }
 
-export function legend(items: readonly Coloured[], left: number): Picture {
+export function legend(items: readonly Coloured[], left: number, width = WIDTH): Picture {
   let [x, y] = [left + 6, 12];
   const placed = items.slice(0, 2 * COLOURS.length).map((item) => {
-    const text = labelText(item.name);
-    const width = widthOf([text]) + 32;
-    if (x + width > WIDTH && x > left + 6) [x, y] = [left + 6, y + 18];
-    x += width;
-    return { ...item, text, x: x - width, y };
+    const text = labelText(item.name, Math.floor((width - left - 16) / 6.2));
+    const length = widthOf([text]) + 32;
+    if (x + length > width && x > left + 6) [x, y] = [left + 6, y + 18];
+    x += length;
+    return { ...item, text, x: x - length, y };
   });
   return draw({
+    width,
     height: y + 10,
     margin: 0,
     x: { type: "identity", axis: null },
@@ -89,3 +94,6 @@ export const axes = (): Plot.Markish[] => [
   Plot.frame({ anchor: "left", strokeOpacity: 0.6 }),
   Plot.frame({ anchor: "bottom", strokeOpacity: 0.6 }),
 ];
+
+/** From -0.5 to 0.5. Successive multiples of the golden ratio spread dots evenly, and the same way every time. */
+export const jitterOf = (index: number): number => ((index * 0.618033988749895 + 0.5) % 1) - 0.5;

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { HeatMap, HeatMaps } from "../figures/figure.ts";
 import { significant } from "../wording/numbers.ts";
-import { arrange, draw, labelText, type Picture, WIDTH, widthOf } from "./canvas.ts";
+import { arrange, draw, labelText, type Picture, widthOf } from "./canvas.ts";
 import { extentOf, fitLabels, labelScale, numberScale, wantsLog } from "./scales.ts";
 
 type Cells = Omit<HeatMap, "kind">;
@@ -90,11 +90,11 @@ function drawCells(map: Cells, { width, rowHeight, letters, digits }: Layout) {
   return { picture, frame, hasNumbers, range: domain.map(written).join(" to ") };
 }
 
-export function heatMap(chart: HeatMap): Picture {
+export function heatMap(chart: HeatMap, width: number): Picture {
   const { x, y, measure } = chart;
   const rows = y.labels.length;
   const { picture, frame } = drawCells(chart, {
-    width: Math.min(WIDTH - KEY_WIDTH, widthOf(labelsOf(y, 20)) + 38 + 110 * x.labels.length),
+    width: Math.min(width - KEY_WIDTH, widthOf(labelsOf(y, 20)) + 38 + 110 * x.labels.length),
     rowHeight: Math.max(14, Math.min(Math.max(46, 190 / rows), 420 / rows)),
     letters: 20,
     digits: 3,

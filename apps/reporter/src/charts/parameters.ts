@@ -1,62 +1,134 @@
 import * as Plot from "@observablehq/plot";
-import type { Effects, Shares } from "../figures/figure.ts";
-import { arrange, axes, colourOf, draw, labelText, type Picture, WIDTH, widthOf } from "./canvas.ts";
-import { fitLabels, labelScale, numberScale } from "./scales.ts";
+import type { Effects, Shares, Slices } from "../figures/figure.ts";
+import { arrange, axes, colourOf, draw, isNarrow, jitterOf, labelText, type Picture, widthOf } from "./canvas.ts";
+import { fitLabels, labelScale, numberScale, ticksAcross } from "./scales.ts";
 
 const PANELS_PER_ROW = 3;
 const AXIS_WIDTH = 60;
 
-/** All panels share one scale, so that steeper means more important. */
-export function effects(chart: Effects): Picture {
-  const { panels, measure } = chart;
-  const ends = panels.flatMap(({ points }) => points.flatMap(({ low, high }) => [low, high]));
-  const perRow = panels.length === 4 ? 2 : Math.min(PANELS_PER_ROW, panels.length);
-  const width = Math.min(480, Math.floor((WIDTH - AXIS_WIDTH) / perRow));
-  const labelsOf = ({ labels }: Effects["panels"][number]): string[] => labels.map((label) => labelText(label, 16));
+/** What is particular to one panel of several. */
+type Panel = Pick<Plot.PlotOptions, "x" | "marks"> & { marginBottom: number };
 
-  const pictures = panels.map((panel, index) => {
-    const isFirst = index % perRow === 0;
-    const labels = labelsOf(panel);
-    const stroke = colourOf(chart);
-    const row = panels.slice(index - (index % perRow)).slice(0, perRow);
-    const marginBottom = Math.max(...row.map((one) => fitLabels(labelsOf(one), width - 20).marginBottom));
-    return draw({
-      width: width + (isFirst ? AXIS_WIDTH : 0),
-      height: 220 + marginBottom,
-      marginTop: 10,
-      marginLeft: 10 + (isFirst ? AXIS_WIDTH : 0),
-      marginRight: 10,
-      marginBottom,
-      x: {
-        ...labelScale(labels, labelText(panel.name, 30), width / 20),
-        type: "point",
-        tickRotate: fitLabels(labels, width - 20).tickRotate,
-      },
-      y: { ...numberScale(ends, labelText(measure, 36)), grid: true, axis: isFirst ? "left" : null },
-      marks: [
-        axes(),
-        panel.ordered ? Plot.line(panel.points, { x: "level", y: "mean", stroke }) : null,
-        Plot.ruleX(panel.points, { x: "level", y1: "low", y2: "high", stroke, strokeWidth: 1.5 }),
-        Plot.dot(panel.points, { x: "level", y: "mean", fill: stroke, r: 3.5 }),
-      ],
+/** Panels in rows, with one vertical scale. `panelOf` gets the width inside the panel's axes. */
+function panelRows<Item>(
+  items: readonly Item[],
+  y: Plot.ScaleOptions,
+  total: number,
+  panelOf: (item: Item, width: number) => Panel,
+): Picture {
+  const perRow = isNarrow(total) ? 1 : items.length === 4 ? 2 : Math.min(PANELS_PER_ROW, items.length);
+  const width = Math.min(480, Math.floor((total - AXIS_WIDTH) / perRow));
+  const rows = Array.from({ length: Math.ceil(items.length / perRow) }, (_, row) => {
+    const panels = items.slice(row * perRow, (row + 1) * perRow).map((item) => panelOf(item, width - 20));
+    const marginBottom = Math.max(...panels.map((panel) => panel.marginBottom));
+    return panels.map((panel, column) => {
+      const axisWidth = column === 0 ? AXIS_WIDTH : 0;
+      return draw({
+        ...panel,
+        width: width + axisWidth,
+        height: (isNarrow(total) ? 190 : 220) + marginBottom,
+        marginTop: 16,
+        marginLeft: 10 + axisWidth,
+        marginRight: 10,
+        marginBottom,
+        y: { ...y, grid: true, axis: column === 0 ? "left" : null },
+      });
     });
   });
-  const rows = Array.from({ length: Math.ceil(panels.length / perRow) }, (_, row) =>
-    pictures.slice(row * perRow, (row + 1) * perRow),
-  );
   return arrange(rows);
 }
 
-export function shares(chart: Shares): Picture {
+function choicesAxis(name: string, written: readonly string[], width: number): Omit<Panel, "marks"> {
+  const labels = written.map((label) => labelText(label, 16));
+  const { tickRotate, marginBottom } = fitLabels(labels, width);
+  const domain = [-0.5, labels.length - 0.5];
+  return {
+    marginBottom,
+    x: {
+      ...labelScale(labels, labelText(name, 30), width / 18),
+      type: "linear",
+      domain,
+      labelArrow: false,
+      tickRotate,
+    },
+  };
+}
+
+/** All panels share one scale, so that steeper means more important. */
+export function effects(chart: Effects, width: number): Picture {
+  const ends = chart.panels.flatMap(({ points }) => points.flatMap(({ low, high }) => [low, high]));
+  const stroke = colourOf(chart);
+  // On a log scale, equal effects would not be equally steep.
+  const y = numberScale(ends, labelText(chart.measure, 30), { log: false });
+  return panelRows(chart.panels, y, width, ({ name, labels, ordered, points }, inner) => ({
+    ...choicesAxis(name, labels, inner),
+    marks: [
+      axes(),
+      ordered
+        ? Plot.line(
+            points.filter(({ inactive }) => !inactive),
+            { x: "level", y: "mean", stroke },
+          )
+        : null,
+      Plot.ruleX(points, { x: "level", y1: "low", y2: "high", stroke, strokeWidth: 1.5 }),
+      Plot.dot(points, { x: "level", y: "mean", fill: stroke, r: 3.5 }),
+    ],
+  }));
+}
+
+export function slices(chart: Slices, width: number): Picture {
+  const results = chart.panels.flatMap(({ points }) => points.flatMap(({ y }) => y ?? []));
+  const scale = numberScale(results, labelText(chart.measure, 22));
+  return panelRows(chart.panels, scale, width, ({ name, labels, ends, log, points }, inner) => {
+    const placed = points.map((point, index) => ({ ...point, x: labels ? point.x + 0.6 * jitterOf(index) : point.x }));
+    const sound = placed.filter(({ y }) => y !== null);
+    const wishes = { ticks: ticksAcross(inner + 80), log: ends.length > 0 ? log : undefined };
+    const numbers = {
+      marginBottom: 44,
+      x: numberScale([...ends, ...points.map(({ x }) => x)], labelText(name, 20), wishes),
+    };
+    return {
+      ...(labels ? choicesAxis(name, labels, inner) : numbers),
+      marks: [
+        axes(),
+        Plot.dot(sound, {
+          x: "x",
+          y: "y",
+          r: 2.2,
+          fill: colourOf(chart),
+          fillOpacity: ({ lateness }) => 0.35 + 0.6 * lateness,
+        }),
+        Plot.dot(
+          placed.filter(({ y }) => y === null),
+          { x: "x", frameAnchor: "top", dy: -7, symbol: "times", r: 2.5, strokeWidth: 1 },
+        ),
+        Plot.dot(
+          sound.filter(({ best }) => best),
+          { x: "x", y: "y", r: 5.5, strokeWidth: 1.6 },
+        ),
+      ],
+    };
+  });
+}
+
+export function shares(chart: Shares, width: number): Picture {
   const bars = chart.bars.map((bar, y) => ({ ...bar, y, x: 100 * bar.share }));
-  const labels = bars.map(({ label }) => labelText(label, 40));
+  const labels = bars.map(({ label }) => labelText(label, isNarrow(width) ? 26 : 40));
   return draw({
+    width,
     height: 52 + 24 * bars.length,
     marginTop: 6,
     marginLeft: widthOf(labels) + 16,
-    marginRight: 48,
+    marginRight: 40,
     marginBottom: 44,
-    x: { label: "share of variance (%)", labelAnchor: "center", labelArrow: false, grid: true, nice: true },
+    x: {
+      label: "share of variance (%)",
+      labelAnchor: "center",
+      labelArrow: false,
+      grid: true,
+      nice: true,
+      ticks: ticksAcross(width),
+    },
     y: { ...labelScale(labels, null), padding: 0.3 },
     marks: [
       axes(),

@@ -1,20 +1,45 @@
 import * as Plot from "@observablehq/plot";
-import type { Bands, Boxes, RankDiagram, Scatter } from "../figures/figure.ts";
+import type { Bands, Boxes, Coloured, RankDiagram, Scatter } from "../figures/figure.ts";
 import { whole } from "../wording/numbers.ts";
-import { arrange, axes, colourOf, draw, labelText, legend, type Picture, symbolOf, widthOf } from "./canvas.ts";
-import { labelScale, numberScale } from "./scales.ts";
+import {
+  arrange,
+  axes,
+  colourOf,
+  draw,
+  isNarrow,
+  jitterOf,
+  labelText,
+  legend,
+  type Picture,
+  symbolOf,
+  widthOf,
+} from "./canvas.ts";
+import { labelScale, numberScale, ticksAcross } from "./scales.ts";
 
-const FRAME = { height: 340, marginTop: 8, marginLeft: 68, marginRight: 24, marginBottom: 44 };
+const MARGIN_LEFT = 68;
 
-export function bands({ lines, x, measure, range, steps }: Bands): Picture {
+const frameOf = (width: number) => ({
+  width,
+  height: isNarrow(width) ? 280 : 340,
+  marginTop: 8,
+  marginLeft: MARGIN_LEFT,
+  marginRight: 18,
+  marginBottom: 44,
+});
+
+const legendOf = (items: readonly Coloured[], width: number): Picture =>
+  legend(items, isNarrow(width) ? 0 : MARGIN_LEFT, width);
+
+export function bands({ lines, x, linear, measure, range, steps }: Bands, width: number): Picture {
   const points = lines.flatMap((line) => line.points);
   const values = points.flatMap(({ low, middle, high }) => [low ?? middle, high ?? middle]);
   const curve = steps ? "step-after" : "linear";
   const chart = draw({
-    ...FRAME,
+    ...frameOf(width),
     x: numberScale(
       points.map((point) => point.x),
       x,
+      { ticks: ticksAcross(width), log: linear ? false : undefined },
     ),
     y: { ...numberScale(range ?? values, labelText(measure)), grid: true },
     marks: [
@@ -41,35 +66,44 @@ export function bands({ lines, x, measure, range, steps }: Bands): Picture {
       ]),
     ],
   });
-  return arrange([[legend(lines, FRAME.marginLeft)], [chart]]);
+  return arrange([[legendOf(lines, width)], [chart]]);
 }
 
-/** Successive multiples of the golden ratio spread dots evenly, and the same way every time. */
-const GOLDEN = 0.618033988749895;
-
-export function boxes(chart: Boxes): Picture {
+export function boxes(chart: Boxes, width: number): Picture {
   const rows = chart.boxes.map((box, y) => ({ ...box, y }));
   const sound = rows.filter(({ sample }) => sample.length > 0);
   const labels = rows.map(({ name }) => labelText(name));
   const notes = rows.map(({ failed, trials }) =>
     failed > 0 ? `${whole(failed)} of ${whole(trials)} failed` : `n = ${whole(trials)}`,
   );
+  // Where names leave no room beside the boxes, each goes above its own.
+  const isStacked = widthOf(labels) + widthOf(notes) > 0.4 * width;
+  const reach = isStacked ? 0.22 : 0.3;
   const dots = sound.flatMap(({ sample, y, colour }) =>
-    sample.map((x, index) => ({ x, colour, y: y + 0.44 * (((index * GOLDEN + 0.5) % 1) - 0.5) })),
+    sample.map((x, index) => ({ x, colour, y: y + 1.5 * reach * jitterOf(index) })),
   );
   const at = (index: number) => (box: (typeof rows)[number]) => box.quantiles[index];
-  const height = { y1: ({ y }: { y: number }) => y - 0.3, y2: ({ y }: { y: number }) => y + 0.3 };
+  const height = { y1: ({ y }: { y: number }) => y - reach, y2: ({ y }: { y: number }) => y + reach };
+  const captions = rows.map(({ name }, row) => `${labelText(name, 54 - notes[row]!.length)}, ${notes[row]}`);
   return draw({
-    height: 52 + 44 * rows.length,
+    width,
+    height: 52 + (isStacked ? 56 : 44) * rows.length,
     marginTop: 6,
-    marginLeft: widthOf(labels) + 18,
-    marginRight: widthOf(notes) + 22,
+    marginLeft: isStacked ? 12 : widthOf(labels) + 18,
+    marginRight: isStacked ? 18 : widthOf(notes) + 22,
     marginBottom: 44,
     x: {
-      ...numberScale([...dots.map(({ x }) => x), ...sound.flatMap((box) => box.quantiles)], labelText(chart.measure)),
+      ...numberScale([...dots.map(({ x }) => x), ...sound.flatMap((box) => box.quantiles)], labelText(chart.measure), {
+        ticks: ticksAcross(width),
+      }),
       grid: true,
     },
-    y: { ...labelScale(labels, null), type: "linear", domain: [rows.length - 0.5, -0.5] },
+    y: {
+      ...labelScale(labels, null),
+      type: "linear",
+      domain: [rows.length - 0.5, isStacked ? -0.65 : -0.5],
+      axis: isStacked ? null : "left",
+    },
     marks: [
       axes(),
       Plot.dot(dots, { x: "x", y: "y", fill: colourOf, fillOpacity: 0.7, r: 1.8 }),
@@ -81,12 +115,21 @@ export function boxes(chart: Boxes): Picture {
         strokeWidth: 2,
         stroke: ({ trials, colour }) => (trials === 1 ? colourOf({ colour }) : "currentColor"),
       }),
-      Plot.text(rows, { y: "y", text: notes, frameAnchor: "right", textAnchor: "start", dx: 14, fillOpacity: 0.75 }),
+      isStacked
+        ? Plot.text(rows, { y: "y", text: captions, frameAnchor: "left", textAnchor: "start", dx: 5, dy: -22 })
+        : Plot.text(rows, {
+            y: "y",
+            text: notes,
+            frameAnchor: "right",
+            textAnchor: "start",
+            dx: 14,
+            fillOpacity: 0.75,
+          }),
     ],
   });
 }
 
-export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter): Picture {
+export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter, width: number): Picture {
   const front = points.filter(({ onFront }) => onFront).sort((a, b) => a.x - b.x);
   const style = {
     x: "x",
@@ -96,10 +139,11 @@ export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter): Pictu
     title: "name",
   };
   const chart = draw({
-    ...FRAME,
+    ...frameOf(width),
     x: numberScale(
       points.map((point) => point.x),
       labelText(x),
+      { ticks: ticksAcross(width) },
     ),
     y: {
       ...numberScale(
@@ -125,16 +169,19 @@ export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter): Pictu
       Plot.dot(front, { ...style, r: 4, stroke: "currentColor", strokeWidth: 0.8 }),
     ],
   });
-  return arrange([[legend(solvers, FRAME.marginLeft)], [chart]]);
+  return arrange([[legendOf(solvers, width)], [chart]]);
 }
 
 /** Demšar's diagram, with bars from the pairwise tests in place of a critical difference. */
-export function rankDiagram({ ranks, unresolved }: RankDiagram): Picture {
+export function rankDiagram({ ranks, unresolved }: RankDiagram, width: number): Picture {
   const top = 50 + 9 * unresolved.length;
+  // On a phone, long names go above their lines.
+  const isStacked = widthOf(ranks.map(({ name }) => labelText(name))) + 60 > 0.6 * width;
+  const step = isStacked ? 26 : 21;
   const rows = ranks.map((rank, index) => ({
     ...rank,
-    text: `${labelText(rank.name)}\u2002\u2002${rank.meanRank.toFixed(2)}`,
-    y: top + 10 + 21 * index,
+    text: `${labelText(rank.name, isStacked ? 50 : undefined)}\u2002\u2002${rank.meanRank.toFixed(2)}`,
+    y: top + step - 11 + step * index + (isStacked ? 6 : 0),
   }));
   const bars = unresolved.map(([first, last], index) => ({
     x1: ranks[first]!.meanRank,
@@ -142,13 +189,16 @@ export function rankDiagram({ ranks, unresolved }: RankDiagram): Picture {
     y: 53 + 9 * index,
   }));
   return draw({
-    height: top + 21 * rows.length + 6,
+    width,
+    height: top + step * rows.length + 6,
     marginTop: 42,
-    marginLeft: widthOf(rows.map(({ text }) => text)) + 20,
+    marginLeft: isStacked ? 12 : widthOf(rows.map(({ text }) => text)) + 20,
     marginRight: 24,
     x: {
       domain: [1, ranks.length],
-      ticks: ranks.map((_, index) => index + 1),
+      ticks: ranks
+        .map((_, index) => index + 1)
+        .filter((rank) => !isNarrow(width) || (rank - 1) % Math.ceil(ranks.length / 10) === 0),
       tickFormat: "d",
       axis: "top",
       line: true,
@@ -170,7 +220,14 @@ export function rankDiagram({ ranks, unresolved }: RankDiagram): Picture {
         insetLeft: -3,
         insetRight: -3,
       }),
-      Plot.text(rows, { x: 1, y: "y", text: "text", dx: -13, textAnchor: "end" }),
+      Plot.text(rows, {
+        x: 1,
+        y: "y",
+        text: "text",
+        ...(isStacked
+          ? { dx: -8, dy: -10, textAnchor: "start", stroke: "var(--paper,#fff)", fill: "currentColor" }
+          : { dx: -13, textAnchor: "end" }),
+      }),
     ],
   });
 }

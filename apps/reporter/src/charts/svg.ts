@@ -1,41 +1,43 @@
 import { escapeMarkup, printable } from "../documents/escape.ts";
 import type { Chart } from "../figures/figure.ts";
-import { FONT_SIZE, type Picture } from "./canvas.ts";
+import { FONT_SIZE, isNarrow, type Picture, WIDTH } from "./canvas.ts";
 import { heatMap, heatMaps } from "./heat-map.ts";
-import { effects, shares } from "./parameters.ts";
+import { effects, shares, slices } from "./parameters.ts";
 import { bands, boxes, rankDiagram, scatter } from "./results.ts";
 import { gantt, loads } from "./timelines.ts";
 
-function pictureOf(chart: Chart): Picture {
+function pictureOf(chart: Chart, width: number): Picture {
   switch (chart.kind) {
     case "heat-map":
-      return heatMap(chart);
+      return heatMap(chart, width);
     case "heat-maps":
-      return heatMaps(chart);
+      return heatMaps(isNarrow(width) ? { ...chart, columns: 1 } : chart);
     case "effects":
-      return effects(chart);
+      return effects(chart, width);
     case "shares":
-      return shares(chart);
+      return shares(chart, width);
+    case "slices":
+      return slices(chart, width);
     case "bands":
-      return bands(chart);
+      return bands(chart, width);
     case "boxes":
-      return boxes(chart);
+      return boxes(chart, width);
     case "scatter":
-      return scatter(chart);
+      return scatter(chart, width);
     case "ranks":
-      return rankDiagram(chart);
+      return rankDiagram(chart, width);
     case "loads":
-      return loads(chart);
+      return loads(chart, width);
     case "gantt":
-      return gantt(chart);
+      return gantt(chart, width);
   }
 }
 
 export const INK = "#1b1f24";
 
-/** Works as a file and inside a page, which can set the colours `--paper` and `--ink`. */
-export function svgOf(chart: Chart & { title: string }): string {
-  const { markup, ...size } = pictureOf(chart);
+/** Works as a file and inside a page, which can set the colours `--paper` and `--ink`. `room` is in pixels. */
+export function svgOf(chart: Chart & { title: string }, room = WIDTH): string {
+  const { markup, ...size } = pictureOf(chart, room);
   const [width, height] = [size.width, size.height].map(Math.ceil);
   const attributes = [
     `xmlns="http://www.w3.org/2000/svg" role="img" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`,

@@ -3,8 +3,8 @@ import type { Timeline } from "@sweeplab/core";
 import type { Gantt, Loads } from "../figures/figure.ts";
 import { mergeThinBars } from "../figures/timeline-figures.ts";
 import { significant } from "../wording/numbers.ts";
-import { arrange, axes, colourOf, draw, labelText, legend, type Picture, WIDTH, widthOf } from "./canvas.ts";
-import { extentOf, fitLabels, labelScale, shortTicks } from "./scales.ts";
+import { arrange, axes, colourOf, draw, isNarrow, labelText, legend, type Picture, widthOf } from "./canvas.ts";
+import { extentOf, fitLabels, labelScale, shortTicks, ticksAcross } from "./scales.ts";
 
 type Bar = Timeline["bars"][number];
 
@@ -13,19 +13,20 @@ const MAX_LABELLED_BARS = 1000;
 
 const SHADES = ["#0072b2", "#56b4e9"];
 
-export function gantt({ timeline }: Gantt): Picture {
+export function gantt({ timeline }: Gantt, width: number): Picture {
   const { bars, lanes } = mergeThinBars(timeline);
-  const labels = lanes.map((lane) => labelText(lane, 24));
+  const labels = lanes.map((lane) => labelText(lane, isNarrow(width) ? 10 : 24));
   const end = bars.reduce((latest, bar) => Math.max(latest, bar.end), 0);
   const laneHeight = Math.min(30, 720 / Math.max(1, lanes.length));
   const marginLeft = widthOf(labels) + 38;
-  const pixels = (bar: Bar): number => ((bar.end - bar.start) / end) * (WIDTH - marginLeft - 24);
+  const pixels = (bar: Bar): number => ((bar.end - bar.start) / end) * (width - marginLeft - 24);
   // Neighbours alternate in shade, which separates them without a gap that would read as idle time.
   const shades = SHADES.map((_, shade) => bars.filter((_, index) => index % SHADES.length === shade));
   const title = (bar: Bar): string => `${bar.label}: ${significant(bar.start, 6)} to ${significant(bar.end, 6)}`;
   const hasRoom = (bar: Bar): boolean => laneHeight >= 16 && widthOf([bar.label]) + 4 < pixels(bar);
   const box = { x1: "start", x2: "end", y1: ({ lane }: Bar) => lane - 0.38, y2: ({ lane }: Bar) => lane + 0.38 };
   return draw({
+    width,
     height: 68 + laneHeight * lanes.length,
     marginTop: 24,
     marginLeft,
@@ -37,6 +38,7 @@ export function gantt({ timeline }: Gantt): Picture {
       labelAnchor: "center",
       labelArrow: false,
       ...shortTicks(0, end),
+      ticks: ticksAcross(width),
       grid: true,
     },
     y: {
@@ -80,22 +82,24 @@ function asOnePath(bars: readonly Bar[], colour: string, laneHeight: number): Pl
   };
 }
 
-/** More bars than this get too thin, and become lines. */
-const MAX_LOAD_BARS = 100;
+/** Bars with less of the picture's width than this become lines. */
+const MIN_BAR_PIXELS = 7;
 
-export function loads({ lanes, solvers }: Loads): Picture {
+export function loads({ lanes, solvers }: Loads, width: number): Picture {
   const labels = lanes.map((lane) => labelText(lane, 16));
-  const width = 0.8 / solvers.length;
-  const shown = labels.filter((_, lane) => lane % Math.ceil(labels.length / 32) === 0);
-  const { tickRotate, marginBottom } = fitLabels(shown, WIDTH - 92);
+  const maxTicks = Math.floor(width / 22);
+  const thickness = 0.8 / solvers.length;
+  const shown = labels.filter((_, lane) => lane % Math.ceil(labels.length / maxTicks) === 0);
+  const { tickRotate, marginBottom } = fitLabels(shown, width - 92);
   const chart = draw({
+    width,
     height: 250 + marginBottom,
     marginTop: 8,
     marginLeft: 68,
     marginRight: 24,
     marginBottom,
     x: {
-      ...labelScale(labels, "machine", 32),
+      ...labelScale(labels, "machine", maxTicks),
       type: "linear",
       domain: [-0.5, lanes.length - 0.5],
       labelArrow: false,
@@ -113,11 +117,11 @@ export function loads({ lanes, solvers }: Loads): Picture {
     },
     marks: [
       solvers.map((solver, place) =>
-        lanes.length * solvers.length > MAX_LOAD_BARS
+        lanes.length * solvers.length > width / MIN_BAR_PIXELS
           ? Plot.lineY(solver.busy, { stroke: colourOf(solver), curve: "step" })
           : Plot.rectY(solver.busy, {
-              x1: (_, lane) => lane - 0.4 + place * width,
-              x2: (_, lane) => lane - 0.4 + (place + 0.9) * width,
+              x1: (_, lane) => lane - 0.4 + place * thickness,
+              x2: (_, lane) => lane - 0.4 + (place + 0.9) * thickness,
               y1: 0,
               y2: Plot.identity,
               fill: colourOf(solver),
@@ -126,5 +130,5 @@ export function loads({ lanes, solvers }: Loads): Picture {
       axes(),
     ],
   });
-  return arrange([[legend(solvers, 68)], [chart]]);
+  return arrange([[legend(solvers, isNarrow(width) ? 0 : 68, width)], [chart]]);
 }

@@ -1,3 +1,4 @@
+import { NARROW_WIDTH } from "../charts/canvas.ts";
 import { svgOf } from "../charts/svg.ts";
 import type { Block, Document, Table } from "./blocks.ts";
 import { escapeMarkup as escaped } from "./escape.ts";
@@ -22,7 +23,8 @@ figure { margin: 1.5rem 0; break-inside: avoid; }
 figure.chart { margin: 2.2rem auto; max-width: 760px; }
 figcaption { margin-bottom: 0.6rem; }
 figcaption strong { display: block; color: var(--ink); font-size: 1rem; }
-figure > svg { display: block; max-width: 100%; height: auto; }
+.wide > svg, .narrow > svg { display: block; max-width: 100%; height: auto; }
+.narrow { display: none; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 0.875rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.28rem 0.55rem; text-align: left; vertical-align: top; }
@@ -32,6 +34,11 @@ tbody tr:nth-child(even) { background: var(--tint); }
 th.number { white-space: normal; }
 .strong { font-weight: 600; }
 pre { padding: 0.9rem 1.1rem; overflow-x: auto; background: var(--tint); font-size: 0.82rem; }
+@media screen and (max-width: 640px) {
+  .wide { display: none; }
+  .narrow { display: block; }
+  pre { white-space: pre-wrap; }
+}
 `;
 
 function table({ caption, columns, rows }: Table): string {
@@ -64,8 +71,9 @@ function blockMarkup(block: Block): string {
     case "code":
       return `<pre>${escaped(block.text)}</pre>`;
     case "figure": {
+      // Each is drawn twice, since a wide figure shrunk to a phone has letters 6 px high.
       const { id, title, caption } = block.figure;
-      return `<figure class="chart" id="figure-${id}"><figcaption><strong>${escaped(title)}</strong>${escaped(caption)}</figcaption>${svgOf(block.figure)}</figure>`;
+      return `<figure class="chart" id="figure-${id}"><figcaption><strong>${escaped(title)}</strong>${escaped(caption)}</figcaption><div class="wide">${svgOf(block.figure)}</div><div class="narrow">${svgOf(block.figure, NARROW_WIDTH)}</div></figure>`;
     }
     case "table":
       return table(block);

@@ -1,8 +1,7 @@
 import { describeBudget, spellNumerals } from "@sweeplab/core";
 import type { Findings, Verdict } from "../findings/findings.ts";
-import type { ParameterFindings } from "../findings/parameters.ts";
 import { targetBlocks } from "../target/blocks.ts";
-import { describeParams, listed, percent } from "../wording/numbers.ts";
+import { describeParameters } from "../wording/parameters.ts";
 import type { Block, Document } from "./blocks.ts";
 import { contendersKey, pairsTable } from "./tables/comparisons.ts";
 import { bestOfGroupTables, groupFinalistsTable } from "./tables/groups.ts";
@@ -86,7 +85,7 @@ export function outlineOf(findings: Findings, rows: number): Document {
         ),
       ...section(
         "Parameters",
-        findings.parameters.map((one) => ({ kind: "paragraph", text: describeParameters(one) })),
+        findings.parameters.flatMap(describeParameters).map((text) => ({ kind: "paragraph", text })),
       ),
       ...section("Failures", failuresTable(findings)),
       ...section(
@@ -119,17 +118,4 @@ export function summaryOf(findings: Findings, rows: number): Block[] {
     ...section("By group", byGroup),
     ...list(findings.caveats, "caveats"),
   ];
-}
-
-function describeParameters({ solver, configurations, best, swept, importance }: ParameterFindings): string {
-  const start = `The best of ${configurations} ${solver} configurations in the search has ${describeParams(best, swept)}.`;
-  const parts = importance?.shares.filter(({ share }) => share >= 0.01).sort((a, b) => b.share - a.share) ?? [];
-  if (!importance || parts.length === 0) return start;
-  const model =
-    importance.heldOutFit === null ? "" : ` (from a forest with held-out R² = ${importance.heldOutFit.toFixed(2)})`;
-  const shares = listed(
-    parts.map(({ source, share }) => `${source} ${percent(share, 2)}`),
-    6,
-  );
-  return `${start} Shares of the variance over the ranges swept${model}: ${shares}.`;
 }

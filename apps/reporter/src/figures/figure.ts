@@ -8,7 +8,8 @@ export type Figure = {
   caption: string;
 } & Chart;
 
-export type Chart = HeatMap | HeatMaps | Effects | Shares | Bands | Boxes | Scatter | RankDiagram | Loads | Gantt;
+export type Chart =
+  HeatMap | HeatMaps | Effects | Shares | Slices | Bands | Boxes | Scatter | RankDiagram | Loads | Gantt;
 
 /** Something drawn in its own colour. A solver keeps its `colour`, a number from 0, in every figure. */
 export interface Coloured {
@@ -53,7 +54,27 @@ export interface Effects {
   kind: "effects";
   measure: string;
   colour: number;
-  panels: (Axis & { ordered: boolean; points: { level: number; mean: number; low: number; high: number }[] })[];
+  panels: (Axis & {
+    ordered: boolean;
+    points: { level: number; mean: number; low: number; high: number; inactive?: boolean }[];
+  })[];
+}
+
+/** Results against each parameter. */
+export interface Slices {
+  kind: "slices";
+  measure: string;
+  colour: number;
+  panels: {
+    name: string;
+    /** For choices, which `x` then indexes. */
+    labels: string[] | null;
+    /** Of the range that was searched, where it is known. */
+    ends: number[];
+    log: boolean;
+    /** `y` is null after a failure. `lateness` runs from 0 to 1 over the search. */
+    points: { x: number; y: number | null; lateness: number; best: boolean }[];
+  }[];
 }
 
 export interface Shares {
@@ -65,6 +86,8 @@ export interface Shares {
 export interface Bands {
   kind: "bands";
   x: string;
+  /** Keeps x off a log scale. */
+  linear?: boolean;
   measure: string;
   /** Fixes the ends of a linear axis of the measure. */
   range?: [low: number, high: number];

@@ -73,7 +73,7 @@ function panelOf(
   const isLeader = ({ configuration }: Series): boolean => configuration === leader?.series.configuration;
   const series = [...searched.filter(isLeader), ...searched.filter((one) => !isLeader(one))];
   if (series.length < 2) return [];
-  const own = analyseParameters(series, results, analysis.measure);
+  const own = analyseParameters(series, results, analysis.measure, true);
   const pair = names.flatMap((name) => own.factors.find((factor) => factor.name === name) ?? []);
   if (pair.length < 2 || !own.means.some(Number.isFinite)) return [];
 

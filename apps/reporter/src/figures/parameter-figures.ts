@@ -1,12 +1,14 @@
 import { mean, meanInterval } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
 import type { Factor } from "../findings/factors.ts";
+import type { ModelledEffects } from "../findings/importance.ts";
 import { unitScores } from "../findings/measure.ts";
 import type { ParameterAnalysis } from "../findings/parameters.ts";
 import { groupBy, sharedInstances } from "../results/results.ts";
-import { describeParams } from "../wording/numbers.ts";
+import { describeParams, whole } from "../wording/numbers.ts";
 import { solverColours } from "./featured.ts";
 import type { Effects, Figure, HeatMap } from "./figure.ts";
+import { ADJUSTED_NOTE, progressFigure, slicesFigure } from "./search-figures.ts";
 
 /** Heat maps cover the pairs among this many of the most important parameters. */
 const MAPPED_FACTORS = 3;
@@ -22,7 +24,13 @@ export function parameterFigures(parameters: ParameterAnalysis, analysis: Analys
   const maps = mapped
     .flatMap((a, index) => mapped.slice(index + 1).map((b) => heatMapOf(parameters, [a, b], analysis)))
     .map(({ isSlice: _, ...figure }) => figure);
-  const figures = [...maps, ...mainEffects(parameters, colour, analysis), ...importance(parameters, colour)];
+  const figures = [
+    ...maps,
+    ...mainEffects(parameters, colour, analysis),
+    ...importance(parameters, colour),
+    ...progressFigure(parameters, colour),
+    ...(parameters.isSample ? slicesFigure(parameters, colour, analysis) : []),
+  ];
   return figures.map((figure) => ({ ...figure, id: `${findings.solver}-${figure.id}` }));
 }
 
@@ -34,40 +42,42 @@ export function mappedFactors({ factors, series }: ParameterAnalysis): Factor[] 
 
 /** `isSlice` says whether the other parameters are held at the best configuration's values. */
 export function heatMapOf(
-  { factors, series, means, findings }: ParameterAnalysis,
+  parameters: ParameterAnalysis,
   pair: Factor[],
-  { measure, results }: Analysis,
+  { measure }: Analysis,
 ): Figure & HeatMap & { isSlice: boolean } {
+  const { factors, series, means, findings, isSample } = parameters;
   const [x, y] = pair.toSorted((a, b) => b.labels.length - a.labels.length) as [Factor, Factor];
   const others = factors.filter((factor) => !pair.includes(factor));
+  const known = [...series.keys()].filter((index) => !Number.isNaN(means[index]));
   // A grid has a result for every cell beside the best configuration; a sample has to average.
-  const slice = [...series.keys()].filter((index) => others.every(({ levels }) => levels[index] === levels[0]));
-  const isSlice = !results.sampled && slice.length > Math.max(x.labels.length, y.labels.length);
-  const cells = groupBy(isSlice ? slice : series.keys(), (index) => `${x.levels[index]},${y.levels[index]}`);
+  const slice = known.filter((index) => others.every(({ levels }) => levels[index] === levels[0]));
+  const isSlice = !isSample && slice.length > Math.max(x.labels.length, y.labels.length);
+  const cells = groupBy(isSlice ? slice : known, (index) => [x.levels[index], y.levels[index]].join());
   const isMixed = (members: number[]): boolean =>
     new Set(members.map((index) => Number.isFinite(means[index]))).size > 1;
-  const starred = [...cells.values()].some(isMixed) ? " A starred mean leaves out configurations with failures." : "";
+  const starred = [...cells.values()].some(isMixed) ? " A starred value leaves out configurations with failures." : "";
   const fixed = describeParams(
     findings.best,
     others.map(({ name }) => name),
   );
-  const basis = isSlice ? (fixed ? `, at ${fixed}` : "") : ", over the configurations in each cell";
+  const { predicted, meaning } = cellValues(parameters, [x, y], measure.label, isSlice ? fixed : null);
   return {
     kind: "heat-map",
     isSlice,
     id: `${x.name}-by-${y.name}`,
     title: `${findings.solver}: ${x.name} × ${y.name}`,
-    caption: `Mean ${measure.label}${basis}. Brighter is better, and the outlined cell holds the best configuration of the search.${starred}`,
+    caption: `${meaning} Brighter is better, and the outlined cell holds the best configuration of the search.${starred}`,
     measure: measure.label,
     direction: measure.direction,
     x: { name: x.name, labels: x.labels },
     y: { name: y.name, labels: y.labels },
-    cells: [...cells.values()].map((members) => {
+    cells: Array.from(cells, ([key, members]) => {
       const sound = members.map((index) => means[index]!).filter(Number.isFinite);
       return {
         x: x.levels[members[0]!]!,
         y: y.levels[members[0]!]!,
-        value: sound.length > 0 ? mean(sound) : null,
+        value: sound.length > 0 ? (predicted?.get(key) ?? mean(sound)) : null,
         failed: members.length - sound.length,
         best: members[0] === 0,
         configurations: members.map((index) => series[index]!.configuration.id),
@@ -76,28 +86,71 @@ export function heatMapOf(
   };
 }
 
+/** What a heat map's cells are. `fixed` gives the other parameters of a slice through a grid. */
+function cellValues(
+  { isSample, isAdjusted, modelled, factors }: ParameterAnalysis,
+  pair: Factor[],
+  label: string,
+  fixed: string | null,
+): { predicted?: Map<string, number>; meaning: string } {
+  const hasOthers = factors.length > 2;
+  // A search tunes the other parameters in the cells that it favours, and a race has too few trials in the rest.
+  if (isSample && modelled && (hasOthers || isAdjusted)) {
+    const over = [
+      hasOthers && "the other parameters' ranges",
+      isAdjusted && "all instances that the search used",
+    ].filter(Boolean);
+    const meaning = `A model's estimate of ${label} in each cell that was tried, averaged over ${over.join(" and ")}.`;
+    return { predicted: modelled.averages(pair.map(({ name }) => name)), meaning };
+  }
+  const basis = fixed === null ? ", over the configurations tried in each cell" : fixed && `, at ${fixed}`;
+  const caution = isSample && hasOthers ? " These also differ in the other parameters, which may explain a cell." : "";
+  return {
+    meaning: `${isAdjusted ? "Estimated" : "Mean"} ${label}${basis}.${isAdjusted ? ADJUSTED_NOTE : ""}${caution}`,
+  };
+}
+
+type EffectPoints = { pointsOf(factor: Factor): Effects["panels"][number]["points"]; caption: string };
+
 function mainEffects(parameters: ParameterAnalysis, colour: number, analysis: Analysis): Figure[] {
-  const { factors, marginals, findings } = parameters;
-  const { pointsOf, caption } =
-    marginals && analysis.results.sampled
-      ? {
-          pointsOf: ({ name }: Factor) => marginals.get(name)!.map((point, level) => ({ level, ...point })),
-          caption: "A random forest's prediction, averaged over the other parameters. Bars span 95% of its trees.",
-        }
-      : observedEffects(parameters, analysis);
+  const { factors, modelled, findings, isSample } = parameters;
+  // Plain means of a sample would credit each parameter with what the search did to the others.
+  if (isSample && !modelled) return [];
+  const { pointsOf, caption } = isSample ? predictedEffects(modelled!) : observedEffects(parameters, analysis);
   const panels = factors
     .slice(0, MAX_EFFECT_PANELS)
-    .map((factor) => ({ name: factor.name, labels: factor.labels, ordered: factor.ordered, points: pointsOf(factor) }))
+    .map((factor) => {
+      const { name, labels, ordered, inactive } = factor;
+      return {
+        name,
+        labels,
+        ordered,
+        points: pointsOf(factor).map((point) => (point.level === inactive ? { ...point, inactive: true } : point)),
+      };
+    })
     .filter(({ points }) => points.length > 0);
   if (panels.length === 0) return [];
   const title = `${findings.solver}: main effects`;
   return [{ kind: "effects", id: "effects", title, caption, measure: analysis.measure.label, colour, panels }];
 }
 
-function observedEffects(
-  { series, means }: ParameterAnalysis,
-  { measure }: Analysis,
-): { pointsOf(factor: Factor): Effects["panels"][number]["points"]; caption: string } {
+/** Of a normal distribution, for a 95% interval. */
+const REACH = 1.96;
+
+function predictedEffects(modelled: ModelledEffects): EffectPoints {
+  const pointsOf: EffectPoints["pointsOf"] = ({ name }) =>
+    Array.from(modelled.averages([name]), ([key, value]) => {
+      const reach = REACH * modelled.errorAt(name, Number(key));
+      return { level: Number(key), mean: value, low: value - reach, high: value + reach };
+    }).sort((a, b) => a.level - b.level);
+  return {
+    pointsOf,
+    caption:
+      "A model's estimate, averaged evenly over the other parameters' ranges. Bars are its 95% intervals for the shape of each effect.",
+  };
+}
+
+function observedEffects({ series, means }: ParameterAnalysis, { measure }: Analysis): EffectPoints {
   const kept = [...series.keys()].filter((index) => Number.isFinite(means[index]));
   const sound = kept.map((index) => series[index]!);
   const instances = sharedInstances(sound);
@@ -125,19 +178,21 @@ function observedEffects(
       : "";
   const leftOut =
     kept.length < series.length
-      ? ` ${series.length - kept.length} of ${series.length} configurations are left out for their failures.`
+      ? ` ${whole(series.length - kept.length)} of ${whole(series.length)} configurations are left out for their failures.`
       : "";
   return { pointsOf, caption: `The mean at each value, over all other parameters.${bars}${leftOut}` };
 }
 
-function importance({ findings: { solver, importance } }: ParameterAnalysis, colour: number): Figure[] {
+function importance({ findings: { solver, importance }, means }: ParameterAnalysis, colour: number): Figure[] {
   if (!importance || importance.shares.length < 2 || importance.shares.every(({ share }) => share === 0)) return [];
   const { shares, heldOutFit } = importance;
   const method =
     heldOutFit === null
       ? "Exact shares of the variance within instances."
-      : `Shares of the variance in a random forest, whose fit on held-out configurations is R² = ${heldOutFit.toFixed(2)}.`;
-  const shown = shares.filter(({ kind }, index) => kind === "other" || index < MAX_SHARES);
+      : `Shares of the variance in a model of ${means.every(Number.isFinite) ? "the results" : "the successful trials"}, without noise, and with all allowed settings weighing the same. Its fit on held-out results is R² = ${heldOutFit.toFixed(2)}.`;
+  const shown = shares.filter(
+    ({ kind, share }, index) => kind === "other" || (index < MAX_SHARES && (kind === "parameter" || share >= 0.005)),
+  );
   return [
     {
       kind: "shares",

@@ -1,7 +1,7 @@
 import { interquartileMean, paretoFront, quantiles } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
-import { adjustedMeans, type Measure } from "../findings/measure.ts";
-import { groupBy, type Instance, type Series, signOf } from "../results/results.ts";
+import type { Measure } from "../findings/measure.ts";
+import { groupBy, type Instance, type Series } from "../results/results.ts";
 import { counted, listed, significant } from "../wording/numbers.ts";
 import { type Featured, featuredOf, solverColours, thinned } from "./featured.ts";
 import type { Bands, Figure, RankDiagram, Scatter } from "./figure.ts";
@@ -17,7 +17,7 @@ export function resultFigures(analysis: Analysis): Figure[] {
     featured.instances.length === 0
       ? []
       : [...distributions(featured, analysis.measure), ...scaling(featured, analysis.measure)];
-  return [...rankDiagram(analysis), ...compared, ...qualityAgainstCost(analysis)];
+  return [...rankDiagram(analysis), ...compared];
 }
 
 const measured = ({ costs }: Series, instances: readonly Instance[], measure: Measure): number[] =>
@@ -131,33 +131,4 @@ export function scatterOf(
     solvers,
     points: crowds.flatMap((crowd) => thinned(crowd, Math.ceil(MAX_SCATTER_POINTS / crowds.length))),
   };
-}
-
-function qualityAgainstCost(analysis: Analysis): Figure[] {
-  const { results, measure, budgets } = analysis;
-  const leader = budgets.at(-1)!.standing.search[0]?.series;
-  if (!leader) return [];
-  const means = adjustedMeans(results.search, leader, measure);
-  const sound = results.search.filter((_, index) => Number.isFinite(means[index]));
-  const counts = sound
-    .filter(({ configuration }) => !configuration.deterministic)
-    .map(({ evaluations }) => evaluations);
-  // Where all spend the same budget, only time tells their costs apart.
-  const isCounted =
-    sound.every(({ evaluations }) => evaluations) && counts.some((count) => Math.abs(count! / counts[0]! - 1) > 0.05);
-  const cost = isCounted ? "evaluations" : "seconds";
-  const placed = results.search.map((series, index) => ({ series, x: series[cost] ?? NaN, y: means[index]! }));
-  const scatter = scatterOf(analysis, placed, [1, signOf(results.metric)]);
-  if (scatter.points.length < 2) return [];
-  const caption = `A point per configuration without failures. The line joins those that nothing cheaper beats.${isCounted ? "" : " Seconds depend on the host and its load."}`;
-  return [
-    {
-      ...scatter,
-      id: "quality-against-cost",
-      title: "Quality against cost",
-      caption,
-      x: `${cost} per trial`,
-      y: measure.label,
-    },
-  ];
 }

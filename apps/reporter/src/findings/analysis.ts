@@ -2,6 +2,7 @@ import { type Aggregate, budgetOn, canonicalJson } from "@sweeplab/core";
 import { withSafeIds } from "../figures/featured.ts";
 import { groupMaps } from "../figures/group-maps.ts";
 import { parameterFigures } from "../figures/parameter-figures.ts";
+import { qualityAgainstCost } from "../figures/quality-against-cost.ts";
 import { resultFigures } from "../figures/result-figures.ts";
 import { bySolver, groupBy, type Results, type Series } from "../results/results.ts";
 import { caveatsOf } from "../wording/caveats.ts";
@@ -13,7 +14,7 @@ import { type Truncation, unequalEffort } from "./effort.ts";
 import type { Findings, Provenance } from "./findings.ts";
 import { type GroupStanding, groupFindings, groupStandings } from "./groups.ts";
 import { chooseMeasure, type Measure } from "./measure.ts";
-import { analyseParameters, gridEdges } from "./parameters.ts";
+import { analyseParameters, briefFindings } from "./parameters.ts";
 import { chooseScale, type Margin, marginOn, type Scale } from "./scale.ts";
 import { checkAggregate, scoreOf } from "./score.ts";
 import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
@@ -32,7 +33,7 @@ export interface AnalysisOptions {
   margin?: Margin | undefined;
   /** Default: true. They take about as long as everything else. */
   figures?: boolean | undefined;
-  /** Default: true. False leaves out a grid's parameter importance, and its figures. */
+  /** Default: true. False leaves out parameter importance, a search's progress, and their figures. */
   importance?: boolean | undefined;
 }
 
@@ -96,7 +97,7 @@ export function findingsOf(
   const tuned = [...bySolver(standing.search.map(({ series }) => series)).values()]
     .filter((series) => series.length > 1)
     .slice(0, MAX_ANALYSED_SOLVERS);
-  const isBrief = options.importance === false && !results.sampled;
+  const isBrief = options.importance === false;
   const parameters = isBrief ? [] : tuned.map((series) => analyseParameters(series, results, measure));
   const figures =
     options.figures === false
@@ -105,10 +106,11 @@ export function findingsOf(
           ...parameters.flatMap((one) => groupMaps(one, analysis)),
           ...parameters.flatMap((one) => parameterFigures(one, analysis)),
           ...resultFigures(analysis),
+          ...qualityAgainstCost(analysis),
         ]);
   const verdict = verdicts.at(-1)!;
   const parameterFindings = isBrief
-    ? tuned.map((series) => gridEdges(series, measure))
+    ? tuned.map((series) => briefFindings(series, results, measure))
     : parameters.map(({ findings }) => findings);
   return {
     name: results.name,

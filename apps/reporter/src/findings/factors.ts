@@ -1,5 +1,5 @@
-import { isNumeral, type ParameterValue, type Params, plainValue, textOf } from "@sweeplab/core";
-import { mean, median } from "@sweeplab/stats";
+import { clamp, isNumeral, type ParameterValue, type Params, plainValue, textOf } from "@sweeplab/core";
+import { mean, median, sum } from "@sweeplab/stats";
 import { groupBy } from "../results/results.ts";
 import { significant } from "../wording/numbers.ts";
 
@@ -9,15 +9,19 @@ export interface Factor {
   labels: string[];
   /** The level of each configuration. */
   levels: number[];
-  /** Whether the levels lie on a line, as numbers do. */
+  /** Whether the levels lie on a line, as numbers do. The inactive one stands apart. */
   ordered: boolean;
+  /** The level of configurations that lack the parameter, which is the last; -1 when none does. */
+  inactive: number;
+  /** Also for a value that the configurations did not have: the nearest number's level, or the last choice's. */
+  levelOf(params: Params): number;
 }
 
 type Setting = ParameterValue | undefined;
 
 /**
  * Numbers keep their order, and share a level with their neighbours when there are far more than `maxLevels`.
- * Choices are ordered by their mean cost, which lets a tree split them, and the worst ones share a level.
+ * Choices are ordered by their mean cost, if `costs` are given, and the worst ones share a level.
  */
 export function factorOf(
   name: string,
@@ -30,20 +34,34 @@ export function factorOf(
   const numbers = new Map(values.map((value) => [plainValue(value), value]));
   // 1 beside 1.0, or 3.1 beside 3.10, are names rather than places on a line.
   const ordered = numbers.size === values.length && [...numbers.keys()].every((value) => typeof value === "number");
-  const meanCost = new Map(values.map((value) => [value, mean(uses.get(value)!.map((index) => costs[index]!))]));
+  const meanCost = new Map(
+    ordered ? [] : values.map((value) => [value, mean(uses.get(value)!.map((index) => costs[index] ?? 0))]),
+  );
   const bins = ordered
-    ? binNumbers(numbers as Map<number, ParameterValue>, maxLevels)
+    ? binNumbers(numbers as Map<number, ParameterValue>, (value) => uses.get(value)!.length, maxLevels)
     : binChoices(
         values.toSorted((a, b) => meanCost.get(a)! - meanCost.get(b)! || 0),
         maxLevels,
       );
+  const last = bins.length - 1;
+  const starts = ordered ? bins.map(({ values }) => plainValue(values[0]) as number) : [];
   if (uses.has(undefined)) bins.push({ label: "inactive", values: [undefined] });
-  const levelOf = new Map(bins.flatMap((bin, level) => bin.values.map((value) => [value, level])));
+  const known = new Map(bins.flatMap((bin, level) => bin.values.map((value) => [value, level])));
+  const nearest = (value: unknown): number =>
+    ordered && typeof value === "number"
+      ? Math.max(
+          0,
+          starts.findLastIndex((start) => start <= value),
+        )
+      : last;
+  const levelOf = (params: Params): number => known.get(params[name]) ?? nearest(plainValue(params[name]));
   return {
     name,
     labels: bins.map(({ label }) => label),
-    levels: settings.map((params) => levelOf.get(params[name])!),
-    ordered: ordered && !uses.has(undefined),
+    levels: settings.map(levelOf),
+    ordered,
+    inactive: known.get(undefined) ?? -1,
+    levelOf,
   };
 }
 
@@ -52,18 +70,28 @@ interface Bin {
   values: Setting[];
 }
 
-/** `values` gives each number as the configurations have it. */
-function binNumbers(values: ReadonlyMap<number, ParameterValue>, maxLevels: number): Bin[] {
+/** `values` gives each number as the configurations have it. Shared levels get about equally many configurations. */
+function binNumbers(
+  values: ReadonlyMap<number, ParameterValue>,
+  usesOf: (value: ParameterValue) => number,
+  maxLevels: number,
+): Bin[] {
   const ascending = [...values.keys()].sort((a, b) => a - b);
   // Joining only some neighbours would give uneven levels for little gain.
-  const count = ascending.length <= 1.5 * maxLevels ? ascending.length : maxLevels;
-  const edge = (bin: number): number => Math.floor((bin * ascending.length) / count);
-  return Array.from({ length: count }, (_, bin) => {
-    const members = ascending.slice(edge(bin), edge(bin + 1));
+  const isJoined = ascending.length > 1.5 * maxLevels;
+  const total = sum([...values.values()].map(usesOf));
+  let before = 0;
+  const bins = groupBy(ascending, (number) => {
+    const uses = usesOf(values.get(number)!);
+    before += uses;
+    return isJoined ? Math.floor((maxLevels * (before - uses / 2)) / total) : number;
+  });
+  return Array.from(bins.values(), (members) => {
     const [first, last] = [members[0]!, members.at(-1)!];
-    const range = members.every(Number.isInteger)
-      ? `${first}–${last}`
-      : `≈${significant(median(members), last - first < 0.1 * Math.abs(last) ? 3 : 2)}`;
+    const middle = median(members);
+    // Enough digits to tell neighbouring levels apart.
+    const digits = clamp(Math.ceil(Math.log10(Math.abs(middle) / (last - first))) + 1 || 2, 2, 8);
+    const range = members.every(Number.isInteger) ? `${first}–${last}` : `≈${significant(middle, digits)}`;
     const only = isNumeral(values.get(first)) ? textOf(values.get(first)!) : significant(first, 6);
     return { label: members.length === 1 ? only : range, values: members.map((member) => values.get(member)!) };
   });

@@ -1,4 +1,5 @@
 import type { Budget, Direction, Params } from "@sweeplab/core";
+import type { FailurePredictor } from "@sweeplab/store";
 import type { Figure } from "../figures/figure.ts";
 import type { TargetFindings } from "../target/findings.ts";
 import type { Comparison } from "./comparison.ts";
@@ -100,7 +101,7 @@ export interface Findings extends Verdict {
   /** What they add up to, in plain words. A report with groups starts with it. */
   groupAnswer: string | null;
   parameters: ParameterFindings[];
-  failures: { solver: string; error: string; count: number }[];
+  failures: { solver: string; error: string; count: number; predictor?: FailurePredictor | null }[];
   figures: Figure[];
   methods: string;
   provenance: Provenance;

@@ -1,17 +1,11 @@
-import { type Params, Random } from "@sweeplab/core";
-import * as stats from "@sweeplab/stats";
-import { type Results, type Series, sharedInstances, signOf, sweptParameters } from "../results/results.ts";
-import { type Edge, edgeOf } from "./edges.ts";
+import { gridSize, type Params } from "@sweeplab/core";
+import { isFailure, type Results, type Series, signOf, sweptParameters } from "../results/results.ts";
+import { type Edge, gridEdge, sampledEdge } from "./edges.ts";
 import { type Factor, factorOf } from "./factors.ts";
+import { exactImportance, type Importance, type ModelledEffects, modelledEffects } from "./importance.ts";
 import { adjustedMeans, type Measure } from "./measure.ts";
-
-export interface Importance {
-  method: "exact" | "forest";
-  /** The forest's R² on configurations that it was not fitted to. */
-  heldOutFit: number | null;
-  /** Largest first. A source is a parameter, two that interact, or what is left over. */
-  shares: { source: string; kind: "parameter" | "interaction" | "other"; share: number }[];
-}
+import { type SearchProgress, type Story, storyOf } from "./story.ts";
+import { Surface } from "./surface.ts";
 
 /** What a sweep shows about one solver's parameters. */
 export interface ParameterFindings {
@@ -22,110 +16,170 @@ export interface ParameterFindings {
   swept: string[];
   edges: Edge[];
   importance: Importance | null;
+  /** Why there is no importance, where it was asked for. */
+  withheld: "too few" | "unknown ranges" | "poor fit" | null;
+  /** Of a sampled search. */
+  progress: SearchProgress | null;
 }
 
 /** The findings with what their figures need. Lists follow `series`, whose first is the best. */
 export interface ParameterAnalysis {
   findings: ParameterFindings;
   series: readonly Series[];
-  /** Each configuration's mean measure; infinite after a failure. */
+  /** Each configuration's mean measure over all instances; infinite after a failure, and NaN where it is unknown. */
   means: number[];
+  /** Whether some of those are estimates, since configurations ran on different instances. */
+  isAdjusted: boolean;
+  /** Whether a strategy left parts of the space untried, or tried them less. */
+  isSample: boolean;
   /** Most important first. */
   factors: Factor[];
-  /** The forest's main effects, by parameter. */
-  marginals?: Map<string, stats.ForestAnalysis["marginals"][number]>;
+  modelled: ModelledEffects | null;
+  story: Story | null;
 }
 
 const MAX_GRID_LEVELS = 25;
 const MAX_SAMPLED_LEVELS = 8;
 
-/** A sample lands anywhere along a parameter that matters less than this. */
-const MIN_EDGE_IMPORTANCE = 0.02;
+/** With fewer working configurations, and two more for each parameter, a model can seem to fit by chance. */
+const MIN_MODELLED = 10;
 
-/** A forest learns nothing from fewer configurations, and little more from a larger sample of them. */
-const MIN_FOREST_POINTS = 12;
-const MAX_FOREST_POINTS = 5000;
+const sweptBy = (series: readonly Series[]): string[] =>
+  sweptParameters(series.map(({ configuration }) => configuration.params));
 
-/** The edges alone, for a grid. In a sampled search they depend on which parameters matter. */
-export function gridEdges(series: readonly Series[], measure: Measure): ParameterFindings {
-  const means = adjustedMeans(series, series[0]!, measure);
-  const swept = sweptParameters(series.map(({ configuration }) => configuration.params));
-  const edges = swept.flatMap((name) => edgeOf(name, series, means, false));
-  const { solver, params } = series[0]!.configuration;
-  return { solver, configurations: series.length, best: params, swept, edges, importance: null };
+const hasSuccess = ({ costs }: Series): boolean => [...costs.values()].some((cell) => !cell.every(isFailure));
+
+const haveUnlikeInstances = (series: readonly Series[]): boolean =>
+  series.some(
+    ({ costs }) => costs.size !== series[0]!.costs.size || [...costs.keys()].some((one) => !series[0]!.costs.has(one)),
+  );
+
+/** A search that ran a whole space on all instances is as good as a grid. */
+function isSampleOf(series: readonly Series[], { sampled }: Results): boolean {
+  const { space } = series[0]!.configuration;
+  return sampled && (!space || series.length < gridSize(space) || haveUnlikeInstances(series));
 }
 
-/** `series` are one solver's configurations, best first. */
-export function analyseParameters(series: readonly Series[], results: Results, measure: Measure): ParameterAnalysis {
-  const settings = series.map(({ configuration }) => configuration.params);
-  const means = adjustedMeans(series, series[0]!, measure);
-  const costs = means.map((value) => signOf(results.metric) * value);
-  const swept = sweptParameters(settings);
-  const factorsWith = (maxLevels: number): Factor[] => swept.map((name) => factorOf(name, settings, costs, maxLevels));
-  const factors = factorsWith(results.sampled ? MAX_SAMPLED_LEVELS : MAX_GRID_LEVELS);
+function fitSurface(
+  series: readonly Series[],
+  swept: string[],
+  results: Results,
+  measure: Measure,
+  rough = false,
+): Surface | undefined {
+  const first = series.findIndex(hasSuccess);
+  if (first < 0 || swept.length === 0) return undefined;
+  return new Surface(
+    first === 0 ? series : series.toSpliced(first, 1).toSpliced(0, 0, series[first]!),
+    swept,
+    { sampled: results.sampled, rough },
+    measure,
+  );
+}
 
-  const exact = means.every(Number.isFinite) ? exactImportance(series, factorsWith(Infinity), measure) : null;
-  const forest = exact ? null : fitForest(factors, costs, signOf(results.metric));
-  const importance =
-    exact ??
-    (forest && { method: "forest" as const, heldOutFit: forest.heldOutFit, shares: named(forest.effects, factors) });
-  const marginals = forest && new Map(factors.map(({ name }, index) => [name, forest.marginals[index]!]));
+const areEnough = (series: readonly Series[], swept: readonly string[]): boolean => {
+  const needed = MIN_MODELLED + 2 * swept.length;
+  let working = 0;
+  return series.some((one) => hasSuccess(one) && ++working >= needed);
+};
+
+/** `surfaceOf` is called only when the best value lies near an end. */
+function edgesOf(
+  series: readonly Series[],
+  swept: string[],
+  results: Results,
+  measure: Measure,
+  surfaceOf: () => Surface | undefined,
+): Edge[] {
+  if (!isSampleOf(series, results)) return swept.flatMap((name) => gridEdge(name, series, measure));
+  if (!areEnough(series, swept)) return [];
+  return swept.flatMap((name) => sampledEdge(name, series[0]!, signOf(results.metric), surfaceOf));
+}
+
+/** The edges alone, which seldom need a model. */
+export function briefFindings(series: readonly Series[], results: Results, measure: Measure): ParameterFindings {
+  const swept = sweptBy(series);
+  let surface: Surface | undefined;
+  const edges = edgesOf(
+    series,
+    swept,
+    results,
+    measure,
+    () => (surface ??= fitSurface(series, swept, results, measure)),
+  );
+  const { solver, params } = series[0]!.configuration;
+  return {
+    solver,
+    configurations: series.length,
+    best: params,
+    swept,
+    edges,
+    importance: null,
+    withheld: null,
+    progress: null,
+  };
+}
+
+/** `series` are one solver's configurations, best first. `forMap` keeps to what a small heat map needs. */
+export function analyseParameters(
+  series: readonly Series[],
+  results: Results,
+  measure: Measure,
+  forMap = false,
+): ParameterAnalysis {
+  const { solver, params: best, space } = series[0]!.configuration;
+  const settings = series.map(({ configuration }) => configuration.params);
+  const sign = signOf(results.metric);
+  const swept = sweptParameters(settings);
+  const isSample = isSampleOf(series, results);
+  const hasFailure = series.map(({ costs }) => [...costs.values()].some((cell) => cell.some(isFailure)));
+  const exact =
+    isSample || forMap || hasFailure.includes(true)
+      ? null
+      : exactImportance(
+          series,
+          swept.map((name) => factorOf(name, settings, [], Infinity)),
+          measure,
+        );
+  const isModelled = areEnough(series, swept);
+  const needsModel = isSample || (!forMap && (results.sampled || (!exact && isModelled)));
+  const surface = needsModel ? fitSurface(series, swept, results, measure, forMap) : undefined;
+  const means =
+    isSample && surface
+      ? series.map((one, index) => (hasFailure[index] ? sign * Infinity : surface.adjustedMean(one)))
+      : adjustedMeans(series, series[0]!, measure);
+
+  const obstacle = !isModelled ? "too few" : isSample && !space ? "unknown ranges" : null;
+  const modelled = surface && !exact && !obstacle ? modelledEffects(surface, sign) : null;
+  const importance = exact ?? modelled?.importance ?? null;
+  const costs = means.map((value) => sign * value);
+  const factors =
+    isSample && modelled
+      ? modelled.factors.map((factor) => ({ ...factor, levels: settings.map(factor.levelOf) }))
+      : swept.map((name) => factorOf(name, settings, costs, isSample ? MAX_SAMPLED_LEVELS : MAX_GRID_LEVELS));
   const shareOf = ({ name }: Factor): number => importance?.shares.find(({ source }) => source === name)?.share ?? 0;
   factors.sort((a, b) => shareOf(b) - shareOf(a));
 
-  const matters = (factor: Factor): boolean =>
-    !results.sampled || !importance || shareOf(factor) >= MIN_EDGE_IMPORTANCE;
+  const story = results.sampled && surface && !forMap ? storyOf(series, means, surface, results, measure) : null;
+  const names = factors.map(({ name }) => name);
   const findings: ParameterFindings = {
-    solver: series[0]!.configuration.solver,
+    solver,
     configurations: series.length,
-    best: settings[0]!,
-    swept: factors.map(({ name }) => name),
-    edges: factors.filter(matters).flatMap(({ name }) => edgeOf(name, series, means, results.sampled)),
+    best,
+    swept: names,
+    edges: forMap ? [] : edgesOf(series, names, results, measure, () => surface),
     importance,
+    withheld: importance ? null : (obstacle ?? "poor fit"),
+    progress: story?.progress ?? null,
   };
-  return { findings, series, means, factors, ...(marginals && { marginals }) };
-}
-
-function named(effects: readonly stats.Effect[], factors: readonly Factor[]): Importance["shares"] {
-  return effects
-    .map(({ factors: indexes, share }) => ({
-      source: indexes.map((index) => factors[index]!.name).join(" × "),
-      kind: indexes.length === 1 ? ("parameter" as const) : ("interaction" as const),
-      share,
-    }))
-    .sort((a, b) => b.share - a.share);
-}
-
-/** Null unless every combination of levels ran the same trials. */
-function exactImportance(series: readonly Series[], factors: readonly Factor[], measure: Measure): Importance | null {
-  const instances = sharedInstances(series);
-  const combinations = factors.reduce((product, { labels }) => product * labels.length, 1);
-  const isBalanced = ({ costs }: Series): boolean =>
-    costs.size === instances.length &&
-    instances.every((one) => costs.get(one)!.length === series[0]!.costs.get(one)!.length);
-  if (combinations !== series.length || !series.every(isBalanced)) return null;
-  const { effects, higher, byBlock, noise } = stats.decomposeVariance(
-    series.map(({ costs }, index) => ({
-      levels: factors.map(({ levels }) => levels[index]!),
-      blocks: instances.map((instance) => costs.get(instance)!.map((cost) => measure.of(cost, instance))),
-    })),
-  );
-  const hasSeeds = series[0]!.costs.get(instances[0]!)!.length > 1;
-  const rest = [
-    factors.length > 2 && { source: "higher interactions", share: higher },
-    instances.length > 1 && { source: "configuration × instance", share: byBlock },
-    hasSeeds && { source: "seeds", share: noise },
-  ].flatMap((part) => (part ? [{ ...part, kind: "other" as const }] : []));
-  return { method: "exact", heldOutFit: null, shares: [...named(effects, factors), ...rest] };
-}
-
-function fitForest(factors: readonly Factor[], costs: readonly number[], sign: number): stats.ForestAnalysis | null {
-  const worst = stats.sorted(costs.filter(Number.isFinite)).at(-1);
-  if (worst === undefined || costs.length < MIN_FOREST_POINTS || factors.length === 0) return null;
-  const observations = costs.map((cost, index) => ({
-    levels: factors.map(({ levels }) => levels[index]!),
-    value: sign * Math.min(cost, worst),
-  }));
-  const random = Random.of("forest");
-  return stats.analyseForest(random.shuffle(observations).slice(0, MAX_FOREST_POINTS), () => random.float());
+  return {
+    findings,
+    series,
+    means,
+    isAdjusted: haveUnlikeInstances(series.filter((_, index) => Number.isFinite(means[index]))),
+    isSample,
+    factors,
+    modelled,
+    story,
+  };
 }

@@ -47,9 +47,7 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
   const { search, confirm, trials, valued } = readSeries(sweep, instances, source, signOf(metric));
 
   const isObjective = "column" in source && source.column === "value";
-  const failed = isObjective
-    ? trials - valued
-    : stored.failuresOf(store, revision, -1).reduce((sum, cause) => sum + cause.trials, 0);
+  const failed = isObjective ? trials - valued : stored.tallyRevision(store, revision.id).failed;
   if (valued === 0 && trials > failed)
     throw new InputError(`no trial of ${revision.sweep} has a number for ${metric.name}; choose another metric`);
   const unfinished = trials < revision.planned;
@@ -106,13 +104,26 @@ class SeriesBuilder {
   private costs: Series["costs"] | undefined;
   private readonly totals = { trials: 0, counted: 0, evaluations: 0, seconds: 0 };
 
-  constructor(private readonly configuration: Series["configuration"]) {}
+  private efforts: Series["efforts"];
+
+  constructor(
+    private readonly configuration: Series["configuration"],
+    private readonly isRace: boolean,
+  ) {}
 
   add(instance: Instance, cost: number, evaluations: number | null, seconds: number): void {
     this.costs ??= new Map();
     const cell = this.costs.get(instance);
     if (cell) cell.push(cost);
     else this.costs.set(instance, [cost]);
+    if (this.isRace) {
+      this.efforts ??= new Map();
+      const before = this.efforts.get(instance) ?? { evaluations: 0, seconds: 0 };
+      this.efforts.set(instance, {
+        evaluations: before.evaluations + (evaluations ?? 0),
+        seconds: before.seconds + seconds,
+      });
+    }
     this.totals.trials++;
     this.totals.seconds += seconds;
     if (evaluations === null) return;
@@ -123,9 +134,15 @@ class SeriesBuilder {
 
   build(): Series | undefined {
     const { trials, counted, evaluations, seconds } = this.totals;
-    const { configuration, costs } = this;
+    const { configuration, costs, efforts } = this;
     if (!costs) return undefined;
-    return { configuration, costs, evaluations: counted > 0 ? evaluations / counted : null, seconds: seconds / trials };
+    return {
+      configuration,
+      costs,
+      efforts,
+      evaluations: counted > 0 ? evaluations / counted : null,
+      seconds: seconds / trials,
+    };
   }
 }
 
@@ -139,7 +156,7 @@ function readSeries(
   const declared = entries.map(({ solver }) => parametersOf(solver));
   const requested = stored.revisionConfigurationsOf(store, revision.id);
   const configurations = withNames(
-    requested.map(({ entry, id, hash, params, budget }) => ({
+    requested.map(({ entry, id, hash, params, budget, position }) => ({
       id,
       hash,
       solver: entries[entry]!.name,
@@ -147,6 +164,8 @@ function readSeries(
       budget: JSON.parse(budget ?? "{}") as Budget,
       deterministic: entries[entry]!.deterministic,
       declared: declared[entry],
+      space: entries[entry]!.space,
+      position: position ?? undefined,
     })),
   );
   const builders = new Map<number, SeriesBuilder>();
@@ -154,7 +173,8 @@ function readSeries(
     requested.map(({ entry, id }) => stored.seriesKey(id, entry, entries.length, stage));
   const stages = [keysOf("search"), keysOf("confirm")];
   for (const keys of stages) {
-    for (const [index, key] of keys.entries()) builders.set(key, new SeriesBuilder(configurations[index]!));
+    for (const [index, key] of keys.entries())
+      builders.set(key, new SeriesBuilder(configurations[index]!, revision.plan.search.strategy === "race"));
   }
   let [trials, valued] = [0, 0];
   stored.visitMeasurements(store, revision, source, (key, position, value, evaluations, seconds) => {

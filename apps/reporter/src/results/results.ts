@@ -1,4 +1,4 @@
-import type { Aggregate, Budget, Direction, Parameters, Params } from "@sweeplab/core";
+import type { Aggregate, Budget, Direction, Parameters, Params, Space } from "@sweeplab/core";
 
 export interface Configuration {
   id: number;
@@ -10,6 +10,10 @@ export interface Configuration {
   deterministic: boolean;
   /** The solver's own parameters with their legal values, where they are known. */
   declared?: Parameters | undefined;
+  /** What its entry sweeps, where that is known. */
+  space?: Space | undefined;
+  /** The place of its first trial in a sampled search, from 1. */
+  position?: number | undefined;
 }
 
 export interface Instance {
@@ -31,6 +35,8 @@ export interface Series {
   /** Means over the trials that report them. */
   evaluations: number | null;
   seconds: number | null;
+  /** After a race, whose configurations run on different instances: the totals on each. */
+  efforts?: Map<Instance, { evaluations: number; seconds: number }> | undefined;
 }
 
 export interface Metric {

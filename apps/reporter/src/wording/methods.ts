@@ -31,8 +31,8 @@ export function methodsOf(
       `Figures divide each value by the median of a baseline, ${baseline}, on the same instance.`,
     methods.has("exact") &&
       "Parameter importance on a full grid is an exact analysis of variance, blocked by instance.",
-    methods.has("forest") &&
-      "Parameter importance on sampled or incomplete spaces is a functional analysis of variance on a random forest.",
+    methods.has("model") &&
+      "Parameter importance on sampled or incomplete spaces is a functional analysis of variance on a Gaussian process, with a level and a scale for each instance, and every allowed configuration weighing the same.",
   ]
     .filter(Boolean)
     .join(" ");

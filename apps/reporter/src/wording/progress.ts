@@ -2,6 +2,7 @@ import type { Progress, Tally } from "@sweeplab/core";
 import prettyMs from "pretty-ms";
 import { whole } from "./numbers.ts";
 
+export { describePredictor } from "./failures.ts";
 export { counted, listed, secondsText, whole } from "./numbers.ts";
 
 export const duration = (seconds: number): string =>

@@ -1,4 +1,4 @@
-import { counted, duration, percentDone, whole } from "@sweeplab/reporter/progress";
+import { counted, describePredictor, duration, percentDone, whole } from "@sweeplab/reporter/progress";
 import { type Sweep, searchOf, sweepLink, sweepPath, trialLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { Badge, type Fact, Facts, Heading, Meter, timeLeft } from "../../components/parts.tsx";
@@ -137,9 +137,10 @@ function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
       {failures.length > 0 && (
         <div class="notice bad">
           <ul>
-            {failures.map(({ solver, cause, trials, trial }) => (
+            {failures.map(({ solver, cause, trials, trial, predictor }) => (
               <li key={trial}>
                 {counted(trials, "failed trial")} of {solver}: <a href={trialLink(trial)}>{cause}</a>
+                {predictor && <small> {describePredictor(predictor)}</small>}
               </li>
             ))}
           </ul>

@@ -2,6 +2,7 @@ import type { ConfirmedRow, Findings, Verdict } from "../../findings/findings.ts
 import type { RankingRow } from "../../findings/ranking.ts";
 import { isNamedByHash } from "../../results/names.ts";
 import { averageName } from "../../wording/averages.ts";
+import { describePredictor } from "../../wording/failures.ts";
 import { describeParams, metricWord, percent, secondsText, shortened, whole } from "../../wording/numbers.ts";
 import { type Column, type Table, tableOf } from "../blocks.ts";
 import { aligned, gapColumn, numeric, optional, scoreColumn } from "./columns.ts";
@@ -104,5 +105,6 @@ export function failuresTable({ failures }: Findings): Table[] {
     { title: "Solver", cell: ({ solver }) => solver },
     numeric("Trials", ({ count }) => whole(count)),
     { title: "Error", cell: ({ error }) => shortened(error, 160) },
+    { title: "Happens", cell: ({ predictor }) => (predictor ? describePredictor(predictor) : null) },
   ]);
 }

@@ -1,0 +1,115 @@
+import { plainValue } from "@sweeplab/core";
+import type { Analysis } from "../findings/analysis.ts";
+import type { Factor } from "../findings/factors.ts";
+import type { ParameterAnalysis } from "../findings/parameters.ts";
+import type { Step } from "../findings/story.ts";
+import { whole } from "../wording/numbers.ts";
+import { describeSearchProgress } from "../wording/parameters.ts";
+import { thinned } from "./featured.ts";
+import type { Figure, Slices } from "./figure.ts";
+
+const MAX_PANELS = 9;
+const MAX_DOTS = 300;
+
+export const ADJUSTED_NOTE =
+  " Configurations ran on different instances, so each result is an estimate for all that the search used, with each instance's level and scale taken out.";
+
+/** Best so far against trials. */
+export function progressFigure({ story, findings, isAdjusted }: ParameterAnalysis, colour: number): Figure[] {
+  if (!story) return [];
+  const { observed, estimated, progress } = story;
+  const lineOf = (name: string, steps: readonly Step[], own: number) =>
+    steps.length === 0
+      ? []
+      : [
+          {
+            name,
+            colour: own,
+            points: steps.map(({ trial, value }) => ({ x: trial, middle: value, low: value, high: value })),
+          },
+        ];
+  const method = [
+    "Each configuration counts from its first trial, with all the results that it got.",
+    estimated.length > 0 &&
+      " The best of many noisy results is partly lucky, so the estimate draws each towards those of similar configurations.",
+    isAdjusted && ADJUSTED_NOTE,
+  ];
+  return [
+    {
+      kind: "bands",
+      id: "progress",
+      title: `${findings.solver}: best so far`,
+      caption: `${describeSearchProgress(findings.solver, progress)} ${method.filter(Boolean).join("")}`,
+      x: "trial",
+      linear: true,
+      measure: progress.measure,
+      steps: true,
+      lines: [
+        ...lineOf("best observed", observed, estimated.length > 0 ? colour + 4 : colour),
+        ...lineOf("best estimate", estimated, colour),
+      ],
+    },
+  ];
+}
+
+/** Each parameter against the result. */
+export function slicesFigure(parameters: ParameterAnalysis, colour: number, { measure }: Analysis): Figure[] {
+  const { series, means, factors, findings, isAdjusted } = parameters;
+  const trialOf = (index: number): number => series[index]!.configuration.position ?? 0;
+  const known = [...series.keys()]
+    .filter((index) => !Number.isNaN(means[index]))
+    .sort((a, b) => trialOf(a) - trialOf(b));
+  // The first of a search cover the space, and would otherwise drown among the many near its best.
+  const early = known.slice(0, MAX_DOTS / 3);
+  const shown = [
+    ...new Set([
+      ...early,
+      ...thinned(known.slice(early.length), MAX_DOTS - early.length),
+      ...known.filter((index) => index === 0),
+    ]),
+  ];
+  const last = trialOf(known.at(-1) ?? 0);
+  const panelOf = ({ name, ordered, labels, levels, inactive }: Factor): Slices["panels"][number] => {
+    const dimension = series[0]!.configuration.space?.dimensions.find((one) => one.name === name);
+    const isRange = ordered && dimension?.type !== "choice";
+    const points = shown
+      .filter((index) => levels[index] !== inactive)
+      .map((index) => ({
+        x: isRange ? Number(plainValue(series[index]!.configuration.params[name])) : levels[index]!,
+        y: Number.isFinite(means[index]) ? means[index]! : null,
+        lateness: last > 0 ? trialOf(index) / last : 1,
+        best: index === 0,
+      }));
+    const range =
+      dimension?.type === "range"
+        ? { ends: [dimension.min, dimension.max], log: dimension.log }
+        : { ends: [], log: false };
+    return { name, labels: isRange ? null : labels.filter((_, level) => level !== inactive), ...range, points };
+  };
+  const panels = factors
+    .slice(0, MAX_PANELS)
+    .map(panelOf)
+    .filter(({ points }) => points.length > 0);
+  if (panels.length === 0) return [];
+  const notes = [
+    shown.length < known.length
+      ? `A dot each for ${whole(shown.length)} of ${whole(known.length)} configurations`
+      : "A dot per configuration",
+    last > 0 && ", stronger the later it was tried",
+    ". The other parameters vary too, so a parameter without effect may show where the search settled. The ring marks the best.",
+    shown.some((index) => !Number.isFinite(means[index])) && " Crosses above a panel are configurations with failures.",
+    isAdjusted && ADJUSTED_NOTE,
+  ];
+  const title = `${findings.solver}: each parameter against the result`;
+  return [
+    {
+      kind: "slices",
+      id: "slices",
+      title,
+      caption: notes.filter(Boolean).join(""),
+      measure: measure.label,
+      colour,
+      panels,
+    },
+  ];
+}

@@ -1,0 +1,158 @@
+import { clamp } from "@sweeplab/core";
+import { mean, median, square, standardDeviation, sum } from "@sweeplab/stats";
+import { isFailure, type Results, type Series, signOf } from "../results/results.ts";
+import type { Measure } from "./measure.ts";
+import type { Surface } from "./surface.ts";
+
+/** How a sampled search fared towards its end. Values are in the figures' measure, with luck taken out. */
+export interface SearchProgress {
+  measure: string;
+  trials: number;
+  /** The trial with which the last third of its configurations began. */
+  since: number;
+  /** The best before that trial, and in the end. */
+  before: number;
+  after: number;
+  /** "unclear" when the configurations are too few, or noise hides their differences. */
+  trend: "improving" | "levelled off" | "unclear";
+}
+
+export interface Step {
+  trial: number;
+  value: number;
+}
+
+export interface Story {
+  progress: SearchProgress;
+  /** The best mean so far, as it was observed; empty after a race, where that is a lucky draw of instances. */
+  observed: Step[];
+  /** The best estimate so far; empty where the results have no noise. */
+  estimated: Step[];
+}
+
+const MIN_CONFIGURATIONS = 9;
+/** A late gain counts if it is this share of the whole gain, or of the value reached. */
+const MATERIAL = { ofGain: 0.02, ofValue: 0.1 };
+/** In a long search, only the best few of each stretch are estimated. */
+const SHORTLIST = { stretches: 400, best: 5 };
+const NOISE_SAMPLE = 30;
+
+interface Entrant {
+  series: Series;
+  trial: number;
+  /** Lower is better. */
+  cost: number;
+}
+
+/** `means` follow `series`, which are one solver's configurations, best first. Null without their places in the search. */
+export function storyOf(
+  series: readonly Series[],
+  means: readonly number[],
+  surface: Surface,
+  results: Results,
+  measure: Measure,
+): Story | null {
+  const sign = signOf(results.metric);
+  const entrants = series
+    .flatMap((one, index): Entrant[] => {
+      const { position: trial } = one.configuration;
+      return trial !== undefined && Number.isFinite(means[index])
+        ? [{ series: one, trial, cost: sign * means[index]! }]
+        : [];
+    })
+    .sort((a, b) => a.trial - b.trial);
+  if (entrants.length < 2) return null;
+
+  const noise = noiseOf(series, surface, results, measure);
+  const estimates = noise === 0 ? entrants : withoutLuck(shortlist(entrants), surface, noise, sign);
+  const records = recordsOf(estimates);
+  const since = entrants[Math.floor((2 * entrants.length) / 3)]!.trial;
+  const [before, after] = [(records.findLast(({ trial }) => trial < since) ?? records[0]!).cost, records.at(-1)!.cost];
+  // The whole gain is counted from a typical early configuration, since the first may be the default, and good.
+  const typical = median(estimates.slice(0, clamp(entrants.length / 10, 5, 50)).map(({ cost }) => cost));
+  const luck = Math.sqrt(noise / trialsOf(records.at(-1)!.series));
+  const gain = before - after;
+  const isMaterial = gain > MATERIAL.ofGain * (typical - after) || gain > MATERIAL.ofValue * Math.abs(before);
+  const isUnclear = entrants.length < MIN_CONFIGURATIONS || typical - after < 2 * luck;
+  const trend = isUnclear ? "unclear" : isMaterial && gain > luck ? "improving" : "levelled off";
+
+  const trials = series.reduce((total, one) => total + trialsOf(one), 0);
+  const stepsOf = (own: readonly Entrant[]): Step[] =>
+    [...own, { trial: Math.max(trials, entrants.at(-1)!.trial), cost: own.at(-1)!.cost }].map(({ trial, cost }) => ({
+      trial,
+      value: sign * cost,
+    }));
+  return {
+    progress: { measure: measure.label, trials, since, before: sign * before, after: sign * after, trend },
+    observed: surface.isAdjusted && noise > 0 ? [] : stepsOf(recordsOf(entrants)),
+    estimated: noise > 0 ? stepsOf(records) : [],
+  };
+}
+
+function trialsOf({ costs }: Series): number {
+  let trials = 0;
+  for (const { length } of costs.values()) trials += length;
+  return trials;
+}
+
+function recordsOf(entrants: readonly Entrant[]): Entrant[] {
+  const records: Entrant[] = [];
+  for (const entrant of entrants) if (entrant.cost < (records.at(-1)?.cost ?? Infinity)) records.push(entrant);
+  return records;
+}
+
+function shortlist(entrants: readonly Entrant[]): Entrant[] {
+  const length = Math.ceil(entrants.length / SHORTLIST.stretches);
+  return Array.from({ length: SHORTLIST.stretches }, (_, stretch) =>
+    entrants
+      .slice(stretch * length, (stretch + 1) * length)
+      .sort((a, b) => a.cost - b.cost)
+      .slice(0, SHORTLIST.best)
+      .sort((a, b) => a.trial - b.trial),
+  ).flat();
+}
+
+/** The variance that luck adds to one trial of a good configuration: by its seed, and in a race by its instance. */
+function noiseOf(series: readonly Series[], surface: Surface, { confirm }: Results, measure: Measure): number {
+  const { solver, deterministic } = series[0]!.configuration;
+  if (deterministic && !surface.isAdjusted) return 0;
+  const leaders = series.slice(0, NOISE_SAMPLE);
+  const repeats = surface.isAdjusted
+    ? series
+        .toSorted((a, b) => b.costs.size - a.costs.size)
+        .slice(0, NOISE_SAMPLE)
+        .map((one) => surface.adjustedTrials(one).flat())
+    : [...leaders, ...confirm.filter(({ configuration }) => configuration.solver === solver)].flatMap(({ costs }) =>
+        Array.from(costs, ([instance, cell]) =>
+          cell.filter((cost) => !isFailure(cost)).map((cost) => measure.of(cost, instance)),
+        ),
+      );
+  const spreads = repeats.filter(({ length }) => length > 1);
+  if (spreads.length === 0) return surface.scatter * (surface.isAdjusted ? 1 : trialsOf(series[0]!));
+  const variances = spreads.map((values) =>
+    values.every((value) => value === values[0]) ? 0 : (values.length - 1) * square(standardDeviation(values)),
+  );
+  return sum(variances) / sum(spreads.map(({ length }) => length - 1));
+}
+
+/** Draws each mean towards the model's prediction, the further the fewer its trials (Efron and Morris 1975). */
+function withoutLuck(entrants: readonly Entrant[], surface: Surface, noise: number, sign: number): Entrant[] {
+  const rated = entrants.map((entrant) => ({
+    ...entrant,
+    predicted: sign * surface.trend(surface.pointOf(entrant.series.configuration.params)),
+    luck: noise / trialsOf(entrant.series),
+  }));
+  // The model is judged where it matters, among those that it expects to be good.
+  const good = rated
+    .toSorted((a, b) => a.predicted - b.predicted)
+    .slice(0, Math.max(MIN_CONFIGURATIONS, rated.length / 3));
+  const bias = mean(good.map(({ cost, predicted }) => cost - predicted));
+  const excess = mean(good.map(({ cost, predicted, luck }) => square(cost - predicted - bias) - luck));
+  // Less twice its own error, so that chance does not leave lucky means in place.
+  const missed = Math.max(0, excess - 2 * mean(good.map(({ luck }) => luck)) * Math.sqrt(2 / good.length));
+  return rated.map(({ series, trial, cost, predicted, luck }) => ({
+    series,
+    trial,
+    cost: cost + (luck / (luck + missed)) * (predicted + bias - cost),
+  }));
+}

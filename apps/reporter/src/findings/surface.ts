@@ -1,0 +1,189 @@
+import { type Params, Random } from "@sweeplab/core";
+import { type BlockedModel, fitBlockedModel, mean, type Point, square, sum } from "@sweeplab/stats";
+import { findRules, meets } from "@sweeplab/stats/rules";
+import { thinned } from "../figures/featured.ts";
+import { type Instance, isFailure, type Series } from "../results/results.ts";
+import { type Axis, axisOf } from "./axes.ts";
+import { evenSample } from "./even-sample.ts";
+import type { Measure } from "./measure.ts";
+
+/** The model picks its observations from this many, which always include the first of a search: they cover the space. */
+const POOL = { size: 2000, opening: 300 };
+/** With this share of the configurations on every instance, the rest are left out, and none needs adjusting. */
+const COMPLETE_SHARE = 0.9;
+const MAX_POPULATION = 4096;
+
+/** A model of one solver's mean measure over instances, as a function of its parameters. */
+export class Surface {
+  /** What the model is averaged over: an even sample of the space, or a grid. Settings that always fail are left out. */
+  readonly population: Params[];
+  /** Whether configurations ran on different instances, which `adjustedMean` then makes up for. */
+  readonly isAdjusted: boolean;
+  /** How many it was fitted to. */
+  readonly configurations: number;
+  readonly axes: Axis[];
+  private readonly model: BlockedModel;
+  private readonly instances: Instance[];
+  private readonly blocks = new Map<Instance | undefined, number>();
+  /** Turn the model's units into the measure's. */
+  private readonly origin: number;
+  private readonly unit: number;
+
+  /** The first of `series` needs a successful trial. A `rough` fit takes a fraction of the time. */
+  constructor(
+    series: readonly Series[],
+    swept: readonly string[],
+    { sampled, rough }: { sampled: boolean; rough: boolean },
+    private readonly measure: Measure,
+  ) {
+    const random = Random.of("surface");
+    const pool = poolOf(series, random);
+    const tried = pool.map(({ configuration }) => configuration.params);
+    const { space } = series[0]!.configuration;
+    const drawn = sampled && space ? evenSample(space) : [];
+    const everywhere =
+      drawn.length > 0
+        ? drawn
+        : random
+            .shuffle([...series])
+            .slice(0, MAX_POPULATION)
+            .map(({ configuration }) => configuration.params);
+    this.axes = swept.map((name) => axisOf(name, everywhere));
+    const feasible = this.feasible(everywhere, tried, (index) => solvedBy(pool[index]!).length === 0);
+    this.population = feasible.length > 1 ? feasible : everywhere;
+
+    const working = pool.filter((one) => solvedBy(one).length > 0);
+    this.configurations = working.length;
+    this.instances = [...new Set(working.flatMap(solvedBy))];
+    const complete = working.filter((one) => solvedBy(one).length === this.instances.length);
+    this.isAdjusted = complete.length < COMPLETE_SHARE * working.length;
+    const cells = this.isAdjusted
+      ? working.flatMap((one) =>
+          random
+            .shuffle(solvedBy(one))
+            .slice(0, Math.ceil((2 * POOL.size) / working.length))
+            .map((instance) => ({ one, instance })),
+        )
+      : complete.map((one) => ({ one, instance: undefined }));
+    const observations = random.shuffle(cells).map(({ one, instance }) => ({
+      point: this.pointOf(one.configuration.params),
+      block: this.blocks.get(instance) ?? this.blocks.set(instance, this.blocks.size).get(instance)!,
+      value: instance ? this.valueOn(one, instance) : this.completeMean(one),
+      count: instance ? successesOn(one, instance).length : 1,
+    }));
+    this.model = fitBlockedModel(this.axes, observations, rough);
+    this.origin = this.inMeasure(0);
+    this.unit = this.inMeasure(1) - this.origin;
+  }
+
+  get heldOutFit(): number {
+    return this.model.heldOutFit;
+  }
+
+  /** The size of the differences between configurations. */
+  get spread(): number {
+    return Math.abs(this.unit);
+  }
+
+  /** The variance of one observation about the model. */
+  get scatter(): number {
+    return this.model.scatter * square(this.unit);
+  }
+
+  pointOf(params: Params): number[] {
+    return this.axes.map((axis) => axis.levelOf(params));
+  }
+
+  /** The prediction, without what is peculiar to a configuration that ran. */
+  trend(point: Point): number {
+    return this.origin + this.unit * this.model.process.trend(point);
+  }
+
+  /** By how much the result nearest to `point` is missed, when the model is fitted without it. */
+  missNear(point: Point): number {
+    return this.unit * this.model.missNear(point);
+  }
+
+  /** The standard error of the trend at `point`, or of its difference from that at `other`. */
+  error(point: Point, other?: Point): number {
+    return Math.abs(this.unit) * Math.sqrt(this.model.process.errorVariance(point, other));
+  }
+
+  /** A configuration's successful trials on each instance, as the mean over all instances that each suggests. */
+  adjustedTrials(one: Series): number[][] {
+    return solvedBy(one).flatMap((instance) => {
+      const line = this.model.lines[this.blocks.get(instance) ?? -1];
+      if (!line?.responds) return [];
+      const adjusted = (cost: number): number =>
+        this.origin + (this.unit * (this.valueOf(cost, instance) - line.offset)) / line.slope;
+      return [successesOn(one, instance).map(adjusted)];
+    });
+  }
+
+  /** Its mean measure over all instances, from its successful trials; NaN when they cannot tell. */
+  adjustedMean(one: Series): number {
+    const ranAll =
+      one.costs.size >= this.instances.length &&
+      this.instances.every((instance) => successesOn(one, instance).length > 0);
+    return ranAll ? this.completeMean(one) : mean(this.adjustedTrials(one).map(mean));
+  }
+
+  private completeMean(one: Series): number {
+    return mean(this.instances.map((instance) => this.measure.of(mean(successesOn(one, instance)), instance)));
+  }
+
+  private valueOn(one: Series, instance: Instance): number {
+    return this.valueOf(mean(successesOn(one, instance)), instance);
+  }
+
+  /** Dividing by a baseline would bring its noise into the instances' scales, which the model fits anyway. */
+  private valueOf(cost: number, instance: Instance): number {
+    return this.measure.baseline === undefined ? this.measure.of(cost, instance) : cost;
+  }
+
+  private inMeasure(modelled: number): number {
+    const values = Array.from(this.blocks, ([instance, block]) => {
+      const { offset, slope, responds } = this.model.lines[block]!;
+      const value = offset + (responds ? slope * modelled : 0);
+      return instance && this.measure.baseline !== undefined ? this.measure.of(value, instance) : value;
+    });
+    return sum(values) / values.length;
+  }
+
+  /** Those of `settings` that lie outside the regions where nearly all that was `tried` failed throughout. */
+  private feasible(settings: Params[], tried: readonly Params[], failed: (index: number) => boolean): Params[] {
+    const cases = [...tried.keys()];
+    const hasFailed = cases.map(failed);
+    if (!hasFailed.includes(true)) return settings;
+    const all = [...tried, ...settings];
+    const features = this.axes.map(({ levelOf, levels: inactive, ordered }) => ({
+      levels: all.map(levelOf).map((level) => (level === inactive ? -1 : level)),
+      ordered,
+      discrete: false,
+      units: cases,
+      strata: [],
+    }));
+    const rules = findRules(features, cases, (index) => hasFailed[index]!).filter(
+      (rule) =>
+        mean(cases.filter((index) => meets(features, rule, index)).map((index) => Number(hasFailed[index]))) >=
+        COMPLETE_SHARE,
+    );
+    return settings.filter((_, index) => !rules.some((rule) => meets(features, rule, tried.length + index)));
+  }
+}
+
+const successesOn = ({ costs }: Series, instance: Instance): number[] =>
+  costs.get(instance)?.filter((cost) => !isFailure(cost)) ?? [];
+
+const solvedBy = ({ costs }: Series): Instance[] =>
+  [...costs.keys()].filter((one) => !costs.get(one)!.every(isFailure));
+
+/** `series` come best first, so the first has a successful trial if any has. */
+function poolOf(series: readonly Series[], random: Random): Series[] {
+  if (series.length <= POOL.size) return [...series];
+  const last = Float64Array.from(series, ({ configuration }) => configuration.position ?? Infinity).sort()[
+    POOL.opening
+  ]!;
+  const opening = series.filter(({ configuration }) => (configuration.position ?? Infinity) < last);
+  return random.shuffle([...new Set([series[0]!, ...opening, ...thinned(series, POOL.size - opening.length)])]);
+}
