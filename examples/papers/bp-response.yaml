@@ -1,5 +1,5 @@
 # The BP thesis's claim: a trained network responds sooner than a priority rule. The set-up is ours.
-#   sweeplab report bp-response --by group
+#   sweeplab report bp-response --by group [--metric utilisation]
 objective: mean_response
 seeds: 3
 instances:

@@ -22,3 +22,10 @@ solvers:
   # Not in the paper:
   - solver: heft
   - solver: sa
+  # The paper keeps no elite in the population:
+  - name: iga-no-elite
+    solver: iga
+    params: { elites: 0 }
+  - name: ga-no-elite
+    solver: ga
+    params: { elites: 0 }

@@ -1,5 +1,6 @@
 # The MQHOA paper expects that overwriting the worst schedule with the best loses information.
 # This tells the effect of a gentler replacement from that of the other changes in mqhoa-plus.
+#   sweeplab report mqhoa-future-work
 seeds: 3
 budget: { evaluations: 200000 }
 instances:

@@ -1,5 +1,6 @@
-# The MQHOA paper's table of makespans and its figure of imbalance.
+# The MQHOA paper's table of makespans and times per machine, and its figure of imbalance.
 #   sweeplab report mqhoa-makespan --by tasks [--metric imbalance]
+#   sweeplab export mqhoa-makespan --loads
 seeds: 10
 instances:
   - generate: cloud

@@ -13,3 +13,7 @@ solvers:
   - solver: saiga
   - solver: ga
     params: { generations: 200 }
+  # Not in the paper, which credits its chromosome without testing it alone:
+  - name: saiga-by-task
+    solver: saiga
+    params: { chromosome: tasks }

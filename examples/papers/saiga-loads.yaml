@@ -1,5 +1,6 @@
 # The SAIGA paper's third experiment: how 1000 tasks spread over five unequal machines.
 #   sweeplab export saiga-loads --loads
+#   sweeplab report saiga-loads --metric utilisation
 objective: mean_completion
 seeds: 5
 budget: { evaluations: 8040, restart: true } # 200 generations of 40, and the first

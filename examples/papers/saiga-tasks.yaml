@@ -20,3 +20,6 @@ solvers:
   - name: saiga-time-only
     solver: saiga
     params: { timeWeight: 1 }
+  - name: saiga-by-task
+    solver: saiga
+    params: { chromosome: tasks }
