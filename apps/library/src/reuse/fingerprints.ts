@@ -51,7 +51,7 @@ export async function listingOf(path: string, stamps: Stamps, { signal, log }: R
         known.set(name, [name, stamp.text, await hashOf(name, stamp, signal)]);
         // Heartbeats and Ctrl-C need a turn of the event loop.
         if (++read % 100 === 0) await setImmediate();
-        signal?.throwIfAborted();
+        if (isCached) signal?.throwIfAborted();
       }
       const [, , hash] = known.get(name)!;
       if (hash !== "") listing[name] = hash;

@@ -158,6 +158,7 @@ export class ReuseCheck {
     if (this.isReviewed) return;
     const { isLocal, mayWait, log, signal = new AbortController().signal } = this.options;
     this.findReusable();
+    if (signal.aborted) return;
     // With nothing to doubt, the workers' surroundings are noted while the run goes on.
     if (!isLocal && [...this.reusable.values()].every(({ trials }) => trials.length === 0)) return;
     const review = (prober: Prober): Promise<void> => this.review(prober, signal);

@@ -47,6 +47,11 @@ export class WatchedRun {
     const { check, stop } = this;
     const signal = AbortSignal.any([stop.signal, ...(check.options.signal ? [check.options.signal] : [])]);
     const since = Date.now();
+    if (signal.aborted) {
+      // No trial will start, so there is nothing to watch.
+      this.save(undefined);
+      return run({ revision: this.revision, broker, signal, onProgress: () => {} });
+    }
     this.save(since);
     for (const own of check.own) {
       const reviewed = check.options.isLocal ? check.surveys.get(own) : undefined;
