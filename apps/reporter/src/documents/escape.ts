@@ -80,23 +80,23 @@ function latexLetters(text: string): string[] {
   return [...oneLine(text).normalize()].map((letter, at, letters) => {
     // Two hyphens would join into a dash.
     if (letter === "-" && letters[at + 1] === "-") return "-{}";
+    if (letter === '"' && /[ (]/.test(letters[at - 1] ?? " ")) return "``";
     return LATEX[letter] ?? (letter < "\x7f" || ACCENTED.test(letter) ? letter : `{${codePointOf(letter)}}`);
   });
 }
 
 export const escapeLatex = (text: string): string => latexLetters(text).join("");
 
-const MAX_WORD_LETTERS = 24;
+const UNBROKEN_LETTERS = 6;
 
-/** For text that wraps. TeX cannot hyphenate names and hashes, so a long one may break after any sign, or ten letters. */
-export function escapeLatexWithBreaks(text: string): string {
+/** For text that wraps. TeX cannot hyphenate names and hashes, so a long word may break after any sign or few letters. */
+export function escapeLatexWithBreaks(text: string, longestWord = 24): string {
   const withBreaks = (word: string): string => {
     const letters = latexLetters(word);
-    if (letters.length <= MAX_WORD_LETTERS && !letters.some((letter) => letter.startsWith("{[U")))
-      return letters.join("");
+    if (letters.length <= longestWord && !letters.some((letter) => letter.startsWith("{[U"))) return letters.join("");
     let unbroken = 0;
     const broken = letters.map((letter, at) => {
-      unbroken = /^[\w.]$/.test(letter) ? (unbroken + 1) % 10 : 0;
+      unbroken = /^[\w.]$/.test(letter) ? (unbroken + 1) % UNBROKEN_LETTERS : 0;
       return unbroken === 0 && at + 1 < letters.length ? `${letter}\\allowbreak{}` : letter;
     });
     return broken.join("");

@@ -5,7 +5,7 @@ import { escapeLatex, escapeLatexWithBreaks } from "./escape.ts";
 /** Such a table shrinks by about a sixth, which reads better than wrapping it. */
 const PAGE_LETTERS = 138;
 const CAPTION_LETTERS = 95;
-const PAGE_LINES = 52;
+const PAGE_LINES = 55;
 const LETTERS_BETWEEN_COLUMNS = 3;
 const LETTER_EMS = 0.5;
 /** Text and headings are never wrapped narrower than this. */
@@ -13,8 +13,14 @@ const MIN_LETTERS = 12;
 
 export const SHRINK_TO_FIT = String.raw`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}`;
 
-/** A letter that is written as its code point takes eight. */
-const lengthOf = (text: string): number => [...text].length + 7 * (escapeLatex(text).match(/\[U\+/g) ?? []).length;
+const countOf = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+
+/** In digits' widths. Capitals are wider, and a letter that is written as its code point takes about ten. */
+const lengthOf = (text: string): number =>
+  [...text].length +
+  countOf(text, /[A-Z]/g) / 2 +
+  countOf(text, /[MW]/g) / 2 +
+  9 * countOf(escapeLatex(text), /\[U\+/g);
 
 /** Each column's width in letters. The widest text is wrapped until the table fits, and numbers never are. */
 function columnWidths({ columns, rows }: Table): number[] {
@@ -36,8 +42,8 @@ export function latexTable(table: Table): string {
   const cell = (text: string, at: number, look: "heading" | "bold" | "plain"): string => {
     const { numeric } = columns[at]!;
     const isWrapped = lengthOf(text) > widths[at]!;
-    const escaped = isWrapped ? escapeLatexWithBreaks(text) : escapeLatex(text);
-    const signed = numeric && look !== "heading" ? escaped.replace(/(?<![\w}-])-(?=\d)/g, "$$-$$") : escaped;
+    const escaped = isWrapped ? escapeLatexWithBreaks(text, MIN_LETTERS / 2) : escapeLatex(text);
+    const signed = numeric && look !== "heading" ? escaped.replace(/(?<![\w-])-(?=\d)/g, "$$-$$") : escaped;
     const styled = look === "bold" ? `\\textbf{${signed.includes("$") ? "\\boldmath " : ""}${signed}}` : signed;
     if (!isWrapped) return styled;
     const box = `\\parbox[${look === "heading" ? "b" : "t"}]{${widths[at]! * LETTER_EMS}em}`;
@@ -54,8 +60,12 @@ export function latexTable(table: Table): string {
       ...cells.map((text, at) => (lengthOf(text) > widths[at]! ? Math.ceil((1.2 * lengthOf(text)) / widths[at]!) : 1)),
     );
   const top = Math.ceil(lengthOf(caption) / CAPTION_LETTERS) + linesOf(columns.map(({ title }) => title));
-  const tallest = rows.reduce((most, { cells }) => Math.max(most, linesOf(cells)), 1);
-  const parts = evenParts(body, Math.max(1, Math.floor((PAGE_LINES - top) / tallest)));
+  const heights = rows.map(({ cells }) => linesOf(cells));
+  const partsOf = (most: number): number[][] => evenParts([...heights.keys()], most);
+  const isTooTall = (part: number[]): boolean => part.reduce((lines, row) => lines + heights[row]!, top) > PAGE_LINES;
+  let most = PAGE_LINES;
+  while (most > 1 && partsOf(most).some(isTooTall)) most--;
+  const parts = partsOf(most).map((part) => part.map((row) => body[row]!));
 
   const bold = rows.some(({ best }) => best.length > 0) ? " The best of each row is in bold." : "";
   return parts

@@ -11,6 +11,7 @@ const PREAMBLE = String.raw`\documentclass{article}
 \usepackage{float}
 \floatplacement{table}{H}
 \floatplacement{figure}{H}
+\renewcommand{\labelitemi}{$\bullet$}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
 \sloppy
@@ -50,7 +51,7 @@ function blockText(block: Block, figureFolder: string): string {
       const typed = (line: string): string =>
         line
           .split(/(["{}\\_<>|])/)
-          .map((part, at) => (at % 2 === 0 ? escaped(part) : `\\symbol{${part.charCodeAt(0)}}`))
+          .map((part, at) => (at % 2 === 0 ? escaped(part) : `\\symbol{${part.charCodeAt(0)}}\\allowbreak{}`))
           .join("");
       const indented = lines.map((line) => `\\mbox{}${"~".repeat(line.search(/\S|$/))}${typed(line.trimStart())}\\par`);
       return ["{\\ttfamily\\small\\frenchspacing\\raggedright\\setlength{\\parskip}{0pt}", ...indented, "}"].join("\n");

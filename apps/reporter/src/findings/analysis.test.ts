@@ -123,7 +123,7 @@ test("the table by instance has each solver's best, and tells a failure from a v
     [2.5, null],
     [3.5, 50],
   ]);
-  expect(await renderReport(findings, "latex")).toContain(String.raw`i1 & \textbf{2.5000`);
+  expect(await renderReport(findings, "latex")).toContain(String.raw`2.5000 $\pm$ 0.7071} & failed`);
 });
 
 test.each([
