@@ -26,7 +26,8 @@ interface Case {
   params?: Params;
 }
 
-const SEEDS = 4;
+/** An effect may take several runs to show. Where none is expected, every run is made, so fewer keep the test quick. */
+const SEEDS = { expectingEffect: 12, expectingNone: 2 };
 const SHAPES: Feature[][] = [["speeds"], [], ["edges"], ["speeds", "release"], ["load"], ["release", "load"]];
 const OBJECTIVES: Case["objective"][] = [
   ...(Object.keys(metricDirections) as Metric[]),
@@ -46,11 +47,17 @@ const SWITCHES: Params[] = [
 
 const CASES: Case[] = [
   ...SHAPES.flatMap((features) => OBJECTIVES.map((objective) => ({ machines: 5, features, objective }))),
-  ...[1, 2].flatMap((machines): Case[] => [
-    { machines, features: ["speeds"], objective: "makespan" },
-    { machines, features: ["speeds"], objective: "mean_completion" },
-    { machines, features: ["release", "load"], objective: "weighted_completion" },
-  ]),
+  ...SHAPES.filter((features) => !features.includes("load")).flatMap((features) =>
+    OBJECTIVES.map((objective) => ({ machines: 1, features, objective })),
+  ),
+  // For other objectives, whether one loaded machine has a better order than the rule's varies by instance.
+  { machines: 1, features: ["load"], objective: "energy" },
+  { machines: 1, features: ["load"], objective: "mean_completion" },
+  { machines: 1, features: ["release", "load"], objective: "makespan" },
+  { machines: 1, features: ["release", "load"], objective: "weighted_completion" },
+  { machines: 2, features: ["speeds"], objective: "makespan" },
+  { machines: 2, features: ["speeds"], objective: "mean_completion" },
+  { machines: 2, features: ["release", "load"], objective: "weighted_completion" },
   { machines: 2, features: [], objective: "makespan", params: { chromosome: "tasks" } },
   { machines: 2, features: [], objective: "makespan", params: { minScale: 0.3, lambda: 1.1 } },
   { machines: 2, features: [], objective: "makespan", params: { population: 1, minScale: 0.3, pull: 0.8 } },
@@ -73,7 +80,7 @@ function valuesOf(name: string, parameter: Parameter): readonly Params[string][]
 /** The parameters that are declared to have no effect, and those that changed no run. */
 async function examine(solver: SchedulingSolver, { machines, features, objective, params: given = {} }: Case) {
   // With few tasks, the counts are level before most parameters come into play.
-  const tasks = objective === "count_deviation" ? 600 : 40;
+  const tasks = objective === "count_deviation" && machines > 1 ? 600 : 40;
   const instance = sampleInstance(Random.of("effect"), tasks, machines, [...features, "priority", "price", "power"]);
   const resolved = resolveObjective(objective, metricDirections);
   const found = { declared: [] as string[], measured: [] as string[] };
@@ -81,18 +88,20 @@ async function examine(solver: SchedulingSolver, { machines, features, objective
 
   const base = { ...defaultParams(solver.parameters), ...SMALL, ...given };
   const run = async (params: Params, seed: number): Promise<string> => {
-    const { trace, solution } = await trial(solver, instance, {
+    const { value, trace, solution } = await trial(solver, instance, {
       objective,
       params,
       seed,
       budget: { evaluations: 400 },
     });
+    // On one machine, equally good orders differ in how their sums round.
+    if (machines === 1) return value.toPrecision(9);
     // How iterations are numbered is no effect.
     return hashData([trace?.filter((_, index) => index % 3 !== 1), solution!()]);
   };
   const usual: string[] = [];
-  const hasEffect = async (name: string, parameter: Parameter): Promise<boolean> => {
-    for (let seed = 0; seed < SEEDS; seed++) {
+  const hasEffect = async (name: string, parameter: Parameter, seeds: number): Promise<boolean> => {
+    for (let seed = 0; seed < seeds; seed++) {
       usual[seed] ??= await run(base, seed);
       for (const value of valuesOf(name, parameter)) {
         if ((await run({ ...base, [name]: value }, seed)) !== usual[seed]) return true;
@@ -104,8 +113,10 @@ async function examine(solver: SchedulingSolver, { machines, features, objective
     // On one machine its swaps change nothing, but they draw random numbers, so runs differ as between seeds.
     if (solver.name === "mqhoa-plus" && name === "swapShare" && machines === 1) continue;
     const fixed = { ...base, [name]: undefined };
-    if (whyNoEffect(solver, name, { instance, objective: resolved, fixed })) found.declared.push(name);
-    if (!(await hasEffect(name, parameter))) found.measured.push(name);
+    const isDeclared = whyNoEffect(solver, name, { instance, objective: resolved, fixed }) !== undefined;
+    if (isDeclared) found.declared.push(name);
+    const seeds = isDeclared ? SEEDS.expectingNone : SEEDS.expectingEffect;
+    if (!(await hasEffect(name, parameter, seeds))) found.measured.push(name);
   }
   return found;
 }

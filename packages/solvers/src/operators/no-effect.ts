@@ -1,7 +1,7 @@
 // Cases in which parameters have no effect, where several solvers share them.
 import type { NoEffect } from "@sweeplab/core";
 import type { Instance } from "@sweeplab/scheduling";
-import { isOrderOpen } from "./ordering.ts";
+import { isOrderOpen, isRuleBestOnOneMachine } from "./ordering.ts";
 
 /** For a solver that only chooses machines. */
 export const ONE_MACHINE: NoEffect<Instance> = {
@@ -11,8 +11,8 @@ export const ONE_MACHINE: NoEffect<Instance> = {
 
 /** For a solver that also chooses the order. */
 export const ONE_MACHINE_AND_ORDER: NoEffect<Instance> = {
-  when: "there is only one machine, and no order of tasks to search for",
-  holds: ({ instance, objective }) => instance.machines === 1 && !isOrderOpen(instance, objective),
+  when: "there is only one machine, and the best order of tasks is known",
+  holds: ({ instance, objective }) => instance.machines === 1 && isRuleBestOnOneMachine(instance, objective),
 };
 
 /** For a solver whose steps are moves, swaps and shifts. */

@@ -92,6 +92,20 @@ export function isOrderOpen(instance: Instance, objective: Objective): boolean {
   return isCompletion && (instance.release !== undefined || !instance.speeds);
 }
 
+/** Whether, on an instance with one machine, no order is better than `ruleOrder`. */
+export function isRuleBestOnOneMachine(instance: Instance, objective: Objective): boolean {
+  if (!isOrderOpen(instance, objective)) return true;
+  const { edges, release, load } = instance;
+  // One machine is always in balance, and without release times it works without a break in any order.
+  const unchanging: Metric[] = ["imbalance", "load_ratio"];
+  if (!release) unchanging.push("makespan", "utilisation", "cost", "energy");
+  const metrics = orderedMetrics(instance, objective).filter((metric) => !unchanging.includes(metric));
+  const hasOnly = (...allowed: Metric[]): boolean => metrics.every((metric) => allowed.includes(metric));
+  if (edges) return metrics.length === 0;
+  if (release) return hasOnly("makespan");
+  return hasOnly("mean_completion", "mean_response") || (!load && hasOnly("weighted_completion"));
+}
+
 /** A legal position for `task`. Every order of magnitude of distance is as likely, since most good shifts are short. */
 export function nearbyPosition(
   random: Random,
