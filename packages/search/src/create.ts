@@ -28,6 +28,6 @@ export function createStrategy(settings: SearchSettings, scope: SearchScope, pas
   // A lone configuration, such as an untuned baseline, has nobody to race.
   const strategy = gridSize(scope.space) > 1 ? settings.strategy : "random";
   const history = new History(settings.trials, blockCount(scope, strategy === "race" ? Infinity : 1));
-  const context = { settings, scope, history, candidates: new Candidates(scope.space) };
+  const context = { settings, scope, hints: past.hints ?? [], history, candidates: new Candidates(scope.space) };
   return new Search(context, METHODS[strategy](context), past);
 }

@@ -17,6 +17,8 @@ export class History {
   readonly untold = new Set<Trial>();
   /** Adopted trials on blocks that this search does not use. They only count towards its trials. */
   outside = 0;
+  /** How many trials had been spent after the last adoption. */
+  adopted = 0;
 
   /** A configuration can run on `blocks` blocks, which may be Infinity. */
   constructor(
@@ -26,6 +28,11 @@ export class History {
 
   get spent(): number {
     return this.told.length + this.untold.size + this.outside;
+  }
+
+  /** From 0 to 1. It starts again after adopting: a search that had narrowed towards its old end must widen again. */
+  get progress(): number {
+    return (this.spent - this.adopted) / (this.trials - this.adopted);
   }
 
   get left(): number {

@@ -5,6 +5,7 @@ import type { History, Trial } from "./history.ts";
 import type {
   AskedTrial,
   Evidence,
+  Hint,
   Observation,
   Proposal,
   SearchPast,
@@ -18,6 +19,7 @@ import type {
 export interface SearchContext {
   settings: SearchSettings;
   scope: SearchScope;
+  hints: readonly Hint[];
   history: History;
   candidates: Candidates;
 }
@@ -53,6 +55,7 @@ export class Search implements Strategy {
   ) {
     this.record(adopted);
     const { spent } = context.history;
+    context.history.adopted = spent;
     const skipped = asked.findLastIndex((_, id) => this.isHandover(id + 1, spent + id + 1)) + 1;
     for (const trial of asked.slice(0, skipped)) {
       this.hear(trial);
@@ -88,6 +91,7 @@ export class Search implements Strategy {
     const before = history.spent;
     this.record(earlier);
     if (history.spent === before) return;
+    history.adopted = history.spent;
     this.planner = this.newPlanner(true);
     this.isOver = false;
   }

@@ -1,5 +1,5 @@
 import { clamp, type Params, Random } from "@sweeplab/core";
-import { bestFirst } from "../best-first.ts";
+import { bestFirst, promisingFirst } from "../best-first.ts";
 import type { Candidate } from "../candidates.ts";
 import type { Trial } from "../history.ts";
 import { opening } from "../opening.ts";
@@ -21,6 +21,8 @@ const RERUN_PLACES = 3;
 const SOBER_NOISE = 0.4;
 /** With fewer results than this, less is assumed, or the trend itself would be smoothed away. */
 const SOBER_TRIALS = 800;
+/** Each start runs on up to this many blocks, as long as all of them together stay within this share of the trials. */
+const STARTS = { blocks: 5, share: 0.15 };
 const MIN_PERIOD = 2000;
 
 export function raceMethod(context: SearchContext): Method {
@@ -30,7 +32,7 @@ export function raceMethod(context: SearchContext): Method {
   const course = new Course(history, scope.instances, opener);
   return {
     period: Math.max(MIN_PERIOD, course.laps * MAX_RATED),
-    planner: (random) => new Race(context, course, history.spent === 0 ? opener : random),
+    planner: (random, isFirst) => new Race(context, course, history.spent === 0 ? opener : random, isFirst),
   };
 }
 
@@ -53,10 +55,12 @@ class Race implements Planner {
     private readonly context: SearchContext,
     private readonly course: Course,
     private readonly random: Random,
+    isFirst: boolean,
   ) {
     const { trials, spent } = context.history;
-    this.openers = opening(context, Math.ceil((OPENING_SHARE * trials) / course.laps), random);
-    this.enter(context.candidates.takeStarts(), course.heatBlock(0));
+    const size = Math.ceil((OPENING_SHARE * trials) / course.laps);
+    this.openers = opening(context, { size, trialsEach: course.laps, isFirst }, random);
+    this.planStarts();
     this.heats = Math.floor(spent / NEWCOMERS_PER_HEAT);
   }
 
@@ -92,6 +96,14 @@ class Race implements Planner {
 
   private rate(told: readonly Trial[], previous: Standings | undefined, noise?: number): Standings {
     return rate(this.context.scope.space.dimensions, told, this.course.isFinalBlock, previous, noise);
+  }
+
+  /** One unlucky trial must not end a configuration that the user believes in. */
+  private planStarts(): void {
+    const starts = this.context.candidates.takeStarts();
+    const heats = clamp(Math.floor((STARTS.share * this.context.history.left) / starts.length) || 1, 1, STARTS.blocks);
+    const blocks = new Set(Array.from({ length: heats }, (_, heat) => this.course.heatBlock(heat)));
+    for (const block of blocks) this.enter(starts, block);
   }
 
   private plan(): void {
@@ -133,7 +145,7 @@ class Race implements Planner {
     const { candidates, history } = this.context;
     return (
       this.openers.next().value ??
-      (standings && new Scout(candidates, standings, history.spent / history.trials, random).newcomer()) ??
+      (standings && new Scout(candidates, standings, history.progress, random).newcomer()) ??
       candidates.takeAny(random)
     );
   }
@@ -142,7 +154,7 @@ class Race implements Planner {
   private planFinalHeat(): boolean {
     const { standings } = this;
     const { left, blocks, started } = this.context.history;
-    this.final ??= new Final(left, blocks, this.blends());
+    this.final ??= new Final(left, blocks, this.seeded());
     // Until most have been rated, there is no ground for dropping any.
     const isRated = standings && this.ratedAt >= started.length / 2;
     return this.enterNextBlock(isRated ? this.final.narrow(left, standings) : this.final.admit(started));
@@ -160,6 +172,15 @@ class Race implements Planner {
     if (field.every(({ costs }) => costs.size === this.context.history.blocks)) return false;
     while (this.queue.length === 0) this.enter(field, this.course.finalBlock(this.finalHeats++));
     return true;
+  }
+
+  /** Those that enter the final whatever their rating: the blends, and the best start after the first of them. */
+  private seeded(): Candidate[] {
+    const { candidates, history } = this.context;
+    const blends = this.blends();
+    const starts = (candidates.space.starts ?? []).map((params) => candidates.of(params));
+    if (blends.length === 0 || starts.length === 0) return blends;
+    return blends.toSpliced(1, 0, promisingFirst(starts, history.told)[0]!);
   }
 
   private blends(): Candidate[] {

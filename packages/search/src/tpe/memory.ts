@@ -1,3 +1,4 @@
+import { square } from "@sweeplab/stats";
 import { bestFirst } from "../best-first.ts";
 import type { Candidate } from "../candidates.ts";
 
@@ -6,6 +7,22 @@ export const MAX_GOOD = 25;
 export const MAX_BAD = 100;
 /** Finished configurations are sifted this many at a time. */
 const CHUNK = 1000;
+
+/** Configurations are alike when their positions differ by less than this, as a root mean square. */
+const ALIKE = 0.15;
+
+/** The best of each group of alike configurations, the best last. */
+export function bestOfAlike(finished: readonly Candidate[]): Candidate[] {
+  const kept: Candidate[] = [];
+  for (const candidate of bestFirst(finished)) {
+    if (!kept.some((other) => areAlike(other.point, candidate.point))) kept.push(candidate);
+    if (kept.length === MAX_GOOD + MAX_BAD) break;
+  }
+  return kept.reverse();
+}
+
+const areAlike = (a: Float64Array, b: Float64Array): boolean =>
+  a.reduce((total, position, axis) => total + (square(position - b[axis]!) || 0), 0) <= square(ALIKE) * a.length;
 
 /** Recalls what a new sampler should know of a search's finished configurations, without ranking them all again. */
 export class Memory {

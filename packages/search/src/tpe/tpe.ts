@@ -9,7 +9,7 @@ import { Surrogate } from "../model/surrogate.ts";
 import { opening } from "../opening.ts";
 import type { Method, SearchContext } from "../search.ts";
 import { pickDraw } from "./draw.ts";
-import { MAX_BAD, MAX_GOOD, Memory } from "./memory.ts";
+import { bestOfAlike, MAX_BAD, MAX_GOOD, Memory } from "./memory.ts";
 
 const OPENING = 10;
 const GOOD_SHARE = 0.2;
@@ -24,13 +24,20 @@ const SURROGATE = { detail: 1, noise: 0.01, staleShare: 1 / 16 };
 const RATIO_WEIGHT = 0.02;
 /** In configurations; this many take about half a second to recompute. */
 const PERIOD = 2000;
+/** The progress at which a continued search takes up its best adopted configurations again. */
+const RECALL_AT = 0.7;
 
 export function tpeMethod(context: SearchContext): Method {
   const { history } = context;
   const memory = new Memory(history.finished);
   return {
     period: PERIOD * history.blocks,
-    planner: (random) => new FullRuns(context, new TpeSampler(context, memory.recall(), random).sample()),
+    planner(random, isFirst) {
+      // An ended search's best are all alike. Were they the good ones, its continuation would never leave them.
+      const remembered = isFirst ? bestOfAlike(history.finished) : memory.recall();
+      const setAside = isFirst ? memory.recall().filter((candidate) => !remembered.includes(candidate)) : [];
+      return new FullRuns(context, new TpeSampler(context, remembered, setAside, random).sample(isFirst));
+    },
   };
 }
 
@@ -53,6 +60,7 @@ class TpeSampler {
   constructor(
     private readonly context: SearchContext,
     private readonly remembered: Candidate[],
+    private readonly setAside: Candidate[],
     private readonly random: Random,
   ) {
     const { trials, blocks, finished, untold } = context.history;
@@ -62,17 +70,25 @@ class TpeSampler {
     this.good = this.bestRemembered();
   }
 
-  *sample(): Generator<Candidate, void> {
+  *sample(isFirst: boolean): Generator<Candidate, void> {
     const { context, random } = this;
     const { candidates, history } = context;
-    const openers = opening(context, clamp(Math.ceil(this.count / 3), 1, OPENING), random);
+    const size = clamp(Math.ceil(this.count / 3), 1, OPENING);
+    const openers = opening(context, { size, trialsEach: history.blocks, isFirst }, random);
     for (;;) {
       while (this.finished < history.finished.length) this.learn(history.finished[this.finished++]!);
+      if (this.setAside.length > 0 && history.progress > RECALL_AT) this.recallSetAside();
       const candidate = openers.next().value ?? this.propose() ?? candidates.takeAny(random);
       if (!candidate) return;
       this.running.add(candidate);
       yield candidate;
     }
+  }
+
+  private recallSetAside(): void {
+    this.remembered.unshift(...bestFirst(this.setAside.splice(0)).slice(0, MAX_GOOD));
+    this.good = this.bestRemembered();
+    this.fit = undefined;
   }
 
   private bestRemembered(): Candidate[] {
@@ -125,8 +141,8 @@ class TpeSampler {
 
   /** The share of the configurations that has been proposed. */
   private get progress(): number {
-    const { spent, blocks } = this.context.history;
-    return spent / blocks / this.count;
+    const { spent, blocks, adopted, progress } = this.context.history;
+    return adopted > 0 ? progress : spent / blocks / this.count;
   }
 
   /** Kernels follow the spread of the good configurations, above a floor that sinks as the trials are spent. */
