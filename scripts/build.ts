@@ -1,6 +1,6 @@
 // Builds dist/: the programs, the dashboard, the JSON Schema and the type declarations.
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { sweepJsonSchema } from "@sweeplab/core";
@@ -33,7 +33,6 @@ const examples = globSync("examples/**/*.yaml")
 writeFileSync("dist/dashboard/examples.json", JSON.stringify(examples));
 
 chmodSync("dist/cli.js", 0o755);
-cpSync("packages/user-solvers/src/commands/blocking-output.cjs", "dist/blocking-output.cjs");
 writeFileSync("dist/sweep.schema.json", `${JSON.stringify(sweepJsonSchema(catalog.problems), null, 2)}\n`);
 
 execFileSync("tsc", ["--project", "tsconfig.types.json"], { stdio: "inherit" });

@@ -40,5 +40,12 @@ export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Pr
     },
     logLevel: "warning",
   });
+  // A user's Node program loads this with --require, whatever its version of Node.
+  await build({
+    entryPoints: ["packages/user-solvers/src/commands/blocking-output.ts"],
+    outfile: `${outdir}/blocking-output.cjs`,
+    format: "cjs",
+    target: "node10",
+  });
   cpSync("packages/store/src/migrations", `${outdir}/migrations`, { recursive: true });
 }
