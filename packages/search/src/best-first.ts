@@ -1,12 +1,20 @@
 import { midranks } from "@sweeplab/stats";
+import { averageOf, failuresOf } from "./averages.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Trial } from "./history.ts";
+import type { SearchScope } from "./strategy.ts";
 
 /**
- * Those with the fewest failures first, and among them the lowest mean rank, so that no instance's scale counts.
- * Every one has a cost for each of the same blocks.
+ * Those with the fewest failures first, and among them the lowest mean rank, so that no instance's scale counts,
+ * or the lowest average where the scope has an aggregate. Every one has a cost for each of the same blocks.
  */
-export function bestFirst(finished: readonly Candidate[]): Candidate[] {
+export function bestFirst(finished: readonly Candidate[], scope: SearchScope): Candidate[] {
+  if (scope.aggregate) {
+    return finished
+      .map((candidate) => ({ candidate, failures: failuresOf(candidate), average: averageOf(candidate, scope) }))
+      .sort((a, b) => a.failures - b.failures || a.average - b.average || 0)
+      .map(({ candidate }) => candidate);
+  }
   const totals = new Float64Array(finished.length);
   const failures = new Int32Array(finished.length);
   for (const block of finished[0]?.costs.keys() ?? []) {

@@ -12,9 +12,27 @@ import { tpeMethod } from "./tpe/tpe.ts";
 const MAX_TRIALS = 1_000_000;
 const METHODS = { random: randomMethod, race: raceMethod, tpe: tpeMethod };
 
+/**
+ * A race drops most configurations after one instance, which says nothing of an average that another instance may
+ * decide. So by an average, it runs each configuration on every instance, and picks them as `tpe` does.
+ */
+const racesInFull = ({ strategy }: SearchSettings, { aggregate, instances }: SearchScope): boolean =>
+  strategy === "race" && aggregate !== undefined && instances > 1;
+
+/** The blocks of such a race: one seed, or as many as the whole of a small space can have. */
+function fullRaceBlocks({ trials }: SearchSettings, scope: SearchScope): number {
+  const seeds = Math.max(1, Math.floor(trials / (gridSize(scope.space) * scope.instances)));
+  return Math.min(seeds * scope.instances, blockCount(scope, Infinity));
+}
+
 /** Refuses a number of `trials` that the strategy cannot work with. The error's path lies within `search:`. */
-export function checkSearch({ strategy, trials }: SearchSettings, scope: SearchScope): void {
+export function checkSearch(settings: SearchSettings, scope: SearchScope): void {
+  const { strategy, trials } = settings;
   if (trials > MAX_TRIALS) throw new InputError(`received ${trials}; a search has at most ${MAX_TRIALS}`, ["trials"]);
+  if (racesInFull(settings, scope) && gridSize(scope.space) > 1 && trials < 2 * scope.instances) {
+    const cause = `a race by ${scope.aggregate} compares at least two configurations, each on every instance`;
+    throw new InputError(`received ${trials}, but ${cause}; give at least ${2 * scope.instances}`, ["trials"]);
+  }
   if (strategy === "race") return;
   const blocks = blockCount(scope, 1);
   const needed = blocks * Math.min(2, gridSize(scope.space));
@@ -27,7 +45,9 @@ export function createStrategy(settings: SearchSettings, scope: SearchScope, pas
   checkSearch(settings, scope);
   // A lone configuration, such as an untuned baseline, has nobody to race.
   const strategy = gridSize(scope.space) > 1 ? settings.strategy : "random";
-  const history = new History(settings.trials, blockCount(scope, strategy === "race" ? Infinity : 1));
+  const isFull = racesInFull({ ...settings, strategy }, scope);
+  const blocks = isFull ? fullRaceBlocks(settings, scope) : blockCount(scope, strategy === "race" ? Infinity : 1);
+  const history = new History(settings.trials, blocks);
   const context = { settings, scope, hints: past.hints ?? [], history, candidates: new Candidates(scope.space) };
-  return new Search(context, METHODS[strategy](context), past);
+  return new Search(context, METHODS[isFull ? "tpe" : strategy](context), past);
 }

@@ -3,15 +3,18 @@ import { bestFirst, promisingFirst } from "./best-first.ts";
 import type { Candidate } from "./candidates.ts";
 import type { History, Trial } from "./history.ts";
 import type { Planner, SearchContext } from "./search.ts";
+import type { SearchScope } from "./strategy.ts";
 
 /** Runs configurations on every instance with every seed: the starts, those that have run in part, then new ones. */
 export class FullRuns implements Planner {
   private readonly history: History;
+  private readonly scope: SearchScope;
   private readonly trials: Iterator<Trial, void>;
 
   /** `sampled` gives new configurations, and is asked for one only when it will run. */
-  constructor({ history, candidates }: SearchContext, sampled: Iterator<Candidate, void>) {
+  constructor({ history, scope, candidates }: SearchContext, sampled: Iterator<Candidate, void>) {
     this.history = history;
+    this.scope = scope;
     const partial = history.isFull ? [] : history.started.filter(({ costs }) => costs.size < history.blocks);
     const ordered = partial.length > 1 ? promisingFirst(partial, history.told) : partial;
     this.trials = this.plan([...candidates.takeStarts(), ...ordered], sampled);
@@ -23,7 +26,7 @@ export class FullRuns implements Planner {
 
   finalists(count: number): Params[] {
     const { finished, started, told } = this.history;
-    const best = bestFirst(finished).slice(0, count);
+    const best = bestFirst(finished, this.scope).slice(0, count);
     const partial = best.length < count ? started.filter((candidate) => candidate.told > 0) : [];
     return [...new Set([...best, ...promisingFirst(partial, told)])].slice(0, count).map(({ params }) => params);
   }

@@ -76,4 +76,6 @@ export interface SearchScope {
   /** The sweep file's `seeds:`, if it has one. */
   seeds: number | undefined;
   deterministic: boolean;
+  /** Absent to go by ranks. A geometric mean needs values above zero. */
+  aggregate?: "mean" | "geomean";
 }

@@ -15,7 +15,8 @@ const MAX_CONFIGURATIONS = 1_000_000;
 const MAX_TRIALS = 10_000_000_000;
 
 export function scopeOf(plan: Plan, { space, deterministic }: PlanEntry): SearchScope {
-  return { space, deterministic, instances: searchInstanceCount(plan), seeds: plan.seeds ?? undefined };
+  const scope = { space, deterministic, instances: searchInstanceCount(plan), seeds: plan.seeds ?? undefined };
+  return plan.aggregate === undefined || plan.aggregate === "rank" ? scope : { ...scope, aggregate: plan.aggregate };
 }
 
 /** Refuses a sweep past the limits without listing it, and a search too small to compare anything. */

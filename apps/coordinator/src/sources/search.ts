@@ -1,4 +1,4 @@
-import { costOf, type Params, type SampledSearch, type Tally } from "@sweeplab/core";
+import { costOf, InputError, type Params, type SampledSearch, type Tally } from "@sweeplab/core";
 import { createStrategy, type Observation, type Proposal, STRATEGY_VERSIONS, type Strategy } from "@sweeplab/search";
 import {
   type AddRequest,
@@ -209,6 +209,12 @@ export class SearchSource implements TrialSource {
   }
 
   private costOf({ value }: TrialResult): number {
-    return costOf(value, this.context.plan.objective.direction);
+    const { aggregate, objective } = this.context.plan;
+    if (aggregate === "geomean" && value !== null && value <= 0) {
+      throw new InputError(
+        `a search by aggregate geomean needs values above zero, but a trial gave ${value}; use mean or rank, for which the results are kept`,
+      );
+    }
+    return costOf(value, objective.direction);
   }
 }

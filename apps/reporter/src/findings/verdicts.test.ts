@@ -98,6 +98,12 @@ describe("where mean and rank disagree", () => {
     const { winner, answer } = find({ count: 20, search: { ...confirm, "a#3": safe }, confirm });
     expect(winner).toBe(null);
     expect(answer[0]).toMatch(/disagree in the search.* a#3 has the better mean/);
+    const byMean = find({ count: 20, search: { ...confirm, "a#3": safe }, confirm }, { aggregate: "mean" });
+    expect(byMean).toMatchObject({
+      best: { name: "a#3" },
+      basis: "all",
+      caveats: [expect.stringContaining("left out")],
+    });
   });
 
   test("nothing beats what it is typically worse than", () => {

@@ -76,7 +76,10 @@ class Race implements Planner {
     // A rating that rests on few trials of its own may be luck, so those who lasted through the final come first.
     const contenders = isFull ? [] : (this.final?.placings(standings) ?? []);
     // Among those that have run on every block there is nothing left to predict.
-    const known = isFull || contenders.some((candidate) => candidate.told === blocks) ? bestFirst(finished) : [];
+    const known =
+      isFull || contenders.some((candidate) => candidate.told === blocks)
+        ? bestFirst(finished, this.context.scope)
+        : [];
     // A failure on a block that no rival solved is not held against a rating, but it is no reason to be named either.
     const working = new Set(started.filter(({ costs }) => [...costs.values()].some(Number.isFinite)));
     const works = (candidate: Candidate): boolean => working.has(candidate);

@@ -1,6 +1,7 @@
 import { square } from "@sweeplab/stats";
 import { bestFirst } from "../best-first.ts";
 import type { Candidate } from "../candidates.ts";
+import type { SearchScope } from "../strategy.ts";
 
 export const MAX_GOOD = 25;
 /** Only the latest of the other configurations are remembered, so a proposal's cost does not grow with the search. */
@@ -12,9 +13,9 @@ const CHUNK = 1000;
 const ALIKE = 0.15;
 
 /** The best of each group of alike configurations, the best last. */
-export function bestOfAlike(finished: readonly Candidate[]): Candidate[] {
+export function bestOfAlike(finished: readonly Candidate[], scope: SearchScope): Candidate[] {
   const kept: Candidate[] = [];
-  for (const candidate of bestFirst(finished)) {
+  for (const candidate of bestFirst(finished, scope)) {
     if (!kept.some((other) => areAlike(other.point, candidate.point))) kept.push(candidate);
     if (kept.length === MAX_GOOD + MAX_BAD) break;
   }
@@ -30,7 +31,10 @@ export class Memory {
   private best: Candidate[] = [];
   private sifted = 0;
 
-  constructor(private readonly finished: readonly Candidate[]) {}
+  constructor(
+    private readonly finished: readonly Candidate[],
+    private readonly scope: SearchScope,
+  ) {}
 
   /** The best of all, and the latest. */
   recall(): Candidate[] {
@@ -40,6 +44,9 @@ export class Memory {
   }
 
   private withNextChunk(): Candidate[] {
-    return bestFirst([...this.best, ...this.finished.slice(this.sifted, this.sifted + CHUNK)]).slice(0, MAX_GOOD);
+    return bestFirst([...this.best, ...this.finished.slice(this.sifted, this.sifted + CHUNK)], this.scope).slice(
+      0,
+      MAX_GOOD,
+    );
   }
 }

@@ -1,4 +1,5 @@
 import { clamp, type Random } from "@sweeplab/core";
+import { overallCosts } from "../averages.ts";
 import { bestFirst } from "../best-first.ts";
 import type { Candidate } from "../candidates.ts";
 import { FullRuns } from "../full-runs.ts";
@@ -29,12 +30,12 @@ const RECALL_AT = 0.7;
 
 export function tpeMethod(context: SearchContext): Method {
   const { history } = context;
-  const memory = new Memory(history.finished);
+  const memory = new Memory(history.finished, context.scope);
   return {
     period: PERIOD * history.blocks,
     planner(random, isFirst) {
       // An ended search's best are all alike. Were they the good ones, its continuation would never leave them.
-      const remembered = isFirst ? bestOfAlike(history.finished) : memory.recall();
+      const remembered = isFirst ? bestOfAlike(history.finished, context.scope) : memory.recall();
       const setAside = isFirst ? memory.recall().filter((candidate) => !remembered.includes(candidate)) : [];
       return new FullRuns(context, new TpeSampler(context, remembered, setAside, random).sample(isFirst));
     },
@@ -86,13 +87,16 @@ class TpeSampler {
   }
 
   private recallSetAside(): void {
-    this.remembered.unshift(...bestFirst(this.setAside.splice(0)).slice(0, MAX_GOOD));
+    this.remembered.unshift(...bestFirst(this.setAside.splice(0), this.context.scope).slice(0, MAX_GOOD));
     this.good = this.bestRemembered();
     this.fit = undefined;
   }
 
   private bestRemembered(): Candidate[] {
-    return bestFirst(this.remembered).slice(0, Math.min(MAX_GOOD, Math.ceil(GOOD_SHARE * this.finished)));
+    return bestFirst(this.remembered, this.context.scope).slice(
+      0,
+      Math.min(MAX_GOOD, Math.ceil(GOOD_SHARE * this.finished)),
+    );
   }
 
   private learn(candidate: Candidate): void {
@@ -132,9 +136,11 @@ class TpeSampler {
     if (fit && finished - fit.finished <= SURROGATE.staleShare * remembered.length) return fit.surrogate;
     const points = remembered.map(({ point }) => point);
     const kernel = new Kernel(this.context.scope.space.dimensions, points, points, SURROGATE.detail);
-    const blocks = Array.from({ length: this.context.history.blocks }, (_, block) =>
-      remembered.map(({ costs }, point) => ({ point, cost: costs.get(block)! })),
-    );
+    const { scope, history } = this.context;
+    const columns = scope.aggregate
+      ? [overallCosts(remembered, scope)]
+      : Array.from({ length: history.blocks }, (_, block) => remembered.map(({ costs }) => costs.get(block)!));
+    const blocks = columns.map((costs) => costs.map((cost, point) => ({ point, cost })));
     this.fit = { surrogate: new Surrogate(kernel, points, blocks, SURROGATE.noise), finished };
     return this.fit.surrogate;
   }
