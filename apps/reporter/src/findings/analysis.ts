@@ -9,6 +9,7 @@ import { caveatsOf } from "../wording/caveats.ts";
 import { afterEffort } from "../wording/effort.ts";
 import { groupAnswerOf } from "../wording/groups.ts";
 import { methodsOf } from "../wording/methods.ts";
+import { underAggregate } from "./aggregate.ts";
 import { checkControl } from "./control.ts";
 import { type Truncation, unequalEffort } from "./effort.ts";
 import type { Findings, Provenance } from "./findings.ts";
@@ -52,7 +53,7 @@ export interface Analysis {
 const MAX_ANALYSED_SOLVERS = 8;
 
 export function analyse(read: Results, options: AnalysisOptions = {}): Analysis {
-  const results = { ...read, metric: { ...read.metric, aggregate: options.aggregate ?? read.metric.aggregate } };
+  const results = underAggregate(read, options.aggregate);
   checkAggregate(results);
   const scale = chooseScale(results, options.scale);
   const setting = { scale, margin: marginOn(scale, options.margin), control: options.control };
