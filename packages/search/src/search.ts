@@ -38,6 +38,9 @@ export interface Method {
   planner(random: Random, isFirst: boolean): Planner;
 }
 
+/** Up to this many proposals are quick to recompute, so a shorter search keeps its one planner. */
+const FIRST_HANDOVER = 2000;
+
 /**
  * Keeps the history, and has a planner choose the trials. A long search replaces its planner at regular points, where
  * its state therefore follows from the history alone. Resuming recomputes only the proposals since the last of them.
@@ -104,7 +107,7 @@ export class Search implements Strategy {
   private isHandover(asked: number, spent: number): boolean {
     const { period } = this.method;
     const left = this.context.settings.trials - spent;
-    return asked >= period && left > 0 && left % period === 0;
+    return asked >= Math.max(period, FIRST_HANDOVER) && left > 0 && left % period === 0;
   }
 
   private newPlanner(isFirst: boolean): Planner {

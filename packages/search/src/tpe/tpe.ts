@@ -23,8 +23,8 @@ const NARROWING = 2;
 const SURROGATE = { detail: 1, noise: 0.01, staleShare: 1 / 16 };
 /** What the logarithm of the density ratio counts for, against a predicted rank between -1 and 1. */
 const RATIO_WEIGHT = 0.02;
-/** In configurations; this many take about half a second to recompute. */
-const PERIOD = 2000;
+/** In configurations; this many take under a second to recompute. */
+const PERIOD = 1000;
 /** The progress at which a continued search takes up its best adopted configurations again. */
 const RECALL_AT = 0.7;
 
