@@ -15,6 +15,7 @@ instances:
     shuffle: true
     count: 6
 
+# The baselines are the paper's. The plain rule min-min is stronger than any of these under the smaller budget.
 solvers:
   - solver: mqhoa
     params:

@@ -1,3 +1,4 @@
+import Database from "better-sqlite3";
 import { expect, it } from "vitest";
 import { project } from "./support/product.ts";
 import { cloud } from "./support/sweeps.ts";
@@ -48,6 +49,18 @@ it.each([["grid"], [{ strategy: "random", trials: 28 }], [{ strategy: "race", tr
     expect((await sweeplab("confirm", "s", "--json")).stdout).toContain('"ran":0');
   },
 );
+
+it("resumes a confirmation with each group's stored finalists", async () => {
+  const user = planted();
+  await user.run("s.yaml");
+  const before = await user.results();
+  const database = new Database(user.path("sweeplab.db"));
+  const { changes } = database.prepare("DELETE FROM attempts WHERE seed > 1 AND id % 3 = 0").run();
+  database.close();
+  expect(changes).toBeGreaterThan(0);
+  expect(await user.run("s.yaml")).toMatchObject({ ran: changes });
+  expect(await user.results()).toEqual(before);
+});
 
 it("gives a size that is only held out the overall finalists", async () => {
   const { query, sweeplab } = planted({ instances: [sized(20, 2)], budget: { evaluations: 2, per: "task" } });

@@ -5,8 +5,8 @@ import { python, withModules } from "../support/python.ts";
 import { wallSeconds } from "../support/stopwatch.ts";
 import { sweeplab, writeSweep } from "../support/sweeps.ts";
 
-/** The demonstration's instances, seeds and populations, for the one metaheuristic of it that pymoo has. */
-async function demonstration(): Promise<Figure> {
+/** A grid of populations on the MQHOA paper's instances, for the one metaheuristic of it that pymoo has. */
+async function populationGrid(): Promise<Figure> {
   builtCli();
   const cloud = { tasks: [100, 200, 300, 400, 500], mips: [1700, 2800, 3600, 500, 1200], count: 2 };
   const grid = { seeds: 5, populations: [10, 20, 30, 40, 50], iterations: 250 };
@@ -25,7 +25,7 @@ async function demonstration(): Promise<Figure> {
     });
   }
   return {
-    name: "the demonstration's grid for pso, start to report, against Optuna with pymoo",
+    name: "a grid of populations for pso, start to report, against Optuna with pymoo",
     samples: theirs.map((seconds, repeat) => seconds / ours[repeat]!),
     unit: "×",
     target: { atLeast: 20 },
@@ -33,4 +33,4 @@ async function demonstration(): Promise<Figure> {
   };
 }
 
-export default (): Promise<Figure[]> => withModules("optuna, pymoo", async () => [await demonstration()]);
+export default (): Promise<Figure[]> => withModules("optuna, pymoo", async () => [await populationGrid()]);

@@ -1,5 +1,5 @@
 import type { Stage } from "@sweeplab/core";
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, lte, sql } from "drizzle-orm";
 import { metricSlotsOf } from "./metric-slots.ts";
 import type { Revision } from "./revisions.ts";
 import type { Store } from "./store.ts";
@@ -86,6 +86,9 @@ export interface TrialChoice {
   configuration: number;
   positions: readonly number[];
   limit: number;
+  /** Where they are known, these two spare the query a pass over the whole stage. */
+  entry?: number;
+  lastSeed?: number;
 }
 
 /** One configuration's trials on some instances, lowest seeds first. */
@@ -94,6 +97,8 @@ export function tracedTrials(store: Store, revision: number, choice: TrialChoice
   const isChosen = and(
     eq(rows.stage, choice.stage),
     eq(rows.configuration_id, choice.configuration),
+    choice.entry === undefined ? undefined : eq(rows.entry, choice.entry),
+    choice.lastSeed === undefined ? undefined : lte(rows.seed, choice.lastSeed),
     sql`${position} IN (SELECT value FROM json_each(${JSON.stringify(choice.positions)}))`,
   );
   return store.db

@@ -13,11 +13,12 @@ const MARGIN_TOP = 10;
 const OUTLINE = "#d7191c";
 
 /** Two panels side by side stay legible on a phone. */
-const PANEL = { width: 236, rowHeight: 24, maxHeight: 170, lineHeight: 15 };
+const PANEL = { width: 240, rowHeight: 24, maxHeight: 170, lineHeight: 15, gap: 8 };
 
-function coloursOf({ cells, direction }: Cells) {
+/** Panels always prefer a log scale, so that their colours mean the same kind of thing. */
+function coloursOf({ cells, direction }: Cells, isPanel = false) {
   const extent = extentOf(cells.flatMap(({ value }) => value ?? []));
-  const type = wantsLog(extent) ? "log" : "linear";
+  const type = (isPanel ? extent[0] > 0 : wantsLog(extent)) ? "log" : "linear";
   return { type, domain: extent, scheme: "viridis", reverse: direction === "minimize" } as const;
 }
 
@@ -37,12 +38,13 @@ interface Layout {
   /** At most, in an axis label. */
   letters: number;
   digits: number;
+  isPanel?: boolean;
 }
 
 /** The cells and their axes. `hasNumbers` says whether there was room to write each value. */
-function drawCells(map: Cells, { width, rowHeight, letters, digits }: Layout) {
+function drawCells(map: Cells, { width, rowHeight, letters, digits, isPanel }: Layout) {
   const { cells, x, y, direction } = map;
-  const color = coloursOf(map);
+  const color = coloursOf(map, isPanel);
   const { type, domain } = color;
   const share = Plot.scale({ x: { type, domain, range: direction === "minimize" ? [1, 0] : [0, 1] } });
   const [columns, rows] = [labelsOf(x, letters), labelsOf(y, letters)];
@@ -69,7 +71,7 @@ function drawCells(map: Cells, { width, rowHeight, letters, digits }: Layout) {
     ...frame,
     width,
     marginLeft,
-    marginRight: 4,
+    marginRight: isPanel ? PANEL.gap : 4,
     color,
     x: { ...labelScale(columns, labelText(x.name)), type: "band", padding: 0, tickRotate },
     y: { ...labelScale(rows, labelText(y.name)), type: "band", padding: 0, reverse: true },
@@ -131,10 +133,16 @@ export function heatMap(chart: HeatMap, width: number): Picture {
 export function heatMaps({ panels, columns }: HeatMaps): Picture {
   const drawn = panels.map((panel) => {
     const rowHeight = Math.max(14, Math.min(PANEL.rowHeight, PANEL.maxHeight / panel.y.labels.length));
-    const { picture, hasNumbers, range } = drawCells(panel, { width: PANEL.width, rowHeight, letters: 8, digits: 2 });
+    const { picture, hasNumbers, range } = drawCells(panel, {
+      width: PANEL.width,
+      rowHeight,
+      letters: 8,
+      digits: 2,
+      isPanel: true,
+    });
     return { picture, lines: [...panel.heading, ...(hasNumbers ? [] : [range])] };
   });
-  const height = PANEL.lineHeight * Math.max(...drawn.map(({ lines }) => lines.length));
+  const height = PANEL.gap + PANEL.lineHeight * Math.max(...drawn.map(({ lines }) => lines.length));
   const pictures = drawn.map(({ picture, lines }) => arrange([[heading(lines, height)], [picture]]));
   const rows = Array.from({ length: Math.ceil(pictures.length / columns) }, (_, row) =>
     pictures.slice(row * columns, (row + 1) * columns),
@@ -146,7 +154,7 @@ function heading(lines: readonly string[], height: number): Picture {
   const marks = lines.map((line, index) =>
     Plot.text([labelText(line, 36)], {
       x: (PANEL.width + 40) / 2,
-      y: PANEL.lineHeight * (index + 1) - 4,
+      y: PANEL.gap + PANEL.lineHeight * (index + 1) - 4,
       fontWeight: index === 0 ? "bold" : "normal",
     }),
   );

@@ -1,13 +1,12 @@
 import { describeBudget, describeGroup } from "@sweeplab/core";
 import type { Analysis } from "../findings/analysis.ts";
-import type { Factor } from "../findings/factors.ts";
 import { notToldApart } from "../findings/groups.ts";
 import { analyseParameters, type ParameterAnalysis } from "../findings/parameters.ts";
 import type { Standing } from "../findings/standing.ts";
 import type { Results, Series } from "../results/results.ts";
 import { describeParams } from "../wording/numbers.ts";
 import type { Figure, HeatMaps } from "./figure.ts";
-import { heatMapOf, mappedFactors } from "./parameter-figures.ts";
+import { heatMapOf, longestFirst, mappedFactors } from "./parameter-figures.ts";
 
 /** More panels than this could not be read, and each needs an analysis of its own. */
 const MAX_PANELS = 24;
@@ -24,11 +23,11 @@ interface Part {
 
 /** A solver's first heat map once for each group and budget, which shows how its best region moves. */
 export function groupMaps(parameters: ParameterAnalysis, analysis: Analysis): Figure[] {
-  const { budgets, groups, measure, results } = analysis;
+  const { budgets, groups, measure } = analysis;
   const { solver } = parameters.findings;
-  const names = mappedFactors(parameters)
-    .slice(0, 2)
-    .map(({ name }) => name);
+  const pair = mappedFactors(parameters).slice(0, 2);
+  const names = pair.map(({ name }) => name);
+  const axes = longestFirst(pair).map(({ name }) => name);
   const parts: Part[] =
     groups.length > 0
       ? groups.map((part) => ({ ...part, group: describeGroup(part.group) }))
@@ -38,11 +37,12 @@ export function groupMaps(parameters: ParameterAnalysis, analysis: Analysis): Fi
   const order = [...new Set(parts.map(({ group }) => group))];
   const panels = parts
     .toSorted((a, b) => order.indexOf(a.group) - order.indexOf(b.group))
-    .flatMap((part) => panelOf(part, solver, names, analysis));
+    .flatMap((part) => panelOf(part, solver, axes, analysis));
   if (panels.length < 2) return [];
   const by = [...Object.keys(groups[0]?.group ?? {}), ...(budgets.length > 1 ? ["budget"] : [])];
+  const meanings = [...new Set(panels.map(({ meaning }) => meaning))];
   const caption = [
-    results.sampled ? `Estimated ${measure.label} in the search.` : `Mean ${measure.label} in the search.`,
+    meanings.length === 1 ? meanings[0] : `Estimated ${measure.label}; a cell with few trials may owe it to luck.`,
     "Brighter is better, on each panel's own scale.",
     `The outlined cell holds the panel's best ${solver}, the confirmed one where there is one.`,
     panels.some(({ cells }) => cells.some(({ isRival }) => isRival)) &&
@@ -57,7 +57,7 @@ export function groupMaps(parameters: ParameterAnalysis, analysis: Analysis): Fi
       title: `${solver}: ${names.join(" × ")}, by ${by.join(" and ")}`,
       caption: caption.filter(Boolean).join(" "),
       columns: budgets.length > 1 && budgets.length <= MAX_COLUMNS ? budgets.length : 2,
-      panels,
+      panels: panels.map(({ meaning: _, ...panel }) => panel),
     },
   ];
 }
@@ -67,7 +67,7 @@ function panelOf(
   solver: string,
   names: string[],
   analysis: Analysis,
-): HeatMaps["panels"] {
+): (HeatMaps["panels"][number] & { meaning: string })[] {
   const searched = standing.search.map(({ series }) => series).filter((one) => one.configuration.solver === solver);
   const leader = standing.contenders.find(({ row }) => row.solver === solver);
   const isLeader = ({ configuration }: Series): boolean => configuration === leader?.series.configuration;
@@ -77,7 +77,7 @@ function panelOf(
   const pair = names.flatMap((name) => own.factors.find((factor) => factor.name === name) ?? []);
   if (pair.length < 2 || !own.means.some(Number.isFinite)) return [];
 
-  const { x, y, cells, measure, direction, isSlice } = heatMapOf(own, pair as [Factor, Factor], analysis);
+  const { x, y, cells, measure, direction, isSlice, meaning } = heatMapOf(own, pair, analysis);
   const open = new Set(
     leader &&
       notToldApart(
@@ -98,6 +98,8 @@ function panelOf(
   return [
     {
       heading: heading.filter(Boolean),
+      // The heading says where a slice lies.
+      meaning: isSlice ? `Mean ${measure} in the search.` : meaning,
       x,
       y,
       measure,

@@ -22,8 +22,8 @@ export function parameterFigures(parameters: ParameterAnalysis, analysis: Analys
   const colour = solverColours(analysis).get(findings.solver)!;
   const mapped = mappedFactors(parameters);
   const maps = mapped
-    .flatMap((a, index) => mapped.slice(index + 1).map((b) => heatMapOf(parameters, [a, b], analysis)))
-    .map(({ isSlice: _, ...figure }) => figure);
+    .flatMap((a, index) => mapped.slice(index + 1).map((b) => heatMapOf(parameters, longestFirst([a, b]), analysis)))
+    .map(({ isSlice: _, meaning: __, ...figure }) => figure);
   const figures = [
     ...maps,
     ...mainEffects(parameters, colour, analysis),
@@ -40,14 +40,17 @@ export function mappedFactors({ factors, series }: ParameterAnalysis): Factor[] 
   return factors.slice(0, MAPPED_FACTORS).sort((a, b) => declared.indexOf(a.name) - declared.indexOf(b.name));
 }
 
-/** `isSlice` says whether the other parameters are held at the best configuration's values. */
+/** The one with more values goes across. */
+export const longestFirst = (pair: Factor[]): Factor[] => pair.toSorted((a, b) => b.labels.length - a.labels.length);
+
+/** `meaning` says what the cells hold, and `isSlice` whether the other parameters are at the best configuration's values. */
 export function heatMapOf(
   parameters: ParameterAnalysis,
   pair: Factor[],
   { measure }: Analysis,
-): Figure & HeatMap & { isSlice: boolean } {
+): Figure & HeatMap & { isSlice: boolean; meaning: string } {
   const { factors, series, means, findings, isSample } = parameters;
-  const [x, y] = pair.toSorted((a, b) => b.labels.length - a.labels.length) as [Factor, Factor];
+  const [x, y] = pair as [Factor, Factor];
   const others = factors.filter((factor) => !pair.includes(factor));
   const known = [...series.keys()].filter((index) => !Number.isNaN(means[index]));
   // A grid has a result for every cell beside the best configuration; a sample has to average.
@@ -65,6 +68,7 @@ export function heatMapOf(
   return {
     kind: "heat-map",
     isSlice,
+    meaning,
     id: `${x.name}-by-${y.name}`,
     title: `${findings.solver}: ${x.name} × ${y.name}`,
     caption: `${meaning} Brighter is better, and the outlined cell holds the best configuration of the search.${starred}`,

@@ -1,6 +1,6 @@
 import { Random } from "@sweeplab/core";
 import { midranks, topFrequencies } from "@sweeplab/stats";
-import { groupBy, type Metric, type Results, signOf, sweptParameters } from "../results/results.ts";
+import { groupBy, isConfirmedByGroup, type Metric, type Results, signOf, sweptParameters } from "../results/results.ts";
 import { answerOf } from "../wording/answer.ts";
 import type { ConfirmedRow, Verdict } from "./findings.ts";
 import { instanceMeans } from "./instance-means.ts";
@@ -30,8 +30,7 @@ export function verdictOf(
     ranking: search.map((ranked) =>
       frequencies.has(ranked) ? { ...ranked.row, topThree: frequencies.get(ranked)! } : ranked.row,
     ),
-    // Finalists that ran on different groups cannot be set side by side.
-    confirmed: results.confirmBy && !isConfirmed(standing) ? [] : confirmedRows(standing, results),
+    confirmed: isConfirmedByGroup(results) ? [] : confirmedRows(standing, results),
     byInstance: instanceMeans(standing.contenders, results.metric),
     tuned: results.sampled ? tunedOf(standing) : [],
     comparison,

@@ -79,6 +79,10 @@ export function sharedInstances(series: readonly Series[]): Instance[] {
   return [...(series[0]?.costs.keys() ?? [])].filter((instance) => series.every(({ costs }) => costs.has(instance)));
 }
 
+/** Whether groups of instances had different finalists, whose reruns then cannot be set side by side. */
+export const isConfirmedByGroup = ({ confirm, confirmBy, unfinished }: Results): boolean =>
+  confirm.length > 0 && (confirmBy !== undefined || !unfinished) && sharedInstances(confirm).length === 0;
+
 /** For each key, the series with only the instances that have it, less those that have none of them. */
 export function splitByInstance<Key>(
   series: readonly Series[],

@@ -5,7 +5,7 @@ import type { Truncation } from "../findings/effort.ts";
 import type { StoredSweep } from "./from-store.ts";
 import { groupBy, type Results, type Series, signOf } from "./results.ts";
 
-/** Over all configurations and budgets. Reading this many traces takes well under a second. */
+/** Over all configurations and budgets. More would slow the report down, and hardly change the order. */
 const MAX_TRACES = 60_000;
 
 /** Reads from the stored traces what a search would have found with fewer evaluations. They follow the objective. */
@@ -14,11 +14,14 @@ export function truncationOf({ store, revision }: StoredSweep, { instances, metr
   return (series, reference) => {
     const limit = Math.ceil(MAX_TRACES / revision.plan.budgets.length / series.length);
     const positions = thinned([...reference.costs.keys()], limit).map((instance) => positionOf.get(instance)!);
-    const cellsOf = ({ configuration }: Series): Map<number, TracedTrial[]> =>
-      groupBy(
-        tracedTrials(store, revision.id, { stage: "search", configuration: configuration.id, positions, limit }),
+    const choice = { stage: "search", positions, limit, lastSeed: Math.floor(limit / positions.length) } as const;
+    const cellsOf = ({ configuration: { id, solver } }: Series): Map<number, TracedTrial[]> => {
+      const entry = revision.plan.entries.findIndex(({ name }) => name === solver);
+      return groupBy(
+        tracedTrials(store, revision.id, { ...choice, entry, configuration: id }),
         ({ position }) => position,
       );
+    };
     const cutoffs = new Map<number, number>();
     for (const [position, trials] of cellsOf(reference)) {
       const spent = trials.flatMap(({ evaluations }) => evaluations ?? []);

@@ -2,7 +2,7 @@ import type { Comparison, Pair } from "../findings/comparison.ts";
 import type { Verdict } from "../findings/findings.ts";
 import type { RankingRow } from "../findings/ranking.ts";
 import { averageFor, scoreOf } from "../findings/score.ts";
-import { groupBy, type Metric, type Results } from "../results/results.ts";
+import { groupBy, isConfirmedByGroup, type Metric, type Results } from "../results/results.ts";
 import { averageName, averageText, CHOOSE_AGGREGATE, describeDisagreement } from "./averages.ts";
 import { controlPairs, describeControl } from "./control.ts";
 import { chanceCell, effectPhrase, isIdentical, marginPhrase } from "./effects.ts";
@@ -165,10 +165,11 @@ function pairSentence(pair: Pair, { scale, margin, instances, controls }: Compar
 function optimism(
   { confirmed, basis, failedConfirmation, comparison: { controls } }: Facts,
   leader: RankingRow,
-  { metric, confirmBy, confirm }: Results,
+  results: Results,
 ): string[] {
+  const { metric } = results;
   if (failedConfirmation === "all") return ["Mend the cause of the failures, and run again with --retry-failed."];
-  if (basis === "shortlist" && confirmBy && confirm.length > 0)
+  if (basis === "shortlist" && isConfirmedByGroup(results))
     return [
       "The best of many looks better than it is. Finalists were confirmed for each group, and not for all at once.",
     ];

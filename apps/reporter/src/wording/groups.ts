@@ -1,7 +1,7 @@
 import type { Params } from "@sweeplab/core";
 import type { GroupFindings } from "../findings/findings.ts";
 import { sweptParameters } from "../results/results.ts";
-import { counted, listed, significant, whole } from "./numbers.ts";
+import { counted, listed, significant } from "./numbers.ts";
 
 /** What the table of each group's best adds up to. Null without a best in any group. */
 export function groupAnswerOf(
@@ -13,7 +13,7 @@ export function groupAnswerOf(
   const [first] = bests;
   if (!first) return null;
   const columns = listed([...Object.keys(groups[0]!.group), ...(budgets > 1 ? ["budget"] : [])]);
-  const scope = `${groups.length > 1 ? "all" : "the"} ${counted(groups.length, "group")} by ${columns}`;
+  const scope = `${["the one group", "both groups"][groups.length - 1] ?? `all ${groups.length} groups`} by ${columns}`;
   const ranges = bests.every(({ solver }) => solver === first.solver)
     ? rangesOf(bests.map(({ params }) => params))
     : [];
@@ -35,11 +35,7 @@ function rangesOf(settings: readonly Params[]): string[] {
 function evidenceOf(groups: readonly GroupFindings[]): (string | false)[] {
   const where = (holds: (group: GroupFindings) => boolean): string => {
     const { length } = groups.filter(holds);
-    return length === 0
-      ? "no group"
-      : length === groups.length
-        ? "every group"
-        : `${whole(length)} of ${whole(groups.length)}`;
+    return length === groups.length ? "every group" : counted(length, "group");
   };
   const otherSolvers = ({ contenders, best }: GroupFindings): string[] =>
     contenders.filter(({ solver }) => solver !== best?.solver).map(({ name }) => name);
@@ -47,12 +43,14 @@ function evidenceOf(groups: readonly GroupFindings[]): (string | false)[] {
     group.best !== null &&
     otherSolvers(group).length > 0 &&
     !otherSolvers(group).some((name) => group.notToldApart.includes(name));
-  const [overSolvers, overAll] = [where(beatsOtherSolvers), where(({ winner }) => winner !== null)];
-  const isSolverClearer = groups.some((group) => group.winner === null && beatsOtherSolvers(group));
+  const isOpen = ({ notToldApart }: GroupFindings): boolean => notToldApart.length > 0;
   const isUnconfirmed = ({ basis }: GroupFindings): boolean => basis === "shortlist";
+  const isWon = ({ winner }: GroupFindings): boolean => winner !== null;
   return [
-    groups.some(({ comparison }) => comparison.pairs.length > 0) &&
-      `The best beats ${isSolverClearer ? `the other solvers in ${overSolvers}, and ` : ""}all its rivals in ${overAll}.`,
-    groups.some(isUnconfirmed) && `It is unconfirmed in ${where(isUnconfirmed)}.`,
+    groups.some((group) => beatsOtherSolvers(group) && !isWon(group)) &&
+      `In ${where(beatsOtherSolvers)} the best beats the other solvers.`,
+    groups.some(isWon) && `In ${where(isWon)} the best beats all its rivals.`,
+    groups.some(isOpen) && `In ${where(isOpen)} some rival is not told apart from the best.`,
+    groups.some(isUnconfirmed) && `In ${where(isUnconfirmed)} the best is unconfirmed.`,
   ];
 }

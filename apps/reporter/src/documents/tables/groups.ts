@@ -4,7 +4,7 @@ import { notToldApart, pairOf } from "../../findings/groups.ts";
 import type { RankingRow } from "../../findings/ranking.ts";
 import { type Basis, isConfirmed } from "../../findings/standing.ts";
 import { isNamedByHash } from "../../results/names.ts";
-import { effectPhrase } from "../../wording/effects.ts";
+import { effectCell } from "../../wording/effects.ts";
 import { counted, describeParams, pValue, whole } from "../../wording/numbers.ts";
 import { type Column, type Table, tableOf } from "../blocks.ts";
 import { aligned, numeric, optional, scoreColumn } from "./columns.ts";
@@ -49,7 +49,9 @@ export function bestOfGroupTables(findings: Findings): Table[] {
   const sizes = [...new Set(groups.map(({ instances }) => instances))];
   const caption = [
     `The best setting of each group${sizes.length === 1 ? `, on ${counted(sizes[0]!, bases.join() === "held-out" ? "held-out instance" : "instance")}` : ""}.`,
-    bases.length === 1 && BASIS_SENTENCES[bases[0]!],
+    findings.provisional && groups.some(isConfirmed)
+      ? "It rests on the finalists' reruns so far."
+      : bases.length === 1 && BASIS_SENTENCES[bases[0]!],
     best.some((row) => rivalsOf(row).some((rival) => isKin(rival, row.own))) &&
       "Other settings of its solver are given by what differs.",
     "Tests are adjusted within a group, and not told apart does not mean equal.",
@@ -140,15 +142,16 @@ export function groupFinalistsTable(findings: Findings): Table[] {
   if (rows.length === 0) return [];
   const testOf = ({ group, own }: Row) => pairOf(group.comparison, group.contenders[0]!.name, own.name);
   return tableOf(
-    "Each group's finalists when rerun, and how its best compares with each.",
+    "Each group's finalists when rerun. Effects are the group's best relative to each, with unadjusted 95% intervals.",
     rows,
     [
       ...keyColumns(findings),
       { title: "Configuration", cell: ({ own }) => own.name },
       figureColumn(findings, rows),
       {
-        title: "The best is typically",
-        cell: (row) => optional(testOf(row)?.effect, (effect) => effectPhrase(effect, row.group.comparison.scale)),
+        title: "Effect",
+        numeric: true,
+        cell: (row) => optional(testOf(row)?.effect, (effect) => effectCell(effect, row.group.comparison.scale)),
       },
       numeric("Adjusted p", (row) => optional(testOf(row)?.adjustedP, pValue)),
     ],
