@@ -54,3 +54,5 @@ test("causes are alike when only their numbers differ", () => {
   expect(causeKey("shape (3,) is bad")).toBe(causeKey("shape (3, 40) is bad"));
   expect(causeKey("exited with status 13")).not.toBe(causeKey("exited with status 12"));
 });
+
+test("a unit that all share is kept", () => expect(commonText(["needs 3 MB", "needs 40 MB"])).toBe("needs N MB"));

@@ -91,9 +91,9 @@ function rCause(lines: readonly string[]): Found | undefined {
   return { text: /:\s*$/.test(lines[at]!) ? `${lines[at]!.trimEnd()} ${message[0]?.trim() ?? ""}` : lines[at]!, at };
 }
 
-/** Addresses, temporary names, and numbers with the unit of size that they happen to need. */
+/** Addresses, temporary names, numbers, and the unit of size that a number happens to need. */
 const VARYING =
-  /(0x[\da-f]+|\b(?=[a-f-]*\d)[\da-f-]{8,}\b|\btmp\.?\w{6,10}\b|(?<!status \d*)[-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?: ?[kmgt]i?b\b)?|-?\b(?:nan|inf|infinity)\b)/gi;
+  /(0x[\da-f]+|\b(?=[a-f-]*\d)[\da-f-]{8,}\b|\btmp\.?\w{6,10}\b|(?<!status \d*)[-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?|(?<=\d ?)[kmgt]i?b\b|-?\b(?:nan|inf|infinity)\b)/gi;
 
 /** Equal for causes that differ only in their numbers. An exit status is no mere number. */
 export const causeKey = (text: string): string => text.replace(VARYING, "#").replace(/#(?:, ?#)+,?|#,(?=\))/g, "#");
@@ -106,5 +106,6 @@ export function commonText([first, ...others]: Iterable<string>): string {
   return first!
     .split(VARYING)
     .map((part, index) => (isShared(part, index) ? part : "N"))
-    .join("");
+    .join("")
+    .replace(/\bN ?N\b/g, "N");
 }

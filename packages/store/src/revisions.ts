@@ -65,7 +65,8 @@ export function findRevision(store: Store, reference: string): Revision {
   return revision;
 }
 
-export type NewRevision = Pick<Revision, "sweep" | "definition" | "plan" | "boundedMetric" | "retries">;
+export type NewRevision = Pick<Revision, "sweep" | "definition" | "plan" | "boundedMetric" | "retries"> &
+  Partial<Pick<Revision, "declared">>;
 
 /** Call inside a write, with the plan's instances saved. */
 export function addRevision(store: Store, next: NewRevision, beganAfter: number = newestAttempt(store)): Revision {
@@ -79,6 +80,7 @@ export function addRevision(store: Store, next: NewRevision, beganAfter: number 
       objective: describeObjective(plan.objective),
       direction: plan.objective.direction,
       aggregate: plan.aggregate,
+      declared: next.declared,
       boundedMetric,
       timeout: plan.timeout,
       beganAfter,

@@ -1,4 +1,14 @@
-import type { Aggregate, Direction, Plan, Progress, RunState, SolverRef, Stage, TrialStatus } from "@sweeplab/core";
+import type {
+  Aggregate,
+  Direction,
+  Parameters,
+  Plan,
+  Progress,
+  RunState,
+  SolverRef,
+  Stage,
+  TrialStatus,
+} from "@sweeplab/core";
 import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
@@ -55,6 +65,8 @@ export const revisions = sqliteTable(
     objective: text().notNull(),
     direction: text().$type<Direction>().notNull(),
     aggregate: text().$type<Aggregate>(),
+    /** By entry name, the parameters that users' modules declare, so that a report need not run their code. */
+    declared: text({ mode: "json" }).$type<Record<string, Parameters | undefined>>(),
     /** The metric that the instances' lower bounds are bounds on. */
     boundedMetric: text("bounded_metric"),
     timeout: real(),

@@ -6,6 +6,7 @@ import {
   expandBudgets,
   type Files,
   InputError,
+  type Parameters,
   type Plan,
   type Problem,
   quote,
@@ -43,6 +44,8 @@ export interface Draft {
   instances: DraftInstance[];
   /** Users' solver files, by hash. */
   solverFiles: Map<string, Uint8Array>;
+  /** By entry name, the parameters that users' solvers declare. */
+  declared: Record<string, Parameters | undefined>;
   /** What readers ignored or repaired. */
   notes: string[];
 }
@@ -89,7 +92,10 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     checkSize(plan);
     notes.push(...planned.notes, ...entries.flatMap((entry) => entry.notes));
     notes.push(...entries.flatMap(({ solver }) => solver.notes?.map((note) => `${solver.name}: ${note}`) ?? []));
-    return { name, definition: text, plan, problem, instances, solverFiles: solverFilesOf(entries), notes };
+    const declared = Object.fromEntries(
+      entries.flatMap(({ solver }) => (solver.ref.code ? [[solver.name, solver.parameters]] : [])),
+    );
+    return { name, definition: text, plan, problem, instances, solverFiles: solverFilesOf(entries), declared, notes };
   });
 }
 

@@ -48,11 +48,15 @@ export async function register(store: Store, draft: Draft, retryFailed: boolean)
   }
   const boundedMetric = problem.boundedMetric ?? null;
   try {
-    return startRevision(store, { sweep, definition, plan, boundedMetric, retries: retryFailed }, () => {
-      saveInstances(store, added);
-      if (draft.instances.some(({ hash }) => findInstanceId(store, hash) === undefined)) throw new InstanceRemoved();
-      for (const [hash, content] of draft.solverFiles) saveBlob(store, hash, content);
-    });
+    return startRevision(
+      store,
+      { sweep, definition, plan, boundedMetric, declared: draft.declared, retries: retryFailed },
+      () => {
+        saveInstances(store, added);
+        if (draft.instances.some(({ hash }) => findInstanceId(store, hash) === undefined)) throw new InstanceRemoved();
+        for (const [hash, content] of draft.solverFiles) saveBlob(store, hash, content);
+      },
+    );
   } catch (error) {
     if (error instanceof InstanceRemoved) return register(store, draft, retryFailed);
     throw error;

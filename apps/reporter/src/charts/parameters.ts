@@ -26,8 +26,8 @@ function panelRows<Item>(
       return draw({
         ...panel,
         width: width + axisWidth,
-        height: (isNarrow(total) ? 190 : 220) + marginBottom,
-        marginTop: 16,
+        height: (isNarrow(total) ? 198 : 228) + marginBottom,
+        marginTop: 24,
         marginLeft: 10 + axisWidth,
         marginRight: 10,
         marginBottom,
@@ -113,7 +113,7 @@ export function slices(chart: Slices, width: number): Picture {
 
 export function shares(chart: Shares, width: number): Picture {
   const bars = chart.bars.map((bar, y) => ({ ...bar, y, x: 100 * bar.share }));
-  const labels = bars.map(({ label }) => labelText(label, isNarrow(width) ? 26 : 40));
+  const labels = bars.map(({ label }) => labelText(label, isNarrow(width) ? 34 : 40));
   return draw({
     width,
     height: 52 + 24 * bars.length,

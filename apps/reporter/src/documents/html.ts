@@ -25,7 +25,8 @@ figcaption { margin-bottom: 0.6rem; }
 figcaption strong { display: block; color: var(--ink); font-size: 1rem; }
 .wide > svg, .narrow > svg { display: block; max-width: 100%; height: auto; }
 .narrow { display: none; }
-.scroll { overflow-x: auto; }
+/* A table that goes on to the right shows a bar there, which the first background covers at its end. */
+.scroll { overflow-x: auto; padding-right: 4px; background: linear-gradient(var(--paper), var(--paper)) right / 4px 100% no-repeat local, linear-gradient(var(--accent), var(--accent)) right / 4px 100% no-repeat scroll; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 0.875rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.28rem 0.55rem; text-align: left; vertical-align: top; }
 th { border-bottom: 1px solid var(--ink); vertical-align: bottom; font-weight: 600; }
@@ -37,6 +38,8 @@ pre { padding: 0.9rem 1.1rem; overflow-x: auto; background: var(--tint); font-si
 @media screen and (max-width: 640px) {
   .wide { display: none; }
   .narrow { display: block; }
+  th, td { padding-inline: 0.3rem; }
+  table { font-size: 0.8rem; }
   pre { white-space: pre-wrap; }
 }
 `;

@@ -1,3 +1,4 @@
+import { describeBudget } from "@sweeplab/core";
 import type { Analysis } from "../findings/analysis.ts";
 import { bySolver, type Instance, type Series, sharedInstances } from "../results/results.ts";
 import type { Coloured, Figure } from "./figure.ts";
@@ -19,6 +20,12 @@ export function solverColours({ budgets }: Analysis): Map<string, number> {
   return new Map([...solvers].map((solver, colour) => [solver, colour]));
 }
 
+/** For a caption: which of several budgets a figure shows. */
+export function budgetNote({ budgets }: Analysis): string {
+  const { budget } = budgets.at(-1)!.results.search[0]?.configuration ?? {};
+  return budget && budgets.length > 1 ? ` With ${describeBudget(budget)}.` : "";
+}
+
 /** Each solver's best configuration, or a lone solver's best few. */
 export function featuredOf(analysis: Analysis): Featured {
   const ranked = analysis.budgets.at(-1)!.standing.search.map(({ series }) => series);
@@ -31,6 +38,7 @@ export function featuredOf(analysis: Analysis): Featured {
     name: one.configuration[isLone ? "name" : "solver"],
   }));
   const notes = [
+    budgetNote(analysis),
     !isLone && pools.some(({ length }) => length > 1) && " Each solver has its best configuration in the search.",
     series.length < (isLone ? ranked : pools).length && ` Only the best ${series.length} are shown.`,
   ];

@@ -6,7 +6,7 @@ import { unitScores } from "../findings/measure.ts";
 import type { ParameterAnalysis } from "../findings/parameters.ts";
 import { groupBy, sharedInstances } from "../results/results.ts";
 import { describeParams, whole } from "../wording/numbers.ts";
-import { solverColours } from "./featured.ts";
+import { budgetNote, solverColours } from "./featured.ts";
 import type { Effects, Figure, HeatMap } from "./figure.ts";
 import { ADJUSTED_NOTE, progressFigure, slicesFigure } from "./search-figures.ts";
 
@@ -31,7 +31,11 @@ export function parameterFigures(parameters: ParameterAnalysis, analysis: Analys
     ...progressFigure(parameters, colour),
     ...(parameters.isSample ? slicesFigure(parameters, colour, analysis) : []),
   ];
-  return figures.map((figure) => ({ ...figure, id: `${findings.solver}-${figure.id}` }));
+  return figures.map((figure) => ({
+    ...figure,
+    id: `${findings.solver}-${figure.id}`,
+    caption: figure.caption + budgetNote(analysis),
+  }));
 }
 
 /** The most important parameters, in the order in which their solver declares them: its main ones come first. */
@@ -60,6 +64,8 @@ export function heatMapOf(
   const isMixed = (members: number[]): boolean =>
     new Set(members.map((index) => Number.isFinite(means[index]))).size > 1;
   const starred = [...cells.values()].some(isMixed) ? " A starred value leaves out configurations with failures." : "";
+  const isGrey = (members: number[]): boolean => !members.some((index) => Number.isFinite(means[index]));
+  const grey = [...cells.values()].some(isGrey) ? " Grey cells hold only configurations with failures." : "";
   const fixed = describeParams(
     findings.best,
     others.map(({ name }) => name),
@@ -71,7 +77,7 @@ export function heatMapOf(
     meaning,
     id: `${x.name}-by-${y.name}`,
     title: `${findings.solver}: ${x.name} × ${y.name}`,
-    caption: `${meaning} Brighter is better, and the outlined cell holds the best configuration of the search.${starred}`,
+    caption: `${meaning} Brighter is better, and the outlined cell holds the best configuration of the search.${starred}${grey}`,
     measure: measure.label,
     direction: measure.direction,
     x: { name: x.name, labels: x.labels },

@@ -1,16 +1,16 @@
 import { mean } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
-import { type Results, sharedInstances, signOf } from "../results/results.ts";
+import { type Results, signOf } from "../results/results.ts";
 import { counted } from "../wording/numbers.ts";
 import type { Figure } from "./figure.ts";
+import { comparable } from "./quality-against-cost.ts";
 import { scatterOf } from "./result-figures.ts";
 
 /** `x` and `y` are the same trials' results for two metrics. */
 export function paretoFigure(analysis: Analysis, x: Results, y: Results): Figure[] {
-  // A race gives its losers too few instances for their means to be compared.
-  const most = x.search.reduce((size, { costs }) => Math.max(size, costs.size), 0);
-  const complete = [...x.search.keys()].filter((index) => x.search[index]!.costs.size === most);
-  const instances = sharedInstances(complete.map((index) => x.search[index]!));
+  const { members, instances } = comparable(x.search);
+  const chosen = new Set(members);
+  const complete = [...x.search.keys()].filter((index) => chosen.has(x.search[index]!));
   const shared = new Set(instances);
   const positions = [...x.instances.keys()].filter((position) => shared.has(x.instances[position]!));
   const meanOf = ({ search, instances, metric }: Results, index: number): number =>

@@ -3,7 +3,7 @@ import type { Analysis } from "../findings/analysis.ts";
 import type { Measure } from "../findings/measure.ts";
 import { groupBy, type Instance, type Series } from "../results/results.ts";
 import { counted, listed, significant } from "../wording/numbers.ts";
-import { type Featured, featuredOf, solverColours, thinned } from "./featured.ts";
+import { budgetNote, type Featured, featuredOf, solverColours, thinned } from "./featured.ts";
 import type { Bands, Figure, RankDiagram, Scatter } from "./figure.ts";
 
 const MAX_DOTS_PER_BOX = 120;
@@ -41,8 +41,8 @@ function distributions({ members, instances, note }: Featured, measure: Measure)
   if (boxes.every(({ sample }) => sample.length === 0)) return [];
   const centres = values
     .map(interquartileMean)
-    .map((centre, index) => `${members[index]!.name} ${Number.isFinite(centre) ? significant(centre, 3) : "failed"}`);
-  const caption = `Trials on ${counted(instances.length, "instance")}: median, quartiles, and whiskers from the 5th to the 95th percentile.${note} Interquartile means: ${listed(centres, 8)}.`;
+    .map((centre) => (Number.isFinite(centre) ? significant(centre, 4) : "failed"));
+  const caption = `Trials on ${counted(instances.length, "instance")}: median, quartiles, and whiskers from the 5th to the 95th percentile.${note} Interquartile means, from the top: ${listed(centres, 8)}.`;
   return [
     { kind: "boxes", id: "distributions", title: "Distribution of results", caption, measure: measure.label, boxes },
   ];
@@ -102,7 +102,7 @@ function rankDiagram(analysis: Analysis): Figure[] {
     const last = Math.min(ranks.length, ...resolved.filter(([a]) => a! >= first).map(([, b]) => b!)) - 1;
     if (last > Math.max(first, unresolved.at(-1)?.[1] ?? 0)) unresolved.push([first, last]);
   }
-  const caption = `Mean rank over ${counted(instances, basis === "held-out" ? "held-out instance" : "instance")}; lower is better. A bar joins neighbours that the adjusted pairwise tests do not tell apart.`;
+  const caption = `Mean rank over ${counted(instances, basis === "held-out" ? "held-out instance" : "instance")}; lower is better. A bar joins neighbours that the adjusted pairwise tests do not tell apart.${budgetNote(analysis)}`;
   return [{ kind: "ranks", id: "ranks", title: "Mean ranks", caption, ranks, unresolved }];
 }
 

@@ -1,3 +1,4 @@
+import { Random } from "@sweeplab/core";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { renderReport } from "../render.ts";
@@ -134,6 +135,17 @@ test.each([
   const results = resultsOf(GRID, (index) => [100 + 30 * Math.abs(GRID[index].rate - 2) - GRID[index].depth]);
   for (const { configuration } of results.search) configuration.declared = { depth };
   expect(find(results).parameters[0].edges.map(({ parameter }) => parameter)).toEqual(expected);
+});
+
+test("a grid's best value that lies on an edge by luck is no reason to widen the range", () => {
+  const edgesWith = (seed: number, slope: number) => {
+    const random = Random.of(seed);
+    const cellOf = (index: number): number[] => [1, 2, 3].map(() => 100 + slope * GRID[index].depth + random.normal());
+    return find(resultsOf(GRID, cellOf)).parameters[0].edges.filter(({ parameter }) => parameter === "depth");
+  };
+  const seeds = [...Array(20).keys()];
+  expect(seeds.flatMap((seed) => edgesWith(seed, 0)).length).toBeLessThanOrEqual(2);
+  expect(seeds.flatMap((seed) => edgesWith(seed, 2)).length).toBeGreaterThanOrEqual(18);
 });
 
 describe("a winner picked from 12, against a far worse solver on 8 instances", () => {

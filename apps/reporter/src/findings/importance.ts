@@ -40,9 +40,14 @@ export function modelledEffects(surface: Surface, sign: number): ModelledEffects
   const predicted = points.map((point) => surface.trend(point));
   if (!(unknownShare(surface, points, predicted) <= MAX_UNKNOWN_SHARE)) return null;
 
-  const costs = predicted.map((value) => sign * value);
+  // Settings that always fail keep levels of their own, and count as the worst where choices are ordered.
+  const settings = [...population, ...surface.failing];
+  const worst = Math.max(...predicted.map((value) => sign * value));
+  const costs = settings.map((_, index) => (index < predicted.length ? sign * predicted[index]! : worst));
   const factorsWith = (maxLevels: number): Factor[] =>
-    axes.map(({ name }) => factorOf(name, population, costs, maxLevels));
+    axes
+      .map(({ name }) => factorOf(name, settings, costs, maxLevels))
+      .map((factor) => ({ ...factor, levels: factor.levels.slice(0, population.length) }));
   const activeLevels = ({ levels, inactive }: Factor): number[] =>
     levels.map((level) => (level === inactive ? -1 : level));
   const factors = factorsWith(SHOWN_LEVELS);
@@ -62,12 +67,19 @@ export function modelledEffects(surface: Surface, sign: number): ModelledEffects
     factors,
     averages(names) {
       const own = names.map((name) => factors[axisNamed(name)]!);
-      // Without the others' effects a few points give a steady mean. But a conditional parameter comes with its parent's.
-      const others = own.some(({ inactive }) => inactive >= 0)
-        ? []
-        : mains.filter((_, index) => !own.includes(factors[index]!));
+      const others = mains.filter((_, index) => !own.includes(factors[index]!));
+      const removed = Float64Array.from(predicted, (_, index) => stats.sum(others.map((effect) => effect[index]!)));
+      // Without the others' effects, a few points give a steady mean. A parent's effect must stay with its child,
+      // so what is removed averages to nothing both where that is active and where it is not.
+      const patterns = groupBy(population.keys(), (index) =>
+        own.map(({ levels, inactive }) => levels[index] === inactive).join(),
+      );
+      for (const members of patterns.values()) {
+        const centre = stats.mean(members.map((index) => removed[index]!));
+        for (const index of members) removed[index]! -= centre;
+      }
       const cells = groupBy(population.keys(), (index) => own.map(({ levels }) => levels[index]).join());
-      const without = (index: number): number => predicted[index]! - stats.sum(others.map((effect) => effect[index]!));
+      const without = (index: number): number => predicted[index]! - removed[index]!;
       return new Map(Array.from(cells, ([key, members]) => [key, stats.mean(members.map(without))]));
     },
     errorAt(name, level) {
@@ -123,9 +135,13 @@ export function exactImportance(
     })),
   );
   const hasSeeds = series[0]!.costs.get(instances[0]!)!.length > 1;
+  const isNoisy = !hasSeeds && !series[0]!.configuration.deterministic;
   const rest = [
     factors.length > 2 && { source: "higher interactions", share: higher },
-    instances.length > 1 && { source: "configuration × instance", share: byBlock },
+    instances.length > 1 && {
+      source: isNoisy ? "configuration × instance, or noise" : "configuration × instance",
+      share: byBlock,
+    },
     hasSeeds && { source: "seeds", share: noise },
   ].flatMap((part) => (part ? [{ ...part, kind: "other" as const }] : []));
   return { method: "exact", heldOutFit: null, shares: [...named(effects, factors), ...rest] };

@@ -19,7 +19,7 @@ export interface Measure {
 const COMPARABLE_LEVELS = 2;
 
 /** The reference is a bound or a baseline, never the best result seen, which would move as results arrive. */
-export function chooseMeasure({ metric, search, instances }: Results, scale: Scale): Measure {
+export function chooseMeasure({ metric, search, instances, sampled }: Results, scale: Scale): Measure {
   const { direction } = metric;
   const name = metricWord(metric);
   if (metric.bounded) {
@@ -31,7 +31,11 @@ export function chooseMeasure({ metric, search, instances }: Results, scale: Sca
   const plain: Measure = { label: name, direction, of: (cost) => signOf(metric) * cost };
   const searched = instances.filter(({ heldOut }) => !heldOut);
   // An untuned solver makes the most natural baseline.
-  const candidates = [...bySolver(search).values()].sort((a, b) => a.length - b.length).flat();
+  const pools = [...bySolver(search).values()].sort((a, b) => a.length - b.length);
+  // In a sample, so does the default, which runs first. Any other would be a stranger to the reader.
+  const candidates = pools.flatMap((pool) =>
+    sampled && pool.length > 1 ? pool.filter(({ configuration }) => configuration.position === 1) : pool,
+  );
   const baseline = candidates.find(({ costs }) => searched.every((one) => costs.get(one)?.some(isFailure) === false));
   if (!baseline || scale !== "ratio") return plain;
   const levels = new Map(searched.map((one) => [one, Math.abs(median(baseline.costs.get(one)!))]));

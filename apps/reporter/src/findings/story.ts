@@ -33,6 +33,8 @@ export interface Story {
 const MIN_CONFIGURATIONS = 9;
 /** A late gain counts if it is this share of the whole gain, or of the value reached. */
 const MATERIAL = { ofGain: 0.02, ofValue: 0.1 };
+/** A late gain of this share is no sign of levelling off, even if noise may explain it. */
+const LARGE_GAIN = 0.15;
 /** In a long search, only the best few of each stretch are estimated. */
 const SHORTLIST = { stretches: 400, best: 5 };
 const NOISE_SAMPLE = 30;
@@ -73,7 +75,8 @@ export function storyOf(
   const luck = Math.sqrt(noise / trialsOf(records.at(-1)!.series));
   const gain = before - after;
   const isMaterial = gain > MATERIAL.ofGain * (typical - after) || gain > MATERIAL.ofValue * Math.abs(before);
-  const isUnclear = entrants.length < MIN_CONFIGURATIONS || typical - after < 2 * luck;
+  const isHidden = typical - after < luck || (gain <= luck && gain > LARGE_GAIN * (typical - after));
+  const isUnclear = entrants.length < MIN_CONFIGURATIONS || isHidden;
   const trend = isUnclear ? "unclear" : isMaterial && gain > luck ? "improving" : "levelled off";
 
   const trials = series.reduce((total, one) => total + trialsOf(one), 0);

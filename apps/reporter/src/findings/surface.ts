@@ -17,6 +17,7 @@ const MAX_POPULATION = 4096;
 export class Surface {
   /** What the model is averaged over: an even sample of the space, or a grid. Settings that always fail are left out. */
   readonly population: Params[];
+  readonly failing: Params[];
   /** Whether configurations ran on different instances, which `adjustedMean` then makes up for. */
   readonly isAdjusted: boolean;
   /** How many it was fitted to. */
@@ -51,6 +52,8 @@ export class Surface {
     this.axes = swept.map((name) => axisOf(name, everywhere));
     const feasible = this.feasible(everywhere, tried, (index) => solvedBy(pool[index]!).length === 0);
     this.population = feasible.length > 1 ? feasible : everywhere;
+    const kept = new Set(this.population);
+    this.failing = everywhere.filter((params) => !kept.has(params));
 
     const working = pool.filter((one) => solvedBy(one).length > 0);
     this.configurations = working.length;

@@ -153,7 +153,7 @@ function readSeries(
   sign: number,
 ): Pick<Results, "search" | "confirm"> & { trials: number; valued: number } {
   const { entries } = revision.plan;
-  const declared = entries.map(({ solver }) => parametersOf(solver));
+  const declared = entries.map(({ name, solver }) => parametersOf(solver) ?? revision.declared?.[name]);
   const requested = stored.revisionConfigurationsOf(store, revision.id);
   const configurations = withNames(
     requested.map(({ entry, id, hash, params, budget, position }) => ({

@@ -26,6 +26,7 @@ CREATE TABLE `new_revisions` (
 	`objective` text NOT NULL,
 	`direction` text NOT NULL,
 	`aggregate` text,
+	`declared` text,
 	`bounded_metric` text,
 	`timeout` real,
 	`began_after` integer NOT NULL,
@@ -40,7 +41,7 @@ CREATE TABLE `new_revisions` (
 );
 -- Format 2 showed every revision the latest attempts, so each begins after all of them.
 INSERT INTO `new_revisions`
-SELECT r.id, s.id, number, objective, direction, NULL,
+SELECT r.id, s.id, number, objective, direction, NULL, NULL,
 	CASE plan ->> '$.problem.name' WHEN 'scheduling' THEN 'makespan' END,
 	timeout, (SELECT coalesce(max(id), 0) FROM `attempts`), 0, 0, planned, version, created_at, definition,
 	json_remove(plan, '$.search.version')
