@@ -1,4 +1,4 @@
-export const EXIT = { done: 0, trialsFailed: 1, unusable: 2, interrupted: 130 } as const;
+export const EXIT = { done: 0, trialsFailed: 1, differs: 1, unusable: 2, unverified: 3, interrupted: 130 } as const;
 
 /** Aborts on Ctrl-C, SIGTERM or a closed terminal. A second one ends the process at once, which loses nothing stored. */
 export function interruption(): AbortSignal {

@@ -52,3 +52,9 @@ export const remotely = (command: Command): Command =>
         command.error(`error: the service has its own --${local}; leave it out with --server`);
       }
     });
+
+/** Refuses --server with `advice`, where commander would only call the option unknown. */
+export const locally = (command: Command, advice: string): Command =>
+  command.addOption(new Option("--server <url>").hideHelp()).hook("preAction", () => {
+    if (command.opts().server !== undefined) command.error(`error: a service cannot ${command.name()}; ${advice}`);
+  });

@@ -4,6 +4,7 @@ import {
   coresOption,
   dbOption,
   formatOption,
+  locally,
   memoryOption,
   outOption,
   redisOption,
@@ -66,6 +67,31 @@ running(program.command("confirm"))
   .argument("<sweep>", "the sweep's name")
   .action(lazily(() => import("./commands/confirm.ts")));
 
+coordinating(locally(program.command("ablate"), "run this on its host, with its --db and --redis"))
+  .description("run the path from the default configuration to the winner, and say what each change gains")
+  .argument("<sweep>", "NAME or NAME@REVISION")
+  .option("--solver <name>", "the entry whose best configuration to ablate (default: the winner's)")
+  .option(
+    "--seeds <n>",
+    "per configuration and instance (default: as many as confirming uses)",
+    wholeNumber(1, 1_000_000),
+  )
+  .option("--retry-failed", "also run the trials that failed before")
+  .option("--reuse", "go on although something that the solver uses has changed")
+  .option("--json", "print it as JSON")
+  .action(lazily(() => import("./commands/ablate.ts")));
+
+locally(program.command("verify"), "fetch the sweep with export --format bundle --server URL, and verify that")
+  .description("run stored trials again and compare, storing nothing; this runs the sweep's own code")
+  .argument("<sweep>", "NAME or NAME@REVISION")
+  .addOption(dbOption())
+  .option("--sample <n>", "only this many trials, picked at random (default: all)", counting)
+  .option("--seed <n>", "picks another sample (default: 1)", wholeNumber(0, 1_000_000_000))
+  .addOption(coresOption(1))
+  .addOption(memoryOption())
+  .option("--json", "print it as JSON")
+  .action(lazily(() => import("./commands/verify.ts")));
+
 program
   .command("worker")
   .description("run trials for every sweep on a Redis")
@@ -115,13 +141,13 @@ remotely(program.command("query"))
   .action(lazily(() => import("./commands/query.ts")));
 
 remotely(program.command("export"))
-  .description("write a sweep as flat CSV, or as a database of its own")
+  .description("write a sweep as flat CSV, as a database of its own, or as a folder from which others can rerun it")
   .argument("<sweep>", "NAME or NAME@REVISION")
   .addOption(dbOption())
-  .addOption(formatOption(["csv", "sqlite"]))
+  .addOption(formatOption(["csv", "sqlite", "bundle"]))
   .option("--traces", "a row per point of each trial's convergence trace")
   .addOption(new Option("--loads", "a row per machine of each trial's schedule; runs trials again").conflicts("traces"))
-  .addOption(outOption("the file to write (default for CSV: standard output)"))
+  .addOption(outOption("the file or folder to write (default for CSV: standard output)"))
   .action(lazily(() => import("./commands/export.ts")));
 
 remotely(program.command("rename"))

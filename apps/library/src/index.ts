@@ -9,6 +9,8 @@ export {
   renderFigure,
 } from "@sweeplab/reporter";
 export { type ContractCase, solverContract } from "@sweeplab/solvers";
+export { type AblateOptions, type Ablation, type AblationStep, ablateSweep } from "./ablation/ablate.ts";
+export { type Bundle, exportBundle } from "./bundle/bundle.ts";
 export { type Removal, removeSweep, renameSweep } from "./managing.ts";
 export { type ExportOptions, exportCsv, exportDatabase } from "./reading/export.ts";
 export type { ReadOptions } from "./reading/open.ts";
@@ -25,3 +27,4 @@ export { type SolveOptions, solveInstance } from "./schedules/solve.ts";
 export { type ReplayedSchedule, replayTrial } from "./schedules/stored.ts";
 export * from "./solver-api.ts";
 export { writeStarter } from "./starter.ts";
+export { type Verification, type VerifyOptions, verifySweep } from "./verify/verify.ts";

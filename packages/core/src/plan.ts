@@ -56,6 +56,8 @@ export interface Plan {
   aggregate?: Aggregate;
   /** As written; null when the file leaves it out. */
   seeds: number | null;
+  /** Only in an ablation, which is a grid: its seeds start here rather than at 1. */
+  firstSeed?: number;
   budgets: Budget[];
   timeout: number | null;
   search: { strategy: "grid" } | SampledSearch;

@@ -76,6 +76,8 @@ export interface Problem<Instance = unknown, Entry = unknown> {
   decode(content: Uint8Array): Instance;
   /** What a user's command is handed. */
   give(instance: Instance): GivenInstance;
+  /** Whether `give` hands back an instance's file as it was read, so that no copy of it need be stored. */
+  readonly keepsFiles?: boolean;
   /** Turns the JSON that a command printed into a solver's output, where the two differ. */
   receive?(answer: unknown): unknown;
   /** Numbers to query and report by, such as its size. */

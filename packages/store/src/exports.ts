@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import type { Rows } from "./query.ts";
+import { sourceHashesIn } from "./sources.ts";
 import { Store } from "./store.ts";
 
 /** A revision's results, streamed. `columns` are those of `results`, or `trace`. Drizzle cannot stream rows. */
@@ -49,8 +50,10 @@ export function copySweep(
       keep(
         "blobs",
         `hash IN (SELECT hash FROM source.instances WHERE ${ofInstances}
-          UNION SELECT value FROM source.revision_entries, json_each(solver, '$.code.blobs')
-          WHERE ${ofRevisions} AND value NOT IN (SELECT value FROM json_each(:withheld)))`,
+          UNION SELECT value FROM (
+            SELECT value FROM source.revision_entries, json_each(solver, '$.code.blobs') WHERE ${ofRevisions}
+            UNION ${sourceHashesIn("source.revision_sources", ofRevisions)})
+          WHERE value NOT IN (SELECT value FROM json_each(:withheld)))`,
       );
       keep("instances", ofInstances);
       keep("configurations", `id IN (SELECT configuration FROM source.requests WHERE ${ofRevisions})`);

@@ -4,6 +4,7 @@
 export const REVISION_TABLES = [
   "revision_entries",
   "revision_instances",
+  "revision_sources",
   "requests",
   "searches",
   "entry_evidence",

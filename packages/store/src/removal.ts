@@ -4,6 +4,7 @@ import { eq, inArray } from "drizzle-orm";
 import { FileLock } from "./lock.ts";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import { revisions, runs, submissions, sweeps } from "./schema.ts";
+import { sourceHashesIn } from "./sources.ts";
 import type { Store } from "./store.ts";
 import { IS_REQUESTED, REQUESTED_CELLS } from "./views/joins.ts";
 
@@ -136,7 +137,8 @@ class Deletion {
 }
 
 const IS_UNUSED_BLOB = `hash NOT IN (SELECT hash FROM instances)
-  AND hash NOT IN (SELECT value FROM revision_entries, json_each(solver, '$.code.blobs'))`;
+  AND hash NOT IN (SELECT value FROM revision_entries, json_each(solver, '$.code.blobs'))
+  AND hash NOT IN (${sourceHashesIn("revision_sources")})`;
 
 /** Repeats `work`, each time in a write of its own, until it gives 0. Gives the sum. */
 async function inShortWrites(store: Store, work: () => number): Promise<number> {

@@ -116,6 +116,22 @@ export const entryEvidence = sqliteTable(
   (table) => [primaryKey({ columns: [table.revision, table.position] })],
 );
 
+interface Sources {
+  /** Where the sweep file lay; absent when it was uploaded. */
+  folder?: string;
+  /** Hashes by path. `blobs` has the content of all but the largest. */
+  solverFiles: Record<string, string>;
+  instanceFiles: Record<string, string>;
+  /** In a bundle's database: paths of the original host, each with its place relative to the database's folder. */
+  moves?: [from: string, to: string][];
+}
+
+/** The files that were read to make a revision's plan. */
+export const revisionSources = sqliteTable("revision_sources", {
+  revision: revisionId().primaryKey(),
+  sources: text({ mode: "json" }).$type<Sources>().notNull(),
+});
+
 export const revisionInstances = sqliteTable(
   "revision_instances",
   {

@@ -1,5 +1,6 @@
 import type { Writable } from "node:stream";
 import type {
+  Bundle,
   Estimate,
   ExportOptions,
   Findings,
@@ -23,6 +24,7 @@ export interface Backend {
   report(sweep: string, options: ReportOptions): Promise<Findings>;
   exportCsv(sweep: string, content: ExportOptions["content"], out: Writable): Promise<void>;
   exportDatabase(sweep: string, path: string): Promise<void>;
+  exportBundle(sweep: string, folder: string): Promise<Bundle>;
   remove(sweep: string): Promise<Removal>;
   rename(sweep: string, name: string): Promise<void>;
 }

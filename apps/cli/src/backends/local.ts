@@ -13,6 +13,7 @@ export const localBackend = (db: string | undefined): Backend => ({
     (await import("@sweeplab/library/export")).exportCsv(sweep, out, { db, content }),
   exportDatabase: async (sweep, path) =>
     (await import("@sweeplab/library/export")).exportDatabase(sweep, path, { db, log: tell }),
+  exportBundle: async (sweep, folder) => (await import("@sweeplab/library/bundle")).exportBundle(sweep, folder, { db }),
   remove: async (sweep) => (await import("@sweeplab/library/managing")).removeSweep(sweep, { db }),
   rename: async (sweep, name) => (await import("@sweeplab/library/managing")).renameSweep(sweep, name, { db }),
 });

@@ -71,6 +71,12 @@ export function remoteBackend(server: string): Backend {
       if (existsSync(path)) throw new InputError(`${path} exists already; remove it, or give --out another name`);
       return writeOutput(path, (out) => download(sweep, { format: "sqlite" }, out));
     },
+    async exportBundle(sweep, folder) {
+      const { bundleReceived } = await import("@sweeplab/library/bundle");
+      return bundleReceived(sweep, folder, (db) =>
+        writeOutput(db, (out) => download(sweep, { format: "sqlite" }, out)),
+      );
+    },
     remove: (sweep) => client.remove(sweep),
     rename: async (sweep, name) => void (await client.rename(sweep, name)),
   };

@@ -18,14 +18,19 @@ import {
   type WrittenSweep,
   within,
 } from "@sweeplab/core";
+import type { Sources } from "@sweeplab/store";
 import { checkBudgetUnits, planInstances } from "./by-instance.ts";
 import { checkSize } from "./counts.ts";
 import { type DraftEntry, resolveEntries } from "./entries.ts";
 import { type DraftInstance, resolveInstances } from "./instances.ts";
 import { withoutIneffective } from "./no-effect.ts";
+import { SourceFiles } from "./source-files.ts";
 
 /** Far above any sweep written by hand or by a script; YAML parses at a few MB a second. */
 const MAX_SWEEP_CHARACTERS = 5_000_000;
+
+/** Of instance files, and again of solvers' sources, this much is stored as written. A bundle takes the rest from the disk. */
+const MAX_SOURCE_BYTES = 20_000_000;
 
 export interface SweepSource {
   /** For messages, and for the sweep's default name. */
@@ -46,6 +51,8 @@ export interface Draft {
   solverFiles: Map<string, Uint8Array>;
   /** By entry name, the parameters that users' solvers declare. */
   declared: Record<string, Parameters | undefined>;
+  /** The files that were read, with the content to store by hash. Absent when the plan comes from no sweep file. */
+  sources?: { files: Sources; contents: Map<string, Uint8Array> };
   /** What readers ignored or repaired. */
   notes: string[];
 }
@@ -63,13 +70,20 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
       resolveObjective(written.objective ?? problem.defaultObjective, problem.metrics),
     );
     const search = searchOf(written.search);
+    const forSolvers = new SourceFiles(files, MAX_SOURCE_BYTES);
+    const forInstances = new SourceFiles(files, problem.keepsFiles ? 0 : MAX_SOURCE_BYTES);
     const resolved = await resolveEntries(written.solvers, {
       catalog,
       problem,
-      files,
+      files: forSolvers,
       isGrid: search.strategy === "grid",
     });
-    const { instances, notes } = await resolveInstances(written, { problem, files, objective, entries: resolved });
+    const { instances, notes } = await resolveInstances(written, {
+      problem,
+      files: forInstances,
+      objective,
+      entries: resolved,
+    });
     const mode = search.strategy === "grid" ? "grid" : "sampled";
     const entries = resolved.map((entry, index) =>
       withoutIneffective(entry, written.solvers[index]!, { problem, objective, instances, mode }),
@@ -95,7 +109,21 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     const declared = Object.fromEntries(
       entries.flatMap(({ solver }) => (solver.ref.code ? [[solver.name, solver.parameters]] : [])),
     );
-    return { name, definition: text, plan, problem, instances, solverFiles: solverFilesOf(entries), declared, notes };
+    const sources = {
+      files: { folder: files.folder, solverFiles: forSolvers.hashes, instanceFiles: forInstances.hashes },
+      contents: new Map([...forSolvers.contents, ...forInstances.contents]),
+    };
+    return {
+      name,
+      definition: text,
+      plan,
+      problem,
+      instances,
+      solverFiles: solverFilesOf(entries),
+      declared,
+      sources,
+      notes,
+    };
   });
 }
 

@@ -11,10 +11,13 @@ import {
   newestAttempt,
   RequestWriter,
   type Revision,
+  type Sources,
   type Store,
   saveBlob,
   saveInstances,
   saveSearchStart,
+  saveSources,
+  sourcesOf,
   tallyRevision,
 } from "@sweeplab/store";
 import { baseOf } from "../sources/source.ts";
@@ -35,7 +38,16 @@ export interface Registered {
 export async function register(store: Store, draft: Draft, retryFailed: boolean): Promise<Registered> {
   const { name: sweep, definition, plan, problem } = draft;
   const latest = latestRevision(store, sweep);
-  if (latest && hasPlan(latest, plan)) return reopen(store, latest, retryFailed);
+  if (latest && hasPlan(latest, plan)) {
+    const { sources } = draft;
+    if (sources && !sourcesOf(store, latest.id)) {
+      store.write(() => {
+        for (const [hash, content] of sources.contents) saveBlob(store, hash, content);
+        saveSources(store, latest.id, sources.files);
+      });
+    }
+    return reopen(store, latest, retryFailed);
+  }
   const added: NewInstance[] = [];
   for (const { hash, content, features } of draft.instances) {
     if (findInstanceId(store, hash) !== undefined) continue;
@@ -51,10 +63,15 @@ export async function register(store: Store, draft: Draft, retryFailed: boolean)
     return startRevision(
       store,
       { sweep, definition, plan, boundedMetric, declared: draft.declared, retries: retryFailed },
-      () => {
-        saveInstances(store, added);
-        if (draft.instances.some(({ hash }) => findInstanceId(store, hash) === undefined)) throw new InstanceRemoved();
-        for (const [hash, content] of draft.solverFiles) saveBlob(store, hash, content);
+      {
+        sources: draft.sources?.files,
+        save() {
+          saveInstances(store, added);
+          if (draft.instances.some(({ hash }) => findInstanceId(store, hash) === undefined))
+            throw new InstanceRemoved();
+          for (const [hash, content] of draft.solverFiles) saveBlob(store, hash, content);
+          for (const [hash, content] of draft.sources?.contents ?? []) saveBlob(store, hash, content);
+        },
       },
     );
   } catch (error) {
@@ -68,12 +85,14 @@ export function reopen(store: Store, latest: Revision, retryFailed: boolean): Re
   const retries = retryFailed && tallyRevision(store, latest.id).failed > 0;
   const hasChosen = isSampled(latest.plan) || hasStage(store, latest.id, "confirm");
   // Choices that were made on fewer or other results must not mix with the new ones.
-  if (latest.confirmedEarly || (retries && hasChosen)) return startRevision(store, { ...latest, retries });
+  if (latest.confirmedEarly || (retries && hasChosen)) {
+    return startRevision(store, { ...latest, retries }, { sources: sourcesOf(store, latest.id) });
+  }
   return { revision: retries ? disregardFailures(store, latest) : latest, notes: [] };
 }
 
 /** Stores a revision in one transaction with its content, and with what its searches take over. */
-function startRevision(store: Store, next: NewRevision, saveContent?: () => void): Registered {
+function startRevision(store: Store, next: NewRevision, content: { sources?: Sources; save?(): void }): Registered {
   const { sweep, plan, retries } = next;
   // Reading takes long for a large search, and other sweeps must be able to write meanwhile.
   const rule = { timeout: plan.timeout, beganAfter: newestAttempt(store), retries };
@@ -81,8 +100,9 @@ function startRevision(store: Store, next: NewRevision, saveContent?: () => void
   const hints = isSampled(plan) && continuations.some(({ start }) => !start) ? hintsByEntry(store, plan) : [];
 
   const revision = store.write(() => {
-    saveContent?.();
+    content.save?.();
     const revision = addRevision(store, next, rule.beganAfter);
+    if (content.sources) saveSources(store, revision.id, content.sources);
     if (!isSampled(plan)) return revision;
     const requests = new RequestWriter(store);
     for (const { lane: place, start, trials } of continuations) {

@@ -27,7 +27,8 @@ export function searchSources(context: SourceContext, revision: number): TrialSo
   const instances = Array.from({ length: searchInstanceCount(plan) }, (_, position) => position);
   return lanes.map((lane) => {
     const entry = plan.entries[lane.entry]!;
-    const seeds = { firstSeed: 1, lastSeed: gridSeeds(plan, entry) };
+    const firstSeed = entry.deterministic ? 1 : (plan.firstSeed ?? 1);
+    const seeds = { firstSeed, lastSeed: firstSeed + gridSeeds(plan, entry) - 1 };
     return new GridSource(context, stage, lane, seeds, [{ instances, points: () => gridPoints(entry.space) }]);
   });
 }

@@ -87,7 +87,8 @@ export function confirmSweep(name: string, options: Omit<RunOptions, "fresh"> = 
   );
 }
 
-async function withSweep(
+/** Opens the queue and the database, locks the sweep, and runs the revision that `prepare` gives. */
+export async function withSweep(
   options: RunOptions,
   { create, confirmOnly, startedAt }: { create: boolean; confirmOnly: boolean; startedAt: number },
   sweepOf: (store: Store) => string,

@@ -1,6 +1,15 @@
 export { buildSpace, type SpaceEntry } from "./build.ts";
 export { parseCondition } from "./condition.ts";
-export { clamp, type Dimension, gapAt, levelCount, positionOf, type ResolvedDimension, valueAt } from "./dimension.ts";
+export {
+  clamp,
+  type Dimension,
+  gapAt,
+  includes,
+  levelCount,
+  positionOf,
+  type ResolvedDimension,
+  valueAt,
+} from "./dimension.ts";
 export { comparesText, compileExpression, withoutExponent } from "./expression.ts";
 export { type KnownFunction, ofItems, roundTo } from "./functions.ts";
 export { gridPoints, gridSize } from "./grid.ts";

@@ -170,6 +170,11 @@ CREATE TABLE `entry_evidence` (
 	PRIMARY KEY(`revision`, `position`),
 	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
 );
+CREATE TABLE `revision_sources` (
+	`revision` integer PRIMARY KEY NOT NULL,
+	`sources` text NOT NULL,
+	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
+);
 CREATE TABLE `attempt_steps` (
 	`attempt` integer NOT NULL,
 	`step` integer NOT NULL,

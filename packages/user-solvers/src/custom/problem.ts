@@ -13,6 +13,7 @@ export const custom: Problem<GivenInstance, Entry> = {
   encode,
   decode,
   give: (instance) => instance,
+  keepsFiles: true,
   async runTrial(solver: Solver<GivenInstance>, setting) {
     return scoreAnswer(await solver.solve(setting), setting.objective);
   },

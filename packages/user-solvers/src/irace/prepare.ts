@@ -11,7 +11,9 @@ export async function prepareRunner(entry: UserEntry, { files, problem }: EntryC
   if (entry.folder === undefined || problem.metrics) {
     throw new InputError("a target runner needs problem: custom and inPlace: true", ["irace"]);
   }
-  const { runner } = await readProject(join(entry.folder, entry.irace!));
+  const { runner, scenario } = await readProject(join(entry.folder, entry.irace!));
+  // Planning notes what is read through `files`, for bundles.
+  for (const source of scenario.sources) await files.read(source);
   const shipment = new Shipment(files);
   // A list of instances can be long, so it travels once, as a file, rather than with every batch.
   shipment.add(RUNNER_FILE, Buffer.from(JSON.stringify(runner)));

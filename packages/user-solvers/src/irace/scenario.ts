@@ -26,6 +26,8 @@ const R_VARIABLES = { T: true, F: false, NULL: [] };
 
 /** An irace scenario file. */
 export class Scenario {
+  /** The files that have been read for it, as absolute paths. */
+  readonly sources = new Set<string>();
   private readonly values: Record<string, Operands> = { ...R_VARIABLES };
   private readonly lines = new Map<string, Line>();
 
@@ -90,6 +92,7 @@ export class Scenario {
   async linesOf(option: Option, fallback?: string): Promise<Line[] | undefined> {
     const path = this.text(option) ?? fallback;
     if (path === undefined) return undefined;
+    this.sources.add(resolve(this.locate(path)));
     return readLines(this.locate(path)).catch((error: unknown) => Promise.reject(this.error(option, messageOf(error))));
   }
 
@@ -101,6 +104,7 @@ export class Scenario {
 
   /** `open` holds the files that are being read. */
   private async include(lines: readonly Line[], open: readonly string[]): Promise<void> {
+    this.sources.add(open.at(-1)!);
     for (const line of statementsOf(lines)) {
       const [, argument] = INCLUSION.exec(line.text) ?? [];
       if (argument === undefined) {

@@ -1,0 +1,112 @@
+// Runs an ablation's trials as a sweep of its own. Each round is a revision of it: a grid of the configurations to try.
+import { register, reopen } from "@sweeplab/coordinator";
+import { type Budget, FIRST_CONFIRM_SEED, InputError, type Params, type Plan, type Space } from "@sweeplab/core";
+import {
+  hasPlan,
+  latestRevision,
+  numberedRevision,
+  type Revision,
+  readEvidence,
+  type Store,
+  saveEvidence,
+} from "@sweeplab/store";
+import { problemNamed } from "../catalog.ts";
+import { type RunOptions, type RunSummary, withSweep } from "../running/run.ts";
+
+export const MAX_ABLATION_SEEDS = 1_000_000;
+
+/** Past those of any search or confirmation. The path is measured on other seeds than it was chosen on. */
+const FIRST_SEEDS = { choose: FIRST_CONFIRM_SEED + 100_000_000, measure: FIRST_CONFIRM_SEED + 200_000_000 };
+
+export type Purpose = keyof typeof FIRST_SEEDS;
+
+/** What is ablated. */
+export interface Subject {
+  revision: Revision;
+  entry: number;
+  budget: Budget;
+  seeds: number;
+}
+
+export const ablationOf = (sweep: string): string => `${sweep}-ablation`;
+
+export const isAblation = (plan: Plan): boolean => plan.firstSeed !== undefined;
+
+/** Runs those trials of the configurations that are not stored yet. */
+export function runRound(
+  subject: Subject,
+  purpose: Purpose,
+  configurations: Params[],
+  options: RunOptions,
+): Promise<RunSummary> {
+  const plan = planOf(subject, purpose, configurations);
+  const name = ablationOf(subject.revision.sweep);
+  const settings = { create: false, confirmOnly: false, startedAt: performance.now() };
+  return withSweep(
+    options,
+    settings,
+    () => name,
+    async (store) => {
+      const revision = await revisionFor(store, subject, plan, purpose, options.retryFailed ?? false);
+      // With the sweep's own record of its solver's files, the run refuses those that have changed since.
+      const key = { revision: revision.id, position: 0 };
+      const evidence = readEvidence(store, { revision: subject.revision.id, position: subject.entry });
+      if (evidence && !readEvidence(store, key)) store.write(() => saveEvidence(store, key, evidence));
+      return { revision };
+    },
+  );
+}
+
+function planOf({ revision, entry, budget, seeds }: Subject, purpose: Purpose, configurations: Params[]): Plan {
+  const { plan } = revision;
+  // Held-out instances take no part in any choice.
+  const instances = plan.instances.filter(({ heldOut }) => purpose === "measure" || !heldOut);
+  return {
+    ...plan,
+    seeds,
+    firstSeed: FIRST_SEEDS[purpose],
+    budgets: [budget],
+    search: { strategy: "grid" },
+    confirm: null,
+    instances: instances.map(({ name, group, hash }) => ({ name, group, hash, heldOut: false })),
+    entries: [{ ...plan.entries[entry]!, space: spaceOf(configurations) }],
+  };
+}
+
+/** A grid runs its starts and its points. The only point is one of the starts. */
+function spaceOf(starts: Params[]): Space {
+  const dimensions = Object.entries(starts[0]!).map(([name, value]) => ({
+    name,
+    type: "choice" as const,
+    choices: [value],
+    ordered: false,
+    default: value,
+  }));
+  return { dimensions, forbid: [], starts };
+}
+
+/** A round that has been begun before goes on. The measured path is always the latest revision, which the views show. */
+async function revisionFor(
+  store: Store,
+  subject: Subject,
+  plan: Plan,
+  purpose: Purpose,
+  retry: boolean,
+): Promise<Revision> {
+  const { sweep, number } = subject.revision;
+  const name = ablationOf(sweep);
+  const latest = latestRevision(store, name);
+  if (latest && !isAblation(latest.plan)) {
+    throw new InputError(
+      `the ablation is stored as "${name}", but there is another sweep of that name; rename that one`,
+    );
+  }
+  for (let earlier = latest && purpose === "choose" ? latest.number : 0; earlier > 0; earlier--) {
+    const revision = numberedRevision(store, name, earlier)!;
+    if (hasPlan(revision, plan)) return reopen(store, revision, retry).revision;
+  }
+  const definition = `# No sweep file: this is a round of sweeplab ablate ${sweep}@${number}\n`;
+  const stored = { instances: [], solverFiles: new Map(), declared: subject.revision.declared ?? {}, notes: [] };
+  const draft = { name, definition, plan, problem: problemNamed(plan.problem.name), ...stored };
+  return (await register(store, draft, retry)).revision;
+}

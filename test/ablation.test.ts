@@ -1,0 +1,109 @@
+import { expect, it } from "vitest";
+import { project } from "./support/product.ts";
+
+/** Of a gain of 100: 60 from `big`, 25 from `mode`, 15 from `depth`, which only that mode uses, and none from `idle`. */
+const PLANTED = `export default ({ params: { big, mode, depth, idle }, instance, seed }) => {
+  const noise = Math.sin(1e3 * (seed % 997) + 17 * instance + 5 * big + 3 * idle + (depth ?? 0.5));
+  return 200 + 10 * instance - 60 * big - (mode === "deep" ? 25 + (depth === 9 ? 15 : 0) : 0) + noise;
+};`;
+
+const params = {
+  idle: { choices: [0, 1], default: 0 },
+  mode: ["flat", "deep"],
+  depth: { choices: [3, 9], default: 3, when: "mode == 'deep'" },
+  big: { choices: [0, 1], default: 0 },
+};
+
+const sweep = (solver = {}, rest = {}) => ({
+  problem: "custom",
+  seeds: 2,
+  instances: [1, 2, 3, 4, 5, 6],
+  solvers: [{ name: "planted", module: "planted.mjs", params, ...solver }],
+  ...rest,
+});
+
+async function ablate(user, ...flags) {
+  const { exitCode, stdout, stderr } = await user.sweeplab("ablate", "s", "--json", ...flags);
+  expect(stdout, stderr).not.toBe("");
+  return { exitCode, ...JSON.parse(stdout) };
+}
+
+const orderOf = ({ steps }) => steps.slice(1).map(({ changes }) => changes[0].parameter);
+
+it("finds planted shares on fresh seeds, leaves the sweep alone, and reuses its trials", async () => {
+  const user = project({ "planted.mjs": PLANTED, "s.yaml": sweep({}, { confirm: true }) });
+  await user.run("s.yaml");
+  const own = async () => [
+    await user.query("SELECT * FROM results WHERE sweep = 's' ORDER BY trial, stage"),
+    (await user.sweeplab("report", "s")).stdout,
+  ];
+  const before = await own();
+
+  const ablation = await ablate(user);
+  expect(ablation).toMatchObject({ exitCode: 0, storedAs: "s-ablation", intervalsOver: "instances" });
+  expect(orderOf(ablation).slice(0, 3)).toEqual(["big", "mode", "depth"]);
+  for (const [index, share] of [0.6, 0.25, 0.15].entries()) {
+    const { estimate, interval } = ablation.steps[index + 1].share;
+    expect(estimate).toBeCloseTo(share, 1);
+    expect(interval.high - interval.low).toBeLessThan(0.05);
+  }
+  expect(await own()).toEqual(before);
+  const shared =
+    "SELECT seed FROM history WHERE sweep = 's' INTERSECT SELECT seed FROM history WHERE sweep = 's-ablation'";
+  expect(await user.query(shared)).toEqual([]);
+
+  const revisions = () => user.query("SELECT max(revision) AS count FROM history");
+  const stored = await revisions();
+  expect(await ablate(user)).toMatchObject({ ran: 0, steps: ablation.steps });
+  expect(await revisions()).toEqual(stored);
+  expect((await user.sweeplab("ablate", "s")).stdout).toMatch(/1 +big 0 → 1 .* (59|60|61)% /);
+  expect(await user.run("s.yaml")).toMatchObject({ ran: 0 });
+});
+
+it("goes round a forbidden combination, and follows a maximised objective", async () => {
+  const user = project({
+    "planted.mjs": PLANTED.replace("return 200", "return -(200").replace("+ noise;", "+ noise);"),
+    "s.yaml": sweep({ forbid: ["big == 1 && mode == 'flat'"] }, { objective: { maximize: "score" }, instances: [1] }),
+  });
+  await user.run("s.yaml");
+  const ablation = await ablate(user);
+  expect(orderOf(ablation).slice(0, 3)).toEqual(["mode", "big", "depth"]);
+  expect(ablation.intervalsOver).toBe("seeds");
+  expect(ablation.gain.estimate).toBeCloseTo(100, -1);
+  expect(await user.query(`SELECT 1 FROM history WHERE params ->> 'big' = 1 AND params ->> 'mode' = 'flat'`)).toEqual(
+    [],
+  );
+});
+
+it("refuses changed data, a name that is taken and a service, and shares out no gain from a default that fails", async () => {
+  const user = project({ "n.txt": "5" });
+  const command = ["sh", "-c", `[ {a}{b} != 00 ] && echo $(( $(cat ${user.path("n.txt")}) - {a} - {b} ))`];
+  const solvers = [
+    {
+      name: "mine",
+      command,
+      params: { a: { choices: [0, 1], default: 0 }, b: { choices: [0, 2], default: 0 } },
+      deterministic: true,
+    },
+  ];
+  user.write("s.yaml", { problem: "custom", solvers });
+  user.write("s-ablation.yaml", { problem: "custom", solvers });
+  for (const file of ["s.yaml", "s-ablation.yaml"]) await user.run(file);
+  const refusal = (text) => ({ exitCode: 2, stderr: expect.stringContaining(text) });
+  expect(await user.sweeplab("ablate", "s")).toMatchObject(refusal("another sweep of that name"));
+  await user.sweeplab("remove", "s-ablation", "--yes");
+  expect(await user.sweeplab("ablate", "s", "--server", "URL")).toMatchObject(refusal("a service cannot ablate"));
+  expect(await user.sweeplab("ablate", "s", "--solver", "mien")).toMatchObject(refusal("mine"));
+  user.write("n.txt", "6");
+  expect(await user.sweeplab("ablate", "s")).toMatchObject(refusal("n.txt changed since"));
+  user.write("n.txt", "5");
+  expect(await ablate(user)).toMatchObject({
+    exitCode: 1,
+    gain: null,
+    steps: [
+      { value: null, failed: 1 },
+      { value: 3, gain: null },
+      { value: 2, gain: { estimate: 1 }, share: null },
+    ],
+  });
+});
