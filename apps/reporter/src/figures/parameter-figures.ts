@@ -197,9 +197,11 @@ function importance({ findings: { solver, importance }, means }: ParameterAnalys
   if (!importance || importance.shares.length < 2 || importance.shares.every(({ share }) => share === 0)) return [];
   const { shares, heldOutFit } = importance;
   const method =
-    heldOutFit === null
-      ? "Exact shares of the variance within instances."
-      : `Shares of the variance in a model of ${means.every(Number.isFinite) ? "the results" : "the successful trials"}, without noise, and with all allowed settings weighing the same. Its fit on held-out results is R² = ${heldOutFit.toFixed(2)}.`;
+    importance.method === "means"
+      ? "Shares of the variance between the means of the configurations without failures."
+      : heldOutFit === null
+        ? "Exact shares of the variance within instances."
+        : `Shares of the variance in a model of ${means.every(Number.isFinite) ? "the results" : "the successful trials"}, without noise, and with all allowed settings weighing the same. Its fit on held-out results is R² = ${heldOutFit.toFixed(2)}.`;
   const shown = shares.filter(
     ({ kind, share }, index) => kind === "other" || (index < MAX_SHARES && (kind === "parameter" || share >= 0.005)),
   );

@@ -76,6 +76,12 @@ test("a grid's findings name the parameter that matters, and the best value on a
     expect(cell.value).toBe(lossOf({ depth: Number(x.labels[cell.x]), rate: Number(y.labels[cell.y]) }) + 1);
 });
 
+test("a grid with a failed configuration gets its importance from the others", () => {
+  const cellOf = (index: number) => [index === 5 ? Infinity : 100 + 30 * GRID[index].rate + GRID[index].depth];
+  const [{ importance }] = find(resultsOf(GRID, cellOf)).parameters;
+  expect(importance).toMatchObject({ method: "means", shares: { 0: { source: "rate", share: expect.closeTo(1, 2) } } });
+});
+
 test("however patchy, tied or failed the results, every number in the report is one", async () => {
   const cell = fc.array(fc.constantFrom(1, 1, 1, 2, 1.5, 1e6, Infinity), { maxLength: 6, size: "max" });
   const sweeps = fc.record({

@@ -5,7 +5,8 @@ import type { Measure } from "./measure.ts";
 import type { Surface } from "./surface.ts";
 
 export interface Importance {
-  method: "exact" | "model";
+  /** "means" splits the variance between the means of a grid that has holes. */
+  method: "exact" | "means" | "model";
   /** The model's R² on results that it was not fitted to. */
   heldOutFit: number | null;
   /** Largest first. A source is a parameter, two that interact, or what is left over. */
@@ -32,6 +33,9 @@ const MAX_UNKNOWN_SHARE = 0.12;
 const ERROR_SAMPLE = 64;
 const MISS_SAMPLE = 256;
 
+const activeLevels = ({ levels, inactive }: Factor): number[] =>
+  levels.map((level) => (level === inactive ? -1 : level));
+
 /** Null when the results leave too much of the variance over the population undetermined. */
 export function modelledEffects(surface: Surface, sign: number): ModelledEffects | null {
   const { population, axes, heldOutFit } = surface;
@@ -48,22 +52,15 @@ export function modelledEffects(surface: Surface, sign: number): ModelledEffects
     axes
       .map(({ name }) => factorOf(name, settings, costs, maxLevels))
       .map((factor) => ({ ...factor, levels: factor.levels.slice(0, population.length) }));
-  const activeLevels = ({ levels, inactive }: Factor): number[] =>
-    levels.map((level) => (level === inactive ? -1 : level));
   const factors = factorsWith(SHOWN_LEVELS);
   const { effects, mains } = stats.decomposeSample(
     factorsWith(MAIN_EFFECT_LEVELS).map(activeLevels),
     factors.map(activeLevels),
     predicted,
   );
-  const rest = 1 - stats.sum(effects.map(({ share }) => share));
-  const shares = [
-    ...named(effects, factors),
-    ...(axes.length > 2 ? [{ source: "other interactions", kind: "other" as const, share: Math.max(0, rest) }] : []),
-  ];
   const axisNamed = (name: string): number => axes.findIndex((axis) => axis.name === name);
   return {
-    importance: { method: "model", heldOutFit, shares },
+    importance: { method: "model", heldOutFit, shares: withRest(effects, factors) },
     factors,
     averages(names) {
       const own = names.map((name) => factors[axisNamed(name)]!);
@@ -104,6 +101,29 @@ function unknownShare(surface: Surface, points: readonly stats.Point[], predicte
   const observed = Math.max(0, stats.mean(misses.map(stats.square)) - surface.scatter) / 2;
   // With few configurations, both are too hopeful.
   return (expected + observed) / stats.square(stats.standardDeviation(predicted)) + 2 / surface.configurations;
+}
+
+function withRest(effects: readonly stats.Effect[], factors: readonly Factor[]): Importance["shares"] {
+  const share = Math.max(0, 1 - stats.sum(effects.map((effect) => effect.share)));
+  const rest = { source: "other interactions", kind: "other", share } as const;
+  return [...named(effects, factors), ...(factors.length > 2 ? [rest] : [])];
+}
+
+/** Each level needs this many configurations on average, or its effect would be mostly their own. */
+const MIN_PER_LEVEL = 2;
+
+/** For a grid with conditions or failures. `means` follow the factors' levels. Null when too few are finite. */
+export function gridImportance(factors: readonly Factor[], means: readonly number[]): Importance | null {
+  const isKept = (_: number, index: number): boolean => Number.isFinite(means[index]);
+  const kept = means.filter(isKept);
+  const effectCount = stats.sum(factors.map(({ labels }) => labels.length - 1));
+  if (kept.length < MIN_PER_LEVEL * effectCount || factors.length < 2) return null;
+  const levels = factors.map((factor) => activeLevels(factor).filter(isKept));
+  return {
+    method: "means",
+    heldOutFit: null,
+    shares: withRest(stats.decomposeSample(levels, levels, kept).effects, factors),
+  };
 }
 
 function named(effects: readonly stats.Effect[], factors: readonly Factor[]): Importance["shares"] {

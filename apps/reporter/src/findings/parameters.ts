@@ -2,7 +2,13 @@ import { gridSize, type Params } from "@sweeplab/core";
 import { isFailure, type Results, type Series, signOf, sweptParameters } from "../results/results.ts";
 import { type Edge, gridEdge, sampledEdge } from "./edges.ts";
 import { type Factor, factorOf } from "./factors.ts";
-import { exactImportance, type Importance, type ModelledEffects, modelledEffects } from "./importance.ts";
+import {
+  exactImportance,
+  gridImportance,
+  type Importance,
+  type ModelledEffects,
+  modelledEffects,
+} from "./importance.ts";
 import { adjustedMeans, type Measure } from "./measure.ts";
 import { type SearchProgress, type Story, storyOf } from "./story.ts";
 import { Surface } from "./surface.ts";
@@ -133,25 +139,20 @@ export function analyseParameters(
   const swept = sweptParameters(settings);
   const isSample = isSampleOf(series, results);
   const hasFailure = series.map(({ costs }) => [...costs.values()].some((cell) => cell.some(isFailure)));
-  const exact =
-    isSample || forMap || hasFailure.includes(true)
-      ? null
-      : exactImportance(
-          series,
-          swept.map((name) => factorOf(name, settings, [], Infinity)),
-          measure,
-        );
+  const gridMeans = isSample ? [] : adjustedMeans(series, series[0]!, measure);
+  const gridFactors = isSample || forMap ? null : swept.map((name) => factorOf(name, settings, [], Infinity));
+  const exact = gridFactors && !hasFailure.includes(true) ? exactImportance(series, gridFactors, measure) : null;
+  const observed = exact ?? (gridFactors && gridImportance(gridFactors, gridMeans));
   const isModelled = areEnough(series, swept);
-  const needsModel = isSample || (!forMap && (results.sampled || (!exact && isModelled)));
+  const needsModel = isSample || (!forMap && (results.sampled || (!observed && isModelled)));
   const surface = needsModel ? fitSurface(series, swept, results, measure, forMap) : undefined;
-  const means =
-    isSample && surface
-      ? series.map((one, index) => (hasFailure[index] ? sign * Infinity : surface.adjustedMean(one)))
-      : adjustedMeans(series, series[0]!, measure);
+  const means = isSample
+    ? series.map((one, index) => (hasFailure[index] ? sign * Infinity : (surface?.adjustedMean(one) ?? Number.NaN)))
+    : gridMeans;
 
   const obstacle = !isModelled ? "too few" : isSample && !space ? "unknown ranges" : null;
-  const modelled = surface && !exact && !obstacle ? modelledEffects(surface, sign) : null;
-  const importance = exact ?? modelled?.importance ?? null;
+  const modelled = surface && !observed && !obstacle ? modelledEffects(surface, sign) : null;
+  const importance = observed ?? modelled?.importance ?? null;
   const costs = means.map((value) => sign * value);
   const factors =
     isSample && modelled

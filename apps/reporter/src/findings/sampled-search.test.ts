@@ -115,6 +115,18 @@ describe("a race on instances whose accuracies lie between 20% and 99%", () => {
     );
     expect(Math.max(...errors) - Math.min(...errors)).toBeLessThan(0.02);
   });
+
+  test.each([1, 2, 3])("has true cells also when it is too small to tell importance (seed %i)", (seed) => {
+    const entry = { params: { x: [0, 0.4, 1], y: [0, 0.6, 1] } };
+    const loss: Simulation["loss"] = (params, instance) => -accuracy(params, instance);
+    const results = simulateSearch({ strategy: "race", trials: 60, instances: 15, seed, entry, loss });
+    const { cells, caption } = study(results).figure("heat-map");
+    expect(caption).toMatch(/^Estimated/);
+    const errors = cells.map(
+      ({ value, configurations: [id] }) => value - truthOf(results.search[id].configuration.params),
+    );
+    expect(Math.max(...errors) - Math.min(...errors)).toBeLessThan(0.04);
+  });
 });
 
 describe("advice to widen a range", () => {

@@ -31,8 +31,10 @@ export function methodsOf(
       `Figures divide each value by the median of a baseline, ${baseline}, on the same instance.`,
     methods.has("exact") &&
       "Parameter importance on a full grid is an exact analysis of variance, blocked by instance.",
+    methods.has("means") &&
+      "Parameter importance on an incomplete grid splits the variance between the configurations' means, by backfitting.",
     methods.has("model") &&
-      "Parameter importance on sampled or incomplete spaces is a functional analysis of variance on a Gaussian process, with a level and a scale for each instance, and every allowed configuration weighing the same.",
+      "Parameter importance on sampled spaces is a functional analysis of variance on a Gaussian process, with a level and a scale for each instance, and every allowed configuration weighing the same.",
   ]
     .filter(Boolean)
     .join(" ");
