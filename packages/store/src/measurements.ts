@@ -86,9 +86,9 @@ export interface TrialChoice {
   configuration: number;
   positions: readonly number[];
   limit: number;
-  /** Where they are known, these two spare the query a pass over the whole stage. */
-  entry?: number;
-  lastSeed?: number;
+  /** These two spare the query a pass over the whole stage. */
+  entry: number;
+  lastSeed?: number | undefined;
 }
 
 /** One configuration's trials on some instances, lowest seeds first. */
@@ -97,7 +97,7 @@ export function tracedTrials(store: Store, revision: number, choice: TrialChoice
   const isChosen = and(
     eq(rows.stage, choice.stage),
     eq(rows.configuration_id, choice.configuration),
-    choice.entry === undefined ? undefined : eq(rows.entry, choice.entry),
+    eq(rows.entry, choice.entry),
     choice.lastSeed === undefined ? undefined : lte(rows.seed, choice.lastSeed),
     sql`${position} IN (SELECT value FROM json_each(${JSON.stringify(choice.positions)}))`,
   );

@@ -20,7 +20,7 @@ export interface Trace extends Record<Clock, number | null> {
 export interface TraceChoice {
   stage: Stage;
   instances: readonly Instance[];
-  /** The most trials to read. The lowest seeds come first. */
+  /** The most trials to read, at least one per instance. The lowest seeds come first. */
   limit: number;
 }
 
@@ -34,10 +34,16 @@ export function readTraces(
   const sign = signOf(results.metric);
   const chosen = new Set(instances);
   const positions = results.instances.flatMap((instance, position) => (chosen.has(instance) ? position : []));
-  const rows = tracedTrials(store, revision.id, { stage, configuration: configuration.id, positions, limit });
-  // Two entries that ask for the same configuration list each of its trials twice.
-  const trials = new Map(rows.map((row) => [row.trial, row]));
-  return Array.from(trials.values(), ({ trial, position, value, trace, evaluations, iterations, seconds }) => ({
+  const trials = tracedTrials(store, revision.id, {
+    stage,
+    configuration: configuration.id,
+    entry: revision.plan.entries.findIndex(({ name }) => name === configuration.solver),
+    positions,
+    limit,
+    // A search's seeds count from 1.
+    lastSeed: stage === "search" ? Math.floor(limit / positions.length) : undefined,
+  });
+  return trials.map(({ trial, position, value, trace, evaluations, iterations, seconds }) => ({
     trial,
     instance: results.instances[position]!,
     cost: value === null ? Infinity : sign * value,
