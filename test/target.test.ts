@@ -92,6 +92,14 @@ test("a thinned curve gives a range that holds the truth, also when higher is be
   }
 });
 
+test("a curve that runs far past the budget fails its trial, even without a total", async () => {
+  const user = project({
+    "s.yaml": "problem: custom\nbudget: { evaluations: 100 }\nsolvers: [{ name: far, module: far.mjs }]\nseeds: 1",
+    "far.mjs": "export default () => ({ value: 1, bestSoFar: [[10000, 1]] });",
+  });
+  expect(await user.run("s.yaml")).toMatchObject({ failed: 1 });
+});
+
 // Two equal tasks on two equal machines: the bound is 1, and the worst schedule takes 2.
 const SCHEDULING = {
   "two.json": { tasks: [{ length: 1 }, { length: 1 }], machines: [{ mips: 1 }, { mips: 1 }] },

@@ -181,3 +181,22 @@ test("a solver that scores by itself gives its own curve, which restarts continu
   const outcome = await run(() => answers.shift(), { budget: { evaluations: 20, restart: true } });
   expect(outcome).toMatchObject({ value: 4, trace: [2, -1, 15, 6, -1, 12, 13, -1, 4], traceGaps: 0 });
 });
+
+test("a trace marks just the points before which it left out an improvement", async () => {
+  const improvements: number[] = [];
+  const solve: SchedulingSolver["solve"] = ({ instance: { tasks, machines }, evaluator, random }) => {
+    const cursor = evaluator.cursor(new Int32Array(tasks));
+    improvements.push(1);
+    for (;;) {
+      if (!(cursor.tryMove(random.below(tasks), random.below(machines)) < cursor.cost)) continue;
+      improvements.push(evaluator.evaluations);
+      cursor.accept();
+    }
+  };
+  const { trace, traceGaps } = await run(solve, { instance: large, budget: { evaluations: 2000 } });
+  const kept = trace!.filter((_, at) => at % 3 === 0).map((evaluation) => improvements.indexOf(evaluation));
+  const gaps = kept.map((at, point) => Number(at !== (kept[point - 1] ?? -1) + 1));
+  expect(kept).not.toContain(-1);
+  expect(new Set(gaps).size).toBe(2);
+  expect(kept.map((_, point) => (traceGaps! >> point) & 1)).toEqual(gaps);
+});

@@ -96,7 +96,11 @@ export class TrialRunner {
           : this.guard.withTimeLimit(timeout, () => problem.runTrial(solver, setting)));
         attempt.seconds = (trialTime() - startedAt) / 1000;
         if (isUsers)
-          checkSpending(budget, { value: outcome.value, evaluations: outcome.evaluations, seconds: attempt.seconds });
+          checkSpending(budget, {
+            value: outcome.value,
+            evaluations: evaluationsOf(outcome),
+            seconds: attempt.seconds,
+          });
         return this.complete(attempt, outcome, batch);
       } catch (thrown) {
         if (thrown instanceof ServiceError) throw thrown;
@@ -171,3 +175,6 @@ export class TrialRunner {
 
 /** Two entries may share their code and still be given different files. */
 const solverKey = ({ problem, solver }: Batch): string => `${problem.name} ${versionTag(solver)} ${solver.code?.watch}`;
+
+/** A solver that gives a curve and no total made at least as many as the curve's last point says. */
+const evaluationsOf = ({ evaluations, trace }: TrialScore): number | undefined => evaluations ?? trace?.at(-3);
