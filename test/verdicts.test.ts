@@ -110,3 +110,24 @@ it("asks which way a solver's own metric goes", async () => {
   );
   expect((await lab.sweeplab("report", "s", "--pareto", "value,min:acc", "--format", "json")).exitCode).toBe(0);
 });
+
+it("searches by the mean, and keeps a search's trials when a geometric mean turns out not to exist", async () => {
+  const sweep = (aggregate) =>
+    customSweep([{ name: "a", module: "./a.mjs", params: { kind: ["risky", "safe"], x: { min: 0, max: 1 } } }], {
+      instances: range(10),
+      search: { strategy: "race", trials: 200 },
+      confirm: { seeds: 1 },
+      aggregate,
+    });
+  const lab = project({
+    "a.mjs": `export default ({ params: { kind, x }, instance }) => (kind === "safe" ? 5 : instance === 9 ? 200 : -1) + x / 2;`,
+    "s.yaml": sweep("geomean"),
+  });
+  expect(await lab.sweeplab("run", "s.yaml")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("needs values above zero"),
+  });
+  lab.write("s.yaml", sweep("mean"));
+  expect((await lab.run("s.yaml")).reused).toBeGreaterThan(0);
+  expect((await findings(lab, "report", "s")).best.params.kind).toBe("safe");
+});

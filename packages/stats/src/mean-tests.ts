@@ -39,9 +39,15 @@ export function meanShift(differences: readonly number[], uniform: Uniform, leve
 /** The shifts that flipping signs accepts lie between two quantiles of the subsets' means (Hartigan 1969). */
 function subsetInterval(values: readonly number[], uniform: Uniform, level: number): Interval | null {
   const isListed = values.length <= MAX_LISTED;
-  const subsets = Array.from({ length: (1 << Math.min(values.length, MAX_LISTED)) - 1 }, (_, subset) =>
-    mean(values.filter((_, index) => (isListed ? ((subset + 1) >> index) & 1 : uniform() < 0.5))),
-  );
+  const subsets = new Float64Array((1 << Math.min(values.length, MAX_LISTED)) - 1).map((_, subset) => {
+    let [total, count] = [0, 0];
+    for (let index = 0; index < values.length; index++) {
+      if (isListed ? (((subset + 1) >> index) & 1) === 0 : uniform() >= 0.5) continue;
+      total += values[index]!;
+      count++;
+    }
+    return total / count;
+  });
   const means = sorted(subsets.filter(Number.isFinite));
   const cut = Math.floor(((means.length + 1) * (1 - level)) / 2 + 1e-9) - 1;
   return cut < 0 ? null : { low: means[cut]!, high: means.at(-1 - cut)! };
