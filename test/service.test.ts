@@ -192,6 +192,7 @@ describe("--server", () => {
       ["status"],
       ["query", "SELECT * FROM ranking"],
       ["report", "a b?", "--by", "instance", "--margin", "1%", "--format", "html"],
+      ["report", "a b?", "--aggregate", "geomean", "--control", "fcfs", "--minimize"],
       ["export", "a b?", "--traces"],
     ]) {
       const [there, here] = await Promise.all([remotely(...args), host.sweeplab(...args)]);
