@@ -53,7 +53,7 @@ test("the effort to reach a target is what was planted, for modules and commands
   // Without a curve, `silent` may have been there from its first evaluation on.
   expect(row("silent").evaluations.median).toEqual({ least: 1, most: 800 });
   expect(answer[0]).toContain(
-    "median of 30 evaluations (20 of 20 runs get there); the stored traces do not put it ahead of silent (at most 800); late (500) needs more.",
+    "median of 30 evaluations (20 of 20 runs get there); the stored traces do not put it ahead of silent (at most 800); late (500) took more.",
   );
   const late = figures.find(({ id }) => id === "target-evaluations").lines.find(({ name }) => name === "late");
   expect(late.points.map(({ x, middle }) => `${x}:${middle}`).join(" ")).toBe(

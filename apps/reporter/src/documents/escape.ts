@@ -93,7 +93,11 @@ const UNBROKEN_LETTERS = 6;
 export function escapeLatexWithBreaks(text: string, longestWord = 24): string {
   const withBreaks = (word: string): string => {
     const letters = latexLetters(word);
-    if (letters.length <= longestWord && !letters.some((letter) => letter.startsWith("{[U"))) return letters.join("");
+    if (
+      letters.length + (word.match(/[A-Z]/g)?.length ?? 0) <= longestWord &&
+      !letters.some((letter) => letter.startsWith("{[U"))
+    )
+      return letters.join("");
     let unbroken = 0;
     const broken = letters.map((letter, at) => {
       unbroken = /^[\w.]$/.test(letter) ? (unbroken + 1) % UNBROKEN_LETTERS : 0;

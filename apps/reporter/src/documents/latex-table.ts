@@ -10,6 +10,8 @@ const LETTERS_BETWEEN_COLUMNS = 3;
 const LETTER_EMS = 0.5;
 /** Text and headings are never wrapped narrower than this. */
 const MIN_LETTERS = 12;
+/** A word may break only if it takes more than this share of its column. */
+const WORD_SHARE = 0.8;
 
 export const SHRINK_TO_FIT = String.raw`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}`;
 
@@ -22,12 +24,15 @@ const lengthOf = (text: string): number =>
   countOf(text, /[MW]/g) / 2 +
   9 * countOf(escapeLatex(text), /\[U\+/g);
 
-/** Each column's width in letters. The widest text is wrapped until the table fits, and numbers never are. */
+/** Each column's width in letters. Headings, and then the widest text, wrap until the table fits. Numbers never do. */
 function columnWidths({ columns, rows }: Table): number[] {
   const cells = columns.map((_, at) => rows.reduce((most, row) => Math.max(most, lengthOf(row.cells[at]!)), 0));
   const widthsUnder = (limit: number): number[] =>
     columns.map(({ title, numeric }, at) =>
-      Math.max(Math.min(lengthOf(title), limit), numeric ? cells[at]! : Math.min(cells[at]!, limit)),
+      Math.max(
+        Math.min(lengthOf(title), limit < PAGE_LETTERS ? MIN_LETTERS : limit),
+        numeric ? cells[at]! : Math.min(cells[at]!, limit),
+      ),
     );
   const total = (widths: number[]): number => widths.reduce((sum, width) => sum + width + LETTERS_BETWEEN_COLUMNS, 0);
   let limit = PAGE_LETTERS;
@@ -42,7 +47,7 @@ export function latexTable(table: Table): string {
   const cell = (text: string, at: number, look: "heading" | "bold" | "plain"): string => {
     const { numeric } = columns[at]!;
     const isWrapped = lengthOf(text) > widths[at]!;
-    const escaped = isWrapped ? escapeLatexWithBreaks(text, MIN_LETTERS / 2) : escapeLatex(text);
+    const escaped = isWrapped ? escapeLatexWithBreaks(text, WORD_SHARE * widths[at]!) : escapeLatex(text);
     const signed = numeric && look !== "heading" ? escaped.replace(/(?<![\w-])-(?=\d)/g, "$$-$$") : escaped;
     const styled = look === "bold" ? `\\textbf{${signed.includes("$") ? "\\boldmath " : ""}${signed}}` : signed;
     if (!isWrapped) return styled;

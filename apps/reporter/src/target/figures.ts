@@ -17,30 +17,37 @@ const MAX_STEPS = 200;
 /** For each clock, the share of runs that have reached the target against their effort. */
 export function targetFigures(measured: readonly Measured[], description: string): Figure[] {
   const byRow = new Map(measured.map((one) => [one.row, one]));
+  const all = [...byRow.keys()];
+  const isLone = all.length > 1 && all.every(({ solver }) => solver === all[0]!.solver);
+  // The same configurations in each figure, picked by evaluations where they are counted.
+  const ordered = [...new Set(TARGET_CLOCKS.flatMap((clock) => quickestFirst(all, clock)))];
+  const candidates = isLone ? ordered : [...groupBy(ordered, ({ solver }) => solver).values()].map(([first]) => first!);
+  const picked = candidates.slice(0, MAX_FEATURED);
+  // A lone solver's configurations take their colours by rank, as in the other figures.
+  const spare = [...Array(MAX_FEATURED).keys()].filter((colour) => !picked.includes(all[colour]!));
+  const colourOf = (row: TargetRow): number =>
+    !isLone ? byRow.get(row)!.colour : all.indexOf(row) < MAX_FEATURED ? all.indexOf(row) : spare.shift()!;
+  const colours = new Map(picked.map((row) => [row, colourOf(row)]));
+
   return TARGET_CLOCKS.flatMap((clock): Figure[] => {
-    const rows = quickestFirst([...byRow.keys()], clock);
-    const pools = [...groupBy(rows, ({ solver }) => solver).values()];
-    const isLone = pools.length === 1 && rows.length > 1;
-    const shown = (isLone ? rows : pools.map(([quickest]) => quickest!)).slice(0, MAX_FEATURED);
+    const shown = picked.filter((row) => row[clock] !== null);
     const runsOf = (row: TargetRow): Run[] => byRow.get(row)!.runs[clock]!;
     const start = shown
       .flatMap(runsOf)
       .flatMap(({ effort, spent }) => (effort ? [effort.least, effort.most] : (spent ?? [])))
       .reduce((least, effort) => (effort > 0 ? Math.min(least, effort) : least), Infinity);
     if (start === Infinity || shown.every(({ reached }) => reached === 0)) return [];
-    const lines = shown.map((row, place) => ({
+    const lines = shown.map((row) => ({
       name: row.name,
-      colour: isLone ? place : byRow.get(row)!.colour,
+      colour: colours.get(row)!,
       points: stepsOf(runsOf(row), start),
     }));
     const caption = [
       `The share of runs with ${description}, each instance weighing the same. A line ends where its longest run did; runs that never reach the target keep it below 100%.`,
       lines.some(({ points }) => points.some(({ low, high }) => high! > low!)) &&
         "The line is what the stored traces prove, and the shade how much earlier runs may have got there.",
-      shown.length < rows.length &&
-        (isLone || pools.length > MAX_FEATURED
-          ? `Only the quickest ${shown.length} are shown.`
-          : "Each solver has its quickest configuration."),
+      !isLone && candidates.length < all.length && "Each solver has its quickest configuration.",
+      picked.length < candidates.length && `Only the quickest ${picked.length} are shown.`,
     ];
     return [
       {

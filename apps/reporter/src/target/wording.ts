@@ -69,7 +69,7 @@ function clockSentence([leader, ...rivals]: readonly TargetRow[], clock: TargetC
   const level = rivals.filter((row) => !isBehind(row));
   const clauses = [
     level.length > 0 && `the stored traces do not put it ahead of ${listed(level.map(withEffort), 2)}`,
-    behind.length > 0 && `${listed(behind.map(withEffort), 2)} ${behind.length === 1 ? "needs" : "need"} more`,
+    behind.length > 0 && `${listed(behind.map(withEffort), 2)} took more`,
   ];
   return [`${[start, ...clauses].filter(Boolean).join("; ")}.`];
 }
