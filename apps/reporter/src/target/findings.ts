@@ -40,8 +40,8 @@ export interface TargetFindings {
 
 /** In a grid up to this size every configuration is shown, since the quickest need not be among the best. */
 const MAX_GRID_ROWS = 64;
-/** Traces take about 20 µs each to read, and quartiles hardly move past this many. */
-const MAX_RUNS = 60_000;
+/** Traces take about 25 µs each to read and count, and quartiles hardly move past this many. */
+const MAX_RUNS = 30_000;
 
 export function findTarget(
   sweep: StoredSweep,
