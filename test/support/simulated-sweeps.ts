@@ -1,5 +1,5 @@
 import { AGGREGATES, type Aggregate, Random } from "@sweeplab/core";
-import { analyse, type Comparison, findingsOf, type Instance, type Results, type Series } from "@sweeplab/reporter";
+import { analyse, type Comparison, type Instance, type Results, type Series } from "@sweeplab/reporter";
 
 /** A sweep whose truth is known. Results are log-normal, so skewed, and instances differ a hundredfold in size. */
 export interface Scenario {
@@ -184,10 +184,7 @@ function simulatedWinners(scenario: Scenario, sweep: number): string[][] {
     );
     results.confirm = finalists.flat().map(({ id }) => run(id, instances.length, 10));
   }
-  const options = { by: ["group"], figures: false, importance: false };
-  const verdicts = groups
-    ? findingsOf(analyse(results), { versions: [], definition: null }, options).groups
-    : [standing()];
+  const verdicts = groups ? analyse(results, { by: ["group"] }).groups.map((group) => group.standing) : [standing()];
   return verdicts.map(({ comparison }) => winnersIn(comparison));
 }
 

@@ -4,7 +4,7 @@ export * from "./documents/rows.ts";
 export { textTable, wrapped } from "./documents/text.ts";
 export type * from "./figures/figure.ts";
 export type { TimelineSource } from "./figures/trial-figures.ts";
-export { analyse, findingsOf } from "./findings/analysis.ts";
+export { analyse } from "./findings/analysis.ts";
 export type { Comparison, Pair } from "./findings/comparison.ts";
 export type * from "./findings/findings.ts";
 export * from "./findings/planning.ts";
