@@ -21,7 +21,7 @@ const COMPLAINT =
   /\b(errors?|fatal|fail(ed|ure)?|panic(ked)?|cannot|can't|not found|no such|denied|invalid|unbound|not set|assertion|abort(ed)?|out of memory)\b|what\(\):/i;
 /** Such as "error: 0.25" or "validation error = 0.1", which are measurements. */
 const MEASUREMENT = /\berrors?(_\w+| rate)?\W{1,3}[-+]?[\d.]+(e[-+]?\d+)?\s*($|[,;}%]|\w+\s*[:=])/i;
-const ASIDE = /warning|^\s*(Node\.js v|\(Use `node |Execution halted|note: run with)|\*\*\* \[/i;
+const ASIDE = /warning|^\s*(\.\.\. \d+ more|Node\.js v|\(Use `node |Execution halted|note: run with)|\*\*\* \[/i;
 
 export function causeOf(error: string): Cause {
   const firstEnd = error.indexOf("\n");

@@ -1,6 +1,7 @@
 import { type Budget, paramsFromJson } from "@sweeplab/core";
 import { explainFailures, type FailurePredictor, type TrialFacts } from "./failure-rules.ts";
 import { instancesOf } from "./instances.ts";
+import { newestAttempt } from "./result-reader.ts";
 import type { Revision } from "./revisions.ts";
 import type { Store } from "./store.ts";
 import { COUNTS } from "./views/counting.ts";
@@ -13,6 +14,10 @@ const SAMPLE = 5000;
 
 /** A multiplicative hash of ids, which unlike a stride does not fall in step with a grid. */
 const HASH = { factor: 40_503, range: 65_537 };
+
+/** A search has a request per trial, so drawing by its place there spares looking up the others' attempts. */
+const isDrawn = (id: string): string => `${id} * ${HASH.factor} % ${HASH.range} < :cut`;
+const KEPT = "(SELECT value FROM json_each(:kept))";
 
 type Row = [
   attempt: number,
@@ -29,17 +34,20 @@ export class PredictorSearch {
   private readonly trials: (TrialFacts & { attempt: number })[];
   private readonly explain: ReturnType<typeof explainFailures>;
 
-  constructor(store: Store, { id }: Revision, entry: number, failedAttempts: readonly number[]) {
+  constructor(store: Store, { id, plan }: Revision, entry: number, failedAttempts: readonly number[]) {
     const failed = new Set(failedAttempts);
     const shareOf = (count: number): number => Math.min(1, SAMPLE / count);
     const cutOf = (share: number): number => Math.ceil(share * HASH.range);
     const kept = failedAttempts.filter((attempt) => (attempt * HASH.factor) % HASH.range < cutOf(shareOf(failed.size)));
-    const requested = store.client
-      .prepare<[number, number], number>(`
+    const requested =
+      plan.search.strategy !== "grid"
+        ? Math.min(plan.search.trials * plan.budgets.length, newestAttempt(store))
+        : store.client
+            .prepare<[number, number], number>(`
         SELECT total((last_instance - first_instance + 1) * (last_seed - first_seed + 1)) FROM requests
         WHERE revision = ? AND entry = ?`)
-      .pluck()
-      .get(id, entry)!;
+            .pluck()
+            .get(id, entry)!;
     const shares = { failed: shareOf(failed.size), ok: shareOf(Math.max(1, requested - failed.size)) };
     const rows = store.client
       .prepare<object, Row>(`
@@ -48,8 +56,9 @@ export class PredictorSearch {
         CROSS JOIN attempts AS a ON ${IS_REQUESTED}
         CROSS JOIN configurations AS c ON c.id = a.configuration
         WHERE r.id = :id AND q.entry = :entry
-          AND CASE WHEN a.id * ${HASH.factor} % ${HASH.range} < :cut OR a.id IN (SELECT value FROM json_each(:kept))
-            THEN ${COUNTS} END`)
+          AND (q.position IS NULL OR ${isDrawn("q.position")}
+            OR +q.configuration IN (SELECT configuration FROM attempts WHERE id IN ${KEPT}))
+          AND CASE WHEN ${isDrawn("coalesce(q.position, a.id)")} OR a.id IN ${KEPT} THEN ${COUNTS} END`)
       .raw()
       .all({ id, entry, cut: cutOf(shares.ok), kept: JSON.stringify(kept) });
     const isKept = new Set(kept);

@@ -60,7 +60,7 @@ export function heatMapOf(
   // A grid has a result for every cell beside the best configuration; a sample has to average.
   const slice = known.filter((index) => others.every(({ levels }) => levels[index] === levels[0]));
   const isSlice = !isSample && slice.length > Math.max(x.labels.length, y.labels.length);
-  const cells = groupBy(isSlice ? slice : known, (index) => [x.levels[index], y.levels[index]].join());
+  const cells = groupBy(isSlice ? slice : known, (index) => x.levels[index]! * y.labels.length + y.levels[index]!);
   const isMixed = (members: number[]): boolean =>
     new Set(members.map((index) => Number.isFinite(means[index]))).size > 1;
   const starred = [...cells.values()].some(isMixed) ? " A starred value leaves out configurations with failures." : "";
@@ -82,12 +82,12 @@ export function heatMapOf(
     direction: measure.direction,
     x: { name: x.name, labels: x.labels },
     y: { name: y.name, labels: y.labels },
-    cells: Array.from(cells, ([key, members]) => {
+    cells: Array.from(cells.values(), (members) => {
+      const place = { x: x.levels[members[0]!]!, y: y.levels[members[0]!]! };
       const sound = members.map((index) => means[index]!).filter(Number.isFinite);
       return {
-        x: x.levels[members[0]!]!,
-        y: y.levels[members[0]!]!,
-        value: sound.length > 0 ? (predicted?.get(key) ?? mean(sound)) : null,
+        ...place,
+        value: sound.length > 0 ? (predicted?.get([place.x, place.y].join()) ?? mean(sound)) : null,
         failed: members.length - sound.length,
         best: members[0] === 0,
         configurations: members.map((index) => series[index]!.configuration.id),

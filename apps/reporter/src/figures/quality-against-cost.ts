@@ -1,6 +1,6 @@
 import { mean } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
-import { type Instance, isFailure, type Series, signOf } from "../results/results.ts";
+import { hasFailed, type Instance, type Series, signOf } from "../results/results.ts";
 import { counted, whole } from "../wording/numbers.ts";
 import type { Figure } from "./figure.ts";
 import { scatterOf } from "./result-figures.ts";
@@ -15,7 +15,8 @@ export function comparable(series: readonly Series[]): { members: Series[]; inst
   const needed = MIN_SHARED * instances.length;
   const members = new Set<Series>();
   for (const one of byCoverage) {
-    const shared = instances.filter((instance) => one.costs.has(instance));
+    const ran = (instance: Instance): boolean => one.costs.has(instance);
+    const shared = instances.every(ran) ? instances : instances.filter(ran);
     // A few stragglers are not worth the instances that all others would lose.
     const isWorthIt = shared.length === instances.length || members.size < Math.min(10, series.length / 2);
     if (shared.length < needed || !isWorthIt) continue;
@@ -27,7 +28,7 @@ export function comparable(series: readonly Series[]): { members: Series[]; inst
 
 export function qualityAgainstCost(analysis: Analysis): Figure[] {
   const { results, measure } = analysis;
-  const sound = results.search.filter(({ costs }) => ![...costs.values()].some((cell) => cell.some(isFailure)));
+  const sound = results.search.filter((one) => !hasFailed(one));
   const { members, instances } = comparable(sound);
   const counts = members
     .filter(({ configuration }) => !configuration.deterministic)
@@ -63,11 +64,8 @@ export function qualityAgainstCost(analysis: Analysis): Figure[] {
   ];
 }
 
-function effortOf(
-  { efforts, costs, ...overall }: Series,
-  cost: "evaluations" | "seconds",
-  instances: readonly Instance[],
-): number {
-  if (!efforts) return overall[cost] ?? Number.NaN;
+function effortOf(series: Series, cost: "evaluations" | "seconds", instances: readonly Instance[]): number {
+  const { efforts, costs } = series;
+  if (!efforts) return series[cost] ?? Number.NaN;
   return mean(instances.map((instance) => efforts.get(instance)![cost] / costs.get(instance)!.length));
 }

@@ -55,7 +55,8 @@ export function progressFigure({ story, findings, isAdjusted }: ParameterAnalysi
 /** Each parameter against the result. */
 export function slicesFigure(parameters: ParameterAnalysis, colour: number, { measure }: Analysis): Figure[] {
   const { series, means, factors, findings, isAdjusted } = parameters;
-  const trialOf = (index: number): number => series[index]!.configuration.position ?? 0;
+  const trials = Int32Array.from(series, ({ configuration }) => configuration.position ?? 0);
+  const trialOf = (index: number): number => trials[index]!;
   const known = [...series.keys()]
     .filter((index) => !Number.isNaN(means[index]))
     .sort((a, b) => trialOf(a) - trialOf(b));

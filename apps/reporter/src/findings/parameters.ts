@@ -1,5 +1,5 @@
 import { gridSize, type Params } from "@sweeplab/core";
-import { isFailure, type Results, type Series, signOf, sweptParameters } from "../results/results.ts";
+import { hasFailed, isFailure, type Results, type Series, signOf, sweptParameters } from "../results/results.ts";
 import { type Edge, gridEdge, sampledEdge } from "./edges.ts";
 import { type Factor, factorOf } from "./factors.ts";
 import {
@@ -138,7 +138,7 @@ export function analyseParameters(
   const sign = signOf(results.metric);
   const swept = sweptParameters(settings);
   const isSample = isSampleOf(series, results);
-  const hasFailure = series.map(({ costs }) => [...costs.values()].some((cell) => cell.some(isFailure)));
+  const hasFailure = series.map(hasFailed);
   const gridMeans = isSample ? [] : adjustedMeans(series, series[0]!, measure);
   const gridFactors = isSample || forMap ? null : swept.map((name) => factorOf(name, settings, [], Infinity));
   const exact = gridFactors && !hasFailure.includes(true) ? exactImportance(series, gridFactors, measure) : null;

@@ -74,6 +74,11 @@ export function noteEvaluations(instance: Instance, evaluations: number): void {
   if (evaluations > (instance.mostEvaluations ?? 0)) instance.mostEvaluations = evaluations;
 }
 
+export function hasFailed({ costs }: Series): boolean {
+  for (const cell of costs.values()) if (cell.some(isFailure)) return true;
+  return false;
+}
+
 /** The instances that every series has run. */
 export function sharedInstances(series: readonly Series[]): Instance[] {
   return [...(series[0]?.costs.keys() ?? [])].filter((instance) => series.every(({ costs }) => costs.has(instance)));
