@@ -58,7 +58,7 @@ describe("a bundle, once the author's folder is gone", () => {
   it("reruns built-in solvers on instance files and generators, under the sweep's present name", async () => {
     const author = project({
       "data/small.json": { tasks: [{ length: 5 }, { length: 9 }, { length: 2 }], machines: [{ mips: 1 }, { mips: 2 }] },
-      "study.yaml": `seeds: 2\nbudget: {evaluations: 200}\ninstances:\n  - file: data/*.json\n  - {generate: cloud, tasks: 12, machines: 3}\nsolvers:\n  - solver: min-min\n    params:\n  - solver: mqhoa\n    params: {lambda: [1.10, 1.5]}\n`,
+      "study.yaml": `seeds: 2\nbudget: {evaluations: 200}\ninstances:\n  - file: data/*.json\n  - {generate: cloud, tasks: 12}\nsolvers:\n  - solver: min-min\n    params:\n  - solver: mqhoa\n    params: {lambda: [1.10, 1.5]}\n`,
     });
     await author.run("study.yaml");
     const bundle = await published(author, "study");

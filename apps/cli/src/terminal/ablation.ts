@@ -38,12 +38,16 @@ export function describeAblation(ablation: Ablation): string {
   ].join("\n\n");
 }
 
-function conclusionOf({ steps, gain, intervalsOver, storedAs }: Ablation, format: Format, share: Format): string {
+function conclusionOf(
+  { steps, gain, average, intervalsOver, storedAs }: Ablation,
+  format: Format,
+  share: Format,
+): string {
   if (!gain) {
     return `The default or the winner has no average, so there is no whole gain to share out. For failed trials, see: sweeplab status ${storedAs}`;
   }
   const [amount, interval] = cellsOf(gain, format);
-  const total = `${amount}${interval ? ` (${interval})` : ""}`;
+  const total = `${amount}${interval ? ` (${interval})` : ""}${average === "mean gap" ? " of the lower bound" : ""}`;
   const [top] = steps.filter((step) => step.share).sort((a, b) => b.share!.estimate - a.share!.estimate);
   const isClear = (gain.interval?.low ?? gain.estimate) > 0;
   return [

@@ -9,8 +9,10 @@ import {
   readEvidence,
   type Store,
   saveEvidence,
+  tallyRevision,
 } from "@sweeplab/store";
 import { problemNamed } from "../catalog.ts";
+import { withStore } from "../reading/open.ts";
 import { type RunOptions, type RunSummary, withSweep } from "../running/run.ts";
 
 export const MAX_ABLATION_SEEDS = 1_000_000;
@@ -33,7 +35,7 @@ export const ablationOf = (sweep: string): string => `${sweep}-ablation`;
 export const isAblation = (plan: Plan): boolean => plan.firstSeed !== undefined;
 
 /** Runs those trials of the configurations that are not stored yet. */
-export function runRound(
+export async function runRound(
   subject: Subject,
   purpose: Purpose,
   configurations: Params[],
@@ -41,6 +43,12 @@ export function runRound(
 ): Promise<RunSummary> {
   const plan = planOf(subject, purpose, configurations);
   const name = ablationOf(subject.revision.sweep);
+  // Measuring always goes through a run, whose check that stored results still hold then covers every round.
+  const finished =
+    purpose === "choose" &&
+    !options.retryFailed &&
+    (await withStore(options, (store) => finishedRound(store, name, plan)));
+  if (finished) return finished;
   const settings = { create: false, confirmOnly: false, startedAt: performance.now() };
   return withSweep(
     options,
@@ -101,12 +109,27 @@ async function revisionFor(
       `the ablation is stored as "${name}", but there is another sweep of that name; rename that one`,
     );
   }
-  for (let earlier = latest && purpose === "choose" ? latest.number : 0; earlier > 0; earlier--) {
-    const revision = numberedRevision(store, name, earlier)!;
-    if (hasPlan(revision, plan)) return reopen(store, revision, retry).revision;
-  }
+  const begun = purpose === "choose" && roundWith(store, name, plan);
+  if (begun) return reopen(store, begun, retry).revision;
   const definition = `# No sweep file: this is a round of sweeplab ablate ${sweep}@${number}\n`;
   const stored = { instances: [], solverFiles: new Map(), declared: subject.revision.declared ?? {}, notes: [] };
   const draft = { name, definition, plan, problem: problemNamed(plan.problem.name), ...stored };
   return (await register(store, draft, retry)).revision;
+}
+
+function roundWith(store: Store, name: string, plan: Plan): Revision | undefined {
+  for (let number = latestRevision(store, name)?.number ?? 0; number > 0; number--) {
+    const revision = numberedRevision(store, name, number)!;
+    if (hasPlan(revision, plan)) return revision;
+  }
+  return undefined;
+}
+
+function finishedRound(store: Store, name: string, plan: Plan): RunSummary | undefined {
+  const revision = roundWith(store, name, plan);
+  if (!revision) return undefined;
+  const { planned, done, failed } = tallyRevision(store, revision.id);
+  if (done === 0 || done < planned) return undefined;
+  const counts = { planned, reused: done, ran: 0, failed, postponed: 0, seconds: 0 };
+  return { sweep: name, revision: revision.number, state: "finished", ...counts, givenUp: [] };
 }

@@ -53,7 +53,7 @@ export function readmeOf(store: Store, revision: Revision, bundle: Bundle): stri
       : [
           `**\`verify\` and \`run\` run the author's code (${own.join(", ")}), which can do whatever you can.** Use a container unless you trust it.`,
         ]),
-    ...section("To install", "", [`sweeplab ${VERSION}, on Node.js 20 or later`, ...bundle.needs]),
+    ...section("What it needs", "", [`sweeplab ${VERSION}, on Node.js 20 or later`, ...bundle.needs]),
     ...section(
       "Not bundled",
       "If a solver needs one of these, put it here under that name.",
