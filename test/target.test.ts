@@ -133,7 +133,7 @@ test("in scheduling the target is a gap, and the service gives the same report w
   const flags = ["report", "s", "--target", "1%"];
   await user.sweeplab(...flags, "--out", "r.tex", "--figures", "svg");
   const local = readFileSync(user.path("r.tex"), "utf8");
-  expect(local).toContain("{r-figures/target-evaluations.pdf}");
+  for (const id of ["target-evaluations", "convergence-seconds"]) expect(local).toContain(`{r-figures/${id}.pdf}`);
   expect(readdirSync(user.path("r-figures"))).toEqual(
     readdirSync(user.path("svg")).map((name) => name.replace(/svg$/, "pdf")),
   );

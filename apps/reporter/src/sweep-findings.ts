@@ -68,7 +68,7 @@ export async function sweepFindings(
       ...findings.figures,
       ...(reaching && looksInside ? reaching.figures : []),
       ...(axes.length > 0 ? paretoFigure(analysis, axes[0]!, axes[1]!) : []),
-      ...(looksInside ? await trialFigures(sweep, analysis, problem.timelineOf) : []),
+      ...(looksInside ? await trialFigures(sweep, analysis, problem.timelineOf, reaching !== undefined) : []),
     ],
   };
 }

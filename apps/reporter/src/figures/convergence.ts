@@ -14,12 +14,16 @@ const FAIRNESS: Record<Clock, string> = {
   seconds: " Seconds depend on the host and its load.",
 };
 
+/** Seconds are noisy, so they get a figure only if they matter to the report, or are all that a solver counts. */
 export function convergenceFigures(
   solvers: readonly (Coloured & { traces: Trace[] })[],
   measure: Measure,
   note: string,
+  secondsMatter: boolean,
 ): Figure[] {
-  return (["evaluations", "iterations", "seconds"] as const).flatMap((clock): Figure[] => {
+  const isUncounted = solvers.some(({ traces }) => traces.some(({ steps }) => steps[0]?.evaluations === null));
+  const clocks: Clock[] = ["evaluations", "iterations", ...(secondsMatter || isUncounted ? ["seconds" as const] : [])];
+  return clocks.flatMap((clock): Figure[] => {
     const lines = solvers.flatMap(({ name, colour, traces }) => {
       const points = curveOf(traces, clock, measure);
       return points.length === 0 ? [] : [{ name, colour, points }];

@@ -20,7 +20,8 @@ const MAX_TRACED_INSTANCES = 100;
 export async function trialFigures(
   sweep: StoredSweep,
   analysis: Analysis,
-  timelineOf?: TimelineSource,
+  timelineOf: TimelineSource | undefined,
+  hasTarget: boolean,
 ): Promise<Figure[]> {
   const { store, revision } = sweep;
   const { results, measure } = analysis;
@@ -34,7 +35,8 @@ export async function trialFigures(
     colour,
     traces: readTraces(sweep, results, series, choice),
   }));
-  const figures = convergenceFigures(sampled, measure, note);
+  const isTimed = members[0]!.series.configuration.budget.seconds !== undefined;
+  const figures = convergenceFigures(sampled, measure, note, hasTarget || isTimed);
   if (!timelineOf) return figures;
 
   const position = results.instances.indexOf(first);
