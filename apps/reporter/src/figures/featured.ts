@@ -31,7 +31,8 @@ export function featuredOf(analysis: Analysis): Featured {
   const ranked = analysis.budgets.at(-1)!.standing.search.map(({ series }) => series);
   const pools = [...bySolver(ranked).values()];
   const isLone = pools.length === 1;
-  const series = isLone ? ranked.slice(0, 4) : pools.slice(0, MAX_FEATURED).map(([best]) => best!);
+  const chosen = isLone ? ranked.slice(0, 4) : pools.slice(0, MAX_FEATURED).map(([best]) => best!);
+  const series = analysis.results.sampled ? withEvenSeeds(chosen) : chosen;
   const members = series.map((one, colour) => ({
     series: one,
     colour,
@@ -43,6 +44,18 @@ export function featuredOf(analysis: Analysis): Featured {
     series.length < (isLone ? ranked : pools).length && ` Only the best ${series.length} are shown.`,
   ];
   return { members, instances: sharedInstances(series), note: notes.filter(Boolean).join("") };
+}
+
+/** A race repeats some instances more than others, which would weigh them differently for each configuration. */
+function withEvenSeeds(series: readonly Series[]): Series[] {
+  const instances = sharedInstances(series);
+  return series.map((one) => {
+    const seeds = instances.reduce((fewest, instance) => Math.min(fewest, one.costs.get(instance)!.length), Infinity);
+    return {
+      ...one,
+      costs: new Map(instances.map((instance) => [instance, one.costs.get(instance)!.slice(0, seeds)])),
+    };
+  });
 }
 
 /** At most `count` items, evenly spread. */

@@ -109,6 +109,9 @@ describe("a race on instances whose accuracies lie between 20% and 99%", () => {
       expect(value).toEqual(within(truthOf(paramsOf(configurations[0])), 0.02));
     for (const { x, y } of figure("slices").panels[0].points) expect(y).toEqual(within(truthOf({ x, y: 0.4 }), 0.04));
 
+    const medians = figure("boxes").boxes.map(({ quantiles }) => quantiles[2]);
+    expect(Math.max(...medians) - Math.min(...medians)).toBeLessThan(0.03);
+
     const points = figure("scatter").points;
     const errors = points.map(
       ({ name, y }) => y - truthOf(results.search.find((one) => one.configuration.name === name).configuration.params),

@@ -153,9 +153,10 @@ function withoutLuck(entrants: readonly Entrant[], surface: Surface, noise: numb
   const excess = mean(good.map(({ cost, predicted, luck }) => square(cost - predicted - bias) - luck));
   // Less twice its own error, so that chance does not leave lucky means in place.
   const missed = Math.max(0, excess - 2 * mean(good.map(({ luck }) => luck)) * Math.sqrt(2 / good.length));
-  return rated.map(({ series, trial, cost, predicted, luck }) => ({
-    series,
-    trial,
-    cost: cost + (luck / (luck + missed)) * (predicted + bias - cost),
-  }));
+  let bestObserved = Infinity;
+  return rated.map(({ series, trial, cost, predicted, luck }) => {
+    bestObserved = Math.min(bestObserved, cost);
+    // The model alone must not promise more than any configuration has shown.
+    return { series, trial, cost: Math.max(bestObserved, cost + (luck / (luck + missed)) * (predicted + bias - cost)) };
+  });
 }
