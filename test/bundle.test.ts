@@ -212,7 +212,13 @@ describe("verify", () => {
       { trial: 5, field: "size", stored: 0 },
     ]);
 
-    tamper(user, `UPDATE configurations SET params = '{"x":0.9,"unused":1}' WHERE params = '{"x":0.9}'`);
+    tamper(user, "DELETE FROM attempts WHERE id IN (2, 5)");
+    expect(await verify(user, "s")).toMatchObject({ exitCode: 1, differ: 0, deleted: 2 });
+
+    tamper(
+      user,
+      `UPDATE configurations SET params = json_set(params, '$.unused', 1) WHERE id = (SELECT max(configuration) FROM attempts)`,
+    );
     tamper(user, "UPDATE blobs SET content = CAST(content || x'0a' AS BLOB) WHERE instr(content, 'sourceMappingURL')");
     const { stdout } = await user.sweeplab("verify", "s");
     expect(stdout.replace(/\s+/g, " ")).toMatch(/hash of other parameters.*solver file \w+ has been altered/);

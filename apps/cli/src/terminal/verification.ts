@@ -17,7 +17,7 @@ const REASONS: Record<Solver["uncompared"][number]["reason"], string> = {
 
 /** A table by solver, what stands out, and last the verdict. */
 export function describeVerification(verification: Verification): string {
-  const { solvers, searches, altered, missing, differ, hasOtherMath } = verification;
+  const { solvers, searches, altered, missing, deleted, differ, hasOtherMath } = verification;
   const hasExceptions = differ + verification.uncompared > 0;
   const columns = ["Solver", "Agree", "Differ", "Not compared"].map((title, at) => ({ title, numeric: at > 0 }));
   const rows = solvers.map((one) => [
@@ -31,8 +31,9 @@ export function describeVerification(verification: Verification): string {
     ...(differ > 0 && hasOtherMath
       ? ["This host's floating-point functions differ from the original hosts', which may be the cause."]
       : []),
-    ...(missing > 0
-      ? [`The sweep is not finished: no result is stored for ${counted(missing, "requested trial")}.`]
+    ...(deleted > 0 ? [`${counted(deleted, "result")} that its last run stored cannot be found any more.`] : []),
+    ...(missing > deleted
+      ? [`The sweep is not finished: no result is stored for ${counted(missing - deleted, "requested trial")}.`]
       : []),
   ];
   return [

@@ -12,6 +12,7 @@ import {
 import { createScratch, removeTree } from "@sweeplab/processes";
 import {
   findRevision,
+  latestRun,
   outcomesOf,
   type Revision,
   type Store,
@@ -57,6 +58,8 @@ export interface Verification {
   /** The sweep's results, and its requested trials that have none. */
   stored: number;
   missing: number;
+  /** How many of the missing ones its last run had stored. */
+  deleted: number;
   /** Of the results. Those that a sample passed over are in none of the three. */
   agree: number;
   differ: number;
@@ -125,6 +128,7 @@ async function verify(
   const found = {
     stored: done,
     missing: planned - done,
+    deleted: Math.min(planned - done, deletedFrom(store, revision, done)),
     agree: total(({ agree }) => agree),
     differ: total(({ differ }) => differ),
     uncompared: total(({ uncompared }) => uncompared.reduce((sum, { trials }) => sum + trials, 0)),
@@ -139,6 +143,13 @@ async function verify(
     verdict: signal.aborted ? "interrupted" : verdictOf(found),
     ...found,
   };
+}
+
+/** Failures are left out once the revision retries them, since that makes them missing too. */
+function deletedFrom(store: Store, { id, retries }: Revision, stored: number): number {
+  const run = latestRun(store, id);
+  if (run?.state !== "finished" || !run.progress) return 0;
+  return Math.max(0, run.progress.done - (retries ? run.progress.failed : 0) - stored);
 }
 
 function checkFor({ plan, version }: Revision, entry: PlanEntry): EntryCheck {
@@ -224,11 +235,13 @@ function progressOf(done: number, planned: number, startedAt: number): Progress 
 function verdictOf({
   agree,
   differ,
+  deleted,
   solvers,
   searches,
   altered,
 }: Omit<Verification, "sweep" | "revision" | "verdict">): Verification["verdict"] {
-  if (differ > 0 || altered.length > 0 || searches.some(({ difference }) => difference !== null)) return "differs";
+  if (differ + deleted > 0 || altered.length > 0 || searches.some(({ difference }) => difference !== null))
+    return "differs";
   const isUnchecked = solvers.some(({ uncompared }) => uncompared.some(({ reason }) => !BY_NATURE.includes(reason)));
   return isUnchecked || agree === 0 ? "incomplete" : "agrees";
 }
