@@ -182,7 +182,9 @@ function simulatedWinners(scenario: Scenario, sweep: number): string[][] {
     const finalists = Array.from({ length: solvers }, (_, index) =>
       ranked.filter(({ solver }) => solver === `s${index}`).slice(0, 3),
     );
-    results.confirm = finalists.flat().map(({ id }) => run(id, instances.length, 10));
+    results.confirm = finalists
+      .flat()
+      .map((configuration) => ({ ...run(configuration.id, instances.length, 10), configuration }));
   }
   const verdicts = groups ? analyse(results, { by: ["group"] }).groups.map((group) => group.standing) : [standing()];
   return verdicts.map(({ comparison }) => winnersIn(comparison));
