@@ -13,6 +13,8 @@ import { MAX_RATED, rate, type Standings } from "./standings.ts";
 /** Shares of the trials: for the opening sample, and for the final. */
 const OPENING_SHARE = 0.12;
 const FINAL_SHARE = 0.08;
+/** Leaders from a smaller sample crowd into one spot, and no number of later trials spreads them out again. */
+const MIN_OPENING = { trials: 100, share: 0.4 };
 const NEWCOMERS_PER_HEAT = 3;
 /** One of the best few joins every third heat. */
 const HEATS_PER_RERUN = 3;
@@ -58,7 +60,8 @@ class Race implements Planner {
     isFirst: boolean,
   ) {
     const { trials, spent } = context.history;
-    const size = Math.ceil((OPENING_SHARE * trials) / course.laps);
+    const sampled = Math.max(OPENING_SHARE * trials, Math.min(MIN_OPENING.trials, MIN_OPENING.share * trials));
+    const size = Math.ceil(sampled / course.laps);
     this.openers = opening(context, { size, trialsEach: course.laps, isFirst }, random);
     this.planStarts();
     this.heats = Math.floor(spent / NEWCOMERS_PER_HEAT);
