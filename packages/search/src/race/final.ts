@@ -48,6 +48,9 @@ export class Final {
   /** Those who lasted without a failure, best first. */
   placings({ order, failed }: Ranking): Candidate[] {
     const lasted = order.filter((candidate) => this.contenders.includes(candidate) && !failed.has(candidate));
+    // With many trials in flight, the field is narrowed before the results are in, and may have lost the best.
+    const [top] = order;
+    if (top && lasted[0] && top !== lasted[0] && !failed.has(top) && clearlyBeats(top, lasted[0])) lasted.unshift(top);
     const favourite = lasted.find((candidate) => candidate === this.blends[0]);
     if (!favourite || favourite.told < BEATEN.trials) return lasted;
     return [...new Set([...lasted.filter((candidate) => clearlyBeats(candidate, favourite)), favourite, ...lasted])];
