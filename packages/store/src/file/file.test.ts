@@ -3,10 +3,13 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Store } from "../store.ts";
 import { replaceByCopies } from "./copy.ts";
+import { notice } from "./notice.ts";
 import { isDatabaseFile } from "./recognise.ts";
+
+vi.mock("./notice.ts");
 
 const RELEASED = new URL("../../../../test/fixtures/format-2.db", import.meta.url);
 
@@ -131,6 +134,41 @@ describe("a main file without its log", () => {
     withLoggedNotes(path("a.db"));
     cp(path("a.db"), path("b.db"));
     expect(notes(open(path("b.db")))).toBe(4);
+  });
+
+  /** How many notes it has, and whether opening it warns of lost results. */
+  function opened(path) {
+    vi.mocked(notice).mockClear();
+    return [notes(open(path)), vi.mocked(notice).mock.calls.join().includes("may lack")];
+  }
+
+  it("is reported if the log is lost, but not once a reader has applied it", () => {
+    const path = folder();
+    const store = withLoggedNotes(path("a.db"));
+    snapshot(path("a.db"), path("crashed.db"));
+    cp(path("a.db"), path("early.db"));
+    store.reader.exec("COMMIT");
+    store.close();
+    open(path("crashed.db")).close();
+    cp(path("crashed.db"), path("late.db"));
+    expect(opened(path("early.db"))).toEqual([1, true]);
+    expect(opened(path("late.db"))).toEqual([4, false]);
+  });
+
+  it("is not reported if its writer saw it move, and stored everything in it", () => {
+    const path = folder();
+    const store = open(path("a.db"));
+    add(store, 3);
+    fs.renameSync(path("a.db"), path("moved.db"));
+    let added = 3;
+    expect(() => {
+      for (;;) {
+        added++;
+        add(store);
+      }
+    }).toThrow("Every stored result is in");
+    store.close();
+    expect(opened(path("moved.db"))).toEqual([added, false]);
   });
 
   it("stays as it was if it is a backup of a closed database", () => {

@@ -17,7 +17,7 @@ import { OverwriteWatch } from "./overwriting.ts";
 import { whyReadOnly } from "./permissions.ts";
 import { inodeOf, RawFile } from "./raw-file.ts";
 import { presentPath, rescue, rescuePath, resumeWith } from "./rescue.ts";
-import { StampWriter } from "./stamp.ts";
+import { readStamp, StampWriter } from "./stamp.ts";
 
 /** How soon a commit reaches the main file, so that the main file alone is nearly always the whole database. */
 const CHECKPOINT_MS = 1000;
@@ -57,6 +57,8 @@ export class LeasedConnection implements Connection {
     this.file = RawFile.open(path);
     this.stamps = new StampWriter(client, path);
     this.watch = new OverwriteWatch(client, this.file);
+    // Takes note of the stamp that the main file has now.
+    this.watch.isOverwritten();
     this.transaction = client.transaction((work: () => unknown) => work()).immediate;
   }
 
@@ -161,6 +163,8 @@ export class LeasedConnection implements Connection {
     if (this.checkContent()) throw this.rescue();
     const [isMainThere, ...sides] = inodesOf(path).map((inode, index) => inode === this.inodes[index]);
     this.displacement = !isMainThere ? "moved" : sides.includes(false) ? "log removed" : undefined;
+    // This connection stops here, so whoever opens the file next need not look for a log.
+    if (this.displacement) this.markClosed();
     const isComplete = this.checkpoint(this.displacement ? "TRUNCATE" : mode);
     this.checkpointedAt = performance.now();
     this.isAhead = !isComplete;
@@ -202,12 +206,13 @@ export class LeasedConnection implements Connection {
     }, CHECKPOINT_MS).unref();
   }
 
-  /** Marks the file as closed if this connection wrote to it. Returns whether the log may still be applied to it. */
+  /** Marks the file as closed if that falls to this connection. Returns whether the log may still be applied to it. */
   private finish(): boolean {
     const { path } = this;
     const isInPlace = (): boolean => inodesOf(path).join() === this.inodes.join();
     try {
-      if (this.hasWritten && (this.isAhead || (!this.displacement && this.lease.isHeld && isInPlace()))) {
+      const isUndisturbed = !this.displacement && this.lease.isHeld && isInPlace();
+      if (this.isAhead || (isUndisturbed && (this.hasWritten || this.outlivesKilledWriter()))) {
         this.client.pragma("busy_timeout = 0");
         this.markClosed();
         this.secure("TRUNCATE");
@@ -217,12 +222,22 @@ export class LeasedConnection implements Connection {
     }
     try {
       if (this.displacement || !isInPlace()) return false;
-      // Another file may have been copied over it, unseen by a connection that has only read.
-      const log = this.lease.companions().length === 0 ? readLog(logOf(path)) : undefined;
-      return (!log || matchByStamps(path, log) !== false) && this.lease.isHeld;
+      return (this.lease.companions().length > 0 || this.logFits()) && this.lease.isHeld;
     } catch {
       return false;
     }
+  }
+
+  /** Whether the file is still marked as in use, although this connection is the last and has only read. */
+  private outlivesKilledWriter(): boolean {
+    if (!readStamp(this.client)?.isInUse || this.lease.companions().length > 0) return false;
+    return this.logFits() && !this.watch.isOverwritten();
+  }
+
+  /** Another file may have been copied over the main file, unseen by a connection that has only read. */
+  private logFits(): boolean {
+    const log = readLog(logOf(this.path));
+    return !log || matchByStamps(this.path, log) !== false;
   }
 
   private markClosed(): void {
