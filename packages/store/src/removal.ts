@@ -3,9 +3,12 @@ import { InputError } from "@sweeplab/core";
 import { eq, inArray } from "drizzle-orm";
 import { FileLock } from "./lock.ts";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
+import type { Revision } from "./revisions.ts";
+import { latestRun } from "./runs.ts";
 import { revisions, runs, submissions, sweeps } from "./schema.ts";
 import { sourceHashesIn } from "./sources.ts";
 import type { Store } from "./store.ts";
+import { removeSubmission } from "./submissions.ts";
 import { IS_REQUESTED, REQUESTED_CELLS } from "./views/joins.ts";
 
 /** Each takes about a tenth of a second, during which running sweeps cannot store results. */
@@ -37,6 +40,22 @@ export async function removeSweep(store: Store, sweepId: number): Promise<number
     store.client.pragma("foreign_keys = ON");
     lock.release();
   }
+}
+
+/**
+ * Takes back a revision that has never had a run, and its sweep if it has no other. Gives whether it did.
+ * Hold the sweep's lock.
+ */
+export function withdrawRevision(store: Store, { id, number, sweepId }: Revision): boolean {
+  const { db } = store;
+  return store.write(() => {
+    if (latestRun(store, id)) return false;
+    removeSubmission(store, id);
+    for (const table of REVISION_TABLES) store.client.prepare(`DELETE FROM ${table} WHERE revision = ?`).run(id);
+    db.delete(revisions).where(eq(revisions.id, id)).run();
+    if (number === 1) db.delete(sweeps).where(eq(sweeps.id, sweepId!)).run();
+    return true;
+  });
 }
 
 /** Without their runs, results that are still on their way are refused. */

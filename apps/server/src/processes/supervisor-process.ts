@@ -7,6 +7,7 @@ import { Supervisor, type SupervisorOptions } from "./supervisor.ts";
 export type SupervisorCommand =
   | { action: "poll" | "close" }
   | { action: "start"; sweep: string; maxTime?: number | undefined; reuse?: boolean }
+  | { action: "await release"; sweep: string }
   | { action: "stop"; sweep: string; state: "paused" | "cancelled" };
 
 let supervisor: Supervisor | undefined;
@@ -17,6 +18,7 @@ const methods = {
     supervisor ??= await Supervisor.open(options, (line) => console.error(printable(line)));
     if (command.action === "start") await supervisor.start(command.sweep, command);
     if (command.action === "stop") await supervisor.stop(command.sweep, command.state);
+    if (command.action === "await release") await supervisor.awaitRelease(command.sweep);
     if (command.action === "poll") await supervisor.resumeSubmitted();
     const state = await supervisor.describe();
     if (command.action === "close") await supervisor.close();

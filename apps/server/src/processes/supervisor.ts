@@ -1,5 +1,5 @@
 import { checkHost, reopen, TimeLimit } from "@sweeplab/coordinator";
-import { messageOf } from "@sweeplab/core";
+import { InputError, messageOf } from "@sweeplab/core";
 import { bytesOf, checkSomeoneWorks, createWorker, openBroker, runChecked } from "@sweeplab/library/internal";
 import { type Broker, type Presence, QueueUnavailable } from "@sweeplab/queue";
 import * as stored from "@sweeplab/store";
@@ -25,6 +25,7 @@ export interface SupervisorState {
 }
 
 interface ActiveRun {
+  revision: number;
   controller: AbortController;
   ended: Promise<void>;
 }
@@ -80,6 +81,7 @@ export class Supervisor {
     const { lock, revision } = this.claim(sweep);
     const controller = new AbortController();
     this.faults.delete(sweep);
+    const earlierRun = stored.latestRun(store, revision.id)?.id;
     await new Promise<void>((resolve, reject) => {
       const settings = {
         cores: 0,
@@ -101,15 +103,24 @@ export class Supervisor {
           resolve();
         })
         .catch((error: unknown) => {
-          this.recordFault(sweep, error);
           reject(error);
+          const isRefused = error instanceof InputError && stored.latestRun(store, revision.id)?.id === earlierRun;
+          if (isRefused && this.undoSubmission(revision))
+            this.log(`${JSON.stringify(sweep)} was refused: ${error.message}`);
+          else this.recordFault(sweep, error);
         })
         .finally(() => {
           lock.release();
           this.runs.delete(sweep);
         });
-      this.runs.set(sweep, { controller, ended });
+      this.runs.set(sweep, { revision: revision.id, controller, ended });
     });
+  }
+
+  /** A run that has recorded its end still holds the sweep while it notes what its solvers wrote. */
+  async awaitRelease(sweep: string): Promise<void> {
+    const active = this.runs.get(sweep);
+    if (active && stored.latestRun(this.store, active.revision)?.state !== "running") await active.ended;
   }
 
   /** Every finished trial is kept either way. */
@@ -167,6 +178,14 @@ export class Supervisor {
       lock.release();
       throw error;
     }
+  }
+
+  /** Leaves the sweep as it was before a submission that was refused. False if it has unfinished work to explain. */
+  private undoSubmission(revision: stored.Revision): boolean {
+    if (stored.withdrawRevision(this.store, revision)) return true;
+    if (stored.latestRun(this.store, revision.id)?.state !== "finished") return false;
+    stored.removeSubmission(this.store, revision.id);
+    return true;
   }
 
   private recordFault(sweep: string, error: unknown): void {

@@ -114,10 +114,16 @@ async function register(
   submission: Submission,
   options: SubmitOptions,
 ): Promise<Registration> {
-  const first = await pools.planning.call("register", [submission, options]);
+  const attempt = (): Promise<Registration> => pools.planning.call("register", [submission, options]);
+  let first = await attempt();
+  if (first.outcome === "running already") {
+    // Joining a run that has just ended would skip every check, and report its trials as this submission's.
+    await supervisor.send({ action: "await release", sweep: first.name });
+    if (!supervisor.latest.running.includes(first.name)) first = await attempt();
+  }
   if (first.outcome !== "blocked") return first;
   await supervisor.send({ action: "stop", sweep: first.name, state: "cancelled" });
-  const second = await pools.planning.call("register", [submission, options]);
+  const second = await attempt();
   if (second.outcome !== "blocked") return second;
   throw new Refusal("conflict", `someone else has just started "${first.name}" again`);
 }
