@@ -1,9 +1,9 @@
-import type { Block, Table } from "@sweeplab/reporter/blocks";
+import type { Piece, Table } from "@sweeplab/reporter/pieces";
 
-type Chart = Extract<Block, { kind: "figure" }>["figure"]["kind"];
+type Chart = Extract<Piece, { kind: "figure" }>["figure"]["kind"];
 
-export type OverviewBlock =
-  | Exclude<Block, { kind: "figure" | "table" | "heading" }>
+export type OverviewPiece =
+  | Exclude<Piece, { kind: "figure" | "table" | "heading" }>
   | (Table & { /** By a cell's text: where its configuration's trials are. */ links: [string, string][] })
   | { kind: "figure"; chart: Chart; id: string; title: string; caption: string; svg: string };
 
@@ -13,5 +13,5 @@ export interface Overview {
   /** How many of the search's trials it rests on. */
   trials: number;
   /** The first has no title, and holds the answer. */
-  sections: { title: string; blocks: OverviewBlock[] }[];
+  sections: { title: string; pieces: OverviewPiece[] }[];
 }

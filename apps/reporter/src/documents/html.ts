@@ -1,7 +1,7 @@
 import { NARROW_WIDTH } from "../charts/canvas.ts";
 import { svgOf } from "../charts/svg.ts";
-import type { Block, Document, Table } from "./blocks.ts";
 import { escapeMarkup as escaped } from "./escape.ts";
+import type { Document, Piece, Table } from "./pieces.ts";
 
 const STYLE = `
 :root { color-scheme: light dark; --paper: #fff; --ink: #1b1f24; --faint: #59636e; --rule: #d8dee4; --tint: #f5f7f9; --accent: #0072b2; --caution: #e69f00; }
@@ -62,31 +62,31 @@ function table({ caption, columns, rows }: Table): string {
 
 const anchorOf = (heading: string): string => heading.toLowerCase().replace(/\W+/g, "-");
 
-function blockMarkup(block: Block): string {
-  const role = "role" in block ? ` class="${block.role}"` : "";
-  switch (block.kind) {
+function pieceMarkup(piece: Piece): string {
+  const role = "role" in piece ? ` class="${piece.role}"` : "";
+  switch (piece.kind) {
     case "heading":
-      return `<h2 id="${anchorOf(block.text)}">${escaped(block.text)}</h2>`;
+      return `<h2 id="${anchorOf(piece.text)}">${escaped(piece.text)}</h2>`;
     case "paragraph":
-      return `<p${role}>${escaped(block.text)}</p>`;
+      return `<p${role}>${escaped(piece.text)}</p>`;
     case "list":
-      return `<ul${role}>${block.items.map((item) => `<li>${escaped(item)}</li>`).join("")}</ul>`;
+      return `<ul${role}>${piece.items.map((item) => `<li>${escaped(item)}</li>`).join("")}</ul>`;
     case "code":
-      return `<pre>${escaped(block.text)}</pre>`;
+      return `<pre>${escaped(piece.text)}</pre>`;
     case "figure": {
       // Each is drawn twice, since a wide figure shrunk to a phone has letters 6 px high.
-      const { id, title, caption } = block.figure;
-      return `<figure class="chart" id="figure-${id}"><figcaption><strong>${escaped(title)}</strong>${escaped(caption)}</figcaption><div class="wide">${svgOf(block.figure)}</div><div class="narrow">${svgOf(block.figure, NARROW_WIDTH)}</div></figure>`;
+      const { id, title, caption } = piece.figure;
+      return `<figure class="chart" id="figure-${id}"><figcaption><strong>${escaped(title)}</strong>${escaped(caption)}</figcaption><div class="wide">${svgOf(piece.figure)}</div><div class="narrow">${svgOf(piece.figure, NARROW_WIDTH)}</div></figure>`;
     }
     case "table":
-      return table(block);
+      return table(piece);
   }
 }
 
 /** One file with no script and no outside request. */
-export function htmlOf({ title, blocks }: Document): string {
-  const links = blocks.flatMap((block) =>
-    block.kind === "heading" ? `<a href="#${anchorOf(block.text)}">${escaped(block.text)}</a>` : [],
+export function htmlOf({ title, pieces }: Document): string {
+  const links = pieces.flatMap((piece) =>
+    piece.kind === "heading" ? `<a href="#${anchorOf(piece.text)}">${escaped(piece.text)}</a>` : [],
   );
   return `<!doctype html>
 <html lang="en">
@@ -101,7 +101,7 @@ export function htmlOf({ title, blocks }: Document): string {
 <h1>${escaped(title)}</h1>
 <nav>${links.join("")}</nav>
 <main>
-${blocks.map(blockMarkup).join("\n")}
+${pieces.map(pieceMarkup).join("\n")}
 </main>
 </body>
 </html>

@@ -1,5 +1,5 @@
-import { evenParts, type Table } from "./blocks.ts";
 import { escapeLatex, escapeLatexWithBreaks } from "./escape.ts";
+import { evenParts, type Table } from "./pieces.ts";
 
 // Sizes are in letters and lines of \small type on the report's page.
 /** Such a table shrinks by about a sixth, which reads better than wrapping it. */

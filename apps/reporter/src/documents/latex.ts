@@ -1,7 +1,7 @@
 import type { Figure } from "../figures/figure.ts";
-import type { Block, Document } from "./blocks.ts";
 import { escapeLatexWithBreaks as escaped, printable } from "./escape.ts";
 import { latexTable, SHRINK_TO_FIT } from "./latex-table.ts";
+import type { Document, Piece } from "./pieces.ts";
 
 // Only packages of a basic TeX installation. Tables and figures stay in their sections, however many there are.
 const PREAMBLE = String.raw`\documentclass{article}
@@ -36,17 +36,17 @@ function figure({ id, title, caption }: Figure, folder: string): string {
   ].join("\n");
 }
 
-function blockText(block: Block, figureFolder: string): string {
-  switch (block.kind) {
+function pieceText(piece: Piece, figureFolder: string): string {
+  switch (piece.kind) {
     case "heading":
-      return `\\section*{${escaped(block.text)}}`;
+      return `\\section*{${escaped(piece.text)}}`;
     case "paragraph":
-      return escaped(block.text);
+      return escaped(piece.text);
     case "list":
-      return ["\\begin{itemize}", ...block.items.map((item) => `\\item ${escaped(item)}`), "\\end{itemize}"].join("\n");
+      return ["\\begin{itemize}", ...piece.items.map((item) => `\\item ${escaped(item)}`), "\\end{itemize}"].join("\n");
     case "code": {
       // Not verbatim, which the text itself could end.
-      const lines = printable(block.text).trimEnd().split("\n");
+      const lines = printable(piece.text).trimEnd().split("\n");
       // The typewriter font has every sign of ASCII in its place, which the text font does not.
       const typed = (line: string): string =>
         line
@@ -57,14 +57,14 @@ function blockText(block: Block, figureFolder: string): string {
       return ["{\\ttfamily\\small\\frenchspacing\\raggedright\\setlength{\\parskip}{0pt}", ...indented, "}"].join("\n");
     }
     case "figure":
-      return figure(block.figure, figureFolder);
+      return figure(piece.figure, figureFolder);
     case "table":
-      return latexTable(block);
+      return latexTable(piece);
   }
 }
 
 /** A whole document, whose tables can also be pasted into another. Figures are PDF files in `figureFolder`. */
-export function latexOf({ title, blocks }: Document, figureFolder: string): string {
-  const body = blocks.map((block) => blockText(block, figureFolder));
+export function latexOf({ title, pieces }: Document, figureFolder: string): string {
+  const body = pieces.map((piece) => pieceText(piece, figureFolder));
   return `${[PREAMBLE, `{\\LARGE ${escaped(title)}\\par}`, ...body, "\\end{document}"].join("\n\n")}\n`;
 }

@@ -1,5 +1,5 @@
-import type { Block, Document, Table } from "./blocks.ts";
 import { escapeMarkdown as escaped, printable } from "./escape.ts";
+import type { Document, Piece, Table } from "./pieces.ts";
 
 function table({ caption, columns, rows }: Table): string {
   const line = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
@@ -13,31 +13,31 @@ function table({ caption, columns, rows }: Table): string {
   ].join("\n");
 }
 
-function blockText(block: Block, figureFolder: string): string {
-  switch (block.kind) {
+function pieceText(piece: Piece, figureFolder: string): string {
+  switch (piece.kind) {
     case "heading":
-      return `## ${escaped(block.text)}`;
+      return `## ${escaped(piece.text)}`;
     case "paragraph":
-      return escaped(block.text);
+      return escaped(piece.text);
     case "list":
-      return block.items.map((item) => `${block.role === "caveats" ? "> " : ""}- ${escaped(item)}`).join("\n");
+      return piece.items.map((item) => `${piece.role === "caveats" ? "> " : ""}- ${escaped(item)}`).join("\n");
     case "code": {
       // Longer than any run of backticks inside.
       const fence = "`".repeat(
-        (block.text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3),
+        (piece.text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3),
       );
-      return `${fence}yaml\n${printable(block.text).trimEnd()}\n${fence}`;
+      return `${fence}yaml\n${printable(piece.text).trimEnd()}\n${fence}`;
     }
     case "figure": {
-      const { id, title, caption } = block.figure;
+      const { id, title, caption } = piece.figure;
       return `![${escaped(title)}](<${encodeURI(figureFolder)}/${id}.svg>)\n\n${escaped(`${title}. ${caption}`)}`;
     }
     case "table":
-      return table(block);
+      return table(piece);
   }
 }
 
 /** Figures are linked as SVG files in `figureFolder`. */
-export function markdownOf({ title, blocks }: Document, figureFolder: string): string {
-  return `${[`# ${escaped(title)}`, ...blocks.map((block) => blockText(block, figureFolder))].join("\n\n")}\n`;
+export function markdownOf({ title, pieces }: Document, figureFolder: string): string {
+  return `${[`# ${escaped(title)}`, ...pieces.map((piece) => pieceText(piece, figureFolder))].join("\n\n")}\n`;
 }

@@ -1,25 +1,25 @@
 import { describeBudget, spellNumerals } from "@sweeplab/core";
 import type { Findings, Verdict } from "../findings/findings.ts";
-import { targetBlocks } from "../target/blocks.ts";
+import { targetPieces } from "../target/pieces.ts";
 import { describeParameters } from "../wording/parameters.ts";
-import type { Block, Document } from "./blocks.ts";
+import type { Document, Piece } from "./pieces.ts";
 import { contendersKey, pairsTable } from "./tables/comparisons.ts";
 import { bestOfGroupTables, groupFinalistsTable } from "./tables/groups.ts";
 import { instancesTable } from "./tables/instances.ts";
 import { confirmedTable, failuresTable, leadingRows, parametersKey, rankingTable } from "./tables/rankings.ts";
 
-const section = (text: string, blocks: Block[]): Block[] =>
-  blocks.length === 0 ? [] : [{ kind: "heading", text }, ...blocks];
+const section = (text: string, pieces: Piece[]): Piece[] =>
+  pieces.length === 0 ? [] : [{ kind: "heading", text }, ...pieces];
 
-const list = (items: string[], role?: "caveats"): Block[] =>
+const list = (items: string[], role?: "caveats"): Piece[] =>
   items.length === 0 ? [] : [{ kind: "list", items, ...(role && { role }) }];
 
-function answer({ answer: [lead, ...details], tuned }: Verdict): Block[] {
+function answer({ answer: [lead, ...details], tuned }: Verdict): Piece[] {
   return [{ kind: "paragraph", text: lead!, role: "lead" }, ...list(details), ...tuned.flatMap(pasteable)];
 }
 
 /** JSON is also YAML, and keeps text such as "no" or "1" as text. */
-function pasteable({ solver, params }: Verdict["tuned"][number]): Block[] {
+function pasteable({ solver, params }: Verdict["tuned"][number]): Piece[] {
   const pairs = Object.entries(params).map((pair) =>
     pair.map((part) => spellNumerals(JSON.stringify(part))).join(": "),
   );
@@ -29,22 +29,22 @@ function pasteable({ solver, params }: Verdict["tuned"][number]): Block[] {
   ];
 }
 
-const shownParameters = (findings: Findings, verdict: Verdict, rows: number): Block[] =>
+const shownParameters = (findings: Findings, verdict: Verdict, rows: number): Piece[] =>
   list(parametersKey(findings, [...verdict.confirmed, ...leadingRows(verdict, rows)]));
 
-const rankings = (findings: Findings, verdict: Verdict, rows: number): Block[] => [
+const rankings = (findings: Findings, verdict: Verdict, rows: number): Piece[] => [
   ...confirmedTable(findings, verdict),
   ...rankingTable(findings, verdict, rows),
   ...shownParameters(findings, verdict, rows),
 ];
 
-const comparisons = (findings: Findings, verdict: Verdict): Block[] =>
+const comparisons = (findings: Findings, verdict: Verdict): Piece[] =>
   verdict.comparison.pairs.length === 0
     ? []
     : [...pairsTable(verdict), ...list(contendersKey(verdict)), ...instancesTable(findings, verdict)];
 
 /** The answer of a report with groups: the best of each, under each budget. */
-function groupAnswer(findings: Findings): Block[] {
+function groupAnswer(findings: Findings): Piece[] {
   if (findings.groupAnswer === null) return [];
   const named = findings.groups.flatMap(({ contenders, leaders }) => [...leaders, ...contenders]);
   return [
@@ -65,13 +65,13 @@ export function outlineOf(findings: Findings, rows: number): Document {
   const byGroup = groupAnswer(findings);
   return {
     title: name,
-    blocks: [
+    pieces: [
       ...(byGroup.length > 0 ? byGroup : overall),
       ...list(findings.caveats, "caveats"),
       ...(findings.reading ? [{ kind: "paragraph", text: findings.reading.text } as const] : []),
       ...section("By group", groupFinalistsTable(findings)),
       ...(byGroup.length > 0 ? section("Over all instances", overall) : []),
-      ...section("Effort to reach the target", findings.target ? targetBlocks(findings.target, rows) : []),
+      ...section("Effort to reach the target", findings.target ? targetPieces(findings.target, rows) : []),
       ...section("Ranking", rankings(findings, findings, rows)),
       ...section("Comparisons", comparisons(findings, findings)),
       ...smallerBudgets
@@ -102,18 +102,18 @@ export function outlineOf(findings: Findings, rows: number): Document {
 }
 
 /** What a run ends with: the rankings, and then the answer, where a terminal leaves it in view. */
-export function summaryOf(findings: Findings, rows: number): Block[] {
+export function summaryOf(findings: Findings, rows: number): Piece[] {
   const verdicts = [...findings.smallerBudgets, findings];
   const byGroup = groupAnswer(findings);
   return [
     ...verdicts.flatMap((verdict) => {
-      const blocks = [
+      const pieces = [
         ...rankingTable(findings, verdict, rows),
         ...confirmedTable(findings, verdict),
         ...shownParameters(findings, verdict, rows),
         ...(byGroup.length > 0 ? [] : answer(verdict)),
       ];
-      return verdicts.length > 1 ? section(`With ${describeBudget(verdict.budget)}`, blocks) : blocks;
+      return verdicts.length > 1 ? section(`With ${describeBudget(verdict.budget)}`, pieces) : pieces;
     }),
     ...section("By group", byGroup),
     ...list(findings.caveats, "caveats"),

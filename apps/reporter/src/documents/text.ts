@@ -1,7 +1,7 @@
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
-import type { Block, Table } from "./blocks.ts";
 import { oneLine, printable } from "./escape.ts";
+import type { Piece, Table } from "./pieces.ts";
 
 const COLUMNS = 100;
 
@@ -32,23 +32,23 @@ function table({ caption, columns, rows }: Table): string {
   )}`;
 }
 
-function blockText(block: Block): string {
-  switch (block.kind) {
+function pieceText(piece: Piece): string {
+  switch (piece.kind) {
     case "heading":
-      return `${oneLine(block.text)}\n${"-".repeat(block.text.length)}`;
+      return `${oneLine(piece.text)}\n${"-".repeat(piece.text.length)}`;
     case "paragraph":
-      return wrapped(block.text);
+      return wrapped(piece.text);
     case "list":
-      return block.items.map((item) => `${block.role === "caveats" ? "!" : "-"} ${wrapped(item, "  ")}`).join("\n");
+      return piece.items.map((item) => `${piece.role === "caveats" ? "!" : "-"} ${wrapped(item, "  ")}`).join("\n");
     case "code":
-      return printable(block.text)
+      return printable(piece.text)
         .trimEnd()
         .replace(/^(?=.)/gm, "    ");
     case "figure":
-      return wrapped(`${block.figure.title}. ${block.figure.caption}`);
+      return wrapped(`${piece.figure.title}. ${piece.figure.caption}`);
     case "table":
-      return table(block);
+      return table(piece);
   }
 }
 
-export const textOf = (blocks: readonly Block[]): string => `${blocks.map(blockText).join("\n\n")}\n`;
+export const textOf = (pieces: readonly Piece[]): string => `${pieces.map(pieceText).join("\n\n")}\n`;

@@ -2,9 +2,9 @@ import { paramsToJson } from "@sweeplab/core";
 import { type Figure, renderFigure } from "@sweeplab/library";
 import { reportSweep } from "@sweeplab/library/report";
 import { outlineOf } from "@sweeplab/reporter";
-import type { Table } from "@sweeplab/reporter/blocks";
+import type { Table } from "@sweeplab/reporter/pieces";
 import { sweepLink } from "../links.ts";
-import type { Overview, OverviewBlock } from "../overview.ts";
+import type { Overview, OverviewPiece } from "../overview.ts";
 
 type HeatMap = Extract<Figure, { kind: "heat-map" }>;
 
@@ -23,20 +23,20 @@ export async function overviewOf(sweep: string, options: { db: string }): Promis
         : [];
     });
 
-  const sections: Overview["sections"] = [{ title: "", blocks: [] }];
+  const sections: Overview["sections"] = [{ title: "", pieces: [] }];
   // The sweep file has a tab of its own.
   const provenance = { ...findings.provenance, definition: null };
-  for (const block of outlineOf({ ...findings, provenance }, RANKING_ROWS).blocks) {
-    const { blocks } = sections.at(-1)!;
-    if (block.kind === "heading") sections.push({ title: block.text, blocks: [] });
-    else if (block.kind === "table") blocks.push({ ...block, links: linksIn(block) });
-    else blocks.push(block.kind === "figure" ? await drawn(block.figure, sweep) : block);
+  for (const piece of outlineOf({ ...findings, provenance }, RANKING_ROWS).pieces) {
+    const { pieces } = sections.at(-1)!;
+    if (piece.kind === "heading") sections.push({ title: piece.text, pieces: [] });
+    else if (piece.kind === "table") pieces.push({ ...piece, links: linksIn(piece) });
+    else pieces.push(piece.kind === "figure" ? await drawn(piece.figure, sweep) : piece);
   }
   const trials = ranking.reduce((sum, row) => sum + row.trials, 0);
   return JSON.stringify({ provisional: findings.provisional, trials, sections } satisfies Overview);
 }
 
-async function drawn(figure: Figure, sweep: string): Promise<OverviewBlock> {
+async function drawn(figure: Figure, sweep: string): Promise<OverviewPiece> {
   const { kind, id, title, caption } = figure;
   return { kind: "figure", chart: kind, id, title, caption, svg: await renderFigure(linked(figure, sweep)) };
 }

@@ -1,5 +1,5 @@
 import { counted } from "@sweeplab/reporter/progress";
-import { type Overview, type OverviewBlock, type Sweep, sweepPath } from "@sweeplab/server/client";
+import { type Overview, type OverviewPiece, type Sweep, sweepPath } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { Drawing } from "../../components/parts.tsx";
@@ -12,7 +12,7 @@ const REFRESH_MS = 2000;
 const FEATURED_HEAT_MAPS = 3;
 
 type Section = Overview["sections"][number];
-type Figure = Extract<OverviewBlock, { kind: "figure" }>;
+type Figure = Extract<OverviewPiece, { kind: "figure" }>;
 
 const isHeatMap = ({ chart }: Figure): boolean => chart === "heat-map" || chart === "heat-maps";
 
@@ -59,26 +59,26 @@ function LiveFindings({ reference, sweep, tab }: FindingsProps): JSX.Element {
 }
 
 function Tab({ overview: { sections }, tab }: { overview: Overview; tab: string }): JSX.Element {
-  const figures = sections.flatMap(({ blocks }) => blocks.filter((block) => block.kind === "figure"));
+  const figures = sections.flatMap(({ pieces }) => pieces.filter((piece) => piece.kind === "figure"));
   const [answer, ...others] = sections as [Section, ...Section[]];
   if (tab === "figures")
     return figures.length > 0 ? <Figures figures={figures} /> : <Empty title="There is nothing to draw yet" />;
   if (tab === "statistics") {
     const rest = others.filter(({ title }) => title !== "Ranking" && title !== "Figures");
-    return <Sections sections={[{ title: "Verdict", blocks: answer.blocks }, ...rest]} />;
+    return <Sections sections={[{ title: "Verdict", pieces: answer.pieces }, ...rest]} />;
   }
-  const lead = answer.blocks.filter(({ kind }) => kind !== "list");
-  const caveats = answer.blocks.filter((block) => block.kind === "list" && block.role === "caveats");
-  const ranking = others.find(({ title }) => title === "Ranking")?.blocks ?? [];
+  const lead = answer.pieces.filter(({ kind }) => kind !== "list");
+  const caveats = answer.pieces.filter((piece) => piece.kind === "list" && piece.role === "caveats");
+  const ranking = others.find(({ title }) => title === "Ranking")?.pieces ?? [];
   const heatMaps = figures.filter(isHeatMap).slice(0, FEATURED_HEAT_MAPS);
   const featured = [...heatMaps.slice(0, 1), ...figures.filter(({ id }) => id === "convergence-evaluations")];
   return (
     <>
-      {lead.map((block, index) => (
-        <Block key={index} block={block} />
+      {lead.map((piece, index) => (
+        <Piece key={index} piece={piece} />
       ))}
       <Figures figures={featured} />
-      <Sections sections={[{ title: "Ranking", blocks: [...ranking, ...caveats] }]} />
+      <Sections sections={[{ title: "Ranking", pieces: [...ranking, ...caveats] }]} />
       <Figures figures={heatMaps.slice(1)} />
     </>
   );
@@ -87,11 +87,11 @@ function Tab({ overview: { sections }, tab }: { overview: Overview; tab: string 
 function Sections({ sections }: { sections: Section[] }): JSX.Element {
   return (
     <>
-      {sections.map(({ title, blocks }) => (
+      {sections.map(({ title, pieces }) => (
         <section key={title} class="card stack">
           <h2>{title}</h2>
-          {blocks.map((block, index) => (
-            <Block key={index} block={block} />
+          {pieces.map((piece, index) => (
+            <Piece key={index} piece={piece} />
           ))}
         </section>
       ))}
@@ -103,43 +103,43 @@ function Figures({ figures }: { figures: Figure[] }): JSX.Element {
   return (
     <div class="figures">
       {figures.map((figure) => (
-        <Block key={figure.id} block={figure} />
+        <Piece key={figure.id} piece={figure} />
       ))}
     </div>
   );
 }
 
-function Block({ block }: { block: OverviewBlock }): JSX.Element {
-  switch (block.kind) {
+function Piece({ piece }: { piece: OverviewPiece }): JSX.Element {
+  switch (piece.kind) {
     case "paragraph":
-      return <p class={block.role}>{block.text}</p>;
+      return <p class={piece.role}>{piece.text}</p>;
     case "list":
       return (
-        <ul class={block.role}>
-          {block.items.map((item) => (
+        <ul class={piece.role}>
+          {piece.items.map((item) => (
             <li key={item}>{item}</li>
           ))}
         </ul>
       );
     case "code":
-      return <pre>{block.text}</pre>;
+      return <pre>{piece.text}</pre>;
     case "figure":
       return (
-        <figure class={`card stack ${block.chart}`}>
-          <h2>{block.title}</h2>
-          <Drawing svg={block.svg} />
+        <figure class={`card stack ${piece.chart}`}>
+          <h2>{piece.title}</h2>
+          <Drawing svg={piece.svg} />
           <figcaption class="note">
-            {block.caption}
-            {isHeatMap(block) && " Each cell leads to its trials."}
+            {piece.caption}
+            {isHeatMap(piece) && " Each cell leads to its trials."}
           </figcaption>
         </figure>
       );
     case "table":
-      return <ReportTable table={block} />;
+      return <ReportTable table={piece} />;
   }
 }
 
-function ReportTable({ table }: { table: Extract<OverviewBlock, { kind: "table" }> }): JSX.Element {
+function ReportTable({ table }: { table: Extract<OverviewPiece, { kind: "table" }> }): JSX.Element {
   const links = new Map(table.links);
   const columns = table.columns.map(({ title, numeric }, index) => ({
     title,

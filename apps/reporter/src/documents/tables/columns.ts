@@ -1,6 +1,6 @@
 import type { Findings } from "../../findings/findings.ts";
 import { significant } from "../../wording/numbers.ts";
-import type { Column } from "../blocks.ts";
+import type { Column } from "../pieces.ts";
 
 export const optional = <Value>(value: Value | null | undefined, write: (value: Value) => string): string | null =>
   value === null || value === undefined ? null : write(value);

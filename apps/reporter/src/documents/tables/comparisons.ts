@@ -5,7 +5,7 @@ import { groupBy } from "../../results/results.ts";
 import { solversByName } from "../../wording/answer.ts";
 import { chanceCell, effectCell, isIdentical, marginPhrase } from "../../wording/effects.ts";
 import { counted, pClause, pValue } from "../../wording/numbers.ts";
-import { type Table, tableOf } from "../blocks.ts";
+import { type Table, tableOf } from "../pieces.ts";
 import { numeric, optional } from "./columns.ts";
 
 /** Longer names would push a table of pairs off the page. */

@@ -6,7 +6,7 @@ import { type Basis, isConfirmed } from "../../findings/standing.ts";
 import { isNamedByHash } from "../../results/names.ts";
 import { effectCell } from "../../wording/effects.ts";
 import { counted, describeParams, pValue, whole } from "../../wording/numbers.ts";
-import { type Column, type Table, tableOf } from "../blocks.ts";
+import { type Column, type Table, tableOf } from "../pieces.ts";
 import { aligned, numeric, optional, scoreColumn } from "./columns.ts";
 
 const BASES: Record<Basis, string> = {

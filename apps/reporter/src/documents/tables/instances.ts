@@ -2,7 +2,7 @@ import { areTied } from "@sweeplab/stats";
 import type { Findings, Verdict } from "../../findings/findings.ts";
 import type { InstanceMeans } from "../../findings/instance-means.ts";
 import { counted, metricWord } from "../../wording/numbers.ts";
-import { type Column, evenParts, type Table, tableOf } from "../blocks.ts";
+import { type Column, evenParts, type Table, tableOf } from "../pieces.ts";
 import { alignedWriter, numeric, optional } from "./columns.ts";
 
 type Row = InstanceMeans["rows"][number];

@@ -4,7 +4,7 @@ import { isNamedByHash } from "../../results/names.ts";
 import { averageName } from "../../wording/averages.ts";
 import { describePredictor } from "../../wording/failures.ts";
 import { describeParams, metricWord, percent, secondsText, shortened, whole } from "../../wording/numbers.ts";
-import { type Column, type Table, tableOf } from "../blocks.ts";
+import { type Column, type Table, tableOf } from "../pieces.ts";
 import { aligned, gapColumn, numeric, optional, scoreColumn } from "./columns.ts";
 
 const RANK = numeric<RankingRow>("Rank", ({ rank }) => String(rank));

@@ -1,4 +1,4 @@
-import { type Block, type Column, type Table, tableOf } from "../documents/blocks.ts";
+import { type Column, type Piece, type Table, tableOf } from "../documents/pieces.ts";
 import { numeric, optional } from "../documents/tables/columns.ts";
 import { significant, whole } from "../wording/numbers.ts";
 import { type Effort, TARGET_CLOCKS, type TargetClock } from "./effort.ts";
@@ -14,14 +14,14 @@ const cellOf = (effort: Effort | null, clock: TargetClock): string =>
   effort ? effortText(effort, clock) : "not reached";
 
 /** `limit` is how many of the quickest configurations are listed, besides each solver's quickest. */
-export function targetBlocks(target: TargetFindings, limit: number): Block[] {
+export function targetPieces(target: TargetFindings, limit: number): Piece[] {
   const isReached = target.rows.some(({ reached }) => reached > 0);
   const clocks = isReached ? TARGET_CLOCKS : [];
   return [
     { kind: "paragraph", text: target.answer.join(" ") },
     ...clocks.flatMap((clock) => summaryTable(target, clock, limit)),
     ...clocks.flatMap((clock) => instancesTable(target, clock)).slice(0, 1),
-    ...(target.notes.length > 0 ? [{ kind: "list", items: target.notes } satisfies Block] : []),
+    ...(target.notes.length > 0 ? [{ kind: "list", items: target.notes } satisfies Piece] : []),
   ];
 }
 

@@ -9,7 +9,7 @@ export interface Table {
 }
 
 /** What every format lays out. All text is plain, and each format escapes it. */
-export type Block =
+export type Piece =
   | { kind: "heading"; text: string }
   | { kind: "paragraph"; text: string; role?: "lead" | "note" }
   | { kind: "list"; items: string[]; role?: "caveats" }
@@ -19,7 +19,7 @@ export type Block =
 
 export interface Document {
   title: string;
-  blocks: Block[];
+  pieces: Piece[];
 }
 
 export interface Column<Row> {
