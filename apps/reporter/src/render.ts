@@ -30,7 +30,7 @@ export async function renderReport(
   const document = outlineOf(hasFigures ? findings : { ...findings, figures: [] }, top);
   switch (format) {
     case "text":
-      return textOf([{ kind: "heading", text: document.title }, ...document.blocks]);
+      return textOf([{ kind: "heading", text: document.title }, ...document.pieces]);
     case "html":
       return (await import("./documents/html.ts")).htmlOf(document);
     case "markdown":
