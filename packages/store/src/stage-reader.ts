@@ -51,9 +51,10 @@ export class StageReader {
     if (!this.leading.has(key)) {
       const ranking = positions ? rankingOn(positions) : sql`_ranking`;
       const rows = this.store.db.all<Row>(sql`
-        SELECT entry, budget, configuration_id AS id, configuration AS hash, params
-        FROM (SELECT *, row_number() OVER (PARTITION BY entry, budget ORDER BY rank) AS place
-          FROM ${ranking} WHERE revision_id = ${this.revision} AND stage = ${this.stage})
+        SELECT entry, x.budget, c.id, c.hash, c.params
+        FROM (SELECT entry, budget, configuration_id, row_number() OVER (PARTITION BY entry, budget ORDER BY rank) AS place
+          FROM ${ranking} WHERE revision_id = ${this.revision} AND stage = ${this.stage}) AS x
+        CROSS JOIN configurations AS c ON c.id = x.configuration_id
         WHERE place <= ${count} ORDER BY place`);
       this.leading.set(key, new ByLane(rows));
     }

@@ -16,14 +16,26 @@ export const renderReport: typeof renderFindings = (findings, ...rest) =>
 export const renderLatex: typeof latexOfFindings = (findings, options) =>
   latexOfFindings(replacingParams(findings, originalParams), options);
 
-/** A copy of the findings. `replace` is shown every object in them, and returns those that are not its concern. */
+/**
+ * `replace` is shown every object in the findings, and returns those that are not its concern. Only what holds a
+ * replacement is copied, since findings can list a million configurations.
+ */
 function replacingParams(findings: Findings, replace: (part: Params) => Params): Findings {
-  const copy = (part: unknown): unknown => {
-    if (Array.isArray(part)) return part.map(copy);
-    if (typeof part !== "object" || part === null || Object.getPrototypeOf(part) !== Object.prototype) return part;
-    const replacement = replace(part as Params);
+  const visit = (part: unknown): unknown => {
+    if (typeof part !== "object" || part === null) return part;
+    const isList = Array.isArray(part);
+    if (!isList && Object.getPrototypeOf(part) !== Object.prototype) return part;
+    const members = part as Record<string, unknown>;
+    const replacement = isList ? part : replace(part as Params);
     if (replacement !== part) return replacement;
-    return Object.fromEntries(Object.entries(part).map(([key, value]) => [key, copy(value)]));
+    let copy: object | undefined;
+    for (const key of isList ? part.keys() : Object.keys(part)) {
+      const visited = visit(members[key]);
+      if (Object.is(visited, members[key])) continue;
+      copy ??= isList ? [...part] : { ...part };
+      Reflect.set(copy, key, visited);
+    }
+    return copy ?? part;
   };
-  return copy(findings) as Findings;
+  return visit(findings) as Findings;
 }

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from "vitest";
-import { RunningClock, TICK_MS } from "./running-clock.ts";
+import { LONGEST_GAP_MS, RunningClock } from "./running-clock.ts";
 
 function clockWith(cpu) {
   vi.useFakeTimers({ toFake: ["performance"] });
@@ -17,10 +17,10 @@ it("leaves a pause out, also for a thread that reads before the next tick", () =
   clock.tick();
   vi.advanceTimersByTime(60_000);
   const reader = new RunningClock(clock.memory);
-  expect(reader.now()).toBeCloseTo(120 + TICK_MS);
+  expect(reader.now()).toBeCloseTo(120 + LONGEST_GAP_MS);
   clock.tick();
   vi.advanceTimersByTime(10);
-  expect(reader.now()).toBeCloseTo(130 + TICK_MS);
+  expect(reader.now()).toBeCloseTo(130 + LONGEST_GAP_MS);
 });
 
 it("counts a gap as far as the process computed in it", () => {
@@ -28,7 +28,19 @@ it("counts a gap as far as the process computed in it", () => {
   const clock = clockWith(cpu);
   vi.advanceTimersByTime(1000);
   cpu.ms = 700;
-  expect(clock.now()).toBeCloseTo(700);
+  expect(clock.now()).toBeCloseTo(700 + LONGEST_GAP_MS);
   cpu.ms = 4000;
   expect(clock.now()).toBeCloseTo(1000);
+});
+
+it("goes on timing quick trials while its ticks are late", () => {
+  const cpu = { ms: 0 };
+  const clock = clockWith(cpu);
+  vi.advanceTimersByTime(190);
+  clock.now();
+  vi.advanceTimersByTime(100);
+  const startedAt = clock.now();
+  vi.advanceTimersByTime(2);
+  cpu.ms += 2;
+  expect(clock.now() - startedAt).toBeCloseTo(2);
 });

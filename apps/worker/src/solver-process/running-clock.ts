@@ -2,7 +2,7 @@
 export const TICK_MS = 50;
 
 /** A longer gap between ticks is a pause. A busy host or a CPU quota delays a tick by less. */
-const LONGEST_GAP_MS = 200;
+export const LONGEST_GAP_MS = 200;
 
 /** `performance.now` need not start at the same moment in every thread, whereas `hrtime` does. */
 const ORIGIN_MS = Number(process.hrtime.bigint()) / 1e6 - performance.now();
@@ -27,7 +27,7 @@ export class RunningClock {
     if (this.records[TICKED_AT] === 0) this.records.set([ORIGIN_MS + performance.now(), 0, cpuMs()]);
   }
 
-  /** Never goes back, although a gap counts in full until it turns out to be a pause. */
+  /** Never goes back. The start of a pause counts, since it cannot be told from a late tick. */
   now(): number {
     this.highest = Math.max(this.highest, this.readingAt(ORIGIN_MS + performance.now()));
     return this.highest;
@@ -46,7 +46,7 @@ export class RunningClock {
     const gap = time - records[record + TICKED_AT]!;
     if (gap <= LONGEST_GAP_MS) return records[record + READING]! + gap;
     // CPU time that was used in the gap shows that the process ran, and that only the ticking thread was held up.
-    const ranMs = Math.max(TICK_MS, cpuMs() - records[record + CPU_MS]!);
+    const ranMs = LONGEST_GAP_MS + cpuMs() - records[record + CPU_MS]!;
     return records[record + READING]! + Math.min(gap, ranMs);
   }
 }
