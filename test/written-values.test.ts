@@ -93,3 +93,22 @@ test.each(["random", "race", "tpe"])("%s covers dependent ranges, and gives whol
   expect((await user.sweeplab("report", "sweep")).stdout).toMatch(/params: { "a": \d+, "b": \d+, "x": 1\.0 }/);
   expect(await user.run("sweep.yaml")).toMatchObject({ ran: 0 });
 });
+
+test.each(["tpe", "race"])(
+  "%s tries its best again when choices are written otherwise, and says why",
+  async (strategy) => {
+    const searchOf = (l2: string) =>
+      sweepOf(
+        `command: [sh, -c, "echo $0", "{x}", "{l2}"], params: { x: { min: 0.0, max: 1.0 }, l2: ${l2} }`,
+        `confirm: false\nsearch: { strategy: ${strategy}, trials: 40, parallel: 1 }`,
+      );
+    const user = projectOf(searchOf("[0, 1]"));
+    await user.run("sweep.yaml");
+    const [best] = await user.query("SELECT min(value) AS value FROM results");
+    user.write("sweep.yaml", searchOf("[0.0, 1.0]"));
+    const { stderr } = await user.sweeplab("run", "sweep.yaml", "--json");
+    expect(stderr).toMatch(/40 earlier trials are left out.*l2 was (\d) and is \1\.0.*hints/);
+    const [early] = await user.query("SELECT min(value) AS value FROM results WHERE position <= 3");
+    expect(early.value).toBeCloseTo(best.value, 9);
+  },
+);

@@ -50,3 +50,8 @@ export function parseWithNumerals(json: string): unknown {
     token.startsWith('"') || String(Number(token)) === token ? token : `"${MARK}${token}"`;
   return JSON.parse(json.replace(STRING_OR_NUMBER, keep));
 }
+
+/** The one of `choices` that is this value, or else the same number written otherwise. Failing both, the value. */
+export function asWrittenIn<Value>(choices: readonly Value[], value: Value): Value {
+  return choices.includes(value) ? value : (choices.find((one) => plainValue(one) === plainValue(value)) ?? value);
+}

@@ -1,4 +1,13 @@
-import { clamp, type Params, positionOf, type Space, SpaceRules, valueAt } from "@sweeplab/core";
+import {
+  asWrittenIn,
+  clamp,
+  type Params,
+  plainValue,
+  positionOf,
+  type Space,
+  SpaceRules,
+  valueAt,
+} from "@sweeplab/core";
 import { promisingFirst } from "./best-first.ts";
 import { Candidates } from "./candidates.ts";
 import type { Trial } from "./history.ts";
@@ -31,8 +40,8 @@ function nearest(rules: SpaceRules, params: Params): Params | undefined {
   return rules.assemble((dimension) => {
     const value = params[dimension.name];
     if (value === undefined) return dimension.default;
-    if (dimension.type === "range" && typeof value !== "number") return dimension.default;
-    const position = positionOf(dimension, value);
+    if (dimension.type === "range" && typeof plainValue(value) !== "number") return dimension.default;
+    const position = positionOf(dimension, dimension.type === "choice" ? asWrittenIn(dimension.choices, value) : value);
     if (dimension.type === "choice" && position < 0) return dimension.default;
     // Below a logarithmic range, a number may have no position.
     return valueAt(dimension, clamp(position || 0, 0, 1));

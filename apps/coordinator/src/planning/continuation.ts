@@ -24,6 +24,7 @@ import {
 } from "@sweeplab/store";
 import { baseOf, lanesOf } from "../sources/source.ts";
 import { scopeOf } from "./counts.ts";
+import { asRewritten, type RewrittenTrial } from "./rewritten.ts";
 
 export type SampledPlan = Plan & { search: SampledSearch };
 
@@ -32,6 +33,8 @@ export const isSampled = (plan: Plan): plan is SampledPlan => plan.search.strate
 /** What one lane of a new revision takes over. Without a `start`, its strategy is to adopt the trials. */
 export interface Continuation extends SearchHistory {
   lane: LaneInStage;
+  /** Of the lane's latest revision. */
+  rewritten: RewrittenTrial[];
 }
 
 /** For each lane of `plan`, were it the sweep's next revision, with results as `rule` counts them. Writes nothing. */
@@ -58,7 +61,7 @@ export function continuationsOf(store: Store, sweep: string, plan: SampledPlan, 
       lane.takeFrom(earlier, earlier.entries[former.entry]!, histories(former));
     }
   }
-  return lanes.map(({ lane, start, trials }) => ({ lane, start, trials }));
+  return lanes.map(({ lane, start, trials, rewritten = [] }) => ({ lane, start, trials, rewritten }));
 }
 
 interface Shared {
@@ -72,6 +75,7 @@ interface Shared {
 class LaneContinuation {
   start: SearchHistory["start"];
   trials: SearchTrial[] = [];
+  rewritten: RewrittenTrial[] | undefined;
   /** Whether still earlier revisions have nothing to add. */
   isSettled = false;
   private readonly entry: PlanEntry;
@@ -107,6 +111,9 @@ class LaneContinuation {
       return;
     }
     const fitting = history.trials.map((trial) => this.refit(trial, earlier));
+    this.rewritten ??= history.trials.flatMap((trial, index) =>
+      fitting[index] ? [] : (asRewritten(trial, earlier, this.entry.space) ?? []),
+    );
     const isUnchanged =
       this.trials.length === 0 &&
       history.start?.strategyVersion === STRATEGY_VERSIONS[earlier.search.strategy] &&

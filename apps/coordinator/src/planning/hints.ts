@@ -3,7 +3,7 @@ import { findRevision, hintsFrom, type Revision, type Store, type StoredHint } f
 import type { SampledPlan } from "./continuation.ts";
 
 /** From one entry of one sweep. Models are fitted to far fewer. */
-const MAX_HINTS = 5000;
+export const MAX_HINTS = 5000;
 
 /** What the sweeps under `search.from` have to say to each entry. */
 export function hintsByEntry(store: Store, { search, entries }: SampledPlan): StoredHint[][] {

@@ -23,7 +23,8 @@ import {
 import { baseOf } from "../sources/source.ts";
 import { continuationsOf, isSampled } from "./continuation.ts";
 import type { Draft } from "./draft.ts";
-import { hintsByEntry } from "./hints.ts";
+import { hintsByEntry, MAX_HINTS } from "./hints.ts";
+import type { RewrittenTrial } from "./rewritten.ts";
 
 /** An instance that was stored a moment ago has gone, with the only sweep that used it. */
 class InstanceRemoved extends Error {}
@@ -105,10 +106,16 @@ function startRevision(store: Store, next: NewRevision, content: { sources?: Sou
     if (content.sources) saveSources(store, revision.id, content.sources);
     if (!isSampled(plan)) return revision;
     const requests = new RequestWriter(store);
-    for (const { lane: place, start, trials } of continuations) {
+    for (const { lane: place, start, trials, rewritten } of continuations) {
       const lane = { ...place, revision: revision.id, stage: "search" as const };
       const strategyVersion = STRATEGY_VERSIONS[plan.search.strategy];
-      saveSearchStart(store, lane, start ?? { strategyVersion, adopted: trials.length, hints: hints[lane.entry]! });
+      // A search's last trials are its most promising.
+      const ownHints = rewritten.slice(-MAX_HINTS).map(({ hint }) => hint);
+      saveSearchStart(
+        store,
+        lane,
+        start ?? { strategyVersion, adopted: trials.length, hints: [...hints[lane.entry]!, ...ownHints] },
+      );
       const request = requests.forLane(lane, baseOf(plan, lane));
       for (const [index, { configuration, instance, seed, heard }] of trials.entries()) {
         const extent = { firstInstance: instance, lastInstance: instance, firstSeed: seed, lastSeed: seed };
@@ -121,7 +128,17 @@ function startRevision(store: Store, next: NewRevision, content: { sources?: Sou
   const notes = revision.number > 1 ? [`starting revision ${revision.number} of "${sweep}"`] : [];
   const adopted = continuations.flatMap(({ start, trials }) => (start || trials.length === 0 ? [] : trials.length));
   if (isSampled(plan) && adopted.length > 0) notes.push(describeAdoption(adopted, plan.search.trials));
+  const rewritten = continuations.flatMap((continuation) => continuation.rewritten);
+  if (rewritten.length > 0) notes.push(describeRewritten(rewritten, plan.search.strategy !== "random"));
   return { revision, notes };
+}
+
+function describeRewritten(trials: RewrittenTrial[], takesHints: boolean): string {
+  return (
+    `${trials.length.toLocaleString("en")} earlier trials are left out, since the solver now gets their values as ` +
+    `other text (${trials[0]!.example})${takesHints ? "; they serve as hints, so the best are tried again" : ""}. ` +
+    "To keep their results, write the values as before"
+  );
 }
 
 function describeAdoption(counts: number[], trials: number): string {

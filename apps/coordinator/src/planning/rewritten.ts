@@ -1,0 +1,25 @@
+// A program may read 0 and 0.0 differently, so a result for one is no result for the other. It is a good hint, though.
+import { asWrittenIn, costOf, fits, type Plan, type Space, textOf } from "@sweeplab/core";
+import type { SearchTrial, StoredHint } from "@sweeplab/store";
+
+/** An earlier trial that would fit, were its values not written otherwise now. */
+export interface RewrittenTrial {
+  hint: StoredHint;
+  /** One such value, for the user. */
+  example: string;
+}
+
+export function asRewritten(trial: SearchTrial, earlier: Plan, space: Space): RewrittenTrial | undefined {
+  const params = { ...trial.configuration.params };
+  let example: string | undefined;
+  for (const dimension of space.dimensions) {
+    const before = params[dimension.name];
+    if (dimension.type !== "choice" || before === undefined) continue;
+    const now = asWrittenIn(dimension.choices, before);
+    if (now !== before) example = `${dimension.name} was ${textOf(before)} and is ${textOf(now)}`;
+    params[dimension.name] = now;
+  }
+  if (example === undefined || !trial.result || !fits(space, params)) return undefined;
+  const cost = costOf(trial.result.value, earlier.objective.direction);
+  return { hint: { params, block: `rewritten ${trial.instance} ${trial.seed}`, cost }, example };
+}
