@@ -127,7 +127,16 @@ describe.each(["race", "tpe"])("a long %s search", (strategy) => {
     const { exitCode, stdout, stderr } = await lab.sweeplab("run", "sweep.yaml", "--cores", 1, "--max-time", 20);
     expect([exitCode, stderr]).toEqual([0, expect.stringContaining("left for a later run")]);
     expect(stdout).toContain("params:");
-    expect((await lab.status()).postponed).toBeGreaterThan(3000);
+    const { state, postponed } = await lab.status();
+    expect([state, postponed > 3000]).toEqual(["paused", true]);
+
+    const exported = async () => (await lab.sweeplab("export", "sleeping@1")).stdout;
+    const [rows, before] = [await exported(), await lab.searched()];
+    const resumed = lab.sweeplab("run", "sweep.yaml", "--cores", 1);
+    await until(async () => (await lab.searched()).length > before.length + 10);
+    resumed.kill("SIGINT");
+    await resumed;
+    expect(await exported()).toBe(rows);
   });
 });
 

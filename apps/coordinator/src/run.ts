@@ -28,7 +28,7 @@ import { ProgressMeter } from "./monitor/progress.ts";
 import { confirmTrials } from "./planning/counts.ts";
 import type { TrialSource } from "./sources/source.ts";
 import { confirmSources, searchSources } from "./sources/stages.ts";
-import { secondsToConfirm, type TimeLimit } from "./time-limit.ts";
+import { Pace, secondsToConfirm, type TimeLimit } from "./time-limit.ts";
 
 const SAVE_MS = 1000;
 
@@ -117,9 +117,10 @@ export class Run {
       );
       const last = this.meter.measure(this.advice.text ? [this.advice.text] : []);
       const planned = Math.max(exact.planned, last.planned);
-      const postponed = this.hasPostponed ? planned - exact.done : 0;
+      const postponed = this.hasPostponed && state === "finished" ? planned - exact.done : 0;
       const progress = { ...last, ...exact, planned, postponed, secondsLeft: null, overlong: [] };
-      updateRun(store, this.record, { state, progress, countedThrough });
+      // The run has done what was asked of it, but its sweep is not finished.
+      updateRun(store, this.record, { state: postponed > 0 ? "paused" : state, progress, countedThrough });
       return progress;
     } finally {
       // Workers that are in the middle of a batch then still have somewhere to leave its results.
@@ -151,8 +152,12 @@ export class Run {
   private async search(lanes: LaneBatcher[], signal: AbortSignal): Promise<void> {
     const { advice, confirmation } = this;
     const { plan, fleet } = this.context;
-    const reserve = (): number => (confirmation ? secondsToConfirm(plan, confirmation, lanes, fleet.slots) : 0);
-    await this.runStage(lanes, signal, reserve, () => advice.sample(lanes, fleet.slots));
+    const pace = new Pace(performance.now());
+    const reserve = (): number => (confirmation ? secondsToConfirm(plan, confirmation, lanes, fleet.slots, pace) : 0);
+    await this.runStage(lanes, signal, reserve, () => {
+      advice.sample(lanes, fleet.slots);
+      pace.record(this.ran, performance.now());
+    });
     this.owesConfirmation = this.hasPostponed && confirmation !== null;
     if (advice.text || this.ran === 0) return;
     advice.judge();

@@ -65,7 +65,8 @@ export function copySweep(
       copy.client.exec("UPDATE main.attempts SET run = 0 WHERE run NOT IN (SELECT id FROM main.runs)");
       // Likewise, attempts that are added here must come after the revisions began.
       copy.client.exec(
-        "UPDATE main.revisions SET began_after = min(began_after, (SELECT coalesce(max(id), 0) FROM main.attempts))",
+        `UPDATE main.revisions SET began_after = min(began_after, newest), closed_after = min(closed_after, newest)
+        FROM (SELECT coalesce(max(id), 0) AS newest FROM main.attempts)`,
       );
     });
   } finally {

@@ -9,7 +9,7 @@ import { revisions, runs, submissions, sweeps } from "./schema.ts";
 import { sourceHashesIn } from "./sources.ts";
 import type { Store } from "./store.ts";
 import { removeSubmission } from "./submissions.ts";
-import { IS_REQUESTED, REQUESTED_CELLS } from "./views/joins.ts";
+import { IS_IN_REQUEST, REQUESTED_CELLS } from "./views/joins.ts";
 
 /** Each takes about a tenth of a second, during which running sweeps cannot store results. */
 const ROWS_PER_WRITE = 20_000;
@@ -85,7 +85,7 @@ class Deletion {
       CREATE TEMP TABLE removed_attempts (id INTEGER PRIMARY KEY);
       INSERT OR IGNORE INTO removed_configurations SELECT configuration, 0 FROM requests WHERE ${OF_REMOVED};
       INSERT OR IGNORE INTO removed_attempts SELECT a.id FROM removed_revisions AS r ${REQUESTED_CELLS}
-        CROSS JOIN attempts AS a ON ${IS_REQUESTED} ORDER BY 1`);
+        CROSS JOIN attempts AS a ON ${IS_IN_REQUEST} ORDER BY 1`);
     try {
       // The first pass reads every request, so it is made without the write lock.
       this.store.read(() => this.spareRequested());
@@ -112,7 +112,7 @@ class Deletion {
         SELECT a.id FROM (${newRequests}) AS q
         CROSS JOIN revision_instances AS ri
           ON ri.revision = q.revision AND ri.position BETWEEN q.first_instance AND q.last_instance
-        CROSS JOIN attempts AS a ON ${IS_REQUESTED})`);
+        CROSS JOIN attempts AS a ON ${IS_IN_REQUEST})`);
     this.sparedThrough = client.prepare<[], number>("SELECT coalesce(max(rowid), 0) FROM requests").pluck().get()!;
   }
 

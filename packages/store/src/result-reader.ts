@@ -35,7 +35,8 @@ const given = placeholders(["cursor", "limit", "instance", "configuration", "fir
 
 /** Stands in for a row of `revisions`, so that a sweep can be previewed before it has one. */
 const rowOf = ({ timeout, beganAfter, retries }: CountingRule): SQL =>
-  sql.raw(`(SELECT ${timeout ?? "NULL"} AS timeout, ${beganAfter} AS began_after, ${Number(retries)} AS retries)`);
+  sql.raw(`(SELECT ${timeout ?? "NULL"} AS timeout, ${beganAfter} AS began_after, ${Number(retries)} AS retries,
+    NULL AS closed_after)`);
 
 /** Reads one revision's results. Its statements are prepared once, since they run for every batch. */
 export class ResultReader {

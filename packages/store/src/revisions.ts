@@ -72,6 +72,10 @@ export type NewRevision = Pick<Revision, "sweep" | "definition" | "plan" | "boun
 export function addRevision(store: Store, next: NewRevision, beganAfter: number = newestAttempt(store)): Revision {
   const { sweep, definition, plan, boundedMetric, retries } = next;
   const latest = latestRevision(store, sweep);
+  // The trials that it left unfinished now run for its successor, and must not change what it has reported.
+  if (latest?.confirmedEarly) {
+    store.db.update(revisions).set({ closedAfter: beganAfter }).where(eq(revisions.id, latest.id)).run();
+  }
   const revision = store.db
     .insert(revisions)
     .values({

@@ -76,6 +76,8 @@ export const revisions = sqliteTable(
     retries: integer({ mode: "boolean" }).notNull(),
     /** Whether its finalists were picked before its search was over. */
     confirmedEarly: integer("confirmed_early", { mode: "boolean" }).notNull(),
+    /** Of one that was confirmed early: the newest attempt when the next revision began. Later ones are not its own. */
+    closedAfter: integer("closed_after"),
     /** Also counts what a sampling strategy or a confirmation has yet to request. */
     planned: integer().notNull(),
     version: text().notNull(),

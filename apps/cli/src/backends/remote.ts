@@ -122,7 +122,8 @@ async function runRemotely(
   );
   const ran = Math.min(last.ran, done);
   const seconds = (performance.now() - startedAt) / 1000;
-  const ended = state === "running" ? "interrupted" : state;
+  // A run that left trials for later on purpose has finished, although its sweep is paused.
+  const ended = state === "running" ? "interrupted" : state === "paused" && postponed > 0 ? "finished" : state;
   return { sweep: name, revision, state: ended, planned, reused: done - ran, ran, failed, postponed, seconds, givenUp };
 }
 

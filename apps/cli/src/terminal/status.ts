@@ -5,8 +5,9 @@ import { textTable } from "@sweeplab/reporter/text";
 const indented = (text: string): string => text.replace(/^/gm, "  ");
 
 export function describeStatus(status: SweepStatus): string {
-  const { name, revision, state, obstacles, givenUp, workers, overlong, failures } = status;
+  const { name, revision, state, obstacles, givenUp, workers, overlong, failures, postponed } = status;
   const details = [
+    ...(postponed > 0 ? [`${whole(postponed)} left for a later run; run the sweep file again to go on`] : []),
     ...obstacles,
     ...givenUp,
     ...overlong.map(({ trial, worker, seconds }) => `overlong: ${trial} has run for ${duration(seconds)} on ${worker}`),

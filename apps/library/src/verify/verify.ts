@@ -148,7 +148,7 @@ async function verify(
 /** Failures are left out once the revision retries them, since that makes them missing too. */
 function deletedFrom(store: Store, { id, retries }: Revision, stored: number): number {
   const run = latestRun(store, id);
-  if (run?.state !== "finished" || !run.progress) return 0;
+  if (!run?.progress || (run.state !== "finished" && !run.progress.postponed)) return 0;
   return Math.max(0, run.progress.done - (retries ? run.progress.failed : 0) - stored);
 }
 

@@ -32,6 +32,7 @@ CREATE TABLE `new_revisions` (
 	`began_after` integer NOT NULL,
 	`retries` integer NOT NULL,
 	`confirmed_early` integer NOT NULL,
+	`closed_after` integer,
 	`planned` integer NOT NULL,
 	`version` text NOT NULL,
 	`created_at` integer NOT NULL,
@@ -43,7 +44,7 @@ CREATE TABLE `new_revisions` (
 INSERT INTO `new_revisions`
 SELECT r.id, s.id, number, objective, direction, NULL, NULL,
 	CASE plan ->> '$.problem.name' WHEN 'scheduling' THEN 'makespan' END,
-	timeout, (SELECT coalesce(max(id), 0) FROM `attempts`), 0, 0, planned, version, created_at, definition,
+	timeout, (SELECT coalesce(max(id), 0) FROM `attempts`), 0, 0, NULL, planned, version, created_at, definition,
 	json_remove(plan, '$.search.version')
 FROM `revisions` AS r JOIN `sweep_names` AS s ON s.name = r.sweep;
 DROP TABLE `revisions`;

@@ -7,5 +7,8 @@ export const REQUESTED_CELLS = `
     ON ri.revision = r.id AND ri.position BETWEEN q.first_instance AND q.last_instance`;
 
 /** Whether the attempt `a` is at a trial that `q` asks for on `ri`. */
-export const IS_REQUESTED = `
+export const IS_IN_REQUEST = `
   a.instance = ri.instance AND a.configuration = q.configuration AND a.seed BETWEEN q.first_seed AND q.last_seed`;
+
+/** The same, and it was stored before `r` was closed. */
+export const IS_REQUESTED = `${IS_IN_REQUEST} AND (r.closed_after IS NULL OR a.id <= r.closed_after)`;

@@ -19,6 +19,7 @@ export const revisionsView = defineView(
     bounded_metric: [text(), "r.bounded_metric"],
     timeout: [real(), "r.timeout"],
     began_after: [integer().notNull(), "r.began_after"],
+    closed_after: [integer(), "r.closed_after"],
     retries: [integer().notNull(), "r.retries"],
     version: [text().notNull(), "r.version"],
   },
