@@ -2,6 +2,7 @@ import { describeBudget, describeGroup } from "@sweeplab/core";
 import type { Analysis } from "../findings/analysis.ts";
 import { notToldApart } from "../findings/groups.ts";
 import { analyseParameters, type ParameterAnalysis } from "../findings/parameters.ts";
+import { PLACE } from "../findings/places.ts";
 import type { Standing } from "../findings/standing.ts";
 import type { Results, Series } from "../results/results.ts";
 import { describeParams } from "../wording/numbers.ts";
@@ -43,6 +44,9 @@ export function groupMaps(parameters: ParameterAnalysis, analysis: Analysis): Fi
   const meanings = [...new Set(panels.map(({ meaning }) => meaning))];
   const caption = [
     meanings.length === 1 ? meanings[0] : `Estimated ${measure.label}; a cell with few trials may owe it to luck.`,
+    meanings.length > 1 &&
+      panels.some((panel) => panel.measure === PLACE.label) &&
+      `Panels headed "${PLACE.label}" give each result's place among all on its instance: 0 is the best, and 100 the worst.`,
     "Brighter is better, on each panel's own scale.",
     `The outlined cell holds the panel's best ${solver}, the confirmed one where there is one.`,
     panels.some(({ cells }) => cells.some(({ isRival }) => isRival)) &&
@@ -77,7 +81,7 @@ function panelOf(
   const pair = names.flatMap((name) => own.factors.find((factor) => factor.name === name) ?? []);
   if (pair.length < 2 || !own.means.some(Number.isFinite)) return [];
 
-  const { x, y, cells, measure, direction, isSlice, meaning } = heatMapOf(own, pair, analysis);
+  const { x, y, cells, measure, direction, isSlice, meaning } = heatMapOf(own, pair);
   const open = new Set(
     leader &&
       notToldApart(
@@ -94,6 +98,7 @@ function panelOf(
     group,
     analysis.budgets.length > 1 ? describeBudget(limits) : "",
     isSlice && others.length > 0 ? `at ${describeParams(params, others)}` : "",
+    own.measure === PLACE ? PLACE.label : "",
   ];
   return [
     {

@@ -4,11 +4,12 @@ import type { Factor } from "../findings/factors.ts";
 import type { ModelledEffects } from "../findings/importance.ts";
 import { unitScores } from "../findings/measure.ts";
 import type { ParameterAnalysis } from "../findings/parameters.ts";
+import { PLACE } from "../findings/places.ts";
 import { groupBy, sharedInstances } from "../results/results.ts";
 import { describeParams, whole } from "../wording/numbers.ts";
 import { budgetNote, solverColours } from "./featured.ts";
 import type { Effects, Figure, HeatMap } from "./figure.ts";
-import { ADJUSTED_NOTE, progressFigure, slicesFigure } from "./search-figures.ts";
+import { ADJUSTED_NOTE, PLACE_NOTE, progressFigure, slicesFigure } from "./search-figures.ts";
 
 /** Heat maps cover the pairs among this many of the most important parameters. */
 const MAPPED_FACTORS = 3;
@@ -22,14 +23,14 @@ export function parameterFigures(parameters: ParameterAnalysis, analysis: Analys
   const colour = solverColours(analysis).get(findings.solver)!;
   const mapped = mappedFactors(parameters);
   const maps = mapped
-    .flatMap((a, index) => mapped.slice(index + 1).map((b) => heatMapOf(parameters, longestFirst([a, b]), analysis)))
+    .flatMap((a, index) => mapped.slice(index + 1).map((b) => heatMapOf(parameters, longestFirst([a, b]))))
     .map(({ isSlice: _, meaning: __, ...figure }) => figure);
   const figures = [
     ...maps,
     ...mainEffects(parameters, colour, analysis),
     ...importance(parameters, colour),
     ...progressFigure(parameters, colour),
-    ...(parameters.isSample ? slicesFigure(parameters, colour, analysis) : []),
+    ...(parameters.isSample ? slicesFigure(parameters, colour) : []),
   ];
   return figures.map((figure) => ({
     ...figure,
@@ -51,9 +52,8 @@ export const longestFirst = (pair: Factor[]): Factor[] => pair.toSorted((a, b) =
 export function heatMapOf(
   parameters: ParameterAnalysis,
   pair: Factor[],
-  { measure }: Analysis,
 ): Figure & HeatMap & { isSlice: boolean; meaning: string } {
-  const { factors, series, means, findings, isSample } = parameters;
+  const { factors, series, means, findings, isSample, measure } = parameters;
   const [x, y] = pair as [Factor, Factor];
   const others = factors.filter((factor) => !pair.includes(factor));
   const known = [...series.keys()].filter((index) => !Number.isNaN(means[index]));
@@ -70,7 +70,7 @@ export function heatMapOf(
     findings.best,
     others.map(({ name }) => name),
   );
-  const { predicted, meaning } = cellValues(parameters, [x, y], measure.label, isSlice ? fixed : null);
+  const { predicted, meaning } = cellValues(parameters, [x, y], isSlice ? fixed : null);
   return {
     kind: "heat-map",
     isSlice,
@@ -98,14 +98,14 @@ export function heatMapOf(
 
 /** What a heat map's cells are. `fixed` gives the other parameters of a slice through a grid. */
 function cellValues(
-  { isSample, isAdjusted, modelled, factors }: ParameterAnalysis,
+  { isSample, isAdjusted, isPredicted, modelled, factors, measure }: ParameterAnalysis,
   pair: Factor[],
-  label: string,
   fixed: string | null,
 ): { predicted?: Map<string, number>; meaning: string } {
+  const { label } = measure;
   const hasOthers = factors.length > 2;
   // A search tunes the other parameters in the cells that it favours, and a race has too few trials in the rest.
-  if (isSample && modelled && (hasOthers || isAdjusted)) {
+  if (isSample && modelled && isPredicted && (hasOthers || isAdjusted)) {
     const over = [
       hasOthers && "the other parameters' ranges",
       isAdjusted && "all instances that the search used",
@@ -116,7 +116,7 @@ function cellValues(
   const basis = fixed === null ? ", over the configurations tried in each cell" : fixed && `, at ${fixed}`;
   const caution = isSample && hasOthers ? " These also differ in the other parameters, which may explain a cell." : "";
   return {
-    meaning: `${isAdjusted ? "Estimated" : "Mean"} ${label}${basis}.${isAdjusted ? ADJUSTED_NOTE : ""}${caution}`,
+    meaning: `${isAdjusted ? "Estimated" : "Mean"} ${label}${basis}.${isAdjusted ? ADJUSTED_NOTE : ""}${measure === PLACE ? PLACE_NOTE : ""}${caution}`,
   };
 }
 
@@ -151,7 +151,12 @@ function predictedEffects(modelled: ModelledEffects): EffectPoints {
   const pointsOf: EffectPoints["pointsOf"] = ({ name }) =>
     Array.from(modelled.averages([name]), ([key, value]) => {
       const reach = REACH * modelled.errorAt(name, Number(key));
-      return { level: Number(key), mean: value, low: value - reach, high: value + reach };
+      return {
+        level: Number(key),
+        mean: value,
+        low: modelled.possible(value - reach),
+        high: modelled.possible(value + reach),
+      };
     }).sort((a, b) => a.level - b.level);
   return {
     pointsOf,

@@ -1,9 +1,9 @@
 import { mean } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
+import { comparable } from "../findings/comparable.ts";
 import { type Results, signOf } from "../results/results.ts";
 import { counted } from "../wording/numbers.ts";
 import type { Figure } from "./figure.ts";
-import { comparable } from "./quality-against-cost.ts";
 import { scatterOf } from "./result-figures.ts";
 
 /** `x` and `y` are the same trials' results for two metrics. */

@@ -1,9 +1,9 @@
 import { plainValue } from "@sweeplab/core";
-import type { Analysis } from "../findings/analysis.ts";
 import type { Factor } from "../findings/factors.ts";
 import type { ParameterAnalysis } from "../findings/parameters.ts";
+import { PLACE } from "../findings/places.ts";
 import type { Step } from "../findings/story.ts";
-import { whole } from "../wording/numbers.ts";
+import { counted, whole } from "../wording/numbers.ts";
 import { describeSearchProgress } from "../wording/parameters.ts";
 import { thinned } from "./featured.ts";
 import type { Figure, Slices } from "./figure.ts";
@@ -13,6 +13,9 @@ const MAX_DOTS = 300;
 
 export const ADJUSTED_NOTE =
   " Configurations ran on different instances, so each result is an estimate for all that the search used, with each instance's level and scale taken out.";
+
+export const PLACE_NOTE =
+  " Configurations ran on different instances, and no model relates these well enough, so each result is given by its place among all results on its instance: 0 is the best, and 100 the worst.";
 
 /** Best so far against trials. */
 export function progressFigure({ story, findings, isAdjusted }: ParameterAnalysis, colour: number): Figure[] {
@@ -33,6 +36,8 @@ export function progressFigure({ story, findings, isAdjusted }: ParameterAnalysi
     estimated.length > 0 &&
       " The best of many noisy results is partly lucky, so the estimate draws each towards those of similar configurations.",
     isAdjusted && ADJUSTED_NOTE,
+    progress.among &&
+      ` These are observed means, partly lucky, of the ${whole(progress.among.configurations)} configurations that share ${counted(progress.among.instances, "instance")}.`,
   ];
   return [
     {
@@ -53,8 +58,8 @@ export function progressFigure({ story, findings, isAdjusted }: ParameterAnalysi
 }
 
 /** Each parameter against the result. */
-export function slicesFigure(parameters: ParameterAnalysis, colour: number, { measure }: Analysis): Figure[] {
-  const { series, means, factors, findings, isAdjusted } = parameters;
+export function slicesFigure(parameters: ParameterAnalysis, colour: number): Figure[] {
+  const { series, means, factors, findings, isAdjusted, measure } = parameters;
   const trials = Int32Array.from(series, ({ configuration }) => configuration.position ?? 0);
   const trialOf = (index: number): number => trials[index]!;
   const known = [...series.keys()]
@@ -93,13 +98,14 @@ export function slicesFigure(parameters: ParameterAnalysis, colour: number, { me
     .filter(({ points }) => points.length > 0);
   if (panels.length === 0) return [];
   const notes = [
-    shown.length < known.length
-      ? `A dot each for ${whole(shown.length)} of ${whole(known.length)} configurations`
+    shown.length < series.length
+      ? `A dot each for ${whole(shown.length)} of ${whole(series.length)} configurations`
       : "A dot per configuration",
     last > 0 && ", stronger the later it was tried",
     ". The other parameters vary too, so a parameter without effect may show where the search settled. The ring marks the best.",
     shown.some((index) => !Number.isFinite(means[index])) && " Crosses above a panel are configurations with failures.",
     isAdjusted && ADJUSTED_NOTE,
+    measure === PLACE && PLACE_NOTE,
   ];
   const title = `${findings.solver}: each parameter against the result`;
   return [

@@ -20,6 +20,8 @@ export interface ModelledEffects {
   factors: Factor[];
   /** The mean prediction at each combination of these parameters' levels, under the key that joining the levels gives. */
   averages(names: readonly string[]): Map<string, number>;
+  /** The nearest value to an estimate within what was observed. */
+  possible(estimate: number): number;
   /** The standard error of a parameter's main effect at a level. */
   errorAt(name: string, level: number): number;
 }
@@ -77,8 +79,9 @@ export function modelledEffects(surface: Surface, sign: number): ModelledEffects
       }
       const cells = groupBy(population.keys(), (index) => own.map(({ levels }) => levels[index]).join());
       const without = (index: number): number => predicted[index]! - removed[index]!;
-      return new Map(Array.from(cells, ([key, members]) => [key, stats.mean(members.map(without))]));
+      return new Map(Array.from(cells, ([key, members]) => [key, surface.possible(stats.mean(members.map(without)))]));
     },
+    possible: (estimate) => surface.possible(estimate),
     errorAt(name, level) {
       const axis = axisNamed(name);
       const fine = stats.sorted(

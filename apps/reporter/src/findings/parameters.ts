@@ -10,6 +10,7 @@ import {
   modelledEffects,
 } from "./importance.ts";
 import { adjustedMeans, type Measure } from "./measure.ts";
+import { meanPlaces, PLACE } from "./places.ts";
 import { type SearchProgress, type Story, storyOf } from "./story.ts";
 import { Surface } from "./surface.ts";
 
@@ -34,8 +35,12 @@ export interface ParameterAnalysis {
   series: readonly Series[];
   /** Each configuration's mean measure over all instances; infinite after a failure, and NaN where it is unknown. */
   means: number[];
+  /** What `means` hold: the report's measure, or `PLACE`. */
+  measure: Pick<Measure, "label" | "direction">;
   /** Whether some of those are estimates, since configurations ran on different instances. */
   isAdjusted: boolean;
+  /** Whether a model predicts single configurations well enough for its estimates to be shown. */
+  isPredicted: boolean;
   /** Whether a strategy left parts of the space untried, or tried them less. */
   isSample: boolean;
   /** Most important first. */
@@ -49,6 +54,9 @@ const MAX_SAMPLED_LEVELS = 8;
 
 /** With fewer working configurations, and two more for each parameter, a model can seem to fit by chance. */
 const MIN_MODELLED = 10;
+
+/** Where too little is known for importance, a model's estimates are shown only if it fits this closely. */
+const CLOSE_FIT = 0.9;
 
 const sweptBy = (series: readonly Series[]): string[] =>
   sweptParameters(series.map(({ configuration }) => configuration.params));
@@ -73,14 +81,8 @@ function fitSurface(
   measure: Measure,
   rough = false,
 ): Surface | undefined {
-  const first = series.findIndex(hasSuccess);
-  if (first < 0 || swept.length === 0) return undefined;
-  return new Surface(
-    first === 0 ? series : series.toSpliced(first, 1).toSpliced(0, 0, series[first]!),
-    swept,
-    { sampled: results.sampled, rough },
-    measure,
-  );
+  if (!series.some(hasSuccess) || swept.length === 0) return undefined;
+  return new Surface(series, swept.toSorted(), { sampled: results.sampled, rough }, measure);
 }
 
 const areEnough = (series: readonly Series[], swept: readonly string[]): boolean => {
@@ -146,14 +148,19 @@ export function analyseParameters(
   const isModelled = areEnough(series, swept);
   const needsModel = isSample || (!forMap && (results.sampled || (!observed && isModelled)));
   const surface = needsModel ? fitSurface(series, swept, results, measure, forMap) : undefined;
-  const means = isSample
-    ? series.map((one, index) => (hasFailure[index] ? sign * Infinity : (surface?.adjustedMean(one) ?? Number.NaN)))
-    : gridMeans;
-
   const obstacle = !isModelled ? "too few" : isSample && !space ? "unknown ranges" : null;
   const modelled = surface && !observed && !obstacle ? modelledEffects(surface, sign) : null;
   const importance = observed ?? modelled?.importance ?? null;
-  const costs = means.map((value) => sign * value);
+  const isPredicted =
+    surface !== undefined &&
+    !surface.isCoarse &&
+    (modelled !== null || ((obstacle ?? observed) !== null && surface.heldOutFit >= CLOSE_FIT));
+  const places = isSample && surface?.isAdjusted && !isPredicted ? meanPlaces(series) : null;
+  const ownSign = places ? 1 : sign;
+  const sampleMean = (one: Series, index: number): number =>
+    hasFailure[index] ? ownSign * Infinity : (places?.[index] ?? surface?.adjustedMean(one) ?? Number.NaN);
+  const means = isSample ? series.map(sampleMean) : gridMeans;
+  const costs = means.map((value) => ownSign * value);
   const factors =
     isSample && modelled
       ? modelled.factors.map((factor) => ({ ...factor, levels: settings.map(factor.levelOf) }))
@@ -161,7 +168,8 @@ export function analyseParameters(
   const shareOf = ({ name }: Factor): number => importance?.shares.find(({ source }) => source === name)?.share ?? 0;
   factors.sort((a, b) => shareOf(b) - shareOf(a));
 
-  const story = results.sampled && surface && !forMap ? storyOf(series, means, surface, results, measure) : null;
+  const story =
+    results.sampled && surface && !forMap ? storyOf({ series, means, isPredicted }, surface, results, measure) : null;
   const names = factors.map(({ name }) => name);
   const findings: ParameterFindings = {
     solver,
@@ -177,7 +185,9 @@ export function analyseParameters(
     findings,
     series,
     means,
-    isAdjusted: haveUnlikeInstances(series.filter((_, index) => Number.isFinite(means[index]))),
+    measure: places ? PLACE : measure,
+    isPredicted,
+    isAdjusted: !places && haveUnlikeInstances(series.filter((_, index) => Number.isFinite(means[index]))),
     isSample,
     factors,
     modelled,

@@ -1,10 +1,11 @@
 import { clamp } from "@sweeplab/core";
 import { mean, median, square, standardDeviation, sum } from "@sweeplab/stats";
 import { isFailure, type Results, type Series, signOf } from "../results/results.ts";
+import { comparable } from "./comparable.ts";
 import type { Measure } from "./measure.ts";
 import type { Surface } from "./surface.ts";
 
-/** How a sampled search fared towards its end. Values are in the figures' measure, with luck taken out. */
+/** How a sampled search fared towards its end. Values are in the figures' measure, with luck taken out where a model allows. */
 export interface SearchProgress {
   measure: string;
   trials: number;
@@ -15,6 +16,8 @@ export interface SearchProgress {
   after: number;
   /** "unclear" when the configurations are too few, or noise hides their differences. */
   trend: "improving" | "levelled off" | "unclear";
+  /** After a race that no model describes: the values are observed means of this many, on instances that they share. */
+  among: { configurations: number; instances: number } | null;
 }
 
 export interface Step {
@@ -24,9 +27,9 @@ export interface Step {
 
 export interface Story {
   progress: SearchProgress;
-  /** The best mean so far, as it was observed; empty after a race, where that is a lucky draw of instances. */
+  /** The best mean so far, as it was observed; empty after a race that has estimates. */
   observed: Step[];
-  /** The best estimate so far; empty where the results have no noise. */
+  /** The best estimate so far; empty where the results have no noise, or no model predicts them. */
   estimated: Step[];
 }
 
@@ -46,37 +49,49 @@ interface Entrant {
   cost: number;
 }
 
-/** `means` follow `series`, which are one solver's configurations, best first. Null without their places in the search. */
+interface Searched {
+  /** One solver's configurations. */
+  series: readonly Series[];
+  /** Their mean measure, which after a race is read only if `isPredicted`. */
+  means: readonly number[];
+  /** Whether the model's estimates can be relied on. Otherwise the story is of observed means alone. */
+  isPredicted: boolean;
+}
+
+/** Null without the configurations' places in the search, or without two whose results compare. */
 export function storyOf(
-  series: readonly Series[],
-  means: readonly number[],
+  { series, means, isPredicted }: Searched,
   surface: Surface,
   results: Results,
   measure: Measure,
 ): Story | null {
   const sign = signOf(results.metric);
-  const entrants = series
-    .flatMap((one, index): Entrant[] => {
-      const { position: trial } = one.configuration;
-      return trial !== undefined && Number.isFinite(means[index])
-        ? [{ series: one, trial, cost: sign * means[index]! }]
-        : [];
-    })
-    .sort((a, b) => a.trial - b.trial);
+  const all = entrantsOf(series, (_, index) => sign * means[index]!);
+  // Without a model, a race's configurations compare only on instances that they share.
+  const shared = surface.isAdjusted && !isPredicted ? comparable(all.map((one) => one.series)) : null;
+  const entrants = shared
+    ? entrantsOf(
+        shared.members,
+        ({ costs }) => sign * mean(shared.instances.map((on) => measure.of(mean(costs.get(on)!), on))),
+      )
+    : all;
   if (entrants.length < 2) return null;
 
-  const noise = noiseOf(series, surface, results, measure);
-  const estimates = noise === 0 ? entrants : withoutLuck(shortlist(entrants), surface, noise, sign);
+  const noise = noiseOf(entrants, surface, surface.isAdjusted && isPredicted, results, measure);
+  const isEstimated = isPredicted && noise > 0;
+  const estimates = isEstimated ? withoutLuck(shortlist(entrants), surface, noise, sign) : entrants;
   const records = recordsOf(estimates);
-  const since = entrants[Math.floor((2 * entrants.length) / 3)]!.trial;
+  const since = all[Math.floor((2 * all.length) / 3)]!.trial;
   const [before, after] = [(records.findLast(({ trial }) => trial < since) ?? records[0]!).cost, records.at(-1)!.cost];
   // The whole gain is counted from a typical early configuration, since the first may be the default, and good.
   const typical = median(estimates.slice(0, clamp(entrants.length / 10, 5, 50)).map(({ cost }) => cost));
   const luck = Math.sqrt(noise / trialsOf(records.at(-1)!.series));
+  // A model pools many trials. The best of n plain means gains about √(2 ln n) standard errors by luck alone.
+  const wholeLuck = isEstimated ? luck / 2 : luck * Math.sqrt(2 * Math.log(entrants.length));
   const gain = before - after;
   const isMaterial = gain > MATERIAL.ofGain * (typical - after) || gain > MATERIAL.ofValue * Math.abs(before);
-  const isHidden = typical - after < luck || (gain <= luck && gain > LARGE_GAIN * (typical - after));
-  const isUnclear = entrants.length < MIN_CONFIGURATIONS || isHidden;
+  const isHidden = typical - after < wholeLuck || (gain <= luck && gain > LARGE_GAIN * (typical - after));
+  const isUnclear = entrants.length < MIN_CONFIGURATIONS || records[0]!.trial >= since || isHidden;
   const trend = isUnclear ? "unclear" : isMaterial && gain > luck ? "improving" : "levelled off";
 
   const trials = series.reduce((total, one) => total + trialsOf(one), 0);
@@ -85,11 +100,22 @@ export function storyOf(
       trial,
       value: sign * cost,
     }));
+  const among = shared && { configurations: entrants.length, instances: shared.instances.length };
   return {
-    progress: { measure: measure.label, trials, since, before: sign * before, after: sign * after, trend },
-    observed: surface.isAdjusted && noise > 0 ? [] : stepsOf(recordsOf(entrants)),
-    estimated: noise > 0 ? stepsOf(records) : [],
+    progress: { measure: measure.label, trials, since, before: sign * before, after: sign * after, trend, among },
+    observed: surface.isAdjusted && isEstimated ? [] : stepsOf(recordsOf(entrants)),
+    estimated: isEstimated ? stepsOf(records) : [],
   };
+}
+
+/** In the order of the search, and without those whose cost is not finite. */
+function entrantsOf(series: readonly Series[], costOf: (one: Series, index: number) => number): Entrant[] {
+  return series
+    .flatMap((one, index): Entrant[] => {
+      const [trial, cost] = [one.configuration.position, costOf(one, index)];
+      return trial !== undefined && Number.isFinite(cost) ? [{ series: one, trial, cost }] : [];
+    })
+    .sort((a, b) => a.trial - b.trial);
 }
 
 function trialsOf({ costs }: Series): number {
@@ -116,11 +142,18 @@ function shortlist(entrants: readonly Entrant[]): Entrant[] {
 }
 
 /** The variance that luck adds to one trial of a good configuration: by its seed, and in a race by its instance. */
-function noiseOf(series: readonly Series[], surface: Surface, { confirm }: Results, measure: Measure): number {
+function noiseOf(
+  entrants: readonly Entrant[],
+  surface: Surface,
+  isAdjusted: boolean,
+  { confirm }: Results,
+  measure: Measure,
+): number {
+  const series = entrants.toSorted((a, b) => a.cost - b.cost).map((one) => one.series);
   const { solver, deterministic } = series[0]!.configuration;
-  if (deterministic && !surface.isAdjusted) return 0;
+  if (deterministic && !isAdjusted) return 0;
   const leaders = series.slice(0, NOISE_SAMPLE);
-  const repeats = surface.isAdjusted
+  const repeats = isAdjusted
     ? series
         .toSorted((a, b) => b.costs.size - a.costs.size)
         .slice(0, NOISE_SAMPLE)
@@ -157,6 +190,7 @@ function withoutLuck(entrants: readonly Entrant[], surface: Surface, noise: numb
   return rated.map(({ series, trial, cost, predicted, luck }) => {
     bestObserved = Math.min(bestObserved, cost);
     // The model alone must not promise more than any configuration has shown.
-    return { series, trial, cost: Math.max(bestObserved, cost + (luck / (luck + missed)) * (predicted + bias - cost)) };
+    const drawn = Math.max(bestObserved, cost + (luck / (luck + missed)) * (predicted + bias - cost));
+    return { series, trial, cost: sign * surface.possible(sign * drawn) };
   });
 }

@@ -1,5 +1,5 @@
-import { type Params, Random } from "@sweeplab/core";
-import { type BlockedModel, fitBlockedModel, mean, type Point, square, sum } from "@sweeplab/stats";
+import { clamp, type Params, Random } from "@sweeplab/core";
+import { type BlockedModel, fitBlockedModel, mean, type Point, sorted, square, sum } from "@sweeplab/stats";
 import { findRules, meets } from "@sweeplab/stats/rules";
 import { thinned } from "../figures/featured.ts";
 import { type Instance, isFailure, type Series } from "../results/results.ts";
@@ -29,15 +29,20 @@ export class Surface {
   /** Turn the model's units into the measure's. */
   private readonly origin: number;
   private readonly unit: number;
+  /** Of its estimates, the lower first. */
+  private readonly bounds: [number, number];
+  /** The lower quartile of the results' sizes, or Infinity if they lie on both sides of zero. */
+  private readonly smallResult: number;
 
-  /** The first of `series` needs a successful trial. A `rough` fit takes a fraction of the time. */
+  /** `series` need a successful trial. Their order plays no part if they have positions. A `rough` fit takes a fraction of the time. */
   constructor(
-    series: readonly Series[],
+    given: readonly Series[],
     swept: readonly string[],
     { sampled, rough }: { sampled: boolean; rough: boolean },
     private readonly measure: Measure,
   ) {
     const random = Random.of("surface");
+    const series = given.toSorted((a, b) => (a.configuration.position ?? 0) - (b.configuration.position ?? 0));
     const pool = poolOf(series, random);
     const tried = pool.map(({ configuration }) => configuration.params);
     const { space } = series[0]!.configuration;
@@ -77,6 +82,22 @@ export class Surface {
     this.model = fitBlockedModel(this.axes, observations, rough);
     this.origin = this.inMeasure(0);
     this.unit = this.inMeasure(1) - this.origin;
+    this.bounds = boundsOf(series, this.instances, measure);
+    const values = sorted(
+      working.flatMap((one) => solvedBy(one).map((on) => measure.of(mean(successesOn(one, on)), on))),
+    );
+    const hasOneSign = values[0]! >= 0 || values.at(-1)! <= 0;
+    this.smallResult = hasOneSign ? sorted([...values].map(Math.abs))[values.length >> 2]! : Infinity;
+  }
+
+  /** Whether its errors exceed the small results themselves, as they do where results span orders of magnitude. */
+  get isCoarse(): boolean {
+    return Math.sqrt(this.scatter) > this.smallResult;
+  }
+
+  /** The nearest value to an estimate within what was observed. */
+  possible(estimate: number): number {
+    return clamp(estimate, ...this.bounds);
   }
 
   get heldOutFit(): number {
@@ -128,7 +149,7 @@ export class Surface {
     const ranAll =
       one.costs.size >= this.instances.length &&
       this.instances.every((instance) => successesOn(one, instance).length > 0);
-    return ranAll ? this.completeMean(one) : mean(this.adjustedTrials(one).map(mean));
+    return ranAll ? this.completeMean(one) : this.possible(mean(this.adjustedTrials(one).map(mean)));
   }
 
   private completeMean(one: Series): number {
@@ -181,12 +202,35 @@ const successesOn = ({ costs }: Series, instance: Instance): number[] =>
 const solvedBy = ({ costs }: Series): Instance[] =>
   [...costs.keys()].filter((one) => !costs.get(one)!.every(isFailure));
 
-/** `series` come best first, so the first has a successful trial if any has. */
+/**
+ * From the mean of each instance's best result to the worst result on any. The mean of the worst would be too good,
+ * since a race runs bad configurations on few instances.
+ */
+function boundsOf(series: readonly Series[], instances: readonly Instance[], measure: Measure): [number, number] {
+  const extremes = new Map(instances.map((instance) => [instance, { least: Infinity, most: -Infinity }]));
+  for (const { costs } of series) {
+    for (const [instance, cell] of costs) {
+      const own = extremes.get(instance);
+      for (const cost of cell) {
+        if (!own || isFailure(cost)) continue;
+        own.least = Math.min(own.least, cost);
+        own.most = Math.max(own.most, cost);
+      }
+    }
+  }
+  const best = mean(Array.from(extremes, ([instance, { least }]) => measure.of(least, instance)));
+  const worsts = Array.from(extremes, ([instance, { most }]) => measure.of(most, instance));
+  const ends = [best, measure.direction === "minimize" ? Math.max(...worsts) : Math.min(...worsts)];
+  return [Math.min(...ends), Math.max(...ends)];
+}
+
+/** It has a successful trial if `series` have. */
 function poolOf(series: readonly Series[], random: Random): Series[] {
   if (series.length <= POOL.size) return [...series];
   const last = Float64Array.from(series, ({ configuration }) => configuration.position ?? Infinity).sort()[
     POOL.opening
   ]!;
   const opening = series.filter(({ configuration }) => (configuration.position ?? Infinity) < last);
-  return random.shuffle([...new Set([series[0]!, ...opening, ...thinned(series, POOL.size - opening.length)])]);
+  const working = series.find((one) => solvedBy(one).length > 0)!;
+  return random.shuffle([...new Set([working, ...opening, ...thinned(series, POOL.size - opening.length)])]);
 }

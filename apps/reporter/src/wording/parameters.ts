@@ -29,9 +29,12 @@ function describeImportance({ importance, withheld, swept }: ParameterFindings):
 
 export function describeSearchProgress(
   solver: string,
-  { measure, trials, since, before, after, trend }: SearchProgress,
+  { measure, trials, since, before, after, trend, among }: SearchProgress,
 ): string {
-  const stretch = `from trial ${whole(since)} to ${whole(trials)}`;
+  const scope = among
+    ? `among the ${whole(among.configurations)} configurations that share ${counted(among.instances, "instance")}, `
+    : "";
+  const stretch = `${scope}from trial ${whole(since)} to ${whole(trials)}`;
   const digits = [3, 4, 5, 6].find((count) => significant(before, count) !== significant(after, count));
   const change = digits
     ? `its best ${measure} went from ${significant(before, digits)} to ${significant(after, digits)}`
@@ -42,6 +45,6 @@ export function describeSearchProgress(
     case "levelled off":
       return `The search for ${solver} had levelled off: ${stretch}, ${change}${digits ? ", which is little beside the earlier gain or the noise" : ""}.`;
     case "unclear":
-      return `These ${counted(trials, "trial")} cannot tell whether more would help the search for ${solver}: its configurations are too few, or differ by little more than noise.`;
+      return `These ${counted(trials, "trial")} cannot tell whether more would help the search for ${solver}: ${among ? "the configurations that share instances" : "its configurations"} are too few, or differ by little more than noise.`;
   }
 }
