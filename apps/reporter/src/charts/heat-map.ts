@@ -66,6 +66,7 @@ function drawCells(map: Cells, { width, rowHeight, letters, digits, isPanel }: L
       { ...place, text, fill: isBright ? "#111" : "#fff" },
     );
   const outline = { ...place, fill: "none", stroke: OUTLINE, inset: 1.75 };
+  const corner = { dx: (width - marginLeft) / columns.length / 2 - 7, dy: 6 - rowHeight / 2 };
 
   const picture = draw({
     ...frame,
@@ -82,6 +83,10 @@ function drawCells(map: Cells, { width, rowHeight, letters, digits, isPanel }: L
       Plot.cell(
         cells.filter(({ isRival }) => isRival),
         { ...outline, strokeWidth: 1.5, strokeDasharray: "4,3" },
+      ),
+      Plot.dot(
+        cells.filter(({ isBeaten }) => isBeaten),
+        { ...place, ...corner, symbol: "times", r: 3, stroke: OUTLINE, strokeWidth: 1.5 },
       ),
       Plot.cell(
         cells.filter(({ best }) => best),

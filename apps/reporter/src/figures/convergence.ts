@@ -1,4 +1,5 @@
 import type { Measure } from "../findings/measure.ts";
+import { groupBy } from "../results/results.ts";
 import type { Clock, Trace } from "../results/traces.ts";
 import type { Bands, Coloured, Figure } from "./figure.ts";
 import { bandPoint } from "./result-figures.ts";
@@ -46,10 +47,17 @@ export function convergenceFigures(
   });
 }
 
+/** The first equally many on each instance. A race repeats some instances more, which would give those more weight. */
+function evenlyOverInstances(traces: readonly Trace[]): Trace[] {
+  const groups = [...groupBy(traces, ({ instance }) => instance).values()];
+  const fewest = Math.min(...groups.map(({ length }) => length));
+  return groups.flatMap((group) => group.slice(0, fewest));
+}
+
 function curveOf(traces: readonly Trace[], clock: Clock, measure: Measure): Bands["lines"][number]["points"] {
   const timed = traces.filter(({ steps }) => steps.some((step) => step[clock] !== null));
   // A trial that succeeded without a trace, such as one of an earlier release, must not count as a failure.
-  const shown = [...timed, ...traces.filter(({ cost }) => cost === Infinity)];
+  const shown = evenlyOverInstances(traces.filter((trace) => trace.cost === Infinity || timed.includes(trace)));
   const endOf = (trace: Trace): number => trace[clock] ?? Math.max(...trace.steps.map((step) => step[clock] ?? 0));
   const unit = STARTS[clock];
   const end = Math.ceil(Math.max(...timed.map(endOf)) / unit);

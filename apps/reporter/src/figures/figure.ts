@@ -36,6 +36,8 @@ export interface HeatMap {
     best: boolean;
     /** Whether it holds a configuration that was tested against the best, and not told apart from it. */
     isRival?: boolean;
+    /** Whether it holds no rival, but a configuration that the best beat in a test. */
+    isBeaten?: boolean;
     failed: number;
     configurations: number[];
     /** Makes the cell a link, in a page that has somewhere to lead. */

@@ -1,10 +1,10 @@
 import { describeBudget, describeGroup } from "@sweeplab/core";
 import type { Analysis } from "../findings/analysis.ts";
-import { notToldApart } from "../findings/groups.ts";
+import { leaderFirst, notToldApart } from "../findings/groups.ts";
 import { analyseParameters, type ParameterAnalysis } from "../findings/parameters.ts";
 import { PLACE } from "../findings/places.ts";
 import type { Standing } from "../findings/standing.ts";
-import type { Results, Series } from "../results/results.ts";
+import type { Results } from "../results/results.ts";
 import { describeParams } from "../wording/numbers.ts";
 import type { Figure, HeatMaps } from "./figure.ts";
 import { heatMapOf, longestFirst, mappedFactors } from "./parameter-figures.ts";
@@ -50,7 +50,10 @@ export function groupMaps(parameters: ParameterAnalysis, analysis: Analysis): Fi
     "Brighter is better, on each panel's own scale.",
     `The outlined cell holds the panel's best ${solver}, the confirmed one where there is one.`,
     panels.some(({ cells }) => cells.some(({ isRival }) => isRival)) &&
-      "Dashed cells hold those not told apart from it.",
+      "A dashed cell holds one that was tested against it, and not told apart.",
+    panels.some(({ cells }) => cells.some(({ isBeaten }) => isBeaten)) && "A cross marks one that it beat in a test.",
+    panels.some(({ cells }) => cells.some(({ best, isRival, isBeaten }) => !best && !isRival && !isBeaten)) &&
+      "Unmarked cells were not tested against it, and may be as good.",
     panels.some(({ cells }) => cells.some(({ value, failed }) => value !== null && failed > 0)) &&
       "A starred value leaves out configurations with failures.",
   ];
@@ -72,10 +75,8 @@ function panelOf(
   names: string[],
   analysis: Analysis,
 ): (HeatMaps["panels"][number] & { meaning: string })[] {
-  const searched = standing.search.map(({ series }) => series).filter((one) => one.configuration.solver === solver);
   const leader = standing.contenders.find(({ row }) => row.solver === solver);
-  const isLeader = ({ configuration }: Series): boolean => configuration === leader?.series.configuration;
-  const series = [...searched.filter(isLeader), ...searched.filter((one) => !isLeader(one))];
+  const series = leaderFirst(standing, solver);
   if (series.length < 2) return [];
   const own = analyseParameters(series, results, analysis.measure, true);
   const pair = names.flatMap((name) => own.factors.find((factor) => factor.name === name) ?? []);
@@ -91,6 +92,9 @@ function panelOf(
       ).map(({ name }) => name),
   );
   const rivals = new Set(series.flatMap(({ configuration: { id, name } }) => (open.has(name) ? id : [])));
+  const tested = new Set(
+    standing.contenders.flatMap(({ row, series }) => (row.solver === solver ? series.configuration.id : [])),
+  );
   const { params, budget } = series[0]!.configuration;
   const others = own.factors.map(({ name }) => name).filter((name) => !names.includes(name));
   const { restart: _, ...limits } = budget;
@@ -109,10 +113,10 @@ function panelOf(
       y,
       measure,
       direction,
-      cells: cells.map((cell) => ({
-        ...cell,
-        isRival: !cell.best && cell.configurations.some((id) => rivals.has(id)),
-      })),
+      cells: cells.map((cell) => {
+        const holds = (ids: Set<number>): boolean => !cell.best && cell.configurations.some((id) => ids.has(id));
+        return { ...cell, isRival: holds(rivals), isBeaten: holds(tested) && !holds(rivals) };
+      }),
     },
   ];
 }

@@ -1,7 +1,7 @@
 import { mean } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
 import { comparable } from "../findings/comparable.ts";
-import { hasFailed, type Instance, type Series, signOf } from "../results/results.ts";
+import { hasFailed, type Instance, type Series, signOf, typicalTime } from "../results/results.ts";
 import { counted, whole } from "../wording/numbers.ts";
 import type { Figure } from "./figure.ts";
 import { scatterOf } from "./result-figures.ts";
@@ -12,14 +12,13 @@ export function qualityAgainstCost(analysis: Analysis): Figure[] {
   const { members, instances } = comparable(sound);
   const counts = members
     .filter(({ configuration }) => !configuration.deterministic)
-    .map((one) => effortOf(one, "evaluations", instances));
+    .map((one) => evaluationsOf(one, instances));
   // Where all spend the same budget, only time tells their costs apart.
   const isCounted =
     members.every(({ evaluations }) => evaluations) && counts.some((count) => Math.abs(count / counts[0]! - 1) > 0.05);
-  const cost = isCounted ? "evaluations" : "seconds";
   const placed = members.map((series) => ({
     series,
-    x: effortOf(series, cost, instances),
+    x: (isCounted ? evaluationsOf : secondsOf)(series, instances),
     y: mean(instances.map((instance) => measure.of(mean(series.costs.get(instance)!), instance))),
   }));
   const scatter = scatterOf(analysis, placed, [1, signOf(results.metric)]);
@@ -27,9 +26,9 @@ export function qualityAgainstCost(analysis: Analysis): Figure[] {
   const notes = [
     `A point per configuration without failures: its means on ${counted(instances.length, "instance")}.`,
     members.length < sound.length &&
-      `Only ${whole(members.length)} of ${whole(sound.length)} ran on all of those, and the rest are left out.`,
+      `Only ${whole(members.length)} of ${whole(results.search.length)} ran on all of those without a failure, and the rest are left out.`,
     "The line joins those that nothing cheaper beats.",
-    !isCounted && "Seconds depend on the host and its load.",
+    !isCounted && "Seconds are medians, which leave out a slow start-up, and depend on the host and its load.",
   ];
   const caption = notes.filter(Boolean).join(" ");
   return [
@@ -38,14 +37,18 @@ export function qualityAgainstCost(analysis: Analysis): Figure[] {
       id: "quality-against-cost",
       title: "Quality against cost",
       caption,
-      x: `${cost} per trial`,
+      x: isCounted ? "evaluations per trial" : "median seconds per trial",
       y: measure.label,
     },
   ];
 }
 
-function effortOf(series: Series, cost: "evaluations" | "seconds", instances: readonly Instance[]): number {
-  const { efforts, costs } = series;
-  if (!efforts) return series[cost] ?? Number.NaN;
-  return mean(instances.map((instance) => efforts.get(instance)![cost] / costs.get(instance)!.length));
+function evaluationsOf({ efforts, costs, evaluations }: Series, instances: readonly Instance[]): number {
+  if (!efforts) return evaluations ?? Number.NaN;
+  return mean(instances.map((instance) => efforts.get(instance)!.evaluations / costs.get(instance)!.length));
+}
+
+function secondsOf({ efforts, typicalSeconds, seconds }: Series, instances: readonly Instance[]): number {
+  if (!efforts) return typicalSeconds ?? seconds ?? Number.NaN;
+  return typicalTime(instances.map((instance) => typicalTime(efforts.get(instance)!.seconds)!)) ?? Number.NaN;
 }

@@ -11,11 +11,12 @@ import { groupAnswerOf } from "../wording/groups.ts";
 import { methodsOf } from "../wording/methods.ts";
 import { underAggregate } from "./aggregate.ts";
 import { checkControl } from "./control.ts";
+import type { GroupEdges } from "./edges.ts";
 import { type Truncation, unequalEffort } from "./effort.ts";
 import type { Findings, Provenance } from "./findings.ts";
-import { type GroupStanding, groupFindings, groupStandings } from "./groups.ts";
+import { type GroupStanding, groupFindings, groupStandings, leaderFirst } from "./groups.ts";
 import { chooseMeasure, type Measure } from "./measure.ts";
-import { analyseParameters, briefFindings } from "./parameters.ts";
+import { analyseParameters, briefFindings, type ParameterFindings } from "./parameters.ts";
 import { chooseScale, type Margin, marginOn, type Scale } from "./scale.ts";
 import { checkAggregate, scoreOf } from "./score.ts";
 import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
@@ -81,6 +82,21 @@ function splitByBudget(results: Results): Results[] {
     : parts.sort((a, b) => excess(a, b, "evaluations") || excess(a, b, "seconds") || 0);
 }
 
+/** More groups than this would each have too few instances, and too little room in a caveat. */
+const MAX_EDGE_GROUPS = 24;
+
+function groupEdges({ groups, measure }: Analysis, tuned: readonly ParameterFindings[]): GroupEdges[] {
+  if (groups.length < 2 || groups.length > MAX_EDGE_GROUPS) return [];
+  return tuned.flatMap(({ solver }) =>
+    groups.flatMap(({ group, results, standing }) => {
+      const series = leaderFirst(standing, solver);
+      if (series.length < 2) return [];
+      const { edges } = briefFindings(series, results, measure);
+      return edges.length === 0 ? [] : [{ solver, group, budget: series[0]!.configuration.budget, edges }];
+    }),
+  );
+}
+
 export function findingsOf(
   analysis: Analysis,
   provenance: Provenance,
@@ -119,7 +135,7 @@ export function findingsOf(
     score: scoreOf(results.metric),
     provisional: results.unfinished,
     ...verdict,
-    caveats: caveatsOf(analysis, parameterFindings, unequal),
+    caveats: caveatsOf(analysis, parameterFindings, groupEdges(analysis, parameterFindings), unequal),
     smallerBudgets: verdicts.slice(0, -1),
     groups,
     groupAnswer: groupAnswer && afterEffort(unequal?.unequalEffort ?? null, groupAnswer),

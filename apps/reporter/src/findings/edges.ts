@@ -1,4 +1,4 @@
-import { type Parameter, plainValue, positionOf } from "@sweeplab/core";
+import { type Budget, type GroupValues, type Parameter, plainValue, positionOf } from "@sweeplab/core";
 import { areTied, mean, meanInterval, sorted } from "@sweeplab/stats";
 import { groupBy, type Series } from "../results/results.ts";
 import type { Measure } from "./measure.ts";
@@ -9,6 +9,14 @@ export interface Edge {
   parameter: string;
   value: number;
   side: "lowest" | "highest";
+}
+
+/** The edges of a solver's best in one group of instances, under one budget. */
+export interface GroupEdges {
+  solver: string;
+  group: GroupValues;
+  budget: Budget;
+  edges: Edge[];
 }
 
 /** A sampled value is near an end within this share of the range. The end is compared with values up to twice as far. */

@@ -45,6 +45,14 @@ function isLeaderConfirmed({ search, confirm }: Standing): boolean {
   return !leader || confirm.length === 0 || confirm.some(({ series }) => series.configuration === leader);
 }
 
+/** A solver's searched configurations: its leading contender, which is the confirmed best if any is, and then by rank. */
+export function leaderFirst({ search, contenders }: Standing, solver: string): Series[] {
+  const searched = search.map(({ series }) => series).filter((one) => one.configuration.solver === solver);
+  const leader = contenders.find(({ row }) => row.solver === solver)?.series.configuration;
+  const isLeader = ({ configuration }: Series): boolean => configuration === leader;
+  return [...searched.filter(isLeader), ...searched.filter((one) => !isLeader(one))];
+}
+
 export const pairOf = ({ pairs }: Comparison, one: string, other: string): Pair | undefined =>
   pairs.find(({ a, b }) => (a === one && b === other) || (a === other && b === one));
 

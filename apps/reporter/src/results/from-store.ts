@@ -13,7 +13,16 @@ import * as stored from "@sweeplab/store";
 import { whole } from "../wording/numbers.ts";
 import { type DirectionChoice, directionOf, type Spellings, statedDirection } from "./direction.ts";
 import { withNames } from "./names.ts";
-import { bySolver, type Instance, type Metric, noteEvaluations, type Results, type Series, signOf } from "./results.ts";
+import {
+  bySolver,
+  type Instance,
+  type Metric,
+  noteEvaluations,
+  type Results,
+  type Series,
+  signOf,
+  typicalTime,
+} from "./results.ts";
 
 export interface MetricChoice extends DirectionChoice {
   /** Default: the objective. */
@@ -104,6 +113,7 @@ class SeriesBuilder {
   private costs: Series["costs"] | undefined;
   private readonly totals = { trials: 0, counted: 0, evaluations: 0, seconds: 0 };
 
+  private times: number[] | undefined;
   private efforts: Series["efforts"];
 
   constructor(
@@ -118,12 +128,13 @@ class SeriesBuilder {
     else this.costs.set(instance, [cost]);
     if (this.isRace) {
       this.efforts ??= new Map();
-      const before = this.efforts.get(instance) ?? { evaluations: 0, seconds: 0 };
-      this.efforts.set(instance, {
-        evaluations: before.evaluations + (evaluations ?? 0),
-        seconds: before.seconds + seconds,
-      });
+      const own = this.efforts.get(instance) ?? { evaluations: 0, seconds: [] };
+      own.evaluations += evaluations ?? 0;
+      own.seconds.push(seconds);
+      this.efforts.set(instance, own);
     }
+    if (this.times) this.times.push(seconds);
+    else this.times = [seconds];
     this.totals.trials++;
     this.totals.seconds += seconds;
     if (evaluations === null) return;
@@ -142,6 +153,7 @@ class SeriesBuilder {
       efforts,
       evaluations: counted > 0 ? evaluations / counted : null,
       seconds: seconds / trials,
+      typicalSeconds: typicalTime(this.times!),
     };
   }
 }

@@ -35,8 +35,10 @@ export interface Series {
   /** Means over the trials that report them. */
   evaluations: number | null;
   seconds: number | null;
-  /** After a race, whose configurations run on different instances: the totals on each. */
-  efforts?: Map<Instance, { evaluations: number; seconds: number }> | undefined;
+  /** See `typicalTime`. */
+  typicalSeconds?: number | undefined;
+  /** After a race, whose configurations run on different instances: its total evaluations on each, and each trial's time. */
+  efforts?: Map<Instance, { evaluations: number; seconds: number[] }> | undefined;
 }
 
 export interface Metric {
@@ -69,6 +71,10 @@ export interface Results {
 export const signOf = ({ direction }: Metric): number => (direction === "maximize" ? -1 : 1);
 
 export const isFailure = (cost: number): boolean => cost === Infinity;
+
+/** The lower median, which a process's start-up in one trial does not move, even among two. */
+export const typicalTime = (seconds: readonly number[]): number | undefined =>
+  seconds.length > 1 ? Float64Array.from(seconds).sort()[(seconds.length - 1) >> 1] : seconds[0];
 
 export function noteEvaluations(instance: Instance, evaluations: number): void {
   if (evaluations > (instance.mostEvaluations ?? 0)) instance.mostEvaluations = evaluations;

@@ -1,5 +1,7 @@
+import { describeBudget, describeGroup } from "@sweeplab/core";
 import { SMALL_SAMPLE } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
+import type { Edge, GroupEdges } from "../findings/edges.ts";
 import type { Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
 import type { Standing } from "../findings/standing.ts";
@@ -11,6 +13,7 @@ import { counted, listed, significant, whole } from "./numbers.ts";
 export function caveatsOf(
   { results, budgets }: Analysis,
   parameters: readonly ParameterFindings[],
+  groupEdges: readonly GroupEdges[],
   unequal: Verdict | undefined,
 ): string[] {
   const { standing } = budgets.at(-1)!;
@@ -25,7 +28,7 @@ export function caveatsOf(
     unequal?.unequalEffort && effortCaveat(unequal.unequalEffort, unequal.budget),
     unequalTuning(standing, results.sampled),
     isResampled && seeds < SMALL_SAMPLE && `Bootstrap intervals from ${counted(seeds, "seed")} tend to be too narrow.`,
-    ...parameters.filter(({ edges }) => edges.length > 0).map(edges),
+    ...parameters.map((one) => edges(one, groupEdges, budgets.length > 1)),
   ].filter((caveat) => typeof caveat === "string");
 }
 
@@ -54,9 +57,31 @@ function unequalTuning({ search }: Standing, sampled: boolean): string | undefin
   return `Tuning is unequal: ${most[0]} had ${counted(most[1].length, "configuration")}, and ${least[0]} ${whole(least[1].length)}.`;
 }
 
-function edges({ solver, edges }: ParameterFindings): string {
-  const each = edges.map(
-    ({ parameter, value, side }) => `${parameter}=${significant(value)} (${side === "lowest" ? "low" : "high"} end)`,
-  );
-  return `The best ${solver} lies on the edge of the swept range: ${listed(each, 8)}. Better values may lie beyond; widen the range where the solver allows it.`;
+const describeEdge = ({ parameter, value, side }: Edge): string =>
+  `${parameter}=${significant(value)} (${side === "lowest" ? "low" : "high"} end)`;
+
+function edges(
+  { solver, edges }: ParameterFindings,
+  groups: readonly GroupEdges[],
+  hasBudgets: boolean,
+): string | undefined {
+  const inGroups = groups
+    .filter((one) => one.solver === solver)
+    .flatMap(({ group, budget: { restart: _, ...limits }, edges }) => {
+      const place = describeGroup(group) + (hasBudgets ? ` with ${describeBudget(limits)}` : "");
+      return edges.map((edge) => ({ edge: describeEdge(edge), place }));
+    });
+  const parts = [
+    edges.length > 0 && listed(edges.map(describeEdge), 8) + (inGroups.length > 0 ? " overall" : ""),
+    ...Array.from(
+      groupBy(inGroups, ({ edge }) => edge),
+      ([edge, own]) =>
+        `${edge} for ${listed(
+          own.map(({ place }) => place),
+          6,
+        )}`,
+    ),
+  ].filter(Boolean);
+  if (parts.length === 0) return undefined;
+  return `The best ${solver} lies on the edge of the swept range: ${parts.join("; ")}. Better values may lie beyond; widen the range where the solver allows it.`;
 }

@@ -44,7 +44,7 @@ export function rankingTable(findings: Findings, verdict: Verdict, limit: number
       : "All configurations",
     confirmed.length > 0 ? ", in the search." : ".",
     isUneven
-      ? " Rows ran on different instances, so their means do not compare; those that solved more come first."
+      ? " Rows ran on different instances, so their scores and means do not compare. Rank goes first by the number of instances run without a failure, and only then by score: a row can rank high with poor results, just because it ran on more."
       : "",
     isRaced ? " Those that the search dropped early come last, since a few trials can look good by luck." : "",
     rows.some(({ sd }) => sd !== null) ? " SD is between seeds." : "",
@@ -56,6 +56,7 @@ export function rankingTable(findings: Findings, verdict: Verdict, limit: number
     [
       RANK,
       NAME,
+      isUneven && numeric("Instances", ({ instances }) => whole(instances)),
       findings.score !== "mean" &&
         (findings.score === "mean gap" || rows.some(({ instances }) => instances > 1)) &&
         scoreColumn(findings, rows, ({ score }) => score),
@@ -63,7 +64,6 @@ export function rankingTable(findings: Findings, verdict: Verdict, limit: number
       aligned("SD", rows, ({ sd }) => sd, 2),
       numeric("Evaluations", ({ evaluations }) => optional(evaluations, whole)),
       numeric("Seconds", ({ seconds }) => optional(seconds, secondsText)),
-      isUneven && numeric("Instances", ({ instances }) => whole(instances)),
       isRaced && numeric("Trials", ({ trials }) => whole(trials)),
       failedColumn(rows),
       hasTopThree &&

@@ -11,7 +11,16 @@ import {
 import type { SheetRow } from "@sweeplab/spreadsheets";
 import { directionOf, statedDirection } from "../direction.ts";
 import { withNames } from "../names.ts";
-import { bySolver, groupBy, type Instance, type Metric, noteEvaluations, type Series, signOf } from "../results.ts";
+import {
+  bySolver,
+  groupBy,
+  type Instance,
+  type Metric,
+  noteEvaluations,
+  type Series,
+  signOf,
+  typicalTime,
+} from "../results.ts";
 import type { SheetOptions } from "./options.ts";
 import type { Sheet } from "./sheet.ts";
 import { addCost, type SheetResults } from "./sheet-results.ts";
@@ -201,11 +210,18 @@ class ExportReader {
   }
 
   private seriesOf(configuration: Series["configuration"], rows: SheetRow[], sign: number): Series {
+    const valuesOf = (heading: string): number[] => rows.flatMap((row) => this.number(row, heading) ?? []);
     const mean = (heading: string): number | null => {
-      const values = rows.flatMap((row) => this.number(row, heading) ?? []);
+      const values = valuesOf(heading);
       return values.length === 0 ? null : values.reduce((a, b) => a + b) / values.length;
     };
-    const series = { configuration, costs: new Map(), evaluations: mean("evaluations"), seconds: mean("seconds") };
+    const series = {
+      configuration,
+      costs: new Map(),
+      evaluations: mean("evaluations"),
+      seconds: mean("seconds"),
+      typicalSeconds: typicalTime(valuesOf("seconds")),
+    };
     const seen = new Map<string, SheetRow>();
     for (const row of rows.toSorted((a, b) => Number(this.cell(a, "seed")) - Number(this.cell(b, "seed")))) {
       const instance = this.instanceOf(row);
