@@ -151,6 +151,32 @@ describe("a solver's outputs are no change", () => {
   });
 });
 
+describe("no probe replaces what a solver saves", () => {
+  const script = (path) => ({ "save.sh": `date +%N > ${path}; echo 1`, "out/notes": "x" });
+  const entry = { command: ["sh", "save.sh", "{seed}"] };
+  test.each([
+    ["at a path that its code completes", entry, script("@/out/model-$1"), ""],
+    [
+      "over the files of another database",
+      entry,
+      { ...script("@/out/model-$1"), "out/model-1": "", "out/model-2": "" },
+      "",
+    ],
+    ["in a named folder", sh("cd @/out; date +%N > model-{seed}; echo 1"), { "out/notes": "x" }, ""],
+    ["where only `outputs` tells", { ...entry, outputs: ["@/out"] }, script("$(echo @)/out/model-$1"), ""],
+    ["when no run recorded it", entry, script("@/out/model-$1"), "DELETE FROM entry_evidence"],
+  ])("%s", async (_, entry, files, statement) => {
+    const user = sweepOf(entry, files);
+    const models = () => [1, 2].map((seed) => readFileSync(user.path(`out/model-${seed}`), "utf8"));
+    await user.run();
+    edit(user, statement);
+    const saved = models();
+    expect(await user.run()).toBe(0);
+    expect(await user.run({ MODE: 1 })).toEqual(stopsFor("MODE changed.*could overwrite"));
+    expect([await user.run({ MODE: 1 }, "--reuse"), models()]).toEqual([0, saved]);
+  });
+});
+
 const PYTHON = { command: ["python3", "-B", "main.py"] };
 const LIBRARY = { "main.py": "import mylib\nprint(mylib.N)", "lib/mylib/__init__.py": "N = 1" };
 
@@ -196,14 +222,33 @@ describe("what the sweep file cannot name stops the run", () => {
       0,
       [1],
     ]);
-    expect(await user.run({ XDG_N: 3 })).toEqual(stopsFor("now gives 3"));
+    expect(await user.run({ XDG_N: 3 })).toEqual(stopsFor("gave 1, and now gives 3"));
+    expect(await user.run({ XDG_N: 1 })).toBe(0);
+  });
+
+  test("undoing a change that --reuse accepted is no change, unless trials ran in between", async () => {
+    const user = sweepOf(sh("echo 1$N"));
+    expect([await user.run(), await user.run({ N: 2 }, "--reuse"), await user.run()]).toEqual([2, 0, 0]);
+    user.define({ seeds: 3 });
+    expect([await user.run({ N: 2 }, "--reuse"), await user.run()]).toEqual([1, stopsFor("the variable N changed")]);
+  });
+
+  test("and a dry run, and neither runs the solver", async () => {
+    const user = sweepOf(sh("echo >> @/calls; echo 1$N"));
+    await user.run();
+    for (const flags of [[], ["--dry-run"]])
+      expect(await user.run({ N: 2 }, ...flags)).toEqual(stopsFor("the variable N changed"));
+    expect(readFileSync(user.path("calls"), "utf8")).toBe("\n\n");
+    expect((await user.sweeplab("run", "s.yaml")).stderr).toContain("mine: probing 2 of its stored trials");
   });
 
   test("a solver that does not repeat itself is judged by its surroundings, whose values are not stored", async () => {
     const user = sweepOf(sh("date +%N >> history.txt; echo 1$(date +%N)", { inPlace: true }), { "table.csv": "1" });
     const env = { MODE: "a-plain-value" };
     expect([await user.run(env), await user.run(env)]).toEqual([2, 0]);
-    expect(await user.run({ ...env, SSH_TTY: "/dev/pts/9", TERM: "other", SHLVL: 9, TMUX_PANE: "%3" })).toBe(0);
+    expect(
+      await user.run({ ...env, SSH_TTY: "/dev/pts/9", TERM: "other", SHLVL: 9, CONDA_SHLVL: 3, TMUX_PANE: "%3" }),
+    ).toBe(0);
     expect(await user.run({ MODE: "another" })).toEqual(stopsFor("the variable MODE changed.*does not repeat itself"));
     user.write("table.csv", "2");
     expect(await user.run(env)).toEqual(stopsFor("table.csv changed"));
@@ -233,7 +278,7 @@ describe("what the sweep file cannot name stops the run", () => {
       return outcome;
     }
     expect([await runWithWorker("1"), await runWithWorker("1")]).toEqual([2, 0]);
-    expect(await runWithWorker("2")).toEqual(stopsFor("now gives 2; the variable N changed"));
+    expect(await runWithWorker("2")).toEqual(stopsFor("the variable N changed"));
     expect(await user.query("SELECT value FROM history")).toEqual([{ value: 1 }, { value: 1 }]);
   });
 
@@ -250,6 +295,38 @@ describe("what the sweep file cannot name stops the run", () => {
     user.write("m", "20");
     expect(await run()).toEqual(stopsFor("now gives 22"));
     expect([await run("--reuse"), await run("--fresh"), await run(), await user.values()]).toEqual([0, 2, 0, [22]]);
+  });
+});
+
+describe("a worker whose surroundings differ stays away", () => {
+  const FILES = {
+    "main.py": "import os, mylib\nos.environ.get('OMP_NUM_THREADS')\nprint(mylib.N * int(os.environ.get('SCALE', 1)))",
+    "lib/mylib/__init__.py": "N = 1",
+    "copy/mylib/__init__.py": "N = 1",
+    "newer/mylib/__init__.py": "N = 2",
+  };
+  const entry = { command: ["sh", "-c", "[ {seed} = 1 ] || [ $XDG_GO ] || sleep 600; python3 -B $0", "main.py"] };
+
+  test.each([
+    ["from the run's", "1"],
+    ["from the first worker's, where the coordinator has none", "0"],
+  ])("%s", async (_, cores) => {
+    const [user, { url }] = [sweepOf(entry, FILES, { seeds: 12 }), await startRedis()];
+    const join = (library, env = {}) =>
+      user.start(["worker", "--redis", url, "--allow-code", "--cores", 1], {
+        env: { PYTHONPATH: user.path(library), ...env },
+      });
+    if (cores === "0") join("lib");
+    const env = cores === "0" ? {} : { PYTHONPATH: user.path("lib") };
+    user.start(["run", "s.yaml", "--redis", url, "--cores", cores], { env });
+    await until(async () => (await user.values()).length > 0);
+    await Promise.all([
+      said(join("newer", { XDG_GO: 1 }), "mylib/__init__.py differs between this worker and the run"),
+      said(join("lib", { XDG_GO: 1, SCALE: 2 }), "the variable SCALE is set on this worker but not for the run"),
+    ]);
+    join("copy", { XDG_GO: 1, OMP_NUM_THREADS: 7, CUDA_VISIBLE_DEVICES: 1, UNRELATED: 1, HOME: user.folder });
+    await until(async () => (await user.query("SELECT value FROM results")).length > 6);
+    expect(await user.values()).toEqual([1]);
   });
 });
 
@@ -298,6 +375,7 @@ describe("an edit during a run stops it, and mixes nothing", () => {
     for (const [name, content] of Object.entries(edits)) user.write(name, content);
     user.write("gate", "");
     expect(await first).toMatch(/changed during the run/);
+    expect(await first).not.toContain("worker");
     expect(await user.values()).toEqual([1]);
     expect([await user.run({}, ...flags), await user.values()]).toEqual([5, [2]]);
   });
@@ -361,10 +439,31 @@ describe("a folder or glob leaves out databases, outputs and secrets", () => {
     await user.sweeplab("export", "s", "--out", "e.csv");
     await user.sweeplab("export", "s", "--format", "sqlite", "--out", "copy");
     const { stderr } = await user.sweeplab("run", "s.yaml");
-    expect(stderr).toMatch(/leaves out copy, sweeplab.db.*credentials.json, keys\/deploy.*e.csv.*ran 0/s);
-    expect(await user.values()).toEqual([2]);
+    expect(stderr).toMatch(/"\." leaves out copy, sweeplab.db.*credentials.json, keys\/deploy.*e.csv.*ran 0/s);
+    expect(await user.values()).toEqual([1]);
     for (const database of ["sweeplab.db", "copy"])
       expect(readFileSync(user.path(database)).includes("hunter2")).toBe(false);
+  });
+
+  test("and sweep files, but not a solver's own settings", async () => {
+    const settings = "solvers: [{solver: adam}]\nrate: 1";
+    const user = sweepOf(entry, { "count.sh": files["count.sh"], "own.yaml": settings });
+    expect(await user.run()).toBe(2);
+    user.define({ seeds: 3 });
+    user.define({}, "other.yaml");
+    expect([await user.run(), await user.values()]).toEqual([1, [2]]);
+    user.write("own.yaml", `${settings}0`);
+    expect((await user.sweeplab("run", "s.yaml")).stderr).toMatch(/own.yaml changed, which makes new trials.*ran 3/s);
+  });
+
+  test("while results that were stored with a sweep file among the solver's files are kept", async () => {
+    const user = sweepOf({ ...entry, files: ["s.yaml"] }, { "count.sh": "echo 1" });
+    await user.run();
+    const define = (more) => user.write("s.yaml", customSweep([{ name: "mine", ...entry, ...more }], { seeds: 2 }));
+    define({});
+    expect([await user.run(), await user.run()]).toEqual([0, 0]);
+    define({ version: 2 });
+    expect(await user.run()).toBe(2);
   });
 
   test("from the export of a database that holds them already", async () => {
@@ -381,6 +480,6 @@ describe("a folder or glob leaves out databases, outputs and secrets", () => {
     const { url } = await startService(host, ["--allow-code"]);
     const { stderr } = await user.start(["run", "s.yaml", "--server", url], { env: { SWEEPLAB_TOKEN: TOKEN } });
     expect(stderr).toContain("leaves out credentials.json");
-    expect(await host.query("SELECT DISTINCT value FROM results")).toEqual([{ value: 3 }]);
+    expect(await host.query("SELECT DISTINCT value FROM results")).toEqual([{ value: 2 }]);
   });
 });

@@ -31,9 +31,11 @@ export const catalog: Catalog = {
   async load(ref, problem, host) {
     if (!ref.code) return builtInOf(ref, problem);
     const checks = () => import("./reuse/in-solver-process.ts");
-    if (ref.name === SURVEYOR) return (await checks()).loadSurveyor(ref.version, host.blobs);
     const watchInputs = ref.code.watch && (await (await checks()).loadWatch(ref.code.watch, host.blobs));
-    const solver = await loadUserSolver(ref, problem, { ...host, api });
+    const solver =
+      ref.name === SURVEYOR
+        ? await (await checks()).loadSurveyor(ref.version, host.blobs)
+        : await loadUserSolver(ref, problem, { ...host, api });
     return watchInputs ? { ...solver, watchInputs } : solver;
   },
 };

@@ -25,10 +25,15 @@ export interface Evidence {
   surroundings?: Surroundings;
   /** The parts of the surroundings that changed while the solver ran, and so are taken for its outputs. */
   written?: string[];
+  /** A few of the files that it surely writes outside its trial's folder, which a probe would replace. */
+  saved?: string[];
   /** Two probes of one trial gave different values. */
   isUnrepeatable?: boolean;
-  /** Left by `--reuse`: results up to this time are probed against the values that it saw, by trial. */
-  accepted?: { through: number; values: Record<string, number> };
+  /**
+   * Left by `--reuse`: results up to this time may also give the values that it saw, by trial. `original` are the
+   * surroundings in which they were made.
+   */
+  accepted?: { through: number; values: Record<string, number>; original?: Surroundings };
   /** Why the results may come from two versions of an input. */
   doubt?: string;
 }

@@ -1,18 +1,21 @@
-import type { Plan, SolverRef } from "@sweeplab/core";
+import type { Draft } from "@sweeplab/coordinator";
+import type { SolverRef } from "@sweeplab/core";
 import { entriesWithSolver, type Store } from "@sweeplab/store";
 import { continuedRunner } from "@sweeplab/user-solvers";
 import type { ReadBlob } from "./evidence.ts";
+import { continuedDespiteSweepFiles } from "./sweep-files.ts";
 
 /**
  * Gives each solver the generation to run in: with `fresh` one that has no results, and otherwise the sweep's own.
  * A sweep that is new to a solver takes its latest.
  */
-export function assignGenerations(store: Store, sweep: string, plan: Plan, fresh: boolean, read: ReadBlob): void {
-  for (const entry of plan.entries) {
+export function assignGenerations(store: Store, draft: Draft, fresh: boolean, read: ReadBlob): void {
+  const { name: sweep, plan, definition } = draft;
+  for (const [position, entry] of plan.entries.entries()) {
     const candidates = entry.solver.name === "irace" ? entriesWithSolver(store, "irace") : [];
     const inTurn = [...candidates.filter((one) => one.sweep === sweep), ...candidates];
     const solver: SolverRef = continuedRunner(
-      entry.solver,
+      continuedDespiteSweepFiles(store, entry, { definition, position }, read),
       inTurn.map((one) => one.solver),
       read,
     );

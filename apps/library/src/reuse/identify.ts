@@ -1,12 +1,13 @@
 // Makes what lies at the paths that a sweep file names part of the identity of its trials.
 import type { Draft } from "@sweeplab/coordinator";
 import { hashBytes, hashData, type Plan } from "@sweeplab/core";
-import { readBlob, type Store } from "@sweeplab/store";
+import { latestRevision, readBlob, type Store } from "@sweeplab/store";
 import { custom } from "@sweeplab/user-solvers";
 import { type OwnEntry, ownEntriesOf, type ReadBlob } from "./evidence.ts";
-import type { Reading } from "./fingerprints.ts";
+import { differences, type Reading } from "./fingerprints.ts";
 import { assignGenerations } from "./generations.ts";
 import { fingerprintInputs } from "./inputs.ts";
+import { listOf } from "./without-strays.ts";
 
 export interface IdentifyOptions extends Reading {
   fresh?: boolean;
@@ -22,8 +23,9 @@ export function blobsOf(draft: Draft, store: Store | undefined): ReadBlob {
 export async function identify(draft: Draft, store: Store | undefined, options: IdentifyOptions): Promise<OwnEntry[]> {
   const { plan } = draft;
   const read = blobsOf(draft, store);
-  if (store) assignGenerations(store, draft.name, plan, options.fresh ?? false, read);
+  if (store) assignGenerations(store, draft, options.fresh ?? false, read);
   const own = ownEntriesOf(plan, read);
+  if (store && options.log) tellOfEditedFiles(store, draft.name, own, read, options.log);
   await fingerprintInputs(own, { store, plan, read, signal: options.signal, log: options.log });
 
   for (const { entry, evidence } of own) {
@@ -45,6 +47,23 @@ export async function identify(draft: Draft, store: Store | undefined, options: 
     plan.instances[position]!.hash = instance.hash;
   }
   return own;
+}
+
+/** Of the files that travel with a solver. */
+function tellOfEditedFiles(
+  store: Store,
+  sweep: string,
+  all: readonly OwnEntry[],
+  read: ReadBlob,
+  log: (line: string) => void,
+): void {
+  const latest = latestRevision(store, sweep);
+  for (const earlier of latest ? ownEntriesOf(latest.plan, read) : []) {
+    const own = all.find(({ entry }) => entry.name === earlier.entry.name);
+    if (!own || own.entry.solver.version === earlier.entry.solver.version) continue;
+    const changed = differences(earlier.call.code, own.call.code);
+    if (changed.length > 0) log(`${own.entry.name}: ${listOf(changed)} changed, which makes new trials`);
+  }
 }
 
 /** Whether two plans are one sweep, but for what lay at its named paths and for starting over. */

@@ -2,6 +2,7 @@
 import { hostname } from "node:os";
 import { basename } from "node:path";
 import { hasMember, type InputCheck, type Params, paramsToJson, ServiceError, textOf } from "@sweeplab/core";
+import type { Expected } from "./agreement.ts";
 import { hashOf, type Listing, listingOf } from "./fingerprints.ts";
 import type { NamedPath } from "./named-paths.ts";
 import {
@@ -31,6 +32,8 @@ export interface WatchList {
   otherWriters: string[];
   /** Where the list was made. Another host may have files of its own at the paths with a label. */
   host: string;
+  /** Where workers may join. */
+  expected?: Expected;
 }
 
 /** How the fault ends, by which the run knows it. */

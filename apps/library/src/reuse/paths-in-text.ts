@@ -41,6 +41,10 @@ export function pathOf(text: string, folder: string | undefined): string | undef
   return isTooGeneral(path) ? undefined : path;
 }
 
+/** A path that code completes, as in f"/models/{name}.pkl", "/models/%d.pkl" or "/models/run-" + name, as a pattern. */
+export const withWildcards = (text: string): string =>
+  text.replace(/\$?\{[^}]*\}?|\$\w+|%[\d.]*[a-z]|(?<=[-_])$/g, "*").replace(/\*+/g, "*");
+
 /** Interpreters and the system's programs differ from host to host, and are replaced by every upgrade. */
 export function isHostsProgram(path: string): boolean {
   const isInstalled = /^\/(usr\/(local\/)?)?s?bin\/[^/]+$|^\/(nix\/store|opt\/homebrew|snap)\//.test(path);

@@ -17,6 +17,9 @@ const PATIENCE = { factor: 10, seconds: 30 };
 
 const TIMING = /time|sec|(^|_)[mun]?s$|elapsed|duration|wall|cpu|clock|mem|rss|speed|rate|per_|pid|date/i;
 
+/** `acceptedValue` is what the trial gave when `--reuse` accepted it. */
+export type StoredTrial = Success & { acceptedValue?: number };
+
 export interface Findings {
   /** How a trial's result differs now, if it does so every time. */
   mismatch?: string;
@@ -36,7 +39,7 @@ export interface Probing {
   comparesMetrics: boolean;
 }
 
-export async function probeTrials(trials: readonly Success[], probing: Probing): Promise<Findings> {
+export async function probeTrials(trials: readonly StoredTrial[], probing: Probing): Promise<Findings> {
   const findings: Findings = { hasMatch: false, values: new Map() };
   const startedAt = performance.now();
   for (const trial of trials) {
@@ -86,11 +89,12 @@ async function runAgain(trial: Success, { prober, plan, entry, signal }: Probing
 }
 
 function differenceOf(
-  stored: Pick<Success, "value" | "metrics">,
+  stored: Pick<StoredTrial, "value" | "metrics" | "acceptedValue">,
   now: Attempt,
   comparesMetrics: boolean,
 ): string | undefined {
   if (now.status !== "ok") return `gave ${stored.value}, and now fails (${now.error?.split("\n")[0]})`;
+  if (now.value === stored.acceptedValue) return undefined;
   if (now.value !== stored.value) return `gave ${stored.value}, and now gives ${now.value}`;
   if (!comparesMetrics) return undefined;
   const [before, after] = [stored.metrics, now.reported].map((text) => JSON.parse(text ?? "{}"));

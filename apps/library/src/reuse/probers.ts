@@ -2,12 +2,14 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { manifestOf } from "@sweeplab/coordinator";
-import { type Attempt, type Batch, hashData, type Plan } from "@sweeplab/core";
+import { type Attempt, type Batch, hashBytes, hashData, type Plan, type SolverRef } from "@sweeplab/core";
 import { type Broker, type RunQueue, unlessUnavailable } from "@sweeplab/queue";
 import type { Store } from "@sweeplab/store";
 import { memoryShare, SolverProcess } from "@sweeplab/worker";
 import { SOLVER_SCRIPT } from "../running/local-worker.ts";
+import type { Expected } from "./agreement.ts";
 import type { ReadBlob } from "./evidence.ts";
+import type { WatchList } from "./input-watch.ts";
 
 export type Probe = Omit<Batch, "id" | "run">;
 
@@ -39,6 +41,26 @@ export class LocalProber implements Prober {
     this.process.close();
   }
 }
+
+/** Lets only workers with the expected surroundings run its probes. */
+export function onAgreeingWorkers(prober: Prober, expected: Expected | undefined): Prober {
+  if (prober.isLocal || !expected) return prober;
+  const list: WatchList = { paths: [], outputs: {}, writer: "", otherWriters: [], host: "", expected };
+  const content = Buffer.from(JSON.stringify(list));
+  const watch = hashBytes(content);
+  return {
+    isLocal: false,
+    run: (probe, signal, extra = new Map()) =>
+      prober.run({ ...probe, solver: withWatch(probe.solver, watch) }, signal, new Map([...extra, [watch, content]])),
+    close: () => prober.close(),
+  };
+}
+
+/** `watch` is the hash of a `WatchList`. */
+export const withWatch = (solver: SolverRef, watch: string): SolverRef => ({
+  ...solver,
+  code: { ...solver.code!, blobs: [...solver.code!.blobs, watch], watch },
+});
 
 const POLL_MS = 250;
 

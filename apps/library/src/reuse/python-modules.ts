@@ -1,29 +1,16 @@
+// Finds the modules that Python code imports, as `import` would, without running any of them.
 import { execFile } from "node:child_process";
+import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { namesIn, statOf } from "./stamps.ts";
+import { headOf } from "./stray-files.ts";
 
-/** Finds top-level modules as `import` would, editable installs included, without running any of them. */
-const FIND_MODULES = `
-import sys
-sys.path = [folder for folder in sys.path if folder]
-import importlib.util, json, os
-def is_installed(path): return "site-packages" in path or "dist-packages" in path
-standard = os.path.dirname(os.__file__)
-modules = []
-for name in sys.argv[1:]:
-    try: spec = importlib.util.find_spec(name)
-    except Exception: continue
-    for path in list(spec.submodule_search_locations or [spec.origin or ""]) if spec else []:
-        if os.path.isabs(path) and (is_installed(path) or not path.startswith(standard)):
-            modules.append({"name": name, "path": path, "isInstalled": is_installed(path)})
-folders = [folder for folder in sys.path if is_installed(folder) and os.path.isdir(folder)]
-packages = sorted(name for folder in folders for name in os.listdir(folder) if name.endswith("-info"))
-print(json.dumps({"modules": modules, "packages": packages}))
-`;
+const MAX_METADATA_BYTES = 1e6;
 
 const PATIENCE_MS = 20_000;
 
 export interface PythonModules {
-  modules: { name: string; path: string; isInstalled: boolean }[];
+  modules: { name: string; path: string; isInstalled: boolean; version?: string }[];
   /** Every installed package, with its version. */
   packages: string[];
 }
@@ -44,11 +31,68 @@ export function importedWordsIn(text: string): string[] {
 
 /** Nothing is found if the interpreter does not work, which its trials then report. */
 export async function findPythonModules(interpreter: string, names: readonly string[]): Promise<PythonModules> {
+  const folders = (await searchPathOf(interpreter)).map((folder) => ({ folder, entries: namesIn(folder) }));
+  const installed = folders.flatMap(({ folder, entries }) =>
+    isInstalled(folder) ? entries.map((entry) => join(folder, entry)) : [],
+  );
+  const records = installed.filter((path) => path.endsWith("-info"));
+  const editable = editableModulesIn(installed);
+  const modules = names.flatMap((name) => {
+    const candidates = folders.flatMap(({ folder, entries }) =>
+      candidatesFor(name, entries).map((one) => join(folder, one)),
+    );
+    const regular = candidates.find((path) => statOf(path)?.isFile() || statOf(join(path, "__init__.py")));
+    const found = regular ?? editable.get(name);
+    // Folders without __init__.py together form a namespace package.
+    return (found === undefined ? candidates : [found]).flatMap((path) => {
+      if (isStandardLibrary(dirname(path))) return [];
+      return { name, path, isInstalled: isInstalled(path), version: versionOf(path, records) };
+    });
+  });
+  return { modules, packages: records.map((path) => basename(path)).sort() };
+}
+
+const isInstalled = (path: string): boolean => /(site|dist)-packages/.test(path);
+
+const isStandardLibrary = (folder: string): boolean =>
+  basename(folder) === "lib-dynload" || statOf(join(folder, "os.py")) !== undefined;
+
+/** In the order in which Python tries them: a package, a compiled module, a source file. */
+const candidatesFor = (name: string, entries: readonly string[]): string[] => [
+  ...entries.filter((entry) => entry === name),
+  ...entries.filter((entry) => entry.startsWith(`${name}.`) && entry.endsWith(".so")),
+  ...entries.filter((entry) => entry === `${name}.py`),
+];
+
+/** The standard module `site` prints sys.path, a quoted folder to a line. -m puts the current folder first. */
+async function searchPathOf(interpreter: string): Promise<string[]> {
   try {
-    const { stdout } = await promisify(execFile)(interpreter, ["-c", FIND_MODULES, ...names], { timeout: PATIENCE_MS });
-    const { modules, packages } = JSON.parse(stdout);
-    return { modules: [...modules], packages: [...packages] };
+    const { stdout } = await promisify(execFile)(interpreter, ["-m", "site"], { timeout: PATIENCE_MS });
+    const folders = [...stdout.matchAll(/^ {4}['"](\/.*)['"],$/gm)].map(([, folder]) => folder!);
+    return folders[0] === process.cwd() ? folders.slice(1) : folders;
   } catch {
-    return { modules: [], packages: [] };
+    return [];
   }
+}
+
+/** `pip install -e` either extends sys.path, or has setuptools write a finder whose MAPPING gives each module's place. */
+function editableModulesIn(installed: readonly string[]): Map<string, string> {
+  const finders = installed.filter((path) => /\/__editable___\w+_finder\.py$/.test(path));
+  const mappings = finders.map((file) => /^MAPPING\b.*/m.exec(headOf(file, MAX_METADATA_BYTES))?.[0] ?? "");
+  const pairs = [...mappings.join().matchAll(/'(\w+)': '([^']+)'/g)];
+  return new Map(pairs.map(([, name, path]) => [name!, statOf(path!) ? path! : `${path}.py`]));
+}
+
+/** From NAME-VERSION.dist-info beside it. Where NAME is not the module's, as for sklearn, its RECORD lists the module. */
+function versionOf(path: string, records: readonly string[]): string | undefined {
+  const beside = records.filter((record) => dirname(record) === dirname(path));
+  const entry = basename(path);
+  const listsIt = (record: string): boolean => {
+    const text = `\n${headOf(join(record, "RECORD"), MAX_METADATA_BYTES)}`;
+    return text.includes(`\n${entry}/`) || text.includes(`\n${entry},`);
+  };
+  const record =
+    beside.find((one) => basename(one).toLowerCase().startsWith(`${entry.toLowerCase()}-`)) ?? beside.find(listsIt);
+  // What follows + names a build, such as torch's for one CUDA version.
+  return record && /-([^-+]+?)([-+].*)?\.\w+-info$/.exec(basename(record))?.[1];
 }

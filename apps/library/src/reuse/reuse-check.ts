@@ -3,14 +3,15 @@ import type { Draft } from "@sweeplab/coordinator";
 import { InputError, type Plan } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { hasPlan, latestRevision, latestRun, type Revision, readBlob, revisionById, type Store } from "@sweeplab/store";
+import { type Expected, expectedOf } from "./agreement.ts";
 import { type OwnEntry, ownEntriesOf, predecessorsOf, type ReadBlob, writerOf } from "./evidence.ts";
 import { blobsOf, identify } from "./identify.ts";
 import { fingerprintInputs, refreshInputs, settledEvidenceOf } from "./inputs.ts";
 import { mergeOutputs, outputsOf, rememberedOutputs } from "./outputs.ts";
-import { LocalProber, type Prober, RemoteProber } from "./probers.ts";
-import { reviewEntry } from "./review.ts";
+import { LocalProber, onAgreeingWorkers, type Prober, RemoteProber } from "./probers.ts";
+import { type Assessment, assessEntry, reviewEntry } from "./review.ts";
 import { type Reusable, reusableBy } from "./stored-trials.ts";
-import type { Survey } from "./surroundings.ts";
+import { type Survey, surveySurroundings } from "./surroundings.ts";
 import { newSalt, requestFor, surveyWith } from "./surveying.ts";
 import { listOf } from "./without-strays.ts";
 
@@ -35,6 +36,40 @@ export interface CheckOptions {
 interface Target {
   sweep: string;
   plan: Plan;
+}
+
+const describeDoubt = ({ entry }: OwnEntry, doubt: string): string =>
+  `the stored results of ${entry.name} may no longer hold: ${doubt}`;
+
+function refuse(doubts: string[]): void {
+  if (doubts.length > 0) throw new InputError([...doubts, ADVICE].join("\n"));
+}
+
+function takeOverRecord(store: Store, plan: Plan, own: OwnEntry): Reusable {
+  const reusable = reusableBy(store, plan, own.entry);
+  const { surroundings, written, saved, isUnrepeatable, accepted, doubt } = reusable.earlier ?? {};
+  Object.assign(own.evidence, { surroundings, written, saved, isUnrepeatable, accepted, doubt });
+  return reusable;
+}
+
+/** For a dry run: throws as a run on this host would before its probes, and says where those would decide. */
+export async function previewReview(
+  store: Store,
+  draft: Draft,
+  all: readonly OwnEntry[],
+  log: CheckOptions["log"],
+): Promise<void> {
+  const doubts: string[] = [];
+  for (const own of all) {
+    const reusable = takeOverRecord(store, draft.plan, own);
+    if (reusable.trials.length === 0) continue;
+    const request = requestFor(own, blobsOf(draft, store), reusable.earlier?.surroundings?.salt ?? newSalt());
+    const { doubt, changes } = assessEntry(own, reusable, await surveySurroundings(request), request.texts);
+    const changed = listOf(changes.map(({ label }) => label));
+    if (doubt) doubts.push(describeDoubt(own, doubt));
+    else if (changed) log?.(`${own.entry.name}: ${changed} changed, so a run reuses results only if its probes agree`);
+  }
+  refuse(doubts);
 }
 
 export class ReuseCheck {
@@ -122,36 +157,42 @@ export class ReuseCheck {
 
   /** Notes which results are stored now, for the next review, and takes over what was recorded of them. */
   findReusable(): void {
-    this.reusable = new Map(this.own.map((own) => [own, reusableBy(this.store, this.target.plan, own.entry)]));
-    for (const [own, { earlier }] of this.reusable) {
-      const { surroundings, written, isUnrepeatable, accepted, doubt } = earlier ?? {};
-      Object.assign(own.evidence, { surroundings, written, isUnrepeatable, accepted, doubt });
-    }
+    this.reusable = new Map(this.own.map((own) => [own, takeOverRecord(this.store, this.target.plan, own)]));
+  }
+
+  /** What a worker's surroundings have to agree with, once they have been surveyed here or on the first worker. */
+  expectedFor(own: OwnEntry): Expected | undefined {
+    const survey = this.surveys.get(own);
+    return survey && expectedOf(requestFor(own, this.read, survey.salt), survey, own.evidence.written);
   }
 
   /** Throws if results are in doubt, unless told to `reuse` them. */
-  async review(prober: Prober, signal: AbortSignal): Promise<void> {
+  async review(anyProber: Prober, signal: AbortSignal): Promise<void> {
     const { read, target, options } = this;
-    const doubts: string[] = [];
+    const { reuse = false, log } = options;
+    const proberFor = (own: OwnEntry): Prober => onAgreeingWorkers(anyProber, this.expectedFor(own));
+    const assessments = new Map<OwnEntry, Assessment>();
     // Before any probe, since one entry's may write into another's folder.
-    for (const [own, { earlier }] of this.reusable) {
-      const survey = await surveyWith(prober, requestFor(own, read, earlier?.surroundings?.salt ?? newSalt()), signal);
-      if (survey) this.surveys.set(own, survey);
-    }
     for (const [own, reusable] of this.reusable) {
-      const review = {
+      const request = requestFor(own, read, reusable.earlier?.surroundings?.salt ?? newSalt());
+      const survey = await surveyWith(proberFor(own), request, signal);
+      if (survey) this.surveys.set(own, survey);
+      assessments.set(own, assessEntry(own, reusable, this.surveys.get(own), request.texts));
+    }
+    if (signal.aborted) return;
+    if (!reuse) refuse([...assessments].flatMap(([own, { doubt }]) => (doubt ? describeDoubt(own, doubt) : [])));
+    for (const [own, assessment] of assessments) {
+      const doubt = await reviewEntry(own, assessment, {
         plan: target.plan,
-        survey: this.surveys.get(own),
-        prober,
+        prober: proberFor(own),
         signal,
-        reuse: options.reuse ?? false,
-      };
-      const doubt = await reviewEntry(own, reusable, review);
-      if (doubt) doubts.push(`the stored results of ${own.entry.name} may no longer hold: ${doubt}`);
+        reuse,
+        log,
+      });
+      if (doubt && reuse) log?.(`accepted with --reuse, although ${describeDoubt(own, doubt)}`);
+      else if (doubt) refuse([describeDoubt(own, doubt)]);
     }
     this.isReviewed = !signal.aborted;
-    if (doubts.length > 0 && !options.reuse) throw new InputError([...doubts, ADVICE].join("\n"));
-    for (const doubt of doubts) options.log?.(`accepted with --reuse, although ${doubt}`);
   }
 
   private async reviewBeforeRun(): Promise<void> {

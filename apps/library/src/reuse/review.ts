@@ -5,8 +5,9 @@ import { type Evidence, type Input, type OwnEntry, writerOf } from "./evidence.t
 import { describeFile } from "./input-watch.ts";
 import { LAST_SIGN_MS } from "./inputs.ts";
 import { matcherOf } from "./outputs.ts";
-import { DEAR_SECONDS, type Findings, probeTrials } from "./probe.ts";
+import { DEAR_SECONDS, type Findings, probeTrials, type StoredTrial } from "./probe.ts";
 import type { Prober } from "./probers.ts";
+import { noteSavedByDate, savedFileOf } from "./saved-files.ts";
 import { settleOutputs } from "./settle.ts";
 import { stampsOf } from "./stamps.ts";
 import { inProbingOrder, keyOf, type Reusable } from "./stored-trials.ts";
@@ -18,67 +19,123 @@ const PROBES = { usual: 2, onSuspicion: 8, forInputs: 64 };
 
 export interface Review {
   plan: Plan;
-  /** The solver's surroundings now. */
-  survey: Survey | undefined;
   prober: Prober;
   signal: AbortSignal;
   /** Accept the results whatever is found. */
   reuse: boolean;
+  log?(line: string): void;
+}
+
+/** What can be said of an entry's stored results without running it. */
+export interface Assessment {
+  /** The solver's surroundings now. */
+  survey: Survey | undefined;
+  changes: Change[];
+  /** Named paths that were modified after results from before paths were fingerprinted. */
+  newer: Input[];
+  /** The trials that may be probed. */
+  probeable: StoredTrial[];
+  /** A doubt that no probe could lift. */
+  doubt: string | undefined;
+}
+
+const REASONS = { unrepeatable: "the solver does not repeat itself", dear: "its trials take too long to probe" };
+
+/** `texts` are the solver's command and code. */
+export function assessEntry(
+  own: OwnEntry,
+  reusable: Reusable,
+  survey: Survey | undefined,
+  texts: readonly string[],
+): Assessment {
+  const { trials, earlier, lastRunAt } = reusable;
+  const { evidence } = own;
+  if (trials.length === 0) return { survey, changes: [], newer: [], probeable: [], doubt: undefined };
+  if (!earlier || earlier.runningSince !== undefined) noteSavedByDate(own, trials, survey);
+  const newer = earlier ? new Map<Input, string>() : inputsNewerThan(evidence, lastRunAt);
+  const changes = [
+    ...[...newer.values()].map((label) => ({ label, isUsed: false })),
+    ...changesUnlessUndone(evidence, reusable, survey),
+  ];
+  const cheap = withAccepted(trials, evidence.accepted).filter(({ seconds }) => seconds <= DEAR_SECONDS);
+  const saved = savedFileOf(own, texts);
+  let obstacle = cheap.length === 0 ? REASONS.dear : undefined;
+  if (saved !== undefined) obstacle = `a probe could overwrite what the solver saves, such as ${saved}`;
+  if (evidence.isUnrepeatable) obstacle = REASONS.unrepeatable;
+  // A few probes cannot show that a change to what its code uses affects no trial.
+  const doubt = changes.some(({ isUsed }) => isUsed) ? describe(changes) : untried(changes, obstacle);
+  return {
+    survey,
+    changes,
+    newer: [...newer.keys()],
+    probeable: obstacle ? [] : cheap,
+    doubt: evidence.doubt ?? doubt,
+  };
 }
 
 /** Gives why the results are in doubt, if they are. Brings `own.evidence` up to date, for the caller to save if it goes on. */
-export async function reviewEntry(
-  own: OwnEntry,
-  { trials, earlier, lastRunAt }: Reusable,
-  review: Review,
-): Promise<string | undefined> {
-  const { plan, survey, prober, signal, reuse } = review;
-  const { evidence, entry } = own;
-  const { isUnrepeatable, accepted } = evidence;
-  const newer = earlier || trials.length === 0 ? new Map<Input, string>() : inputsNewerThan(evidence, lastRunAt);
-  const changes = [
-    ...[...newer.values()].map((label) => ({ label, isUsed: false })),
-    ...changesSince(earlier, survey, lastRunAt),
-  ];
-  const expected = withAccepted(trials, accepted).filter(({ seconds }) => seconds <= DEAR_SECONDS);
-  let findings: Findings | undefined;
-  if (expected.length > 0 && !isUnrepeatable) {
-    const isSuspected = ({ instanceName, params }: Success): boolean =>
-      [...newer.keys()].some(
-        ({ instance, member }) => instance === instanceName || (member && hasMember(params, member)),
-      );
-    const count = newer.size > 0 ? PROBES.forInputs : changes.length > 0 ? PROBES.onSuspicion : PROBES.usual;
-    const order = inProbingOrder(expected, isSuspected, count);
-    const since = Date.now();
-    findings = await probeTrials(order, { prober, plan, entry, signal, comparesMetrics: changes.length > 0 });
-    await settleOutputs(evidence, { since, until: Infinity, writers: [writerOf(own)], wasOwn: () => true });
-    if (findings.isUnrepeatable) evidence.isUnrepeatable = true;
-  }
-
-  if (signal.aborted) return undefined;
-  if (survey) evidence.surroundings = { host: survey.host, salt: survey.salt, parts: survey.parts };
-  const doubt = trials.length === 0 ? undefined : (evidence.doubt ?? doubtOf(changes, findings, evidence));
-  evidence.doubt = undefined;
-  if (doubt && reuse) {
+export async function reviewEntry(own: OwnEntry, assessment: Assessment, review: Review): Promise<string | undefined> {
+  const { evidence } = own;
+  const { survey, changes, probeable } = assessment;
+  const findings = probeable.length > 0 ? await probeEntry(own, assessment, review) : undefined;
+  if (review.signal.aborted) return undefined;
+  const doubt = assessment.doubt ?? (findings && doubtOf(changes, findings));
+  if (doubt && review.reuse) {
     const values = Object.fromEntries([...(findings?.values ?? [])].map(([trial, value]) => [keyOf(trial), value]));
-    evidence.accepted = { through: Date.now(), values };
+    const original = evidence.accepted ? evidence.accepted.original : evidence.surroundings;
+    evidence.accepted = { through: Date.now(), values, original };
   }
+  if (survey) evidence.surroundings = { host: survey.host, salt: survey.salt, parts: survey.parts };
+  evidence.doubt = undefined;
   return doubt;
 }
 
-function doubtOf(changes: Change[], findings: Findings | undefined, { isUnrepeatable }: Evidence): string | undefined {
+async function probeEntry(own: OwnEntry, { changes, newer, probeable }: Assessment, review: Review): Promise<Findings> {
+  const { plan, prober, signal, log } = review;
+  const { evidence, entry } = own;
+  const isSuspected = ({ instanceName, params }: Success): boolean =>
+    newer.some(({ instance, member }) => instance === instanceName || (member && hasMember(params, member)));
+  const count = newer.length > 0 ? PROBES.forInputs : changes.length > 0 ? PROBES.onSuspicion : PROBES.usual;
+  const order = inProbingOrder(probeable, isSuspected, count);
+  log?.(`${entry.name}: probing ${order.length} of its stored trials, to see that they still give the same values`);
+  const since = Date.now();
+  const findings = await probeTrials(order, { prober, plan, entry, signal, comparesMetrics: changes.length > 0 });
+  await settleOutputs(evidence, { since, until: Infinity, writers: [writerOf(own)], wasOwn: () => true });
+  if (findings.isUnrepeatable) evidence.isUnrepeatable = true;
+  return findings;
+}
+
+function doubtOf(changes: Change[], { mismatch, hasMatch, isUnrepeatable }: Findings): string | undefined {
+  if (isUnrepeatable) return untried(changes, REASONS.unrepeatable);
+  if (!mismatch) return untried(changes, hasMatch ? undefined : REASONS.dear);
+  const unknown = "something that it reads has changed, such as a file that it finds by itself";
+  return `${mismatch}; ${changes.length > 0 ? describe(changes) : unknown}`;
+}
+
+function describe(changes: Change[]): string {
   const labels = changes.toSorted((a, b) => Number(b.isUsed) - Number(a.isUsed)).map(({ label }) => label);
-  const changed = `${listOf(labels)} changed since they were stored`;
-  if (findings?.mismatch && !isUnrepeatable) {
-    const cause =
-      changes.length > 0 ? changed : "something that it reads has changed, such as a file that it finds by itself";
-    return `${findings.mismatch}; ${cause}`;
+  return `${listOf(labels)} changed since they were stored`;
+}
+
+const untried = (changes: Change[], obstacle: string | undefined): string | undefined =>
+  obstacle && changes.length > 0
+    ? `${describe(changes)}, and whether that matters cannot be tried, since ${obstacle}`
+    : undefined;
+
+/** Undoing a change that `--reuse` accepted is no change, unless trials have run in between. */
+function changesUnlessUndone(evidence: Evidence, reusable: Reusable, survey: Survey | undefined): Change[] {
+  const { trials, earlier, lastRunAt } = reusable;
+  const changes = changesSince(earlier, survey, lastRunAt);
+  const { accepted } = evidence;
+  if (!earlier || !accepted?.original) return changes;
+  if (trials.some(({ finishedAt }) => finishedAt > accepted.through)) {
+    evidence.accepted = { ...accepted, original: undefined };
+    return changes;
   }
-  // A few probes cannot show that a change to what its code uses affects no trial.
-  if (changes.some(({ isUsed }) => isUsed)) return changed;
-  if (changes.length === 0 || (findings?.hasMatch && !isUnrepeatable)) return undefined;
-  const reason = isUnrepeatable ? "the solver does not repeat itself" : "its trials take too long to probe";
-  return `${changed}, and whether that matters cannot be tried, since ${reason}`;
+  const sinceOriginal = changesSince({ ...earlier, surroundings: accepted.original }, survey, lastRunAt);
+  if (sinceOriginal.length >= changes.length) return changes;
+  Object.assign(evidence, { surroundings: accepted.original, accepted: undefined });
+  return sinceOriginal;
 }
 
 function changesSince(earlier: Evidence | undefined, survey: Survey | undefined, lastRunAt: number): Change[] {
@@ -111,11 +168,11 @@ function inputsNewerThan({ inputs, outputs }: Evidence, time: number): Map<Input
 }
 
 /** Of the results that `--reuse` accepted, only those that it probed can be probed again. */
-function withAccepted(trials: Success[], accepted: Evidence["accepted"]): Success[] {
+function withAccepted(trials: Success[], accepted: Evidence["accepted"]): StoredTrial[] {
   if (!accepted) return trials;
   return trials.flatMap((trial) => {
     if (trial.finishedAt > accepted.through) return trial;
     const value = accepted.values[keyOf(trial)];
-    return value === undefined ? [] : { ...trial, value, metrics: null };
+    return value === undefined ? [] : { ...trial, acceptedValue: value };
   });
 }

@@ -3,11 +3,12 @@ import { hostname } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { hashData } from "@sweeplab/core";
 import { listingOf } from "./fingerprints.ts";
-import { isHostsProgram, pathOf, piecesOf } from "./paths-in-text.ts";
+import { describeFile } from "./input-watch.ts";
+import { isHostsProgram, pathOf, piecesOf, withWildcards } from "./paths-in-text.ts";
 import { findPythonModules, importedWordsIn, importsIn, isPython } from "./python-modules.ts";
 import { expandHome, isTooGeneral, namesIn, type Stamp, type Stamps, stampsOf, statOf } from "./stamps.ts";
 import { headOf, isCode } from "./stray-files.ts";
-import { digestOf, lastingVariables } from "./variables.ts";
+import { digestOf, LIBRARY_VARIABLES, lastingVariables } from "./variables.ts";
 
 /** What is known of a solver before any host is looked at. */
 export interface SurroundingsRequest {
@@ -26,6 +27,19 @@ export interface Part {
   digest: string;
   /** Whether the solver's code names it. For a file: whether it is also code, and so surely no output. */
   isUsed?: boolean;
+  /** For a variable: whether it holds an absolute path. */
+  isPath?: boolean;
+  /** For a program that is a script: a digest that does not depend on where it is installed. */
+  script?: string;
+}
+
+/** A Python module or package that the solver imports, in terms that hold on any host. */
+export interface ModuleSummary {
+  isInstalled: boolean;
+  isCompiled: boolean;
+  version?: string;
+  /** A digest of its Python files. */
+  sources: string;
 }
 
 export interface Surroundings {
@@ -33,6 +47,8 @@ export interface Surroundings {
   salt: string;
   /** By a description for people. Neither it nor the digest holds a variable's value. */
   parts: Record<string, Part>;
+  /** By name. Only for comparing workers, and never stored. */
+  modules?: Record<string, ModuleSummary>;
 }
 
 export interface Survey extends Surroundings {
@@ -42,9 +58,6 @@ export interface Survey extends Surroundings {
 
 /** The digest of a file that the sweep file names. */
 export const NAMED = "named";
-
-const LIBRARY_VARIABLES =
-  /^(PYTHONPATH|NODE_PATH|R_LIBS(_USER)?|PERL5LIB|RUBYLIB|JULIA_LOAD_PATH|CLASSPATH|LD_LIBRARY_PATH)$/;
 
 /** Tools' folders, logs, documents, and the lists that make up an irace project. */
 const NO_INPUT =
@@ -57,8 +70,8 @@ const MAX_SCRIPTS = 300;
 const MAX_READ_BYTES = 8e6;
 const MAX_CODE_BYTES = 1e6;
 
-export async function surveySurroundings(request: SurroundingsRequest): Promise<Survey> {
-  const surveyor = new Surveyor(request);
+export async function surveySurroundings(request: SurroundingsRequest, env = process.env): Promise<Survey> {
+  const surveyor = new Surveyor(request, env);
   // Each script that is found may name more.
   while (await surveyor.followNames());
   return surveyor.survey;
@@ -76,7 +89,10 @@ class Surveyor {
   private readonly programs = programsOnPath();
   private python: string | undefined;
 
-  constructor(private readonly request: SurroundingsRequest) {
+  constructor(
+    private readonly request: SurroundingsRequest,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {
     this.survey = { host: hostname(), salt: request.salt, parts: {}, stamps: new Map() };
     this.named = new Set(request.named);
     this.visited = new Set(request.namedFolders);
@@ -125,14 +141,21 @@ class Surveyor {
       if (path === undefined || isNear) continue;
       if (isHostsProgram(path)) await this.addProgram(`the program ${path}`, expandHome(path));
       else if (!isToolsFolder(path)) await this.addPlace(path, (name) => `the file ${join(path, name)}`);
+      const pattern = pathOf(withWildcards(piece), undefined);
+      if (pattern?.includes("*"))
+        await this.addPlace(pattern, (name) => `the file ${describeFile({ path: pattern }, name)}`);
     }
   }
 
   private async addVariables(): Promise<void> {
-    for (const [name, value] of lastingVariables()) {
+    for (const [name, value] of lastingVariables(this.env)) {
       const isUsed = this.words.has(name);
       const digest = digestOf(this.request.salt, name, value);
-      this.survey.parts[`the variable ${name}`] = { kind: "variable", digest, ...(isUsed && { isUsed }) };
+      this.survey.parts[`the variable ${name}`] = {
+        kind: "variable",
+        digest,
+        ...(isUsed && { isUsed, isPath: isAbsolute(value) }),
+      };
       if (!isUsed && !LIBRARY_VARIABLES.test(name)) continue;
       for (const place of value.split(delimiter).filter((one) => isAbsolute(one) && !isTooGeneral(one))) {
         await this.addPlace(resolve(place), (file) => `the file ${file && `${file} `}at $${name}`);
@@ -147,7 +170,12 @@ class Surveyor {
     const isUsed = !isHostsProgram(file);
     const isRead = isUsed || stamp.bytes < MAX_CODE_BYTES / 10;
     const digest = isRead ? (await listingOf(file, new Map([["", stamp]])))[""] : dateAndSize(stamp);
-    this.survey.parts[label] = { kind: "program", digest: digest ?? "", isUsed };
+    this.survey.parts[label] = {
+      kind: "program",
+      digest: digest ?? "",
+      isUsed,
+      script: isUsed ? scriptDigestOf(file) : undefined,
+    };
     this.survey.stamps.set(label, stamp);
     if (isUsed) this.follow(file);
   }
@@ -158,12 +186,13 @@ class Surveyor {
     for (const name of names) this.imports.set(name, true);
     const { modules, packages } = await findPythonModules(this.python, names);
     this.survey.parts["the list of installed Python packages"] = { kind: "program", digest: hashData(packages) };
-    for (const { name, path, isInstalled } of modules) {
+    for (const { name, path, isInstalled, version } of modules) {
+      const files = (await this.digestsIn(path)).map(([file, , digest]) => [file, digest] as const);
       if (!isInstalled) await this.addPlace(path, (file) => `the Python module ${join(name, file)}`);
-      else {
-        const digest = hashData((await this.digestsIn(path)).map(([file, , digest]) => [file, digest]));
-        this.survey.parts[`the Python package ${name}`] = { kind: "program", digest };
-      }
+      else this.survey.parts[`the Python package ${name}`] = { kind: "program", digest: hashData(files) };
+      const sources = hashData(files.filter(([file]) => (file || path).endsWith(".py")));
+      const isCompiled = files.some(([file]) => (file || path).endsWith(".so"));
+      this.survey.modules = { ...this.survey.modules, [name]: { isInstalled, isCompiled, version, sources } };
     }
   }
 
@@ -200,6 +229,16 @@ class Surveyor {
 /** Such as ~/.cache or a virtual environment. */
 const isToolsFolder = (path: string): boolean =>
   /\/\.[^/]+$/.test(path) && statOf(expandHome(path))?.isDirectory() === true;
+
+/** Installers write the interpreter's path into a script's first line, and their own folder into the rest. */
+function scriptDigestOf(file: string): string | undefined {
+  if (headOf(file, 2) !== "#!") return undefined;
+  return hashData(
+    headOf(file, MAX_CODE_BYTES)
+      .replace(/.*/, "")
+      .replaceAll(dirname(dirname(file)), ""),
+  );
+}
 
 const dateAndSize = ({ modifiedAt, bytes }: Stamp): string => `${modifiedAt} ${bytes}`;
 

@@ -7,6 +7,9 @@ const SESSION_VARIABLES = [
   "HIST(FILE|SIZE|FILESIZE|CONTROL|IGNORE|TIMEFORMAT)|LESS(OPEN|CLOSE|HISTFILE|_.*)?",
   "BASH_.*|ZSH.*|ZDOTDIR|USER_ZDOTDIR|SUDO_.*|MOTD_SHOWN|RANDOM|SECONDS|EDITOR|VISUAL|BROWSER|.*PAGER|MANPATH|INFOPATH",
   "LANG(UAGE)?|LC_.*|STARSHIP_.*|ATUIN_.*|DIRENV_.*|P9K_.*|FNM_.*|MISE_.*|npm_.*|NODE|INIT_CWD|.*_ASKPASS.*|.*_(PROXY|proxy)",
+  // What environment managers keep in order to switch back.
+  String.raw`CONDA_(SHLVL|PREFIX_\d+|STACKED_\d+|PROMPT_MODIFIER|EXE|PYTHON_EXE|DEFAULT_ENV|BACKUP_.*)|.*_CONDA_BACKUP|MAMBA_.*`,
+  "VIRTUAL_ENV_(DISABLE_)?PROMPT|(PYENV|RBENV)_(SHELL|DIR|HOOK_PATH)|NVM_.*|LMOD_.*|MODULES_.*|.*_modshare|PIPENV_ACTIVE|POETRY_ACTIVE",
   // Terminals and editors.
   "TERM(INFO|CAP|INAL|INATOR)?(_.*)?|(.*_)?TTY|COLOR(TERM|FGBG)|(LS_?|CLI|NO_|FORCE_|GREP_)COLORS?",
   "COLUMNS|LINES|TMUX.*|STY|WINDOW(ID|PATH)?|ZELLIJ.*|BYOBU.*|VTE_.*|VSCODE_.*|CURSOR_.*|INSIDE_EMACS|N?VIM.*",
@@ -22,14 +25,26 @@ const SESSION_VARIABLES = [
 ];
 const SESSION_VARIABLE = new RegExp(`^(${SESSION_VARIABLES.join("|")})$`);
 
+/** Variables that say what a host has or where it keeps things, and so differ among the workers of one run. */
+const HOST_VARIABLES = [
+  "(.*_)?N?(THREADS?|CORES|CPUS|GPUS?|PROCS?|JOBS|WORKERS|DEVICES?)|(OMP|KMP|MKL|NCCL|CUDA|NVIDIA)_.*|LOKY_.*|UV_THREADPOOL_SIZE",
+  "(.*_)?(SCRATCH|TMP|TEMP|CACHE|WORK|OUT|OUTPUT|LOG)(_?(DIR|FOLDER|PATH))|(.*_)?SCRATCH|TMP|.*_HOME|VIRTUAL_ENV|CONDA_PREFIX",
+  ".*(_TOKEN|PASSWORD|SECRET|API_KEY|ACCESS_KEY(_ID)?|LICENSE_FILE)|NODE_OPTIONS",
+];
+const HOST_VARIABLE = new RegExp(`^(${HOST_VARIABLES.join("|")})$`);
+
+export const LIBRARY_VARIABLES =
+  /^(PYTHONPATH|NODE_PATH|R_LIBS(_USER)?|PERL5LIB|RUBYLIB|JULIA_LOAD_PATH|CLASSPATH|LD_LIBRARY_PATH)$/;
+
+/** A library path is judged by the code that it leads to. */
+export const describesHost = (name: string): boolean => HOST_VARIABLE.test(name) || LIBRARY_VARIABLES.test(name);
+
 /** 20 bits miss one change in a million, and fit so many values that a password cannot be worked out from them. */
 const DIGEST_DIGITS = 5;
 
 /** The variables that might bear on a result. */
-export function lastingVariables(): [name: string, value: string][] {
-  return Object.entries(process.env).flatMap(([name, value = ""]) =>
-    SESSION_VARIABLE.test(name) ? [] : [[name, value]],
-  );
+export function lastingVariables(env: NodeJS.ProcessEnv): [name: string, value: string][] {
+  return Object.entries(env).flatMap(([name, value = ""]) => (SESSION_VARIABLE.test(name) ? [] : [[name, value]]));
 }
 
 export const digestOf = (salt: string, name: string, value: string): string =>

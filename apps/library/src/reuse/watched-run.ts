@@ -1,15 +1,26 @@
 // During and after a run: has its inputs watched, stops it at an edit, and records what the next run will go by.
 import { hostname } from "node:os";
-import { hashBytes, hashSchema, InputError, messageOf, type Progress } from "@sweeplab/core";
+import {
+  type Batch,
+  hashBytes,
+  hashData,
+  hashSchema,
+  InputError,
+  messageOf,
+  type Progress,
+  type SolverRef,
+} from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { lastFinishedAt, type Revision, type Store } from "@sweeplab/store";
 import { type Input, type OwnEntry, saveAll, writerOf } from "./evidence.ts";
+import { gatedQueue } from "./gated-queue.ts";
 import { canCache } from "./host-cache.ts";
 import { CHANGED, type WatchedPath, type WatchList } from "./input-watch.ts";
 import { refreshInputs } from "./inputs.ts";
 import { isPresumedOutput } from "./outputs.ts";
-import type { Prober } from "./probers.ts";
+import { onAgreeingWorkers, type Prober, withWatch } from "./probers.ts";
 import type { ReuseCheck } from "./reuse-check.ts";
+import { noteSaved } from "./saved-files.ts";
 import { settleOutputs } from "./settle.ts";
 import { stampsOf } from "./stamps.ts";
 import { type Surroundings, type Survey, surveySurroundings } from "./surroundings.ts";
@@ -23,7 +34,8 @@ export interface Watched {
   revision: Revision;
   broker: Broker;
   signal: AbortSignal;
-  onProgress(progress: Progress): void;
+  /** Gives what to show of it. */
+  onProgress(progress: Progress): Progress;
 }
 
 export class WatchedRun {
@@ -50,7 +62,7 @@ export class WatchedRun {
     if (signal.aborted) {
       // No trial will start, so there is nothing to watch.
       this.save(undefined);
-      return run({ revision: this.revision, broker, signal, onProgress: () => {} });
+      return run({ revision: this.revision, broker, signal, onProgress: (progress) => progress });
     }
     this.save(since);
     for (const own of check.own) {
@@ -59,7 +71,12 @@ export class WatchedRun {
     }
     const [ended, overdue] = [new AbortController(), new AbortController()];
     const reviewing = check.isReviewed ? undefined : this.reviewMeanwhile(since, ended.signal, overdue.signal);
-    const onProgress = (progress: Progress): void => void this.stopIfEdited(progress.obstacles);
+    const onProgress = (progress: Progress): Progress => {
+      void this.stopIfEdited(progress.obstacles);
+      // The run is about to stop, and says why itself.
+      const isEdit = !this.hasWorkers && progress.obstacles.some((line) => line.includes(CHANGED));
+      return isEdit ? { ...progress, obstacles: [] } : progress;
+    };
     const [outcome] = await Promise.allSettled([run({ ...this.withWatchLists(broker), signal, onProgress })]);
     const ran = outcome.status === "fulfilled" ? outcome.value.ran : 0;
     const isWorthWaiting = ran > 0 && !signal.aborted;
@@ -93,29 +110,46 @@ export class WatchedRun {
     }
   }
 
-  /** The lists travel like a solver's files, but are no part of the stored plan, since they grow as outputs are learnt. */
+  /**
+   * The lists travel like a solver's files, but are no part of the stored plan, since they grow as outputs are learnt.
+   * No trial is sent before the review, which settles the surroundings that every worker must have.
+   */
   private withWatchLists(broker: Broker): Pick<Watched, "revision" | "broker"> {
     const lists = new Map<string, Uint8Array>();
     const entries = [...this.revision.plan.entries];
-    for (const own of this.check.own) {
-      const list = this.watchListOf(own);
-      if (list.paths.length === 0) continue;
-      const content = Buffer.from(JSON.stringify(list));
-      const watch = hashBytes(content);
-      lists.set(watch, content);
-      const { solver } = own.entry;
-      const code = { ...solver.code!, blobs: [...solver.code!.blobs, watch], watch };
-      entries[own.position] = { ...own.entry, solver: { ...solver, code } };
+    // Each entry's solver bears a mark until its list can be made.
+    const marked = new Map(this.check.own.map((own) => [hashData(["entry", own.position]), own]));
+    for (const [watch, { position, entry }] of marked) {
+      entries[position] = { ...entry, solver: { ...entry.solver, code: { ...entry.solver.code!, watch } } };
     }
+    const solvers = new Map<OwnEntry, SolverRef>();
+    const complete = (batch: Batch): Batch => {
+      const own = marked.get(batch.solver.code?.watch ?? "");
+      if (own && !solvers.has(own)) solvers.set(own, this.watchedSolverOf(own, lists));
+      return own ? { ...batch, solver: solvers.get(own)! } : batch;
+    };
     return {
       revision: { ...this.revision, plan: { ...this.revision.plan, entries } },
       broker: {
-        openRun: (manifest, read) => broker.openRun(manifest, (hash) => lists.get(hash) ?? read(hash)),
+        openRun: (manifest, read) => {
+          const queue = broker.openRun(manifest, (hash) => lists.get(hash) ?? read(hash));
+          return gatedQueue(queue, () => this.check.isReviewed, complete);
+        },
         openWork: () => broker.openWork(),
         workers: () => broker.workers(),
         close: () => broker.close(),
       },
     };
+  }
+
+  /** Adds its list to `lists`, by hash. */
+  private watchedSolverOf(own: OwnEntry, lists: Map<string, Uint8Array>): SolverRef {
+    const list = this.watchListOf(own);
+    if (list.paths.length === 0 && !list.expected) return own.entry.solver;
+    const content = Buffer.from(JSON.stringify(list));
+    const watch = hashBytes(content);
+    lists.set(watch, content);
+    return withWatch(own.entry.solver, watch);
   }
 
   private watchListOf(own: OwnEntry): WatchList {
@@ -126,6 +160,7 @@ export class WatchedRun {
       writer: writerOf(own),
       otherWriters: this.check.own.filter((other) => other !== own).map(writerOf),
       host: hostname(),
+      expected: this.hasWorkers ? this.check.expectedFor(own) : undefined,
     };
   }
 
@@ -170,7 +205,7 @@ export class WatchedRun {
     }
     let hasNewWrites = false;
     const hasFiles = ({ parts }: Surroundings): boolean => Object.values(parts).some(({ kind }) => kind === "file");
-    let isSettled = ![...check.surveys.values()].some(hasFiles);
+    let isSettled = ran === 0 && !signal.aborted && ![...check.surveys.values()].some(hasFiles);
     if (!isSettled && (check.options.isLocal || !signal.aborted)) {
       await check.withProber(AbortSignal.timeout(SURVEY_WAIT_MS.forWorker), async (prober) => {
         for (const own of check.own) if (await this.noteWrites(own, prober)) hasNewWrites = true;
@@ -181,17 +216,20 @@ export class WatchedRun {
     return hasNewWrites;
   }
 
-  private async noteWrites(own: OwnEntry, prober: Prober): Promise<boolean> {
+  private async noteWrites(own: OwnEntry, anyProber: Prober): Promise<boolean> {
+    const prober = onAgreeingWorkers(anyProber, this.check.expectedFor(own));
     const before = this.check.surveys.get(own);
     const signal = AbortSignal.timeout(SURVEY_WAIT_MS.forAnswer);
     const after = before && (await surveyWith(prober, requestFor(own, this.check.read, before.salt), signal));
     if (!before || after?.host !== before.host) return false;
     const known = new Set(own.evidence.written);
-    const written = Object.entries({ ...before.parts, ...after.parts }).flatMap(([label, { kind }]) =>
-      kind === "file" && (known.has(label) || before.parts[label]?.digest !== after.parts[label]?.digest) ? label : [],
+    const files = Object.entries({ ...before.parts, ...after.parts }).flatMap(([label, { kind }]) =>
+      kind === "file" ? label : [],
     );
-    own.evidence.written = written;
-    return written.some((label) => !known.has(label) && label in before.parts);
+    const changed = files.filter((label) => before.parts[label]?.digest !== after.parts[label]?.digest);
+    noteSaved(own, changed, before, after);
+    own.evidence.written = [...new Set([...files.filter((label) => known.has(label)), ...changed])];
+    return changed.some((label) => !known.has(label) && label in before.parts);
   }
 
   private save(runningSince: number | undefined): void {

@@ -1,21 +1,23 @@
 import { normalize, resolve } from "node:path";
 import { type Files, InputError } from "@sweeplab/core";
 import { hasSecretName, type StrayKind, strayKindOf } from "./stray-files.ts";
+import { isSweepFile, mayBeSweepFile } from "./sweep-files.ts";
 
 const MAX_NAMES_SHOWN = 8;
 
-const REASONS: Partial<Record<StrayKind, string>> = {
+const REASONS: Record<StrayKind, string> = {
   database: "a sweeplab database's files",
+  "sweep file": "sweep files, whose edits are no change to a solver",
   output: "written by sweeplab",
   secret: "likely to hold secrets, which would reach the database, Redis and exports",
 };
 
-/** Files whose folders and globs match no database, output or secret. `tell` hears what was left out. */
+/** Files whose folders and globs match no database, sweep file, output or secret. `tell` hears what was left out. */
 export function withoutStrays(files: Files, tell: (note: string) => void): Files {
   const { folder } = files;
-  const kindOf = (path: string): StrayKind | undefined => {
-    if (folder !== undefined) return strayKindOf(resolve(folder, path), path);
-    return hasSecretName(path) ? "secret" : undefined;
+  const kindOf = async (path: string): Promise<StrayKind | undefined> => {
+    const kind = folder === undefined ? kindByName(path) : strayKindOf(resolve(folder, path), path);
+    return kind !== "sweep file" || isSweepFile(await files.read(path)) ? kind : undefined;
   };
   return {
     folder,
@@ -27,19 +29,27 @@ export function withoutStrays(files: Files, tell: (note: string) => void): Files
       const kept: string[] = [];
       const leftOut = new Map<string, string[]>();
       for (const path of paths) {
-        const kind = kindOf(path);
+        const kind = await kindOf(path);
         const reason = kind && REASONS[kind];
         if (reason) leftOut.set(reason, [...(leftOut.get(reason) ?? []), path]);
         else kept.push(path);
       }
       if (leftOut.size === 0) return paths;
       const groups = [...leftOut].map(([reason, names]) => `${listOf(names)} (${reason})`);
-      const note = `"${pattern}" leaves out ${groups.join("; ")}; to include a file, list it by its own name`;
+      // A folder is matched as FOLDER/**.
+      const written = pattern === "**" ? "." : pattern.replace(/\/\*\*$/, "");
+      const note = `"${written}" leaves out ${groups.join("; ")}; to include a file, list it by its own name`;
       if (kept.length === 0) throw new InputError(note);
       tell(note);
       return kept;
     },
   };
+}
+
+/** For uploads, which lie in no folder. A sweep file is only a guess, until its content is read. */
+function kindByName(path: string): StrayKind | undefined {
+  if (hasSecretName(path)) return "secret";
+  return mayBeSweepFile(path) ? "sweep file" : undefined;
 }
 
 export function listOf(names: readonly string[]): string {

@@ -7,6 +7,7 @@ import { checkPrograms } from "@sweeplab/user-solvers";
 import { memoryShare, SolverProcess } from "@sweeplab/worker";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { identify } from "../reuse/identify.ts";
+import { previewReview } from "../reuse/reuse-check.ts";
 import { SOLVER_SCRIPT } from "./local-worker.ts";
 import { checkResources } from "./options.ts";
 import type { RunOptions } from "./run.ts";
@@ -54,7 +55,8 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   let lanes: LanePreview[];
   let bytes = 0;
   try {
-    await identify(draft, store, options);
+    const own = await identify(draft, store, options);
+    if (store && options.cores !== 0 && !options.reuse) await previewReview(store, draft, own, options.log);
     lanes = previewLanes(draft, store, retryFailed);
     for (const { hash, content } of draft.instances) bytes += store && findInstanceId(store, hash) ? 0 : content.length;
   } finally {

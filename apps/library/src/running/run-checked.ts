@@ -25,8 +25,8 @@ export async function runChecked(
       ...options,
       signal: watched.signal,
       onProgress(progress) {
-        watched.onProgress(progress);
-        options.onProgress?.(progress);
+        const shown = watched.onProgress(progress);
+        options.onProgress?.(shown);
       },
     }),
   );
