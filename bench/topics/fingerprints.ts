@@ -1,7 +1,7 @@
 import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { listingOf } from "../../apps/library/src/reuse/fingerprints.ts";
-import { stampsOf } from "../../apps/library/src/reuse/stamps.ts";
+import { listingOf } from "../../apps/library/src/reuse/files/fingerprints.ts";
+import { stampsOf } from "../../apps/library/src/reuse/files/stamps.ts";
 import { type Figure, rounded } from "../figure.ts";
 import { inTemporaryFolder } from "../support/command.ts";
 import { cpuSeconds, wallSeconds } from "../support/stopwatch.ts";

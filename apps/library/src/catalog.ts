@@ -3,7 +3,7 @@ import { type Catalog, InputError, type Problem, ServiceError, type Solver, vers
 import { scheduling } from "@sweeplab/scheduling";
 import { custom, loadUserSolver, prepareUserSolver, userEntryOf } from "@sweeplab/user-solvers";
 import { builtInSolvers, solverNamed } from "./built-in.ts";
-import { SURVEYOR } from "./reuse/surveyor-name.ts";
+import { SURVEYOR } from "./reuse/surroundings/surveyor-name.ts";
 import * as api from "./solver-api.ts";
 
 /** The build puts every entry point in one folder. */

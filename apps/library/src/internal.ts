@@ -4,7 +4,7 @@ export { DEFAULT_DATABASE, defaultCores } from "./defaults.ts";
 export { type ReadOptions, withStore } from "./reading/open.ts";
 export { solutionOf } from "./replay.ts";
 export { saveAll } from "./reuse/evidence.ts";
-export { identify, isSameSweep } from "./reuse/identify.ts";
+export { identify, isSameSweep } from "./reuse/identity/identify.ts";
 export { checkSomeoneWorks, openBroker } from "./running/broker.ts";
 export { bytesOf, createWorker } from "./running/local-worker.ts";
 export { checkReuseOptions } from "./running/options.ts";

@@ -15,8 +15,8 @@ import {
 import { isAblation } from "../ablation/rounds.ts";
 import { type ReadOptions, withStore } from "../reading/open.ts";
 import type { OwnEntry } from "../reuse/evidence.ts";
-import { namesIn, statOf } from "../reuse/stamps.ts";
-import { isCode } from "../reuse/stray-files.ts";
+import { namesIn, statOf } from "../reuse/files/stamps.ts";
+import { isCode } from "../reuse/strays/stray-files.ts";
 import { type Content, Contents, DATABASE, type Omission, README } from "./contents.ts";
 import { type Mover, moverOf } from "./moves.ts";
 import { headOfContent, needsOf } from "./needs.ts";

@@ -1,11 +1,11 @@
 // What a bundle's solvers need of the reviewer's host.
 import { basename } from "node:path";
 import type { OwnEntry } from "../reuse/evidence.ts";
-import { isHostsProgram } from "../reuse/paths-in-text.ts";
-import { findPythonModules } from "../reuse/python-modules.ts";
-import { isTooGeneral } from "../reuse/stamps.ts";
-import { headOf, isCode } from "../reuse/stray-files.ts";
-import { listOf } from "../reuse/without-strays.ts";
+import { isHostsProgram } from "../reuse/files/paths-in-text.ts";
+import { isTooGeneral } from "../reuse/files/stamps.ts";
+import { headOf, isCode } from "../reuse/strays/stray-files.ts";
+import { listOf } from "../reuse/strays/without-strays.ts";
+import { findPythonModules } from "../reuse/surroundings/python-modules.ts";
 import { type Content, type Contents, foundFilesOf } from "./contents.ts";
 
 const HEAD_BYTES = 200_000;

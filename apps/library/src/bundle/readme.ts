@@ -1,7 +1,7 @@
 import { VERSION, versionTag } from "@sweeplab/core";
 import { counted } from "@sweeplab/reporter/numbers";
 import { hostTraits, type Revision, type Store, tallyRevision } from "@sweeplab/store";
-import { listOf } from "../reuse/without-strays.ts";
+import { listOf } from "../reuse/strays/without-strays.ts";
 import type { Bundle } from "./bundle.ts";
 import { DATABASE } from "./contents.ts";
 

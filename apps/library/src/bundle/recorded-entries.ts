@@ -1,6 +1,6 @@
 import { type Revision, readBlob, readEvidence, type Store } from "@sweeplab/store";
 import { type Evidence, type OwnEntry, ownEntriesOf } from "../reuse/evidence.ts";
-import { fingerprintInputs } from "../reuse/inputs.ts";
+import { fingerprintInputs } from "../reuse/identity/inputs.ts";
 
 /** A revision's own solvers, each with what its last run recorded. Where none did, the files here stand in for that. */
 export async function recordedEntriesOf(

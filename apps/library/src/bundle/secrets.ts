@@ -1,7 +1,7 @@
 import { findBlob, numberedRevision, type Revision, readBlob, type Store, sourcesOf } from "@sweeplab/store";
 import { ownEntriesOf } from "../reuse/evidence.ts";
-import { storedStraysOf } from "../reuse/stored-strays.ts";
-import { HEAD_BYTES, isSecret } from "../reuse/stray-files.ts";
+import { storedStraysOf } from "../reuse/strays/stored-strays.ts";
+import { HEAD_BYTES, isSecret } from "../reuse/strays/stray-files.ts";
 
 export const isBuiltModule = (path: string): boolean => path.endsWith(".bundle.mjs");
 

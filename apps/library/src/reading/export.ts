@@ -60,7 +60,7 @@ export function exportDatabase(
   return withStore(options, async (store) => {
     const revision = findRevision(store, sweep);
     if (existsSync(path)) throw new InputError(`${path} exists already; remove it, or give --out another name`);
-    const strays = (await import("../reuse/stored-strays.ts")).storedStraysOf(store, revision);
+    const strays = (await import("../reuse/strays/stored-strays.ts")).storedStraysOf(store, revision);
     const names = [...new Set(strays.values())].join(", ");
     if (names) options.log?.(`left out ${names}: secrets or databases that a folder or glob once swept up`);
     try {

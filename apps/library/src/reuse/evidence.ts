@@ -2,10 +2,10 @@
 import { hashData, type Plan, type PlanEntry } from "@sweeplab/core";
 import { type EntryOfRevision, entriesWithSolver, readEvidence, type Store, saveEvidence } from "@sweeplab/store";
 import { callOf, type SolverCall } from "@sweeplab/user-solvers";
-import type { Listing } from "./fingerprints.ts";
-import type { NamedPath } from "./named-paths.ts";
-import type { Outputs } from "./outputs.ts";
-import type { Surroundings } from "./surroundings.ts";
+import type { Listing } from "./files/fingerprints.ts";
+import type { NamedPath } from "./identity/named-paths.ts";
+import type { Outputs } from "./identity/outputs.ts";
+import type { Surroundings } from "./surroundings/surroundings.ts";
 
 export interface Input extends NamedPath {
   /** Without the solver's outputs. */

@@ -1,8 +1,8 @@
 // The parts of checking for changes that run in a worker's solver processes. They load only when a run asks for them.
 import type { BlobSource, InputCheck, LoadedSolver, Params } from "@sweeplab/core";
-import { checkAgreement } from "./agreement.ts";
-import { InputWatch, type WatchList } from "./input-watch.ts";
-import { surveySurroundings } from "./surroundings.ts";
+import { checkAgreement } from "./surroundings/agreement.ts";
+import { surveySurroundings } from "./surroundings/surroundings.ts";
+import { InputWatch, type WatchList } from "./watching/input-watch.ts";
 
 /** As it was before any solver's module could change it. */
 const ENV = { ...process.env };

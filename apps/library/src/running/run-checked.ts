@@ -1,7 +1,7 @@
 import type { Broker } from "@sweeplab/queue";
 import type { Revision, Store } from "@sweeplab/store";
-import { type CheckOptions, ReuseCheck } from "../reuse/reuse-check.ts";
-import { WatchedRun } from "../reuse/watched-run.ts";
+import { type CheckOptions, ReuseCheck } from "../reuse/review/reuse-check.ts";
+import { WatchedRun } from "../reuse/watching/watched-run.ts";
 import { bytesOf } from "./local-worker.ts";
 import { type RevisionOptions, type RevisionSummary, runRevision } from "./run-revision.ts";
 

@@ -4,7 +4,7 @@ import type { Broker } from "@sweeplab/queue";
 import { findRevision, latestRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
-import { type CheckOptions, ReuseCheck } from "../reuse/reuse-check.ts";
+import { type CheckOptions, ReuseCheck } from "../reuse/review/reuse-check.ts";
 import { checkSomeoneWorks, openBroker } from "./broker.ts";
 import { checkResources, checkReuseOptions } from "./options.ts";
 import { checkOptionsOf, runChecked } from "./run-checked.ts";

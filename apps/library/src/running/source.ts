@@ -3,7 +3,7 @@ import { type Draft, draftSweep, type SweepSource } from "@sweeplab/coordinator"
 import { diskFiles, type SweepDefinition } from "@sweeplab/core";
 import { sizeWarnings } from "@sweeplab/reporter";
 import { catalog } from "../catalog.ts";
-import { withoutStrays } from "../reuse/without-strays.ts";
+import { withoutStrays } from "../reuse/strays/without-strays.ts";
 
 /**
  * The path of a sweep file or an irace scenario; what a sweep file would say, with paths relative to the current

@@ -7,11 +7,11 @@ import { custom } from "@sweeplab/user-solvers";
 import { type Mover, movedData, moverOf } from "../bundle/moves.ts";
 import { isBuiltModule } from "../bundle/secrets.ts";
 import type { OwnEntry } from "../reuse/evidence.ts";
-import { hashOf } from "../reuse/fingerprints.ts";
-import { describeFile } from "../reuse/input-watch.ts";
-import { without } from "../reuse/outputs.ts";
-import { expandHome, stampsOf, statOf } from "../reuse/stamps.ts";
-import { listOf } from "../reuse/without-strays.ts";
+import { hashOf } from "../reuse/files/fingerprints.ts";
+import { expandHome, stampsOf, statOf } from "../reuse/files/stamps.ts";
+import { without } from "../reuse/identity/outputs.ts";
+import { listOf } from "../reuse/strays/without-strays.ts";
+import { describeFile } from "../reuse/watching/input-watch.ts";
 
 export class Materials {
   /** By entry. */

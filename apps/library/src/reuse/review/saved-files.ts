@@ -2,12 +2,12 @@
 import { basename } from "node:path";
 import { textOf } from "@sweeplab/core";
 import type { Success } from "@sweeplab/store";
-import type { OwnEntry } from "./evidence.ts";
-import { describeFile } from "./input-watch.ts";
-import { EVERYTHING, patternOf } from "./outputs.ts";
-import { expandHome, type Stamp, stampsOf, statOf } from "./stamps.ts";
-import { strayKindOf } from "./stray-files.ts";
-import type { Survey } from "./surroundings.ts";
+import type { OwnEntry } from "../evidence.ts";
+import { expandHome, type Stamp, stampsOf, statOf } from "../files/stamps.ts";
+import { EVERYTHING, patternOf } from "../identity/outputs.ts";
+import { strayKindOf } from "../strays/stray-files.ts";
+import type { Survey } from "../surroundings/surroundings.ts";
+import { describeFile } from "../watching/input-watch.ts";
 
 /** Enough to tell a lone log from more. */
 const MAX_RECORDED = 8;

@@ -3,17 +3,17 @@ import type { Draft } from "@sweeplab/coordinator";
 import { InputError, type Plan } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { hasPlan, latestRevision, latestRun, type Revision, readBlob, revisionById, type Store } from "@sweeplab/store";
-import { type Expected, expectedOf } from "./agreement.ts";
-import { type OwnEntry, ownEntriesOf, predecessorsOf, type ReadBlob, writerOf } from "./evidence.ts";
-import { blobsOf, identify } from "./identify.ts";
-import { fingerprintInputs, refreshInputs, settledEvidenceOf } from "./inputs.ts";
-import { mergeOutputs, outputsOf, rememberedOutputs } from "./outputs.ts";
+import { type OwnEntry, ownEntriesOf, predecessorsOf, type ReadBlob, writerOf } from "../evidence.ts";
+import { blobsOf, identify } from "../identity/identify.ts";
+import { fingerprintInputs, refreshInputs, settledEvidenceOf } from "../identity/inputs.ts";
+import { mergeOutputs, outputsOf, rememberedOutputs } from "../identity/outputs.ts";
+import { listOf } from "../strays/without-strays.ts";
+import { type Expected, expectedOf } from "../surroundings/agreement.ts";
+import { type Survey, surveySurroundings } from "../surroundings/surroundings.ts";
+import { newSalt, requestFor, surveyWith } from "../surroundings/surveying.ts";
 import { LocalProber, onAgreeingWorkers, type Prober, RemoteProber } from "./probers.ts";
 import { type Assessment, assessEntry, reviewEntry } from "./review.ts";
 import { type Reusable, reusableBy } from "./stored-trials.ts";
-import { type Survey, surveySurroundings } from "./surroundings.ts";
-import { newSalt, requestFor, surveyWith } from "./surveying.ts";
-import { listOf } from "./without-strays.ts";
 
 /** Long enough for a worker that was started together with the run. */
 const WORKER_WAIT_MS = 5000;

@@ -3,10 +3,10 @@ import { randomBytes } from "node:crypto";
 import { dirname, resolve } from "node:path";
 import { hashBytes, hashData, type Objective } from "@sweeplab/core";
 import { custom } from "@sweeplab/user-solvers";
-import type { OwnEntry, ReadBlob } from "./evidence.ts";
-import { describeFile } from "./input-watch.ts";
-import type { Prober } from "./probers.ts";
-import { expandHome } from "./stamps.ts";
+import type { OwnEntry, ReadBlob } from "../evidence.ts";
+import { expandHome } from "../files/stamps.ts";
+import type { Prober } from "../review/probers.ts";
+import { describeFile } from "../watching/input-watch.ts";
 import { type SurroundingsRequest, type Survey, surveySurroundings } from "./surroundings.ts";
 import { SURVEYOR } from "./surveyor-name.ts";
 

@@ -3,7 +3,7 @@ import { hashData, type PlanEntry, type SolverRef, sweepSchema } from "@sweeplab
 import { entriesWithSolver, revisionById, type Store } from "@sweeplab/store";
 import { CODE_KINDS, callOf, custom } from "@sweeplab/user-solvers";
 import { parseDocument } from "yaml";
-import type { ReadBlob } from "./evidence.ts";
+import type { ReadBlob } from "../evidence.ts";
 
 const SOLVER_KEYS = ["solver", ...CODE_KINDS];
 

@@ -1,7 +1,7 @@
 // The stored trials that a plan might reuse, and which of them to probe.
 import { type Budget, canonicalJson, configurationHasher, type Plan, type PlanEntry } from "@sweeplab/core";
 import { type Store, type Success, successesOf } from "@sweeplab/store";
-import { type Evidence, evidenceOf, predecessorsOf } from "./evidence.ts";
+import { type Evidence, evidenceOf, predecessorsOf } from "../evidence.ts";
 
 const MAX_CONSIDERED = 2000;
 

@@ -2,12 +2,12 @@
 import { hostname } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { hashData } from "@sweeplab/core";
-import { listingOf } from "./fingerprints.ts";
-import { describeFile } from "./input-watch.ts";
-import { isHostsProgram, pathOf, piecesOf, withWildcards } from "./paths-in-text.ts";
+import { listingOf } from "../files/fingerprints.ts";
+import { isHostsProgram, pathOf, piecesOf, withWildcards } from "../files/paths-in-text.ts";
+import { expandHome, isTooGeneral, namesIn, type Stamp, type Stamps, stampsOf, statOf } from "../files/stamps.ts";
+import { headOf, isCode } from "../strays/stray-files.ts";
+import { describeFile } from "../watching/input-watch.ts";
 import { findPythonModules, importedWordsIn, importsIn, isPython } from "./python-modules.ts";
-import { expandHome, isTooGeneral, namesIn, type Stamp, type Stamps, stampsOf, statOf } from "./stamps.ts";
-import { headOf, isCode } from "./stray-files.ts";
 import { digestOf, LIBRARY_VARIABLES, lastingVariables } from "./variables.ts";
 
 /** What is known of a solver before any host is looked at. */

@@ -1,7 +1,7 @@
 // A named path may be one that the solver writes. Such files are left out of its fingerprint.
 
-import { EMPTY_FILE, type Listing } from "./fingerprints.ts";
-import { appendToCache, readCache } from "./host-cache.ts";
+import { EMPTY_FILE, type Listing } from "../files/fingerprints.ts";
+import { appendToCache, readCache } from "../files/host-cache.ts";
 import type { NamedPath } from "./named-paths.ts";
 
 /** Patterns of names, by named path. In them `*` is any text within a name, and `#` a number. */

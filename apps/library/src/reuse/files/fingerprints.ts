@@ -3,9 +3,9 @@ import { createReadStream, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { hashBytes } from "@sweeplab/core";
+import { strayKindOf } from "../strays/stray-files.ts";
 import { readCache, replaceCache } from "./host-cache.ts";
 import type { Stamp, Stamps } from "./stamps.ts";
-import { strayKindOf } from "./stray-files.ts";
 
 /** The hash of each file's content, by its name within a path. */
 export type Listing = Record<string, string>;

@@ -1,18 +1,18 @@
 // Decides whether the stored results of one of a user's solvers may be reused.
 import { hasMember, type Plan } from "@sweeplab/core";
 import type { Success } from "@sweeplab/store";
-import { type Evidence, type Input, type OwnEntry, writerOf } from "./evidence.ts";
-import { describeFile } from "./input-watch.ts";
-import { LAST_SIGN_MS } from "./inputs.ts";
-import { matcherOf } from "./outputs.ts";
+import { type Evidence, type Input, type OwnEntry, writerOf } from "../evidence.ts";
+import { stampsOf } from "../files/stamps.ts";
+import { LAST_SIGN_MS } from "../identity/inputs.ts";
+import { matcherOf } from "../identity/outputs.ts";
+import { settleOutputs } from "../identity/settle.ts";
+import { listOf } from "../strays/without-strays.ts";
+import { type Change, changesBetween, type Survey } from "../surroundings/surroundings.ts";
+import { describeFile } from "../watching/input-watch.ts";
 import { DEAR_SECONDS, type Findings, probeTrials, type StoredTrial } from "./probe.ts";
 import type { Prober } from "./probers.ts";
 import { noteSavedByDate, savedFileOf } from "./saved-files.ts";
-import { settleOutputs } from "./settle.ts";
-import { stampsOf } from "./stamps.ts";
 import { inProbingOrder, keyOf, type Reusable } from "./stored-trials.ts";
-import { type Change, changesBetween, type Survey } from "./surroundings.ts";
-import { listOf } from "./without-strays.ts";
 
 /** How many trials are probed when nothing seems changed, when something does, and when that is a named file. */
 const PROBES = { usual: 2, onSuspicion: 8, forInputs: 64 };

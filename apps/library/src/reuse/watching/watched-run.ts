@@ -12,19 +12,19 @@ import {
 } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { lastFinishedAt, type Revision, type Store } from "@sweeplab/store";
-import { type Input, type OwnEntry, saveAll, writerOf } from "./evidence.ts";
+import { type Input, type OwnEntry, saveAll, writerOf } from "../evidence.ts";
+import { canCache } from "../files/host-cache.ts";
+import { stampsOf } from "../files/stamps.ts";
+import { refreshInputs } from "../identity/inputs.ts";
+import { isPresumedOutput } from "../identity/outputs.ts";
+import { settleOutputs } from "../identity/settle.ts";
+import { onAgreeingWorkers, type Prober, withWatch } from "../review/probers.ts";
+import type { ReuseCheck } from "../review/reuse-check.ts";
+import { noteSaved } from "../review/saved-files.ts";
+import { type Surroundings, type Survey, surveySurroundings } from "../surroundings/surroundings.ts";
+import { requestFor, surveyWith } from "../surroundings/surveying.ts";
 import { gatedQueue } from "./gated-queue.ts";
-import { canCache } from "./host-cache.ts";
 import { CHANGED, type WatchedPath, type WatchList } from "./input-watch.ts";
-import { refreshInputs } from "./inputs.ts";
-import { isPresumedOutput } from "./outputs.ts";
-import { onAgreeingWorkers, type Prober, withWatch } from "./probers.ts";
-import type { ReuseCheck } from "./reuse-check.ts";
-import { noteSaved } from "./saved-files.ts";
-import { settleOutputs } from "./settle.ts";
-import { stampsOf } from "./stamps.ts";
-import { type Surroundings, type Survey, surveySurroundings } from "./surroundings.ts";
-import { requestFor, surveyWith } from "./surveying.ts";
 
 /** How long the end of a run waits for a worker to describe its surroundings. */
 const SURVEY_WAIT_MS = { forWorker: 1500, forAnswer: 20_000 };

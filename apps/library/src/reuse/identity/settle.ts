@@ -1,9 +1,9 @@
 // After a solver has run: which of the files that changed meanwhile did it write itself?
-import type { Evidence, Input } from "./evidence.ts";
-import { differences, listingOf } from "./fingerprints.ts";
-import { ALWAYS_CHECKED_FILES, describeFile } from "./input-watch.ts";
+import type { Evidence, Input } from "../evidence.ts";
+import { differences, listingOf } from "../files/fingerprints.ts";
+import { type Stamps, stampsOf } from "../files/stamps.ts";
+import { ALWAYS_CHECKED_FILES, describeFile } from "../watching/input-watch.ts";
 import * as outputs from "./outputs.ts";
-import { type Stamps, stampsOf } from "./stamps.ts";
 
 /** File systems date a write by a clock that lags a little. */
 const CLOCK_LAG_MS = 20;

@@ -6,10 +6,10 @@ import { type Attempt, type Batch, hashBytes, hashData, type Plan, type SolverRe
 import { type Broker, type RunQueue, unlessUnavailable } from "@sweeplab/queue";
 import type { Store } from "@sweeplab/store";
 import { memoryShare, SolverProcess } from "@sweeplab/worker";
-import { SOLVER_SCRIPT } from "../running/local-worker.ts";
-import type { Expected } from "./agreement.ts";
-import type { ReadBlob } from "./evidence.ts";
-import type { WatchList } from "./input-watch.ts";
+import { SOLVER_SCRIPT } from "../../running/local-worker.ts";
+import type { ReadBlob } from "../evidence.ts";
+import type { Expected } from "../surroundings/agreement.ts";
+import type { WatchList } from "../watching/input-watch.ts";
 
 export type Probe = Omit<Batch, "id" | "run">;
 

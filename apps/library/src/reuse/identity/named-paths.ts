@@ -1,7 +1,7 @@
 // The paths that a sweep file names for one of its own solvers, other than the files that travel with it.
 import { type ParameterValue, type PlanEntry, paramsToJson, textOf } from "@sweeplab/core";
 import { placeholdersIn, type SolverCall } from "@sweeplab/user-solvers";
-import { isHostsProgram, pathOf, piecesOf } from "./paths-in-text.ts";
+import { isHostsProgram, pathOf, piecesOf } from "../files/paths-in-text.ts";
 
 export interface NamedPath {
   /** Absolute or from `~`. A `*` stands for a placeholder or a shell's wildcard. */

@@ -10,14 +10,14 @@ import {
   predecessorsOf,
   type ReadBlob,
   writerOf,
-} from "./evidence.ts";
-import { differences, EMPTY_FILE, type Listing, listingOf, type Reading } from "./fingerprints.ts";
-import { describeFile } from "./input-watch.ts";
+} from "../evidence.ts";
+import { differences, EMPTY_FILE, type Listing, listingOf, type Reading } from "../files/fingerprints.ts";
+import { expandHome, stampsOf } from "../files/stamps.ts";
+import { listOf } from "../strays/without-strays.ts";
+import { describeFile } from "../watching/input-watch.ts";
 import { type NamedPath, namedPathsOf } from "./named-paths.ts";
 import { EVERYTHING, foldersOf, matcherOf, mergeOutputs, type Outputs, rememberedOutputs, without } from "./outputs.ts";
 import { settleOutputs } from "./settle.ts";
-import { expandHome, stampsOf } from "./stamps.ts";
-import { listOf } from "./without-strays.ts";
 
 /** How many earlier records are read. Files that went back to a still older state are fingerprinted by content alone. */
 const MAX_RECORDS = 20;

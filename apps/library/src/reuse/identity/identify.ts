@@ -3,11 +3,11 @@ import type { Draft } from "@sweeplab/coordinator";
 import { hashBytes, hashData, type Plan } from "@sweeplab/core";
 import { latestRevision, readBlob, type Store } from "@sweeplab/store";
 import { custom } from "@sweeplab/user-solvers";
-import { type OwnEntry, ownEntriesOf, type ReadBlob } from "./evidence.ts";
-import { differences, type Reading } from "./fingerprints.ts";
+import { type OwnEntry, ownEntriesOf, type ReadBlob } from "../evidence.ts";
+import { differences, type Reading } from "../files/fingerprints.ts";
+import { listOf } from "../strays/without-strays.ts";
 import { assignGenerations } from "./generations.ts";
 import { fingerprintInputs } from "./inputs.ts";
-import { listOf } from "./without-strays.ts";
 
 export interface IdentifyOptions extends Reading {
   fresh?: boolean;

@@ -2,9 +2,9 @@
 import { hostname } from "node:os";
 import { basename } from "node:path";
 import { hasMember, type InputCheck, type Params, paramsToJson, ServiceError, textOf } from "@sweeplab/core";
-import type { Expected } from "./agreement.ts";
-import { hashOf, type Listing, listingOf } from "./fingerprints.ts";
-import type { NamedPath } from "./named-paths.ts";
+import { hashOf, type Listing, listingOf } from "../files/fingerprints.ts";
+import { type Stamps, stampsOf } from "../files/stamps.ts";
+import type { NamedPath } from "../identity/named-paths.ts";
 import {
   ADDS_FILES,
   EVERYTHING,
@@ -13,9 +13,9 @@ import {
   patternOf,
   rememberedOutputs,
   rememberOutputs,
-} from "./outputs.ts";
-import { type Stamps, stampsOf } from "./stamps.ts";
-import { isCode } from "./stray-files.ts";
+} from "../identity/outputs.ts";
+import { isCode } from "../strays/stray-files.ts";
+import type { Expected } from "../surroundings/agreement.ts";
 
 export interface WatchedPath extends NamedPath {
   files: Listing;
