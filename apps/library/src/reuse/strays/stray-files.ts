@@ -7,6 +7,8 @@ export type StrayKind = "database" | "output" | "secret" | "sweep file";
 /** Enough to reach a report's first table, or the key in a credentials file. */
 export const HEAD_BYTES = 16_384;
 
+const MAX_FIGURE_BYTES = 4e6;
+
 const SETTINGS = String.raw`(\.(json|ya?ml|toml|ini|cfg|conf|txt|xml|properties))?`;
 
 const SECRET_PATHS = [
@@ -54,12 +56,16 @@ export const isSecret = (path: string, head: string): boolean =>
 export function strayKindOf(file: string, name: string): StrayKind | undefined {
   if (isDatabaseFile(file)) return "database";
   if (isCode(name)) return undefined;
-  if (isOwnStream(file)) return "output";
+  if (isOwnStream(file) || isOwnPdf(file)) return "output";
   const head = headOf(file, HEAD_BYTES);
   if (isSecret(name, head)) return "secret";
   if (OUTPUTS.some(([ending, text]) => ending.test(name) && text.test(head))) return "output";
   return /\.(ya?ml|json)$/i.test(name) && SWEEP_TEXT.test(head) ? "sweep file" : undefined;
 }
+
+/** Its creator is named after the drawing, which may be long. */
+const isOwnPdf = (file: string): boolean =>
+  file.endsWith(".pdf") && headOf(file, 8) === "%PDF-1.4" && headOf(file, MAX_FIGURE_BYTES).includes("\n(sweeplab)\n");
 
 /** As with `sweeplab run sweep.yaml > log.txt`, or under nohup. */
 function isOwnStream(file: string): boolean {
