@@ -16,9 +16,9 @@ const OUTLINE = "#d7191c";
 const PANEL = { width: 240, rowHeight: 24, maxHeight: 170, lineHeight: 15, gap: 8 };
 
 /** Panels always prefer a log scale, so that their colours mean the same kind of thing. */
-function coloursOf({ cells, direction }: Cells, isPanel = false) {
+function coloursOf({ cells, direction, isLinear }: Cells, isPanel = false) {
   const extent = extentOf(cells.flatMap(({ value }) => value ?? []));
-  const type = (isPanel ? extent[0] > 0 : wantsLog(extent)) ? "log" : "linear";
+  const type = !isLinear && (isPanel ? extent[0] > 0 : wantsLog(extent)) ? "log" : "linear";
   return { type, domain: extent, scheme: "viridis", reverse: direction === "minimize" } as const;
 }
 
@@ -122,7 +122,7 @@ export function heatMap(chart: HeatMap, width: number): Picture {
     marginRight: KEY_WIDTH - 28,
     color,
     y: {
-      ...numberScale(extent, null),
+      ...numberScale(extent, null, { log: type === "log" }),
       label: labelText(measure, frame.height / 7.5),
       axis: "right",
       nice: false,

@@ -78,7 +78,7 @@ export function effects(chart: Effects, width: number): Picture {
 
 export function slices(chart: Slices, width: number): Picture {
   const results = chart.panels.flatMap(({ points }) => points.flatMap(({ y }) => y ?? []));
-  const scale = numberScale(results, labelText(chart.measure, 22));
+  const scale = numberScale(results, labelText(chart.measure, 22), chart.isLinear ? { log: false } : {});
   return panelRows(chart.panels, scale, width, ({ name, labels, ends, log, points }, inner) => {
     const placed = points.map((point, index) => ({ ...point, x: labels ? point.x + 0.6 * jitterOf(index) : point.x }));
     const sound = placed.filter(({ y }) => y !== null);

@@ -25,6 +25,8 @@ export interface Axis {
 export interface HeatMap {
   kind: "heat-map";
   measure: string;
+  /** Rules out a log scale for the measure. */
+  isLinear?: boolean;
   direction: Direction;
   x: Axis;
   y: Axis;
@@ -66,6 +68,8 @@ export interface Effects {
 export interface Slices {
   kind: "slices";
   measure: string;
+  /** Rules out a log scale for the measure. */
+  isLinear?: boolean;
   colour: number;
   panels: {
     name: string;

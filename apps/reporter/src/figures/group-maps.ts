@@ -82,7 +82,7 @@ function panelOf(
   const pair = names.flatMap((name) => own.factors.find((factor) => factor.name === name) ?? []);
   if (pair.length < 2 || !own.means.some(Number.isFinite)) return [];
 
-  const { x, y, cells, measure, direction, isSlice, meaning } = heatMapOf(own, pair);
+  const { x, y, cells, measure, isLinear = false, direction, isSlice, meaning } = heatMapOf(own, pair);
   const open = new Set(
     leader &&
       notToldApart(
@@ -112,6 +112,7 @@ function panelOf(
       x,
       y,
       measure,
+      isLinear,
       direction,
       cells: cells.map((cell) => {
         const holds = (ids: Set<number>): boolean => !cell.best && cell.configurations.some((id) => ids.has(id));

@@ -79,6 +79,7 @@ export function heatMapOf(
     title: `${findings.solver}: ${x.name} × ${y.name}`,
     caption: `${meaning} Brighter is better, and the outlined cell holds the best configuration of the search.${starred}${grey}`,
     measure: measure.label,
+    isLinear: measure === PLACE,
     direction: measure.direction,
     x: { name: x.name, labels: x.labels },
     y: { name: y.name, labels: y.labels },

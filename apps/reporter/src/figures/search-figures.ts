@@ -115,6 +115,7 @@ export function slicesFigure(parameters: ParameterAnalysis, colour: number): Fig
       title,
       caption: notes.filter(Boolean).join(""),
       measure: measure.label,
+      isLinear: measure === PLACE,
       colour,
       panels,
     },

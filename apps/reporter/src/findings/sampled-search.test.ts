@@ -147,6 +147,7 @@ describe("results that span orders of magnitude, on instances of unlike scales",
     const dots = figure("slices").panels[0].points;
     const steps = figure("bands").lines.flatMap(({ points }) => points.map(({ middle }) => middle));
     expect(Math.min(...cells.map(({ value }) => value), ...dots.map(({ y }) => y), ...steps)).toBeGreaterThan(0);
+    expect(figure("slices").isLinear).toBe(figure("slices").measure === "percentile on instance");
     const meanNear = (x: number): number => mean(dots.filter((dot) => Math.abs(dot.x - x) < 0.15).map(({ y }) => y));
     expect(meanNear(0.3)).toBeLessThan(meanNear(0.85) / 2);
     const { measure } = analyse(results);
