@@ -457,7 +457,7 @@ describe("a folder or glob leaves out databases, outputs and secrets", () => {
   });
 
   test("while results that were stored with a sweep file among the solver's files are kept", async () => {
-    const user = sweepOf({ ...entry, files: ["s.yaml"] }, { "count.sh": "echo 1" });
+    const user = sweepOf({ ...entry, files: ["*.yaml"] }, { "count.sh": "echo 1" });
     await user.run();
     const define = (more) => user.write("s.yaml", customSweep([{ name: "mine", ...entry, ...more }], { seeds: 2 }));
     define({});

@@ -34,7 +34,12 @@ export function withoutStrays(files: Files, tell: (note: string) => void): Files
         if (reason) leftOut.set(reason, [...(leftOut.get(reason) ?? []), path]);
         else kept.push(path);
       }
-      if (leftOut.size === 0) return paths;
+      // A pattern with nothing else to match is meant for them.
+      if (kept.length === 0 && leftOut.has(REASONS["sweep file"])) {
+        kept.push(...leftOut.get(REASONS["sweep file"])!);
+        leftOut.delete(REASONS["sweep file"]);
+      }
+      if (leftOut.size === 0) return kept;
       const groups = [...leftOut].map(([reason, names]) => `${listOf(names)} (${reason})`);
       // A folder is matched as FOLDER/**.
       const written = pattern === "**" ? "." : pattern.replace(/\/\*\*$/, "");
