@@ -239,3 +239,23 @@ test("over Redis, only a worker with --allow-code runs code, from no shared disk
   expect(await user.results()).toEqual(await user.results("local.db"));
   expect(await user.query("SELECT value FROM results WHERE solver = 'command' AND seed = 1")).toEqual([{ value: 123 }]);
 });
+
+it("keeps the exception of a long Java stack trace, and gives it as the cause", async () => {
+  const frames = (count) => "\tat org.example.search.Neighbourhood.explore(Neighbourhood.java:42)\n".repeat(count);
+  const log = "iteration done\n".repeat(500);
+  const user = project({
+    "deep.txt": `${log}Exception in thread "main" java.lang.StackOverflowError\n${frames(1024)}`,
+    "wrapped.txt": `${log}java.lang.RuntimeException: run\n${frames(60)}Caused by: java.io.IOException: no file\n${frames(60)}\t... 9 more\n`,
+  });
+  const solvers = ["deep", "wrapped"].map((name) => ({
+    name,
+    command: ["sh", "-c", `cat ${user.path(`${name}.txt`)} >&2; exit 1`],
+  }));
+  user.write("sweep.yaml", customSweep(solvers));
+  await user.run("sweep.yaml");
+  const { failures } = JSON.parse((await user.sweeplab("report", "sweep", "--format", "json")).stdout);
+  expect(failures.map(({ error }) => error).sort()).toEqual([
+    "java.io.IOException: no file",
+    "java.lang.StackOverflowError",
+  ]);
+});

@@ -3,8 +3,16 @@ import { type OutputFile, OutputMeter, portable } from "@sweeplab/processes";
 const MAX_CAUSE_LENGTH = 4000;
 const TAIL_LENGTH = 2000;
 
-/** Paths are shortened after reading and before cutting, so that the cut falls alike on every host. */
-const RAW_TAIL_BYTES = 16 * TAIL_LENGTH;
+const TRACE_START_LENGTH = 500;
+
+/**
+ * Paths are shortened after reading and before cutting, so that the cut falls alike on every host. This also holds the
+ * 1,024 frames that Java prints at most for an exception.
+ */
+const RAW_TAIL_BYTES = 256_000;
+
+const STACK_FRAME = /^[ \t]+at \S/m;
+const EXCEPTION_LINE = /^(Exception in thread |Caused by: |(Uncaught )?[\w$.]*(Error|Exception|Throwable)\b)/gm;
 
 /** What V8 prints about a full heap is left out: it holds only addresses and times. */
 const HEAP_DUMP = /<--- Last few GCs --->.*/s;
@@ -20,7 +28,7 @@ export interface Evidence {
 /** The text stored with a failed trial. Its first line is the cause. */
 export function describeFailure(cause: string, { call, outputs, scratch }: Evidence): string {
   const tails = outputs.map((file) => portable(tailOf(file).replace(HEAP_DUMP, ""), scratch).trimEnd());
-  const output = tails.flatMap((tail) => tail.slice(-TAIL_LENGTH) || []).join("\n");
+  const output = tails.flatMap((tail) => endOf(tail) || []).join("\n");
   return [
     shortened(portable(cause, scratch).trim() || "failed without a message"),
     call && `call: ${shortened(portable(call, scratch))}`,
@@ -28,6 +36,17 @@ export function describeFailure(cause: string, { call, outputs, scratch }: Evide
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** Java and Node print an exception before its frames, so a trace that is cut keeps its start as well. */
+function endOf(output: string): string {
+  const end = output.slice(-TAIL_LENGTH);
+  if (!STACK_FRAME.test(end)) return end;
+  const cut = output.length - end.length;
+  const start = [...output.matchAll(EXCEPTION_LINE)].findLast(({ index }) => index < cut)?.index;
+  if (start === undefined) return end;
+  if (cut - start <= TRACE_START_LENGTH) return output.slice(start);
+  return `${output.slice(start, start + TRACE_START_LENGTH)}\n...\n${end}`;
 }
 
 /** Stops at the output limit, since what came after depends on how soon the solver was stopped. */
