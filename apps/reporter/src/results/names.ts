@@ -1,12 +1,12 @@
 import { canonicalJson } from "@sweeplab/core";
-import { describeParams } from "../wording/numbers.ts";
+import { describeParams, digitsToTellApart } from "../wording/numbers.ts";
 import { type Configuration, groupBy, sweptParameters } from "./results.ts";
 
 const MAX_NAME_LETTERS = 72;
 
 const HASH_DIGITS = 8;
 
-/** "mqhoa(lambda=1.02)": the solver with its swept parameters, or with its hash where they are too long or too alike. */
+/** "mqhoa(lambda=1.02)": the solver with its swept parameters, or with its hash where they are too long or the same. */
 export function withNames(
   configurations: readonly (Omit<Configuration, "name"> & { hash: string })[],
 ): Configuration[] {
@@ -16,11 +16,21 @@ export function withNames(
       ([solver, own]) => [solver, sweptParameters(own.map(({ params }) => params))],
     ),
   );
-  const named = configurations.map((configuration) => {
-    const params = describeParams(configuration.params, swept.get(configuration.solver));
-    return { ...configuration, name: params === "" ? configuration.solver : `${configuration.solver}(${params})` };
-  });
-  for (const namesakes of groupBy(named, ({ name, budget }) => canonicalJson(budget) + name).values()) {
+  const nameOf = ({ solver, params }: Pick<Configuration, "solver" | "params">, digits?: number): string => {
+    const described = describeParams(params, swept.get(solver), digits);
+    return described === "" ? solver : `${solver}(${described})`;
+  };
+  const named = configurations.map((configuration) => ({ ...configuration, name: nameOf(configuration) }));
+  const byName = (some: typeof named) => [
+    ...groupBy(some, ({ name, budget }) => canonicalJson(budget) + name).values(),
+  ];
+  const withMoreDigits = (alike: typeof named): (typeof named)[] => {
+    if (alike.length === 1) return [alike];
+    const digits = digitsToTellApart(alike.map(({ params }) => params));
+    for (const one of alike) one.name = nameOf(one, digits);
+    return byName(alike);
+  };
+  for (const namesakes of byName(named).flatMap(withMoreDigits)) {
     for (const one of namesakes) {
       const isLong = one.name.length > MAX_NAME_LETTERS && one.name !== one.solver;
       if (namesakes.length > 1 || isLong) one.name = `${one.solver} #${one.hash.slice(0, HASH_DIGITS)}`;

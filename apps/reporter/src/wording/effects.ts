@@ -1,7 +1,7 @@
 import type { Pair } from "../findings/comparison.ts";
 import type { Estimate } from "../findings/pair.ts";
 import type { Scale } from "../findings/scale.ts";
-import { percent, significant } from "./numbers.ts";
+import { percent, significant, whole } from "./numbers.ts";
 
 const changeOf = (effect: number, scale: Scale): number => (scale === "ratio" ? effect - 1 : effect);
 
@@ -20,16 +20,42 @@ function writerFor({ estimate, interval }: Estimate, scale: Scale): (change: num
     decimals > 6 || size >= 1e12 ? amount(change, scale) : `${(factor * change).toFixed(decimals)}${unit}`;
 }
 
-/** "-3.1% [-4.2%, -1.9%]": how the first of a pair differs from the second. */
+/** From this factor on, percentages crowd towards -100% or run into thousands. */
+const LARGE_FACTOR = 10;
+
+/** Whether a ratio, or an end of its interval, is better told as a factor. */
+export const isLargeRatio = ({ estimate, interval }: Estimate): boolean =>
+  [estimate, interval?.low ?? 1, interval?.high ?? 1].some((ratio) => Math.max(ratio, 1 / ratio) >= LARGE_FACTOR);
+
+function factorNumber(factor: number): string {
+  const rounded = Number(factor.toPrecision(3));
+  if (rounded >= 1e9) return rounded.toExponential();
+  return rounded >= 1000 ? whole(rounded) : significant(rounded, 3);
+}
+
+/** "×3,450" or "×0.00029" */
+export const factorText = (factor: number): string => `×${factorNumber(factor)}`;
+
+/** "lower by a factor of 3,450 (95% interval 11.1 to 250,000)" */
+function factorPhrase({ estimate, interval }: Estimate): string {
+  const factorOf = (ratio: number): number => (estimate > 1 ? ratio : 1 / ratio);
+  const ends = interval && [interval.low, interval.high].map(factorOf).sort((a, b) => a - b);
+  const range = ends ? ` (95% interval ${ends.map(factorNumber).join(" to ")})` : "";
+  return `${estimate > 1 ? "higher" : "lower"} by a factor of ${factorNumber(factorOf(estimate))}${range}`;
+}
+
+/** "-3.1% [-4.2%, -1.9%]" or "×0.02 [×0.01, ×0.05]": how the first of a pair differs from the second. */
 export function effectCell(effect: Estimate, scale: Scale): string {
   const { estimate, interval } = effect;
   const write = writerFor(effect, scale);
   const signed = (end: number): string => `${changeOf(end, scale) > 0 ? "+" : ""}${write(changeOf(end, scale))}`;
-  return `${signed(estimate)}${interval ? ` [${signed(interval.low)}, ${signed(interval.high)}]` : ""}`;
+  const shown = scale === "ratio" && isLargeRatio(effect) ? factorText : signed;
+  return `${shown(estimate)}${interval ? ` [${shown(interval.low)}, ${shown(interval.high)}]` : ""}`;
 }
 
 /** "3.1% lower (95% interval 1.9% to 4.2%)" */
 export function effectPhrase(effect: Estimate, scale: Scale): string {
+  if (scale === "ratio" && isLargeRatio(effect)) return factorPhrase(effect);
   const { estimate, interval } = effect;
   const write = writerFor(effect, scale);
   const sign = changeOf(estimate, scale) > 0 ? 1 : -1;

@@ -31,9 +31,26 @@ export function listed(items: readonly string[], limit = 4): string {
   return shown.length < 2 ? shown.join() : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
 
+/** Seventeen digits tell any two numbers apart. */
+const PARAMETER_DIGITS = { usual: 4, most: 17 };
+
+/** The fewest digits with which those of `settings` that differ are also written differently. */
+export function digitsToTellApart(settings: readonly Params[], names?: readonly string[]): number {
+  const countAt = (digits: number): number => new Set(settings.map((one) => describeParams(one, names, digits))).size;
+  const distinct = countAt(PARAMETER_DIGITS.most);
+  let digits = PARAMETER_DIGITS.usual;
+  while (countAt(digits) < distinct) digits++;
+  return digits;
+}
+
 /** "lambda=1.02, population=10" */
-export function describeParams(params: Params, names: readonly string[] = Object.keys(params)): string {
-  const written = (value: Params[string]): string => (typeof value === "number" ? significant(value) : textOf(value));
+export function describeParams(
+  params: Params,
+  names: readonly string[] = Object.keys(params),
+  digits = PARAMETER_DIGITS.usual,
+): string {
+  const written = (value: Params[string]): string =>
+    typeof value === "number" ? significant(value, digits) : textOf(value);
   return names
     .filter((name) => Object.hasOwn(params, name))
     .map((name) => `${name}=${written(params[name]!)}`)

@@ -5,7 +5,7 @@ import type { RankingRow } from "../../findings/ranking.ts";
 import { type Basis, isConfirmed } from "../../findings/standing.ts";
 import { isNamedByHash } from "../../results/names.ts";
 import { effectCell } from "../../wording/effects.ts";
-import { counted, describeParams, pValue, whole } from "../../wording/numbers.ts";
+import { counted, describeParams, digitsToTellApart, pValue, whole } from "../../wording/numbers.ts";
 import { type Column, type Table, tableOf } from "../pieces.ts";
 import { aligned, numeric, optional, scoreColumn } from "./columns.ts";
 
@@ -19,7 +19,7 @@ const BASES: Record<Basis, string> = {
 const BASIS_SENTENCES: Record<Basis, string> = {
   all: "All configurations are tested.",
   shortlist:
-    "It is the best observed, and unconfirmed: confirm: {by: …} in the sweep file reruns each group's finalists.",
+    "It is the best observed, and unconfirmed: a sweep file with confirm: {by: …} reruns each group's finalists.",
   "fresh-seeds": "It is confirmed among the group's finalists, on fresh seeds.",
   "held-out": "It is confirmed among the group's finalists.",
 };
@@ -124,11 +124,12 @@ function rivalsCell(row: Row, solver: string | undefined): string | null {
   const { group, own } = row;
   const counts = (other: RankingRow): boolean => solver === undefined || other.solver === solver;
   if (group.contenders.filter(counts).length < 2) return null;
+  const digits = digitsToTellApart(group.contenders.map(({ params }) => params));
   const names = rivalsOf(row)
     .filter(counts)
     .map((rival) => {
       const differing = Object.keys(rival.params).filter((name) => rival.params[name] !== own.params[name]);
-      return (isKin(rival, own) && describeParams(rival.params, differing)) || rival.name;
+      return (isKin(rival, own) && describeParams(rival.params, differing, digits)) || rival.name;
     });
   const more = names.length - MAX_LISTED_RIVALS;
   return (more > 1 ? [...names.slice(0, MAX_LISTED_RIVALS), `${more} more`] : names).join("; ") || "none";

@@ -3,7 +3,15 @@ import type { RankingRow } from "../../findings/ranking.ts";
 import { isNamedByHash } from "../../results/names.ts";
 import { averageName } from "../../wording/averages.ts";
 import { describePredictor } from "../../wording/failures.ts";
-import { describeParams, metricWord, percent, secondsText, shortened, whole } from "../../wording/numbers.ts";
+import {
+  describeParams,
+  digitsToTellApart,
+  metricWord,
+  percent,
+  secondsText,
+  shortened,
+  whole,
+} from "../../wording/numbers.ts";
 import { type Column, type Table, tableOf } from "../pieces.ts";
 import { aligned, gapColumn, numeric, optional, scoreColumn } from "./columns.ts";
 
@@ -14,9 +22,9 @@ const NAME: Column<RankingRow> = { title: "Configuration", cell: ({ name }) => n
 export function parametersKey({ parameters }: Findings, rows: readonly RankingRow[]): string[] {
   const sweptOf = (row: RankingRow): string[] | undefined =>
     parameters.find(({ solver }) => solver === row.solver)?.swept;
-  return [
-    ...new Set(rows.filter(isNamedByHash).map((row) => `${row.name}: ${describeParams(row.params, sweptOf(row))}`)),
-  ];
+  const hashed = rows.filter(isNamedByHash);
+  const digits = digitsToTellApart(hashed.map(({ params }) => params));
+  return [...new Set(hashed.map((row) => `${row.name}: ${describeParams(row.params, sweptOf(row), digits)}`))];
 }
 
 const failedColumn = (rows: readonly RankingRow[]): Column<RankingRow> | false =>
