@@ -31,7 +31,7 @@ async function ablate(user, ...flags) {
 const orderOf = ({ steps }) => steps.slice(1).map(({ changes }) => changes[0].parameter);
 
 it("finds planted shares on fresh seeds, leaves the sweep alone, and reuses its trials", async () => {
-  const user = project({ "planted.mjs": PLANTED, "s.yaml": sweep({}, { confirm: true }) });
+  const user = project({ "planted.mjs": PLANTED, "s.yaml": sweep({}, { confirm: true, aggregate: "mean" }) });
   await user.run("s.yaml");
   const own = async () => [
     await user.query("SELECT * FROM results WHERE sweep = 's' ORDER BY trial, stage"),
@@ -66,7 +66,7 @@ it("goes round a forbidden combination, and follows a maximised objective", asyn
     "s.yaml": sweep({ forbid: ["big == 1 && mode == 'flat'"] }, { objective: { maximize: "score" }, instances: [1] }),
   });
   await user.run("s.yaml");
-  const ablation = await ablate(user);
+  const ablation = await ablate(user, "--aggregate", "mean");
   expect(orderOf(ablation).slice(0, 3)).toEqual(["mode", "big", "depth"]);
   expect(ablation.intervalsOver).toBe("seeds");
   expect(ablation.gain.estimate).toBeCloseTo(100, -1);
@@ -103,7 +103,33 @@ it("refuses changed data, a name that is taken and a service, and shares out no 
     steps: [
       { value: null, failed: 1 },
       { value: 3, gain: null },
-      { value: 2, gain: { estimate: 1 }, share: null },
+      { value: 2, gain: { estimate: expect.closeTo(1.5, 9) }, share: null },
     ],
   });
+});
+
+it("weighs instances of unlike scale alike, agrees with the report, and takes the overall best after groups", async () => {
+  // `a` divides the error by 1,000 and `b` by 10. `c` halves it in one group, and multiplies it by 8 in the other.
+  const module = `export default ({ params: { a, b, c }, instance }) =>
+    10 ** (2 * instance - 3 * a - b) * (c ? (instance <= 4 ? 0.5 : 8) : 1);`;
+  const flag = { choices: [0, 1], default: 0 };
+  const instances = Array.from({ length: 12 }, (_, at) => at + 1);
+  const user = project({
+    "planted.mjs": module,
+    "s.yaml": sweep(
+      { params: { a: flag, b: flag, c: flag } },
+      { instances, seeds: 1, confirm: { by: "instance", finalists: 1, seeds: 2 } },
+    ),
+  });
+  await user.run("s.yaml");
+  const ablation = await ablate(user);
+  expect(ablation).toMatchObject({ average: "geometric mean", verdict: { isBetter: true, wins: 12 } });
+  expect(ablation.steps.at(-1).params).toEqual({ a: 1, b: 1, c: 0 });
+  expect(ablation.steps.slice(1).map(({ share }) => share.estimate)).toEqual(
+    [0.75, 0.25].map((one) => expect.closeTo(one, 9)),
+  );
+  const { pairs } = JSON.parse((await user.sweeplab("report", "s-ablation", "--format", "json")).stdout).comparison;
+  expect(pairs[1].adjustedP).toBe(ablation.verdict.adjustedP);
+  expect((await user.sweeplab("ablate", "s")).stdout).toMatch(/a 0 → 1 .* ×1,000 .* 75% /);
+  expect(await ablate(user, "--aggregate", "rank")).toMatchObject({ average: "mean rank", gain: { estimate: 2 } });
 });

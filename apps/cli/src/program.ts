@@ -12,7 +12,7 @@ import {
   seconds,
   wholeNumber,
 } from "./options.ts";
-import { names, namingColumns, reporting } from "./report-options.ts";
+import { aggregateOption, names, namingColumns, reporting } from "./report-options.ts";
 import { counting, showingSchedule, solving } from "./schedule-options.ts";
 
 /** A command's code loads only when it is called, which keeps --help and every other command quick to start. */
@@ -76,6 +76,7 @@ coordinating(locally(program.command("ablate"), "run this on its host, with its 
     "per configuration and instance (default: as many as confirming uses)",
     wholeNumber(1, 1_000_000),
   )
+  .addOption(aggregateOption())
   .option("--retry-failed", "also run the trials that failed before")
   .option("--reuse", "go on although something that the solver uses has changed")
   .option("--json", "print it as JSON")

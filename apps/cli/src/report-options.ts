@@ -28,13 +28,7 @@ export const reporting = (command: Command): Command =>
     .option("--metric <name>", "what to compare")
     .option("--maximize", "higher is better, where nothing else says so")
     .option("--minimize", "lower is better, where nothing else says so")
-    .addOption(
-      new Option("--aggregate <how>", "how instances combine (default: as the sweep file says)").choices([
-        "rank",
-        "mean",
-        "geomean",
-      ]),
-    )
+    .addOption(aggregateOption())
     .option("--control <name>", "test the others against this solver or configuration only")
     .option("--margin <margin>", "also test for equivalence within this margin, such as 1%", margin)
     .addOption(
@@ -61,3 +55,8 @@ export const namingColumns = (command: Command): Command =>
       "keep only these rows, or drop them with !=; may be repeated",
       (text: string, earlier: string[] = []) => [...earlier, text],
     );
+
+export function aggregateOption(): Option {
+  const description = "how instances combine (default: as the sweep file says)";
+  return new Option("--aggregate <how>", description).choices(["rank", "mean", "geomean"]);
+}

@@ -1,4 +1,6 @@
 import {
+  AGGREGATES,
+  type Aggregate,
   type Budget,
   canonicalJson,
   DEFAULT_CONFIRMATION,
@@ -11,14 +13,14 @@ import {
   quote,
   suggest,
 } from "@sweeplab/core";
-import type { Findings } from "@sweeplab/reporter";
-import { mean } from "@sweeplab/stats";
-import { findRevision, resultsOf, StageReader, type Store } from "@sweeplab/store";
+import { type Findings, type PairVerdict, pairVerdict } from "@sweeplab/reporter";
+import { findRevision, type Revision, resultsOf, StageReader, type Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { withStore } from "../reading/open.ts";
 import { reportSweep } from "../reading/report.ts";
 import type { RunOptions, RunSummary } from "../running/run.ts";
 import { type Average, type Estimated, Gains, type Table, type Unit, unitFor } from "./gains.ts";
+import { measurePath } from "./measure.ts";
 import { type Change, changesBetween, defaultOf, nextStops, type Stop } from "./path.ts";
 import { ablationOf, isAblation, MAX_ABLATION_SEEDS, type Purpose, runRound, type Subject } from "./rounds.ts";
 
@@ -27,6 +29,8 @@ export interface AblateOptions extends Omit<RunOptions, "fresh" | "maxTime"> {
   solver?: string;
   /** Per configuration and instance. Default: as many as the sweep confirms with. */
   seeds?: number;
+  /** How instances combine, in picking the winner and in measuring. Default: as the sweep file says. */
+  aggregate?: Aggregate;
 }
 
 /** A configuration on the path. What rests on a configuration with a failed trial is null. */
@@ -38,9 +42,9 @@ export interface AblationStep {
   value: number | null;
   /** Trials without a value. */
   failed: number;
-  /** Over the step before; above zero is better. For a geometric mean, a fraction of the value before. */
+  /** Over the step before; above zero is better. For a geometric mean, the factor by which it is better. */
   gain: Estimated | null;
-  /** Of the whole gain, as a fraction; null unless that is clearly above zero. */
+  /** Of the whole gain, as a fraction; null unless the winner beats the default. */
   share: Estimated | null;
 }
 
@@ -51,7 +55,8 @@ export interface Ablation extends Pick<RunSummary, "state" | "ran" | "reused" | 
   solver: string;
   budget: Budget;
   objective: { name: string; direction: Direction };
-  average: Average;
+  /** What is measured. Null if there are no steps. */
+  average: Average | null;
   instances: number;
   seeds: number;
   /** What the intervals allow to vary. */
@@ -60,6 +65,8 @@ export interface Ablation extends Pick<RunSummary, "state" | "ran" | "reused" | 
   steps: AblationStep[];
   /** The winner's over the default. */
   gain: Estimated | null;
+  /** The winner against the default, as the report of `storedAs` has it. */
+  verdict: PairVerdict | null;
 }
 
 /**
@@ -83,7 +90,7 @@ export async function ablateSweep(sweep: string, options: AblateOptions = {}): P
 
 /** The same, with numerals such as 1.0 kept. */
 export async function ablateAsWritten(sweep: string, options: AblateOptions): Promise<Ablation> {
-  const { subject, target, average } = await subjectOf(sweep, options);
+  const { subject, target, score } = await subjectOf(sweep, options);
   const { revision, budget, seeds } = subject;
   const entry = revision.plan.entries[subject.entry]!;
   const instances = revision.plan.instances.length;
@@ -94,12 +101,13 @@ export async function ablateAsWritten(sweep: string, options: AblateOptions): Pr
     solver: entry.name,
     budget,
     objective: { name: revision.objective, direction: revision.direction },
-    average,
+    average: null,
     instances,
     seeds,
     intervalsOver: unitFor(instances, seeds),
     steps: [],
     gain: null,
+    verdict: null,
     ...{ ran: 0, reused: 0, failed: 0, givenUp: [] },
   };
   if (options.cores !== 0) checkPrograms([entry]);
@@ -108,7 +116,7 @@ export async function ablateAsWritten(sweep: string, options: AblateOptions): Pr
   async function round<T>(
     purpose: Purpose,
     stops: Stop[],
-    read: (store: Store, id: number) => T,
+    read: (store: Store, revision: Revision) => T,
   ): Promise<T | undefined> {
     const summary = await runRound(
       subject,
@@ -120,7 +128,7 @@ export async function ablateAsWritten(sweep: string, options: AblateOptions): Pr
     ablation.givenUp.push(...summary.givenUp);
     ablation.state = summary.state;
     if (summary.state !== "finished") return undefined;
-    return withStore(options, (store) => read(store, findRevision(store, `${summary.sweep}@${summary.revision}`).id));
+    return withStore(options, (store) => read(store, findRevision(store, `${summary.sweep}@${summary.revision}`)));
   }
 
   // An irace project has no defaults, but names its own in its file of configurations.
@@ -131,50 +139,69 @@ export async function ablateAsWritten(sweep: string, options: AblateOptions): Pr
     if (stops.length === 0) break;
     if (stops.length > 1) options.log?.(`step ${path.length}: trying ${stops.length} changes`);
     const best =
-      stops.length > 1 ? await round("choose", stops, (store, id) => bestOf(store, id, budget, stops)) : stops[0];
+      stops.length > 1 ? await round("choose", stops, (store, { id }) => bestOf(store, id, budget, stops)) : stops[0];
     if (!best) return ablation;
     path.push(best);
   }
   if (path.length === 1) return ablation;
 
   options.log?.("measuring the path");
-  const results = await round("measure", path, (store, id) => resultsAlong(store, id, path, ablation));
-  if (!results) return ablation;
-  const gains = new Gains(average, revision.direction, ablation.intervalsOver);
-  const [first, last] = [results[0]!.table, results.at(-1)!.table];
+  const measured = await round("measure", path, (store, stored) => ({
+    results: resultsAlong(store, stored.id, path, score === "mean gap" ? "gap" : "value", ablation),
+    verdict: pairVerdict({ store, revision: stored, parametersOf: () => undefined }, path.at(-1)!.params, source),
+  }));
+  if (!measured) return ablation;
+  const { results, verdict } = measured;
+  const { average, tables } = measurePath(
+    results.map(({ table }) => table),
+    score,
+    revision.direction,
+  );
+  // A rank is of the seeds' mean, so only instances can vary.
+  const intervalsOver = average === "mean rank" ? "instances" : ablation.intervalsOver;
+  const gains = new Gains(average, revision.direction, intervalsOver);
+  const [first, last] = [tables[0] ?? null, tables.at(-1) ?? null];
   const gain = first && last && gains.between(first, last);
-  const isClear = gain !== null && (gain.interval?.low ?? gain.estimate) > 0;
+  const isClear = verdict?.isBetter === true && first !== null && last !== null && gains.isGain(first, last);
   const steps = path.map(({ params }, index): AblationStep => {
-    const { table, failed } = results[index]!;
-    const before = results[index - 1]?.table ?? null;
+    const [before, table] = [tables[index - 1] ?? null, tables[index] ?? null];
     return {
       changes: changesBetween(entry.space, path[index - 1]?.params ?? params, params),
       params,
       value: table && gains.levelOf(table),
-      failed,
+      failed: results[index]!.failed,
       gain: before && table && gains.between(before, table),
       share: isClear ? before && table && gains.shareOf([before, table], [first!, last!]) : null,
     };
   });
-  return { ...ablation, steps, gain };
+  return { ...ablation, average, intervalsOver, steps, gain, verdict };
 }
 
 async function subjectOf(
   sweep: string,
   options: AblateOptions,
-): Promise<{ subject: Subject; target: Params; average: Average }> {
+): Promise<{ subject: Subject; target: Params; score: Findings["score"] | undefined }> {
   const { db, solver, seeds, log } = options;
   if (seeds !== undefined && !(Number.isInteger(seeds) && seeds >= 1 && seeds <= MAX_ABLATION_SEEDS)) {
     throw new InputError(`seeds: received ${quote(seeds)}; give a whole number from 1 to ${MAX_ABLATION_SEEDS}`);
   }
+  if (options.aggregate !== undefined && !AGGREGATES.includes(options.aggregate)) {
+    throw new InputError(`aggregate: received ${quote(options.aggregate)}; give one of ${AGGREGATES.join(", ")}`);
+  }
   const revision = await withStore(options, (store) => findRevision(store, sweep));
   const { plan } = revision;
+  const aggregate = options.aggregate ?? plan.aggregate;
   if (isAblation(plan)) throw new InputError(`"${revision.sweep}" is itself an ablation; name the sweep that it is of`);
   const names = plan.entries.map(({ name }) => name);
   if (solver !== undefined && !names.includes(solver)) {
     throw new InputError(`"${revision.sweep}" has no solver "${solver}"; ${suggest(solver, names)}`);
   }
-  const findings = await reportSweep(`${revision.sweep}@${revision.number}`, { db, figures: false, importance: false });
+  const findings = await reportSweep(`${revision.sweep}@${revision.number}`, {
+    db,
+    aggregate,
+    figures: false,
+    importance: false,
+  });
   const best = bestIn(findings, solver);
   if (!best)
     throw new InputError(
@@ -183,8 +210,8 @@ async function subjectOf(
   if (findings.provisional) log?.(`"${revision.sweep}" is not finished, so this is the path to its best so far`);
   const entry = names.indexOf(best.solver);
   const count = plan.entries[entry]!.deterministic ? 1 : (seeds ?? (plan.confirm ?? DEFAULT_CONFIRMATION).seeds);
-  const average = findings.score === "mean rank" ? "mean" : findings.score;
-  return { subject: { revision, entry, budget: findings.budget, seeds: count }, target: best.params, average };
+  const score = aggregate || findings.score === "mean gap" ? findings.score : undefined;
+  return { subject: { revision, entry, budget: findings.budget, seeds: count, aggregate }, target: best.params, score };
 }
 
 function bestIn({ best, confirmed, ranking }: Findings, solver: string | undefined): Findings["best"] | undefined {
@@ -202,19 +229,19 @@ function resultsAlong(
   store: Store,
   revision: number,
   path: Stop[],
-  { average, instances, seeds }: Ablation,
+  column: "gap" | "value",
+  { instances, seeds }: Ablation,
 ): { table: Table | null; failed: number }[] {
   const tables = new Map(
     path.map(({ params }) => [paramsToJson(params), Array.from({ length: instances }, (): number[] => [])]),
   );
-  const columns = ["params", "instance_position", "seed", average === "mean gap" ? "gap" : "value"];
+  const columns = ["params", "instance_position", "seed", column];
   const rows = [...resultsOf(store, revision, columns).rows] as [string, number, number, number | null][];
   for (const [params, instance, , value] of rows.sort((a, b) => a[2] - b[2])) {
     if (value !== null) tables.get(params)![instance]!.push(value);
   }
   return [...tables.values()].map((table) => {
     const failed = instances * seeds - table.flat().length;
-    const hasAverage = failed === 0 && (average !== "geometric mean" || table.every((row) => mean(row) > 0));
-    return { table: hasAverage ? table : null, failed };
+    return { table: failed === 0 ? table : null, failed };
   });
 }

@@ -1,6 +1,7 @@
 import { buildSpace, fits, Random } from "@sweeplab/core";
 import { expect, it } from "vitest";
 import { Gains } from "./gains.ts";
+import { measurePath } from "./measure.ts";
 import { defaultOf, nextStops } from "./path.ts";
 
 function pathTo(entry, target) {
@@ -55,4 +56,19 @@ it.each([
   }).filter(Boolean);
   expect(covered.length / 2000).toBeGreaterThan(0.93);
   expect(covered.length / 2000).toBeLessThan(0.97);
+});
+
+it.each(["minimize", "maximize"])("scales each instance where values have no ratios, to %s", (direction) => {
+  const sign = direction === "maximize" ? -1 : 1;
+  const path = [
+    [4, 4e9],
+    [1, 3e9],
+    [0, 0],
+  ].map((values) => values.map((value) => [sign * value]));
+  const { average, tables } = measurePath(path, undefined, direction);
+  expect(average).toBe("mean scaled");
+  const gains = new Gains(average, direction, "instances");
+  expect(gains.shareOf([tables[0], tables[1]], [tables[0], tables[2]]).estimate).toBe(0.5);
+  const ranks = measurePath(path, "mean rank", direction).tables;
+  expect(new Gains("mean rank", direction, "instances").between(ranks[0], ranks[2]).estimate).toBe(2);
 });

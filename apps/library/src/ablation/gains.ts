@@ -2,7 +2,8 @@
 import type { Direction } from "@sweeplab/core";
 import { type Interval, mean, meanInterval } from "@sweeplab/stats";
 
-export type Average = "mean" | "mean gap" | "geometric mean";
+/** "mean scaled" is of values that are scaled from 0 to 1 on each instance. */
+export type Average = "mean" | "mean gap" | "geometric mean" | "mean rank" | "mean scaled";
 
 /** A configuration's values, or its gaps: a row per instance, and in it one per seed. */
 export type Table = number[][];
@@ -34,17 +35,20 @@ export class Gains {
     return this.average === "geometric mean" ? Math.exp(level) : level;
   }
 
-  /** Above zero when `after` is better. For a geometric mean, a fraction of the value before. */
+  /** Above zero when `after` is better. For a geometric mean, the factor by which it is better, so above one. */
   between(before: Table, after: Table): Estimated {
-    const sign = this.direction === "maximize" ? 1 : -1;
-    const shown = (gain: number): number =>
-      this.average === "geometric mean" ? sign * Math.expm1(sign * gain) + 0 : gain + 0;
+    const shown = (gain: number): number => (this.average === "geometric mean" ? Math.exp(gain) : gain + 0);
     const gains = this.gainsOf(before, after);
     const interval = meanInterval(gains);
     return {
       estimate: shown(mean(gains)),
       interval: interval && { low: shown(interval.low), high: shown(interval.high) },
     };
+  }
+
+  /** Whether there is a gain to share out. */
+  isGain(before: Table, after: Table): boolean {
+    return mean(this.gainsOf(before, after)) > 0;
   }
 
   /** A step's part of the whole path's gain, which must not be zero. The interval is by the delta method. */
@@ -60,9 +64,8 @@ export class Gains {
 
   private gainsOf(before: Table, after: Table): number[] {
     const terms = this.termsOf(after);
-    return this.termsOf(before).map((term, at) =>
-      this.direction === "maximize" ? terms[at]! - term : term - terms[at]!,
-    );
+    const isHigherBetter = this.direction === "maximize" && this.average !== "mean rank";
+    return this.termsOf(before).map((term, at) => (isHigherBetter ? terms[at]! - term : term - terms[at]!));
   }
 
   /** One for each instance or seed. Their mean is the average over instances, or its logarithm. */

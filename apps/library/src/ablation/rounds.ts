@@ -1,6 +1,14 @@
 // Runs an ablation's trials as a sweep of its own. Each round is a revision of it: a grid of the configurations to try.
 import { register, reopen } from "@sweeplab/coordinator";
-import { type Budget, FIRST_CONFIRM_SEED, InputError, type Params, type Plan, type Space } from "@sweeplab/core";
+import {
+  type Aggregate,
+  type Budget,
+  FIRST_CONFIRM_SEED,
+  InputError,
+  type Params,
+  type Plan,
+  type Space,
+} from "@sweeplab/core";
 import {
   hasPlan,
   latestRevision,
@@ -28,6 +36,7 @@ export interface Subject {
   entry: number;
   budget: Budget;
   seeds: number;
+  aggregate: Aggregate | undefined;
 }
 
 export const ablationOf = (sweep: string): string => `${sweep}-ablation`;
@@ -65,12 +74,17 @@ export async function runRound(
   );
 }
 
-function planOf({ revision, entry, budget, seeds }: Subject, purpose: Purpose, configurations: Params[]): Plan {
+function planOf(
+  { revision, entry, budget, seeds, aggregate }: Subject,
+  purpose: Purpose,
+  configurations: Params[],
+): Plan {
   const { plan } = revision;
   // Held-out instances take no part in any choice.
   const instances = plan.instances.filter(({ heldOut }) => purpose === "measure" || !heldOut);
   return {
     ...plan,
+    ...(aggregate && { aggregate }),
     seeds,
     firstSeed: FIRST_SEEDS[purpose],
     budgets: [budget],
