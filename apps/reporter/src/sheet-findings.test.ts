@@ -200,7 +200,7 @@ describe("layouts", () => {
     ],
     [
       "headings of its own",
-      ["tool,graph,span", "a,x,1.5", "a,y,2.5", "b,x,3", "b,y,5"],
+      ["tool,graph,gap", "a,x,1.5", "a,y,2.5", "b,x,3", "b,y,5"],
       { solver: "tool", instance: "2" },
       "with --solver",
     ],
@@ -280,13 +280,13 @@ describe("layouts", () => {
   });
 
   test("every format says which columns were taken as what", async () => {
-    const findings = await findingsOf(["Method,Problem,Run,Span,Host", "a,x,1,1,h", "b,x,1,2,h"]);
+    const findings = await findingsOf(["Method,Problem,Run,Gap,Host", "a,x,1,1,h", "b,x,1,2,h"]);
     expect(findings.reading).toMatchObject({
-      columns: { solver: ["Method"], instance: ["Problem"], seed: ["Run"], value: ["Span"] },
+      columns: { solver: ["Method"], instance: ["Problem"], seed: ["Run"], value: ["Gap"] },
       ignored: ["Host"],
     });
     for (const format of ["text", "html", "markdown", "latex", "json"] as const) {
-      expect(await renderReport(findings, format)).toMatch(/Span\S* as the results.*Method\S* as solver.*Not\sused/s);
+      expect(await renderReport(findings, format)).toMatch(/Gap\S* as the results.*Method\S* as solver.*Not\sused/s);
     }
   });
 
@@ -314,4 +314,41 @@ describe("layouts", () => {
     [["solver,graph,value", "a,x,1", "b,y,2"], "write --instance graph"],
     [["instance,a,b"], "has no results"],
   ])("refuses %j", (rows, message) => expect(findingsOf(rows)).rejects.toThrow(message));
+});
+
+describe("which way is better", () => {
+  const measuring = (name: string, options = {}) =>
+    findingsOf([`solver,instance,${name}`, "low,x,1", "high,x,2"], { metric: name, ...options });
+
+  test.each([
+    ...["fit_time", "Time (s)", "cpuTime", "error_rate", "val_loss", "makespan", "Gap %", "IGD+"].map((name) => [
+      name,
+      "low",
+    ]),
+    ...["accuracy", "top1_acc", "F1-score", "roc_auc", "HV", "mean reward"].map((name) => [name, "high"]),
+  ])("%s is best when %s", async (name, best) => {
+    expect((await measuring(name)).answer[0]).toMatch(new RegExp(`^${best} ranks first`));
+  });
+
+  test.each(["score", "fitness", "neg_log_loss", "cost saving", "survival time", "accuracy loss", "güte"])(
+    "%s is not guessed at",
+    async (name) => {
+      await expect(measuring(name)).rejects.toThrow("add --maximize or --minimize");
+      expect(await measuring(name, { maximize: true })).toMatchObject({ best: { name: "high" } });
+    },
+  );
+
+  test("an option outweighs the name, and columns may share one", async () => {
+    expect(await measuring("error", { maximize: true })).toMatchObject({ best: { name: "high" } });
+    const columns = ["a_accuracy", "b_accuracy"];
+    expect(await findingsOf([`instance,${columns}`, "x,1,2"], { columns })).toMatchObject({
+      best: { name: "b_accuracy" },
+    });
+  });
+
+  test("without a measure, the first sentence says what is assumed", async () => {
+    for (const { answer } of [await measuring("value"), await findingsOf(wide(6, () => "1,2"))])
+      expect(answer[0]).toMatch(/^The table names no measure, so lower is assumed/);
+    expect((await measuring("value", { minimize: true })).answer[0]).toMatch(/^low ranks first/);
+  });
 });

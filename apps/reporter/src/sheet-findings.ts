@@ -3,6 +3,7 @@ import { type AnalysisOptions, analyse, findingsOf } from "./findings/analysis.t
 import type { Findings } from "./findings/findings.ts";
 import { readSheetResults } from "./results/from-spreadsheet.ts";
 import type { SheetOptions } from "./results/sheet/options.ts";
+import { ASSUMED_DIRECTION } from "./wording/reading.ts";
 
 export type CompareOptions = AnalysisOptions & SheetOptions;
 
@@ -15,5 +16,13 @@ export async function sheetFindings(
 ): Promise<Findings> {
   const { results, reading } = await readSheetResults(fileName, text, options, known);
   const provenance = { versions: [`sweeplab ${VERSION}`], definition: null };
-  return { ...findingsOf(analyse(results, options), provenance, options), reading };
+  const findings = { ...findingsOf(analyse(results, options), provenance, options), reading };
+  if (!results.metric.isDirectionAssumed) return findings;
+  // A report starts with the groups' answer, if it has one.
+  const { answer, groupAnswer } = findings;
+  return {
+    ...findings,
+    answer: answer.with(0, `${ASSUMED_DIRECTION} ${answer[0]}`),
+    groupAnswer: groupAnswer && `${ASSUMED_DIRECTION} ${groupAnswer}`,
+  };
 }

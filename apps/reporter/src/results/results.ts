@@ -44,6 +44,8 @@ export interface Series {
 export interface Metric {
   name: string;
   direction: Direction;
+  /** Set when a table names no measure, so that lower is only taken to be better. */
+  isDirectionAssumed?: boolean;
   /** Whether the instances' lower bounds bound this metric. */
   bounded: boolean;
   /** Absent unless the sweep file or an option says how instances combine. */
@@ -61,6 +63,8 @@ export interface Results {
   confirmBy?: readonly string[] | undefined;
   /** Whether a strategy chose the trials, so that configurations differ in how much they ran. */
   sampled: boolean;
+  /** Whether an irace scenario stands in for the sweep file, which changes the advice. */
+  isScenario?: boolean;
   /** Whether trials are still missing. */
   unfinished: boolean;
   /** What a reader must know about how the results were made. */

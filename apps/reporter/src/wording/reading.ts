@@ -4,6 +4,9 @@ import { counted, listed } from "./numbers.ts";
 
 const MAX_NAMES = 30;
 
+export const ASSUMED_DIRECTION =
+  "The table names no measure, so lower is assumed to be better; if not, add --maximize.";
+
 /** Says which columns of a file were taken as what. */
 export function describeReading(reading: Omit<SheetReading, "text">, { name, direction }: Metric): string {
   const { columns, across, ignored, where, rows } = reading;

@@ -2,10 +2,11 @@ import { quote } from "@sweeplab/core";
 import type { SheetRow } from "@sweeplab/spreadsheets";
 import { oneLine } from "../../documents/escape.ts";
 import { listed } from "../../wording/numbers.ts";
-import { statedDirection } from "../direction.ts";
+import { directionOf, statedDirection } from "../direction.ts";
 import { type Instance, type Metric, type Series, signOf } from "../results.ts";
-import { FOLD_SCORE, HYPERVOLUME, plain, SUMMARY_ROW } from "./headings.ts";
+import { FOLD_SCORE, plain, SUMMARY_ROW } from "./headings.ts";
 import { type Layout, layoutOf } from "./layout.ts";
+import { directionByName, namesNoMeasure, sharedMeasure } from "./measure-names.ts";
 import type { SheetOptions } from "./options.ts";
 import { refuseMixedMetrics, refuseUnlikeRuns } from "./pooling.ts";
 import type { Sheet } from "./sheet.ts";
@@ -42,16 +43,17 @@ export function readTable(sheet: Sheet, options: SheetOptions): SheetResults {
 
 function metricOf(sheet: Sheet, { columns, across }: Layout, options: SheetOptions): Metric {
   const [named] = columns.metric.flatMap((column) => sheet.distinct(column));
+  const headings = columns.value.map((column) => sheet.nameOf(column));
   const areFolds = sheet.matching(FOLD_SCORE, columns.value).length > 0;
-  const name = across
-    ? (options.metric ?? (areFolds ? "test score" : "value"))
-    : named || sheet.nameOf(columns.value[0]!).toLowerCase();
-  const isHigherBetter = areFolds || HYPERVOLUME.test(plain(named ?? "")) || name === "mean_test_score";
-  return {
-    name,
-    direction: statedDirection(options) ?? ((options.maximize ?? isHigherBetter) ? "maximize" : "minimize"),
-    bounded: false,
-  };
+  const written = across
+    ? (options.metric ?? (areFolds ? "test score" : named || sharedMeasure(headings) || "value"))
+    : named || headings[0]!;
+  const name = across || named ? written : written.toLowerCase();
+  const stated = statedDirection(options) ?? (options.maximize === false ? "minimize" : undefined);
+  const direction = stated ?? (areFolds || name === "mean_test_score" ? "maximize" : directionByName(written));
+  if (!direction && namesNoMeasure(written))
+    return { name, direction: "minimize", bounded: false, isDirectionAssumed: true };
+  return { name, direction: directionOf(name, undefined, direction), bounded: false };
 }
 
 class TableReader {

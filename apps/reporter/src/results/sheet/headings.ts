@@ -62,6 +62,3 @@ export const SUMMARY_ROW =
 
 /** scikit-learn's cv_results_ has one for each fold. Higher is always better there. */
 export const FOLD_SCORE = /^split\d+testscore$/;
-
-/** Of jMetal's quality indicators, only the hypervolume is better when higher. */
-export const HYPERVOLUME = /^(hv|hypervolume)$/;

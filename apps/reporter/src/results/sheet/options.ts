@@ -3,7 +3,7 @@ import type { DirectionChoice } from "../direction.ts";
 /** One column or several, each by its heading or by its number from 1. */
 export type ColumnNames = string | readonly string[];
 
-/** In a table made elsewhere, lower is better unless the file itself or an option says otherwise. */
+/** A direction is needed unless the measure's name gives it. Where the table names no measure, lower is better. */
 export interface SheetOptions extends DirectionChoice {
   /** The column of results where a row is a run, and otherwise just their name. */
   metric?: string | undefined;
