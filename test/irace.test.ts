@@ -23,6 +23,14 @@ function iraceProject(scenario, files = {}) {
 const scenarioOf = (trials, more = "") =>
   `execDir = "./arena"\ntrainInstancesDir = "./train"\nmaxExperiments = ${trials}\n${more}`;
 
+test("a scenario's advice names nothing that only a sweep file has", async () => {
+  const instances = Object.fromEntries([..."cdefghijkl"].map((name) => [`p/train/${name}`, ""]));
+  const { user } = iraceProject(scenarioOf(100), instances);
+  const { stdout, stderr } = await user.sweeplab("run", "p/scenario.txt");
+  expect(stdout.replaceAll("\n", " ")).toContain("testInstancesDir in the scenario");
+  expect(stdout + stderr).not.toMatch(/sweep\sfile|search\.(parallel|trials)/);
+});
+
 test("a scenario runs in place, names what is not honoured, and is continued", async () => {
   const more = 'testInstancesDir = "test"\nconfigurationsFile = "start.txt"\nelitist = 0';
   const { user, calls } = iraceProject(scenarioOf(60, more), { "p/start.txt": "x\n77" });

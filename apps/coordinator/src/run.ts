@@ -82,7 +82,7 @@ export class Run {
     };
     this.dispatcher = new Dispatcher(this.context);
     this.meter = new ProgressMeter(this.context, id);
-    this.advice = new ParallelAdvice(plan.search);
+    this.advice = new ParallelAdvice(plan);
   }
 
   /** How many trials have been run for it so far. */

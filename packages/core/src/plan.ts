@@ -93,6 +93,13 @@ export function hasUserCode(plan: Plan): boolean {
   return plan.entries.some(({ solver }) => solver.code !== undefined);
 }
 
+/** The only entry of the sweep that an irace scenario is run as. */
+export const SCENARIO_ENTRY = "target-runner";
+
+/** Its user has no sweep file, so advice must not name the keys of one. */
+export const isScenario = ({ entries }: Plan): boolean =>
+  entries.every(({ name, solver }) => name === SCENARIO_ENTRY && solver.name === "irace");
+
 export const MAX_INSTANCES = 100_000;
 
 /** Of a sweep's instances, which all stay in memory until the whole sweep has been checked. */

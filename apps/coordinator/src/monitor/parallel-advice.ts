@@ -1,4 +1,4 @@
-import type { Plan } from "@sweeplab/core";
+import { isScenario, type Plan } from "@sweeplab/core";
 import type { LaneBatcher } from "../dispatch/lane-batcher.ts";
 
 /** There are four samples a second. Workers take a moment to join, and a first slow trial says little. */
@@ -21,11 +21,13 @@ export class ParallelAdvice {
   private slots = 0;
   private wanted = 0;
 
-  constructor(private readonly search: Plan["search"]) {}
+  constructor(private readonly plan: Plan) {}
 
   /** Call at every tick of the search stage. */
   sample(lanes: readonly LaneBatcher[], slots: number): void {
-    const { search } = this;
+    const { search } = this.plan;
+    // A scenario cannot set this: its own `parallel` is a number of cores.
+    if (isScenario(this.plan)) return;
     if (search.strategy === "grid" || search.strategy === "random" || search.parallel === "auto") return;
     // Once every trial is out, idle slots are no setting's fault.
     const open = lanes.filter(({ isOpen }) => isOpen);
@@ -46,7 +48,8 @@ export class ParallelAdvice {
 
   /** Also called when the search ends, since a short one may end before it has been judged. */
   judge(): void {
-    const { search, slots, wanted } = this;
+    const { slots, wanted } = this;
+    const { search } = this.plan;
     if (this.text || this.samples === 0 || search.strategy === "grid") return;
     const setting = `parallel: ${search.parallel}`;
     const remedy = "search.parallel: auto, which gives up the same choices on every fleet";

@@ -15,6 +15,9 @@ export function underAggregate(read: Results, aggregate: Aggregate | undefined):
   const finalists = new Set(confirm.map(({ configuration }) => configuration));
   const budgets = groupBy(search, ({ configuration }) => canonicalJson(configuration.budget)).values();
   if ([...budgets].every((own) => finalists.has(rank(own, metric, sampled)[0]!.series.configuration))) return results;
-  const caveat = `The confirmation is left out, since its finalists were picked by ${scoreOf(read.metric)}, and lack the best by ${scoreOf(metric)}. To confirm that, write aggregate: ${aggregate} in the sweep file and run it again.`;
+  const advice = read.isScenario
+    ? ""
+    : ` To confirm that, write aggregate: ${aggregate} in the sweep file and run it again.`;
+  const caveat = `The confirmation is left out, since its finalists were picked by ${scoreOf(read.metric)}, and lack the best by ${scoreOf(metric)}.${advice}`;
   return { ...results, confirm: [], caveats: [caveat, ...results.caveats] };
 }

@@ -9,6 +9,8 @@ import type { Surface } from "./surface.ts";
 export interface SearchProgress {
   measure: string;
   trials: number;
+  /** The setting that gives their number: an irace scenario has its own. */
+  limitedBy: "search.trials" | "maxExperiments";
   /** The trial with which the last third of its configurations began. */
   since: number;
   /** The best before that trial, and in the end. */
@@ -102,7 +104,16 @@ export function storyOf(
     }));
   const among = shared && { configurations: entrants.length, instances: shared.instances.length };
   return {
-    progress: { measure: measure.label, trials, since, before: sign * before, after: sign * after, trend, among },
+    progress: {
+      measure: measure.label,
+      trials,
+      limitedBy: results.isScenario ? "maxExperiments" : "search.trials",
+      since,
+      before: sign * before,
+      after: sign * after,
+      trend,
+      among,
+    },
     observed: surface.isAdjusted && isEstimated ? [] : stepsOf(recordsOf(entrants)),
     estimated: isEstimated ? stepsOf(records) : [],
   };

@@ -2,6 +2,7 @@ import {
   type Budget,
   type Direction,
   InputError,
+  isScenario,
   type MetricDirections,
   type Parameters,
   paramsFromJson,
@@ -77,6 +78,7 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
     confirm,
     confirmBy: revision.plan.confirm?.by,
     sampled,
+    isScenario: isScenario(revision.plan),
     unfinished,
     caveats,
   };

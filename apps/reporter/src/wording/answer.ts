@@ -3,7 +3,7 @@ import type { Verdict } from "../findings/findings.ts";
 import type { RankingRow } from "../findings/ranking.ts";
 import { averageFor, scoreOf } from "../findings/score.ts";
 import { groupBy, isConfirmedByGroup, type Metric, type Results } from "../results/results.ts";
-import { averageName, averageText, CHOOSE_AGGREGATE, describeDisagreement } from "./averages.ts";
+import { averageName, averageText, chooseAggregate, describeDisagreement } from "./averages.ts";
 import { controlPairs, describeControl } from "./control.ts";
 import { chanceCell, effectPhrase, isIdentical, marginPhrase } from "./effects.ts";
 import { afterEffort } from "./effort.ts";
@@ -43,12 +43,12 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
   const isUndecided = !metric.aggregate && (facts.disagreement || own.some(({ conflict }) => conflict));
   return [
     afterEffort(facts.unequalEffort, lead.filter(Boolean).join(" ")),
-    ...(isUndecided ? [CHOOSE_AGGREGATE] : []),
+    ...(isUndecided ? [chooseAggregate(results)] : []),
     ...(isControlled ? controlPairs(comparison).slice(0, MAX_DETAILED_PAIRS) : detailed).map((pair) =>
       pairSentence(pair, comparison, metric),
     ),
     ...optimism(facts, leader, results),
-    ...(comparison.contenders.length > 1 ? [scope(facts), ...shortfall(comparison)] : []),
+    ...(comparison.contenders.length > 1 ? [scope(facts, results), ...shortfall(comparison)] : []),
   ];
 }
 
@@ -189,7 +189,10 @@ function optimism(
   ];
 }
 
-function scope({ basis, comparison: { design, instances, seeds, pairs, controls } }: Facts): string {
+function scope(
+  { basis, comparison: { design, instances, seeds, pairs, controls } }: Facts,
+  { isScenario }: Results,
+): string {
   if (instances === 0) return "The contenders share no instance yet, so nothing is tested.";
   const sample = `${counted(instances, basis === "held-out" ? "held-out instance" : "instance")}${seeds > 1 ? ` with ${counted(seeds, "seed")}` : ""}`;
   const these = instances === 1 ? "this instance" : `these ${instances} instances`;
@@ -197,7 +200,7 @@ function scope({ basis, comparison: { design, instances, seeds, pairs, controls 
     design === "within-instances" || instances === 1
       ? `The findings hold on ${these} only.`
       : basis === "fresh-seeds"
-        ? `The finalists were picked on ${these}, so claims about others need held-out ones (test: in the sweep file).`
+        ? `The finalists were picked on ${these}, so claims about others need held-out ones (${isScenario ? "testInstancesDir in the scenario" : "test: in the sweep file"}).`
         : "Resolved differences carry over to similar instances, if these are independent and representative.";
   const open = pairs.some(({ a, better }) => (controls || a === pairs[0]!.a) && better === null);
   const untested = controls && pairs.length > 1 ? " Only pairs with the control were tested." : "";

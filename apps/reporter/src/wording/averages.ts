@@ -1,6 +1,6 @@
 import type { Disagreement } from "../findings/conflict.ts";
 import { averageFor, type Score, scoreOf } from "../findings/score.ts";
-import type { Metric } from "../results/results.ts";
+import type { Metric, Results } from "../results/results.ts";
 import { percent, significant } from "./numbers.ts";
 
 /** "mean gap", "mean loss" or "geometric mean loss" */
@@ -20,5 +20,7 @@ export function describeDisagreement({ byMean, byRank, inSearch }: Disagreement,
   return `Mean and rank disagree${inSearch ? " in the search" : ""}, so there is no winner: ${byMean.name} has the better ${averageName(scoreOf(metric), metric)} (${means}), and ${rankClause}.`;
 }
 
-export const CHOOSE_AGGREGATE =
-  "Say which counts, with aggregate: mean, geomean or rank in the sweep file, or with --aggregate.";
+export const chooseAggregate = ({ isScenario }: Results): string =>
+  isScenario
+    ? "Say which counts, with report --aggregate mean, geomean or rank."
+    : "Say which counts, with aggregate: mean, geomean or rank in the sweep file, or with --aggregate.";

@@ -29,7 +29,7 @@ function describeImportance({ importance, withheld, swept }: ParameterFindings):
 
 export function describeSearchProgress(
   solver: string,
-  { measure, trials, since, before, after, trend, among }: SearchProgress,
+  { measure, trials, limitedBy, since, before, after, trend, among }: SearchProgress,
 ): string {
   const scope = among
     ? `among the ${whole(among.configurations)} configurations that share ${counted(among.instances, "instance")}, `
@@ -41,7 +41,7 @@ export function describeSearchProgress(
     : `its best ${measure} stayed at ${significant(after, 3)}`;
   switch (trend) {
     case "improving":
-      return `The search for ${solver} was still improving: ${stretch}, ${change}. Raise search.trials to continue it.`;
+      return `The search for ${solver} was still improving: ${stretch}, ${change}. Raise ${limitedBy} to continue it.`;
     case "levelled off":
       return `The search for ${solver} had levelled off: ${stretch}, ${change}${digits ? ", which is little beside the earlier gain or the noise" : ""}.`;
     case "unclear":

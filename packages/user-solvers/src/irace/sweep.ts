@@ -1,5 +1,5 @@
 import { basename, extname } from "node:path";
-import { clamp, DEFAULT_CONFIRMATION } from "@sweeplab/core";
+import { clamp, DEFAULT_CONFIRMATION, SCENARIO_ENTRY } from "@sweeplab/core";
 import { stringify } from "yaml";
 import { type Project, readProject } from "./project.ts";
 import type { Scenario } from "./scenario.ts";
@@ -31,7 +31,7 @@ export async function translateScenario(file: string): Promise<ScenarioSweep> {
     test,
   };
   const entry = {
-    name: "target-runner",
+    name: SCENARIO_ENTRY,
     irace: basename(file),
     inPlace: true,
     deterministic: scenario.flag("deterministic") ?? false,
