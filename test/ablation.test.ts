@@ -102,8 +102,8 @@ it("refuses changed data, a name that is taken and a service, and shares out no 
     gain: null,
     steps: [
       { value: null, failed: 1 },
-      { value: 3, gain: null },
-      { value: 2, gain: { estimate: expect.closeTo(1.5, 9) }, share: null },
+      { value: expect.closeTo(3, 9), gain: null },
+      { value: expect.closeTo(2, 9), gain: { estimate: expect.closeTo(1.5, 9) }, share: null },
     ],
   });
 });

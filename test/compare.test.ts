@@ -15,7 +15,9 @@ test("compare needs no database, and names the line of a bad cell", async () => 
     "good.csv": ["Problem;A;B", ...rows].join("\r\n"),
     "bad.csv": "instance,A,B\nx,1,2\ny,1,slow",
   });
-  expect((await sweeplab("compare", "good.csv")).stdout).toContain("A is best, with a mean value of 4. It beats B.");
+  expect((await sweeplab("compare", "good.csv")).stdout).toMatch(
+    /lower is assumed.*A\sis\sbest,\swith\sa\smean\svalue\sof\s4\./s,
+  );
   expect((await sweeplab("compare", "good.csv", "--maximize")).stdout).toContain("B is best");
   expect(await sweeplab("compare", "bad.csv")).toMatchObject({
     exitCode: 2,

@@ -240,7 +240,7 @@ test("over Redis, only a worker with --allow-code runs code, from no shared disk
   expect(await user.query("SELECT value FROM results WHERE solver = 'command' AND seed = 1")).toEqual([{ value: 123 }]);
 });
 
-it("keeps the exception of a long Java stack trace, and gives it as the cause", async () => {
+test("keeps the exception of a long Java stack trace, and gives it as the cause", async () => {
   const frames = (count) => "\tat org.example.search.Neighbourhood.explore(Neighbourhood.java:42)\n".repeat(count);
   const log = "iteration done\n".repeat(500);
   const user = project({
