@@ -200,8 +200,8 @@ describe("layouts", () => {
     ],
     [
       "headings of its own",
-      ["tool,graph,gap", "a,x,1.5", "a,y,2.5", "b,x,3", "b,y,5"],
-      { solver: "tool", instance: "2" },
+      ["tool,graph,span", "a,x,1.5", "a,y,2.5", "b,x,3", "b,y,5"],
+      { solver: "tool", instance: "2", minimize: true },
       "with --solver",
     ],
   ])("a table with %s is refused until options settle it", async (_, rows, options, message) => {
