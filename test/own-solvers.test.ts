@@ -32,7 +32,7 @@ describe("examples", () => {
     expect(await user.query("SELECT solver, params FROM ranking WHERE stage = 'confirm' AND rank = 1")).toEqual([
       { solver: "momentum", params: '{"momentum":0.5,"rate":0.1}' },
     ]);
-    const report = await user.sweeplab("report", "descent", "--metric", "distance");
+    const report = await user.sweeplab("report", "descent", "--metric", "distance", "--minimize");
     expect(report.stdout).toMatch(/Mean distance/);
     expect((await user.sweeplab("export", "descent")).stdout.split("\n")[0]).toMatch(/rate.*distance|distance.*rate/);
   });
