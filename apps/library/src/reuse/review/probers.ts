@@ -62,6 +62,8 @@ export const withWatch = (solver: SolverRef, watch: string): SolverRef => ({
   code: { ...solver.code!, blobs: [...solver.code!.blobs, watch], watch },
 });
 
+export const probeQueueOf = (runQueue: string): string => hashData([runQueue, "probes"]);
+
 const POLL_MS = 250;
 
 /** A probe that is neither queued nor held in this many surveys in a row was lost with its worker, or by Redis. */
@@ -78,7 +80,7 @@ export class RemoteProber implements Prober {
 
   constructor(broker: Broker, store: Store, revision: { sweep: string; plan: Plan }, read: ReadBlob) {
     const manifest = manifestOf(store, revision, this.token);
-    this.name = hashData([manifest.queue, "probes"]);
+    this.name = probeQueueOf(manifest.queue);
     this.queue = broker.openRun({ ...manifest, queue: this.name }, (hash) => this.extra?.get(hash) ?? read(hash));
   }
 
@@ -110,6 +112,8 @@ export class RemoteProber implements Prober {
         await this.queue.receive((receipts) => {
           const receipt = receipts.find(({ batch }) => batch === id);
           if (receipt && "attempts" in receipt) answer = receipt.attempts[0];
+          // If it was handed back, it goes out again at once.
+          if (receipt) [id, missed] = ["", SURVEYS_UNTIL_LOST];
         }, POLL_MS);
       } catch (error) {
         unlessUnavailable(error);

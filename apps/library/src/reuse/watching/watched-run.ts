@@ -133,7 +133,7 @@ export class WatchedRun {
       broker: {
         openRun: (manifest, read) => {
           const queue = broker.openRun(manifest, (hash) => lists.get(hash) ?? read(hash));
-          return gatedQueue(queue, () => this.check.isReviewed, complete);
+          return gatedQueue(manifest.queue, queue, () => this.check.isReviewed, complete);
         },
         openWork: () => broker.openWork(),
         workers: () => broker.workers(),
