@@ -55,7 +55,7 @@ test("getting started can be followed", async () => {
 
 test("writing a heuristic can be followed", async () => {
   const { read } = await follow("docs/writing-a-heuristic.md");
-  expect(read("braun.tex")).toMatch(/by instance, held out.*Instance( & (drain|sa|min-min)){3} \\\\/s);
+  expect(read("braun.tex")).toMatch(/by instance, held out.*Instance & Lower bound( & (drain|sa|min-min)){3} \\\\/s);
 });
 
 test("every sweep file is planned, as is every part of one", async () => {
