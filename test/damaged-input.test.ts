@@ -1,13 +1,16 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { draftSweep } from "@sweeplab/coordinator";
 import { buildSpace, diskFiles, InputError } from "@sweeplab/core";
 import { renderReport, sheetFindings } from "@sweeplab/reporter";
-import { expect, it } from "vitest";
+import { afterAll, expect, it } from "vitest";
 import { catalog } from "../apps/library/src/catalog.ts";
 import { parseCondition } from "../packages/core/src/space/condition.ts";
 import { parseAnswer } from "../packages/user-solvers/src/commands/answer.ts";
 import { checkTemplate, compileTemplate } from "../packages/user-solvers/src/commands/template.ts";
 import { withConfigurations } from "../packages/user-solvers/src/irace/configurations.ts";
-import { linesOf } from "../packages/user-solvers/src/irace/lines.ts";
+import { readLines } from "../packages/user-solvers/src/irace/lines.ts";
 import { readParameters } from "../packages/user-solvers/src/irace/parameters.ts";
 import { Scenario } from "../packages/user-solvers/src/irace/scenario.ts";
 import { damagedCopies } from "./support/damage.ts";
@@ -32,7 +35,16 @@ m "" i (1, "min(n * 2, 8)")
 [forbidden]
 n == 3`;
 
-const spaceOf = (text: string): ReturnType<typeof readParameters> => readParameters("p", linesOf("p", text), []);
+const folder = mkdtempSync(join(tmpdir(), "sweeplab-damaged-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function saved(text: string): string {
+  const path = join(folder, "file.txt");
+  writeFileSync(path, text);
+  return path;
+}
+
+const spaceOf = async (text: string) => readParameters("p", await readLines(saved(text)), []);
 const compare = async (text: string): Promise<string> =>
   renderReport(await sheetFindings("f", text, { figures: false }), "text");
 
@@ -45,19 +57,19 @@ it.each<[string, string, (text: string) => unknown]>([
   ],
   ["results by column", "instance;x;y\na;1,5;2\nb;3;failed\nc;4;6", compare],
   ["results by row", "solver,instance,seed,value\nx,a,1,1.5\nx,a,2,2\ny,a,1,3\ny,a,2,4", compare],
-  ["irace parameters", PARAMETERS, (text) => buildSpace(spaceOf(text), undefined, "sampled")],
+  ["irace parameters", PARAMETERS, async (text) => buildSpace(await spaceOf(text), undefined, "sampled")],
   [
     "irace configurations",
     'mode rate n m\n"a" 0.5 2 1',
-    (text) => {
-      const [header, row] = linesOf("c", text);
-      return header && row && withConfigurations(spaceOf(PARAMETERS), header, [row], []);
+    async (text) => {
+      const [header, row] = await readLines(saved(text));
+      return header && row && withConfigurations(await spaceOf(PARAMETERS), header, [row], []);
     },
   ],
   [
     "an irace scenario",
     'maxExperiments = 2 * 500 # runs\ntargetRunner <- file.path("a", "b")\ndeterministic = TRUE',
-    (text) => new Scenario("s", linesOf("s", text)),
+    (text) => Scenario.read(saved(text)),
   ],
   [
     "a command",
