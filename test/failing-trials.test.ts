@@ -25,7 +25,7 @@ it("runs an entry's trial although it shares it with an entry that was stopped",
   expect(await query("SELECT value FROM results WHERE solver = 'good'")).toEqual([{ value: 99 }]);
 });
 
-it("starts a search anew when another sweep has mended the failures that steered it", async () => {
+it("leaves a search as it was when another sweep has mended the failures that steered it", async () => {
   const solvers = [entry("mine", { x: { min: 0, max: 1, type: "real" } })];
   const search = { solvers, confirm: false, search: { strategy: "tpe", trials: 60, parallel: 2 } };
   const { start, query } = project({
@@ -34,9 +34,11 @@ it("starts a search anew when another sweep has mended the failures that steered
     "b.yaml": sweep(search),
   });
   await start(["run", "a.yaml"], { env: { BROKEN: "1" } });
-  await start(["run", "b.yaml", "--retry-failed"]);
-  for (let rerun = 0; rerun < 2; rerun++) await start(["run", "a.yaml"]);
-  expect(await query("SELECT revision, planned, done FROM sweeps WHERE name = 'a'")).toEqual([
-    { revision: 2, planned: 60, done: 60 },
-  ]);
+  const rowsOf = (name) => query(`SELECT trial, status FROM results WHERE sweep = '${name}' ORDER BY position`);
+  const before = await rowsOf("a");
+  expect(before.map(({ status }) => status)).toContain("failed");
+  await start(["run", "b.yaml", "--retry-failed", "--reuse"]);
+  expect(new Set((await rowsOf("b")).map(({ status }) => status))).toEqual(new Set(["ok"]));
+  expect((await start(["run", "a.yaml", "--reuse"])).stderr).toContain("ran 0");
+  expect(await rowsOf("a")).toEqual(before);
 });
