@@ -18,6 +18,7 @@ export * from "./random.ts";
 export * from "./ranking.ts";
 export * from "./solver.ts";
 export * from "./space/index.ts";
+export * from "./steps.ts";
 export * from "./sweep-schema.ts";
 export * from "./trace.ts";
 export * from "./trial.ts";

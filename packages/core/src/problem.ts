@@ -5,6 +5,7 @@ import type { MetricDirections, Objective } from "./objective.ts";
 import type { Params } from "./parameters.ts";
 import type { Random } from "./random.ts";
 import type { Solver } from "./solver.ts";
+import type { RunningTrial } from "./steps.ts";
 import type { TraceFields } from "./trace.ts";
 
 /** One instance as a sweep file's entry yields it. */
@@ -34,6 +35,8 @@ export interface TrialSetting<Instance> {
   budget: Budget;
   seed: number;
   random: Random;
+  /** While it runs, for a user's solver or one with `steps`. */
+  running?: RunningTrial;
 }
 
 /** What the harness found when a solver returned a usable answer. Every number is finite. */

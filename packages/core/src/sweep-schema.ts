@@ -5,6 +5,7 @@ import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, MAX_SEEDS } from "./plan.ts";
 import type { Problem } from "./problem.ts";
 import { AGGREGATES } from "./ranking.ts";
 import { writtenParamsSchema, writtenStartsSchema } from "./space/index.ts";
+import { MAX_STEPS } from "./steps.ts";
 
 /** Node's timers cannot wait longer than 2^31 ms, which is a little under 25 days. */
 const MAX_TIMEOUT_SECONDS = 2_000_000;
@@ -45,6 +46,13 @@ const entrySchema = z.strictObject({
   version: z.union([z.string(), z.number()]).optional().describe("Changing it makes new trials"),
   deterministic: z.boolean().optional().describe("Run once per instance, whatever seeds says"),
   persistent: z.boolean().optional().describe("Keep the command alive across trials, exchanging lines of JSON"),
+  steps: z
+    .int()
+    .min(1)
+    .max(MAX_STEPS)
+    .optional()
+    .describe("How often a full trial reports, so that it can be stopped early"),
+  checkpoints: z.boolean().optional().describe("With steps: a trial can carry on from what it saved in its folder"),
   cores: z.int().min(1).max(1024).default(1).describe("Worker slots that one trial occupies"),
 });
 export type WrittenEntry = z.output<typeof entrySchema>;

@@ -3,6 +3,7 @@ import { type Budget, budgetSchema } from "./budget.ts";
 import { canonicalJson, hashBytes, hashSchema } from "./identity.ts";
 import { type Objective, objectiveSchema } from "./objective.ts";
 import type { Params } from "./parameters.ts";
+import { limitSchema, MAX_STEPS, stepSchema } from "./steps.ts";
 import { traceFields } from "./trace.ts";
 
 export const MAX_BATCH_TRIALS = 2000;
@@ -22,6 +23,10 @@ const solverRefSchema = z.strictObject({
    * is a member of the parameters' JSON, such as `"data":"/sets/a.csv"`, and is for the configurations that have it.
    */
   inputs: z.record(z.string(), hashSchema).optional(),
+  /** How many steps a full trial reports. A solver may read it, so it is part of a configuration's identity. */
+  steps: z.int().positive().optional(),
+  /** Whether a trial can carry on from its folder. */
+  checkpoints: z.literal(true).optional(),
   /** Present for a user's solver: the content that travels with it, and how to start it. */
   code: z
     .strictObject({
@@ -50,7 +55,9 @@ export function configurationHasher({
   objective,
 }: ConfigurationBase): (params: string) => string {
   const before = [problem, solver.name, solver.version].map(canonicalJson).join();
-  const after = [budget, objective, ...(solver.generation ? [solver.generation] : [])].map(canonicalJson).join();
+  const { generation, steps } = solver;
+  const optional = [...(generation ? [generation] : []), ...(steps ? [{ steps }] : [])];
+  const after = [budget, objective, ...optional].map(canonicalJson).join();
   if (!solver.inputs) return (params) => hashBytes(`[${before},${params},${after}]`);
   const inputs = Object.entries(solver.inputs);
   return (params) => {
@@ -83,6 +90,7 @@ const cellSchema = z.strictObject({
   seeds: z.array(z.int()).min(1).max(MAX_BATCH_TRIALS),
   /** Per trial; 0 when nothing is known. */
   expectedSeconds: z.number().nonnegative(),
+  limit: limitSchema.optional(),
 });
 export type Cell = z.infer<typeof cellSchema>;
 
@@ -106,14 +114,18 @@ export function blobsOf(batch: Batch): string[] {
   return [...new Set(batch.cells.map((cell) => cell.instance)), ...(batch.solver.code?.blobs ?? [])];
 }
 
-export type TrialStatus = "ok" | "failed" | "timeout";
+/** A `pruned` trial was stopped by its limit. It has no value, and is no failure. */
+export const TRIAL_STATUSES = ["ok", "failed", "timeout", "pruned"] as const;
+export type TrialStatus = (typeof TRIAL_STATUSES)[number];
+
+export const isFailure = (status: TrialStatus): boolean => status === "failed" || status === "timeout";
 
 const attemptSchema = z
   .object({
     configuration: hashSchema,
     instance: hashSchema,
     seed: z.int(),
-    status: z.enum(["ok", "failed", "timeout"]),
+    status: z.enum(TRIAL_STATUSES),
     seconds: z.number().nonnegative(),
     value: z.number().optional(),
     stopped: z.enum(["finished", "budget"]).optional(),
@@ -123,6 +135,10 @@ const attemptSchema = z
     evaluations: z.number().optional(),
     iterations: z.number().optional(),
     ...traceFields,
+    steps: z
+      .array(stepSchema)
+      .max(MAX_STEPS + 1)
+      .optional(),
     /** The solution as JSON, when rerunning the trial might not give it again. */
     solution: z.string().optional(),
     /** Otherwise the solution as JSON, when it is the best that its solver process has found for the instance. */

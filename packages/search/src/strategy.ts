@@ -1,4 +1,4 @@
-import type { Params, Space } from "@sweeplab/core";
+import type { CurvePoint, Limit, Params, Space } from "@sweeplab/core";
 
 /** One configuration on one instance with one seed. */
 export interface SearchTrial {
@@ -13,12 +13,20 @@ export interface SearchTrial {
 export interface Proposal extends SearchTrial {
   /** Counts the strategy's own proposals, from 0. */
   id: number;
+  /** Proposing a trial that was cut once more, with a wider limit or none, promotes it. */
+  limit?: Limit;
 }
 
 /** What came of a trial. */
 export interface Observation {
-  /** Lower is better; Infinity is a failure. */
+  /** Lower is better; Infinity is a failure. For a trial that was cut: the last on its curve, or else its cutoff. */
   cost: number;
+  /** Whether its limit stopped it. */
+  isCut?: boolean;
+  /** For a solver with `steps`: those that have a value, from the first up to where it ended or was cut. */
+  curve?: readonly CurvePoint[];
+  /** For a solver with `steps`: the last that it reported, or where it was cut. */
+  step?: number;
 }
 
 /** An earlier trial of the same search. Its params lie in the space. */
@@ -52,11 +60,13 @@ export interface SearchPast {
  */
 export interface Strategy {
   /**
-   * Never the same trial twice, and at most `trials` in all. It never waits for results: undefined means that the
-   * trials or the space are used up, and leaves no trace.
+   * Never the same trial twice, except to promote it, and at most the work of `trials` in all. Undefined means that
+   * the work or the space is used up, and leaves no trace. Only a result that was cut can free some work again.
    */
   ask(): Proposal | undefined;
   tell(id: number, seen: Observation): void;
+  /** Only for a strategy that counts work rather than trials: the share that it has spent or set aside, 0 to 1. */
+  readonly used?: number;
   /** Takes over trials that it did not ask for. They count towards `trials`, and can be finalists. */
   adopt(earlier: Iterable<Evidence>): void;
   /** Up to `count` configurations that have run, the most promising first. Asking leaves no trace. */
@@ -76,6 +86,9 @@ export interface SearchScope {
   /** The sweep file's `seeds:`, if it has one. */
   seeds: number | undefined;
   deterministic: boolean;
+  /** The entry's, if it has them. */
+  steps?: number;
+  checkpoints?: boolean;
   /** Absent to go by ranks. A geometric mean needs values above zero. */
   aggregate?: "mean" | "geomean";
 }

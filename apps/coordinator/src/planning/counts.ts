@@ -14,8 +14,9 @@ import { checkSearch, type SearchScope } from "@sweeplab/search";
 const MAX_CONFIGURATIONS = 1_000_000;
 const MAX_TRIALS = 10_000_000_000;
 
-export function scopeOf(plan: Plan, { space, deterministic }: PlanEntry): SearchScope {
-  const scope = { space, deterministic, instances: searchInstanceCount(plan), seeds: plan.seeds ?? undefined };
+export function scopeOf(plan: Plan, { space, deterministic, solver: { steps, checkpoints } }: PlanEntry): SearchScope {
+  const instances = searchInstanceCount(plan);
+  const scope = { space, deterministic, steps, checkpoints, instances, seeds: plan.seeds ?? undefined };
   return plan.aggregate === undefined || plan.aggregate === "rank" ? scope : { ...scope, aggregate: plan.aggregate };
 }
 

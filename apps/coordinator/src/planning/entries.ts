@@ -5,6 +5,7 @@ import {
   InputError,
   type PlanEntry,
   type PreparedSolver,
+  type SolverRef,
   type WrittenEntry,
   within,
 } from "@sweeplab/core";
@@ -23,7 +24,8 @@ export async function resolveEntries(written: readonly WrittenEntry[], context: 
   const entries: DraftEntry[] = [];
   for (const [index, item] of written.entries()) {
     await within(["solvers", index], async () => {
-      const solver = await context.catalog.prepare(item, context);
+      const prepared = await context.catalog.prepare(item, context);
+      const solver = { ...prepared, ref: { ...prepared.ref, ...stepsOf(item) } };
       const { name, ref, deterministic } = solver;
       if (entries.some(({ entry }) => entry.name === name)) {
         throw new InputError(`two entries are called "${name}"; give this one a name: of its own`, ["name"]);
@@ -33,4 +35,10 @@ export async function resolveEntries(written: readonly WrittenEntry[], context: 
     });
   }
   return entries;
+}
+
+function stepsOf({ steps, checkpoints }: WrittenEntry): Pick<SolverRef, "steps" | "checkpoints"> {
+  if (steps !== undefined) return checkpoints ? { steps, checkpoints } : { steps };
+  if (!checkpoints) return {};
+  throw new InputError("a trial carries on at a step, so add how many it reports, as in steps: 50", ["checkpoints"]);
 }

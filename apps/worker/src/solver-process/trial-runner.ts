@@ -23,6 +23,7 @@ import {
 import { stackOf } from "@sweeplab/processes";
 import { LRUCache } from "lru-cache";
 import type { Guard } from "./guard.ts";
+import { TrialUnderWay } from "./running-trial.ts";
 
 const INSTANCE_CACHE_BYTES = 256 * 1024 * 1024;
 
@@ -84,9 +85,10 @@ export class TrialRunner {
     };
     const call = (seed: number): string | undefined => solver?.call?.(settingOf(seed));
 
-    const run = async (seed: number): Promise<Attempt> => {
+    const solve = async (seed: number, running?: TrialUnderWay): Promise<Attempt> => {
       if (isUsers) this.guard.clearOutput();
       const setting = settingOf(seed);
+      setting.running = running;
       const attempt: Attempt = { configuration, instance: cell.instance, seed, status: "ok", seconds: 0 };
       const startedAt = trialTime();
       try {
@@ -112,6 +114,15 @@ export class TrialRunner {
         if (isUsers) this.guard.checkOutput();
       }
     };
+    const solveWithSteps = async (seed: number): Promise<Attempt> => {
+      const running = new TrialUnderWay(batch, cell.limit, this.guard.scratch, trialTime());
+      try {
+        return running.completed(await solve(seed, running));
+      } finally {
+        running.close();
+      }
+    };
+    const run = isUsers || batch.solver.steps ? solveWithSteps : solve;
     return { budget, run, call, mustRepeat: await solver?.watchInputs?.(cell.params, instance) };
   }
 

@@ -15,6 +15,6 @@ export const custom: Problem<GivenInstance, Entry> = {
   give: (instance) => instance,
   keepsFiles: true,
   async runTrial(solver: Solver<GivenInstance>, setting) {
-    return scoreAnswer(await solver.solve(setting), setting.objective);
+    return scoreAnswer((await solver.solve(setting)) ?? setting.running?.lastMetrics, setting.objective);
   },
 };

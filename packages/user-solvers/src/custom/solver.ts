@@ -11,10 +11,23 @@ export interface CustomContext<Given = Params> {
   /** Keeping to it is up to the solver. */
   budget: Budget;
   objective: Objective;
+  /** The trial's own. */
+  readonly folder: string;
+  /** 1, unless the trial carries on from a checkpoint in its folder. */
+  firstStep: number;
+  /** The entry's `steps:`. */
+  steps: number | undefined;
+  /** For a run-time objective: how long this trial may run. */
+  cutoff: number | undefined;
+  /** Reports the next step. It rejects when the trial is to stop, so await it. */
+  report(metrics: number | Record<string, unknown>): Promise<void>;
 }
 
-/** The objective's value, or metrics that include those which the objective names, and perhaps a `bestSoFar` curve. */
-export type CustomAnswer = number | Record<string, unknown>;
+/**
+ * The objective's value, or metrics that include those which the objective names, and perhaps a `bestSoFar` curve.
+ * With no answer, the last report stands for it.
+ */
+export type CustomAnswer = number | Record<string, unknown> | undefined;
 
 export type CustomSolver = Solver<GivenInstance, CustomContext, CustomAnswer>;
 
@@ -22,7 +35,7 @@ export interface CustomSolverDefinition<Declared extends Parameters> {
   parameters: Declared;
   /** Default false. */
   deterministic?: boolean;
-  solve(context: CustomContext<ParamsOf<Declared>>): CustomAnswer | Promise<CustomAnswer>;
+  solve(context: CustomContext<ParamsOf<Declared>>): CustomAnswer | Promise<CustomAnswer> | Promise<void>;
 }
 
 /** Declares a solver of `problem: custom`, with `params` typed from its `parameters`. */

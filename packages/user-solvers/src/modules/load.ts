@@ -2,6 +2,7 @@ import { type LoadedSolver, plainValue, type TrialSetting } from "@sweeplab/core
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import { importSolver } from "./import.ts";
+import { withSteps } from "./steps.ts";
 
 export interface ModuleStart {
   bundle: string;
@@ -27,8 +28,9 @@ export async function loadModule(start: ModuleStart, loading: Loading, api: obje
       const objective = { ...context.objective, weights: { ...context.objective.weights } };
       const refusal = solver.refuses?.(context.instance, objective);
       if (refusal) throw new Error(`the solver refuses this instance: ${refusal}`);
-      const given = { ...context, budget, objective, instance: instanceOf(context.instance) };
-      return solver.solve(given);
+      const { running, ...rest } = context;
+      const given = { ...rest, budget, objective, instance: instanceOf(context.instance) };
+      return solver.solve(running ? withSteps(given, running) : given);
     },
     call({ params, instance, seed }) {
       const given = { params, instance: problem.metrics ? undefined : instanceOf(instance), seed };
