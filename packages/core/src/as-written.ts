@@ -1,6 +1,6 @@
 import type { SourceDocument } from "./document.ts";
 import { InputError, type Path, within } from "./errors.ts";
-import { asReal, isNumeral, numberWritten, textOf } from "./numerals.ts";
+import { asReal, isNumeral, itemsOf, marked, NULL_CHOICE, numberWritten, textOf } from "./numerals.ts";
 import type { ParameterValue } from "./parameters.ts";
 import { parseFormula } from "./space/condition.ts";
 import { numberOf } from "./space/dimension.ts";
@@ -21,9 +21,7 @@ type Sources = (...path: Path) => string | undefined;
 export function asWritten(sweep: WrittenSweep, document: SourceDocument): WrittenSweep {
   const hasProgram = sweep.solvers.some((entry) => routeOf(entry, "instance") !== "javascript");
   const instancesAt = (key: "instances" | "test") => (item: unknown, index: number) =>
-    typeof item === "number"
-      ? spell(item, hasProgram ? "word" : "javascript", document.sourceAt([key, index]), [key, index])
-      : item;
+    typeof item === "number" ? spell(item, hasProgram ? "word" : "javascript", document, [key, index]) : item;
   return {
     ...sweep,
     instances: sweep.instances?.map(instancesAt("instances")),
@@ -58,7 +56,7 @@ function entryAsWritten(entry: WrittenEntry, document: SourceDocument, at: Path)
   const startValue = (value: ParameterValue, name: string, index: number): ParameterValue => {
     const parameter = params?.[name];
     const path = [...at, "start", index, name];
-    if (!isRange(parameter)) return spell(value, routeOf(entry, name), document.sourceAt(path), path);
+    if (!isRange(parameter)) return spell(value, routeOf(entry, name), document, path);
     return parameter.real && typeof value === "number" ? asReal(value) : value;
   };
   return {
@@ -81,7 +79,7 @@ function parameterAsWritten(
 ): WrittenParameter {
   const sourceAt: Sources = (...path) => document.sourceAt([...at, ...path]);
   const valueAt = (value: ParameterValue, ...path: Path): ParameterValue =>
-    spell(value, route, sourceAt(...path), [...at, ...path]);
+    spell(value, route, document, [...at, ...path]);
   const choicesAt = (choices: ParameterValue[], ...path: Path): ParameterValue[] => {
     if (route === "javascript") checkDistinct(choices, (index) => sourceAt(...path, index), at);
     return choices.map((choice, index) => valueAt(choice, ...path, index));
@@ -128,9 +126,16 @@ function passOnReals(params: Record<string, WrittenParameter>, canBeReal: (name:
   }
 }
 
-/** `source` is the text of `value`, unless JavaScript prints it that way. */
-function spell(value: ParameterValue, route: Route, source: string | undefined, path: Path): ParameterValue {
-  if (source === undefined) return value;
+function spell(value: ParameterValue, route: Route, document: SourceDocument, path: Path): ParameterValue {
+  const items = itemsOf(value);
+  if (items) {
+    const itemRoute = route === "javascript" ? route : "json";
+    return marked(items.map((item, index) => spell(item, itemRoute, document, [...path, index])));
+  }
+  const source = document.sourceAt(path);
+  // YAML reads a forgotten value as null.
+  if (source === "") throw new InputError("received nothing; give a value, or write null if you mean that", path);
+  if (source === undefined || value === NULL_CHOICE) return value;
   if (route === "irace") return source;
   // As text in JSON, False would count as true.
   if (typeof value === "boolean") return route === "word" ? source : value;

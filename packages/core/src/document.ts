@@ -102,9 +102,9 @@ export class SourceDocument {
     }
   }
 
-  /** How the number or truth value at `path` is written, unless JavaScript prints it that way. */
+  /** How the number, truth value or null at `path` is written, unless JavaScript prints it that way. */
   sourceAt(path: Path): string | undefined {
-    if (!["number", "boolean"].includes(typeof valueAt(this.data, path))) return undefined;
+    if (!isPrinted(valueAt(this.data, path))) return undefined;
     this.spelled ??= this.parsed ? spelledData(this.parsed) : parseWithNumerals(this.text);
     const source = valueAt(this.spelled, path);
     return typeof source === "string" ? textOf(source) : undefined;
@@ -154,14 +154,16 @@ export class SourceDocument {
   }
 }
 
+const isPrinted = (value: unknown): boolean =>
+  typeof value === "number" || typeof value === "boolean" || value === null;
+
 /** Converting a copy of the whole tree leaves aliases and merge keys to the YAML library. */
 function spelledData(tree: Document): unknown {
   const copy = tree.clone();
   visit(copy, {
     Scalar(place, scalar) {
       const { value, source } = scalar;
-      const isPrinted = typeof value === "number" || typeof value === "boolean";
-      if (place !== "key" && isPrinted && source !== String(value)) scalar.value = source;
+      if (place !== "key" && isPrinted(value) && source !== String(value)) scalar.value = source;
     },
   });
   return copy.toJS();

@@ -1,7 +1,8 @@
 /*
  * A numeral is a number that JavaScript would print otherwise than it is written, such as 1.0, 3.10, 1e3 or
  * 9007199254740993. It is held as its JSON text behind a mark. Being a string, it compares with ===, and passes
- * unchanged through plans, queues and pipes. Wherever a value leaves sweeplab, use `textOf` or `spellNumerals`.
+ * unchanged through plans, queues and pipes. A choice that is null or a list is held the same way, for the same reasons.
+ * Wherever a value leaves sweeplab, use `textOf`, `spellNumerals` or `unmarked`.
  */
 
 /** Unicode reserves this noncharacter for a program's internal use, so no user's text starts with it. */
@@ -10,11 +11,39 @@ const MARK = "\uFDD0";
 const JSON_NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?`;
 const NUMERAL = new RegExp(`^${MARK}${JSON_NUMBER}$`);
 /** A whole string of JSON text that is no key. */
-const QUOTED_NUMERAL = new RegExp(String.raw`(?<!\\)"${MARK}(${JSON_NUMBER})"(?!:)`, "g");
+const QUOTED_MARKED = new RegExp(String.raw`(?<!\\)"${MARK}[^"\\]*(?:\\.[^"\\]*)*"(?!:)`, "g");
 /** Strings are matched so that the digits inside them are skipped. */
 const STRING_OR_NUMBER = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${JSON_NUMBER}`, "g");
 
 export const isNumeral = (value: unknown): boolean => typeof value === "string" && NUMERAL.test(value);
+
+/** A parameter's value as JavaScript has it. */
+export type PlainValue = string | number | boolean | null | readonly PlainValue[];
+
+export const NULL_CHOICE = `${MARK}null`;
+
+/** The inverse of `unmarked`. A list may hold values that are marked already. */
+export function marked(value: PlainValue): string | number | boolean {
+  return typeof value === "object" ? MARK + spellNumerals(JSON.stringify(value)) : value;
+}
+
+/** The items of a choice that is a list, each held as a value is. Undefined for any other value. */
+export function itemsOf(value: unknown): (string | number | boolean)[] | undefined {
+  if (typeof value !== "string" || !value.startsWith(`${MARK}[`)) return undefined;
+  try {
+    return (parseWithNumerals(value.slice(1)) as PlainValue[]).map(marked);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether it is a numeral, null or a list. */
+export const isMarked = (value: unknown): boolean =>
+  typeof value === "string" && value[0] === MARK && (value === NULL_CHOICE || isNumeral(value) || !!itemsOf(value));
+
+/** A value to hand to JavaScript. */
+export const unmarked = (value: string | number | boolean): PlainValue =>
+  isMarked(value) ? JSON.parse(String(value).slice(1)) : value;
 
 /** The value that is written as this JSON number. */
 export function numberWritten(text: string): number | string {
@@ -28,15 +57,20 @@ export function asReal(value: number): number | string {
 
 /** A value as a word of a command, or as a person reads it. */
 export const textOf = (value: string | number | boolean): string =>
-  isNumeral(value) ? String(value).slice(1) : String(value);
+  isMarked(value) ? String(value).slice(1) : String(value);
 
-/** A value to compute with, or to hand to JavaScript: a numeral becomes the nearest number. */
+/** A value to compute with: a numeral becomes the nearest number. */
 export const plainValue = <Value>(value: Value): Value | number =>
   isNumeral(value) ? Number(String(value).slice(1)) : value;
 
-/** Turns the numerals in JSON text into the numbers that they stand for. */
-export const spellNumerals = (json: string): string =>
-  json.includes(MARK) ? json.replace(QUOTED_NUMERAL, "$1") : json;
+/** Turns the marked values in JSON text into the numbers, nulls and lists that they stand for. */
+export function spellNumerals(json: string): string {
+  if (!json.includes(MARK)) return json;
+  return json.replace(QUOTED_MARKED, (quoted) => {
+    const value: string = JSON.parse(quoted);
+    return isMarked(value) ? value.slice(1) : quoted;
+  });
+}
 
 /** Turns the numerals in any other text, such as CSV, into what was written. */
 export const withoutMarks = (text: string): string => text.replaceAll(MARK, "");

@@ -1,10 +1,16 @@
 import { z } from "zod";
 import { InputError, numberHint, quote, suggest } from "./errors.ts";
 import { canonicalJson } from "./identity.ts";
-import { parseWithNumerals, plainValue, spellNumerals } from "./numerals.ts";
+import { marked, type PlainValue, parseWithNumerals, spellNumerals, textOf, unmarked } from "./numerals.ts";
 
-export const parameterValueSchema = z.union([z.number(), z.string(), z.boolean()]);
-export type ParameterValue = z.infer<typeof parameterValueSchema>;
+/** Numerals, null and lists are marked text: see numerals.ts. */
+export type ParameterValue = number | string | boolean;
+
+export const scalarSchema = z.union([z.number(), z.string(), z.boolean(), z.null()]);
+const plainValueSchema: z.ZodType<PlainValue, PlainValue> = z.lazy(() =>
+  z.union([...scalarSchema.options, z.array(plainValueSchema)]),
+);
+export const parameterValueSchema = plainValueSchema.transform(marked);
 
 /** Every active parameter of a solver, fixed. */
 export type Params = Record<string, ParameterValue>;
@@ -14,16 +20,23 @@ export const paramsToJson = (params: Params): string => spellNumerals(canonicalJ
 
 /** The inverse of `paramsToJson`. `JSON.parse` would turn 1.0 into 1. */
 export function paramsFromJson(json: string): Params {
-  // Most params hold no numeral, and this finds that out in half the time.
-  const plain: Params = JSON.parse(json);
-  return JSON.stringify(plain) === json ? plain : (parseWithNumerals(json) as Params);
+  return markedParams(parseWithNumerals(json) as PlainParams);
+}
+
+/** Params as JavaScript has them. */
+export type PlainParams = Record<string, PlainValue>;
+
+/** Params with null and lists held as choices are. Most have neither, and are given back as they are. */
+export function markedParams(params: PlainParams): Params {
+  if (!Object.values(params).some((value) => typeof value === "object")) return params as Params;
+  return Object.fromEntries(Object.entries(params).map(([name, value]) => [name, marked(value)]));
 }
 
 const originals = new WeakMap<Params, Params>();
 
-/** Params for a caller of the library, who expects numbers: 1.0 becomes 1. */
+/** Params for a caller of the library, or for a module: 1.0 becomes 1, and null and lists are JavaScript's own. */
 export function plainParams(params: Params): Params {
-  const plain = Object.fromEntries(Object.entries(params).map(([name, value]) => [name, plainValue(value)]));
+  const plain = Object.fromEntries(Object.entries(params).map(([name, value]) => [name, unmarked(value)])) as Params;
   originals.set(plain, params);
   return plain;
 }
@@ -43,23 +56,25 @@ export interface NumberParameter {
   tune?: { min: number; max: number; log?: boolean };
 }
 
-export interface ChoiceParameter {
+export interface ChoiceParameter<Value = ParameterValue> {
   type: "choice";
   description: string;
-  default: ParameterValue;
-  choices: readonly ParameterValue[];
+  default: Value;
+  choices: readonly Value[];
   /** Whether `params: tune` searches the choices. */
   tune?: boolean;
 }
 
-export type Parameter = NumberParameter | ChoiceParameter;
+export type Parameter<Value = ParameterValue> = NumberParameter | ChoiceParameter<Value>;
 
 /** What a solver declares, by parameter name. */
-export type Parameters = Readonly<Record<string, Parameter>>;
+export type Parameters<Value = ParameterValue> = Readonly<Record<string, Parameter<Value>>>;
 
 /** The `params` that a solver with these declarations receives. */
-export type ParamsOf<Declared extends Parameters> = {
-  [Name in keyof Declared]: Declared[Name] extends ChoiceParameter ? Declared[Name]["choices"][number] : number;
+export type ParamsOf<Declared extends Parameters<PlainValue>> = {
+  [Name in keyof Declared]: Declared[Name] extends ChoiceParameter<PlainValue>
+    ? Declared[Name]["choices"][number]
+    : number;
 };
 
 export function defaultParams(declared: Parameters): Params {
@@ -68,7 +83,7 @@ export function defaultParams(declared: Parameters): Params {
 
 /** The legal values in words, such as "a number above 1". */
 export function describeValues(parameter: Parameter): string {
-  if (parameter.type === "choice") return `one of ${parameter.choices.join(", ")}`;
+  if (parameter.type === "choice") return `one of ${parameter.choices.map(textOf).join(", ")}`;
   const limits = [
     parameter.above !== undefined && `above ${parameter.above}`,
     parameter.min !== undefined && `at least ${parameter.min}`,

@@ -80,7 +80,7 @@ function explain(issue: Issue, schema: z.ZodType, data: unknown, source: string 
   const start =
     received === undefined && issue.code !== "custom"
       ? "missing"
-      : `received ${source?.slice(0, 80) ?? quote(received ?? undefined)}`;
+      : `received ${source?.slice(0, 80) || quote(received ?? undefined)}`;
   const hint = path.length > 0 ? hintFor(kindsOf(issue), received, known[0]) : "";
   return [{ path, message: `${start}; ${expectation(issue, received)}${hint}` }];
 }

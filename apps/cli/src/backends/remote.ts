@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout } from "node:timers/promises";
-import { parseWithNumerals } from "@sweeplab/core";
+import { markedParams, type PlainParams, parseWithNumerals } from "@sweeplab/core";
 import { type Findings, InputError, type RunOptions, type RunSummary, ServiceError } from "@sweeplab/library";
 import {
   ApiError,
@@ -64,7 +64,7 @@ export function remoteBackend(server: string): Backend {
         figures,
       };
       const answer = await client.get(sweepPath(sweep, "report"), { search });
-      return parseWithNumerals(await answer.text()) as Findings;
+      return findingsFromJson(await answer.text());
     },
     exportCsv: (sweep, content, out) => download(sweep, { content }, out),
     exportDatabase(sweep, path) {
@@ -147,4 +147,19 @@ async function follow(client: Client, first: Sweep, { signal, onProgress }: RunO
     }
   }
   return sweep;
+}
+
+/** Reports are rendered from parameters as sweeplab holds them, where null and lists are marked text. */
+function findingsFromJson(json: string): Findings {
+  const visit = (part: unknown): void => {
+    if (typeof part !== "object" || part === null) return;
+    for (const [key, member] of Object.entries(part)) {
+      const isParams = key === "params" || (key === "best" && "importance" in part);
+      if (isParams) Reflect.set(part, key, markedParams(member as PlainParams));
+      else visit(member);
+    }
+  };
+  const findings = parseWithNumerals(json);
+  visit(findings);
+  return findings as Findings;
 }

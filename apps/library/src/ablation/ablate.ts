@@ -9,9 +9,9 @@ import {
   type Params,
   paramsToJson,
   plainParams,
-  plainValue,
   quote,
   suggest,
+  unmarked,
 } from "@sweeplab/core";
 import { type Findings, type PairVerdict, pairVerdict } from "@sweeplab/reporter";
 import { findRevision, type Revision, resultsOf, StageReader, type Store } from "@sweeplab/store";
@@ -75,10 +75,11 @@ export interface Ablation extends Pick<RunSummary, "state" | "ran" | "reused" | 
  */
 export async function ablateSweep(sweep: string, options: AblateOptions = {}): Promise<Ablation> {
   const ablation = await ablateAsWritten(sweep, options);
+  const plainChoice = (value: Change["to"]) => (value === null ? null : (unmarked(value) as Change["to"]));
   const plain = ({ parameter, from, to }: Change): Change => ({
     parameter,
-    from: plainValue(from),
-    to: plainValue(to),
+    from: plainChoice(from),
+    to: plainChoice(to),
   });
   const steps = ablation.steps.map((step) => ({
     ...step,

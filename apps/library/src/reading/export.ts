@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { InputError, parseWithNumerals } from "@sweeplab/core";
+import { InputError, paramsFromJson, parseWithNumerals } from "@sweeplab/core";
 import { csvOf } from "@sweeplab/reporter/rows";
 import {
   copySweep,
@@ -109,8 +109,10 @@ function traceRows(store: Store, revision: number): Rows {
 function spread({ columns, rows }: Rows, column: string, keys: string[]): Rows {
   const at = columns.indexOf(column);
   const names = keys.map((key) => (columns.includes(key) ? `${column}.${key}` : key));
+  // A choice that is null is spelled out, since an empty cell stands for an inactive parameter.
+  const parse = column === "params" ? paramsFromJson : parseWithNumerals;
   const cellsOf = (text: unknown): unknown[] => {
-    const values = new Map(Object.entries(parseWithNumerals((text as string | null) ?? "{}") as object));
+    const values = new Map(Object.entries(parse((text as string | null) ?? "{}") as object));
     return keys.map((key) => values.get(key)).map((value) => (typeof value === "boolean" ? String(value) : value));
   };
   function* spreadRows(): Generator<unknown[]> {

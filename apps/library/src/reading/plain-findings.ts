@@ -1,11 +1,11 @@
-import { isNumeral, originalParams, type Params, plainParams } from "@sweeplab/core";
+import { isMarked, originalParams, type Params, plainParams } from "@sweeplab/core";
 import { type Findings, renderLatex as latexOfFindings, renderReport as renderFindings } from "@sweeplab/reporter";
 import { reportSweep as findingsOf } from "./report.ts";
 
 /** The findings about a stored sweep, named as NAME or NAME@REVISION. A parameter written 1.0 is the number 1 here. */
 export const reportSweep: typeof findingsOf = async (...request) =>
   replacingParams(await findingsOf(...request), (part) =>
-    Object.values(part).some(isNumeral) ? plainParams(part) : part,
+    Object.values(part).some(isMarked) ? plainParams(part) : part,
   );
 
 /** Findings as a document, which shows each parameter as it was written. */

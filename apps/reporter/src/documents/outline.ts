@@ -1,4 +1,4 @@
-import { describeBudget, spellNumerals } from "@sweeplab/core";
+import { describeBudget, itemsOf, spellNumerals } from "@sweeplab/core";
 import type { Findings, Verdict } from "../findings/findings.ts";
 import { targetPieces } from "../target/pieces.ts";
 import { describeParameters } from "../wording/parameters.ts";
@@ -20,8 +20,9 @@ function answer({ answer: [lead, ...details], tuned }: Verdict): Piece[] {
 
 /** JSON is also YAML, and keeps text such as "no" or "1" as text. */
 function pasteable({ solver, params }: Verdict["tuned"][number]): Piece[] {
-  const pairs = Object.entries(params).map((pair) =>
-    pair.map((part) => spellNumerals(JSON.stringify(part))).join(": "),
+  // A bare list would be read as choices, so a list is written as the only choice.
+  const pairs = Object.entries(params).map(([name, value]) =>
+    [name, itemsOf(value) ? [value] : value].map((part) => spellNumerals(JSON.stringify(part))).join(": "),
   );
   return [
     { kind: "paragraph", text: `The best parameters found for ${solver}, to paste into its entry:` },

@@ -1,4 +1,4 @@
-import { InputError, isNumeral, type Params, paramsFromJson, suggest, type Timeline, textOf } from "@sweeplab/core";
+import { InputError, isMarked, type Params, paramsFromJson, suggest, type Timeline, textOf } from "@sweeplab/core";
 import { problemNamed, type ReadOptions, solutionOf, withStore } from "@sweeplab/library/internal";
 import {
   findRevision,
@@ -16,7 +16,7 @@ export type ResultRow = Record<string, unknown>;
 /** A browser's JSON.parse would show 3.10 as 3.1. */
 const spellingsOf = (params: Params): Record<string, string> =>
   Object.fromEntries(
-    Object.entries(params).flatMap(([name, value]) => (isNumeral(value) ? [[name, textOf(value)]] : [])),
+    Object.entries(params).flatMap(([name, value]) => (isMarked(value) ? [[name, textOf(value)]] : [])),
   );
 
 function parsed(row: ResultRow): ResultRow {

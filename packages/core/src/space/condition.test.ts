@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { InputError } from "../errors.ts";
+import { paramsFromJson } from "../parameters.ts";
 import { parseCondition } from "./condition.ts";
 
 const params = { mode: "tree", depth: 4, rate: 0.1, level: "2", "sp.res.heur": 0, on: true, flag: "TRUE", blank: " " };
@@ -67,4 +68,15 @@ describe("conditions", () => {
   ])("refuses %j", (text) => {
     expect(() => parseCondition(text)).toThrow(InputError);
   });
+});
+
+it.each([
+  ["none == null && depth != null && none != 0 && none != 'null'", true],
+  ["none > 0 || none <= 0 || inactive == null || is.na(none)", false],
+  ["sizes == [64, 1] && sizes != [64] && sizes != 64 && one != 64", true],
+  ["sizes in [[64], [64, 1]] && none in [null, 3] && !(one in [[64, 64]])", true],
+  ["length(sizes) == 2 && max(sizes) == 64 && 1 in sizes && !(2 in sizes)", true],
+])("with null and lists, %s is %s", (text, expected) => {
+  const values = paramsFromJson('{"none":null,"depth":4,"sizes":[64,1.0],"one":[64]}');
+  expect(parseCondition(text).holds(values)).toBe(expected);
 });

@@ -1,4 +1,4 @@
-import { plainValue } from "../numerals.ts";
+import { itemsOf, marked, plainValue, unmarked } from "../numerals.ts";
 import type { ParameterValue } from "../parameters.ts";
 import {
   type Choices,
@@ -91,9 +91,10 @@ export function nearestTo(domain: Domain, wanted: ParameterValue | undefined): P
   return domain.choices.reduce((best, value) => (distance(value) < distance(best) ? value : best));
 }
 
-/** The choice that is `value`, or else the only one that is the same number, as 1.0 is to 1. */
+/** The choice that is `value`, or else the only one with the same numbers, as 1.0 is to 1. */
 export function choiceMeant(choices: readonly ParameterValue[], value: ParameterValue): ParameterValue | undefined {
   if (choices.includes(value)) return value;
-  const equal = choices.filter((choice) => numberOf(choice) === numberOf(value));
+  const byValue = (one: ParameterValue): ParameterValue => (itemsOf(one) ? marked(unmarked(one)) : numberOf(one));
+  const equal = choices.filter((choice) => byValue(choice) === byValue(value));
   return equal.length === 1 ? equal[0] : undefined;
 }

@@ -1,6 +1,6 @@
 // Turns an expression into a function of the values that it names. Nothing in it is ever run as code.
 import { suggest } from "../errors.ts";
-import { isNumeral, plainValue, withoutMarks } from "../numerals.ts";
+import { isMarked, marked, plainValue, withoutMarks } from "../numerals.ts";
 import { FUNCTIONS, type KnownFunction } from "./functions.ts";
 import {
   BINARY,
@@ -71,7 +71,7 @@ class Compiler {
       typeof item === "number" ? write(item) : typeof item === "boolean" ? String(item).toUpperCase() : item;
     return (values) => {
       const named = node.type === "name" ? values[node.name] : undefined;
-      return isNumeral(named) ? withoutMarks(String(named)) : itemwise([term(values)], textOf);
+      return isMarked(named) ? withoutMarks(String(named)) : itemwise([term(values)], textOf);
     };
   }
 
@@ -105,11 +105,22 @@ class Compiler {
     return (values) => compare(first(values) as Operand, second(values) as Operand);
   }
 
-  private call({ name, args }: Call, allowsLists: boolean): Term {
+  /** `[64, 64]` as one value, to compare with a choice that is a list. */
+  private listValue({ args }: Call): Term {
+    const items = args.map((item) => this.term(item, false));
+    return (values) => marked(items.map((item) => item(values) as Operand));
+  }
+
+  private call(node: Call, allowsLists: boolean): Term {
+    const { name, args, isInBrackets } = node;
+    if (isInBrackets && !allowsLists) return this.listValue(node);
     const known = Object.hasOwn(this.functions, name) ? this.functions[name] : undefined;
     if (!known) throw new Error(`unknown function ${name} (${suggest(name, Object.keys(this.functions))})`);
     if (known.makesList && !allowsLists) throw misplacedList();
-    const compile = (argument: Argument): Term => this.term(argument, allowsLists, known.readsText);
+    const compile = (argument: Argument): Term =>
+      isInBrackets && argument.type === "call" && argument.isInBrackets
+        ? this.listValue(argument)
+        : this.term(argument, allowsLists, known.readsText);
     const { named, rest } = matchArguments(name, known.takes, args);
     const [terms, others] = [named.map((argument) => argument && compile(argument)), rest.map(compile)];
     const { applyToItems } = known;

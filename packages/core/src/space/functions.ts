@@ -1,4 +1,15 @@
-import { computed, itemwise, listOf, numberOf, type Operand, type Operands, sequence, truthOf } from "./operators.ts";
+import { NULL_CHOICE } from "../numerals.ts";
+import {
+  computed,
+  itemwise,
+  listOf,
+  membersOf,
+  numberOf,
+  type Operand,
+  type Operands,
+  sequence,
+  truthOf,
+} from "./operators.ts";
 
 export interface KnownFunction {
   /** The names of its arguments, in order. "..." takes any number, as one list of values; "?" marks an optional one. */
@@ -25,7 +36,8 @@ const numeric = (apply: (...values: number[]) => number, takes = ["x"]): KnownFu
 
 const extreme = (pick: (a: number, b: number) => number, start: number): KnownFunction => ({
   takes: ["..."],
-  apply: (_, rest) => computed(rest.flatMap(listOf).reduce<number>((best, item) => pick(best, numberOf(item)), start)),
+  apply: (_, rest) =>
+    computed(rest.flatMap(membersOf).reduce<number>((best, item) => pick(best, numberOf(item)), start)),
 });
 
 /** R's rounding: to the nearer of the two candidates as floating-point numbers, and in a tie to the even one. */
@@ -52,6 +64,10 @@ export const FUNCTIONS: Readonly<Record<string, KnownFunction>> = {
   ceiling: numeric(Math.ceil),
   exp: numeric(Math.exp),
   floor: numeric(Math.floor),
+  length: {
+    takes: ["x"],
+    apply: ([list = null]) => (list === null ? null : list === NULL_CHOICE ? 0 : membersOf(list).length),
+  },
   log: numeric((x, base = Math.E) => Math.log(x) / Math.log(base), ["x", "base?"]),
   log2: numeric(Math.log2),
   log10: numeric(Math.log10),

@@ -1,4 +1,5 @@
 import { InputError } from "../errors.ts";
+import { itemsOf, plainValue, unmarked } from "../numerals.ts";
 import type { ParameterValue } from "../parameters.ts";
 import { roundComputed } from "./dimension.ts";
 
@@ -47,12 +48,17 @@ export function negate(operand: Operand): boolean | null {
 }
 
 function isEqual(a: Operand, b: Operand): boolean {
-  if (a === null || b === null || typeof a === typeof b) return a === b;
+  if (a === b || a === null || b === null) return a === b;
+  if (typeof a === typeof b) return !!itemsOf(a) && JSON.stringify(unmarked(a)) === JSON.stringify(unmarked(b));
   const mixesTextAndTruth = typeof a !== "number" && typeof b !== "number";
   return mixesTextAndTruth ? truthOf(a) === truthOf(b) : numberOf(a) === numberOf(b);
 }
 
-export const isMember = (item: Operand, list: Operands): boolean => listOf(list).some((other) => isEqual(item, other));
+/** The items of a list, which may be a parameter's value. */
+export const membersOf = (list: Operands): readonly Operand[] => itemsOf(list)?.map(plainValue) ?? listOf(list);
+
+export const isMember = (item: Operand, list: Operands): boolean =>
+  membersOf(list).some((other) => isEqual(item, other));
 
 /** Rounded, so that 0.1 + 0.2 equals 0.3. */
 export const computed = (result: number): Operand =>

@@ -92,7 +92,7 @@ function checkRange(name: string, range: WrittenRange, declared: Parameter | und
     throw new InputError(`received ${quote(range[key])}; ${advice}`, [name, key]);
   };
   if (declared?.type === "choice") {
-    throw new InputError(`${name} takes no range; list some of: ${declared.choices.join(", ")}`, [name]);
+    throw new InputError(`${name} takes no range; list some of: ${declared.choices.map(textOf).join(", ")}`, [name]);
   }
   if (declared?.type === "integer" && !isInteger) refuse("type", `${name} takes whole numbers; leave type out`);
   const { min, max } = range;

@@ -1,6 +1,6 @@
 import { InputError, numberHint, quote, suggest, within } from "../errors.ts";
 import { canonicalJson } from "../identity.ts";
-import { textOf } from "../numerals.ts";
+import { itemsOf, textOf } from "../numerals.ts";
 import { checkParameter, type Parameters, type ParameterValue, type Params } from "../parameters.ts";
 import { includes, numberOf, type ResolvedDimension } from "./dimension.ts";
 import { choiceMeant } from "./domains.ts";
@@ -35,8 +35,8 @@ export function readStarts(
       // A grid can run any value, but a search has to place it among the others. A dependent range is a constraint.
       const mayLieOutside = mode === "grid" && type !== "dependent";
       // 1 may stand for the choice 1.0, but 3.10 is not the choice 3.1.
-      const isLoose = dimension.type === "choice" && typeof value === "number";
-      const meant = isLoose ? (choiceMeant(dimension.choices, value) ?? value) : value;
+      const isLoose = dimension.type === "choice" && (typeof value === "number" || itemsOf(value));
+      const meant = isLoose ? (choiceMeant(dimension.choices, value!) ?? value) : value;
       if (meant !== undefined && !(mayLieOutside && declared)) checkValue(dimension, meant, mayLieOutside);
       params[name] = meant ?? dimension.default;
     }

@@ -1,12 +1,13 @@
 // The syntax of conditions, formulas and irace's files: R's expressions, plus a few spellings from other languages.
 import { quote } from "../errors.ts";
+import { NULL_CHOICE } from "../numerals.ts";
 import { BINARY, NOT_PRECEDENCE, type Operand, SIGN_PRECEDENCE } from "./operators.ts";
 
 /** An operator is a call too: with one argument as a prefix, or else with two. */
 export type Expression =
   | { type: "constant"; value: Operand; isInteger?: boolean }
   | { type: "name"; name: string }
-  | { type: "operator" | "call"; name: string; args: Argument[] };
+  | { type: "operator" | "call"; name: string; args: Argument[]; isInBrackets?: true };
 
 /** `label` is the `sep` of `sep = ""`. */
 export type Argument = Expression & { label?: string };
@@ -20,7 +21,8 @@ const TOKEN = new RegExp(`(${STRING.source})|(${NUMBER.source})|(${NAME.source})
 const CONSTANTS = new Map<string, Operand>([
   ...["TRUE", "True", "true"].map((word) => [word, true] as const),
   ...["FALSE", "False", "false"].map((word) => [word, false] as const),
-  ...["NA", "NA_character_", "NA_integer_", "NA_real_", "null"].map((word) => [word, null] as const),
+  ...["NA", "NA_character_", "NA_integer_", "NA_real_"].map((word) => [word, null] as const),
+  ["null", NULL_CHOICE],
   ["Inf", Infinity],
 ]);
 
@@ -93,7 +95,7 @@ class Parser {
       this.at++;
       return leaf.type === "name" && this.take("(") ? { type: "call", name: leaf.name, args: this.list(")") } : leaf;
     }
-    if (this.take("[")) return { type: "call", name: "c", args: this.list("]") };
+    if (this.take("[")) return { type: "call", name: "c", args: this.list("]"), isInBrackets: true };
     if (this.take("!")) return { type: "operator", name: "!", args: [this.expression(NOT_PRECEDENCE)] };
     if (this.take("-") || this.take("+")) {
       return { type: "operator", name: text!, args: [this.expression(SIGN_PRECEDENCE)] };

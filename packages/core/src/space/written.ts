@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { parameterValueSchema } from "../parameters.ts";
+import { marked } from "../numerals.ts";
+import { parameterValueSchema, scalarSchema } from "../parameters.ts";
 
 const MAX_POINTS = 100_000;
 
@@ -30,8 +31,8 @@ const writtenChoicesSchema = z.strictObject({
 export type WrittenChoices = z.infer<typeof writtenChoicesSchema>;
 
 const writtenParameterSchema = z.union([
-  parameterValueSchema.describe("A fixed value"),
-  z.array(parameterValueSchema).min(1).describe("The values to try"),
+  scalarSchema.transform(marked).describe("A fixed value"),
+  z.array(parameterValueSchema).min(1).describe("The values to try, each of which may be null or a list"),
   writtenRangeSchema,
   writtenChoicesSchema,
 ]);

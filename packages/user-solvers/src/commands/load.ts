@@ -12,6 +12,8 @@ export interface CommandStart {
   command: string[];
   persistent?: boolean;
   deterministic?: boolean;
+  /** The parameters that are an option or else null. */
+  optionalFlags?: string[];
 }
 
 type Trial = TrialSetting<unknown>;
@@ -57,7 +59,7 @@ class ArgumentCaller implements Caller {
     private readonly loading: Loading,
   ) {
     this.needs = new Set(start.command.flatMap(placeholdersIn));
-    this.fill = compileTemplate(start.command);
+    this.fill = compileTemplate(start.command, start.optionalFlags);
   }
 
   call(trial: Trial): string {

@@ -13,7 +13,7 @@ import {
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
 import type { CommandStart } from "./load.ts";
-import { checkTemplate, placeholdersIn } from "./template.ts";
+import { checkTemplate, optionalFlagsOf, placeholdersIn } from "./template.ts";
 
 const SCRIPT = /\.(py|[cm]?[jt]s|sh|bash|r|jl|rb|pl|lua|php|m|jar)$/i;
 const INSTALLED = /(^|\/)s?bin$/;
@@ -38,7 +38,13 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
   await checkProgram(command[0]!, files);
   const scripts = entry.inPlace ? [] : await hashScriptsOutside(command, files);
   const version = scripts.length > 0 ? hashData([entry.version, scripts]) : entry.version;
-  const start: CommandStart = { command, persistent, deterministic };
+  const flags = optionalFlagsOf(declared).filter((key) => used.has(key));
+  const start: CommandStart = {
+    command,
+    persistent,
+    deterministic,
+    optionalFlags: flags.length > 0 ? flags : undefined,
+  };
   const unused = persistent || used.has("params") ? [] : Object.keys(declared).filter((key) => !used.has(key));
   return {
     name,

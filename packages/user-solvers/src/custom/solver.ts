@@ -1,4 +1,14 @@
-import type { Budget, GivenInstance, Objective, Parameters, Params, ParamsOf, Random, Solver } from "@sweeplab/core";
+import type {
+  Budget,
+  GivenInstance,
+  Objective,
+  Parameters,
+  Params,
+  ParamsOf,
+  PlainValue,
+  Random,
+  Solver,
+} from "@sweeplab/core";
 
 /** What a solver of `problem: custom` is handed. */
 export interface CustomContext<Given = Params> {
@@ -31,7 +41,7 @@ export type CustomAnswer = number | Record<string, unknown> | undefined;
 
 export type CustomSolver = Solver<GivenInstance, CustomContext, CustomAnswer>;
 
-export interface CustomSolverDefinition<Declared extends Parameters> {
+export interface CustomSolverDefinition<Declared extends Parameters<PlainValue>> {
   parameters: Declared;
   /** Default false. */
   deterministic?: boolean;
@@ -39,7 +49,7 @@ export interface CustomSolverDefinition<Declared extends Parameters> {
 }
 
 /** Declares a solver of `problem: custom`, with `params` typed from its `parameters`. */
-export function defineCustomSolver<const Declared extends Parameters>(
+export function defineCustomSolver<const Declared extends Parameters<PlainValue>>(
   definition: CustomSolverDefinition<Declared>,
 ): CustomSolverDefinition<Declared> {
   return definition;

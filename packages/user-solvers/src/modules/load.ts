@@ -1,4 +1,4 @@
-import { type LoadedSolver, plainValue, type TrialSetting } from "@sweeplab/core";
+import { isMarked, type LoadedSolver, plainParams, plainValue, type TrialSetting } from "@sweeplab/core";
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import { importSolver } from "./import.ts";
@@ -29,11 +29,12 @@ export async function loadModule(start: ModuleStart, loading: Loading, api: obje
       const refusal = solver.refuses?.(context.instance, objective);
       if (refusal) throw new Error(`the solver refuses this instance: ${refusal}`);
       const { running, ...rest } = context;
-      const given = { ...rest, budget, objective, instance: instanceOf(context.instance) };
+      const params = Object.values(context.params).some(isMarked) ? plainParams(context.params) : context.params;
+      const given = { ...rest, params, budget, objective, instance: instanceOf(context.instance) };
       return solver.solve(running ? withSteps(given, running) : given);
     },
     call({ params, instance, seed }) {
-      const given = { params, instance: problem.metrics ? undefined : instanceOf(instance), seed };
+      const given = { params: plainParams(params), instance: problem.metrics ? undefined : instanceOf(instance), seed };
       return `${start.bundle.replace(/\.bundle\.mjs$/, "")}(${JSON.stringify(given)})`;
     },
     close: () => workplace.close(),

@@ -4,7 +4,9 @@ import {
   budgetSchema,
   type Direction,
   type MetricDirections,
+  markedParams,
   type Params,
+  type PlainParams,
   parseWithNumerals,
   quote,
 } from "@sweeplab/core";
@@ -175,13 +177,15 @@ class ExportReader {
     const { sheet, parameters } = this;
     // A query leaves them in one column, as JSON.
     const whole = parameters.length === 1 ? parsed(this.cell(row, "params")) : undefined;
-    if (typeof whole === "object" && whole !== null) return whole as Params;
+    if (typeof whole === "object" && whole !== null) return markedParams(whole as PlainParams);
     const pairs = parameters.flatMap((column) => {
       const cell = unescaped(row.cells[column] ?? "");
-      const value = /^(true|false|[-\d.e+]+)$/i.test(cell) ? (parsed(cell) ?? cell) : cell;
-      return cell === "" ? [] : [[sheet.headings[column]!.replace(/^params\./, ""), value]];
+      const value = /^(true|false|null|[-\d.e+]+|\[.*\])$/i.test(cell) ? parsed(cell) : undefined;
+      return cell === ""
+        ? []
+        : [[sheet.headings[column]!.replace(/^params\./, ""), value === undefined ? cell : value]];
     });
-    return Object.fromEntries(pairs) as Params;
+    return markedParams(Object.fromEntries(pairs));
   }
 
   private budgetOf(row: SheetRow): Budget {
