@@ -29,7 +29,7 @@ await build({
 const examples = globSync("examples/**/*.yaml")
   .sort()
   .map((path) => ({ name: basename(path, ".yaml"), text: readFileSync(path, "utf8") }))
-  .filter(({ text }) => /^solvers:/m.test(text) && !/^[^#\n]*\b(file|module|command):/m.test(text));
+  .filter(({ text }) => /^solvers:/m.test(text) && !/^[^#\n]*\b(file|python|module|command):/m.test(text));
 writeFileSync("dist/dashboard/examples.json", JSON.stringify(examples));
 
 chmodSync("dist/cli.js", 0o755);

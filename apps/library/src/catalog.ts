@@ -20,7 +20,7 @@ export const catalog: Catalog = {
     const own = userEntryOf(entry, context.files);
     if (own) return prepareUserSolver(own, context, INSPECTOR_SCRIPT);
     if (context.problem !== scheduling) {
-      const advice = "give a name: with a module: or a command:";
+      const advice = "give a name: with python:, module: or command:";
       throw new InputError(`problem: ${context.problem.name} has no built-in solvers; ${advice}`, ["solver"]);
     }
     const { name, version, parameters, deterministic, refuses, noEffect } = solverNamed(entry.solver!);

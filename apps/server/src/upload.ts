@@ -19,6 +19,7 @@ export async function gatherUpload(path: string, log?: (line: string) => void): 
   const { fileName, text, files: disk, notes = [] } = await sourceOf(path);
   const upload: Upload = { fileName: basename(fileName), text, files: new Map(), matches: new Map() };
   const recording: Files = {
+    isSmallInput: disk.isSmallInput,
     async match(pattern) {
       upload.matches.set(pattern, await disk.match(pattern));
       return upload.matches.get(pattern)!;
@@ -41,6 +42,7 @@ export async function gatherUpload(path: string, log?: (line: string) => void): 
 export function sourceOfUpload({ fileName, text, files, matches }: Upload): SweepSource {
   const contents = new Map([...files].map(([path, content]) => [posix.normalize(path), content]));
   const uploaded: Files = {
+    isSmallInput: async (path) => contents.has(posix.normalize(path)),
     async match(pattern) {
       if (matches.has(pattern)) return matches.get(pattern)!;
       if (contents.has(posix.normalize(pattern))) return [pattern];

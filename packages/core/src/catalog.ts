@@ -39,6 +39,8 @@ export type InputCheck = () => Promise<boolean>;
 export interface LoadedSolver extends Solver {
   /** Called before the trials of a configuration on an instance, for a solver that reads files where they lie. */
   watchInputs?(params: Params, instance: unknown): Promise<InputCheck>;
+  /** Called before each trial, for a start that must not count as the trial's time. Undefined when it is ready. */
+  warmUp?(): Promise<unknown> | undefined;
   /** How a user's solver is called for a trial, which is stored if that fails. */
   call?(setting: TrialSetting<unknown>): string;
   /** Whether a user's code runs in the solver process itself, where nothing ends the processes that it starts. */

@@ -13,6 +13,8 @@ export interface Files {
   /** The paths that a path or glob matches, in a fixed order; possibly none. */
   match(pattern: string): Promise<string[]>;
   read(path: string): Promise<Uint8Array>;
+  /** Whether `path` is a file that may travel because code names it: not large, and no secret, database or report. */
+  isSmallInput?(path: string): Promise<boolean>;
 }
 
 /** Like `files.match`, but matching nothing is an error. */

@@ -19,6 +19,8 @@ export const sweepNameSchema = z
 
 const entrySchema = z.strictObject({
   solver: z.string().optional().describe("A built-in solver; `sweeplab solvers` lists them"),
+  python: z.string().min(1).optional().describe("Your own solver: a Python function, as MODULE:FUNCTION"),
+  interpreter: z.string().min(1).optional().describe("With python: such as .venv/bin/python; default: python3"),
   module: z.string().min(1).optional().describe("Your own solver: a TypeScript or JavaScript file"),
   command: z
     .array(z.union([z.string(), z.number(), z.boolean()]))

@@ -4,6 +4,7 @@ import type { SolverRef } from "@sweeplab/core";
 import type { CommandStart } from "./commands/load.ts";
 import { runnerOf } from "./irace/identity.ts";
 import type { ModuleStart } from "./modules/load.ts";
+import { interpreterOf, type WantedInterpreter } from "./python/locate.ts";
 import type { Place } from "./workplace.ts";
 
 export interface SolverCall {
@@ -17,6 +18,8 @@ export interface SolverCall {
   filesInPlace: string[];
   /** The entry's `outputs:`. */
   outputs: string[];
+  /** For a Python function. Its `interpreter` is also the only word. */
+  python?: WantedInterpreter;
   /** For irace: the target runner, and the words that stand for each instance. */
   runner?: string;
   instances?: Map<string, string[]>;
@@ -43,5 +46,7 @@ export function callOf(ref: SolverRef, read: (hash: string) => Uint8Array): Solv
   }
   const lying = Object.keys(files).filter((path) => path !== start.bundle);
   const filesInPlace = folder === undefined ? [] : lying.map((path) => resolve(folder, path));
-  return { words: start.command ?? [], folder, code: files, filesInPlace, outputs };
+  const python = interpreterOf(ref);
+  const words = python ? [python.interpreter] : (start.command ?? []);
+  return { words, folder, code: files, filesInPlace, outputs, python };
 }

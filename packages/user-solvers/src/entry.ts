@@ -8,24 +8,30 @@ export interface UserEntry extends WrittenEntry {
 }
 
 /** The keys with which an entry names code of its own. */
-export const CODE_KINDS = ["module", "command", "irace"] as const;
+export const CODE_KINDS = ["python", "module", "command", "irace"] as const;
 const KINDS = ["solver", ...CODE_KINDS] as const;
 const USER_KEYS = ["files", "inPlace", "outputs", "version", "deterministic", "persistent", "checkpoints"] as const;
 
 /** Undefined for a built-in solver's entry. */
 export function userEntryOf(entry: WrittenEntry, files: Files): UserEntry | undefined {
   const [kind, other] = KINDS.filter((key) => entry[key] !== undefined);
-  if (!kind) throw new InputError("say what to run, with solver: (a built-in one), module: or command:", []);
+  if (!kind) throw new InputError("say what to run, with solver: (a built-in one), python:, module: or command:", []);
   if (other) throw new InputError(`an entry has either ${kind}: or ${other}:; to label it, use name:`, [kind]);
+  if (entry.interpreter !== undefined && kind !== "python") {
+    throw new InputError("interpreter goes with python:; a command names its own as its first word", ["interpreter"]);
+  }
   if (kind === "solver") {
     const stray = USER_KEYS.find((key) => entry[key] !== undefined);
-    if (stray) throw new InputError(`${stray} goes with module: or command:, not with a built-in solver`, [stray]);
+    if (stray)
+      throw new InputError(`${stray} goes with python:, module: or command:, not with a built-in solver`, [stray]);
     return undefined;
   }
   const { name, inPlace } = entry;
   if (name === undefined) throw new InputError("missing; your own solver needs a name to report it by", ["name"]);
   if (entry.persistent && kind !== "command") {
-    throw new InputError("persistent goes with command:; a module always stays loaded", ["persistent"]);
+    throw new InputError("persistent goes with command:; a module or a Python function always stays loaded", [
+      "persistent",
+    ]);
   }
   if (!inPlace) return { ...entry, name };
   if (files.folder === undefined) {

@@ -5,12 +5,13 @@ import { loadModule, type ModuleStart } from "./modules/load.ts";
 import { type Place, Workplace } from "./workplace.ts";
 
 export { callOf, type SolverCall } from "./call.ts";
-export { checkPrograms } from "./commands/programs.ts";
+export { checkPrograms } from "./check-programs.ts";
 export { placeholdersIn } from "./commands/template.ts";
 export { custom } from "./custom/problem.ts";
 export * from "./custom/solver.ts";
 export { CODE_KINDS, userEntryOf } from "./entry.ts";
 export { continuedRunner } from "./irace/identity.ts";
+export { findInterpreter, type WantedInterpreter } from "./python/locate.ts";
 
 /** `inspector` is the program that calls `reportDeclaration`. Solver processes never load what this needs. */
 export async function prepareUserSolver(
@@ -19,6 +20,7 @@ export async function prepareUserSolver(
   inspector: string,
 ): Promise<PreparedSolver> {
   if (entry.command) return (await import("./commands/prepare.ts")).prepareCommand(entry, context);
+  if (entry.python) return (await import("./python/prepare.ts")).preparePython(entry, context);
   if (entry.irace) return (await import("./irace/prepare.ts")).prepareRunner(entry, context);
   return (await import("./modules/prepare.ts")).prepareModule(entry, context, inspector);
 }
@@ -35,6 +37,7 @@ export async function loadUserSolver(ref: SolverRef, problem: Problem, host: Hos
   const { place, start } = ref.code!.settings;
   const loading = { problem, scratch, workplace: await Workplace.open(place as Place, blobs, scratch) };
   if (ref.name === "command") return loadCommand(start as CommandStart, loading);
+  if (ref.name === "python") return (await import("./python/load.ts")).loadPython(ref, loading);
   if (ref.name === "irace") return (await import("./irace/runner.ts")).loadRunner(loading);
   return loadModule(start as ModuleStart, loading, api);
 }

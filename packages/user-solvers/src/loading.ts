@@ -10,7 +10,7 @@ export interface Loading {
 
 /** Fills in the descriptive part of a solver, which only planning and listings read. */
 export function loadedSolver(
-  working: Pick<LoadedSolver, "solve" | "call" | "close" | "deterministic" | "isInProcess">,
+  working: Pick<LoadedSolver, "warmUp" | "solve" | "call" | "close" | "deterministic" | "isInProcess">,
 ): LoadedSolver {
   return { name: "the solver", version: 1, description: "", parameters: {}, ...working };
 }

@@ -19,6 +19,10 @@ export class SourceFiles implements Files {
     return this.files.match(pattern);
   }
 
+  async isSmallInput(path: string): Promise<boolean> {
+    return (await this.files.isSmallInput?.(path)) ?? false;
+  }
+
   async read(path: string): Promise<Uint8Array> {
     const content = await this.files.read(path);
     const hash = hashBytes(content);

@@ -212,7 +212,7 @@ function effortCaveats({ store, revision }: StoredSweep, search: readonly Series
     !counted.has(name) && own.some(hasSucceeded) ? [name] : [],
   );
   const selfCounted = entries
-    .filter(({ name, solver }) => solver.name === "command" && counted.has(name))
+    .filter(({ name, solver }) => ["command", "python"].includes(solver.name) && counted.has(name))
     .map(({ name }) => name);
   const dependent = isTimed ? "Budgets in seconds buy unequal work on them" : "Their timings are not comparable";
   return [

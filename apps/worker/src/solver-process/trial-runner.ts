@@ -115,6 +115,8 @@ export class TrialRunner {
       }
     };
     const solveWithSteps = async (seed: number): Promise<Attempt> => {
+      const warming = solver?.warmUp?.();
+      if (warming) await warming;
       const running = new TrialUnderWay(batch, cell.limit, this.guard.scratch, trialTime());
       try {
         return running.completed(await solve(seed, running));

@@ -1,8 +1,6 @@
 import { statSync } from "node:fs";
 import { delimiter, isAbsolute, resolve } from "node:path";
-import { InputError, type PlanEntry, ServiceError } from "@sweeplab/core";
-import type { CommandStart } from "./load.ts";
-import { placeholdersIn } from "./template.ts";
+import { ServiceError } from "@sweeplab/core";
 
 const ANYONE_MAY_RUN = 0o111;
 
@@ -25,7 +23,7 @@ function isProgram(path: string): boolean {
   }
 }
 
-const placeOf = (program: string): string => (isAbsolute(program) ? "on this host" : "on this host's PATH");
+export const placeOf = (program: string): string => (isAbsolute(program) ? "on this host" : "on this host's PATH");
 
 /** The path to start. A missing program is this host's fault, so other workers get the trial. */
 export function locateProgram(program: string): string {
@@ -33,15 +31,4 @@ export function locateProgram(program: string): string {
   if (path === undefined) throw new ServiceError(`the program ${program} is not ${placeOf(program)}`);
   located.set(program, path);
   return path;
-}
-
-/** Refuses a missing program before the run starts, since the cause is usually a typing error. */
-export function checkPrograms(entries: readonly PlanEntry[]): void {
-  for (const { name, solver } of entries) {
-    const [program] = (solver.code?.settings.start as Partial<CommandStart> | undefined)?.command ?? [];
-    if (program === undefined || placeholdersIn(program).length > 0 || findProgram(program)) continue;
-    throw new InputError(
-      `${name} runs ${program}, which is not ${placeOf(program)}; check its spelling, or install it`,
-    );
-  }
 }

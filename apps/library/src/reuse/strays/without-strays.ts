@@ -1,9 +1,13 @@
 import { normalize, resolve } from "node:path";
 import { type Files, InputError } from "@sweeplab/core";
+import { statOf } from "../files/stamps.ts";
 import { hasSecretName, type StrayKind, strayKindOf } from "./stray-files.ts";
 import { isSweepFile, mayBeSweepFile } from "./sweep-files.ts";
 
 const MAX_NAMES_SHOWN = 8;
+
+/** A larger file is copied to the database and to each slot only when a sweep file asks for that. */
+const MAX_SMALL_INPUT_BYTES = 20e6;
 
 const REASONS: Record<StrayKind, string> = {
   database: "a sweeplab database's files",
@@ -22,6 +26,11 @@ export function withoutStrays(files: Files, tell: (note: string) => void): Files
   return {
     folder,
     read: (path) => files.read(path),
+    async isSmallInput(path) {
+      if (folder === undefined) return (await files.isSmallInput?.(path)) ?? false;
+      const stat = statOf(resolve(folder, path));
+      return stat?.isFile() === true && stat.size <= MAX_SMALL_INPUT_BYTES && (await kindOf(path)) === undefined;
+    },
     async match(pattern) {
       const paths = await files.match(pattern);
       const isNamed = paths.length === 1 && normalize(paths[0]!) === normalize(pattern.replace(/\/\*\*$/, ""));

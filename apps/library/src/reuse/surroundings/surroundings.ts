@@ -2,6 +2,7 @@
 import { hostname } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { hashData } from "@sweeplab/core";
+import { findInterpreter, type WantedInterpreter } from "@sweeplab/user-solvers";
 import { listingOf } from "../files/fingerprints.ts";
 import { isHostsProgram, pathOf, piecesOf, withWildcards } from "../files/paths-in-text.ts";
 import { expandHome, isTooGeneral, namesIn, type Stamp, type Stamps, stampsOf, statOf } from "../files/stamps.ts";
@@ -19,6 +20,8 @@ export interface SurroundingsRequest {
   /** Files and folders that the sweep file names, and so need no second look. */
   named: string[];
   namedFolders: string[];
+  /** For a Python function. Each host finds it in a place of its own. */
+  python?: WantedInterpreter;
   salt: string;
 }
 
@@ -97,6 +100,7 @@ class Surveyor {
     this.named = new Set(request.named);
     this.visited = new Set(request.namedFolders);
     this.unread = [...request.texts];
+    this.python = request.python && findInterpreter(request.python);
     for (const file of request.named.filter(isCode).slice(0, MAX_SCRIPTS / 3)) this.follow(file);
   }
 
@@ -105,6 +109,8 @@ class Surveyor {
     for (const [index, folder] of this.request.folders.entries()) {
       await this.addPlace(folder, (name) => (index === 0 ? `the file ${name}` : `the file ${join(folder, name)}`));
     }
+    const { python } = this.request;
+    if (python && this.python) await this.addProgram(`the program ${python.interpreter}`, this.python);
     for (const text of this.unread.splice(0)) await this.read(text);
     await this.addVariables();
     for (const word of this.words) {

@@ -28,7 +28,14 @@ export function requestFor({ entry, call, evidence }: OwnEntry, read: ReadBlob, 
   const outputs = call.outputs.map((path) => resolve(call.folder ?? "/", expandHome(path)));
   const folders = call.folder === undefined ? [] : [call.folder, ...(call.runner ? [dirname(call.runner)] : [])];
   const texts = [[...call.words, ...choices].join("\n"), ...code.map((content) => new TextDecoder().decode(content))];
-  return { texts, folders: [...new Set(folders)], named: [...named, ...outputs], namedFolders, salt };
+  return {
+    texts,
+    folders: [...new Set(folders)],
+    named: [...named, ...outputs],
+    namedFolders,
+    python: call.python,
+    salt,
+  };
 }
 
 /** A worker's survey comes back as the metrics of a trial, without its stamps. */
