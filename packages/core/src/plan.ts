@@ -12,7 +12,7 @@ export const MAX_SEEDS = 1_000_000_000;
 export const FIRST_CONFIRM_SEED = MAX_SEEDS + 1;
 
 export interface SampledSearch {
-  strategy: "random" | "race" | "tpe";
+  strategy: "auto" | "random" | "race" | "tpe";
   /** Per solver entry and budget, over all revisions that continue the search. */
   trials: number;
   seed: number;

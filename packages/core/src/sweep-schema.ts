@@ -64,13 +64,15 @@ const searchSchema = z.union([
   z.discriminatedUnion("strategy", [
     z.strictObject({ strategy: z.literal("grid") }),
     z.strictObject({
-      strategy: z.enum(["random", "race", "tpe"]),
+      strategy: z.enum(["auto", "random", "race", "tpe"]).default("auto"),
       trials: z.int().min(1).max(1_000_000).describe("The total per solver entry; raising it continues the search"),
       seed: z.int().default(1),
       parallel: z
         .union([z.int().min(1).max(10_000), z.literal("auto")])
-        .default(16)
-        .describe("Slots to keep busy per solver entry, with the same choices on any fleet; or auto, to fill all"),
+        .optional()
+        .describe(
+          "Slots to keep busy per solver entry, with the same choices on any fleet; or auto, to fill all. Default: auto for the strategy auto, else 16",
+        ),
       from: oneOrMore(z.string().min(1))
         .transform((names) => [names].flat())
         .optional()

@@ -1,3 +1,5 @@
+import { dot } from "./dot.ts";
+
 /** A positive definite matrix A, known only by its products. */
 export interface LinearSystem {
   times(vector: Float64Array): Float64Array;
@@ -6,12 +8,6 @@ export interface LinearSystem {
   maxSteps: number;
   /** The share of the squared residual that may be left. */
   tolerance: number;
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index]! * b[index]!;
-  return total;
 }
 
 /** Roughly solves A x = `target` (Hestenes and Stiefel 1952), in a few dozen products where factorising is cubic. */

@@ -10,9 +10,9 @@ export interface Block {
 export const blockCount = ({ instances, seeds, deterministic }: SearchScope, defaultSeeds: number): number =>
   instances * (deterministic ? 1 : (seeds ?? defaultSeeds));
 
-/** The highest seed that a search may use. Without `seeds:`, a race takes as many as it needs. */
+/** The highest seed that a search may use. Without `seeds:`, a race takes as many as it needs, and `auto` may race. */
 export const seedCount = ({ strategy }: SearchSettings, scope: SearchScope): number =>
-  blockCount({ ...scope, instances: 1 }, strategy === "race" ? Infinity : 1);
+  blockCount({ ...scope, instances: 1 }, strategy === "race" || strategy === "auto" ? Infinity : 1);
 
 /** Every instance has its turn before any has another seed. */
 export const blockAt = (index: number, instances: number): Block => ({

@@ -1,16 +1,16 @@
 import { gridSize, InputError } from "@sweeplab/core";
+import { modelMethod } from "./auto/one-task.ts";
 import { blockCount } from "./blocks.ts";
 import { Candidates } from "./candidates.ts";
 import { History } from "./history.ts";
 import { raceMethod } from "./race/race.ts";
 import { randomMethod } from "./random.ts";
-import { Search } from "./search.ts";
+import { type Method, Search, type SearchContext } from "./search.ts";
 import type { SearchPast, SearchScope, SearchSettings, Strategy } from "./strategy.ts";
 import { tpeMethod } from "./tpe/tpe.ts";
 
 /** A search holds its trials in memory. */
 const MAX_TRIALS = 1_000_000;
-const METHODS = { random: randomMethod, race: raceMethod, tpe: tpeMethod };
 
 /**
  * A race drops most configurations after one instance, which says nothing of an average that another instance may
@@ -33,7 +33,7 @@ export function checkSearch(settings: SearchSettings, scope: SearchScope): void 
     const cause = `a race by ${scope.aggregate} compares at least two configurations, each on every instance`;
     throw new InputError(`received ${trials}, but ${cause}; give at least ${2 * scope.instances}`, ["trials"]);
   }
-  if (strategy === "race") return;
+  if (strategy === "race" || strategy === "auto") return;
   const blocks = blockCount(scope, 1);
   const needed = blocks * Math.min(2, gridSize(scope.space));
   if (trials >= needed) return;
@@ -41,13 +41,27 @@ export function checkSearch(settings: SearchSettings, scope: SearchScope): void 
   throw new InputError(`received ${trials}, but ${cause}; give at least ${needed}, or use strategy: race`, ["trials"]);
 }
 
+/** A method, and on how many blocks it may run a configuration. */
+interface Choice {
+  method: (context: SearchContext) => Method;
+  blocks: number;
+}
+
+function choose(settings: SearchSettings, scope: SearchScope): Choice {
+  const { strategy } = settings;
+  const inFull = blockCount(scope, 1);
+  // A lone configuration, such as an untuned baseline, has nobody to race.
+  if (strategy === "random" || gridSize(scope.space) <= 1) return { method: randomMethod, blocks: inFull };
+  if (strategy === "tpe") return { method: tpeMethod, blocks: inFull };
+  if (racesInFull(settings, scope)) return { method: tpeMethod, blocks: fullRaceBlocks(settings, scope) };
+  if (strategy === "auto" && inFull === 1) return { method: modelMethod, blocks: inFull };
+  return { method: raceMethod, blocks: blockCount(scope, Infinity) };
+}
+
 export function createStrategy(settings: SearchSettings, scope: SearchScope, past: SearchPast = {}): Strategy {
   checkSearch(settings, scope);
-  // A lone configuration, such as an untuned baseline, has nobody to race.
-  const strategy = gridSize(scope.space) > 1 ? settings.strategy : "random";
-  const isFull = racesInFull({ ...settings, strategy }, scope);
-  const blocks = isFull ? fullRaceBlocks(settings, scope) : blockCount(scope, strategy === "race" ? Infinity : 1);
+  const { method, blocks } = choose(settings, scope);
   const history = new History(settings.trials, blocks);
   const context = { settings, scope, hints: past.hints ?? [], history, candidates: new Candidates(scope.space) };
-  return new Search(context, METHODS[isFull ? "tpe" : strategy](context), past);
+  return new Search(context, method(context), past);
 }

@@ -6,7 +6,7 @@ const RANDOM_UNTOLD = 20_000;
  * Without spare proposals, a slot that finishes early would wait for a slower one. `race` needs more, to bridge its
  * pauses for rating; `tpe` has fewer results to learn from, and misses them more.
  */
-const SPARE_SHARE = { race: 0.5, tpe: 0.25 };
+const SPARE_SHARE = { auto: 0.25, race: 0.5, tpe: 0.25 };
 /** Of the trials. A short search cannot afford to make many more of its proposals blind. */
 const MAX_SPARE_SHARE = 0.02;
 

@@ -74,7 +74,7 @@ export interface Strategy {
 }
 
 export interface SearchSettings {
-  strategy: "random" | "race" | "tpe";
+  strategy: "auto" | "random" | "race" | "tpe";
   trials: number;
   seed: number;
 }

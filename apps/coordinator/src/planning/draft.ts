@@ -142,9 +142,11 @@ function defaultName(fileName: string): string {
   throw new InputError(`the file's name, ${quote(name)}, cannot name a sweep; add a line such as name: my-sweep`, []);
 }
 
+const DEFAULT_PARALLEL = 16;
+
 function searchOf(written: WrittenSweep["search"]): Plan["search"] {
   if (written === "grid" || written.strategy === "grid") return { strategy: "grid" };
-  return written;
+  return { ...written, parallel: written.parallel ?? (written.strategy === "auto" ? "auto" : DEFAULT_PARALLEL) };
 }
 
 function confirmationOf(written: NonNullable<WrittenSweep["confirm"]>): Plan["confirm"] {

@@ -105,9 +105,9 @@ export class SearchSource implements TrialSource {
     return tally.done >= tally.planned;
   }
 
-  /** A race gives its configurations unequal numbers of trials, so only its own ratings can compare them. */
+  /** A race gives its configurations unequal numbers of trials, so only its own ratings can compare them. So may `auto`. */
   finalists(count: number): Params[] {
-    if (this.search.strategy === "race") return this.informed().finalists(count);
+    if (["race", "auto"].includes(this.search.strategy)) return this.informed().finalists(count);
     return this.stage.leadersOf(this.lane, count).map(({ params }) => params);
   }
 

@@ -188,7 +188,10 @@ function readSeries(
   const stages = [keysOf("search"), keysOf("confirm")];
   for (const keys of stages) {
     for (const [index, key] of keys.entries())
-      builders.set(key, new SeriesBuilder(configurations[index]!, revision.plan.search.strategy === "race"));
+      builders.set(
+        key,
+        new SeriesBuilder(configurations[index]!, ["race", "auto"].includes(revision.plan.search.strategy)),
+      );
   }
   let [trials, valued] = [0, 0];
   stored.visitMeasurements(store, revision, source, (key, position, value, evaluations, seconds) => {

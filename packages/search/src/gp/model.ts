@@ -1,0 +1,64 @@
+import type { Dimension } from "@sweeplab/core";
+import { descend, type Evaluation } from "@sweeplab/linear-algebra";
+import { square } from "@sweeplab/stats";
+import { type Axes, axesOf, Covariance } from "./covariance.ts";
+import { Posterior, type Sample } from "./posterior.ts";
+
+/** A normal belief about the logarithm of a hyperparameter. */
+interface Prior {
+  centre: number;
+  spread: number;
+}
+
+const around = (value: number, spread: number): Prior => ({ centre: Math.log(value), spread });
+
+/** Hyperparameters are fitted again once this share of the samples is new. */
+const STALE_SHARE = 0.08;
+const EVALUATIONS = { first: 30, later: 10 };
+
+/** In the order of the hyperparameters. */
+function priorsOf({ all, scales }: Axes): Prior[] {
+  const weights = Array.from(all, (_, axis) => around((axis < scales ? 6 : 1.5) / all.length, 1.5));
+  const bends = Array.from({ length: scales }, () => around(1, 0.5));
+  return [around(0.7, 1), around(0.7, 1), around(0.003, 2.5), ...weights, ...bends];
+}
+
+/** A Gaussian process over a space, whose hyperparameters follow the samples that it is given. */
+export class Model {
+  private readonly axes: Axes;
+  private readonly priors: Prior[];
+  private hyperparameters: Float64Array;
+  /** How many results there were at the last fit. */
+  private fittedAt = 0;
+
+  constructor(dimensions: readonly Dimension[]) {
+    this.axes = axesOf(dimensions);
+    this.priors = priorsOf(this.axes);
+    this.hyperparameters = Float64Array.from(this.priors, ({ centre }) => centre);
+  }
+
+  /** Finds the likeliest hyperparameters, if enough is new. `results` counts all so far, sampled here or not. */
+  learn(samples: readonly Sample[], results: number = samples.length): this {
+    if (results - this.fittedAt <= STALE_SHARE * samples.length) return this;
+    const maxEvaluations = this.fittedAt === 0 ? EVALUATIONS.first : EVALUATIONS.later;
+    const evaluate = (at: Float64Array): Evaluation => this.misfit(at, samples);
+    this.hyperparameters = descend({ evaluate, maxEvaluations, tolerance: 0.01 }, this.hyperparameters);
+    this.fittedAt = results;
+    return this;
+  }
+
+  /** Leaves no trace. */
+  given(samples: readonly Sample[], running: readonly Float64Array[] = []): Posterior {
+    return new Posterior(new Covariance(this.axes, this.hyperparameters), samples, running);
+  }
+
+  private misfit(at: Float64Array, samples: readonly Sample[]): Evaluation {
+    const { priors } = this;
+    const { value, gradient } = new Posterior(new Covariance(this.axes, at), samples).misfit();
+    const offsets = priors.map(({ centre, spread }, index) => (at[index]! - centre) / spread);
+    return {
+      value: offsets.reduce((total, offset) => total + square(offset) / 2, value),
+      gradient: () => gradient().map((slope, index) => slope + offsets[index]! / priors[index]!.spread),
+    };
+  }
+}

@@ -1,0 +1,95 @@
+import { Cholesky, dot, type Evaluation, rowStart } from "@sweeplab/linear-algebra";
+import type { Covariance } from "./covariance.ts";
+
+/** A value that was measured at a point, on the scale that `warpOf` gives. */
+export interface Sample {
+  point: Float64Array;
+  value: number;
+  /** A variance on top of the fitted noise, for a value that is only an estimate. */
+  doubt?: number;
+}
+
+/** Of a value without its noise. */
+export interface Prediction {
+  mean: number;
+  deviation: number;
+}
+
+/** Keeps the matrix invertible when samples almost coincide. */
+const MIN_NOISE = 1e-8;
+
+/** A Gaussian process that has seen some samples (Rasmussen and Williams 2006, algorithm 2.1). */
+export class Posterior {
+  private readonly factor: Cholesky;
+  /** A row for each sample and running point, and a last one for the point that is being asked about. */
+  private readonly features: Float64Array;
+  private readonly entries: Float64Array;
+  private readonly values: Float64Array;
+  private readonly weights: Float64Array;
+
+  /** `running` points are taken to turn out as predicted, which leaves the mean alone and removes the doubt there. */
+  constructor(
+    private readonly covariance: Covariance,
+    private readonly samples: readonly Sample[],
+    running: readonly Float64Array[] = [],
+  ) {
+    const rows = samples.length + running.length;
+    this.factor = new Cholesky(rows);
+    this.features = new Float64Array((rows + 1) * covariance.width);
+    this.entries = new Float64Array(rows + 1);
+    for (const { point, doubt = 0 } of samples) this.append(point, doubt);
+    this.values = Float64Array.from(samples, ({ value }) => value);
+    this.weights = this.factor.solve(this.values);
+    for (const point of running) this.append(point, 0);
+  }
+
+  /** The fitted variance of a measurement. */
+  get noise(): number {
+    return this.covariance.noise + MIN_NOISE;
+  }
+
+  /** Takes time in proportion to the samples, where `predict` takes their square. */
+  mean(point: Float64Array): number {
+    this.compare(point);
+    return dot(this.weights, this.entries);
+  }
+
+  predict(point: Float64Array): Prediction {
+    const mean = this.mean(point);
+    const variance = this.covariance.variance - this.factor.whiten(this.entries);
+    return { mean, deviation: Math.sqrt(Math.max(MIN_NOISE / 100, variance)) };
+  }
+
+  /** The mean at each sample's point. */
+  fitted(): number[] {
+    return this.samples.map(({ value, doubt = 0 }, row) => value - (this.noise + doubt) * this.weights[row]!);
+  }
+
+  /** Minus the log likelihood of the samples, up to a constant, as a function of the hyperparameters. */
+  misfit(): Evaluation {
+    const { factor, weights } = this;
+    return {
+      value: (dot(weights, this.values) + factor.logDeterminant()) / 2,
+      gradient: () => {
+        const slopes = factor.inverse();
+        for (let row = 0; row < weights.length; row++) {
+          const start = rowStart(row);
+          for (let column = 0; column <= row; column++) slopes[start + column]! -= weights[row]! * weights[column]!;
+          slopes[start + row]! /= 2;
+        }
+        return this.covariance.gradient(this.features, weights.length, slopes);
+      },
+    };
+  }
+
+  private compare(point: Float64Array): void {
+    this.covariance.place(point, this.features, this.factor.size);
+    this.covariance.fillRow(this.features, this.factor.size, this.entries);
+  }
+
+  private append(point: Float64Array, doubt: number): void {
+    this.compare(point);
+    this.entries[this.factor.size] = this.covariance.variance + this.noise + doubt;
+    this.factor.append(this.entries);
+  }
+}
