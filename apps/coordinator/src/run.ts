@@ -1,5 +1,5 @@
-import { type Confirmation, DEFAULT_CONFIRMATION, type Progress, type RunState } from "@sweeplab/core";
-import { type Broker, unlessUnavailable } from "@sweeplab/queue";
+import { type Confirmation, DEFAULT_CONFIRMATION, hasUserCode, type Progress, type RunState } from "@sweeplab/core";
+import { answerFileCall, type Broker, unlessUnavailable } from "@sweeplab/queue";
 import {
   addRun,
   hasStage,
@@ -9,6 +9,7 @@ import {
   RequestWriter,
   ResultReader,
   type Revision,
+  RunFiles,
   readBlob,
   type Store,
   type StoredRun,
@@ -50,6 +51,8 @@ export class Run {
   private readonly meter: ProgressMeter;
   private readonly advice: ParallelAdvice;
   private readonly confirmation: Confirmation | null;
+  private readonly ending = new AbortController();
+  private answering: Promise<void> | undefined;
   private hasPostponed = false;
   private savedAt = -Infinity;
 
@@ -93,6 +96,10 @@ export class Run {
   /** Resolves when nothing more can be done, or soon after `signal` aborts. Call `end` afterwards, or `abandon` if it threw. */
   async drive(signal: AbortSignal): Promise<void> {
     const { context, confirmation, meter } = this;
+    const files = new RunFiles(this.store, context.run);
+    if (hasUserCode(context.plan)) {
+      this.answering = context.queue.answer((call) => answerFileCall(files, call), this.ending.signal);
+    }
     // Receipts for an earlier run go in first, so that the sources count them as stored.
     await this.dispatcher.receipts.drain().catch(unlessUnavailable);
     const searches = this.lanesOf(searchSources(context, this.revision.id));
@@ -110,6 +117,8 @@ export class Run {
     const { store, dispatcher } = this;
     const { queue, pending } = this.context;
     try {
+      this.ending.abort();
+      await this.answering;
       if (!dispatcher.trouble) await dispatcher.receipts.drain().catch(unlessUnavailable);
       pending.follow();
       const [exact, countedThrough] = store.read(
@@ -131,6 +140,8 @@ export class Run {
 
   /** Leaves the database alone, since it may be what failed, and keeps the receipts for the next run. */
   async abandon(): Promise<void> {
+    this.ending.abort();
+    await this.answering;
     await this.context.queue.suspend().catch(unlessUnavailable);
   }
 

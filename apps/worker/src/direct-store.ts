@@ -1,15 +1,22 @@
+import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { messageOf, type Receipt } from "@sweeplab/core";
-import { DatabaseDisplaced, hostsRun, ResultWriter, Store } from "@sweeplab/store";
+import { type FileService, messageOf, type Receipt } from "@sweeplab/core";
+import { DatabaseDisplaced, hostsRun, ResultWriter, RunFiles, Store } from "@sweeplab/store";
 import { LRUCache } from "lru-cache";
 
 /** Kept short: waiting for SQLite blocks the heartbeat, and results can go through the queue instead. */
 const BUSY_SECONDS = 2;
 
-/** Writes results straight into a database, for the runs that it belongs to. */
+interface Opened {
+  store: Store;
+  writer: ResultWriter;
+  files: FileService;
+}
+
+/** Writes results and files straight into a database, for the runs that it belongs to. */
 export class DirectStore {
   /** By run; false for a run of some other database. */
-  private readonly writers = new LRUCache<string, { store: Store; writer: ResultWriter } | false>({
+  private readonly writers = new LRUCache<string, Opened | false>({
     max: 32,
     dispose: (opened) => opened && this.closeOwn(opened.store),
   });
@@ -22,20 +29,32 @@ export class DirectStore {
 
   /** False when the results were not stored, and have to travel with the receipt. */
   store(receipt: Receipt): boolean {
-    try {
-      if (!this.writers.has(receipt.run)) this.open(receipt.run);
-      const opened = this.writers.get(receipt.run);
-      if (opened) opened.store.write(() => opened.writer.add(receipt));
-      return Boolean(opened);
-    } catch (error) {
-      this.log(`${messageOf(error)}; sending this run's results to its coordinator instead`);
-      if (!(error instanceof DatabaseDisplaced)) this.writers.set(receipt.run, false);
-      return false;
-    }
+    const write = (opened: Opened): boolean => {
+      opened.store.write(() => opened.writer.add(receipt));
+      return true;
+    };
+    return this.use(receipt.run, write) ?? false;
+  }
+
+  /** Undefined when the run's files have to go through the queue. */
+  filesOf(run: string): FileService | undefined {
+    return this.use(run, ({ files }) => files);
   }
 
   close(): void {
     this.writers.clear();
+  }
+
+  private use<T>(run: string, work: (opened: Opened) => T): T | undefined {
+    try {
+      if (!this.writers.has(run)) this.open(run);
+      const opened = this.writers.get(run);
+      return opened ? work(opened) : undefined;
+    } catch (error) {
+      this.log(`${messageOf(error)}; sending this run's results to its coordinator instead`);
+      if (!(error instanceof DatabaseDisplaced)) this.writers.set(run, false);
+      return undefined;
+    }
   }
 
   private open(run: string): void {
@@ -45,7 +64,7 @@ export class DirectStore {
         ? database
         : existsSync(database) && Store.open(database, { busySeconds: BUSY_SECONDS });
     if (store && hostsRun(store, run)) {
-      this.writers.set(run, { store, writer: new ResultWriter(store) });
+      this.writers.set(run, { store, writer: new ResultWriter(store), files: new RunFiles(store, run, randomUUID()) });
       return;
     }
     if (store) this.closeOwn(store);

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
 import { z } from "zod";
 
 /** 128 bits of SHA-256: accidental collisions stay out of reach, and messages stay short. */
@@ -8,6 +9,13 @@ export const hashSchema = z.string().regex(/^[0-9a-f]{32}$/);
 
 export function hashBytes(content: Uint8Array | string): string {
   return createHash("sha256").update(content).digest("hex").slice(0, HASH_DIGITS);
+}
+
+/** As `hashBytes` of its content, which is read a piece at a time. */
+export async function hashFile(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const piece of createReadStream(path, { highWaterMark: 512 * 1024 })) hash.update(piece);
+  return hash.digest("hex").slice(0, HASH_DIGITS);
 }
 
 /** JSON with object keys sorted, so that equal data gives equal text. */

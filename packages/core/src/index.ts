@@ -23,4 +23,5 @@ export * from "./sweep-schema.ts";
 export * from "./trace.ts";
 export * from "./trial.ts";
 export * from "./trial-clock.ts";
+export * from "./trial-files.ts";
 export * from "./version.ts";

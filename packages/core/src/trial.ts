@@ -5,6 +5,7 @@ import { type Objective, objectiveSchema } from "./objective.ts";
 import type { Params } from "./parameters.ts";
 import { limitSchema, MAX_STEPS, stepSchema } from "./steps.ts";
 import { traceFields } from "./trace.ts";
+import { attemptFileSchema, soughtFileSchema } from "./trial-files.ts";
 
 export const MAX_BATCH_TRIALS = 2000;
 
@@ -144,6 +145,9 @@ const attemptSchema = z
     /** Otherwise the solution as JSON, when it is the best that its solver process has found for the instance. */
     record: z.string().optional(),
     error: z.string().optional(),
+    /** Their content has been sent ahead. */
+    files: z.array(attemptFileSchema).optional(),
+    sought: z.array(soughtFileSchema).optional(),
   })
   .refine(({ status, value }) => (status === "ok") === (value !== undefined), "only an ok trial has a value");
 

@@ -28,6 +28,9 @@ export interface Survey {
   delivered: Set<string>;
 }
 
+/** Gives the answer to a worker's call. It does not throw. */
+export type CallHandler = (message: Uint8Array) => Promise<Uint8Array>;
+
 /** The coordinator's end of one run's queue. */
 export interface RunQueue {
   /** Drops the batches that an earlier run left waiting, and gives those that workers still hold. */
@@ -38,6 +41,8 @@ export interface RunQueue {
   add(batches: readonly Batch[]): Promise<void>;
   /** Waits up to `waitMs` for receipts. They stay queued until `handle` has returned. */
   receive(handle: (receipts: (Receipt | Malformed)[]) => void, waitMs: number): Promise<void>;
+  /** Answers workers' calls, several at once, until `signal` aborts. It waits out a queue that is away. */
+  answer(handle: CallHandler, signal: AbortSignal): Promise<void>;
   remove(batch: string): Promise<void>;
   /** Frees the room that instances and solver files take. Batches that are added later publish theirs again. */
   shedContent(): Promise<void>;
@@ -63,6 +68,11 @@ export interface WorkQueue {
   /** Returns when one of the queues may have work, and after `waitMs` at the latest. */
   waitForWork(queues: readonly string[], waitMs: number): Promise<void>;
   blob(queue: string, hash: string): Promise<Uint8Array | undefined>;
+  /**
+   * Asks the run's coordinator, and is unavailable if that does not answer soon. A call `isBulky` when it or its answer
+   * holds a chunk. Only a few workers at once may make those, and the queue is unavailable to the others.
+   */
+  call(queue: string, message: Uint8Array, isBulky: boolean): Promise<Uint8Array>;
   /** Ends the claim on a batch with its receipt. False, and nothing done, when the queue is not open. */
   deliver(queue: string, receipt: Receipt): Promise<boolean>;
   /** Ends the claim on a batch without a receipt. */

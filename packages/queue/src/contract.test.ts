@@ -5,7 +5,7 @@ import { hashBytes, hashData } from "@sweeplab/core";
 import { Queue } from "bullmq";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { startRedis } from "../../../test/support/redis.ts";
-import { InProcessBroker, PROTOCOL, QueueUnavailable } from "./index.ts";
+import { answerFileCall, filesThrough, InProcessBroker, PROTOCOL, QueueUnavailable } from "./index.ts";
 import { RedisBroker } from "./redis/broker.ts";
 
 // Larger than one piece of an upload.
@@ -64,6 +64,13 @@ async function received(run, waitMs = 0) {
   return receipts;
 }
 
+/** Answers calls until the test ends. */
+function answering(run, handle) {
+  const ending = new AbortController();
+  const answered = run.answer(handle, ending.signal);
+  onTestFinished(() => ending.abort() ?? answered);
+}
+
 describe.each([
   ["in process", async () => new InProcessBroker()],
   ["over Redis", openRedis],
@@ -74,6 +81,22 @@ describe.each([
     expect((await run.survey()).workers).toEqual([presence]);
     await work.leave("w");
     expect((await run.survey()).workers).toEqual([]);
+  });
+
+  it("carries chunks of files both ways, and what goes wrong with them", async () => {
+    const { queue, run, work } = await ends(await open());
+    const chunk = Buffer.from(content.subarray(0, 100_000));
+    const service = {
+      write: async ({ bytes }, offset, got) => (chunk.equals(got) ? bytes - offset : 0),
+      read: async (_, offset) => chunk.subarray(offset),
+      findCheckpoints: () => Promise.reject(new Error("the disk is full")),
+    };
+    answering(run, (call) => answerFileCall(service, call));
+    const files = filesThrough(work, queue);
+    expect(await files.write({ hash: instance, bytes: 9 }, 2, chunk)).toBe(7);
+    expect(chunk.subarray(10).equals(await files.read(instance, 10))).toBe(true);
+    await expect(files.findCheckpoints([])).rejects.toThrow("the disk is full");
+    await expect(files.read("../sweeplab.db", 0)).rejects.toThrow("hash");
   });
 
   it("hands out each batch once, oldest first, with its content", async () => {
@@ -216,6 +239,21 @@ describe("the Redis broker", () => {
     await run.add([batchOf("b1")]);
     await run.survey();
     expect(await work.take(queue)).toEqual(batchOf("b1"));
+  });
+
+  it("lets only a few workers move chunks at once, and small calls pass them", async () => {
+    const broker = await openRedis();
+    const { queue, run } = await ends(broker);
+    const held = [];
+    answering(run, (call) => (call.length === 1 ? Promise.resolve(call) : new Promise((end) => held.push(end))));
+    const calls = Array.from({ length: 8 }, () => broker.openWork().call(queue, content, true));
+    await vi.waitFor(() => expect(held).toHaveLength(8), 30_000);
+    const late = broker.openWork();
+    await expect(late.call(queue, content, true)).rejects.toThrow(QueueUnavailable);
+    expect([...(await late.call(queue, Uint8Array.of(7), false))]).toEqual([7]);
+    for (const end of held) end(Uint8Array.of(1));
+    await Promise.all(calls);
+    await vi.waitFor(() => late.call(queue, Uint8Array.of(7), true), 30_000);
   });
 
   it("lets our own errors through", async () => {

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { Batch, Receipt } from "@sweeplab/core";
-import type { Broker, RunQueue, WorkQueue } from "./broker.ts";
+import { type Broker, type CallHandler, QueueUnavailable, type RunQueue, type WorkQueue } from "./broker.ts";
 import type { Manifest, Presence } from "./messages.ts";
 
 interface QueueState {
@@ -15,6 +15,7 @@ interface QueueState {
 /** A broker for a coordinator and workers that share one process. */
 export class InProcessBroker implements Broker {
   private readonly queues = new Map<string, QueueState>();
+  private readonly handlers = new Map<string, CallHandler>();
   private readonly presences = new Map<string, Presence>();
   private readonly events = new EventEmitter().setMaxListeners(0);
 
@@ -57,6 +58,11 @@ export class InProcessBroker implements Broker {
         handle(state.receipts);
         state.receipts = [];
       },
+      answer: async (handle, signal) => {
+        this.handlers.set(manifest.queue, handle);
+        if (!signal.aborted) await once(signal, "abort");
+        this.handlers.delete(manifest.queue);
+      },
       remove: async (batch) => {
         state.waiting = state.waiting.filter(({ id }) => id !== batch);
         state.taken.delete(batch);
@@ -89,6 +95,11 @@ export class InProcessBroker implements Broker {
         if (!queues.some((queue) => this.queues.get(queue)?.waiting.length)) await this.waitFor("work", waitMs);
       },
       blob: async (queue, hash) => this.queues.get(queue)?.readBlob(hash),
+      call: async (queue, message) => {
+        const handle = this.handlers.get(queue);
+        if (!handle) throw new QueueUnavailable("the run's coordinator does not answer");
+        return handle(message);
+      },
       deliver: async (queue, receipt) => {
         const state = this.queues.get(queue);
         state?.taken.delete(receipt.batch);

@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import { fileFolderOf } from "./large-files/file-folder.ts";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import type { Rows } from "./query.ts";
 import { sourceHashesIn } from "./sources.ts";
@@ -69,6 +70,8 @@ export function copySweep(
         FROM (SELECT coalesce(max(id), 0) AS newest FROM main.attempts)`,
       );
     });
+    copy.client.exec("DETACH source");
+    fileFolderOf(copy).fillFrom(fileFolderOf(store));
   } finally {
     copy.close();
   }

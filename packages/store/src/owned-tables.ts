@@ -9,8 +9,10 @@ export const REVISION_TABLES = [
   "searches",
   "entry_evidence",
   "best_solutions",
+  "kept_configurations",
+  "checkpoints",
   "runs",
 ];
 
 /** By their column `attempt`. */
-export const ATTEMPT_TABLES = ["attempt_steps", "attempt_files"];
+export const ATTEMPT_TABLES = ["attempt_steps", "attempt_files", "sought_files"];

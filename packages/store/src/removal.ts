@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "@sweeplab/core";
 import { eq, inArray } from "drizzle-orm";
+import { Arrivals } from "./large-files/arrivals.ts";
+import { fileFolderOf } from "./large-files/file-folder.ts";
 import { FileLock } from "./lock.ts";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import type { Revision } from "./revisions.ts";
@@ -34,6 +36,8 @@ export async function removeSweep(store: Store, sweepId: number): Promise<number
     // Checking a foreign key would search all requests for each configuration that is deleted.
     store.client.pragma("foreign_keys = OFF");
     const deleted = await new Deletion(store).run();
+    new Arrivals(store, sweepId).clear();
+    fileFolderOf(store).collect(fileFolderOf(store).list());
     await giveSpaceBack(store);
     return deleted;
   } finally {

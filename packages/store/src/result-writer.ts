@@ -2,6 +2,8 @@ import { type Attempt, costOf, type Direction, type Receipt, type WorkerInfo } f
 import { and, eq, sql } from "drizzle-orm";
 import { HotStatement } from "./hot-statement.ts";
 import { findInstanceId } from "./instances.ts";
+import { Arrivals } from "./large-files/arrivals.ts";
+import { attachFiles } from "./large-files/attempt-files.ts";
 import { metricSlotsOf } from "./metric-slots.ts";
 import { placeholders } from "./placeholders.ts";
 import { prepareConfigurationLookup } from "./requests.ts";
@@ -21,6 +23,7 @@ interface RunFacts {
   timeout: number | null;
   slots: Map<string, SlotColumn>;
   results: ResultReader;
+  arrivals: Arrivals;
 }
 
 type Row = Record<string, unknown> & Record<"instance" | "configuration" | "seed", number>;
@@ -127,6 +130,7 @@ export class ResultWriter {
     if (attempt.metrics) placeMetrics(row, attempt.metrics, run.slots);
 
     const id = this.insert(row, run);
+    if (attempt.files || attempt.sought) this.addFiles(attempt, id, row, run);
     if (id === undefined || attempt.record === undefined) return;
     const cost = costOf(attempt.value ?? null, run.direction);
     this.offerSolution.run({ revision: run.revision, instance, attempt: id, cost, solution: attempt.record });
@@ -141,12 +145,20 @@ export class ResultWriter {
     return this.insertAttempt.run({ ...row, isRepeat: 1 }).lastInsertRowid;
   }
 
+  /** A trial that has its result already may have been run again for the files that its sweep keeps. */
+  private addFiles(attempt: Attempt, id: number | bigint | undefined, row: Row, run: RunFacts): void {
+    if (id !== undefined) return void attachFiles(this.store, run.arrivals, Number(id), attempt);
+    const stored = attempt.sought && run.results.ofTrial(row.configuration, row.instance, row.seed);
+    if (stored?.status === "ok") attachFiles(this.store, run.arrivals, stored.attempt, attempt, true);
+  }
+
   private factsOf({ id, revision: revisionId }: Pick<RunFacts, "id" | "revision">): RunFacts {
     if (!this.runFacts.has(id)) {
       const revision = revisionById(this.store, revisionId);
       const { direction, timeout, plan } = revision;
       const [slots, results] = [metricSlotsOf(this.store, plan.problem.name), new ResultReader(this.store, revision)];
-      this.runFacts.set(id, { id, revision: revisionId, direction, timeout, slots, results });
+      const arrivals = new Arrivals(this.store, revision.sweepId!);
+      this.runFacts.set(id, { id, revision: revisionId, direction, timeout, slots, results, arrivals });
     }
     return this.runFacts.get(id)!;
   }

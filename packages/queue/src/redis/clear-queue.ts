@@ -12,6 +12,7 @@ export async function clearQueue(link: Link, queue: string): Promise<void> {
   await client.zrem(keys.queues, queue);
   await client.unlink(keys.manifest(queue));
   await clearBlobs(link, queue);
+  await clearMatching(link, keys.calls(queue, "*"));
   // First all that a full Redis accepts, which is likely to make room for the rest.
   for (const kind of ["batches", "receipts"] as const) await (await link.queue(queue, kind)).drain();
   const cleared = await Promise.all([clearJobs(link, queue, "batches"), clearJobs(link, queue, "receipts")]);
@@ -31,8 +32,10 @@ export async function clearLeftovers(link: Link, own: string): Promise<void> {
   for (const queue of leftovers) if (queue !== own) await clearQueue(link, queue);
 }
 
-export async function clearBlobs({ client }: Link, queue: string): Promise<void> {
-  for await (const found of client.scanStream({ match: keys.blob(queue, "*"), count: 1000 })) {
+export const clearBlobs = (link: Link, queue: string): Promise<void> => clearMatching(link, keys.blob(queue, "*"));
+
+async function clearMatching({ client }: Link, match: string): Promise<void> {
+  for await (const found of client.scanStream({ match, count: 1000 })) {
     if (found.length > 0) await client.unlink(found as string[]);
   }
 }

@@ -11,6 +11,8 @@ export const keys = {
   prefix: (queue: string): string => `sweeplab:queue:${queue}`,
   manifest: (queue: string): string => `${keys.prefix(queue)}:manifest`,
   blob: (queue: string, hash: string): string => `${keys.prefix(queue)}:blob:${hash}`,
+  /** Workers' calls to the coordinator: see calls.ts. */
+  calls: (queue: string, part: string): string => `${keys.prefix(queue)}:calls:${part}`,
   /** A sorted set that gets a member with each new job. Blocking on it wakes a client without taking the job. */
   wake: (queue: string, jobs: JobKind): string => `${keys.prefix(queue)}:wake:${jobs}`,
 };

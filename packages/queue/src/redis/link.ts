@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { type BackendFactory, createRedisBackend, Queue, type RedisQueueBackend, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { QueueUnavailable, unlessUnavailable } from "../broker.ts";
+import { Caller } from "./calls.ts";
 import { explainRedisError } from "./errors.ts";
 import { type JobKind, keys, LEASE_MS } from "./keys.ts";
 
@@ -15,6 +16,7 @@ const sharedBackend: BackendFactory<RedisQueueBackend> = (name, options) => crea
 export class Link {
   private readonly blocker: Redis;
   private readonly handles = new Map<string, Promise<Queue | Worker>>();
+  private readonly callers = new Map<string, Caller>();
   private wakeUps = 0;
 
   constructor(
@@ -22,7 +24,12 @@ export class Link {
     private readonly address: string,
     private readonly onClose: () => void,
   ) {
-    this.blocker = client.duplicate({ lazyConnect: false, enableOfflineQueue: true }).on("error", () => {});
+    this.blocker = this.connectAgain();
+  }
+
+  /** A further connection, to block on. */
+  connectAgain(): Redis {
+    return this.client.duplicate({ lazyConnect: false, enableOfflineQueue: true }).on("error", () => {});
   }
 
   /** Whatever goes wrong in Redis, restarting, frozen or full, is something to wait out. */
@@ -46,6 +53,11 @@ export class Link {
     return this.handle(`${queue} taker`, () => new Worker("batches", null, options, sharedBackend));
   }
 
+  caller(queue: string): Caller {
+    if (!this.callers.has(queue)) this.callers.set(queue, new Caller(this, queue));
+    return this.callers.get(queue)!;
+  }
+
   /** Adds jobs, and for each wakes one client that waits for them. */
   async addJobs(queue: string, kind: JobKind, name: string, byId: [id: string, data: unknown][]): Promise<void> {
     const jobs = await this.queue(queue, kind);
@@ -62,8 +74,9 @@ export class Link {
     );
   }
 
-  /** Lets go of the BullMQ objects of every queue but those to keep. */
+  /** Lets go of the BullMQ objects and callers of every queue but those to keep. */
   forgetQueues(keep: ReadonlySet<string>): void {
+    for (const [queue, caller] of this.callers) if (!keep.has(queue) && this.callers.delete(queue)) caller.close();
     for (const [name, handle] of this.handles) {
       if (keep.has(name.split(" ")[0]!)) continue;
       this.handles.delete(name);

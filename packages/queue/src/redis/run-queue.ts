@@ -1,7 +1,8 @@
 import { type Batch, batchSchema, blobsOf, type Receipt, receiptSchema } from "@sweeplab/core";
 import type { Queue } from "bullmq";
-import { type Malformed, QueueUnavailable, type RunQueue, type Survey } from "../broker.ts";
+import { type CallHandler, type Malformed, QueueUnavailable, type RunQueue, type Survey } from "../broker.ts";
 import type { Manifest } from "../messages.ts";
+import { answerCalls } from "./calls.ts";
 import { clearBlobs, clearLeftovers, clearQueue } from "./clear-queue.ts";
 import { complaintOf, unlessUnreadable } from "./decode.ts";
 import { BLOB_PIECE_BYTES, type JobKind, keys, LEASE_MS } from "./keys.ts";
@@ -88,6 +89,10 @@ export class RedisRunQueue implements RunQueue {
       }),
     );
     await this.link.attempt(() => Promise.all(ids.map((id) => receipts.remove(id))));
+  }
+
+  answer(handle: CallHandler, signal: AbortSignal): Promise<void> {
+    return answerCalls(this.link, this.name, handle, signal);
   }
 
   remove(batch: string): Promise<void> {

@@ -68,6 +68,10 @@ export class RedisWorkQueue implements WorkQueue {
     });
   }
 
+  call(queue: string, message: Uint8Array, isBulky: boolean): Promise<Uint8Array> {
+    return this.link.attempt(() => this.link.caller(queue).call(message, isBulky));
+  }
+
   deliver(queue: string, receipt: Receipt): Promise<boolean> {
     return this.link.attempt(async () => {
       const isOpen = async (): Promise<boolean> => (await this.link.client.zscore(keys.queues, queue)) !== null;

@@ -9,5 +9,8 @@ export const logIndexOf = (database: string): string => `${database}-shm`;
 /** Holds the locks and leases. */
 export const lockFolderOf = (database: string): string => join(dirname(database), `.${basename(database)}.locks`);
 
+/** Holds logs, artifacts and checkpoints. */
+export const filesFolderOf = (database: string): string => `${database}-files`;
+
 /** The rollback journal, which only a database that another program took out of WAL mode can have. */
 export const journalOf = (database: string): string => `${database}-journal`;

@@ -17,15 +17,19 @@ export function whyReadOnly(database: string): string | undefined {
   return undefined;
 }
 
-/** Whoever may write beside the database may write in this folder, whichever of them makes it. */
-export function makeLockFolder(database: string): void {
-  const folder = lockFolderOf(database);
+export const makeLockFolder = (database: string): void => makeSharedFolder(lockFolderOf(database));
+
+/** Whoever may write in the folder above may write in this one, whichever of them makes it. */
+export function makeSharedFolder(folder: string): void {
   if (isNew(() => mkdirSync(folder))) copyPermissions(statSync(dirname(folder)), folder);
 }
 
 /** Makes a file for all who may write in its folder. One that exists is not opened, which would drop its locks. */
 export function createShared(file: string, content: string): void {
-  if (!isNew(() => writeFileSync(file, content, { flag: "wx" }))) return;
+  if (isNew(() => writeFileSync(file, content, { flag: "wx" }))) copyFolderPermissions(file);
+}
+
+export function copyFolderPermissions(file: string): void {
   const { mode, uid, gid } = statSync(dirname(file));
   copyPermissions({ mode: mode & 0o666, uid, gid }, file);
 }

@@ -192,3 +192,41 @@ CREATE TABLE `attempt_files` (
 	`bytes` integer NOT NULL,
 	PRIMARY KEY(`attempt`, `kind`, `path`)
 );
+--> statement-breakpoint
+CREATE INDEX `attempt_files_by_hash` ON `attempt_files` (`hash`);
+--> statement-breakpoint
+CREATE TABLE `sought_files` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`attempt` integer NOT NULL,
+	`pattern` text NOT NULL,
+	`problem` text,
+	`rerun_value` real
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `sought_files_by_attempt` ON `sought_files` (`attempt`,`pattern`);
+--> statement-breakpoint
+CREATE TABLE `kept_configurations` (
+	`revision` integer NOT NULL,
+	`configuration` integer NOT NULL,
+	PRIMARY KEY(`revision`, `configuration`),
+	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `checkpoints` (
+	`configuration` integer NOT NULL,
+	`instance` integer NOT NULL,
+	`seed` integer NOT NULL,
+	`revision` integer NOT NULL,
+	`step` integer NOT NULL,
+	`cost` real,
+	`saved_after` integer NOT NULL,
+	`description` text NOT NULL,
+	`hashes` text NOT NULL,
+	`bytes` integer NOT NULL,
+	PRIMARY KEY(`configuration`, `instance`, `seed`),
+	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `file_folders` (
+	`path` text PRIMARY KEY NOT NULL
+);

@@ -2,6 +2,7 @@
 import { readdirSync, type Stats, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { resolve } from "node:path";
+import { isDatabaseFile } from "@sweeplab/store/recognise";
 import { escapePath, globSync } from "tinyglobby";
 import { isInCache } from "./host-cache.ts";
 
@@ -50,6 +51,8 @@ export function stampsOf(path: string, { skips, maxFiles = Infinity }: WalkOptio
     const stat = skips?.(name) ? undefined : statOf(file);
     if (stat?.isFile()) stamps.set(name, stampOf(file, stat));
     if (!stat?.isDirectory() || entered.has(`${stat.dev} ${stat.ino}`) || isInCache(file)) continue;
+    // What a database stores beside itself changes with every trial, and may be huge.
+    if (file.endsWith("-files") && isDatabaseFile(file)) continue;
     entered.add(`${stat.dev} ${stat.ino}`);
     for (const child of namesIn(file)) {
       if (!BOOKKEEPING.test(child)) pending.push([name === "" ? child : `${name}/${child}`, `${file}/${child}`]);

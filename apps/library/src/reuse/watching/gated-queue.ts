@@ -35,6 +35,7 @@ export function gatedQueue(
     },
     takeOver: () => queue.takeOver(),
     receive: (handle, waitMs) => queue.receive(handle, waitMs),
+    answer: (handle, signal) => queue.answer(handle, signal),
     remove: (batch) => queue.remove(batch),
     shedContent: () => queue.shedContent(),
     suspend: () => queue.suspend(),
