@@ -55,7 +55,7 @@ test("a search starts from them, and its winner can be pasted, also from a serve
   const [first] = await user.query("SELECT metrics->>'got' AS got FROM results WHERE position = 1");
   expect(JSON.parse(first.got)).toEqual(params);
   const findings = await reportSweep("search", { db: user.path("sweeplab.db") });
-  expect(findings.verdicts[0].tuned[0].params).toEqual(params);
+  expect(findings.tuned[0].params).toEqual(params);
 });
 
 test("a forgotten value is not taken for null", async () => {

@@ -1,6 +1,7 @@
 // A user's solver as its stored reference describes it, for finding out what it depends on.
 import { resolve } from "node:path";
 import type { SolverRef } from "@sweeplab/core";
+import { type EnvironmentPrograms, environmentProgramsOf } from "./commands/environments.ts";
 import type { CommandStart } from "./commands/load.ts";
 import { runnerOf } from "./irace/identity.ts";
 import type { ModuleStart } from "./modules/load.ts";
@@ -20,6 +21,8 @@ export interface SolverCall {
   outputs: string[];
   /** For a Python function. Its `interpreter` is also the only word. */
   python?: WantedInterpreter;
+  /** The words that each host takes from a virtual environment of its own. */
+  environmentPrograms?: EnvironmentPrograms;
   /** For irace: the target runner, and the words that stand for each instance. */
   runner?: string;
   instances?: Map<string, string[]>;
@@ -48,5 +51,5 @@ export function callOf(ref: SolverRef, read: (hash: string) => Uint8Array): Solv
   const filesInPlace = folder === undefined ? [] : lying.map((path) => resolve(folder, path));
   const python = interpreterOf(ref);
   const words = python ? [python.interpreter] : (start.command ?? []);
-  return { words, folder, code: files, filesInPlace, outputs, python };
+  return { words, folder, code: files, filesInPlace, outputs, python, environmentPrograms: environmentProgramsOf(ref) };
 }

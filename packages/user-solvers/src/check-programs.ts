@@ -1,4 +1,5 @@
 import { InputError, type PlanEntry, type SolverRef } from "@sweeplab/core";
+import { environmentProgramsOf, findInEnvironment } from "./commands/environments.ts";
 import type { CommandStart } from "./commands/load.ts";
 import { findProgram, placeOf } from "./commands/programs.ts";
 import { placeholdersIn } from "./commands/template.ts";
@@ -15,6 +16,9 @@ export function checkPrograms(entries: readonly PlanEntry[]): void {
 }
 
 function missingProgramOf(solver: SolverRef): string | undefined {
+  const { paths, sweepFolder } = environmentProgramsOf(solver);
+  const missing = paths.find((path) => !findInEnvironment(path, sweepFolder));
+  if (missing !== undefined) return missing;
   const python = interpreterOf(solver);
   if (python) return findInterpreter(python) ? undefined : python.interpreter;
   const [program] = (solver.code?.settings.start as Partial<CommandStart> | undefined)?.command ?? [];

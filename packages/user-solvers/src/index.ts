@@ -1,4 +1,5 @@
 import type { BlobSource, EntryContext, LoadedSolver, PreparedSolver, Problem, SolverRef } from "@sweeplab/core";
+import { environmentProgramsOf } from "./commands/environments.ts";
 import { type CommandStart, loadCommand } from "./commands/load.ts";
 import type { UserEntry } from "./entry.ts";
 import { loadModule, type ModuleStart } from "./modules/load.ts";
@@ -6,6 +7,7 @@ import { type Place, Workplace } from "./workplace.ts";
 
 export { callOf, type SolverCall } from "./call.ts";
 export { checkPrograms } from "./check-programs.ts";
+export { type EnvironmentPrograms, findInEnvironment } from "./commands/environments.ts";
 export { placeholdersIn } from "./commands/template.ts";
 export { custom } from "./custom/problem.ts";
 export * from "./custom/solver.ts";
@@ -36,7 +38,7 @@ export async function loadUserSolver(ref: SolverRef, problem: Problem, host: Hos
   const { blobs, scratch, api } = host;
   const { place, start } = ref.code!.settings;
   const loading = { problem, scratch, workplace: await Workplace.open(place as Place, blobs, scratch) };
-  if (ref.name === "command") return loadCommand(start as CommandStart, loading);
+  if (ref.name === "command") return loadCommand(start as CommandStart, loading, environmentProgramsOf(ref));
   if (ref.name === "python") return (await import("./python/load.ts")).loadPython(ref, loading);
   if (ref.name === "irace") return (await import("./irace/runner.ts")).loadRunner(loading);
   return loadModule(start as ModuleStart, loading, api);

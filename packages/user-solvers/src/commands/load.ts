@@ -3,6 +3,7 @@ import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import { readAnswer } from "./answer.ts";
+import { type EnvironmentPrograms, locateInEnvironment } from "./environments.ts";
 import { runProgram } from "./launcher.ts";
 import { PersistentCommand } from "./persistent.ts";
 import { describeCommand } from "./quoting.ts";
@@ -27,9 +28,20 @@ interface Caller {
 
 const MISSING_FILE = /no such file|ENOENT|not found|No module named|cannot (find|open)|can't open/i;
 
-export function loadCommand(start: CommandStart, loading: Loading): LoadedSolver {
+/** The words to run for those that are shown. A failure's call has no host's paths, so that it reads alike everywhere. */
+type Locate = (words: readonly string[]) => string[];
+
+export function loadCommand(
+  start: CommandStart,
+  loading: Loading,
+  { paths, sweepFolder }: EnvironmentPrograms,
+): LoadedSolver {
+  const locate: Locate = (words) =>
+    words.map((word) => (paths.includes(word) ? locateInEnvironment(word, sweepFolder) : word));
   const { problem, workplace } = loading;
-  const caller: Caller = start.persistent ? new LineCaller(start, loading) : new ArgumentCaller(start, loading);
+  const caller: Caller = start.persistent
+    ? new LineCaller(start, loading, locate)
+    : new ArgumentCaller(start, loading, locate);
   return loadedSolver({
     deterministic: start.deterministic ?? false,
     call: (trial) => caller.call(trial),
@@ -57,6 +69,7 @@ class ArgumentCaller implements Caller {
   constructor(
     start: CommandStart,
     private readonly loading: Loading,
+    private readonly locate: Locate,
   ) {
     this.needs = new Set(start.command.flatMap(placeholdersIn));
     this.fill = compileTemplate(start.command, start.optionalFlags);
@@ -75,7 +88,7 @@ class ArgumentCaller implements Caller {
     workplace.restore();
     // A restart must not be credited with the line that the run before it printed.
     STANDARD_OUTPUT.truncate(0);
-    await runProgram(this.wordsFor(trial), workplace.folder);
+    await runProgram(this.locate(this.wordsFor(trial)), workplace.folder);
     return readAnswer(STANDARD_OUTPUT.lastLine());
   }
 
@@ -96,6 +109,7 @@ class LineCaller implements Caller {
   constructor(
     start: CommandStart,
     private readonly loading: Loading,
+    private readonly locate: Locate,
   ) {
     this.words = compileTemplate(start.command)({});
   }
@@ -107,7 +121,7 @@ class LineCaller implements Caller {
   async run(trial: Trial): Promise<unknown> {
     if (!this.running || this.running.hasEnded) {
       this.loading.workplace.restore();
-      this.running = new PersistentCommand(this.words, this.loading.workplace.folder);
+      this.running = new PersistentCommand(this.locate(this.words), this.loading.workplace.folder);
     }
     const { error, ...answer } = await this.running.ask(this.requestFor(trial));
     // A number under that key is a metric, such as an error rate.

@@ -12,6 +12,7 @@ import {
 } from "@sweeplab/core";
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
+import { isInEnvironment, withEnvironmentPrograms } from "./environments.ts";
 import type { CommandStart } from "./load.ts";
 import { checkTemplate, optionalFlagsOf, placeholdersIn } from "./template.ts";
 
@@ -34,8 +35,10 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
 
   const shipment = new Shipment(files);
   await shipment.addDeclared(entry.files);
-  const command = entry.inPlace ? written : await shipNamedFiles(written, files, shipment);
-  await checkProgram(command[0]!, files);
+  const staying: string[] = [];
+  for (const word of entry.inPlace ? [] : written) if (await isInEnvironment(word, files)) staying.push(word);
+  const command = entry.inPlace ? written : await shipNamedFiles(written, staying, files, shipment);
+  if (!staying.includes(command[0]!)) await checkProgram(command[0]!, files);
   const scripts = entry.inPlace ? [] : await hashScriptsOutside(command, files);
   const version = scripts.length > 0 ? hashData([entry.version, scripts]) : entry.version;
   const flags = optionalFlagsOf(declared).filter((key) => used.has(key));
@@ -48,7 +51,7 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
   const unused = persistent || used.has("params") ? [] : Object.keys(declared).filter((key) => !used.has(key));
   return {
     name,
-    ref: shipment.refer("command", start, { ...entry, version }),
+    ref: withEnvironmentPrograms(shipment.refer("command", start, { ...entry, version }), staying, files),
     deterministic: deterministic ?? false,
     blobs: shipment.blobs,
     notes: unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
@@ -59,14 +62,19 @@ const notUploaded = (script: string): InputError =>
   new InputError(`${script} cannot be uploaded; write it relative to the sweep file`, ["command"]);
 
 /** Ships the files that arguments name, as in `train.py` and `--config=base.yaml`, and gives the command to run. */
-async function shipNamedFiles(command: readonly string[], files: Files, shipment: Shipment): Promise<string[]> {
+async function shipNamedFiles(
+  command: readonly string[],
+  staying: readonly string[],
+  files: Files,
+  shipment: Shipment,
+): Promise<string[]> {
   const words: string[] = [];
   for (const [index, written] of command.entries()) {
     const option = index === 0 || isAbsolute(written) ? "" : written.slice(0, written.indexOf("=") + 1);
     const value = written.slice(option.length);
     const word = isAbsolute(value) ? option + (await relocate(value, index === 0, files)) : written;
     words.push(word);
-    if (index === 0 && !word.includes("/")) continue;
+    if ((index === 0 && !word.includes("/")) || staying.includes(word)) continue;
     for (const path of new Set([word, word.slice(word.indexOf("=") + 1)])) {
       if (!isAbsolute(path) && (await isFile(files, path))) await shipment.addFile(path);
     }

@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute, join, normalize, relative, resolve } from "node:path";
 import { type EntryContext, type Files, InputError, type PreparedSolver, quote, suggest, within } from "@sweeplab/core";
+import { withEnvironmentPrograms } from "../commands/environments.ts";
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
 import { dataFilesOf } from "./data-files.ts";
@@ -21,9 +22,8 @@ export async function preparePython(entry: UserEntry, { files }: EntryContext): 
   for (const [path, { content }] of modules.found) shipment.add(path, content);
   if (!entry.inPlace) for (const path of await dataFilesOf(modules.found, files)) await shipment.addFile(path);
   const start: PythonStart = { ...target, interpreter, deterministic };
-  const ref = shipment.refer("python", start, entry);
-  // This is no part of the solver's version, so that a project keeps its results when it moves.
-  if (isRelativePath(interpreter) && files.folder !== undefined) ref.code!.settings.sweepFolder = files.folder;
+  const staying = isRelativePath(interpreter) ? [interpreter] : [];
+  const ref = withEnvironmentPrograms(shipment.refer("python", start, entry), staying, files);
   return { name, ref, deterministic: deterministic ?? false, blobs: shipment.blobs };
 }
 

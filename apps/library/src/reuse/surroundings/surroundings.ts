@@ -2,7 +2,12 @@
 import { hostname } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { hashData } from "@sweeplab/core";
-import { findInterpreter, type WantedInterpreter } from "@sweeplab/user-solvers";
+import {
+  type EnvironmentPrograms,
+  findInEnvironment,
+  findInterpreter,
+  type WantedInterpreter,
+} from "@sweeplab/user-solvers";
 import { listingOf } from "../files/fingerprints.ts";
 import { isHostsProgram, pathOf, piecesOf, withWildcards } from "../files/paths-in-text.ts";
 import { expandHome, isTooGeneral, namesIn, type Stamp, type Stamps, stampsOf, statOf } from "../files/stamps.ts";
@@ -23,6 +28,7 @@ export interface SurroundingsRequest {
   /** For a Python function. Each host finds it in a place of its own. */
   python?: WantedInterpreter;
   salt: string;
+  environmentPrograms?: EnvironmentPrograms;
 }
 
 export interface Part {
@@ -106,6 +112,11 @@ class Surveyor {
 
   /** Whether it found more code to read. */
   async followNames(): Promise<boolean> {
+    const { paths = [], sweepFolder } = this.request.environmentPrograms ?? {};
+    for (const path of paths) {
+      const file = findInEnvironment(path, sweepFolder);
+      if (file !== undefined) await this.addProgram(`the program ${path}`, file);
+    }
     for (const [index, folder] of this.request.folders.entries()) {
       await this.addPlace(folder, (name) => (index === 0 ? `the file ${name}` : `the file ${join(folder, name)}`));
     }

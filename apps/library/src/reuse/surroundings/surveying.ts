@@ -27,13 +27,16 @@ export function requestFor({ entry, call, evidence }: OwnEntry, read: ReadBlob, 
   const namedFolders = evidence.inputs.flatMap(({ path, files }) => ("" in files ? [] : path));
   const outputs = call.outputs.map((path) => resolve(call.folder ?? "/", expandHome(path)));
   const folders = call.folder === undefined ? [] : [call.folder, ...(call.runner ? [dirname(call.runner)] : [])];
-  const texts = [[...call.words, ...choices].join("\n"), ...code.map((content) => new TextDecoder().decode(content))];
+  const { python, environmentPrograms } = call;
+  const words = call.words.filter((word) => !environmentPrograms?.paths.includes(word));
+  const texts = [[...words, ...choices].join("\n"), ...code.map((content) => new TextDecoder().decode(content))];
   return {
     texts,
     folders: [...new Set(folders)],
     named: [...named, ...outputs],
     namedFolders,
-    python: call.python,
+    python,
+    environmentPrograms,
     salt,
   };
 }
