@@ -1,6 +1,6 @@
 """Prints Optuna's trials per second on a function of five parameters that costs nothing.
 
-Usage: optuna_storage.py STORAGE PROCESSES SECONDS FOLDER REDIS_URL
+Usage: optuna_storage.py STORAGE PROCESSES SECONDS FOLDER REDIS_URL STEPS
 Imports and set-up are not timed, and the sampler is Optuna's cheapest.
 """
 
@@ -12,7 +12,7 @@ import warnings
 import optuna
 from optuna.storages.journal import JournalFileBackend, JournalRedisBackend, JournalStorage
 
-kind, processes, seconds, folder, redis_url = sys.argv[1:]
+kind, processes, seconds, folder, redis_url, steps = sys.argv[1:]
 warnings.simplefilter("ignore")
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 
@@ -36,7 +36,10 @@ def rate(_):
     def free(trial):
         nonlocal calls
         calls += 1
-        return sum(trial.suggest_float(name, -1, 1) ** 2 for name in "abcde")
+        value = sum(trial.suggest_float(name, -1, 1) ** 2 for name in "abcde")
+        for step in range(1, int(steps) + 1):
+            trial.report(value + 1 / step, step)
+        return value
 
     started = time.perf_counter()
     study.optimize(free, timeout=float(seconds))

@@ -42,9 +42,9 @@ export function nearEmptySweep(trials: number): object {
 }
 
 /** A user's function of five parameters that costs nothing, where every trial is a configuration of its own. */
-export function freeFunctionSweep(points: number): object {
+export function freeFunctionSweep(points: number, code: object = { module: "./free.mjs" }): object {
   const params = Object.fromEntries([..."abcde"].map((name) => [name, { min: -1, max: 1, points }]));
-  return { problem: "custom", seeds: 1, solvers: [{ name: "free", module: "./free.mjs", params }] };
+  return { problem: "custom", seeds: 1, solvers: [{ name: "free", ...code, params }] };
 }
 
 export function sleepingSweep(ms: number[], seeds: number): object {

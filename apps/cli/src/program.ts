@@ -46,6 +46,7 @@ program
   .command("init")
   .description("write a sweep file to start from")
   .argument("[file]", "where to write it", "sweep.yaml")
+  .option("--python <script>", "tune the function in this Python file; if there is no such file, write one too")
   .action(lazily(() => import("./commands/init.ts")));
 
 running(remotely(program.command("run")))

@@ -12,6 +12,7 @@ export { type ContractCase, solverContract } from "@sweeplab/solvers";
 export { type AblateOptions, type Ablation, type AblationStep, ablateSweep } from "./ablation/ablate.ts";
 export { type Bundle, exportBundle } from "./bundle/bundle.ts";
 export { type Removal, removeSweep, renameSweep } from "./managing.ts";
+export { writePythonStarter } from "./python-starter.ts";
 export { type ExportOptions, exportCsv, exportDatabase } from "./reading/export.ts";
 export type { ReadOptions } from "./reading/open.ts";
 export { renderLatex, renderReport, reportSweep } from "./reading/plain-findings.ts";

@@ -3,8 +3,10 @@ import { InputError, messageOf } from "@sweeplab/core";
 
 const SCHEMA = new URL("./sweep.schema.json", import.meta.url);
 
-const starterAt = (path: string): string => `# yaml-language-server: $schema=${SCHEMA}
-# Run it with: sweeplab run ${path}
+export const headingOf = (path: string): string =>
+  `# yaml-language-server: $schema=${SCHEMA}\n# Run it with: sweeplab run ${path}`;
+
+const starterAt = (path: string): string => `${headingOf(path)}
 # Add values, seeds or solvers and run it again: only the missing trials run.
 
 objective: makespan
@@ -37,8 +39,10 @@ confirm: { by: tasks, seeds: 2 }
 `;
 
 /** Writes a sweep file to start from. It never replaces a file. */
-export async function writeStarter(path: string): Promise<void> {
-  await writeFile(path, starterAt(path), { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
+export const writeStarter = (path: string): Promise<void> => writeNewFile(path, starterAt(path));
+
+export async function writeNewFile(path: string, text: string): Promise<void> {
+  await writeFile(path, text, { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
     const cause = error.code === "EEXIST" ? "it exists already; name another file" : messageOf(error);
     throw new InputError(`cannot write ${path}: ${cause}`);
   });

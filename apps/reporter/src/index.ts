@@ -12,5 +12,6 @@ export type { RankingRow } from "./findings/ranking.ts";
 export * from "./pair-findings.ts";
 export * from "./render.ts";
 export type { Instance, Results, Series } from "./results/results.ts";
+export { directionByName } from "./results/sheet/measure-names.ts";
 export * from "./sheet-findings.ts";
 export * from "./sweep-findings.ts";

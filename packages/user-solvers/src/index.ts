@@ -14,6 +14,7 @@ export * from "./custom/solver.ts";
 export { CODE_KINDS, userEntryOf } from "./entry.ts";
 export { continuedRunner } from "./irace/identity.ts";
 export { findInterpreter, type WantedInterpreter } from "./python/locate.ts";
+export { outlineScript, type ScriptOutline } from "./python/outline.ts";
 
 /** `inspector` is the program that calls `reportDeclaration`. Solver processes never load what this needs. */
 export async function prepareUserSolver(

@@ -144,7 +144,7 @@ class Trial:
 
     def __getattr__(self, name):
         if name.startswith("suggest_"):
-            return lambda *args, **options: refuse_suggestion(name, *args, **options)
+            return lambda *args, **options: refuse_suggestion(self.params, name, *args, **options)
         advice = OPTUNA_ADVICE.get(name, f"a trial has {TRIAL_NAMES}")
         if name in vars(self).get("params", ()):
             advice = f"write trial.params[{name!r}]"
@@ -154,17 +154,17 @@ class Trial:
         return f"Trial(params={self.params!r}, instance={self.instance!r}, seed={self.seed})"
 
 
-def refuse_suggestion(method, name="NAME", low=None, high=None, *_, choices=None, step=None, log=False):
+def refuse_suggestion(params, method, name="NAME", low=None, high=None, *_, choices=None, step=None, log=False):
+    advice = f"there is no trial.{method}; read trial.params[{name!r}]"
+    if name in params:
+        raise UsageError(advice)
     if method == "suggest_categorical":
         declared = json.dumps(list(choices or low or ()), default=repr)
     else:
         ends = [end if method == "suggest_int" or end is None else float(end) for end in (low, high)]
         extras = f", step: {step}" * (step is not None) + ", log: true" * (log or "log" in method)
         declared = f"{{ min: {ends[0]}, max: {ends[1]}{extras} }}"
-    raise UsageError(
-        f"there is no trial.{method}; read trial.params[{name!r}], and declare it in the sweep file under "
-        f"params: as {name}: {declared}"
-    )
+    raise UsageError(f"{advice}, and declare it in the sweep file under params: as {name}: {declared}")
 
 
 def plain_data(value):
@@ -179,7 +179,7 @@ def plain_data(value):
             # NumPy's long double converts to itself.
             if type(converted) is not type(value):
                 return converted
-    raise UsageError(f"a metric cannot be a {type(value).__name__}; give numbers, and save objects in trial.folder")
+    raise UsageError(f"a metric has the type {type(value).__name__}; give numbers, and save objects in trial.folder")
 
 
 def load_function(module_name, function_name):
