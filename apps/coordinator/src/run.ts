@@ -4,6 +4,7 @@ import {
   addRun,
   hasStage,
   instancesOf,
+  LimitedResults,
   markConfirmedEarly,
   newestAttempt,
   RequestWriter,
@@ -69,12 +70,14 @@ export class Run {
     const manifest = manifestOf(store, revision, this.record.token);
     this.queueName = manifest.queue;
     const results = new ResultReader(store, revision);
-    const pending = new PendingTrials(results, newestAttempt(store));
+    const limitedResults = new LimitedResults(store, results, revision);
+    const pending = new PendingTrials(results, newestAttempt(store), limitedResults);
     this.context = {
       store,
       plan,
       instances: instancesOf(store, id),
       results,
+      limitedResults,
       requests: new RequestWriter(store),
       run: this.record.token,
       queue: broker.openRun(manifest, (hash) => readBlob(store, hash)),

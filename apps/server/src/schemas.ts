@@ -1,6 +1,6 @@
 // Requests are checked against these, and the OpenAPI document is made from them.
 import { z } from "@hono/zod-openapi";
-import { AGGREGATES } from "@sweeplab/core";
+import { AGGREGATES, TRIAL_STATUSES } from "@sweeplab/core";
 import { MAX_PAGE_ROWS } from "./limits.ts";
 
 export const errorSchema = z.object({ error: z.string() }).openapi("Error");
@@ -137,7 +137,7 @@ export const selectionSchema = z.strictObject({
     .optional()
     .describe("Ids, as the cells of a report's heat maps list them"),
   instance: z.string().optional(),
-  status: z.enum(["ok", "failed", "timeout"]).optional(),
+  status: z.enum(TRIAL_STATUSES).optional(),
   sort: z.string().optional().describe("A column. Default: by stage, solver, configuration, instance and seed"),
   order: z.enum(["asc", "desc"]).default("asc"),
   limit: z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).default(100),

@@ -140,6 +140,8 @@ const attemptSchema = z
       .array(stepSchema)
       .max(MAX_STEPS + 1)
       .optional(),
+    /** The step at which it was told to stop. */
+    stoppedAt: z.int().optional(),
     /** The solution as JSON, when rerunning the trial might not give it again. */
     solution: z.string().optional(),
     /** Otherwise the solution as JSON, when it is the best that its solver process has found for the instance. */
@@ -149,6 +151,7 @@ const attemptSchema = z
     files: z.array(attemptFileSchema).optional(),
     sought: z.array(soughtFileSchema).optional(),
   })
+  .refine(({ steps = [] }) => steps.every(([step], at) => at === 0 || step > steps[at - 1]![0]), "steps must rise")
   .refine(({ status, value }) => (status === "ok") === (value !== undefined), "only an ok trial has a value");
 
 /** What happened when a trial ran. Each sweep that asked for the trial decides what that counts as: its result. */

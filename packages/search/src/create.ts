@@ -25,6 +25,10 @@ function fullRaceBlocks({ trials }: SearchSettings, scope: SearchScope): number 
   return Math.min(seeds * scope.instances, blockCount(scope, Infinity));
 }
 
+/** Whether it stops trials early, and so runs more of them than `trials`. Only the strategy knows when it has ended. */
+export const countsWork = ({ strategy }: SearchSettings, { steps }: SearchScope): boolean =>
+  (strategy as string) === "auto" && steps !== undefined;
+
 /** Refuses a number of `trials` that the strategy cannot work with. The error's path lies within `search:`. */
 export function checkSearch(settings: SearchSettings, scope: SearchScope): void {
   const { strategy, trials } = settings;

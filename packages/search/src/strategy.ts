@@ -41,6 +41,7 @@ export interface Hint extends Observation {
 
 /** A proposal as it was made, after `heard` had been told, in that order, since the one before. */
 export interface AskedTrial extends SearchTrial {
+  limit?: Limit;
   heard: readonly (readonly [id: number, seen: Observation])[];
 }
 

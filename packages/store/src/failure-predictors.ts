@@ -55,7 +55,7 @@ export class PredictorSearch {
         FROM revisions AS r ${REQUESTED_CELLS}
         CROSS JOIN attempts AS a ON ${IS_REQUESTED}
         CROSS JOIN configurations AS c ON c.id = a.configuration
-        WHERE r.id = :id AND q.entry = :entry
+        WHERE r.id = :id AND q.entry = :entry AND q.cut_attempt IS NULL
           AND (q.position IS NULL OR ${isDrawn("q.position")}
             OR +q.configuration IN (SELECT configuration FROM attempts WHERE id IN ${KEPT}))
           AND CASE WHEN ${isDrawn("coalesce(q.position, a.id)")} OR a.id IN ${KEPT} THEN ${COUNTS} END`)

@@ -4,7 +4,7 @@ import { type FailurePredictor, PredictorSearch } from "./failure-predictors.ts"
 import type { Revision } from "./revisions.ts";
 import { IS_IRREGULAR, QUICK_SECONDS } from "./schema.ts";
 import type { Store } from "./store.ts";
-import { COUNTS, ERROR, STATUS } from "./views/counting.ts";
+import { COUNTS, ERROR, HAS_FAILED, UNCUT } from "./views/counting.ts";
 import { IS_REQUESTED, REQUESTED_CELLS } from "./views/joins.ts";
 
 export type { FailurePredictor };
@@ -63,7 +63,7 @@ function groupsOf(store: Store, { id, timeout }: Revision): Group[] {
   const statement = store.client.prepare<[number], [number, number, string | null]>(`
     SELECT q.entry, a.id, ${ERROR} FROM revisions AS r ${REQUESTED_CELLS}
     CROSS JOIN attempts AS a ${candidates} AND ${IS_REQUESTED}
-    WHERE r.id = ? AND ${STATUS} <> 'ok' AND ${COUNTS}`);
+    WHERE r.id = ? AND ${HAS_FAILED} AND ${COUNTS}`);
   const groups = new Map<string, Group>();
   const groupAt = (entry: number, text: string, ending?: string): Group => {
     const key = `${entry} ${causeKey(text)}`;
@@ -91,6 +91,6 @@ function groupsOf(store: Store, { id, timeout }: Revision): Group[] {
 
 export function errorOf(store: Store, revision: number, attempt: number): string {
   return store.db.get<{ error: string }>(sql`
-    SELECT ${sql.raw(ERROR)} AS error FROM revisions AS r, attempts AS a
+    SELECT ${sql.raw(ERROR)} AS error FROM revisions AS r, (SELECT ${sql.raw(UNCUT)}) AS q, attempts AS a
     WHERE r.id = ${revision} AND a.id = ${attempt}`).error;
 }

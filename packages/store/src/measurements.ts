@@ -1,5 +1,5 @@
 import type { Stage } from "@sweeplab/core";
-import { and, eq, lte, sql } from "drizzle-orm";
+import { and, eq, lte, ne, sql } from "drizzle-orm";
 import { metricSlotsOf } from "./metric-slots.ts";
 import type { Revision } from "./revisions.ts";
 import type { Store } from "./store.ts";
@@ -45,7 +45,7 @@ export type MeasurementVisitor = (
   seconds: number,
 ) => void;
 
-/** Visits one metric of each of a revision's trials. SQLite calling a function is twice as fast as handing out rows. */
+/** Visits one metric of each trial that was not pruned. SQLite calling a function is twice as fast as handing out rows. */
 export function visitMeasurements(
   store: Store,
   { id, plan }: Revision,
@@ -65,7 +65,7 @@ export function visitMeasurements(
     .prepare(`
       SELECT count(visit(2 * (configuration_id * :entries + entry) + (stage = 'confirm'), instance_position,
         iif(status = 'ok', ${value}, NULL), evaluations, seconds))
-      FROM _attempts WHERE revision_id = :id AND counts`)
+      FROM _attempts WHERE revision_id = :id AND counts AND status <> 'pruned'`)
     .get({ id, entries: plan.entries.length, ...source });
   // The connection would otherwise keep all that the visitor has gathered.
   define(() => {});
@@ -98,6 +98,7 @@ export function tracedTrials(store: Store, revision: number, choice: TrialChoice
     eq(rows.stage, choice.stage),
     eq(rows.configuration_id, choice.configuration),
     eq(rows.entry, choice.entry),
+    ne(rows.status, "pruned"),
     choice.lastSeed === undefined ? undefined : lte(rows.seed, choice.lastSeed),
     sql`${position} IN (SELECT value FROM json_each(${JSON.stringify(choice.positions)}))`,
   );

@@ -7,6 +7,7 @@ export const REVISION_TABLES = [
   "revision_sources",
   "requests",
   "searches",
+  "search_turns",
   "entry_evidence",
   "best_solutions",
   "kept_configurations",

@@ -5,7 +5,7 @@ import { placeholders } from "./placeholders.ts";
 import { prepareConfigurationLookup } from "./requests.ts";
 import { attempts } from "./schema.ts";
 import type { Store } from "./store.ts";
-import { COUNTS, inTime, STATUS } from "./views/counting.ts";
+import { COUNTS, inTime, STATUS, UNCUT } from "./views/counting.ts";
 import { DONE_IN_CELL } from "./views/tallies.ts";
 
 /** The attempt that stands for a trial in one revision, as what it counts there. */
@@ -17,6 +17,8 @@ export interface TrialResult {
   status: TrialStatus;
   value: number | null;
   seconds: number;
+  /** Where a limit on steps cut it. */
+  step?: number;
 }
 
 export type CellRange = Record<"instance" | "configuration" | "firstSeed" | "lastSeed", number>;
@@ -38,7 +40,7 @@ const rowOf = ({ timeout, beganAfter, retries }: CountingRule): SQL =>
   sql.raw(`(SELECT ${timeout ?? "NULL"} AS timeout, ${beganAfter} AS began_after, ${Number(retries)} AS retries,
     NULL AS closed_after)`);
 
-/** Reads one revision's results. Its statements are prepared once, since they run for every batch. */
+/** Reads one revision's results, as they are without limits of a strategy's. Its statements are prepared once, since they run for every batch. */
 export class ResultReader {
   private readonly findConfiguration;
   private readonly selectNewer;
@@ -47,23 +49,23 @@ export class ResultReader {
 
   constructor(store: Store, rule: CountingRule) {
     const { cursor, limit, instance, configuration, firstSeed, lastSeed } = given;
-    const [columns, counts] = [sql.raw(RESULT_COLUMNS), sql.raw(COUNTS)];
+    const [columns, counts, uncut] = [sql.raw(RESULT_COLUMNS), sql.raw(COUNTS), sql.raw(UNCUT)];
     this.findConfiguration = prepareConfigurationLookup(store);
     this.selectNewer = new HotStatement(
       store,
-      sql`SELECT ${columns}, ${counts} FROM ${rowOf(rule)} AS r, attempts AS a
+      sql`SELECT ${columns}, ${counts} FROM ${rowOf(rule)} AS r, (SELECT ${uncut}) AS q, attempts AS a
         WHERE a.id > ${cursor} ORDER BY a.id LIMIT ${limit}`,
     );
     this.selectCell = new HotStatement(
       store,
-      sql`SELECT ${columns} FROM ${rowOf(rule)} AS r, attempts AS a
+      sql`SELECT ${columns} FROM ${rowOf(rule)} AS r, (SELECT ${uncut}) AS q, attempts AS a
         WHERE a.instance = ${instance} AND a.configuration = ${configuration}
           AND a.seed BETWEEN ${firstSeed} AND ${lastSeed} AND ${counts}`,
     );
     this.countCell = new HotStatement(
       store,
       sql`SELECT ${sql.raw(DONE_IN_CELL)} FROM ${rowOf(rule)} AS r, (SELECT ${instance} AS instance) AS ri,
-        (SELECT ${configuration} AS configuration, ${firstSeed} AS first_seed, ${lastSeed} AS last_seed) AS q`,
+        (SELECT ${configuration} AS configuration, ${firstSeed} AS first_seed, ${lastSeed} AS last_seed, ${uncut}) AS q`,
     );
   }
 
@@ -72,14 +74,14 @@ export class ResultReader {
   }
 
   /**
-   * Hands over the results among the attempts after `cursor`, and gives the next cursor.
+   * Hands over the results and the pruned ones among the attempts after `cursor`, and gives the next cursor.
    * Ids only grow, and one writer commits at a time, so following them misses no attempt.
    */
   follow(cursor: number, visit: (result: TrialResult) => void): number {
     const limit = 10_000;
     for (let last = cursor; ; ) {
       const rows = this.selectNewer.rows({ cursor: last, limit });
-      for (const row of rows) if (row.at(-1)) visit(toResult(row));
+      for (const row of rows) if (row.at(-1) || row[4] === "pruned") visit(toResult(row));
       last = (rows.at(-1)?.[0] as number | undefined) ?? last;
       if (rows.length < limit) return last;
     }

@@ -9,7 +9,7 @@ import { placeholders } from "./placeholders.ts";
 import { prepareConfigurationLookup } from "./requests.ts";
 import { ResultReader } from "./result-reader.ts";
 import { revisionById } from "./revisions.ts";
-import { attempts, bestSolutions, runs, SLOT_COLUMNS, type SlotColumn, workers } from "./schema.ts";
+import { attemptSteps, attempts, bestSolutions, runs, SLOT_COLUMNS, type SlotColumn, workers } from "./schema.ts";
 import type { Store } from "./store.ts";
 import { encodeTrace } from "./traces.ts";
 
@@ -31,7 +31,7 @@ type Row = Record<string, unknown> & Record<"instance" | "configuration" | "seed
 const ATTEMPT_COLUMNS = [
   ...(["instance", "configuration", "seed", "status", "value", "timeLimit", "stopped", "evaluations"] as const),
   ...(["iterations", "seconds", "worker", "run", "finishedAt", "metrics", "error", "trace", "solution"] as const),
-  "isRepeat" as const,
+  ...(["isRepeat", "steps"] as const),
   ...SLOT_COLUMNS,
 ];
 
@@ -46,6 +46,7 @@ export class ResultWriter {
   private readonly findConfiguration;
   private readonly findOwnAttempt;
   private readonly insertAttempt;
+  private readonly insertStep;
   private readonly supersede;
   private readonly offerSolution;
 
@@ -66,12 +67,15 @@ export class ResultWriter {
     const row = placeholders(ATTEMPT_COLUMNS);
     const insert = db.insert(attempts).values({ ...row, superseded: sql`0` });
     this.insertAttempt = new HotStatement(store, insert.onConflictDoNothing());
-    const { id, instance, configuration, seed, run } = attempts;
+    const step = placeholders(["attempt", "step", "value", "metrics", "seconds"]);
+    this.insertStep = new HotStatement(store, db.insert(attemptSteps).values(step));
+    const { id, instance, configuration, seed, run, status, steps, metrics } = attempts;
+    const endedAlike = sql`${status} = ${row.status} AND ${steps} IS ${row.steps} AND ${metrics} IS ${row.metrics}`;
     const isAtTrial = and(eq(instance, row.instance), eq(configuration, row.configuration), eq(seed, row.seed));
     this.findOwnAttempt = db
       .select({ id })
       .from(attempts)
-      .where(and(isAtTrial, eq(run, row.run)))
+      .where(and(isAtTrial, eq(run, row.run), sql`(${status} <> 'pruned' OR ${endedAlike})`))
       .prepare();
     this.supersede = db
       .update(attempts)
@@ -126,17 +130,22 @@ export class ResultWriter {
       error: attempt.error,
       trace: encodeTrace(attempt),
       solution: attempt.solution,
+      steps: attempt.stoppedAt ?? attempt.steps?.at(-1)?.[0],
     };
     if (attempt.metrics) placeMetrics(row, attempt.metrics, run.slots);
 
     const id = this.insert(row, run);
     if (attempt.files || attempt.sought) this.addFiles(attempt, id, row, run);
-    if (id === undefined || attempt.record === undefined) return;
+    if (id === undefined) return;
+    for (const [step, value, seconds, metrics] of attempt.steps ?? []) {
+      this.insertStep.run({ attempt: id, step, value, seconds, metrics });
+    }
+    if (attempt.record === undefined) return;
     const cost = costOf(attempt.value ?? null, run.direction);
     this.offerSolution.run({ revision: run.revision, instance, attempt: id, cost, solution: attempt.record });
   }
 
-  /** A further attempt at a trial is stored only while its revision lacks a result, and only once for each run. */
+  /** A further attempt at a trial is stored only while its revision lacks a result: once for each run, besides those that were pruned at different points. */
   private insert(row: Row, { results }: RunFacts): number | bigint | undefined {
     const inserted = this.insertAttempt.run(row);
     if (inserted.changes > 0) return inserted.lastInsertRowid;

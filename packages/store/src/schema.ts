@@ -151,6 +151,13 @@ export const revisionInstances = sqliteTable(
   (table) => [primaryKey({ columns: [table.revision, table.position] })],
 );
 
+/** Where a strategy's limit cut a trial: the attempt that shows it, the step if any, and the seconds until then. */
+const cutColumns = () => ({
+  cutAttempt: integer("cut_attempt"),
+  cutStep: integer("cut_step"),
+  cutSeconds: real("cut_seconds"),
+});
+
 /** A box of trials: one configuration × a range of the revision's instances × a range of seeds. Boxes never overlap. */
 export const requests = sqliteTable(
   "requests",
@@ -168,11 +175,9 @@ export const requests = sqliteTable(
     lastSeed: integer("last_seed").notNull(),
     /** For a trial that a strategy chose: its place in the search, from 1. */
     position: integer(),
-    /** JSON: the positions whose results the strategy was told, in order, since it asked for the one before. */
+    /** JSON: the turns whose results the strategy was told, in order, since it asked for the one before. */
     heard: text(),
-    /** Limits that a strategy set for this trial alone, in seconds and in steps. */
-    timeLimit: real("time_limit"),
-    lastStep: integer("last_step"),
+    ...cutColumns(),
   },
   (table) => [
     primaryKey({
@@ -181,7 +186,7 @@ export const requests = sqliteTable(
   ],
 );
 
-/** What a strategy started from, in one lane. The rest of its history is in `requests`. */
+/** What a strategy started from, in one lane. The rest of its history is in `requests` and `search_turns`. */
 export const searches = sqliteTable(
   "searches",
   {
@@ -194,8 +199,29 @@ export const searches = sqliteTable(
     adopted: integer().notNull(),
     /** JSON: other sweeps' results, copied so that the search resumes alike whatever becomes of those. */
     hints: text().notNull(),
+    /** Whether a strategy that counts work, rather than trials, has spent it all. */
+    isOver: integer("is_over", { mode: "boolean" }).notNull().default(false),
   },
   (table) => [primaryKey({ columns: [table.revision, table.entry, table.budget] })],
+);
+
+/** The proposals that set a limit, or promoted a trial. A lane's other requests fill the turns between these, in order. */
+export const searchTurns = sqliteTable(
+  "search_turns",
+  {
+    revision: revisionId(),
+    entry: integer().notNull(),
+    budget: text().notNull(),
+    turn: integer().notNull(),
+    /** Its request's. */
+    position: integer().notNull(),
+    /** For a promotion, as in `requests`. */
+    heard: text(),
+    /** JSON. */
+    limit: text(),
+    ...cutColumns(),
+  },
+  (table) => [primaryKey({ columns: [table.revision, table.entry, table.budget, table.turn] })],
 );
 
 export const runs = sqliteTable(
@@ -275,7 +301,7 @@ export const attempts = sqliteTable(
     iterations: integer(),
     seconds: real().notNull(),
     cpuSeconds: real("cpu_seconds"),
-    /** The last step that it reported. */
+    /** The step at which it was stopped, or else the last that it reported. */
     steps: integer(),
     worker: integer().notNull(),
     run: integer().notNull(),

@@ -105,6 +105,7 @@ export class Store {
 
   /** Like `write`, but reaches the disk only with the next one: for what a rerun would work out again. */
   writeLazily<T>(work: () => T): T {
+    if (this.client.inTransaction) return work();
     this.client.exec("PRAGMA synchronous = NORMAL");
     try {
       return this.write(work);

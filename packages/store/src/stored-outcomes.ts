@@ -17,7 +17,9 @@ export interface StoredOutcome {
   seed: number;
   status: TrialStatus;
   stopped: string | null;
+  /** For a trial that was pruned at a step, its value there. */
   value: number | null;
+  steps: number | null;
   evaluations: number | null;
   iterations: number | null;
   seconds: number;
@@ -32,7 +34,9 @@ export function* outcomesOf(store: Store, { id, plan }: Revision): Generator<Sto
   const slots = [...metricSlotsOf(store, plan.problem.name)];
   const statement = store.client.prepare<[number], Row>(`
     SELECT trial, entry, configuration, (SELECT hash FROM instances WHERE id = instance_id) AS instance,
-      instance AS instanceName, params, coalesce(budget, '{}') AS budget, seed, status, stopped, value, evaluations,
+      instance AS instanceName, params, coalesce(budget, '{}') AS budget, seed, status, stopped, evaluations,
+      iif(status = 'pruned', (SELECT value FROM attempt_steps WHERE attempt = trial AND step = steps), value) AS value,
+      steps,
       iterations, seconds, ${["metrics", ...slots.map(([, column]) => column)].join(", ")}
     FROM _attempts WHERE revision_id = ? AND counts`);
   for (const row of statement.iterate(id)) {

@@ -64,11 +64,13 @@ function cellsOf(lane: LaneBatcher, trials: PendingTrial[]): Cell[] {
   for (const { trial } of trials) {
     const { hash: configuration, params } = trial.configuration;
     const last = cells.at(-1);
-    if (last?.configuration === configuration && last.instance === trial.instance.hash) last.seeds.push(trial.seed);
+    const limit = trial.limited?.limit;
+    if (last?.configuration === configuration && last.instance === trial.instance.hash && last.limit === limit)
+      last.seeds.push(trial.seed);
     else {
       const expectedSeconds =
         lane.durations.predict(trial) ?? budgetOn(lane.source.lane.budget, trial.instance.features).seconds ?? 0;
-      cells.push({ configuration, params, instance: trial.instance.hash, seeds: [trial.seed], expectedSeconds });
+      cells.push({ configuration, params, instance: trial.instance.hash, seeds: [trial.seed], expectedSeconds, limit });
     }
   }
   return cells;

@@ -1,4 +1,4 @@
-import { MAX_BATCH_TRIALS, type PlanEntry } from "@sweeplab/core";
+import { isFailure, MAX_BATCH_TRIALS, type PlanEntry } from "@sweeplab/core";
 import type { TrialResult } from "@sweeplab/store";
 import { FIRST_TRIALS } from "../sources/grid-order.ts";
 import type { Capacity, Trial, TrialSource } from "../sources/source.ts";
@@ -87,7 +87,7 @@ export class LaneBatcher implements Requester {
     this.underWay = Math.max(0, this.underWay - 1);
     this.durations.record(trial, result.seconds);
     this.source.finish(trial, result);
-    if (result.status === "ok") return;
+    if (!isFailure(result.status)) return;
     this.failures++;
     this.firstFailure ??= result.attempt;
   }

@@ -14,6 +14,7 @@ import {
   type CountingRule,
   findInstanceId,
   type LaneInStage,
+  LimitedResults,
   latestRevision,
   numberedRevision,
   ResultReader,
@@ -42,7 +43,7 @@ export function continuationsOf(store: Store, sweep: string, plan: SampledPlan, 
   const instances = plan.instances.filter(({ heldOut }) => !heldOut).map(({ hash }) => hash);
   const shared = {
     plan,
-    results: new ResultReader(store, rule),
+    results: new LimitedResults(store, new ResultReader(store, rule), { ...rule, direction: plan.objective.direction }),
     instances: new Map(instances.map((hash, position) => [hash, { position, id: findInstanceId(store, hash) }])),
   };
   const lanes = lanesOf(plan).map((lane) => new LaneContinuation(shared, lane));
@@ -66,7 +67,7 @@ export function continuationsOf(store: Store, sweep: string, plan: SampledPlan, 
 
 interface Shared {
   plan: SampledPlan;
-  results: ResultReader;
+  results: LimitedResults;
   /** The instances to search on, by hash. A new one has no id yet. */
   instances: Map<string, { position: number; id: number | undefined }>;
 }
@@ -123,8 +124,10 @@ class LaneContinuation {
     else {
       const isNew = ({ configuration, instance, seed }: SearchTrial): boolean =>
         this.taken.size < this.taken.add(`${configuration.id} ${instance} ${seed}`).size;
-      const adopted = fitting.flatMap((trial) => (trial?.wasAttempted && isNew(trial) ? { ...trial, heard: [] } : []));
-      this.trials = this.trials.concat(adopted);
+      for (const trial of furthestTurns(fitting)) {
+        if (!trial.wasAttempted || !isNew(trial)) continue;
+        this.trials.push({ ...trial, position: this.trials.length + 1, heard: [], isPromotion: false });
+      }
     }
     // A revision with this very scope has itself taken over all that fits.
     this.isSettled = scopeKeyOf(earlier, entry) === scopeKeyOf(this.shared.plan, this.entry);
@@ -147,8 +150,22 @@ class LaneContinuation {
     if (!instance || seed > seedsOf(plan, this.entry) || !fits(this.entry.space, configuration.params))
       return undefined;
     if (this.hashOf(paramsToJson(configuration.params)) !== configuration.hash) return undefined;
-    return { ...trial, instance: instance.position, result: results.ofTrial(configuration.id, instance.id!, seed) };
+    const limited = trial.limit && { limit: trial.limit, fullSteps: this.entry.solver.steps };
+    const cutAttempt = trial.result?.status === "pruned" ? trial.result.attempt : undefined;
+    const result = results.ofTrial(
+      { configuration: configuration.id, instance: instance.id!, seed },
+      limited,
+      cutAttempt,
+    );
+    return { ...trial, instance: instance.position, result };
   }
+}
+
+/** Each trial once, in order: its last turn that has a result, or else its first. */
+function furthestTurns(turns: (SearchTrial | undefined)[]): Iterable<SearchTrial> {
+  const byPosition = new Map<number, SearchTrial>();
+  for (const turn of turns) if (turn && (turn.result || !turn.isPromotion)) byPosition.set(turn.position, turn);
+  return byPosition.values();
 }
 
 const seedsOf = (plan: SampledPlan, entry: PlanEntry): number => seedCount(plan.search, scopeOf(plan, entry));

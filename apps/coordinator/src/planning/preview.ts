@@ -59,7 +59,7 @@ export function previewLanes(draft: Draft, store: Store | undefined, retryFailed
       const sample = Array.from({ length: SAMPLE_SIZE }, () => strategy.ask()).flatMap((asked) =>
         asked ? [asked.params] : [],
       );
-      const earlier = continuations[index]?.trials ?? [];
+      const earlier = continuations[index]?.trials.filter(({ isPromotion }) => !isPromotion) ?? [];
       const planned = Math.max(plan.search.trials, earlier.length) + confirming;
       return { entry, budget, planned, stored: earlier.filter(({ result }) => result).length + confirmed, sample };
     }

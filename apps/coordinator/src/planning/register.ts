@@ -11,6 +11,7 @@ import {
   newestAttempt,
   RequestWriter,
   type Revision,
+  SearchWriter,
   type Sources,
   type Store,
   saveBlob,
@@ -116,10 +117,10 @@ function startRevision(store: Store, next: NewRevision, content: { sources?: Sou
         lane,
         start ?? { strategyVersion, adopted: trials.length, hints: [...hints[lane.entry]!, ...ownHints] },
       );
-      const request = requests.forLane(lane, baseOf(plan, lane));
-      for (const [index, { configuration, instance, seed, heard }] of trials.entries()) {
-        const extent = { firstInstance: instance, lastInstance: instance, firstSeed: seed, lastSeed: seed };
-        request(configuration.params, extent, { position: index + 1, heard });
+      const writer = new SearchWriter(store, requests, lane, baseOf(plan, lane));
+      for (const [index, trial] of trials.entries()) {
+        writer.add(index + 1, trial.configuration.params, trial);
+        if (trial.result) writer.settle(index + 1, trial, trial.result);
       }
     }
     return revision;

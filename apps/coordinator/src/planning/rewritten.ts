@@ -19,7 +19,8 @@ export function asRewritten(trial: SearchTrial, earlier: Plan, space: Space): Re
     if (now !== before) example = `${dimension.name} was ${textOf(before)} and is ${textOf(now)}`;
     params[dimension.name] = now;
   }
-  if (example === undefined || !trial.result || !fits(space, params)) return undefined;
+  if (example === undefined || !trial.result || trial.result.status === "pruned" || !fits(space, params))
+    return undefined;
   const cost = costOf(trial.result.value, earlier.objective.direction);
   return { hint: { params, block: `rewritten ${trial.instance} ${trial.seed}`, cost }, example };
 }

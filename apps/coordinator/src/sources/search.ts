@@ -1,52 +1,69 @@
-import { costOf, InputError, type Params, type SampledSearch, type Tally } from "@sweeplab/core";
-import { createStrategy, type Observation, type Proposal, STRATEGY_VERSIONS, type Strategy } from "@sweeplab/search";
+import { type Params, type PlanEntry, paramsToJson, type SampledSearch, type Tally } from "@sweeplab/core";
 import {
-  type AddRequest,
+  countsWork,
+  createStrategy,
+  type Observation,
+  type Proposal,
+  STRATEGY_VERSIONS,
+  type Strategy,
+} from "@sweeplab/search";
+import {
   type Lane,
   type SearchHistory,
   type SearchStart,
   type SearchTrial,
+  SearchWriter,
   type StageReader,
+  type StoredConfiguration,
   saveSearchStart,
   type TrialResult,
+  type Turn,
 } from "@sweeplab/store";
 import { scopeOf } from "../planning/counts.ts";
+import { observationOf } from "./observations.ts";
 import { type Pacing, pacingOf } from "./pacing.ts";
-import { baseOf, type Capacity, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
+import { baseOf, type Capacity, countDone, idsOf, type SourceContext, type Trial, type TrialSource } from "./source.ts";
 
 /** Keeps one draw short while a search finds its trials stored already. */
 const STEPS_PER_DRAW = 200;
 
-/** A proposal, with its place in the search's history. */
-interface Asked {
-  proposal: Proposal;
-  position: number;
-  heard: number[];
+/** A turn that has no result yet. */
+interface OpenTurn extends Turn {
+  number: number;
+  params: Params;
 }
+
+const keyOf = ({ params, instance, seed }: Pick<Proposal, "params" | "instance" | "seed">): string =>
+  `${instance} ${seed} ${paramsToJson(params)}`;
 
 /**
  * Drives a strategy, and stores what it asks and hears. That history restores the strategy after any interruption.
- * Trials are known here by their position in the search, from 1.
+ * Proposals are known here by their turn, from 1. The tally counts trials, so a promoted one is under way again.
  */
 export class SearchSource implements TrialSource {
   readonly isFixed = false;
-  readonly tally: Tally;
+  readonly tally: Tally = { planned: 0, done: 0, failed: 0 };
+  private readonly entry: PlanEntry;
   private readonly pacing: Pacing;
-  private readonly addRequest: AddRequest;
+  private readonly countsWork: boolean;
+  private readonly writer: SearchWriter;
   private readonly start: SearchStart;
   /** The stored history, until the strategy has been restored from it. */
   private stored: SearchTrial[];
   private strategy: Strategy | undefined;
   /** Stored requests that have no result, and have not been drawn. */
   private readonly unsent: Trial[] = [];
-  private readonly running = new Map<Trial, number>();
-  /** The costs that have arrived and have not been told, in the order of their arrival. */
-  private readonly arrived = new Map<number, number>();
+  private readonly running = new Map<Trial, OpenTurn>();
+  /** The results that have arrived and have not been told, in the order of their arrival. */
+  private readonly arrived = new Map<number, TrialResult>();
   /** The proposals that the strategy has not been told about. */
   private readonly untold = new Set<number>();
+  /** The positions of the trials that were cut, which a later turn may promote. */
+  private readonly cut = new Map<string, number>();
   private oldestUntold: number;
   private heard: number[] = [];
-  private asked: number;
+  private turns: number;
+  private positions = 0;
   private adoptedMissing = 0;
   /** Whether the strategy has declined to ask, and has been told nothing since. */
   private hasDeclined = false;
@@ -58,22 +75,17 @@ export class SearchSource implements TrialSource {
     private readonly search: SampledSearch,
     history: SearchHistory,
   ) {
+    const { store, plan, requests } = context;
+    this.entry = plan.entries[lane.entry]!;
     this.pacing = pacingOf(search);
-    this.addRequest = context.requests.forLane(lane, baseOf(context.plan, lane));
+    this.countsWork = countsWork(search, scopeOf(plan, this.entry));
+    this.writer = new SearchWriter(store, requests, lane, baseOf(plan, lane));
     this.stored = history.trials;
     this.start = this.startOf(history);
-    this.asked = this.stored.length;
+    this.turns = this.stored.length;
     this.oldestUntold = this.start.adopted + 1;
-    this.tally = { planned: Math.max(search.trials, this.asked), done: 0, failed: 0 };
-    for (const [index, { configuration, instance, seed, result }] of this.stored.entries()) {
-      if (result) countDone(this.tally, result);
-      else {
-        const trial = { configuration, instance: context.instances[instance]!, seed };
-        this.unsent.push(trial);
-        this.running.set(trial, index + 1);
-        if (index < this.start.adopted) this.adoptedMissing++;
-      }
-    }
+    for (const [index, stored] of this.stored.entries()) this.takeUp(index + 1, stored);
+    this.tally.planned = this.expectedTrials();
   }
 
   draw(capacity: Capacity): Trial[] | undefined {
@@ -81,33 +93,37 @@ export class SearchSource implements TrialSource {
     // A strategy starts from all that it adopts, or its choices would depend on which results came first.
     if (this.adoptedMissing > 0 || this.tally.done >= this.tally.planned) return undefined;
     const limit = this.pacing.maxUntold(capacity);
-    const asked: Asked[] = [];
+    const asked: OpenTurn[] = [];
     let steps = 0;
     while (steps < STEPS_PER_DRAW && this.step(limit, asked)) steps++;
-    if (this.hasDeclined && this.untold.size === 0) this.tally.planned = this.asked;
+    if (this.hasDeclined && this.untold.size === 0) this.end();
+    else this.tally.planned = this.expectedTrials();
     if (asked.length === 0) return steps === 0 ? undefined : [];
-    return this.context.store.writeLazily(() => asked.flatMap((one) => this.request(one) ?? []));
+    return this.context.store.writeLazily(() => asked.flatMap((turn) => this.request(turn) ?? []));
   }
 
   finish(trial: Trial, result: TrialResult): void {
-    const position = this.running.get(trial)!;
+    const turn = this.running.get(trial)!;
+    const { number } = turn;
     this.running.delete(trial);
-    countDone(this.tally, result);
-    if (position <= this.start.adopted) this.adoptedMissing--;
-    if (!this.strategy) this.stored[position - 1]!.result = result;
-    else if (this.untold.has(position)) this.arrived.set(position, this.costOf(result));
+    if (result.status === "pruned" || turn.isPromotion)
+      this.context.store.writeLazily(() => this.writer.settle(number, turn, result));
+    this.count(turn, turn.params, result);
+    if (number <= this.start.adopted) this.adoptedMissing--;
+    if (!this.strategy) this.stored[number - 1]!.result = result;
+    else if (this.untold.has(number)) this.arrived.set(number, result);
   }
 
   isComplete(): boolean {
     const { tally } = this;
     // A strategy may end short of its trials, as when its space has no more.
-    if (tally.done === this.asked && tally.done < tally.planned && !this.informed().ask()) tally.planned = this.asked;
+    if (tally.done === this.positions && tally.done < tally.planned && !this.informed().ask()) this.end();
     return tally.done >= tally.planned;
   }
 
-  /** A race gives its configurations unequal numbers of trials, so only its own ratings can compare them. So may `auto`. */
+  /** A race gives its configurations unequal numbers of trials, so only its own ratings can compare them. */
   finalists(count: number): Params[] {
-    if (["race", "auto"].includes(this.search.strategy)) return this.informed().finalists(count);
+    if (this.search.strategy === "race") return this.informed().finalists(count);
     return this.stage.leadersOf(this.lane, count).map(({ params }) => params);
   }
 
@@ -120,41 +136,83 @@ export class SearchSource implements TrialSource {
     return adopting;
   }
 
+  /** Counts a stored turn's result, or readies its trial to be sent. */
+  private takeUp(number: number, stored: SearchTrial): void {
+    const { configuration, limit, isPromotion, result } = stored;
+    if (isPromotion) this.tally.done--;
+    else this.positions++;
+    // The last run may have ended between the storing of an attempt and the recording of its cut.
+    const isSettled = result && (result.status === "pruned" || (!limit && !isPromotion));
+    if (isSettled) {
+      this.count(stored, configuration.params, result);
+      return;
+    }
+    if (number <= this.start.adopted) this.adoptedMissing++;
+    const trial = this.open({ ...stored, number, params: configuration.params }, configuration);
+    if (trial) this.unsent.push(trial);
+  }
+
+  private count({ position, instance, seed }: Turn, params: Params, result: TrialResult): void {
+    countDone(this.tally, result);
+    if (result.status === "pruned") this.cut.set(keyOf({ params, instance, seed }), position);
+  }
+
+  /** A search that counts work always expects one more, until it has ended. */
+  private expectedTrials(): number {
+    const { positions, search, strategy } = this;
+    if (!this.countsWork) return Math.max(search.trials, positions);
+    if (this.start.isOver) return positions;
+    return Math.max(positions + 1, strategy?.used ? Math.round(positions / strategy.used) : search.trials);
+  }
+
+  private end(): void {
+    const { store } = this.context;
+    this.tally.planned = this.positions;
+    if (!this.countsWork) return;
+    this.start.isOver = true;
+    store.writeLazily(() => saveSearchStart(store, this.lane, this.start));
+  }
+
   /** Asks for one trial, or tells one result. False when it can do neither until a result arrives. */
-  private step(limit: number, asked: Asked[]): boolean {
+  private step(maxUntold: number, asked: OpenTurn[]): boolean {
     const strategy = this.restored();
-    const canAsk = !this.hasDeclined && this.untold.size < limit;
+    const canAsk = !this.hasDeclined && this.untold.size < maxUntold;
     if (this.pacing.tellsInOrder ? !canAsk : this.arrived.size > 0) return this.tellNext();
     if (!canAsk) return false;
     const proposal = strategy.ask();
     this.hasDeclined = proposal === undefined;
     if (!proposal) return true;
-    asked.push({ proposal, position: ++this.asked, heard: this.heard });
-    this.untold.add(this.asked);
+    const { params, instance, seed, limit } = proposal;
+    const promoted = this.cut.size > 0 ? this.cut.get(keyOf(proposal)) : undefined;
+    const isPromotion = promoted !== undefined;
+    if (isPromotion) this.tally.done--;
+    const position = promoted ?? ++this.positions;
+    asked.push({ number: ++this.turns, params, position, instance, seed, heard: this.heard, limit, isPromotion });
+    this.untold.add(this.turns);
     this.heard = [];
     return true;
   }
 
   private tellNext(): boolean {
-    while (this.oldestUntold <= this.asked && !this.untold.has(this.oldestUntold)) this.oldestUntold++;
-    const [position] = this.pacing.tellsInOrder ? [this.oldestUntold] : this.arrived.keys();
-    if (!this.arrived.has(position!)) return false;
-    this.tell(position!);
+    while (this.oldestUntold <= this.turns && !this.untold.has(this.oldestUntold)) this.oldestUntold++;
+    const [turn] = this.pacing.tellsInOrder ? [this.oldestUntold] : this.arrived.keys();
+    if (!this.arrived.has(turn!)) return false;
+    this.tell(turn!);
     return true;
   }
 
-  private tell(position: number): void {
-    this.restored().tell(this.idOf(position), { cost: this.arrived.get(position)! });
-    this.arrived.delete(position);
-    this.untold.delete(position);
-    this.heard.push(position);
+  private tell(turn: number): void {
+    this.restored().tell(this.idOf(turn), this.observe(this.arrived.get(turn)!));
+    this.arrived.delete(turn);
+    this.untold.delete(turn);
+    this.heard.push(turn);
     this.hasDeclined = false;
   }
 
   /** The strategy, once it has been told every result so far. */
   private informed(): Strategy {
     const strategy = this.restored();
-    for (const position of [...this.arrived.keys()].sort((a, b) => a - b)) this.tell(position);
+    for (const turn of [...this.arrived.keys()].sort((a, b) => a - b)) this.tell(turn);
     return strategy;
   }
 
@@ -162,7 +220,6 @@ export class SearchSource implements TrialSource {
   private restored(): Strategy {
     if (this.strategy) return this.strategy;
     const { stored, start, context } = this;
-    const costAt = (position: number): number => this.costOf(stored[position - 1]!.result!);
     const trialOf = ({ configuration, instance, seed }: SearchTrial) => ({
       params: configuration.params,
       instance,
@@ -170,51 +227,47 @@ export class SearchSource implements TrialSource {
     });
     const adopted = stored
       .slice(0, start.adopted)
-      .flatMap((trial) => (trial.result ? { ...trialOf(trial), cost: this.costOf(trial.result) } : []));
+      .flatMap((trial) => (trial.result ? { ...trialOf(trial), ...this.observe(trial.result) } : []));
     const asked = stored.slice(start.adopted).map((trial, index) => {
       this.untold.add(start.adopted + index + 1);
-      for (const position of trial.heard) this.untold.delete(position);
-      const heard = trial.heard.map((position): [number, Observation] => [
-        this.idOf(position),
-        { cost: costAt(position) },
+      for (const turn of trial.heard) this.untold.delete(turn);
+      const heard = trial.heard.map((turn): [number, Observation] => [
+        this.idOf(turn),
+        this.observe(stored[turn - 1]!.result!),
       ]);
-      return { ...trialOf(trial), heard };
+      return { ...trialOf(trial), limit: trial.limit, heard };
     });
-    for (const position of this.untold) if (stored[position - 1]!.result) this.arrived.set(position, costAt(position));
-    const scope = scopeOf(context.plan, context.plan.entries[this.lane.entry]!);
-    this.strategy = createStrategy(this.search, scope, { hints: start.hints, adopted, asked });
+    const open = new Set([...this.running.values()].map(({ number }) => number));
+    for (const turn of this.untold) if (!open.has(turn)) this.arrived.set(turn, stored[turn - 1]!.result!);
+    const past = { hints: start.hints, adopted, asked };
+    this.strategy = createStrategy(this.search, scopeOf(context.plan, this.entry), past);
     this.stored = [];
     return this.strategy;
   }
 
   /** Stores a proposal, and gives its trial if that has to run. */
-  private request({ proposal: { params, instance: at, seed }, position, heard }: Asked): Trial | undefined {
-    const { instances, results } = this.context;
-    const extent = { firstInstance: at, lastInstance: at, firstSeed: seed, lastSeed: seed };
-    const trial = {
-      configuration: this.addRequest(params, extent, { position, heard }),
-      instance: instances[at]!,
-      seed,
-    };
-    const result = results.ofTrial(trial.configuration.id, trial.instance.id, seed);
-    this.running.set(trial, position);
+  private request(turn: OpenTurn): Trial | undefined {
+    return this.open(turn, this.writer.add(turn.number, turn.params, turn));
+  }
+
+  /** Finishes a turn from what is stored, or else gives its trial. */
+  private open(turn: OpenTurn, configuration: StoredConfiguration): Trial | undefined {
+    const { instances, limitedResults } = this.context;
+    const limited = turn.limit && { limit: turn.limit, fullSteps: this.entry.solver.steps };
+    const trial = { configuration, instance: instances[turn.instance]!, seed: turn.seed, limited };
+    const result = limitedResults.ofTrial(idsOf(trial), limited);
+    this.running.set(trial, turn);
     if (!result) return trial;
     this.finish(trial, result);
     return undefined;
   }
 
   /** A strategy numbers its own proposals from 0. */
-  private idOf(position: number): number {
-    return position - this.start.adopted - 1;
+  private idOf(turn: number): number {
+    return turn - this.start.adopted - 1;
   }
 
-  private costOf({ value }: TrialResult): number {
-    const { aggregate, objective } = this.context.plan;
-    if (aggregate === "geomean" && value !== null && value <= 0) {
-      throw new InputError(
-        `a search by aggregate geomean needs values above zero, but a trial gave ${value}; use mean or rank, for which the results are kept`,
-      );
-    }
-    return costOf(value, objective.direction);
+  private observe(result: TrialResult): Observation {
+    return observationOf(result, this.context.plan, this.entry, this.context.limitedResults);
   }
 }

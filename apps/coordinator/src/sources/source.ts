@@ -1,12 +1,14 @@
-import type { ConfigurationBase, Params, Plan, Tally } from "@sweeplab/core";
+import { type ConfigurationBase, isFailure, type Params, type Plan, type Tally } from "@sweeplab/core";
 import type {
   Lane,
   LaneInStage,
+  LimitedResults,
   RequestWriter,
   ResultReader,
   Store,
   StoredConfiguration,
   StoredInstance,
+  TrialLimit,
   TrialResult,
 } from "@sweeplab/store";
 
@@ -14,7 +16,14 @@ export interface Trial {
   configuration: StoredConfiguration;
   instance: StoredInstance;
   seed: number;
+  limited?: TrialLimit;
 }
+
+export const idsOf = ({ configuration, instance, seed }: Trial) => ({
+  configuration: configuration.id,
+  instance: instance.id,
+  seed,
+});
 
 /** What the workers can do for one lane just now. */
 export interface Capacity {
@@ -46,6 +55,7 @@ export interface SourceContext {
   plan: Plan;
   instances: StoredInstance[];
   results: ResultReader;
+  limitedResults: LimitedResults;
   requests: RequestWriter;
 }
 
@@ -59,5 +69,5 @@ export const lanesOf = ({ entries, budgets }: Plan): LaneInStage[] =>
 
 export function countDone(tally: Tally, { status }: TrialResult): void {
   tally.done++;
-  if (status !== "ok") tally.failed++;
+  if (isFailure(status)) tally.failed++;
 }

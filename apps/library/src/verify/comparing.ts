@@ -26,10 +26,11 @@ export function fieldsOf({ value, evaluations, iterations, metrics }: Outcome): 
   return fields;
 }
 
-export function fieldsOfAttempt({ value, evaluations, iterations, reported, metrics }: Attempt): Fields {
+export function fieldsOfAttempt(attempt: Attempt): Fields {
+  const { value, evaluations, iterations, reported, metrics, steps, stoppedAt } = attempt;
   const all = reported === undefined ? (metrics ?? {}) : { ...JSON.parse(reported), ...metrics };
   return fieldsOf({
-    value: value ?? null,
+    value: value ?? steps?.find(([step]) => step === stoppedAt)?.[1] ?? null,
     evaluations: evaluations ?? null,
     iterations: iterations ?? null,
     metrics: all,

@@ -1,5 +1,5 @@
 // Sorts the reruns of one solver entry into those that agree, differ, and cannot be compared.
-import { type Attempt, type Budget, configurationHasher, type Plan, type PlanEntry } from "@sweeplab/core";
+import { type Attempt, type Budget, configurationHasher, isFailure, type Plan, type PlanEntry } from "@sweeplab/core";
 import type { StoredOutcome } from "@sweeplab/store";
 import {
   differingFields,
@@ -108,7 +108,7 @@ export class EntryCheck {
   }
 
   compare(stored: StoredOutcome, attempt: Attempt): void {
-    if (attempt.status !== "ok" && stored.status === "ok" && (this.entry.solver.code || isHostsLimit(attempt))) {
+    if (isFailure(attempt.status) && !isFailure(stored.status) && (this.entry.solver.code || isHostsLimit(attempt))) {
       this.skip("cannot run here", 1, `trial ${stored.trial} ended with: ${attempt.error}`);
       return;
     }

@@ -41,9 +41,11 @@ export class Rerunner {
   private batchOf(trials: readonly StoredOutcome[]): Batch {
     const { entry, budget } = trials[0]!;
     const cells: Cell[] = [];
-    for (const { configuration, instance, params, seed } of trials) {
+    for (const { configuration, instance, params, seed, status, steps } of trials) {
+      const limit = status === "pruned" && steps ? { lastStep: steps } : undefined;
       const last = cells.at(-1);
-      if (last?.configuration === configuration && last.instance === instance) last.seeds.push(seed);
+      if (last?.configuration === configuration && last.instance === instance && last.limit === limit)
+        last.seeds.push(seed);
       else
         cells.push({
           configuration,
@@ -51,6 +53,7 @@ export class Rerunner {
           params: this.materials.paramsOf(params),
           seeds: [seed],
           expectedSeconds: 0,
+          limit,
         });
     }
     const { problem, objective, entries } = this.plan;

@@ -23,7 +23,7 @@ export class TrialUnderWay implements RunningTrial {
   readonly firstStep = 1;
   readonly curve: Step[] = [];
   lastMetrics: Record<string, unknown> | undefined;
-  isStopped = false;
+  private stoppedAt: number | undefined;
   private readonly judge: StepJudge | undefined;
   private madeFolder: string | undefined;
   private characters = 0;
@@ -36,6 +36,10 @@ export class TrialUnderWay implements RunningTrial {
     private readonly startedAt: number,
   ) {
     this.judge = limit && this.steps ? new StepJudge(limit, this.steps) : undefined;
+  }
+
+  get isStopped(): boolean {
+    return this.stoppedAt !== undefined;
   }
 
   get steps(): number | undefined {
@@ -68,7 +72,7 @@ export class TrialUnderWay implements RunningTrial {
     this.curve.push([step, value, (trialTime() - this.startedAt) / 1000, text]);
     this.lastMetrics = metrics;
     const cost = value === null ? undefined : stepCost(value, this.batch.objective.direction);
-    this.isStopped ||= this.judge?.stopsAt(step, cost) ?? false;
+    if (!this.isStopped && this.judge?.stopsAt(step, cost)) this.stoppedAt = step;
     return !this.isStopped;
   }
 
@@ -78,7 +82,9 @@ export class TrialUnderWay implements RunningTrial {
     if (steps.length === 0) return attempt;
     if (!this.isStopped) return { ...attempt, steps };
     const { configuration, instance, seed, seconds } = attempt;
-    return { configuration, instance, seed, status: "pruned", seconds, steps, reported: steps.at(-1)![3] };
+    const { stoppedAt } = this;
+    const reported = steps.find(([step]) => step === stoppedAt)![3];
+    return { configuration, instance, seed, status: "pruned", seconds, steps, stoppedAt, reported };
   }
 
   close(): void {

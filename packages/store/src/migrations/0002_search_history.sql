@@ -144,8 +144,9 @@ UPDATE `runs` SET `counted_through` = NULL, `progress` = NULL WHERE revision IN 
 --> statement-breakpoint
 ALTER TABLE `requests` ADD `position` integer;
 ALTER TABLE `requests` ADD `heard` text;
-ALTER TABLE `requests` ADD `time_limit` real;
-ALTER TABLE `requests` ADD `last_step` integer;
+ALTER TABLE `requests` ADD `cut_attempt` integer;
+ALTER TABLE `requests` ADD `cut_step` integer;
+ALTER TABLE `requests` ADD `cut_seconds` real;
 -- A search's requests were inserted in the order of asking.
 UPDATE `requests` SET `position` = numbered.position FROM (
 	SELECT q.rowid AS request, row_number() OVER (PARTITION BY q.revision, q.entry, c.budget ORDER BY q.rowid) AS position
@@ -160,6 +161,7 @@ CREATE TABLE `searches` (
 	`strategy_version` integer NOT NULL,
 	`adopted` integer NOT NULL,
 	`hints` text NOT NULL,
+	`is_over` integer DEFAULT false NOT NULL,
 	PRIMARY KEY(`revision`, `entry`, `budget`),
 	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
 );
@@ -174,6 +176,20 @@ CREATE TABLE `entry_evidence` (
 CREATE TABLE `revision_sources` (
 	`revision` integer PRIMARY KEY NOT NULL,
 	`sources` text NOT NULL,
+	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
+);
+CREATE TABLE `search_turns` (
+	`revision` integer NOT NULL,
+	`entry` integer NOT NULL,
+	`budget` text NOT NULL,
+	`turn` integer NOT NULL,
+	`position` integer NOT NULL,
+	`heard` text,
+	`limit` text,
+	`cut_attempt` integer,
+	`cut_step` integer,
+	`cut_seconds` real,
+	PRIMARY KEY(`revision`, `entry`, `budget`, `turn`),
 	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
 );
 CREATE TABLE `attempt_steps` (

@@ -1,5 +1,11 @@
 // The one definition of which attempt stands for a trial in a revision, and as what. The views, the coordinator's
-// reads and the writer are all built from these pieces of SQL, in which `r` is the revision and `a` the attempt.
+// reads and the writer are all built from these pieces of SQL, in which `r` is the revision, `q` its request and `a`
+// the attempt. A request that a strategy's limit cut names its attempt: see limited-results.ts.
+
+/** Stands in for the columns of a request that nothing has cut. */
+export const UNCUT = "NULL AS cut_attempt, NULL AS cut_step, NULL AS cut_seconds";
+
+const IS_CUT = "a.id = q.cut_attempt";
 
 /** An attempt that ran on past the revision's limit is a timeout there, however it ended. */
 const overran = (attempt: string): string =>
@@ -9,9 +15,9 @@ const statusOf = (attempt: string): string => `CASE WHEN ${overran(attempt)} THE
 
 const succeeded = (attempt: string): string => `${statusOf(attempt)} = 'ok'`;
 
-/** Whether it shows what the trial does under the revision's limit. A timeout under a shorter limit does not. */
+/** Whether it shows what the trial does under the revision's limit. One that was stopped sooner does not. */
 const answers = (attempt: string): string => `
-  (${attempt}.status <> 'timeout' OR coalesce(r.timeout <= ${attempt}.time_limit, 0))
+  CASE ${attempt}.status WHEN 'timeout' THEN coalesce(r.timeout <= ${attempt}.time_limit, 0) WHEN 'pruned' THEN 0 ELSE 1 END
   AND NOT (r.retries AND ${attempt}.id <= r.began_after AND NOT ${succeeded(attempt)})`;
 
 /**
@@ -26,14 +32,20 @@ const IS_OUTRANKED = `EXISTS (
         ELSE other.id <= r.began_after AND (${succeeded("other")}, other.id) > (${succeeded("a")}, a.id) END)`;
 
 /** True for at most one attempt at a trial. Most are their trial's only one, which spares the search for others. */
-export const COUNTS = `CASE WHEN NOT (${answers("a")}) THEN 0
+export const COUNTS = `CASE WHEN q.cut_attempt IS NOT NULL THEN ${IS_CUT} WHEN NOT (${answers("a")}) THEN 0
   WHEN a.superseded = 0 AND a.is_repeat IS NULL THEN 1 ELSE NOT ${IS_OUTRANKED} END`;
 
-export const STATUS = statusOf("a");
+export const STATUS = `CASE WHEN ${IS_CUT} THEN 'pruned' ELSE ${statusOf("a")} END`;
 
-/** Something that the attempt gave at its end, which the revision would not have waited for if it overran. */
-export const inTime = (column: string): string => `CASE WHEN ${overran("a")} THEN NULL ELSE a.${column} END`;
+export const HAS_FAILED = `${STATUS} IN ('failed', 'timeout')`;
 
-export const SECONDS = `CASE WHEN ${overran("a")} THEN r.timeout ELSE a.seconds END`;
+export const STEPS = `CASE WHEN ${IS_CUT} THEN q.cut_step ELSE a.steps END`;
 
-export const ERROR = `CASE WHEN ${overran("a")} THEN printf('timed out after %.15g s', r.timeout) ELSE a.error END`;
+/** Something that the attempt gave at its end, which the revision would not have waited for if it cut it or it overran. */
+export const inTime = (column: string): string =>
+  `CASE WHEN ${IS_CUT} OR ${overran("a")} THEN NULL ELSE a.${column} END`;
+
+export const SECONDS = `CASE WHEN ${IS_CUT} THEN q.cut_seconds WHEN ${overran("a")} THEN r.timeout ELSE a.seconds END`;
+
+export const ERROR = `CASE WHEN ${IS_CUT} THEN NULL
+  WHEN ${overran("a")} THEN printf('timed out after %.15g s', r.timeout) ELSE a.error END`;

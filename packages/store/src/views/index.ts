@@ -3,10 +3,11 @@
 import type { SQLiteView } from "drizzle-orm/sqlite-core";
 import { fullRankingView, rankingView } from "./ranking.ts";
 import { attemptsView, historyView, resultsView, revisionsView } from "./results.ts";
+import { stepsView } from "./steps.ts";
 import { cellsView, summaryView } from "./summary.ts";
 import { sweepsView, talliesView } from "./tallies.ts";
 
-export const PUBLIC_VIEWS: SQLiteView[] = [resultsView, summaryView, rankingView, sweepsView, historyView];
+export const PUBLIC_VIEWS: SQLiteView[] = [resultsView, summaryView, rankingView, sweepsView, historyView, stepsView];
 
 export const VIEWS: SQLiteView[] = [
   revisionsView,

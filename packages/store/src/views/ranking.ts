@@ -31,7 +31,7 @@ const standingColumns = {
 } as const;
 
 const METHOD = "coalesce(r.aggregate, CASE WHEN r.objective IS r.bounded_metric THEN 'gap' ELSE 'rank' END)";
-const SIGN = "CASE r.direction WHEN 'maximize' THEN -1 ELSE 1 END";
+export const SIGN = "CASE r.direction WHEN 'maximize' THEN -1 ELSE 1 END";
 
 /** What an instance adds to a score, unless that is its rank. A geometric mean has no value once a mean is zero or less. */
 const TERM = `CASE ${METHOD} WHEN 'gap' THEN ${gapOf("x.mean_of_ok")} WHEN 'mean' THEN x.mean_of_ok

@@ -2,7 +2,7 @@ import type { Direction, Stage, TrialStatus } from "@sweeplab/core";
 import { type SQL, sql } from "drizzle-orm";
 import { blob, integer, real, text } from "drizzle-orm/sqlite-core";
 import { SLOT_COLUMNS, type SlotColumn } from "../schema.ts";
-import { COUNTS, ERROR, inTime, SECONDS, STATUS } from "./counting.ts";
+import { COUNTS, ERROR, inTime, SECONDS, STATUS, STEPS } from "./counting.ts";
 import { defineView, passedOn } from "./define.ts";
 import { IS_REQUESTED } from "./joins.ts";
 import { featureColumns, metricColumns } from "./projections.ts";
@@ -77,7 +77,7 @@ const originColumns = {
 /** New columns go last in every public view, for programs that read them by their place. */
 const lastColumns = {
   position: [integer(), "q.position"],
-  steps: [integer(), "a.steps"],
+  steps: [integer(), STEPS],
   features: [text(), "i.features"],
 } as const;
 

@@ -7,6 +7,9 @@ import { configurationColumns, instanceColumns } from "./results.ts";
 
 const VALUE = inTime("value");
 
+/** A pruned trial has no value and is no failure, so it is left out, like one that has yet to run. */
+const HAS_ENDED = `q.cut_attempt IS NULL AND ${COUNTS}`;
+
 /** What tells the rows of `_cells` apart, besides the instance. */
 export const seriesColumns = {
   sweep: [text().notNull(), "sweep"],
@@ -47,7 +50,7 @@ export const cellsView = defineView(
         count(${VALUE}) AS succeeded, sum(${VALUE}) AS total, min(${VALUE}) AS least, max(${VALUE}) AS most
       FROM _revisions AS r ${REQUESTED_CELLS}
       CROSS JOIN attempts AS a ON ${IS_REQUESTED}
-      WHERE ${COUNTS}
+      WHERE ${HAS_ENDED}
       GROUP BY r.sweep, r.number, r.id, q.stage, q.entry, q.configuration, q.first_instance, q.first_seed, ri.position
     )
     WINDOW cell AS (PARTITION BY ${SERIES}, instance_position)
@@ -68,7 +71,7 @@ const STANDARD_DEVIATION = `(
     SELECT sqrt(sum((a.value - x.mean_of_ok) * (a.value - x.mean_of_ok)) / (x.trials - 1))
     FROM requests AS q CROSS JOIN attempts AS a ON ${IS_REQUESTED}
     WHERE q.revision = x.revision_id AND q.stage = x.stage AND q.entry = x.entry AND q.configuration = x.configuration_id
-      AND x.instance_position BETWEEN q.first_instance AND q.last_instance AND ${COUNTS})`;
+      AND x.instance_position BETWEEN q.first_instance AND q.last_instance AND ${HAS_ENDED})`;
 
 export const summaryView = defineView(
   "summary",

@@ -1,7 +1,7 @@
 import type { Direction, Stage } from "@sweeplab/core";
 import { integer, text } from "drizzle-orm/sqlite-core";
 import { IS_IRREGULAR, QUICK_SECONDS } from "../schema.ts";
-import { COUNTS, STATUS } from "./counting.ts";
+import { COUNTS, HAS_FAILED } from "./counting.ts";
 import { defineView } from "./define.ts";
 import { IS_REQUESTED, REQUESTED_CELLS } from "./joins.ts";
 
@@ -32,7 +32,7 @@ export const talliesView = defineView(
     configuration_id: [integer().notNull(), "q.configuration"],
     planned: [integer().notNull(), "q.last_seed - q.first_seed + 1"],
     done: [integer().notNull(), DONE_IN_CELL],
-    failed: [integer().notNull(), countIrregular(`${STATUS} <> 'ok' AND ${COUNTS}`)],
+    failed: [integer().notNull(), countIrregular(`${HAS_FAILED} AND ${COUNTS}`)],
   },
   `FROM revisions AS r ${REQUESTED_CELLS}`,
 );

@@ -1,0 +1,19 @@
+import { costOf, curveOf, InputError, type Plan, type PlanEntry } from "@sweeplab/core";
+import type { Observation } from "@sweeplab/search";
+import type { LimitedResults, TrialResult } from "@sweeplab/store";
+
+/** What a strategy is told of a result. */
+export function observationOf(result: TrialResult, plan: Plan, entry: PlanEntry, stored: LimitedResults): Observation {
+  const { value, status } = result;
+  const { direction } = plan.objective;
+  if (plan.aggregate === "geomean" && value !== null && value <= 0) {
+    throw new InputError(
+      `a search by aggregate geomean needs values above zero, but a trial gave ${value}; use mean or rank, for which the results are kept`,
+    );
+  }
+  if (entry.solver.steps === undefined) return { cost: costOf(value, direction) };
+  const steps = stored.stepsOf(result.attempt).filter(([step]) => step <= (result.step ?? Infinity));
+  const [curve, step] = [curveOf(steps, direction), steps.at(-1)?.[0]];
+  if (status !== "pruned") return { cost: costOf(value, direction), curve, step };
+  return { cost: curve.at(-1)?.[1] ?? Infinity, isCut: true, curve, step };
+}

@@ -1,0 +1,83 @@
+import { type Direction, type Limit, type Step, StepJudge, stepCost } from "@sweeplab/core";
+import { and, eq, sql } from "drizzle-orm";
+import { HotStatement } from "./hot-statement.ts";
+import { placeholders } from "./placeholders.ts";
+import type { CountingRule, ResultReader, TrialResult } from "./result-reader.ts";
+import { attemptSteps, attempts } from "./schema.ts";
+import type { Store } from "./store.ts";
+
+type TrialKey = Pick<TrialResult, "configuration" | "instance" | "seed">;
+
+/** A strategy's limit on one trial, with the `steps` of its entry. */
+export interface TrialLimit {
+  limit: Limit;
+  fullSteps: number | undefined;
+}
+
+/**
+ * Says which attempt answers a request that has a limit: any that the limit would have cut on its way, or else the
+ * trial's ordinary result. A cut is then written into the request, where the views find it.
+ */
+export class LimitedResults {
+  private readonly selectPruned;
+  private readonly selectSteps;
+
+  constructor(
+    store: Store,
+    private readonly results: ResultReader,
+    private readonly rule: CountingRule & { direction: Direction },
+  ) {
+    const given = placeholders(["configuration", "instance", "seed", "attempt"]);
+    const { id, configuration, instance, seed, status } = attempts;
+    const isAtTrial = and(eq(instance, given.instance), eq(configuration, given.configuration), eq(seed, given.seed));
+    this.selectPruned = new HotStatement(
+      store,
+      store.db
+        .select({ id })
+        .from(attempts)
+        .where(and(isAtTrial, sql`${status} = 'pruned'`))
+        .orderBy(id),
+    );
+    const { attempt, step, value, seconds } = attemptSteps;
+    this.selectSteps = new HotStatement(
+      store,
+      store.db
+        .select({ step, value, seconds, metrics: sql`''` })
+        .from(attemptSteps)
+        .where(eq(attempt, given.attempt))
+        .orderBy(step),
+    );
+  }
+
+  /** Without their metrics. */
+  stepsOf(attempt: number): Step[] {
+    return this.selectSteps.rows({ attempt }) as Step[];
+  }
+
+  /** `preferred` is an attempt to keep to, if it still answers: a solver need not repeat its curve. */
+  ofTrial(trial: TrialKey, limited: TrialLimit | undefined, preferred?: number): TrialResult | undefined {
+    const whole = this.results.ofTrial(trial.configuration, trial.instance, trial.seed);
+    if (!limited) return whole;
+    const others = whole ? [whole.attempt] : this.selectPruned.rows(trial).map(([id]) => id as number);
+    for (const attempt of preferred === undefined ? others : [preferred, ...others]) {
+      const cut = this.cutOf(attempt, limited);
+      // One that was stopped after this revision began was within its timeout by the worker's clock, which decides.
+      const isOwn = attempt > this.rule.beganAfter && attempt !== whole?.attempt;
+      if (cut && (isOwn || cut.seconds <= (this.rule.timeout ?? Infinity))) {
+        const { configuration, instance, seed } = trial;
+        return { attempt, configuration, instance, seed, status: "pruned", value: null, ...cut };
+      }
+    }
+    return whole;
+  }
+
+  private cutOf(attempt: number, { limit, fullSteps }: TrialLimit): { step: number; seconds: number } | undefined {
+    if (fullSteps === undefined) return undefined;
+    const judge = new StepJudge(limit, fullSteps);
+    for (const [step, value, seconds] of this.stepsOf(attempt)) {
+      if (judge.stopsAt(step, value === null ? undefined : stepCost(value, this.rule.direction)))
+        return { step, seconds };
+    }
+    return undefined;
+  }
+}
