@@ -31,6 +31,9 @@ export const coresOption = (min: number, note = ""): Option =>
     wholeNumber(min, MAX_CORES),
   );
 
+export const gpusOption = (): Option =>
+  new Option("--gpus <ids>", "the GPUs for entries with gpus: to share out, such as 0,1 (default: those allotted)");
+
 export const memoryOption = (): Option =>
   new Option("--memory <mb>", "megabytes that one trial may use (default: a share of this host's)").argParser(
     wholeNumber(100, 100_000_000),
@@ -47,7 +50,9 @@ export const remotely = (command: Command): Command =>
   command
     .option("--server <url>", "use a running `sweeplab serve`, with its token in SWEEPLAB_TOKEN")
     .hook("preAction", () => {
-      const local = ["db", "redis", "cores", "memory"].find((name) => command.getOptionValueSource(name) === "cli");
+      const local = ["db", "redis", "cores", "gpus", "memory"].find(
+        (name) => command.getOptionValueSource(name) === "cli",
+      );
       if (local && command.opts().server !== undefined) {
         command.error(`error: the service has its own --${local}; leave it out with --server`);
       }

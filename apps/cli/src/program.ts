@@ -4,6 +4,7 @@ import {
   coresOption,
   dbOption,
   formatOption,
+  gpusOption,
   locally,
   memoryOption,
   outOption,
@@ -35,6 +36,7 @@ const coordinating = (command: Command): Command =>
     .addOption(dbOption())
     .addOption(redisOption("share the work with workers on this Redis"))
     .addOption(coresOption(0, "; 0 leaves the work to workers"))
+    .addOption(gpusOption())
     .addOption(memoryOption());
 
 const running = (command: Command): Command =>
@@ -90,6 +92,7 @@ locally(program.command("verify"), "fetch the sweep with export --format bundle 
   .option("--sample <n>", "only this many trials, picked at random (default: all)", counting)
   .option("--seed <n>", "picks another sample (default: 1)", wholeNumber(0, 1_000_000_000))
   .addOption(coresOption(1))
+  .addOption(gpusOption())
   .addOption(memoryOption())
   .option("--json", "print it as JSON")
   .action(lazily(() => import("./commands/verify.ts")));
@@ -100,6 +103,7 @@ program
   .addOption(redisOption("the Redis to take work from").makeOptionMandatory())
   .addOption(dbOption("write straight to this database, for the runs that use it"))
   .addOption(coresOption(1))
+  .addOption(gpusOption())
   .addOption(memoryOption())
   .option("--allow-code", "also run solvers that sweeps bring along, which can do whatever you can")
   .option("--idle-exit <seconds>", "leave after this long without work", seconds)

@@ -30,6 +30,7 @@ export function manifestOf(store: Store, { sweep, plan }: Pick<Revision, "sweep"
     needs: needsOf(plan),
     userCode: hasUserCode(plan),
     cores: Math.max(...plan.entries.map(({ cores }) => cores)),
+    ...(plan.entries.some(({ gpus }) => gpus) && { gpus: [...new Set(plan.entries.map(({ gpus = 0 }) => gpus))] }),
   };
 }
 

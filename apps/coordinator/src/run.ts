@@ -167,9 +167,10 @@ export class Run {
     const { advice, confirmation } = this;
     const { plan, fleet } = this.context;
     const pace = new Pace(performance.now());
-    const reserve = (): number => (confirmation ? secondsToConfirm(plan, confirmation, lanes, fleet.slots, pace) : 0);
+    const slots = (): number => lanes.reduce((most, { entry }) => Math.max(most, fleet.slotsFor(entry)), 0);
+    const reserve = (): number => (confirmation ? secondsToConfirm(plan, confirmation, lanes, slots(), pace) : 0);
     await this.runStage(lanes, signal, reserve, () => {
-      advice.sample(lanes, fleet.slots);
+      advice.sample(lanes, slots());
       pace.record(this.ran, performance.now());
     });
     this.owesConfirmation = this.hasPostponed && confirmation !== null;
@@ -203,7 +204,8 @@ export class Run {
 
   private report(): Progress {
     const { trouble } = this.dispatcher;
-    const hindrances = [...this.context.fleet.obstacles(), ...(this.advice.text ? [this.advice.text] : [])];
+    const unfinished = this.meter.lanes.filter((lane) => lane.isOpen || lane.underWay > 0).map(({ entry }) => entry);
+    const hindrances = [...this.context.fleet.obstacles(unfinished), ...(this.advice.text ? [this.advice.text] : [])];
     const progress = this.meter.measure(trouble ? [`${trouble}; waiting for it`] : hindrances);
     this.settings.onProgress?.(progress);
     if (performance.now() - this.savedAt >= SAVE_MS) {

@@ -28,7 +28,17 @@ export interface RunningService {
 }
 
 export async function serve(options: ServeOptions): Promise<RunningService> {
-  const { host, port, log, redis, memory, db = DEFAULT_DATABASE, cores = defaultCores(), allowCode = false } = options;
+  const {
+    host,
+    port,
+    log,
+    redis,
+    gpus,
+    memory,
+    db = DEFAULT_DATABASE,
+    cores = defaultCores(),
+    allowCode = false,
+  } = options;
   const { token = randomBytes(24).toString("base64url") } = options;
   if (!/^[!-~]+$/.test(token)) {
     throw new InputError("SWEEPLAB_TOKEN has to fit in a header: use ASCII letters, digits and signs, without spaces");
@@ -36,7 +46,7 @@ export async function serve(options: ServeOptions): Promise<RunningService> {
   // The port comes first, so that a service which cannot listen starts no sweep.
   const server = await listen(host, port);
   const stopListening = (): void => void server.close().closeAllConnections();
-  const opening = Service.open({ db: resolve(db), redis, cores, memory, allowCode }, log);
+  const opening = Service.open({ db: resolve(db), redis, cores, gpus, memory, allowCode }, log);
   const app = opening.then((service) => createApp(service, token, log));
   server.on(
     "request",

@@ -2,8 +2,10 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { Batch } from "@sweeplab/core";
 import { unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
 import { Mutex, Semaphore } from "async-mutex";
+import type { HostGpus } from "./gpus/host-gpus.ts";
+import type { GpuLease } from "./gpus/pool.ts";
 import type { HeldBatch, HeldBatches } from "./held-batches.ts";
-import type { KnownRuns } from "./known-runs.ts";
+import type { KnownRun, KnownRuns } from "./known-runs.ts";
 import type { RunUsage } from "./run-usage.ts";
 
 const IDLE_MS = 250;
@@ -14,19 +16,24 @@ const NO_RUN_POLL_MS = 25;
 /** How long storing results waits for a slot to get its next batch. Only a distant or failing Redis takes longer. */
 const TAKE_WAIT_MS = 10;
 
-/** A batch, with the slots that are reserved for it until `release`. */
+/** A batch, with the slots and GPUs that are reserved for it until `release`. */
 export interface TakenBatch {
   batch: Batch;
   held: HeldBatch;
   usage: RunUsage;
   slots: number;
+  lease?: GpuLease | undefined;
   release(): void;
 }
+
+type Taking = Pick<TakenBatch, "batch" | "held" | "usage"> & { leasing?: Promise<GpuLease | undefined> };
 
 /** Takes batches for a worker's slots, and no more than it can start. */
 export class BatchTaker {
   private readonly slots: Semaphore;
   private readonly multiSlotLock = new Mutex();
+  private readonly gpuLock = new Mutex();
+  private gpuTurn = 0;
   private readonly takes = new Set<Promise<unknown>>();
   private waiting: Promise<void> | undefined;
 
@@ -35,6 +42,7 @@ export class BatchTaker {
     private readonly runs: KnownRuns,
     private readonly heldBatches: HeldBatches,
     private readonly cores: number,
+    private readonly gpus: HostGpus,
     private readonly stopping: AbortSignal,
   ) {
     this.slots = new Semaphore(cores);
@@ -67,19 +75,53 @@ export class BatchTaker {
     const taken = await taking.finally(() => this.takes.delete(taking));
     // A trial that wants more slots than there are gets the whole worker.
     const slots = Math.min(taken?.batch.cores ?? 0, this.cores);
-    if (taken && slots === 1) return { ...taken, slots, release };
-    const reservation = taken && this.slots.acquire(slots, 1);
+    if (taken && slots === 1 && !taken.leasing) return { ...taken, slots, release };
+    if (!taken?.leasing) {
+      const reservation = taken && this.slots.acquire(slots, 1);
+      release();
+      return taken && reservation && { ...taken, slots, release: (await reservation)[1] };
+    }
+    // No slot is kept while waiting for GPUs, whose present holder may itself be waiting for slots.
     release();
-    return taken && reservation && { ...taken, slots, release: (await reservation)[1] };
+    const lease = await taken.leasing;
+    if (!lease) taken.held.interruption.abort();
+    const [, releaseSlots] = await this.slots.acquire(slots, 1);
+    const releaseAll = (): void => {
+      if (lease) this.gpus.pool.release(lease);
+      releaseSlots();
+    };
+    return { ...taken, slots, lease, release: releaseAll };
   }
 
-  private async take(): Promise<Pick<TakenBatch, "batch" | "held" | "usage"> | undefined> {
-    for (const { manifest, usage } of this.runs.leastServedFirst()) {
+  private async take(): Promise<Taking | undefined> {
+    for (const run of this.runs.leastServedFirst()) {
       if (this.stopping.aborted) break;
-      const batch = await this.queue.take(manifest.queue).catch(unlessUnavailable);
-      if (batch) return { batch, usage, held: this.heldBatches.add(manifest.queue, batch.id) };
+      // GPUs are scarcer than slots, so their batches come first. One slot at a time, or two would count on one device.
+      const withGpus = run.manifest.gpus && (await this.gpuLock.runExclusive(() => this.takeWithGpus(run)));
+      const taken = withGpus ?? (await this.takeFrom(run, 0));
+      if (taken) return taken;
     }
     return undefined;
+  }
+
+  private async takeWithGpus(run: KnownRun): Promise<Taking | undefined> {
+    const { pool } = this.gpus;
+    const demands = run.manifest.gpus!.filter((gpus) => gpus > 0);
+    const first = this.gpuTurn % demands.length;
+    for (const gpus of [...demands.slice(first), ...demands.slice(0, first)]) {
+      const taken = pool.canAdmit(gpus) ? await this.takeFrom(run, gpus) : undefined;
+      if (!taken) continue;
+      this.gpuTurn = demands.indexOf(gpus) + 1;
+      const signal = AbortSignal.any([this.stopping, taken.held.interruption.signal]);
+      return { ...taken, leasing: pool.acquire({ ...taken.batch, gpus }, signal) };
+    }
+    return undefined;
+  }
+
+  private async takeFrom({ manifest, usage }: KnownRun, gpus: number): Promise<Taking | undefined> {
+    if (manifest.gpus?.includes(gpus) === false) return undefined;
+    const batch = await this.queue.take(manifest.queue, gpus).catch(unlessUnavailable);
+    return batch && { batch, usage, held: this.heldBatches.add(manifest.queue, batch.id) };
   }
 
   /** Idle slots share one wait. */
@@ -90,9 +132,14 @@ export class BatchTaker {
         resolve();
       };
       this.stopping.addEventListener("abort", wake);
-      const queues = this.runs.leastServedFirst().map(({ manifest }) => manifest.queue);
+      const manifests = this.runs.leastServedFirst().map(({ manifest }) => manifest);
+      const queues = manifests.map(({ queue }) => queue);
+      const demands = new Set(manifests.flatMap(({ gpus = [] }) => gpus));
+      const admitted = [0, ...[...demands].filter((gpus) => gpus > 0 && this.gpus.pool.canAdmit(gpus))];
       const waited =
-        queues.length === 0 || this.stopping.aborted ? sleep(NO_RUN_POLL_MS) : this.queue.waitForWork(queues, IDLE_MS);
+        queues.length === 0 || this.stopping.aborted
+          ? sleep(NO_RUN_POLL_MS)
+          : this.queue.waitForWork(queues, IDLE_MS, admitted);
       waited.catch(() => sleep(IDLE_MS, undefined, { signal: this.stopping })).then(wake, wake);
     }).finally(() => {
       this.waiting = undefined;

@@ -1,5 +1,6 @@
 import type { Batch } from "@sweeplab/core";
 import { type Manifest, PROTOCOL, type Presence } from "@sweeplab/queue";
+import type { HostGpus } from "./gpus/host-gpus.ts";
 import { RunUsage } from "./run-usage.ts";
 
 export interface Abilities {
@@ -7,6 +8,7 @@ export interface Abilities {
   versions: readonly string[];
   fingerprint: string;
   allowCode: boolean;
+  gpus: HostGpus;
   /** Serve this queue alone. */
   onlyQueue?: string;
 }
@@ -36,6 +38,10 @@ export class KnownRuns {
   /** How many runs it knows of, served or not. */
   get size(): number {
     return this.runs.size;
+  }
+
+  get wantsGpus(): boolean {
+    return [...this.runs.values()].some(({ manifest }) => manifest.gpus);
   }
 
   update(manifests: Manifest[]): void {
@@ -92,6 +98,8 @@ export class KnownRuns {
     if (manifest.fingerprint !== fingerprint) {
       return "its floating-point results differ from the coordinator's; use the same Node version and kind of CPU";
     }
-    return manifest.userCode && !allowCode ? CODE_REFUSAL : undefined;
+    if (manifest.userCode && !allowCode) return CODE_REFUSAL;
+    const shortage = manifest.gpus && this.abilities.gpus.shortageFor(Math.min(...manifest.gpus));
+    return shortage && `each trial ${shortage}`;
   }
 }

@@ -5,6 +5,7 @@ import type { Store } from "@sweeplab/store";
 import { LRUCache } from "lru-cache";
 import { BatchTaker, type TakenBatch } from "./batch-taker.ts";
 import { DirectStore } from "./direct-store.ts";
+import { type GpuIds, HostGpus } from "./gpus/host-gpus.ts";
 import { HeldBatches } from "./held-batches.ts";
 import { describeThisWorker, memoryShare } from "./host.ts";
 import { KnownRuns } from "./known-runs.ts";
@@ -21,6 +22,8 @@ export interface WorkerOptions {
   script: string;
   versions: readonly string[];
   cores: number;
+  /** Default: those allotted. */
+  gpus?: GpuIds | undefined;
   /** Per trial; default: an even share of the host's for each of its slots. */
   memoryBytes?: number;
   allowCode: boolean;
@@ -39,6 +42,7 @@ export interface WorkerOptions {
 /** Takes batches from every run that it can serve, one per slot at a time, until it is stopped. */
 export class Worker {
   readonly info = describeThisWorker();
+  readonly gpus: HostGpus;
   private readonly runs: KnownRuns;
   private readonly heldBatches: HeldBatches;
   private readonly taker: BatchTaker;
@@ -57,10 +61,11 @@ export class Worker {
 
   constructor(private readonly options: WorkerOptions) {
     const { queue, database, log, cores, maxSeconds = Infinity } = options;
-    this.runs = new KnownRuns({ ...options, fingerprint: this.info.fingerprint }, log);
+    this.gpus = new HostGpus(options.gpus);
+    this.runs = new KnownRuns({ ...options, gpus: this.gpus, fingerprint: this.info.fingerprint }, log);
     this.heldBatches = new HeldBatches(queue, database === undefined ? undefined : new DirectStore(database, log));
-    this.taker = new BatchTaker(queue, this.runs, this.heldBatches, cores, this.stopping.signal);
-    this.solvers = Array.from({ length: cores }, () => new SolverProcess(options.script));
+    this.taker = new BatchTaker(queue, this.runs, this.heldBatches, cores, this.gpus, this.stopping.signal);
+    this.solvers = Array.from({ length: cores }, () => new SolverProcess(options.script, this.gpus));
     this.deadline = Date.now() + maxSeconds * 1000;
   }
 
@@ -114,8 +119,10 @@ export class Worker {
     const { name, host, version } = this.info;
     const state = { beat: this.beats++, ...this.runs.describe(), holds: this.heldBatches.describe() };
     if (this.stopping.signal.aborted) state.serves = [];
+    const pool = this.runs.wantsGpus ? this.gpus.pool : undefined;
+    const gpus = pool && { ids: [...pool.ids], lockedElsewhere: [...pool.lockedElsewhere] };
     try {
-      const { manifests, open } = await queue.beat({ name, host, version, cores, ...state });
+      const { manifests, open } = await queue.beat({ name, host, version, cores, gpus, ...state });
       if (this.queueError) log("the queue is back");
       this.queueError = undefined;
       this.runs.update(manifests);
@@ -149,7 +156,7 @@ export class Worker {
     }
   }
 
-  private async solve({ batch, held, usage, slots }: TakenBatch, solver: SolverProcess): Promise<void> {
+  private async solve({ batch, held, usage, slots, lease }: TakenBatch, solver: SolverProcess): Promise<void> {
     const { cores, memoryBytes = memoryShare(slots, cores), maxFaults = Infinity, log } = this.options;
     if (this.isInterrupted) held.interruption.abort();
     const refusal = this.runs.refuseBatch(batch);
@@ -158,7 +165,13 @@ export class Worker {
     held.solver = solver;
     const { attempts, fault, outOfTime } = refusal
       ? { attempts: [], fault: refusal, outOfTime: false }
-      : await solver.run(batch, { blobs, memoryBytes, signal: held.interruption.signal, deadline: this.deadline });
+      : await solver.run(batch, {
+          blobs,
+          memoryBytes,
+          signal: held.interruption.signal,
+          deadline: this.deadline,
+          lease,
+        });
     held.solver = undefined;
     recordEnd(fault);
     this.heldBatches.finish(

@@ -62,6 +62,7 @@ function entryAsWritten(entry: WrittenEntry, document: SourceDocument, at: Path)
   return {
     ...entry,
     command: entry.command?.map((word, index) => sourceAt("command", index) ?? word),
+    env: entry.env && mapValues(entry.env, (value, name) => sourceAt("env", name) ?? value),
     version: sourceAt("version") ?? entry.version,
     params: params ?? entry.params,
     start: entry.start?.map((start, index) => mapValues(start, (value, name) => startValue(value, name, index))),

@@ -5,6 +5,7 @@ export * from "./catalog.ts";
 export * from "./document.ts";
 export * from "./errors.ts";
 export * from "./files.ts";
+export * from "./gpus.ts";
 export * from "./identity.ts";
 export * from "./instance-groups.ts";
 export * from "./numerals.ts";

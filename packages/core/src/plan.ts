@@ -46,6 +46,8 @@ export interface PlanEntry {
   solver: SolverRef;
   deterministic: boolean;
   cores: number;
+  /** Per trial. Absent when no entry of the sweep asks for any. */
+  gpus?: number;
   space: Space;
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { oneOrMore, writtenBudgetSchema } from "./budget.ts";
+import { gpusSchema } from "./gpus.ts";
 import { writtenObjectiveSchema } from "./objective.ts";
 import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, MAX_SEEDS } from "./plan.ts";
 import type { Problem } from "./problem.ts";
@@ -56,6 +57,11 @@ const entrySchema = z.strictObject({
     .describe("How often a full trial reports, so that it can be stopped early"),
   checkpoints: z.boolean().optional().describe("With steps: a trial can carry on from what it saved in its folder"),
   cores: z.int().min(1).max(1024).default(1).describe("Worker slots that one trial occupies"),
+  gpus: gpusSchema.optional().describe("GPUs that one trial has to itself, or its share of one, such as 0.5"),
+  env: z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+    .optional()
+    .describe("Environment variables for it; changing one makes new trials"),
 });
 export type WrittenEntry = z.output<typeof entrySchema>;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Budget, budgetSchema } from "./budget.ts";
+import { gpusSchema } from "./gpus.ts";
 import { canonicalJson, hashBytes, hashSchema } from "./identity.ts";
 import { type Objective, objectiveSchema } from "./objective.ts";
 import type { Params } from "./parameters.ts";
@@ -33,6 +34,8 @@ const solverRefSchema = z.strictObject({
     .strictObject({
       blobs: z.array(hashSchema),
       settings: z.record(z.string(), z.unknown()),
+      /** The variables that its process starts with, besides its worker's. */
+      env: z.record(z.string(), z.string()).optional(),
       /** In a batch only: which of the blobs lists the files that must not change during the run. */
       watch: hashSchema.optional(),
     })
@@ -106,6 +109,7 @@ export const batchSchema = z.strictObject({
   /** Wall-clock seconds per trial. */
   timeout: z.number().positive().nullable(),
   cores: z.int().positive(),
+  gpus: gpusSchema.optional(),
   cells: z.array(cellSchema).min(1).max(MAX_BATCH_TRIALS),
 });
 export type Batch = z.infer<typeof batchSchema>;

@@ -1,4 +1,5 @@
 export { allottedBytes, allottedCores } from "./allotment.ts";
+export { allottedGpus, isGpuId, lastingNameOf } from "./devices.ts";
 export * from "./environment.ts";
 export * from "./leftovers.ts";
 export * from "./output-file.ts";

@@ -63,10 +63,10 @@ export interface Listing {
 export interface WorkQueue {
   /** Renews the worker's presence and its claim on the batches that it holds. */
   beat(presence: Presence): Promise<Listing>;
-  /** The oldest waiting batch, if any. */
-  take(queue: string): Promise<Batch | undefined>;
-  /** Returns when one of the queues may have work, and after `waitMs` at the latest. */
-  waitForWork(queues: readonly string[], waitMs: number): Promise<void>;
+  /** The oldest waiting batch whose trials take this many GPUs, by default none. No batch waits behind another kind. */
+  take(queue: string, gpus?: number): Promise<Batch | undefined>;
+  /** Returns when one of the queues may have work for one of these numbers of GPUs, and after `waitMs` at the latest. */
+  waitForWork(queues: readonly string[], waitMs: number, gpus?: readonly number[]): Promise<void>;
   blob(queue: string, hash: string): Promise<Uint8Array | undefined>;
   /**
    * Asks the run's coordinator, and is unavailable if that does not answer soon. A call `isBulky` when it or its answer

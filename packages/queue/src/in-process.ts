@@ -85,14 +85,16 @@ export class InProcessBroker implements Broker {
         const manifests = [...this.queues.values()].flatMap(({ manifest }) => manifest ?? []);
         return { manifests, open: new Set(this.queues.keys()) };
       },
-      take: async (queue) => {
+      take: async (queue, gpus = 0) => {
         const state = this.queues.get(queue);
-        const batch = state?.waiting.shift();
+        const index = state?.waiting.findIndex((one) => (one.gpus ?? 0) === gpus) ?? -1;
+        const batch = index < 0 ? undefined : state?.waiting.splice(index, 1)[0];
         if (batch) state?.taken.set(batch.id, batch);
         return batch;
       },
-      waitForWork: async (queues, waitMs) => {
-        if (!queues.some((queue) => this.queues.get(queue)?.waiting.length)) await this.waitFor("work", waitMs);
+      waitForWork: async (queues, waitMs, gpus = [0]) => {
+        const isWanted = (batch: Batch): boolean => gpus.includes(batch.gpus ?? 0);
+        if (!queues.some((queue) => this.queues.get(queue)?.waiting.some(isWanted))) await this.waitFor("work", waitMs);
       },
       blob: async (queue, hash) => this.queues.get(queue)?.readBlob(hash),
       call: async (queue, message) => {

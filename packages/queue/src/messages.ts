@@ -1,4 +1,4 @@
-import { hashSchema } from "@sweeplab/core";
+import { gpusSchema, hashSchema } from "@sweeplab/core";
 import { z } from "zod";
 
 /** Raised whenever batches or receipts change shape. The two messages here only ever gain fields. */
@@ -18,6 +18,8 @@ export const manifestSchema = z.object({
   userCode: z.boolean(),
   /** The most slots that one of its trials takes. */
   cores: z.int(),
+  /** Each number of GPUs that its trials take, 0 included. Absent when none takes any. */
+  gpus: z.array(gpusSchema).optional(),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
@@ -27,6 +29,8 @@ export const presenceSchema = z.object({
   host: z.string(),
   version: z.string(),
   cores: z.int().positive(),
+  /** Its devices, and those of them that another process on its host is using. Absent until a run asks for any. */
+  gpus: z.object({ ids: z.array(z.string()), lockedElsewhere: z.array(z.string()) }).optional(),
   /** Rises with each renewal, which spares comparing clocks between hosts. */
   beat: z.int(),
   serves: z.array(z.string()),

@@ -9,6 +9,7 @@ export * from "./large-files/attempt-files.ts";
 export * from "./large-files/file-folder.ts";
 export * from "./large-files/run-files.ts";
 export * from "./limited-results.ts";
+export { FileLock } from "./lock.ts";
 export * from "./measurements.ts";
 export * from "./query.ts";
 export * from "./removal.ts";

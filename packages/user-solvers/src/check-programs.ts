@@ -19,6 +19,8 @@ function missingProgramOf(solver: SolverRef): string | undefined {
   const { paths, sweepFolder } = environmentProgramsOf(solver);
   const missing = paths.find((path) => !findInEnvironment(path, sweepFolder));
   if (missing !== undefined) return missing;
+  // An entry's own PATH is searched only by its solver process.
+  if (solver.code?.env?.PATH !== undefined) return undefined;
   const python = interpreterOf(solver);
   if (python) return findInterpreter(python) ? undefined : python.interpreter;
   const [program] = (solver.code?.settings.start as Partial<CommandStart> | undefined)?.command ?? [];

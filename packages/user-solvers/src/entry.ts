@@ -10,7 +10,17 @@ export interface UserEntry extends WrittenEntry {
 /** The keys with which an entry names code of its own. */
 export const CODE_KINDS = ["python", "module", "command", "irace"] as const;
 const KINDS = ["solver", ...CODE_KINDS] as const;
-const USER_KEYS = ["files", "inPlace", "outputs", "version", "deterministic", "persistent", "checkpoints"] as const;
+const USER_KEYS = [
+  "files",
+  "inPlace",
+  "outputs",
+  "version",
+  "deterministic",
+  "persistent",
+  "gpus",
+  "env",
+  "checkpoints",
+] as const;
 
 /** Undefined for a built-in solver's entry. */
 export function userEntryOf(entry: WrittenEntry, files: Files): UserEntry | undefined {

@@ -1,8 +1,17 @@
-import type { BlobSource, EntryContext, LoadedSolver, PreparedSolver, Problem, SolverRef } from "@sweeplab/core";
+import {
+  type BlobSource,
+  type EntryContext,
+  hashData,
+  type LoadedSolver,
+  type PreparedSolver,
+  type Problem,
+  type SolverRef,
+} from "@sweeplab/core";
 import { environmentProgramsOf } from "./commands/environments.ts";
 import { type CommandStart, loadCommand } from "./commands/load.ts";
 import type { UserEntry } from "./entry.ts";
 import { loadModule, type ModuleStart } from "./modules/load.ts";
+import { variablesOf } from "./variables.ts";
 import { type Place, Workplace } from "./workplace.ts";
 
 export { callOf, type SolverCall } from "./call.ts";
@@ -22,6 +31,17 @@ export async function prepareUserSolver(
   context: EntryContext,
   inspector: string,
 ): Promise<PreparedSolver> {
+  const env = variablesOf(entry);
+  if (!env) return prepareCode(entry, context, inspector);
+  const { ref, ...solver } = await prepareCode(
+    { ...entry, version: hashData([entry.version, env]) },
+    context,
+    inspector,
+  );
+  return { ...solver, ref: { ...ref, code: { ...ref.code!, env } } };
+}
+
+async function prepareCode(entry: UserEntry, context: EntryContext, inspector: string): Promise<PreparedSolver> {
   if (entry.command) return (await import("./commands/prepare.ts")).prepareCommand(entry, context);
   if (entry.python) return (await import("./python/prepare.ts")).preparePython(entry, context);
   if (entry.irace) return (await import("./irace/prepare.ts")).prepareRunner(entry, context);

@@ -15,9 +15,10 @@ export class BatchSender {
 
   constructor(private readonly context: DispatchContext) {}
 
-  get hasRoom(): boolean {
+  /** Batches that wait for GPUs have a window of their own, so that they never fill that of the others. */
+  hasRoomFor({ entry }: LaneBatcher): boolean {
     const { sent, window, fleet } = this.context;
-    return sent.size < window.batchesFor(fleet.slots);
+    return sent.countWith(entry.gpus ?? 0) < window.batchesFor(fleet.slotsFor(entry));
   }
 
   /** True if it stopped because no lane had anything more to send. */
@@ -25,17 +26,25 @@ export class BatchSender {
     const { fleet, window } = this.context;
     const deadline = performance.now() + PLANNING_SLICE_MS;
     const batches: Batch[] = [];
-    const open = lanes.reduce((count, lane) => count + Number(lane.isOpen), 0);
-    const slotsPerLane = Math.max(1, fleet.slots) / Math.max(1, open);
+    const openByGpus = new Map<number | undefined, number>();
+    for (const { entry, isOpen } of lanes)
+      openByGpus.set(entry.gpus, (openByGpus.get(entry.gpus) ?? 0) + Number(isOpen));
     let declined = 0;
-    while (declined < lanes.length && this.hasRoom) {
+    let isHeldBack = false;
+    while (declined < lanes.length) {
       const lane = lanes[this.turn++ % lanes.length]!;
-      const trials = lane.nextBatch(slotsPerLane, deadline, window.trialsPerBatch);
+      if (!this.hasRoomFor(lane)) {
+        isHeldBack = true;
+        declined++;
+        continue;
+      }
+      const slots = Math.max(1, fleet.slotsFor(lane.entry)) / Math.max(1, openByGpus.get(lane.entry.gpus)!);
+      const trials = lane.nextBatch(slots, deadline, window.trialsPerBatch);
       declined = trials.length === 0 ? declined + 1 : 0;
       if (trials.length > 0) batches.push(this.batchOf(lane, trials));
     }
     if (batches.length > 0) await this.send(batches);
-    return declined === lanes.length;
+    return !isHeldBack;
   }
 
   private async send(batches: Batch[]): Promise<void> {
@@ -51,11 +60,17 @@ export class BatchSender {
   private batchOf(lane: LaneBatcher, trials: PendingTrial[]): Batch {
     const { plan, run, sent } = this.context;
     const { problem, objective, timeout } = plan;
-    const { name, solver, cores } = lane.entry;
+    const { name, solver, gpus, cores } = lane.entry;
     const cells = cellsOf(lane, trials);
     const id = `batch-${run.slice(0, 12)}-${++this.batches}`;
-    sent.add({ id, solver: name, trials, expectedSeconds: Math.max(...cells.map((cell) => cell.expectedSeconds)) });
-    return { id, run, problem, budget: lane.source.lane.budget, objective, timeout, solver, cores, cells };
+    sent.add({
+      id,
+      solver: name,
+      trials,
+      gpus,
+      expectedSeconds: Math.max(...cells.map((cell) => cell.expectedSeconds)),
+    });
+    return { id, run, problem, budget: lane.source.lane.budget, objective, timeout, solver, cores, gpus, cells };
   }
 }
 

@@ -48,7 +48,7 @@ export class Dispatcher {
   /** True when there is nothing left to send or to wait for. */
   private async cycle(lanes: LaneBatcher[], nextTick: number): Promise<boolean> {
     const hasNothingToSend = await this.sender.fill(lanes);
-    const canSend = this.sender.hasRoom && lanes.some((lane) => lane.hasBacklog);
+    const canSend = lanes.some((lane) => lane.hasBacklog && this.sender.hasRoomFor(lane));
     if (hasNothingToSend && !canSend && !this.context.sent.isAwaited) return true;
     await this.receipts.receive(canSend ? 0 : nextTick - performance.now());
     return false;

@@ -18,6 +18,7 @@ export interface SentBatch {
   id: string;
   solver: string;
   trials: PendingTrial[];
+  gpus?: number | undefined;
   /** Of its slowest trial; 0 when unknown. */
   expectedSeconds: number;
   absences?: number;
@@ -31,6 +32,7 @@ export function describeTrial(solver: string, { configuration, instance, seed }:
 /** The batches that are out, and what becomes of those that never come back. */
 export class SentBatches {
   private readonly batches = new Map<string, SentBatch>();
+  private readonly countsByGpus = new Map<number, number>();
   private readonly givenUp: string[] = [];
   private givenUpCount = 0;
 
@@ -38,6 +40,11 @@ export class SentBatches {
 
   get size(): number {
     return this.batches.size;
+  }
+
+  /** How many are out whose trials take this many GPUs. */
+  countWith(gpus: number): number {
+    return this.countsByGpus.get(gpus) ?? 0;
   }
 
   /** Whether any trial that somebody waits for is still out. */
@@ -52,6 +59,7 @@ export class SentBatches {
   }
 
   add(batch: SentBatch): void {
+    if (!this.batches.has(batch.id)) this.count(batch, 1);
     this.batches.set(batch.id, batch);
   }
 
@@ -60,6 +68,7 @@ export class SentBatches {
     const batch = this.batches.get(id);
     if (!batch) return;
     this.batches.delete(id);
+    this.count(batch, -1);
     const unfinished = batch.trials.filter((pending) => !pending.isFinished);
     if (loss !== undefined) for (const pending of unfinished) pending.losses++;
     for (const { trial, losses } of unfinished) {
@@ -92,5 +101,9 @@ export class SentBatches {
   describeGivenUp(): string[] {
     const more = this.givenUpCount - this.givenUp.length;
     return more > 0 ? [...this.givenUp, `${more} more trials are left missing in the same way`] : this.givenUp;
+  }
+
+  private count({ gpus = 0 }: SentBatch, change: number): void {
+    this.countsByGpus.set(gpus, this.countWith(gpus) + change);
   }
 }

@@ -19,6 +19,6 @@ export async function takeOver(context: DispatchContext, receipts: ReceiptHandle
         .map((seed) => ({ configuration: { id, hash, params }, instance, seed, limited }))
         .flatMap((trial) => (limitedResults.ofTrial(idsOf(trial), limited) ? [] : (pending.request(trial) ?? [])));
     });
-    sent.add({ id: batch.id, solver: batch.solver.name, trials, expectedSeconds: 0 });
+    sent.add({ id: batch.id, solver: batch.solver.name, trials, gpus: batch.gpus, expectedSeconds: 0 });
   }
 }

@@ -1,4 +1,4 @@
-import type { Progress, WorkerStatus } from "@sweeplab/core";
+import { describeGpus, type PlanEntry, type Progress, trialsOnDevices, type WorkerStatus } from "@sweeplab/core";
 import type { Presence } from "@sweeplab/queue";
 import { describeTrial, type SentBatches } from "../dispatch/sent-batches.ts";
 import { RateMeter } from "./rate.ts";
@@ -24,6 +24,7 @@ interface Member {
 export class Fleet {
   /** Of the workers that serve this run. */
   slots = 0;
+  private serving: Presence[] = [];
   private surveys = 0;
   private readonly members = new Map<string, Member>();
 
@@ -41,7 +42,16 @@ export class Fleet {
       const lastSeen = known?.presence.beat === presence.beat ? known.lastSeen : now;
       this.members.set(presence.name, { presence, lastSeen, connected: true, rate: known?.rate ?? new RateMeter() });
     }
-    this.slots = workers.reduce((sum, { serves, cores }) => sum + (serves.includes(this.queue) ? cores : 0), 0);
+    this.serving = workers.filter(({ serves }) => serves.includes(this.queue));
+    this.slots = this.serving.reduce((sum, { cores }) => sum + cores, 0);
+  }
+
+  /** The slots that an entry's trials can fill, given the GPUs that they take. */
+  slotsFor({ cores, gpus }: Pick<PlanEntry, "cores" | "gpus">): number {
+    if (!gpus) return this.slots;
+    const slotsOn = (worker: Presence): number =>
+      Math.min(worker.cores, cores * trialsOnDevices(worker.gpus?.ids.length ?? 0, gpus));
+    return this.serving.reduce((sum, worker) => sum + slotsOn(worker), 0);
   }
 
   credit(worker: string, trials: number): void {
@@ -63,8 +73,8 @@ export class Fleet {
     );
   }
 
-  /** Each reason why a worker stays away, and the lack of any that serves. */
-  obstacles(): string[] {
+  /** Each reason why a worker stays away, and the lack of any that serves. `unfinished` have trials to come. */
+  obstacles(unfinished: readonly PlanEntry[] = []): string[] {
     const refusals = new Map<string, string[]>();
     for (const { name, connected, refusal } of this.describe()) {
       if (connected && refusal) refusals.set(refusal, [...(refusals.get(refusal) ?? []), name]);
@@ -72,7 +82,9 @@ export class Fleet {
     const lines = [...refusals].map(([reason, [first, ...others]]) => {
       return `${first}${others.length > 0 ? ` (and ${others.length} more)` : ""} does not serve this sweep: ${reason}`;
     });
-    if (this.slots > 0 || this.surveys < SETTLING_SURVEYS) return lines;
+    if (this.surveys < SETTLING_SURVEYS) return lines;
+    lines.unshift(...new Set(unfinished.flatMap((entry) => this.waitForGpus(entry) ?? [])));
+    if (this.slots > 0) return lines;
     const waiting =
       lines.length > 0 ? "a worker that can serve it" : "a worker; start one with: sweeplab worker --redis URL";
     return [`waiting for ${waiting}`, ...lines];
@@ -89,5 +101,14 @@ export class Fleet {
       }),
     );
     return found.sort((a, b) => b.seconds - a.seconds).slice(0, MAX_OVERLONG_SHOWN);
+  }
+
+  private waitForGpus({ name, gpus }: PlanEntry): string | undefined {
+    if (!gpus) return undefined;
+    const able = this.serving.flatMap((worker) => (worker.gpus && worker.gpus.ids.length >= gpus ? worker.gpus : []));
+    if (able.some(({ ids, lockedElsewhere }) => ids.length - lockedElsewhere.length >= gpus)) return undefined;
+    return able.length === 0
+      ? `${name} is waiting for a worker with ${describeGpus(gpus)}; start one with: sweeplab worker --redis URL --allow-code --gpus IDS`
+      : `${name} is waiting for ${describeGpus(gpus)}, since another sweeplab process on the same host is using ${able[0]!.lockedElsewhere.join(", ")}`;
   }
 }

@@ -22,6 +22,8 @@ interface Context extends EntryContext {
 
 export async function resolveEntries(written: readonly WrittenEntry[], context: Context): Promise<DraftEntry[]> {
   const entries: DraftEntry[] = [];
+  // Beside an entry that asks for GPUs, the others must not see them.
+  const unaskedGpus = written.some(({ gpus }) => gpus) ? 0 : undefined;
   for (const [index, item] of written.entries()) {
     await within(["solvers", index], async () => {
       const prepared = await context.catalog.prepare(item, context);
@@ -31,7 +33,11 @@ export async function resolveEntries(written: readonly WrittenEntry[], context: 
         throw new InputError(`two entries are called "${name}"; give this one a name: of its own`, ["name"]);
       }
       const space = buildSpace(item, solver.parameters, context.isGrid ? "grid" : "sampled");
-      entries.push({ entry: { name, solver: ref, deterministic, cores: item.cores, space }, solver });
+      const gpus = item.gpus ?? unaskedGpus;
+      entries.push({
+        entry: { name, solver: ref, deterministic, cores: item.cores, ...(gpus !== undefined && { gpus }), space },
+        solver,
+      });
     });
   }
   return entries;

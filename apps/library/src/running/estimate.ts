@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
-import { type Attempt, type Batch, budgetOn, hashData, Random } from "@sweeplab/core";
+import { type Attempt, type Batch, budgetOn, hashData, Random, trialsOnDevices } from "@sweeplab/core";
 import { mean, sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
-import { memoryShare, SolverProcess } from "@sweeplab/worker";
+import { HostGpus, memoryShare, SolverProcess } from "@sweeplab/worker";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { identify } from "../reuse/identity/identify.ts";
 import { previewReview } from "../reuse/review/reuse-check.ts";
+import { checkGpus } from "./gpus.ts";
 import { SOLVER_SCRIPT } from "./local-worker.ts";
 import { checkResources } from "./options.ts";
 import type { RunOptions } from "./run.ts";
@@ -41,6 +42,8 @@ interface Sampling {
   /** How long an unfinished trial had run when sampling ended. */
   cutShort: number;
   spentMs: number;
+  /** Why this host cannot run its trials. */
+  fault?: string | undefined;
 }
 
 /** Counts a sweep's trials and times a random few of them. Nothing is written. */
@@ -50,6 +53,8 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   const draft = await draftOf(sweep);
   const cores = options.cores || (draft.cores ?? defaultCores());
   if (options.cores !== 0) checkPrograms(draft.plan.entries);
+  checkGpus(draft.plan.entries, options);
+  const gpus = new HostGpus(options.gpus);
   for (const note of draft.notes) options.log?.(note);
   const store = existsSync(db) ? Store.open(db) : undefined;
   let lanes: LanePreview[];
@@ -66,7 +71,7 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   const samplings: Sampling[] = lanes.flatMap((lane) =>
     lane.stored < lane.planned ? { lane, attempts: [], cutShort: 0, spentMs: 0 } : [],
   );
-  await sample(draft, samplings, options.signal);
+  await sample(draft, samplings, gpus, options.signal);
   let seconds = 0;
   for (const { lane, attempts, cutShort } of samplings) {
     const missing = lane.planned - lane.stored;
@@ -74,7 +79,9 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
     const warm = attempts.length > 2 ? attempts.slice(1) : attempts;
     const allowed = mean(draft.instances.map(({ features }) => budgetOn(lane.budget, features).seconds ?? 0));
     const each = warm.length > 0 ? mean(warm.map((attempt) => attempt.seconds)) : Math.max(cutShort, allowed);
-    seconds += (missing * (each + STORING_SECONDS) * Math.min(lane.entry.cores, cores)) / cores;
+    // Where this host has too few GPUs, one trial at a time is assumed.
+    const onGpus = lane.entry.gpus ? Math.max(1, trialsOnDevices(gpus.pool.ids.length, lane.entry.gpus)) : Infinity;
+    seconds += (missing * (each + STORING_SECONDS)) / Math.min(onGpus, cores / Math.min(lane.entry.cores, cores));
     bytes += missing * (ROW_BYTES + (attempts.length > 0 ? mean(attempts.map(extraBytes)) : 0));
   }
   return {
@@ -91,13 +98,18 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
 }
 
 /** Always samples the lane that has had the least time, so that a slow solver cannot crowd out the others. */
-async function sample(draft: Draft, samplings: Sampling[], interruption: AbortSignal | undefined): Promise<void> {
+async function sample(
+  draft: Draft,
+  samplings: Sampling[],
+  gpus: HostGpus,
+  interruption: AbortSignal | undefined,
+): Promise<void> {
   const contents = new Map([
     ...draft.solverFiles,
     ...draft.instances.map(({ hash, content }) => [hash, content] as const),
   ]);
   const blobs = async (hash: string): Promise<Uint8Array> => contents.get(hash)!;
-  const solver = new SolverProcess(SOLVER_SCRIPT);
+  const solver = new SolverProcess(SOLVER_SCRIPT, gpus);
   const endsAt = performance.now() + SAMPLING_MS;
   let open = samplings;
   while (open.length > 0 && performance.now() < endsAt && !interruption?.aborted) {
@@ -106,8 +118,13 @@ async function sample(draft: Draft, samplings: Sampling[], interruption: AbortSi
     const untried = open.filter(({ spentMs }) => spentMs === 0).length;
     const timeout = AbortSignal.timeout(Math.ceil((endsAt - startedAt) / Math.max(1, untried)));
     const signal = AbortSignal.any([timeout, ...(interruption ? [interruption] : [])]);
-    const { attempts } = await solver.run(batchOf(draft, sampling), { blobs, signal, memoryBytes: memoryShare(1, 1) });
+    const { attempts, fault } = await solver.run(batchOf(draft, sampling), {
+      blobs,
+      signal,
+      memoryBytes: memoryShare(1, 1),
+    });
     sampling.attempts.push(...attempts);
+    sampling.fault = fault;
     sampling.spentMs += performance.now() - startedAt;
     if (attempts.length === 0) sampling.cutShort = solver.current.seconds;
     const enough = Math.min(SAMPLES_PER_LANE, sampling.lane.planned - sampling.lane.stored);
@@ -133,11 +150,13 @@ function batchOf({ plan }: Draft, { lane, attempts }: Sampling): Batch {
     budget,
     solver: entry.solver,
     cores: 1,
+    gpus: entry.gpus,
     cells: [cell],
   };
 }
 
-function describeFailures({ lane, attempts }: Sampling): string[] {
+function describeFailures({ lane, attempts, fault }: Sampling): string[] {
+  if (fault) return [`${lane.entry.name} could not be timed here: ${fault}`];
   const failed = attempts.filter(({ status }) => status !== "ok");
   if (failed.length === 0) return [];
   return [`${lane.entry.name} failed ${failed.length} of ${attempts.length} sampled trials: ${failed[0]?.error}`];

@@ -1,14 +1,25 @@
 import type { Broker } from "@sweeplab/queue";
 import type { Revision, Store } from "@sweeplab/store";
+import { HostGpus } from "@sweeplab/worker";
 import { type CheckOptions, ReuseCheck } from "../reuse/review/reuse-check.ts";
 import { WatchedRun } from "../reuse/watching/watched-run.ts";
+import { checkGpus } from "./gpus.ts";
 import { bytesOf } from "./local-worker.ts";
 import { type RevisionOptions, type RevisionSummary, runRevision } from "./run-revision.ts";
 
 export function checkOptionsOf(options: Omit<RevisionOptions, "confirmOnly"> & { isService?: boolean }): CheckOptions {
-  const { cores, sharedWorker, memory, fresh, reuse, signal, log, isService } = options;
+  const { cores, sharedWorker, memory, gpus, fresh, reuse, signal, log, isService } = options;
   const isLocal = cores > 0 || sharedWorker !== undefined;
-  return { isLocal, mayWait: !isService, memoryBytes: bytesOf(memory), fresh, reuse, signal, log };
+  return {
+    isLocal,
+    mayWait: !isService,
+    memoryBytes: bytesOf(memory),
+    gpus: new HostGpus(gpus),
+    fresh,
+    reuse,
+    signal,
+    log,
+  };
 }
 
 /** `runRevision`, with its stored results reviewed first, unless `check` has done that, and its inputs watched. */
@@ -18,6 +29,7 @@ export async function runChecked(
   broker: Broker,
   options: RevisionOptions & { isService?: boolean; check?: ReuseCheck },
 ): Promise<RevisionSummary> {
+  checkGpus(revision.plan.entries, options);
   const check = options.check ?? (await ReuseCheck.ofRevision(store, broker, revision, checkOptionsOf(options)));
   if (check.own.length === 0) return runRevision(store, revision, broker, options);
   return new WatchedRun(store, revision, check, options.redis !== undefined).run(broker, (watched) =>

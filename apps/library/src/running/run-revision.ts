@@ -50,10 +50,11 @@ async function driveWithWorker(
   store: Store,
   revision: Revision,
   broker: Broker,
-  { cores, memory, redis, sharedWorker, signal }: RevisionOptions & { signal: AbortSignal },
+  { cores, gpus, memory, redis, sharedWorker, signal }: RevisionOptions & { signal: AbortSignal },
 ): Promise<void> {
   const own = {
     cores,
+    gpus,
     memoryBytes: bytesOf(memory),
     // Someone else who can write to the Redis gains nothing from a sweep that brings no code.
     allowCode: hasUserCode(revision.plan),

@@ -6,6 +6,7 @@ import { checkPrograms } from "@sweeplab/user-solvers";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { type CheckOptions, ReuseCheck } from "../reuse/review/reuse-check.ts";
 import { checkSomeoneWorks, openBroker } from "./broker.ts";
+import { checkGpus } from "./gpus.ts";
 import { checkResources, checkReuseOptions } from "./options.ts";
 import { checkOptionsOf, runChecked } from "./run-checked.ts";
 import { draftOf, type Sweep } from "./source.ts";
@@ -17,6 +18,8 @@ export interface RunOptions {
   redis?: string;
   /** Solver processes on this host. Default: the CPUs allotted. 0 leaves the work to workers. */
   cores?: number;
+  /** The GPUs that trials on this host share out, as in `[0, 1]` or "0,1". Default: those allotted. */
+  gpus?: string | readonly (string | number)[];
   /** Megabytes per solver process on this host. */
   memory?: number;
   retryFailed?: boolean;
@@ -56,6 +59,10 @@ export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<
   const startedAt = performance.now();
   const draft = await draftOf(sweep);
   if (options.cores !== 0) checkPrograms(draft.plan.entries);
+  checkGpus(draft.plan.entries, options);
+  if (String(options.gpus ?? "none") !== "none" && draft.plan.entries.every(({ gpus }) => gpus === undefined)) {
+    draft.notes.push("no entry asks for a GPU, so no trial will see one; add gpus: 1 to the entries that need it");
+  }
   return withSweep(
     { ...options, cores: options.cores ?? draft.cores },
     { create: true, confirmOnly: false, startedAt },

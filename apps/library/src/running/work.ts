@@ -7,6 +7,7 @@ import { defaultCores } from "../defaults.ts";
 import { openBroker } from "./broker.ts";
 import { bytesOf, createWorker } from "./local-worker.ts";
 import { checkResources } from "./options.ts";
+import type { RunOptions } from "./run.ts";
 
 /** Schedulers usually kill a job 10 to 30 s after asking it to end. */
 const GRACE_SECONDS = 4;
@@ -16,6 +17,7 @@ export interface WorkOptions {
   /** Results of runs on this database are written to it directly; all others go through Redis. */
   db?: string;
   cores?: number;
+  gpus?: RunOptions["gpus"];
   /** Megabytes per solver process. */
   memory?: number;
   allowCode?: boolean;
@@ -48,8 +50,10 @@ export async function runWorker(options: WorkOptions): Promise<void> {
     };
     // A file that can no longer be touched is itself the sign of ill health.
     const onBeat = (): void => void touch(healthFile).catch(() => {});
-    const worker = createWorker(broker, { cores, allowCode, database: db, log, onBeat, ...limits });
-    log(`worker ${worker.info.name} is ready with ${counted(cores, "core")}`);
+    const worker = createWorker(broker, { cores, gpus: options.gpus, allowCode, database: db, log, onBeat, ...limits });
+    const { ids } = worker.gpus.pool;
+    const devices = ids.length > 0 ? ` and ${counted(ids.length, "GPU")} (${ids.join(", ")})` : "";
+    log(`worker ${worker.info.name} is ready with ${counted(cores, "core")}${devices}`);
     signal?.addEventListener("abort", () => worker.stop(GRACE_SECONDS));
     if (signal?.aborted) worker.stop(0);
     await worker.run();

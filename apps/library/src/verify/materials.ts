@@ -83,7 +83,7 @@ export class Materials {
   }
 
   private solverHere({ entry: { solver }, call }: OwnEntry): SolverRef {
-    const settings = movedData(solver.code!.settings, this.move);
+    const { settings, env } = movedData(solver.code!, this.move);
     const { files } = settings.place as { files: Record<string, string> };
     for (const [path, hash] of Object.entries(files)) {
       const isStored = findBlob(this.store, hash) !== undefined;
@@ -98,7 +98,7 @@ export class Materials {
     if (this.isMoved && call.folder !== undefined && this.move(call.folder) !== call.folder) {
       mkdirSync(this.move(call.folder), { recursive: true });
     }
-    return { ...solver, code: { blobs: Object.values(files), settings } };
+    return { ...solver, code: { blobs: Object.values(files), settings, env } };
   }
 
   private replace(hash: string, change: (text: string) => string): void {

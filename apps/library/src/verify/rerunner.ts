@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Attempt, Batch, Cell, Plan } from "@sweeplab/core";
 import type { StoredOutcome } from "@sweeplab/store";
-import { SolverProcess } from "@sweeplab/worker";
+import { type HostGpus, SolverProcess } from "@sweeplab/worker";
 import { SOLVER_SCRIPT } from "../running/local-worker.ts";
 import type { Materials } from "./materials.ts";
 
@@ -10,7 +10,7 @@ const PATIENCE = { factor: 20, seconds: 60 };
 
 /** One solver process, which runs stored trials again. Nothing is stored. */
 export class Rerunner {
-  private readonly process = new SolverProcess(SOLVER_SCRIPT);
+  private readonly process: SolverProcess;
   private readonly token = randomBytes(16).toString("hex");
 
   constructor(
@@ -18,7 +18,10 @@ export class Rerunner {
     private readonly materials: Materials,
     private readonly memoryBytes: number,
     private readonly signal: AbortSignal,
-  ) {}
+    gpus: HostGpus,
+  ) {
+    this.process = new SolverProcess(SOLVER_SCRIPT, gpus);
+  }
 
   /** Takes trials of one entry and budget. After a `fault` of this host or an interruption, the last have no attempt. */
   async run(trials: readonly StoredOutcome[]): Promise<{ attempts: Attempt[]; fault?: string }> {
@@ -60,7 +63,7 @@ export class Rerunner {
     const solver = this.materials.solvers[entry]!;
     const longest = Math.max(...trials.map(({ seconds }) => seconds));
     const timeout = solver.code ? PATIENCE.factor * longest + PATIENCE.seconds : null;
-    const { cores } = entries[entry]!;
+    const { gpus, cores } = entries[entry]!;
     return {
       id: "verify",
       run: this.token,
@@ -70,6 +73,7 @@ export class Rerunner {
       budget: JSON.parse(budget),
       timeout,
       cores,
+      gpus,
       cells,
     };
   }

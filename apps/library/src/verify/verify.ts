@@ -19,7 +19,7 @@ import {
   type StoredOutcome,
   tallyRevision,
 } from "@sweeplab/store";
-import { memoryShare } from "@sweeplab/worker";
+import { HostGpus, memoryShare } from "@sweeplab/worker";
 import { recordedEntriesOf } from "../bundle/recorded-entries.ts";
 import { catalog } from "../catalog.ts";
 import { defaultCores } from "../defaults.ts";
@@ -42,6 +42,8 @@ export interface VerifyOptions extends ReadOptions {
   seed?: number;
   /** Default: the CPUs allotted, but one for an irace runner, which may not expect company. */
   cores?: number;
+  /** As for a run. */
+  gpus?: string | readonly (string | number)[];
   /** Megabytes per solver process. */
   memory?: number;
   /** Stops it, with what has been compared so far. */
@@ -192,7 +194,11 @@ async function rerun(
   const cores = options.cores ?? (entries.some(({ solver }) => solver.name === "irace") ? 1 : defaultCores());
   const slots = Math.max(1, Math.floor(cores / Math.max(...entries.map((entry) => entry.cores))));
   const memoryBytes = bytesOf(options.memory) ?? memoryShare(1, slots);
-  const rerunners = Array.from({ length: slots }, () => new Rerunner(revision.plan, materials, memoryBytes, signal));
+  const gpus = new HostGpus(options.gpus);
+  const rerunners = Array.from(
+    { length: slots },
+    () => new Rerunner(revision.plan, materials, memoryBytes, signal, gpus),
+  );
   const startedAt = performance.now();
   let ran = 0;
   const reporting = setInterval(

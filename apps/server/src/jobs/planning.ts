@@ -21,7 +21,7 @@ export const register = async (submission: Submission, options: SubmitOptions): 
 
 export async function estimate(
   submission: Submission,
-  options: { db: string; cores: number; retryFailed: boolean; fresh: boolean },
+  options: { db: string; cores: number; redis?: string; gpus?: string; retryFailed: boolean; fresh: boolean },
 ): Promise<Estimated> {
   const notes: string[] = [];
   const estimated = await estimateSweep(await readSubmission(submission), {

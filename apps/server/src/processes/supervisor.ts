@@ -10,6 +10,8 @@ export interface SupervisorOptions {
   db: string;
   redis?: string;
   cores: number;
+  /** Ids with commas between them; default: those allotted. */
+  gpus?: string;
   /** Megabytes per solver process. */
   memory?: number;
   allowCode: boolean;
@@ -44,8 +46,8 @@ export class Supervisor {
     private readonly broker: Broker,
     private readonly log: (line: string) => void,
   ) {
-    const { cores, memory, allowCode } = options;
-    const settings = { cores, allowCode, memoryBytes: bytesOf(memory), database: store, log };
+    const { cores, gpus, memory, allowCode } = options;
+    const settings = { cores, gpus, allowCode, memoryBytes: bytesOf(memory), database: store, log };
     this.worker = cores > 0 ? createWorker(broker, settings) : undefined;
     this.working = this.worker?.run();
   }
@@ -88,6 +90,7 @@ export class Supervisor {
         sharedWorker: this.worker,
         isService: true,
         redis: this.options.redis,
+        gpus: this.options.gpus,
         memory: this.options.memory,
         reuse,
         log: this.log,

@@ -46,7 +46,7 @@ const maxTime = z.coerce
 /** The routes that take a sweep file. */
 export function submittingRoutes(service: Service): OpenAPIHono {
   const { options, pools, bodyFiles, supervisor, statuses } = service;
-  const { db, allowCode } = options;
+  const { db, redis, gpus, allowCode } = options;
   const app = router();
   const receive = <T>(request: Request, work: (submission: Submission) => Promise<T>): Promise<T> =>
     bodyFiles.receive(request, (path) =>
@@ -97,7 +97,7 @@ export function submittingRoutes(service: Service): OpenAPIHono {
     },
     async (c) => {
       const cores = supervisor.latest.workers.reduce((sum, worker) => sum + worker.cores, 0);
-      const settings = { ...c.req.valid("query"), db, cores };
+      const settings = { ...c.req.valid("query"), db, cores, redis, gpus };
       const { raw } = c.req;
       return c.json(
         await receive(raw, (submission) => pools.planning.call("estimate", [submission, settings], raw.signal)),

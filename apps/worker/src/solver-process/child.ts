@@ -46,8 +46,9 @@ export class Child {
   constructor(
     script: string,
     readonly memoryBytes: number,
+    variables: Record<string, string>,
   ) {
-    const { mark, env } = markEnvironment(solverEnvironment());
+    const { mark, env } = markEnvironment({ ...solverEnvironment(), ...variables });
     const surroundings: Surroundings = { parent: process.pid, memoryBytes, mark, scratch: this.scratch };
     this.process = fork(script, [JSON.stringify(surroundings)], {
       detached: true,

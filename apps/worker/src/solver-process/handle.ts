@@ -1,5 +1,7 @@
 import { type Attempt, type Batch, type BlobSource, messageOf } from "@sweeplab/core";
 import { LRUCache } from "lru-cache";
+import { HostGpus } from "../gpus/host-gpus.ts";
+import type { GpuLease } from "../gpus/pool.ts";
 import { Child } from "./child.ts";
 import type { Assignment } from "./messages.ts";
 import { type Ending, Supervision, unstartable } from "./supervision.ts";
@@ -24,6 +26,9 @@ export interface BatchControl {
   signal: AbortSignal;
   /** Milliseconds since the epoch. */
   deadline?: number;
+  /** The batch's GPUs. Without them, a batch that takes any waits for its own, for `gpuWaitMs` at most. */
+  lease?: GpuLease | undefined;
+  gpuWaitMs?: number;
 }
 
 /** How much is known about which trial is running, should the process die. */
@@ -39,13 +44,18 @@ type Tracking =
  * gets a process to itself: Node cannot unload a module, and what it imports may have changed by the next run.
  */
 export class SolverProcess {
-  /** By run, or `BUILT_IN`. */
+  /** By run and variables, or `BUILT_IN`. A process that uses GPUs belongs to its lease instead. */
   private readonly children = new LRUCache<string, Child>({ max: MAX_PROCESSES, dispose: (child) => child.close() });
+  private readonly leases = new WeakSet<GpuLease>();
+  private hasLeased = false;
   private busyKey: string | undefined;
   private latest: Supervision | undefined;
 
   /** `script` is the program that calls `serveBatches`. */
-  constructor(private readonly script: string) {}
+  constructor(
+    private readonly script: string,
+    private readonly gpus = new HostGpus(),
+  ) {}
 
   /** The trial that is running, or was last: its place in the batch, and how long ago it began. */
   get current(): { trial: number; seconds: number } {
@@ -53,6 +63,18 @@ export class SolverProcess {
   }
 
   async run(batch: Batch, control: BatchControl): Promise<BatchEnding> {
+    const { gpus } = batch;
+    if (!gpus || control.lease) return this.runTrials(batch, control);
+    const shortage = this.gpus.shortageFor(gpus);
+    if (shortage) return { attempts: [], fault: `the solver ${shortage}` };
+    const { signal, gpuWaitMs } = control;
+    const patience = gpuWaitMs === undefined ? signal : AbortSignal.any([signal, AbortSignal.timeout(gpuWaitMs)]);
+    const lease = await this.gpus.pool.acquire({ ...batch, gpus }, patience);
+    if (!lease) return { attempts: [], fault: "other trials are using the GPUs" };
+    return this.runTrials(batch, { ...control, lease }).finally(() => this.gpus.pool.release(lease));
+  }
+
+  private async runTrials(batch: Batch, control: BatchControl): Promise<BatchEnding> {
     const trials = batch.cells.flatMap(({ configuration, instance, seeds }) =>
       seeds.map((seed) => ({ configuration, instance, seed })),
     );
@@ -80,34 +102,54 @@ export class SolverProcess {
   /** Ends the idle processes of all other runs, and with them their persistent commands, modules and snapshots. */
   keepOnly(runs: ReadonlySet<string>): void {
     for (const key of [...this.children.keys()]) {
-      if (key !== BUILT_IN && key !== this.busyKey && !runs.has(key)) this.children.delete(key);
+      if (key !== BUILT_IN && key !== this.busyKey && !runs.has(key.split(" ")[0]!)) this.children.delete(key);
     }
+    if (this.hasLeased) this.gpus.pool.endIdle((lease) => this.leases.has(lease) && !runs.has(lease.run));
   }
 
   close(): void {
+    this.keepOnly(new Set());
     this.children.clear();
   }
 
   private async assign(assignment: Assignment, attempts: Attempt[], control: BatchControl): Promise<Ending> {
-    const key = assignment.batch.solver.code ? assignment.batch.run : BUILT_IN;
+    const { batch } = assignment;
+    const { lease } = control;
+    const variables = this.variablesFor(batch, lease);
+    const key = batch.solver.code ? `${batch.run} ${JSON.stringify(variables)}` : BUILT_IN;
     try {
-      this.latest = new Supervision(this.childFor(key, control.memoryBytes), assignment, attempts);
+      this.latest = new Supervision(this.childFor(key, variables, control), assignment, attempts);
     } catch (error) {
       return unstartable(messageOf(error));
     }
     this.busyKey = key;
     const ending = await this.latest.run(control.blobs, control.signal);
     this.busyKey = undefined;
-    if (ending.kind === "died" || ending.needsRestart) this.children.delete(key);
+    if (ending.kind === "died" || ending.needsRestart) this.endChild(key, lease);
     return ending;
   }
 
-  private childFor(key: string, memoryBytes: number): Child {
-    const kept = this.children.get(key);
+  /** A sweep that says nothing of GPUs sees what its worker sees, unless that was given devices to share out. */
+  private variablesFor({ solver, gpus }: Batch, lease: GpuLease | undefined): Record<string, string> {
+    if (gpus === undefined && this.gpus.named === undefined) return solver.code?.env ?? {};
+    return { ...solver.code?.env, CUDA_VISIBLE_DEVICES: lease?.ids.join() ?? "" };
+  }
+
+  private childFor(key: string, variables: Record<string, string>, { memoryBytes, lease }: BatchControl): Child {
+    if (lease) this.leases.add(lease);
+    this.hasLeased ||= lease !== undefined;
+    const kept = lease ? lease.child : this.children.get(key);
     if (kept && !kept.hasEnded && kept.memoryBytes === memoryBytes) return kept;
-    this.children.delete(key);
-    const child = new Child(this.script, memoryBytes);
-    this.children.set(key, child);
+    this.endChild(key, lease);
+    const child = new Child(this.script, memoryBytes, variables);
+    if (lease) lease.child = child;
+    else this.children.set(key, child);
     return child;
+  }
+
+  private endChild(key: string, lease: GpuLease | undefined): void {
+    this.children.delete(key);
+    lease?.child?.close();
+    if (lease) lease.child = undefined;
   }
 }

@@ -1,6 +1,6 @@
 import type { Queue } from "bullmq";
 import { QueueFull } from "../broker.ts";
-import { type JobKind, keys } from "./keys.ts";
+import { batchKindOf, type JobKind, keys } from "./keys.ts";
 import type { Link } from "./link.ts";
 
 /** The queue of a coordinator that died and was never restarted is deleted after this. */
@@ -13,10 +13,14 @@ export async function clearQueue(link: Link, queue: string): Promise<void> {
   await client.unlink(keys.manifest(queue));
   await clearBlobs(link, queue);
   await clearMatching(link, keys.calls(queue, "*"));
+  const gpus = await client.smembers(keys.gpus(queue));
+  const kinds = new Set<JobKind>(["batches", ...gpus.map(Number).map(batchKindOf), "receipts"]);
   // First all that a full Redis accepts, which is likely to make room for the rest.
-  for (const kind of ["batches", "receipts"] as const) await (await link.queue(queue, kind)).drain();
-  const cleared = await Promise.all([clearJobs(link, queue, "batches"), clearJobs(link, queue, "receipts")]);
-  if (cleared.every(Boolean)) await client.srem(keys.uncleared, queue);
+  for (const kind of kinds) await (await link.queue(queue, kind)).drain();
+  const cleared = await Promise.all(Array.from(kinds, (kind) => clearJobs(link, queue, kind)));
+  if (!cleared.every(Boolean)) return;
+  await client.unlink(keys.gpus(queue));
+  await client.srem(keys.uncleared, queue);
 }
 
 /** Clears the queues, other than `own`, of coordinators that died long ago or that could not finish clearing. */

@@ -10,6 +10,8 @@ export const keys = {
   /** All of one queue's keys lie under this, BullMQ's included, which only BullMQ touches. */
   prefix: (queue: string): string => `sweeplab:queue:${queue}`,
   manifest: (queue: string): string => `${keys.prefix(queue)}:manifest`,
+  /** A set of the numbers of GPUs for which any run on this queue has had batches. */
+  gpus: (queue: string): string => `${keys.prefix(queue)}:gpus`,
   blob: (queue: string, hash: string): string => `${keys.prefix(queue)}:blob:${hash}`,
   /** Workers' calls to the coordinator: see calls.ts. */
   calls: (queue: string, part: string): string => `${keys.prefix(queue)}:calls:${part}`,
@@ -17,7 +19,10 @@ export const keys = {
   wake: (queue: string, jobs: JobKind): string => `${keys.prefix(queue)}:wake:${jobs}`,
 };
 
-export type JobKind = "batches" | "receipts";
+export type JobKind = "batches" | `batches-${number}` | "receipts";
+
+/** Batches wait apart by how many GPUs they take, so that a worker can leave those for which it has none. */
+export const batchKindOf = (gpus = 0): JobKind => (gpus === 0 ? "batches" : `batches-${gpus}`);
 
 /** How long a manifest, a presence and a claim on a batch outlive their last renewal. */
 export const LEASE_MS = 8000;

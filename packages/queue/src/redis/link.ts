@@ -7,7 +7,7 @@ import { explainRedisError } from "./errors.ts";
 import { type JobKind, keys, LEASE_MS } from "./keys.ts";
 
 /** How many wake-ups may wait unheard. Each makes an idle client look once. A queue has only one reader of receipts. */
-const MAX_WAKE_UPS: Record<JobKind, number> = { batches: 256, receipts: 1 };
+const MAX_WAKE_UPS = { batches: 256, receipts: 1 };
 
 /** Jobs are fetched by hand, so a BullMQ worker needs no blocking connection of its own. */
 const sharedBackend: BackendFactory<RedisQueueBackend> = (name, options) => createRedisBackend(name, options);
@@ -48,9 +48,9 @@ export class Link {
   }
 
   /** The coordinator notices a dead worker by its presence, so BullMQ's own check for stalled jobs stays off. */
-  taker(queue: string): Promise<Worker> {
+  taker(queue: string, jobs: JobKind): Promise<Worker> {
     const options = { ...this.options(queue), autorun: false, lockDuration: LEASE_MS, skipStalledCheck: true };
-    return this.handle(`${queue} taker`, () => new Worker("batches", null, options, sharedBackend));
+    return this.handle(`${queue} ${jobs} taker`, () => new Worker(jobs, null, options, sharedBackend));
   }
 
   caller(queue: string): Caller {
@@ -67,9 +67,9 @@ export class Link {
     await Promise.all([adding, waking]);
   }
 
-  async waitForJobs(queues: readonly string[], kind: JobKind, waitMs: number): Promise<void> {
+  async waitForJobs(queues: readonly string[], kinds: readonly JobKind[], waitMs: number): Promise<void> {
     await this.blocker.bzpopmin(
-      queues.map((queue) => keys.wake(queue, kind)),
+      queues.flatMap((queue) => kinds.map((kind) => keys.wake(queue, kind))),
       waitMs / 1000,
     );
   }
@@ -93,7 +93,8 @@ export class Link {
   /** A wake-up that fails is no fault of the jobs: clients also look by themselves, several times a second. */
   private async wake(queue: string, kind: JobKind, clients: number): Promise<void> {
     if (clients === 0) return;
-    const members = Array.from({ length: clients }, () => [0, this.wakeUps++ % MAX_WAKE_UPS[kind]]);
+    const most = kind === "receipts" ? MAX_WAKE_UPS.receipts : MAX_WAKE_UPS.batches;
+    const members = Array.from({ length: clients }, () => [0, this.wakeUps++ % most]);
     await this.attempt(() => this.client.zadd(keys.wake(queue, kind), ...members.flat())).catch(unlessUnavailable);
   }
 

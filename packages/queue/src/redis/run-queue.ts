@@ -5,7 +5,7 @@ import type { Manifest } from "../messages.ts";
 import { answerCalls } from "./calls.ts";
 import { clearBlobs, clearLeftovers, clearQueue } from "./clear-queue.ts";
 import { complaintOf, unlessUnreadable } from "./decode.ts";
-import { BLOB_PIECE_BYTES, type JobKind, keys, LEASE_MS } from "./keys.ts";
+import { BLOB_PIECE_BYTES, batchKindOf, type JobKind, keys, LEASE_MS } from "./keys.ts";
 import type { Link } from "./link.ts";
 import { presentWorkers } from "./presence.ts";
 
@@ -31,9 +31,11 @@ export class RedisRunQueue implements RunQueue {
   takeOver(): Promise<Batch[]> {
     return this.link.attempt(async () => {
       await clearLeftovers(this.link, this.name);
-      const batches = await this.jobs("batches");
-      await batches.drain();
-      const held = await this.read(batches, await batches.getRanges(["active"], 0, -1));
+      const held: unknown[] = [];
+      for (const batches of await this.batchQueues()) {
+        await batches.drain();
+        held.push(...(await this.read(batches, await batches.getRanges(["active"], 0, -1))));
+      }
       return held.flatMap((data) => batchSchema.safeParse(data).data ?? []);
     });
   }
@@ -41,23 +43,26 @@ export class RedisRunQueue implements RunQueue {
   survey(): Promise<Survey> {
     return this.link.attempt(async () => {
       const { client } = this.link;
-      const [batches, receipts] = await Promise.all([this.jobs("batches"), this.jobs("receipts")]);
+      const [batches, receipts] = await Promise.all([this.batchQueues(), this.jobs("receipts")]);
       await this.removeLost(batches);
-      const [workers, waiting, active, received, isPaused] = await Promise.all([
+      const { gpus } = this.manifest;
+      const idsOf = async (state: "waiting" | "active"): Promise<string[]> =>
+        (await Promise.all(batches.map((one) => one.getRanges([state], 0, -1)))).flat();
+      const [workers, waiting, active, received, arePaused] = await Promise.all([
         presentWorkers(client),
-        batches.getRanges(["waiting"], 0, -1),
-        batches.getRanges(["active"], 0, -1),
+        idsOf("waiting"),
+        idsOf("active"),
         receipts.getRanges(["waiting"], 0, -1),
-        batches.isPaused(),
+        Promise.all(batches.map((one) => one.isPaused())),
         client.set(keys.manifest(this.name), JSON.stringify(this.manifest), "PX", LEASE_MS),
         client.zadd(keys.queues, Date.now(), this.name),
         client.sadd(keys.uncleared, this.name),
+        gpus && client.sadd(keys.gpus(this.name), gpus),
         // Nothing reads BullMQ's event streams, which would otherwise keep 10,000 entries each.
-        batches.trimEvents(0),
-        receipts.trimEvents(0),
+        ...[...batches, receipts].map((one) => one.trimEvents(0)),
       ]);
       // An earlier run that died halfway through deleting the queue has left it paused.
-      if (isPaused) await batches.resume();
+      for (const [index, one] of batches.entries()) if (arePaused[index]) await one.resume();
       const taken = active.filter((batch) => !this.lost.has(batch));
       return { workers, waiting: new Set(waiting), taken: new Set(taken), delivered: new Set(received) };
     });
@@ -66,8 +71,15 @@ export class RedisRunQueue implements RunQueue {
   add(batches: readonly Batch[]): Promise<void> {
     return this.link.attempt(async () => {
       await this.publish([...new Set(batches.flatMap(blobsOf))]);
-      const byId = batches.map((batch): [string, Batch] => [batch.id, batch]);
-      await this.link.addJobs(this.name, "batches", "batch", byId);
+      for (const kind of new Set(batches.map(({ gpus }) => batchKindOf(gpus)))) {
+        const ofKind = batches.filter(({ gpus }) => batchKindOf(gpus) === kind);
+        await this.link.addJobs(
+          this.name,
+          kind,
+          "batch",
+          ofKind.map((batch) => [batch.id, batch]),
+        );
+      }
     });
   }
 
@@ -78,7 +90,7 @@ export class RedisRunQueue implements RunQueue {
       const oldest = (): Promise<string[]> => receipts.getRanges(["waiting"], 0, RECEIPTS_AT_ONCE - 1, true);
       let ids = await oldest();
       if (ids.length === 0 && waitMs >= 1)
-        ids = await this.link.waitForJobs([this.name], "receipts", waitMs).then(oldest);
+        ids = await this.link.waitForJobs([this.name], ["receipts"], waitMs).then(oldest);
       return { receipts, ids, messages: await this.read(receipts, ids) };
     });
     if (ids.length === 0) return;
@@ -97,7 +109,7 @@ export class RedisRunQueue implements RunQueue {
 
   remove(batch: string): Promise<void> {
     this.lost.add(batch);
-    return this.link.attempt(async () => this.removeLost(await this.jobs("batches")));
+    return this.link.attempt(async () => this.removeLost(await this.batchQueues()));
   }
 
   shedContent(): Promise<void> {
@@ -108,7 +120,7 @@ export class RedisRunQueue implements RunQueue {
   suspend(): Promise<void> {
     return this.end(async () => {
       await this.link.client.unlink(keys.manifest(this.name));
-      await (await this.jobs("batches")).drain();
+      for (const batches of await this.batchQueues()) await batches.drain();
     });
   }
 
@@ -120,8 +132,15 @@ export class RedisRunQueue implements RunQueue {
     return this.link.attempt(cleanUp).finally(() => this.link.close());
   }
 
-  private async removeLost(batches: Queue): Promise<void> {
-    for (const batch of this.lost) if (await batches.remove(batch)) this.lost.delete(batch);
+  private async removeLost(queues: Queue[]): Promise<void> {
+    for (const batch of this.lost) {
+      // Only a locked job gives 0; one that is not there counts as removed.
+      if ((await Promise.all(queues.map((queue) => queue.remove(batch)))).every(Boolean)) this.lost.delete(batch);
+    }
+  }
+
+  private batchQueues(): Promise<Queue[]> {
+    return Promise.all((this.manifest.gpus ?? [0]).map((gpus) => this.jobs(batchKindOf(gpus))));
   }
 
   private jobs(kind: JobKind): Promise<Queue> {

@@ -6,7 +6,7 @@ import type { Listing, WorkQueue } from "../broker.ts";
 import { manifestSchema, type Presence } from "../messages.ts";
 import { clearJobs } from "./clear-queue.ts";
 import { decodeValid, unlessUnreadable } from "./decode.ts";
-import { BLOB_PIECE_BYTES, keys, LEASE_MS } from "./keys.ts";
+import { BLOB_PIECE_BYTES, batchKindOf, keys, LEASE_MS } from "./keys.ts";
 import type { Link } from "./link.ts";
 
 export class RedisWorkQueue implements WorkQueue {
@@ -32,9 +32,9 @@ export class RedisWorkQueue implements WorkQueue {
     });
   }
 
-  take(queue: string): Promise<Batch | undefined> {
+  take(queue: string, gpus = 0): Promise<Batch | undefined> {
     return this.link.attempt(async () => {
-      const taker = await this.link.taker(queue);
+      const taker = await this.link.taker(queue, batchKindOf(gpus));
       for (;;) {
         const job = await taker.getNextJob(this.token, { block: false }).catch(unlessUnreadable);
         if (!job) return undefined;
@@ -48,9 +48,9 @@ export class RedisWorkQueue implements WorkQueue {
     });
   }
 
-  async waitForWork(queues: readonly string[], waitMs: number): Promise<void> {
+  async waitForWork(queues: readonly string[], waitMs: number, gpus: readonly number[] = [0]): Promise<void> {
     if (queues.length === 0) return setTimeout(waitMs);
-    await this.link.attempt(() => this.link.waitForJobs(queues, "batches", waitMs));
+    await this.link.attempt(() => this.link.waitForJobs(queues, gpus.map(batchKindOf), waitMs));
   }
 
   blob(queue: string, hash: string): Promise<Uint8Array | undefined> {

@@ -48,11 +48,12 @@ export interface Inspection {
   bundle: string;
   folder: string;
   scratch: string;
+  variables: Record<string, string>;
 }
 
-export async function inspectModule({ script, bundle, folder, scratch }: Inspection): Promise<Declaration> {
+export async function inspectModule({ script, bundle, folder, scratch, variables }: Inspection): Promise<Declaration> {
   const output = OutputFile.create();
-  const { mark, env } = markEnvironment(solverEnvironment());
+  const { mark, env } = markEnvironment({ ...solverEnvironment(), ...variables });
   const stdio = ["ignore", output.descriptor, output.descriptor, "ipc"] as const;
   const timeout = LOADING_SECONDS * 1000;
   const child = fork(script, [bundle], { cwd: folder, env, execArgv: [], stdio: [...stdio], timeout, killSignal: 9 });

@@ -2,6 +2,7 @@ import { type EntryContext, hashData, InputError, type PreparedSolver, within } 
 import { createScratch, removeTree } from "@sweeplab/processes";
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
+import { variablesOf } from "../variables.ts";
 import { Workplace } from "../workplace.ts";
 import { bundleModule } from "./bundle.ts";
 import { type Declaration, inspectModule } from "./inspect.ts";
@@ -21,7 +22,7 @@ export async function prepareModule(
     const start: ModuleStart = { bundle: path, deterministic: entry.deterministic };
     // The sources count too, so that any edit makes new trials, even one that the bundle does not show.
     const ref = shipment.refer("module", start, { ...entry, version: hashData([sources, entry.version]) });
-    const declared = await declarationOf(shipment, path, entry.folder, inspector);
+    const declared = await declarationOf(shipment, path, entry, inspector);
     const parameters = Object.entries(declared.parameters ?? {});
     if (entry.params === "tune" && parameters.length > 0 && !parameters.some(([, { tune }]) => tune)) {
       const advice = "add tune: { min, max } to a number's declaration, or tune: true to a choice's";
@@ -35,13 +36,15 @@ export async function prepareModule(
 async function declarationOf(
   shipment: Shipment,
   bundle: string,
-  inPlace: string | undefined,
+  entry: UserEntry,
   script: string,
 ): Promise<Declaration> {
   const scratch = createScratch();
   try {
-    const workplace = new Workplace(scratch, shipment.contents(), inPlace);
-    const inspection = { script, bundle: workplace.pathOf(bundle), folder: workplace.folder, scratch };
+    const workplace = new Workplace(scratch, shipment.contents(), entry.folder);
+    // Loading holds no GPU, so it must not reach one that a trial has.
+    const variables = { ...variablesOf(entry), ...(entry.gpus !== undefined && { CUDA_VISIBLE_DEVICES: "" }) };
+    const inspection = { script, bundle: workplace.pathOf(bundle), folder: workplace.folder, scratch, variables };
     return await inspectModule(inspection).finally(() => workplace.close());
   } finally {
     removeTree(scratch);

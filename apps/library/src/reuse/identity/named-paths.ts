@@ -2,6 +2,7 @@
 import { type ParameterValue, type PlanEntry, paramsToJson, textOf } from "@sweeplab/core";
 import { placeholdersIn, type SolverCall } from "@sweeplab/user-solvers";
 import { isHostsProgram, pathOf, piecesOf } from "../files/paths-in-text.ts";
+import { describesHost } from "../surroundings/variables.ts";
 
 export interface NamedPath {
   /** Absolute or from `~`. A `*` stands for a placeholder or a shell's wildcard. */
@@ -47,6 +48,9 @@ export function namedPathsOf(entry: PlanEntry, call: SolverCall, instances: read
     for (const value of values) {
       addAllIn(textOf(value), { member: memberOf(name, value) }, `--${name}`);
     }
+  }
+  for (const [name, value] of Object.entries(entry.solver.code?.env ?? {})) {
+    if (name !== "PATH" && !describesHost(name)) addAllIn(value, {}, `--${name}`);
   }
   for (const instance of instances) {
     for (const word of call.instances?.get(instance) ?? [instance]) addAllIn(word, { instance });

@@ -82,8 +82,8 @@ async function runAgain(trial: Success, { prober, plan, entry, signal }: Probing
   };
   const { problem, objective } = plan;
   const timeout = Math.min(plan.timeout ?? Infinity, PATIENCE.factor * seconds + PATIENCE.seconds);
-  const { solver, cores } = entry;
-  const probe = { problem, objective, timeout, budget: JSON.parse(trial.budget), solver, cores, cells: [cell] };
+  const { solver, gpus, cores } = entry;
+  const probe = { problem, objective, timeout, budget: JSON.parse(trial.budget), solver, cores, gpus, cells: [cell] };
   const result = await prober.run(probe, signal);
   return result?.status === "ok" || result?.status === "failed" ? result : undefined;
 }

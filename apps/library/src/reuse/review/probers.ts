@@ -5,7 +5,7 @@ import { manifestOf } from "@sweeplab/coordinator";
 import { type Attempt, type Batch, hashBytes, hashData, type Plan, type SolverRef } from "@sweeplab/core";
 import { type Broker, type RunQueue, unlessUnavailable } from "@sweeplab/queue";
 import type { Store } from "@sweeplab/store";
-import { memoryShare, SolverProcess } from "@sweeplab/worker";
+import { type HostGpus, memoryShare, SolverProcess } from "@sweeplab/worker";
 import { SOLVER_SCRIPT } from "../../running/local-worker.ts";
 import type { ReadBlob } from "../evidence.ts";
 import type { Expected } from "../surroundings/agreement.ts";
@@ -20,20 +20,31 @@ export interface Prober {
   close(): Promise<void>;
 }
 
+/** A GPU may be busy for hours. Results that cannot be probed are judged by their surroundings. */
+const GPU_WAIT_MS = 10_000;
+
 const newToken = (): string => randomBytes(16).toString("hex");
 
 export class LocalProber implements Prober {
   readonly isLocal = true;
-  private readonly process = new SolverProcess(SOLVER_SCRIPT);
+  private readonly process: SolverProcess;
   private readonly token = newToken();
 
   constructor(
     private readonly read: ReadBlob,
+    gpus: HostGpus,
     private readonly memoryBytes = memoryShare(1, 1),
-  ) {}
+  ) {
+    this.process = new SolverProcess(SOLVER_SCRIPT, gpus);
+  }
 
   async run(probe: Probe, signal: AbortSignal): Promise<Attempt | undefined> {
-    const control = { blobs: async (hash: string) => this.read(hash), signal, memoryBytes: this.memoryBytes };
+    const control = {
+      blobs: async (hash: string) => this.read(hash),
+      signal,
+      memoryBytes: this.memoryBytes,
+      gpuWaitMs: GPU_WAIT_MS,
+    };
     return (await this.process.run({ ...probe, id: "probe", run: this.token }, control)).attempts[0];
   }
 
@@ -81,7 +92,9 @@ export class RemoteProber implements Prober {
   constructor(broker: Broker, store: Store, revision: { sweep: string; plan: Plan }, read: ReadBlob) {
     const manifest = manifestOf(store, revision, this.token);
     this.name = probeQueueOf(manifest.queue);
-    this.queue = broker.openRun({ ...manifest, queue: this.name }, (hash) => this.extra?.get(hash) ?? read(hash));
+    // A survey takes no GPU.
+    const gpus = manifest.gpus && [...new Set([0, ...manifest.gpus])];
+    this.queue = broker.openRun({ ...manifest, queue: this.name, gpus }, (hash) => this.extra?.get(hash) ?? read(hash));
   }
 
   /** Whether a worker that can run the probes turned up before `signal` aborted. */
@@ -102,6 +115,8 @@ export class RemoteProber implements Prober {
     while (!answer && !signal.aborted) {
       try {
         const { workers, waiting } = await this.queue.survey();
+        // Only workers without its GPUs are there, and the entries that need none must not wait for this probe.
+        if (probe.gpus && !workers.some(({ gpus }) => (gpus?.ids.length ?? 0) >= probe.gpus!)) return undefined;
         const isHeld = workers.some(({ holds }) => holds.some(({ batch }) => batch === id));
         missed = isHeld || waiting.has(id) ? 0 : missed + 1;
         if (missed > SURVEYS_UNTIL_LOST) {

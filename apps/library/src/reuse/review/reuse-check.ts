@@ -3,6 +3,7 @@ import type { Draft } from "@sweeplab/coordinator";
 import { InputError, type Plan } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { hasPlan, latestRevision, latestRun, type Revision, readBlob, revisionById, type Store } from "@sweeplab/store";
+import type { HostGpus } from "@sweeplab/worker";
 import { type OwnEntry, ownEntriesOf, predecessorsOf, type ReadBlob, writerOf } from "../evidence.ts";
 import { blobsOf, identify } from "../identity/identify.ts";
 import { fingerprintInputs, refreshInputs, settledEvidenceOf } from "../identity/inputs.ts";
@@ -27,6 +28,7 @@ export interface CheckOptions {
   /** A service cannot keep a request waiting for a worker, so it reviews the results once one has come. */
   mayWait: boolean;
   memoryBytes?: number;
+  gpus: HostGpus;
   fresh?: boolean;
   reuse?: boolean;
   signal?: AbortSignal;
@@ -146,7 +148,7 @@ export class ReuseCheck {
   async withProber(patience: AbortSignal, work: (prober: Prober) => Promise<void>): Promise<void> {
     const { store, broker, target, read, options } = this;
     const prober = options.isLocal
-      ? new LocalProber(read, options.memoryBytes)
+      ? new LocalProber(read, options.gpus, options.memoryBytes)
       : new RemoteProber(broker, store, target, read);
     try {
       if (prober instanceof LocalProber || (await prober.waitForWorker(patience))) await work(prober);

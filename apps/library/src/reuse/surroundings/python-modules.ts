@@ -30,8 +30,12 @@ export function importedWordsIn(text: string): string[] {
 }
 
 /** Nothing is found if the interpreter does not work, which its trials then report. */
-export async function findPythonModules(interpreter: string, names: readonly string[]): Promise<PythonModules> {
-  const folders = (await searchPathOf(interpreter)).map((folder) => ({ folder, entries: namesIn(folder) }));
+export async function findPythonModules(
+  interpreter: string,
+  names: readonly string[],
+  env = process.env,
+): Promise<PythonModules> {
+  const folders = (await searchPathOf(interpreter, env)).map((folder) => ({ folder, entries: namesIn(folder) }));
   const installed = folders.flatMap(({ folder, entries }) =>
     isInstalled(folder) ? entries.map((entry) => join(folder, entry)) : [],
   );
@@ -65,9 +69,9 @@ const candidatesFor = (name: string, entries: readonly string[]): string[] => [
 ];
 
 /** The standard module `site` prints sys.path, a quoted folder to a line. -m puts the current folder first. */
-async function searchPathOf(interpreter: string): Promise<string[]> {
+async function searchPathOf(interpreter: string, env: NodeJS.ProcessEnv): Promise<string[]> {
   try {
-    const { stdout } = await promisify(execFile)(interpreter, ["-m", "site"], { timeout: PATIENCE_MS });
+    const { stdout } = await promisify(execFile)(interpreter, ["-m", "site"], { env, timeout: PATIENCE_MS });
     const folders = [...stdout.matchAll(/^ {4}['"](\/.*)['"],$/gm)].map(([, folder]) => folder!);
     return folders[0] === process.cwd() ? folders.slice(1) : folders;
   } catch {

@@ -29,6 +29,8 @@ export interface SurroundingsRequest {
   python?: WantedInterpreter;
   salt: string;
   environmentPrograms?: EnvironmentPrograms;
+  /** Its entry's `env:`. */
+  env?: Record<string, string> | undefined;
 }
 
 export interface Part {
@@ -80,7 +82,7 @@ const MAX_READ_BYTES = 8e6;
 const MAX_CODE_BYTES = 1e6;
 
 export async function surveySurroundings(request: SurroundingsRequest, env = process.env): Promise<Survey> {
-  const surveyor = new Surveyor(request, env);
+  const surveyor = new Surveyor(request, { ...env, ...request.env });
   // Each script that is found may name more.
   while (await surveyor.followNames());
   return surveyor.survey;
@@ -95,7 +97,7 @@ class Surveyor {
   private readonly imports = new Map<string, boolean>();
   private readonly visited: Set<string>;
   private readonly followed = new Set<string>();
-  private readonly programs = programsOnPath();
+  private readonly programs: Map<string, string>;
   private python: string | undefined;
 
   constructor(
@@ -106,7 +108,9 @@ class Surveyor {
     this.named = new Set(request.named);
     this.visited = new Set(request.namedFolders);
     this.unread = [...request.texts];
-    this.python = request.python && findInterpreter(request.python);
+    this.programs = programsOn(env.PATH);
+    const { python } = request;
+    this.python = python && ((request.env?.PATH && this.programs.get(python.interpreter)) || findInterpreter(python));
     for (const file of request.named.filter(isCode).slice(0, MAX_SCRIPTS / 3)) this.follow(file);
   }
 
@@ -201,7 +205,7 @@ class Surveyor {
     const names = [...this.imports].flatMap(([name, wasSought]) => (wasSought ? [] : name));
     if (this.python === undefined || names.length === 0) return;
     for (const name of names) this.imports.set(name, true);
-    const { modules, packages } = await findPythonModules(this.python, names);
+    const { modules, packages } = await findPythonModules(this.python, names, this.env);
     this.survey.parts["the list of installed Python packages"] = { kind: "program", digest: hashData(packages) };
     for (const { name, path, isInstalled, version } of modules) {
       const files = (await this.digestsIn(path)).map(([file, , digest]) => [file, digest] as const);
@@ -259,8 +263,8 @@ function scriptDigestOf(file: string): string | undefined {
 
 const dateAndSize = ({ modifiedAt, bytes }: Stamp): string => `${modifiedAt} ${bytes}`;
 
-function programsOnPath(): Map<string, string> {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+function programsOn(path = ""): Map<string, string> {
+  const folders = path.split(delimiter).filter((folder) => isAbsolute(folder));
   return new Map(folders.reverse().flatMap((folder) => namesIn(folder).map((name) => [name, join(folder, name)])));
 }
 

@@ -38,6 +38,7 @@ export function requestFor({ entry, call, evidence }: OwnEntry, read: ReadBlob, 
     python,
     environmentPrograms,
     salt,
+    env: entry.solver.code?.env,
   };
 }
 

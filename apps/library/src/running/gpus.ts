@@ -1,0 +1,13 @@
+import { InputError, type PlanEntry } from "@sweeplab/core";
+import { type GpuIds, HostGpus } from "@sweeplab/worker";
+
+/** Where no other worker can join, refuses entries that would wait for GPUs for ever. */
+export function checkGpus(entries: readonly PlanEntry[], options: { gpus?: GpuIds; redis?: string }): void {
+  const host = new HostGpus(options.gpus);
+  for (const { name, gpus } of options.redis === undefined ? entries : []) {
+    const shortage = host.shortageFor(gpus);
+    if (!shortage) continue;
+    const advice = "name the devices with --gpus 0,1, or let workers that have them join with --redis";
+    throw new InputError(`${name} ${shortage}; ${advice}`);
+  }
+}
