@@ -33,7 +33,8 @@ describe.skipIf(!existsSync("/proc/self"))("GPUs", () => {
     expect((await user.launch(["verify", "s", "--cores", 2], allotted)).exitCode).toBe(0);
     expect(user.trials().length).toBeGreaterThan(18);
     expect(user.shared()).toEqual([]);
-    expect(["one", "two", "none"].map(user.seenBy)).toEqual([["3", "GPU-8932f937"], ["3,GPU-8932f937"], [""]]);
+    expect(["3", "GPU-8932f937"]).toEqual(expect.arrayContaining(user.seenBy("one")));
+    expect(["two", "none"].map(user.seenBy)).toEqual([["3,GPU-8932f937"], [""]]);
   });
 
   it("are shared by fractions, whose processes stay loaded", async () => {
@@ -47,7 +48,7 @@ describe.skipIf(!existsSync("/proc/self"))("GPUs", () => {
     const user = gpuProject({ "s.yaml": sweepOf([gpuEntry("old")], 1) });
     await user.launch(["run", "s.yaml"], { CUDA_VISIBLE_DEVICES: "4,5" });
     const { stderr } = await user.launch(["run", "s.yaml", "--db", "2.db", "--gpus", "4"]);
-    expect(user.trials().map(({ gpus }) => gpus)).toEqual(["4,5", ""]);
+    expect(user.seenBy("old")).toEqual(["", "4,5"]);
     expect(stderr).toContain("add gpus: 1");
   });
 

@@ -1,6 +1,6 @@
 // The stored trials that a plan might reuse, and which of them to probe.
 import { type Budget, canonicalJson, configurationHasher, type Plan, type PlanEntry } from "@sweeplab/core";
-import { type Store, type Success, successesOf } from "@sweeplab/store";
+import { type EntryOfRevision, revisionById, type Store, type Success, successesOf } from "@sweeplab/store";
 import { type Evidence, evidenceOf, predecessorsOf } from "../evidence.ts";
 
 const MAX_CONSIDERED = 2000;
@@ -21,7 +21,7 @@ export function reusableBy(store: Store, plan: Plan, entry: PlanEntry): Reusable
   const hasherOf = (budget: Budget) => configurationHasher({ ...plan, solver, budget });
   const hashers = new Map(plan.budgets.map((budget) => [canonicalJson(budget), hasherOf(budget)]));
   const trials = new Map<string, Success>();
-  const sources = predecessorsOf(store, entry).filter((earlier) => {
+  const sources = likeliestSourcesOf(store, plan, entry).filter((earlier) => {
     if (earlier.solver.inputs?.[""] !== solver.inputs?.[""] || trials.size >= MAX_CONSIDERED) return false;
     let isSource = false;
     for (const trial of successesOf(store, earlier)) {
@@ -39,6 +39,16 @@ export function reusableBy(store: Store, plan: Plan, entry: PlanEntry): Reusable
   }
   const lastRunAt = Math.max(0, ...sources.map((source) => source.lastRunAt ?? 0));
   return { trials: [...trials.values()].sort((a, b) => a.finishedAt - b.finishedAt), earlier, lastRunAt };
+}
+
+/** Entries may share their code and differ in their GPUs. A trial is best probed on as many as it had. */
+function likeliestSourcesOf(store: Store, plan: Plan, entry: PlanEntry): EntryOfRevision[] {
+  const all = predecessorsOf(store, entry);
+  if (plan.entries.every(({ gpus }) => gpus === entry.gpus)) return all;
+  const alike = all.filter(
+    ({ revision, position }) => revisionById(store, revision).plan.entries[position]!.gpus === entry.gpus,
+  );
+  return alike.length > 0 ? alike : all;
 }
 
 /** A solver's first trial also pays for its start, which must not make it look dear beside the others. */
