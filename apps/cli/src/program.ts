@@ -126,6 +126,14 @@ remotely(program.command("status"))
   .option("--json", "print it as JSON")
   .action(lazily(() => import("./commands/status.ts")));
 
+remotely(program.command("logs"))
+  .description("show what a trial has printed")
+  .argument("<trial>", "its number, from the trial column of the results, or a running one's name, from status")
+  .addOption(dbOption())
+  .option("-f, --follow", "keep showing its output and steps until it ends")
+  .option("--json", "print a line of JSON for each piece of output and each step")
+  .action(lazily(() => import("./commands/logs.ts")));
+
 reporting(remotely(program.command("report")))
   .description("say which configuration is best, by how much and how surely")
   .argument("<sweep>", "NAME or NAME@REVISION")

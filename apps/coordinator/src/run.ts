@@ -25,6 +25,7 @@ import { SendWindow } from "./dispatch/send-window.ts";
 import { SentBatches } from "./dispatch/sent-batches.ts";
 import { manifestOf } from "./manifest.ts";
 import { Fleet } from "./monitor/fleet.ts";
+import { LiveTrials } from "./monitor/live-trials.ts";
 import { ParallelAdvice } from "./monitor/parallel-advice.ts";
 import { ProgressMeter } from "./monitor/progress.ts";
 import { confirmTrials } from "./planning/counts.ts";
@@ -82,6 +83,7 @@ export class Run {
       run: this.record.token,
       queue: broker.openRun(manifest, (hash) => readBlob(store, hash)),
       fleet: new Fleet(manifest.queue),
+      live: new LiveTrials(store, id, this.record.token),
       pending,
       sent: new SentBatches(pending),
       window: new SendWindow(),
@@ -130,7 +132,7 @@ export class Run {
       const last = this.meter.measure(this.advice.text ? [this.advice.text] : []);
       const planned = Math.max(exact.planned, last.planned);
       const postponed = this.hasPostponed && state === "finished" ? planned - exact.done : 0;
-      const progress = { ...last, ...exact, planned, postponed, secondsLeft: null, overlong: [] };
+      const progress = { ...last, ...exact, planned, postponed, secondsLeft: null, running: [], overlong: [] };
       // The run has done what was asked of it, but its sweep is not finished.
       updateRun(store, this.record, { state: postponed > 0 ? "paused" : state, progress, countedThrough });
       return progress;

@@ -1,5 +1,12 @@
 export type { SweepSource, SweepStatus } from "@sweeplab/coordinator";
-export { diskFiles, InputError, type Progress, ServiceError, type SweepDefinition } from "@sweeplab/core";
+export {
+  diskFiles,
+  InputError,
+  type Progress,
+  ServiceError,
+  type SweepDefinition,
+  type TrialLog,
+} from "@sweeplab/core";
 export {
   type CompareOptions,
   type Figure,
@@ -14,6 +21,8 @@ export { type Bundle, exportBundle } from "./bundle/bundle.ts";
 export { type Removal, removeSweep, renameSweep } from "./managing.ts";
 export { writePythonStarter } from "./python-starter.ts";
 export { type ExportOptions, exportCsv, exportDatabase } from "./reading/export.ts";
+export type { LogEvent } from "./reading/follow.ts";
+export { type LogOptions, readLog, trialLog } from "./reading/logs.ts";
 export type { ReadOptions } from "./reading/open.ts";
 export { renderLatex, renderReport, reportSweep } from "./reading/plain-findings.ts";
 export { query, writeQuery } from "./reading/query.ts";

@@ -27,6 +27,20 @@ export const sweepSchema = z
       z.object({ ...workerShape, rate, lastSeen: moment, connected: z.boolean(), refusal: z.string().optional() }),
     ),
     obstacles: z.array(z.string()).describe("Why it is not moving, or is slower than it could be"),
+    running: z
+      .array(
+        z.object({
+          trial: z.string().describe("Its name in /trials/{trial}/log"),
+          description: z.string(),
+          worker: z.string(),
+          seconds: z.number(),
+          step: z.int().nullable(),
+          steps: z.int().nullable().describe("How many a full trial has"),
+          value: z.number().nullable(),
+          lastLine: z.string().nullable(),
+        }),
+      )
+      .describe("Trials of the sweep's own solvers that are running"),
     overlong: z.array(z.object({ trial: z.string(), worker: z.string(), seconds: z.number() })),
     postponed: z.int().describe("Trials left for a later run, because of maxTime or an early confirmation"),
     givenUp: z.array(z.string()).describe("Solvers stopped early and trials left missing"),
@@ -106,6 +120,32 @@ export type ResultPage = z.infer<typeof pageSchema>;
 export const trialSchema = z.looseObject({ hasChart: z.boolean() }).describe("Its row of results").openapi("Trial");
 export type Trial = z.infer<typeof trialSchema>;
 
+const passages = z
+  .array(z.object({ from: z.int(), to: z.int(), text: z.string() }))
+  .describe("The lines from `from` up to `to`, counted from 0. Those between two passages were left out");
+
+export const trialLogSchema = z
+  .object({
+    state: z.enum(["running", "finished", "missing"]).describe("A missing trial is neither running nor stored"),
+    trial: z.int().nullable().describe("Its number; while it runs, that of an earlier attempt"),
+    status: z.enum(TRIAL_STATUSES).nullable(),
+    isWanted: z.boolean().describe("Whether a sweep that asks for it is running"),
+    worker: z.string().nullable(),
+    execution: z.number().nullable().describe("Changes when the trial starts again"),
+    stdout: passages,
+    stderr: passages,
+    unfinished: z.object({ stdout: z.string(), stderr: z.string() }).describe("Lines that are still being printed"),
+    steps: z.array(
+      z.object({
+        step: z.int(),
+        value: z.number().nullable(),
+        seconds: z.number(),
+        metrics: z.record(z.string(), z.unknown()),
+      }),
+    ),
+  })
+  .openapi("TrialLog");
+
 export const viewsSchema = z.record(z.string(), z.array(z.string())).describe("Each view's columns").openapi("Views");
 export type Views = z.infer<typeof viewsSchema>;
 
@@ -125,6 +165,10 @@ const list = (description: string) =>
 
 export const sweepParameter = z.object({ sweep: z.string().describe("NAME or NAME@REVISION") });
 export const trialParameter = z.object({ trial: z.coerce.number().int().positive() });
+
+export const anyTrialParameter = z.object({
+  trial: z.string().regex(/^\d+(\.\d+\.-?\d+)?$/, "give a trial's number, or a running one's name, such as 12.1.1"),
+});
 
 export const selectionSchema = z.strictObject({
   stage: z.enum(["search", "confirm"]).optional(),

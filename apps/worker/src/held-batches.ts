@@ -33,6 +33,10 @@ export class HeldBatches {
     return this.batches.size === 0;
   }
 
+  get all(): HeldBatch[] {
+    return [...this.batches];
+  }
+
   add(queue: string, batch: string): HeldBatch {
     const held = { queue, batch, interruption: new AbortController() };
     this.batches.add(held);

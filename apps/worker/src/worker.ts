@@ -9,6 +9,7 @@ import { type GpuIds, HostGpus } from "./gpus/host-gpus.ts";
 import { HeldBatches } from "./held-batches.ts";
 import { describeThisWorker, memoryShare } from "./host.ts";
 import { KnownRuns } from "./known-runs.ts";
+import { LiveUpdates } from "./live-updates.ts";
 import { SolverProcess } from "./solver-process/handle.ts";
 
 const HEARTBEAT_MS = 500;
@@ -46,6 +47,7 @@ export class Worker {
   private readonly runs: KnownRuns;
   private readonly heldBatches: HeldBatches;
   private readonly taker: BatchTaker;
+  private readonly liveUpdates: LiveUpdates;
   /** One for each slot. */
   private readonly solvers: SolverProcess[];
   private readonly blobs = new LRUCache<string, Uint8Array>({
@@ -66,6 +68,7 @@ export class Worker {
     this.heldBatches = new HeldBatches(queue, database === undefined ? undefined : new DirectStore(database, log));
     this.taker = new BatchTaker(queue, this.runs, this.heldBatches, cores, this.gpus, this.stopping.signal);
     this.solvers = Array.from({ length: cores }, () => new SolverProcess(options.script, this.gpus));
+    this.liveUpdates = new LiveUpdates(queue, this.info.name);
     this.deadline = Date.now() + maxSeconds * 1000;
   }
 
@@ -130,6 +133,7 @@ export class Worker {
       const running = new Set(manifests.map(({ run }) => run));
       for (const solver of this.solvers) solver.keepOnly(running);
       this.options.onBeat?.();
+      await this.liveUpdates.send(manifests, this.heldBatches.all);
     } catch (error) {
       if (!(error instanceof QueueUnavailable)) throw error;
       if (!this.queueError) log(`${error.message}; waiting for it`);

@@ -8,6 +8,8 @@ export * from "./files.ts";
 export * from "./gpus.ts";
 export * from "./identity.ts";
 export * from "./instance-groups.ts";
+export * from "./live.ts";
+export * from "./log.ts";
 export * from "./numerals.ts";
 export * from "./objective.ts";
 export * from "./overspending.ts";

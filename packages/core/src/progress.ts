@@ -21,6 +21,20 @@ export interface WorkerStatus {
   refusal?: string;
 }
 
+/** A running trial of a user's solver. */
+export interface RunningStatus {
+  /** Its name for `logs`, such as "12.1.1". It has no number until it is stored. */
+  trial: string;
+  description: string;
+  worker: string;
+  seconds: number;
+  /** The last that it reported, how many a full trial has, and the objective at that step. */
+  step: number | null;
+  steps: number | null;
+  value: number | null;
+  lastLine: string | null;
+}
+
 /** A run's account of itself, which it also writes to the database for `status` to read. */
 export interface Progress extends Tally {
   /** Trials that it has run itself, rather than reused. */
@@ -31,6 +45,8 @@ export interface Progress extends Tally {
   workers: WorkerStatus[];
   /** Why the sweep is not moving, or is slower than it could be. */
   obstacles: string[];
+  /** Users' trials that have been running for a moment, the oldest first. */
+  running: RunningStatus[];
   /** Trials that have run far longer than their like. */
   overlong: { trial: string; worker: string; seconds: number }[];
   /** Solvers stopped early and trials left missing, each with its cause. */

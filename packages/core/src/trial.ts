@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Budget, budgetSchema } from "./budget.ts";
 import { gpusSchema } from "./gpus.ts";
 import { canonicalJson, hashBytes, hashSchema } from "./identity.ts";
+import { logSchema } from "./log.ts";
 import { type Objective, objectiveSchema } from "./objective.ts";
 import type { Params } from "./parameters.ts";
 import { limitSchema, MAX_STEPS, stepSchema } from "./steps.ts";
@@ -151,6 +152,8 @@ const attemptSchema = z
     /** Otherwise the solution as JSON, when it is the best that its solver process has found for the instance. */
     record: z.string().optional(),
     error: z.string().optional(),
+    /** Absent when it printed nothing. */
+    log: logSchema.optional(),
     /** Their content has been sent ahead. */
     files: z.array(attemptFileSchema).optional(),
     sought: z.array(soughtFileSchema).optional(),

@@ -14,10 +14,10 @@ const probe = new Uint8Array(1);
 export class OutputFile {
   constructor(readonly descriptor: number) {}
 
-  /** It has no name, so it goes with the last process that holds it. */
-  static create(): OutputFile {
+  /** It has no name, so it goes with the last process that holds it. Writes go to its end, unless `isAppended` is false. */
+  static create({ isAppended = true } = {}): OutputFile {
     const path = join(tmpdir(), `sweeplab-output-${randomUUID()}`);
-    const descriptor = openSync(path, "ax+", 0o600);
+    const descriptor = openSync(path, isAppended ? "ax+" : "wx+", 0o600);
     unlinkSync(path);
     return new OutputFile(descriptor);
   }

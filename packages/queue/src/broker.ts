@@ -1,4 +1,4 @@
-import type { Batch, Receipt } from "@sweeplab/core";
+import type { Batch, LiveMessage, Receipt } from "@sweeplab/core";
 import type { Manifest, Presence } from "./messages.ts";
 
 /** The queue cannot be reached just now. The call may or may not have taken effect, and can be repeated. */
@@ -26,6 +26,8 @@ export interface Survey {
   taken: Set<string>;
   /** With a receipt that has not been received. */
   delivered: Set<string>;
+  /** What workers have posted since the last survey. */
+  live: LiveMessage[];
 }
 
 /** Gives the answer to a worker's call. It does not throw. */
@@ -73,6 +75,8 @@ export interface WorkQueue {
    * holds a chunk. Only a few workers at once may make those, and the queue is unavailable to the others.
    */
   call(queue: string, message: Uint8Array, isBulky: boolean): Promise<Uint8Array>;
+  /** Leaves a message for the run's next survey. False, and nothing done, while this worker's last one still waits. */
+  post(queue: string, message: LiveMessage): Promise<boolean>;
   /** Ends the claim on a batch with its receipt. False, and nothing done, when the queue is not open. */
   deliver(queue: string, receipt: Receipt): Promise<boolean>;
   /** Ends the claim on a batch without a receipt. */

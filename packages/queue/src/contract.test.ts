@@ -75,6 +75,20 @@ describe.each([
   ["in process", async () => new InProcessBroker()],
   ["over Redis", openRedis],
 ])("a broker %s", (_, open) => {
+  it("holds one message about running trials for each worker, until a survey takes it", async () => {
+    const { manifest, queue, run, work } = await ends(await open());
+    const from = (name) => ({ run: manifest.run, worker: name, updates: [] });
+    const posted = [
+      await work.post(queue, from("a")),
+      await work.post(queue, from("a")),
+      await work.post(queue, from("b")),
+    ];
+    expect(posted).toEqual([true, false, true]);
+    expect((await run.survey()).live).toEqual([from("a"), from("b")]);
+    expect((await run.survey()).live).toEqual([]);
+    expect(await work.post(queue, from("a"))).toBe(true);
+  });
+
   it("shows runs to workers, and workers to runs until they leave", async () => {
     const { manifest, queue, run, work } = await ends(await open());
     expect(await work.beat(presence)).toEqual({ manifests: [manifest], open: new Set([queue]) });

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import type { Batch, Receipt } from "@sweeplab/core";
+import type { Batch, LiveMessage, Receipt } from "@sweeplab/core";
 import { type Broker, type CallHandler, QueueUnavailable, type RunQueue, type WorkQueue } from "./broker.ts";
 import type { Manifest, Presence } from "./messages.ts";
 
@@ -10,6 +10,7 @@ interface QueueState {
   waiting: Batch[];
   taken: Map<string, Batch>;
   receipts: Receipt[];
+  live: LiveMessage[];
 }
 
 /** A broker for a coordinator and workers that share one process. */
@@ -25,6 +26,7 @@ export class InProcessBroker implements Broker {
       waiting: [],
       taken: new Map(),
       receipts: [],
+      live: [],
       ...earlier,
       manifest: undefined,
       readBlob,
@@ -45,6 +47,7 @@ export class InProcessBroker implements Broker {
           waiting: new Set(state.waiting.map(({ id }) => id)),
           taken: new Set(state.taken.keys()),
           delivered: new Set(state.receipts.map(({ batch }) => batch)),
+          live: state.live.splice(0),
         };
       },
       add: async (batches) => {
@@ -101,6 +104,12 @@ export class InProcessBroker implements Broker {
         const handle = this.handlers.get(queue);
         if (!handle) throw new QueueUnavailable("the run's coordinator does not answer");
         return handle(message);
+      },
+      post: async (queue, message) => {
+        const live = this.queues.get(queue)?.live;
+        if (!live || live.some(({ worker }) => worker === message.worker)) return false;
+        live.push(message);
+        return true;
       },
       deliver: async (queue, receipt) => {
         const state = this.queues.get(queue);

@@ -32,6 +32,7 @@ export function copySweep(
   lastRevision: number,
   path: string,
   withheld: string[] = [],
+  { hasLogs = true } = {},
 ): void {
   const copy = Store.open(path, { create: true });
   const keep = (table: string, condition: string): void => {
@@ -60,7 +61,10 @@ export function copySweep(
       keep("configurations", `id IN (SELECT configuration FROM source.requests WHERE ${ofRevisions})`);
       for (const table of REVISION_TABLES) keep(table, ofRevisions);
       keep("attempts", "id IN (SELECT trial FROM source._attempts WHERE sweep = :sweep AND revision <= :lastRevision)");
-      for (const table of ATTEMPT_TABLES) keep(table, "attempt IN (SELECT id FROM main.attempts)");
+      // Logs are never written, rather than deleted, which would leave their text in the file's free pages.
+      const withoutLogs: Record<string, string> = hasLogs ? {} : { attempt_logs: "0", attempt_files: "kind <> 'log'" };
+      for (const table of ATTEMPT_TABLES)
+        keep(table, `attempt IN (SELECT id FROM main.attempts) AND ${withoutLogs[table] ?? 1}`);
       keep("workers", "id IN (SELECT worker FROM main.attempts)");
       // Ids of another sweep's runs would be given out again here, and pass for this database's own.
       copy.client.exec("UPDATE main.attempts SET run = 0 WHERE run NOT IN (SELECT id FROM main.runs)");

@@ -16,4 +16,4 @@ export const REVISION_TABLES = [
 ];
 
 /** By their column `attempt`. */
-export const ATTEMPT_TABLES = ["attempt_steps", "attempt_files", "sought_files"];
+export const ATTEMPT_TABLES = ["attempt_steps", "attempt_logs", "attempt_files", "sought_files"];

@@ -3,6 +3,7 @@ import { InputError } from "@sweeplab/core";
 import { eq, inArray } from "drizzle-orm";
 import { Arrivals } from "./large-files/arrivals.ts";
 import { fileFolderOf } from "./large-files/file-folder.ts";
+import { clearLive } from "./live.ts";
 import { FileLock } from "./lock.ts";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import type { Revision } from "./revisions.ts";
@@ -67,6 +68,7 @@ function detach(store: Store, sweepId: number): void {
   const { db } = store;
   const own = db.select({ id: revisions.id }).from(revisions).where(eq(revisions.sweepId, sweepId));
   store.write(() => {
+    clearLive(store, own.get()!.id);
     db.delete(submissions).where(inArray(submissions.revision, own)).run();
     db.delete(runs).where(inArray(runs.revision, own)).run();
     db.update(revisions).set({ sweepId: null }).where(eq(revisions.sweepId, sweepId)).run();

@@ -4,6 +4,7 @@ import { HotStatement } from "./hot-statement.ts";
 import { findInstanceId } from "./instances.ts";
 import { Arrivals } from "./large-files/arrivals.ts";
 import { attachFiles } from "./large-files/attempt-files.ts";
+import { LogWriter } from "./logs.ts";
 import { metricSlotsOf } from "./metric-slots.ts";
 import { placeholders } from "./placeholders.ts";
 import { prepareConfigurationLookup } from "./requests.ts";
@@ -49,9 +50,11 @@ export class ResultWriter {
   private readonly insertStep;
   private readonly supersede;
   private readonly offerSolution;
+  private readonly logs: LogWriter;
 
   constructor(private readonly store: Store) {
     const { db } = store;
+    this.logs = new LogWriter(store);
     this.fingerprint = store.identity.fingerprint;
     this.findRun = db
       .select({ id: runs.id, revision: runs.revision })
@@ -135,6 +138,7 @@ export class ResultWriter {
     if (attempt.metrics) placeMetrics(row, attempt.metrics, run.slots);
 
     const id = this.insert(row, run);
+    if (id !== undefined && attempt.log) this.logs.add(id, attempt.log);
     if (attempt.files || attempt.sought) this.addFiles(attempt, id, row, run);
     if (id === undefined) return;
     for (const [step, value, seconds, metrics] of attempt.steps ?? []) {

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { InputError, type Progress, type RunState } from "@sweeplab/core";
 import { desc, eq, inArray, max } from "drizzle-orm";
+import { clearLive } from "./live.ts";
 import { FileLock } from "./lock.ts";
 import { setPlanned } from "./revisions.ts";
 import { revisions, runs, sweeps } from "./schema.ts";
@@ -40,7 +41,10 @@ export function addRun(store: Store, revision: number): StoredRun {
   const now = Date.now();
   const token = randomBytes(16).toString("hex");
   const run = { token, revision, state: "running" as const, startedAt: now, updatedAt: now };
-  return store.write(() => store.db.insert(runs).values(run).returning().get());
+  return store.write(() => {
+    clearLive(store, revision);
+    return store.db.insert(runs).values(run).returning().get();
+  });
 }
 
 export interface RunUpdate {
@@ -52,7 +56,9 @@ export interface RunUpdate {
 
 export function updateRun(store: Store, run: StoredRun, { state, progress, countedThrough }: RunUpdate): void {
   store.writeLazily(() => {
-    const changes = { state, progress, countedThrough, updatedAt: Date.now() };
+    if (state !== "running") clearLive(store, run.revision);
+    // Readers take running trials from their own table, which is fresher.
+    const changes = { state, progress: { ...progress, running: [] }, countedThrough, updatedAt: Date.now() };
     store.db.update(runs).set(changes).where(eq(runs.id, run.id)).run();
     setPlanned(store, run.revision, progress.planned);
   });

@@ -4,6 +4,8 @@ import type {
   Estimate,
   ExportOptions,
   Findings,
+  LogEvent,
+  LogOptions,
   Removal,
   ReportOptions,
   RunOptions,
@@ -20,6 +22,7 @@ export interface Backend {
   run(file: string, options: RunOptions & { replace?: boolean }): Promise<RunSummary>;
   estimate(file: string, options: RunOptions): Promise<Estimate>;
   status(sweep: string | undefined): Promise<SweepStatus[]>;
+  log(trial: string, options: LogOptions): AsyncIterable<LogEvent>;
   query(sql: string, format: RowFormat, out: Writable): Promise<void>;
   report(sweep: string, options: ReportOptions): Promise<Findings>;
   exportCsv(sweep: string, content: ExportOptions["content"], out: Writable): Promise<void>;

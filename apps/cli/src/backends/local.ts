@@ -7,6 +7,9 @@ export const localBackend = (db: string | undefined): Backend => ({
   run: async (file, options) => (await import("@sweeplab/library/run")).runSweep(file, options),
   estimate: async (file, options) => (await import("@sweeplab/library/estimate")).estimateSweep(file, options),
   status: async (sweep) => (await import("@sweeplab/library/status")).sweepStatus(sweep, { db }),
+  async *log(trial, options) {
+    yield* (await import("@sweeplab/library/logs")).readLog(trial, { ...options, db });
+  },
   query: async (sql, format, out) => (await import("@sweeplab/library/query")).writeQuery(sql, out, { db, format }),
   report: async (sweep, options) => (await import("@sweeplab/library/report")).reportSweep(sweep, { ...options, db }),
   exportCsv: async (sweep, content, out) =>

@@ -3,7 +3,15 @@ import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout } from "node:timers/promises";
 import { markedParams, type PlainParams, parseWithNumerals } from "@sweeplab/core";
-import { type Findings, InputError, type RunOptions, type RunSummary, ServiceError } from "@sweeplab/library";
+import {
+  type Findings,
+  InputError,
+  type RunOptions,
+  type RunSummary,
+  ServiceError,
+  type TrialLog,
+} from "@sweeplab/library";
+import { logEvents } from "@sweeplab/library/follow";
 import {
   ApiError,
   Client,
@@ -43,6 +51,7 @@ export function remoteBackend(server: string): Backend {
     },
     status: async (sweep) =>
       sweep === undefined ? (await client.read<Sweep[]>("sweeps")).reverse() : [await client.read(sweepPath(sweep))],
+    log: (trial, options) => logEvents(() => client.read<TrialLog>(`trials/${encodeURIComponent(trial)}/log`), options),
     query: (sql, format, out) => copy(client.query({ sql, format }), out),
     async report(
       sweep,

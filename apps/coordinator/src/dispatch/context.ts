@@ -1,5 +1,6 @@
 import type { RunQueue } from "@sweeplab/queue";
 import type { Fleet } from "../monitor/fleet.ts";
+import type { LiveTrials } from "../monitor/live-trials.ts";
 import type { SourceContext } from "../sources/source.ts";
 import type { PendingTrials } from "./pending-trials.ts";
 import type { SendWindow } from "./send-window.ts";
@@ -11,6 +12,7 @@ export interface DispatchContext extends SourceContext {
   run: string;
   queue: RunQueue;
   fleet: Fleet;
+  live: LiveTrials;
   pending: PendingTrials;
   sent: SentBatches;
   window: SendWindow;

@@ -55,10 +55,11 @@ export class Dispatcher {
   }
 
   private async survey(): Promise<void> {
-    const { queue, fleet, pending, sent } = this.context;
+    const { queue, fleet, live, pending, sent } = this.context;
     const survey = await queue.survey();
     fleet.update(survey.workers);
     pending.follow();
+    live.update(survey.live, sent);
     for (const lost of sent.removeLost(survey)) await queue.remove(lost);
   }
 

@@ -1,5 +1,5 @@
 import type { Progress, Tally } from "@sweeplab/core";
-import { errorOf } from "@sweeplab/store";
+import { errorOf, runningTrialsOf } from "@sweeplab/store";
 import type { DispatchContext } from "../dispatch/context.ts";
 import type { LaneBatcher } from "../dispatch/lane-batcher.ts";
 import { RateMeter } from "./rate.ts";
@@ -41,6 +41,7 @@ export class ProgressMeter {
       workers: fleet.describe(),
       obstacles,
       postponed: 0,
+      running: runningTrialsOf(this.context.store, this.revision),
       overlong: fleet.overlong(sent),
       givenUp: [...stopped, ...sent.describeGivenUp()],
     };

@@ -8,6 +8,7 @@ import {
   newestAttempt,
   type Revision,
   type RevisionHead,
+  runningTrialsOf,
   type Store,
   type StoredRun,
   tallyRevision,
@@ -25,7 +26,7 @@ export interface SweepStatus extends Progress {
   failures: FailureCause[];
 }
 
-const AT_REST = { rate: 0, secondsLeft: null, workers: [], overlong: [] };
+const AT_REST = { rate: 0, secondsLeft: null, workers: [], running: [], overlong: [] };
 
 /** Needs only the database. It counts trials only when the last run's own count may be out of date. */
 export function statusOf(store: Store, revision: Revision): SweepStatus {
@@ -52,7 +53,10 @@ export function recordedStatus(
     const silence = Date.now() - run.updatedAt;
     const silent = `its coordinator has been silent for ${Math.round(silence / 1000)} s; it may be suspended or short of disk`;
     const progress = silence > SILENCE_MS ? { ...recorded, obstacles: [silent] } : recorded;
-    return { status: describe("running", progress), isCurrent: true };
+    return {
+      status: describe("running", { ...progress, running: runningTrialsOf(store, revision.id) }),
+      isCurrent: true,
+    };
   }
   const { planned = revision.planned, done = 0, failed = 0, ran = 0, postponed = 0, givenUp = [] } = recorded ?? {};
   // A run that ended in good order recorded only what would also hinder the next.

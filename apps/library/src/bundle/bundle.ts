@@ -102,7 +102,8 @@ async function writeBundle(
     );
     for (const [place, content] of files) writeFile(join(partial, place), content, programs.has(place));
     const path = join(partial, DATABASE);
-    copySweep(store, revision.sweep, revision.number, path, [...withheld.keys()]);
+    // Programs print paths, host names and tokens, and nobody reads every log before publishing.
+    copySweep(store, revision.sweep, revision.number, path, [...withheld.keys()], { hasLogs: false });
     const copy = Store.open(path);
     try {
       const moved = { solverFiles: {}, instanceFiles: {}, ...sources, folder: layout.folder, moves };

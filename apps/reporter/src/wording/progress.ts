@@ -1,4 +1,4 @@
-import type { Progress, Tally } from "@sweeplab/core";
+import type { Progress, RunningStatus, Tally } from "@sweeplab/core";
 import prettyMs from "pretty-ms";
 import { whole } from "./numbers.ts";
 
@@ -15,13 +15,21 @@ export function rateOf(perSecond: number): string {
 
 export const percentDone = ({ done, planned }: Tally): string => `${Math.floor((100 * done) / Math.max(1, planned))}%`;
 
+/** "step 12/50 at 0.431"; empty for a trial that has reported none. */
+export function describeStep({ step, steps, value }: RunningStatus): string {
+  if (step === null) return "";
+  return `step ${step}${steps === null ? "" : `/${steps}`}${value === null ? "" : ` at ${Number(value.toPrecision(4))}`}`;
+}
+
 /** "1,200/4,000 trials (30%), 2 failed, 310/s, 9s left" */
-export function describeProgress({ planned, done, failed, rate, secondsLeft }: Progress): string {
+export function describeProgress({ planned, done, failed, rate, secondsLeft, running }: Progress): string {
+  const stepping = running.find(({ step }) => step !== null);
   return [
     `${whole(done)}/${whole(planned)} trials (${percentDone({ planned, done, failed })})`,
     failed > 0 && `${whole(failed)} failed`,
     rate > 0 && rateOf(rate),
     secondsLeft !== null && done < planned && `${duration(secondsLeft)} left`,
+    stepping && `trial ${stepping.trial} is on ${describeStep(stepping)}`,
   ]
     .filter(Boolean)
     .join(", ");

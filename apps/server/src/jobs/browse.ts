@@ -1,4 +1,13 @@
-import { InputError, isMarked, type Params, paramsFromJson, suggest, type Timeline, textOf } from "@sweeplab/core";
+import {
+  InputError,
+  isMarked,
+  type Params,
+  paramsFromJson,
+  suggest,
+  type Timeline,
+  type TrialLog,
+  textOf,
+} from "@sweeplab/core";
 import { problemNamed, type ReadOptions, solutionOf, withStore } from "@sweeplab/library/internal";
 import {
   findRevision,
@@ -7,6 +16,7 @@ import {
   resultColumns,
   resultPage,
   revisionById,
+  trialLogOf,
 } from "@sweeplab/store";
 import { orMissing } from "../refusal.ts";
 
@@ -57,6 +67,10 @@ export function describeTrial(id: number, options: ReadOptions): Promise<ResultR
     const essentials = { trial, sweep, solver, params, budget, instance, seed, status, value, error };
     return { ...essentials, spellings: spellingsOf(params), ...(row && parsed(row)), hasChart };
   });
+}
+
+export function logOfTrial(trial: string, options: ReadOptions): Promise<TrialLog> {
+  return withStore(options, (store) => orMissing(() => trialLogOf(store, trial)));
 }
 
 /** Runs the trial again unless its schedule is stored. */

@@ -1,6 +1,6 @@
 // Does whatever may take long. SQLite cannot be interrupted, but this process can be killed.
 import { removeSweep, renameSweep, sweepStatus } from "@sweeplab/library";
-import { definitionOf, describeTrial, pageOfResults } from "../jobs/browse.ts";
+import { definitionOf, describeTrial, logOfTrial, pageOfResults } from "../jobs/browse.ts";
 import { writeExport, writeGantt, writeQueryResult, writeReport } from "../jobs/documents.ts";
 import { overviewOf } from "../jobs/overview.ts";
 import { check, estimate, register } from "../jobs/planning.ts";
@@ -30,6 +30,7 @@ const jobs = {
   overview: withCpuTime(overviewOf),
   definitionOf,
   describeTrial,
+  logOfTrial,
   pageOfResults,
   removeSweep,
   renameSweep,

@@ -3,11 +3,13 @@ import { spellNumerals } from "@sweeplab/core";
 import type { TypedResponse } from "hono";
 import type { JSONParsed } from "hono/utils/types";
 import {
+  anyTrialParameter,
   exportQuerySchema,
   pageSchema,
   reportQuerySchema,
   selectionSchema,
   sweepParameter,
+  trialLogSchema,
   trialParameter,
   trialSchema,
 } from "../schemas.ts";
@@ -117,6 +119,18 @@ export function resultRoutes(service: Service): OpenAPIHono {
     },
     async (c) =>
       withParams(await pools.browsing.call("describeTrial", [c.req.valid("param").trial, { db }], c.req.raw.signal)),
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/trials/{trial}/log",
+      summary: "Show what a trial has printed and reported",
+      request: { params: anyTrialParameter },
+      responses: answers(trialLogSchema, "So far, if it is running"),
+    },
+    async (c) =>
+      c.json(await pools.browsing.call("logOfTrial", [c.req.valid("param").trial, { db }], c.req.raw.signal), 200),
   );
 
   app.openapi(

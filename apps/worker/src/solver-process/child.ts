@@ -34,8 +34,9 @@ export class Child {
   /** Why it ended itself, if it did. That comes through a pipe, which works on a full disk too. */
   reason = "";
   private readonly scratch = createScratch();
-  private readonly stdout = OutputFile.create();
-  private readonly stderr = OutputFile.create();
+  readonly stdout = OutputFile.create();
+  readonly stderr = OutputFile.create();
+  readonly notes = OutputFile.create({ isAppended: false });
   readonly outputs = [this.stdout, this.stderr];
   private readonly process: ChildProcess;
   private tree: ProcessTree | undefined;
@@ -53,7 +54,7 @@ export class Child {
     this.process = fork(script, [JSON.stringify(surroundings)], {
       detached: true,
       serialization: "advanced",
-      stdio: ["ignore", this.stdout.descriptor, this.stderr.descriptor, "ipc", "pipe"],
+      stdio: ["ignore", this.stdout.descriptor, this.stderr.descriptor, "ipc", "pipe", this.notes.descriptor],
       env,
       // Makes Math.pow in users' modules give the bits that it gives on Node 20 and 22, which reject the flag.
       execArgv: Number.parseInt(process.versions.node, 10) >= 24 ? ["--no-use-std-math-pow"] : [],
@@ -112,7 +113,7 @@ export class Child {
   /** Ends it and frees what it held, after which nothing can be asked about it. Call it once. */
   close(): void {
     this.kill();
-    for (const { descriptor } of this.outputs) closeSync(descriptor);
+    for (const { descriptor } of [...this.outputs, this.notes]) closeSync(descriptor);
     removeTree(this.scratch);
   }
 

@@ -17,10 +17,14 @@ export function reportedDiskFault(output: string): string | undefined {
   return line && `a solver could not write a file, and said ${quote(line.trim().slice(-75))}; ${NO_SPACE_ADVICE}`;
 }
 
-/** The fault behind a trial's failure, if the failure tells of one or its `outputs` cannot grow. This appends to them. */
+/** The fault behind a trial's failure, if the failure tells of one or its `outputs` cannot grow. */
 export function diskFaultBehind(failure: string, outputs: readonly OutputFile[]): string | undefined {
   try {
-    for (const { descriptor } of outputs) writeFileSync(descriptor, PROBE);
+    for (const file of outputs) {
+      const { size } = file;
+      writeFileSync(file.descriptor, PROBE);
+      file.truncate(size);
+    }
   } catch (error) {
     return `its temporary folder cannot be written to (${messageOf(error)}); ${NO_SPACE_ADVICE}`;
   }

@@ -1,12 +1,15 @@
 import { Worker as Thread } from "node:worker_threads";
-import { ServiceError, setTrialClock } from "@sweeplab/core";
+import { type Attempt, ServiceError, setTrialClock } from "@sweeplab/core";
 import { OutputMeter, STANDARD_ERROR, STANDARD_OUTPUT, stackOf } from "@sweeplab/processes";
 import { diskFaultBehind, reportedDiskFault } from "./disk-fault.ts";
 import { describeFailure } from "./failure.ts";
 import type { Surroundings, WatchdogData } from "./messages.ts";
+import { OutputReader } from "./output-reader.ts";
 import { RunningClock } from "./running-clock.ts";
 import { SelfTermination, TOO_MUCH_OUTPUT } from "./self-termination.ts";
 import { TimeLimit } from "./time-limit.ts";
+import { TRIAL_NOTES } from "./trial-notes.ts";
+import { logOf } from "./watched-trial.ts";
 
 const OUTPUTS = [STANDARD_OUTPUT, STANDARD_ERROR];
 
@@ -19,6 +22,8 @@ export class Guard {
   private readonly timeLimit = new TimeLimit(this.clock);
   private readonly termination: SelfTermination;
   private readonly userTrials = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  /** Whether `checkOutput` found any, which spares a silent trial a second look. */
+  private hasPrinted = false;
   private watching: Promise<void> | undefined;
 
   constructor(private readonly surroundings: Surroundings) {
@@ -61,12 +66,24 @@ export class Guard {
     Atomics.add(this.userTrials, 0, 1);
   }
 
+  /** Runs a trial of a user's solver, and adds what it printed to its attempt. `index` is its place in the batch. */
+  async withLog(index: number, run: () => Promise<Attempt>): Promise<Attempt> {
+    this.clearOutput();
+    const execution = TRIAL_NOTES.begin(index);
+    this.hasPrinted = false;
+    const attempt = await run();
+    if (this.hasPrinted)
+      attempt.log = logOf(execution, new OutputReader(STANDARD_OUTPUT), new OutputReader(STANDARD_ERROR));
+    return attempt;
+  }
+
   /** Call it after each trial of a user's solver. Throws if what it printed shows a fault of the host. */
   checkOutput(): void {
     // The watchdog ends a command before it ends this process. That death must not be reported as the command's own.
     if (this.termination.hasBegun) this.termination.waitForEnd();
     for (const file of OUTPUTS) {
       if (!file.isLongerThan(0)) continue;
+      this.hasPrinted = true;
       // A trial that passes the limit fails even when it ends before the watchdog looks.
       if (new OutputMeter(file).overflow() !== undefined) this.termination.end(TOO_MUCH_OUTPUT);
       // A script may carry on after a failed write, and take its answer from a file that was cut short.

@@ -5,12 +5,21 @@ import type { GpuLease } from "../gpus/pool.ts";
 import { Child } from "./child.ts";
 import type { Assignment } from "./messages.ts";
 import { type Ending, Supervision, unstartable } from "./supervision.ts";
+import type { WatchedTrial } from "./watched-trial.ts";
 
 /** The key of the process that all runs share for built-in solvers. */
 const BUILT_IN = "built-in";
 
 /** Per slot. With more runs than this at once, their processes are restarted in turn. */
 const MAX_PROCESSES = 8;
+
+/** A trial that is quicker has ended before anyone could look at it. */
+const SHOWN_AFTER_MS = 200;
+
+export interface SeenTrial extends Pick<Attempt, "configuration" | "instance" | "seed"> {
+  fullSteps: number | undefined;
+  watched: WatchedTrial;
+}
 
 export interface BatchEnding {
   /** In the batch's order; the trials after them were not run. */
@@ -62,6 +71,14 @@ export class SolverProcess {
     return { trial: this.latest?.attempts.length ?? 0, seconds: this.latest?.silentSeconds ?? 0 };
   }
 
+  /** The user's trial that is running. */
+  look(): SeenTrial | undefined {
+    const watched = this.busyKey === undefined ? undefined : this.latest?.look(SHOWN_AFTER_MS);
+    if (!watched) return undefined;
+    const { batch } = this.latest!.assignment;
+    return { ...trialsOf(batch)[watched.index]!, fullSteps: batch.solver.steps, watched };
+  }
+
   async run(batch: Batch, control: BatchControl): Promise<BatchEnding> {
     const { gpus } = batch;
     if (!gpus || control.lease) return this.runTrials(batch, control);
@@ -75,9 +92,7 @@ export class SolverProcess {
   }
 
   private async runTrials(batch: Batch, control: BatchControl): Promise<BatchEnding> {
-    const trials = batch.cells.flatMap(({ configuration, instance, seeds }) =>
-      seeds.map((seed) => ({ configuration, instance, seed })),
-    );
+    const trials = trialsOf(batch);
     const attempts: Attempt[] = [];
     const deadline = control.deadline ?? Infinity;
     let tracking: Tracking = { kind: batch.timeout !== null || trials.length === 1 ? "each trial" : "shared reports" };
@@ -88,10 +103,10 @@ export class SolverProcess {
       // A death is held against a trial only when nothing else can have caused it, or it happens again in a fresh process.
       const isRepeated = tracking.kind === "repeating" && tracking.trial === attempts.length;
       if (reportsEachTrial && (!ending.isDoubtful || isRepeated)) {
-        const { status, error } = ending;
+        const { status, error, remains } = ending;
         // This process may have been stopped while the trial ran on.
         const seconds = Math.max(this.current.seconds, status === "timeout" ? batch.timeout! : 0);
-        attempts.push({ ...trials[attempts.length]!, status, seconds, error });
+        attempts.push({ ...trials[attempts.length]!, status, seconds, error, ...remains });
         break;
       }
       tracking = { kind: "repeating", trial: attempts.length };
@@ -153,3 +168,6 @@ export class SolverProcess {
     if (lease) lease.child = undefined;
   }
 }
+
+const trialsOf = ({ cells }: Batch): Pick<Attempt, "configuration" | "instance" | "seed">[] =>
+  cells.flatMap(({ configuration, instance, seeds }) => seeds.map((seed) => ({ configuration, instance, seed })));

@@ -14,6 +14,7 @@ import {
   trialTime,
 } from "@sweeplab/core";
 import { removeTree } from "@sweeplab/processes";
+import { TRIAL_NOTES } from "./trial-notes.ts";
 
 /** Of all of a trial's reports together, since they travel in one message. */
 const MAX_METRICS_CHARACTERS = 20_000_000;
@@ -70,6 +71,7 @@ export class TrialUnderWay implements RunningTrial {
     }
     const value = earlier?.[1] ?? this.valueOf(metrics);
     this.curve.push([step, value, (trialTime() - this.startedAt) / 1000, text]);
+    TRIAL_NOTES.addStep(this.curve.at(-1)!);
     this.lastMetrics = metrics;
     const cost = value === null ? undefined : stepCost(value, this.batch.objective.direction);
     if (!this.isStopped && this.judge?.stopsAt(step, cost)) this.stoppedAt = step;

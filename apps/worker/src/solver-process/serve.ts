@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { type Attempt, type Catalog, messageOf, ServiceError } from "@sweeplab/core";
+import { type Attempt, type Catalog, charactersIn, messageOf, ServiceError } from "@sweeplab/core";
 import { Guard } from "./guard.ts";
 import type { Activity, Assignment, FromSolverProcess, ToSolverProcess } from "./messages.ts";
 import { repeatIfPaused } from "./repeat-if-paused.ts";
@@ -10,6 +10,9 @@ const REPORT_MS = 100;
 
 /** A batch that has run this long was predicted to be quicker: its other trials go back, for other workers to share. */
 const OVERRUN_MS = 750;
+
+/** A batch whose logs have reached this size hands its other trials back too, since a receipt is one message. */
+const LOG_CHARACTERS_PER_BATCH = 2_000_000;
 
 /** How many times longer than expected a trial may take, when deciding whether it ends before the worker has to leave. */
 const SAFETY_FACTOR = 1.5;
@@ -22,7 +25,7 @@ export async function serveBatches(catalog: Catalog): Promise<never> {
   const runner = new TrialRunner(catalog, (hash) => channel.fetch(hash), guard);
   for (;;) {
     const { assignment } = (await channel.next()) as { assignment: Assignment };
-    const done = await runAssignment(assignment, runner, channel);
+    const done = await runAssignment(assignment, runner, channel, guard);
     // The output may be what fills the disk.
     if (done.fault) guard.clearOutput();
     await channel.report({ ...done, needsRestart: runner.needsRestart });
@@ -33,12 +36,15 @@ async function runAssignment(
   assignment: Assignment,
   runner: TrialRunner,
   channel: Channel,
+  guard: Guard,
 ): Promise<Activity & { kind: "done" }> {
   const { batch, reportsEachTrial, deadline } = assignment;
   const { budget, solver } = batch;
   const keepsOwnTime = solver.code !== undefined && budget.seconds !== undefined;
   let { skip } = assignment;
   let startedAt: number | undefined;
+  let index = skip;
+  let logCharacters = 0;
   try {
     for (const cell of batch.cells) {
       const seeds = cell.seeds.slice(skip);
@@ -49,17 +55,18 @@ async function runAssignment(
       const trials = await runner.prepare(batch, cell);
       const announce = (seed: number): Promise<unknown> =>
         channel.report({ kind: "solving", call: reportsEachTrial ? trials.call(seed) : undefined });
+      const runOnce = solver.code ? (seed: number) => guard.withLog(index, () => trials.run(seed)) : trials.run;
       const runUnpaused = (seed: number): Promise<Attempt> =>
         repeatIfPaused(
           trials.budget.seconds!,
-          () => trials.run(seed),
+          () => runOnce(seed),
           () => announce(seed),
         );
-      const run = keepsOwnTime ? runUnpaused : trials.run;
+      const run = keepsOwnTime ? runUnpaused : runOnce;
       for (const seed of seeds) {
         const now = performance.now();
         startedAt ??= now;
-        if (now - startedAt > OVERRUN_MS) return { kind: "done" };
+        if (now - startedAt > OVERRUN_MS || logCharacters > LOG_CHARACTERS_PER_BATCH) return { kind: "done" };
         if (Date.now() + SAFETY_FACTOR * 1000 * cell.expectedSeconds > deadline)
           return { kind: "done", outOfTime: true };
         if (reportsEachTrial || !channel.isSolving || now - channel.reportedAt > REPORT_MS) await announce(seed);
@@ -69,6 +76,8 @@ async function runAssignment(
           attempt = await run(seed);
         }
         channel.attempts.push(attempt);
+        index++;
+        if (attempt.log) logCharacters += charactersIn(attempt.log.stdout) + charactersIn(attempt.log.stderr);
       }
     }
     return { kind: "done" };

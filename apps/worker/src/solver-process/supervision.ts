@@ -4,6 +4,8 @@ import { diskFaultBehind } from "./disk-fault.ts";
 import type { Activity, Assignment } from "./messages.ts";
 import { RunningClock, TICK_MS } from "./running-clock.ts";
 import { OUT_OF_MEMORY, TIME_LIMIT_REACHED } from "./self-termination.ts";
+import { hostTime } from "./trial-notes.ts";
+import { WatchedTrial } from "./watched-trial.ts";
 
 /**
  * The solver process enforces a timeout itself, and loading a solver does not count against it. A process that is
@@ -18,7 +20,7 @@ const OUTSIDE_SIGNALS: (string | null)[] = ["SIGKILL", "SIGTERM", "SIGINT", "SIG
 export type Ending =
   | (Activity & { kind: "done" })
   /** `isDoubtful` says that something other than the trial may have caused it. */
-  | { kind: "died"; status: TrialStatus; error: string; isDoubtful: boolean };
+  | { kind: "died"; status: TrialStatus; error: string; isDoubtful: boolean; remains?: Pick<Attempt, "log" | "steps"> };
 
 type State =
   | { kind: "sent" }
@@ -36,17 +38,26 @@ export class Supervision {
   private state: State = { kind: "sent" };
   private readonly clock = new RunningClock();
   private heardAt = 0;
+  private readonly assignedAt = hostTime();
+  private watched: WatchedTrial | undefined;
 
   /** Results are appended to `results` as they arrive. */
   constructor(
     private readonly child: Child,
-    private readonly assignment: Assignment,
+    readonly assignment: Assignment,
     readonly attempts: Attempt[],
   ) {}
 
   /** Since the last report, pauses left out. With a report before each trial, that is how long the trial has run. */
   get silentSeconds(): number {
     return (this.clock.now() - this.heardAt) / 1000;
+  }
+
+  /** The user's trial that is running, if it has been for `minMs`, with all that it has printed and reported. */
+  look(minMs: number): WatchedTrial | undefined {
+    this.watched = WatchedTrial.read(this.child, this.watched, this.assignedAt, hostTime() - minMs);
+    // The files still show a trial that has ended, until the next begins.
+    return this.watched && this.watched.index >= this.attempts.length ? this.watched : undefined;
   }
 
   async run(blobs: BlobSource, signal: AbortSignal): Promise<Ending> {
@@ -109,7 +120,7 @@ export class Supervision {
     if (ending.kind === "done") return ending;
     const error = this.child.describeDeath(ending.error, this.call);
     const fault = this.assignment.batch.solver.code && diskFaultBehind(error, this.child.outputs);
-    return fault ? { kind: "done", fault } : { ...ending, error };
+    return fault ? { kind: "done", fault } : { ...ending, error, remains: this.look(0)?.remains() };
   }
 
   private explainExit(event: Exclude<ChildEvent, { kind: "message" }>): Ending {

@@ -86,7 +86,6 @@ export class TrialRunner {
     const call = (seed: number): string | undefined => solver?.call?.(settingOf(seed));
 
     const solve = async (seed: number, running?: TrialUnderWay): Promise<Attempt> => {
-      if (isUsers) this.guard.clearOutput();
       const setting = settingOf(seed);
       setting.running = running;
       const attempt: Attempt = { configuration, instance: cell.instance, seed, status: "ok", seconds: 0 };

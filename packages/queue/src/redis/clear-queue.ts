@@ -10,7 +10,7 @@ const ORPHAN_MS = 7 * 24 * 3600 * 1000;
 export async function clearQueue(link: Link, queue: string): Promise<void> {
   const { client } = link;
   await client.zrem(keys.queues, queue);
-  await client.unlink(keys.manifest(queue));
+  await client.unlink(keys.manifest(queue), keys.live(queue));
   await clearBlobs(link, queue);
   await clearMatching(link, keys.calls(queue, "*"));
   const gpus = await client.smembers(keys.gpus(queue));

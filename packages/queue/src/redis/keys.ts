@@ -15,6 +15,8 @@ export const keys = {
   blob: (queue: string, hash: string): string => `${keys.prefix(queue)}:blob:${hash}`,
   /** Workers' calls to the coordinator: see calls.ts. */
   calls: (queue: string, part: string): string => `${keys.prefix(queue)}:calls:${part}`,
+  /** A hash of the messages about running trials that wait for the coordinator, by worker. */
+  live: (queue: string): string => `${keys.prefix(queue)}:live`,
   /** A sorted set that gets a member with each new job. Blocking on it wakes a client without taking the job. */
   wake: (queue: string, jobs: JobKind): string => `${keys.prefix(queue)}:wake:${jobs}`,
 };

@@ -1,10 +1,18 @@
-import { type Batch, batchSchema, blobsOf, type Receipt, receiptSchema } from "@sweeplab/core";
+import {
+  type Batch,
+  batchSchema,
+  blobsOf,
+  type LiveMessage,
+  liveMessageSchema,
+  type Receipt,
+  receiptSchema,
+} from "@sweeplab/core";
 import type { Queue } from "bullmq";
 import { type CallHandler, type Malformed, QueueUnavailable, type RunQueue, type Survey } from "../broker.ts";
 import type { Manifest } from "../messages.ts";
 import { answerCalls } from "./calls.ts";
 import { clearBlobs, clearLeftovers, clearQueue } from "./clear-queue.ts";
-import { complaintOf, unlessUnreadable } from "./decode.ts";
+import { complaintOf, decodeValid, unlessUnreadable } from "./decode.ts";
 import { BLOB_PIECE_BYTES, batchKindOf, type JobKind, keys, LEASE_MS } from "./keys.ts";
 import type { Link } from "./link.ts";
 import { presentWorkers } from "./presence.ts";
@@ -48,12 +56,13 @@ export class RedisRunQueue implements RunQueue {
       const { gpus } = this.manifest;
       const idsOf = async (state: "waiting" | "active"): Promise<string[]> =>
         (await Promise.all(batches.map((one) => one.getRanges([state], 0, -1)))).flat();
-      const [workers, waiting, active, received, arePaused] = await Promise.all([
+      const [workers, waiting, active, received, arePaused, posted] = await Promise.all([
         presentWorkers(client),
         idsOf("waiting"),
         idsOf("active"),
         receipts.getRanges(["waiting"], 0, -1),
         Promise.all(batches.map((one) => one.isPaused())),
+        client.hgetall(keys.live(this.name)),
         client.set(keys.manifest(this.name), JSON.stringify(this.manifest), "PX", LEASE_MS),
         client.zadd(keys.queues, Date.now(), this.name),
         client.sadd(keys.uncleared, this.name),
@@ -64,7 +73,13 @@ export class RedisRunQueue implements RunQueue {
       // An earlier run that died halfway through deleting the queue has left it paused.
       for (const [index, one] of batches.entries()) if (arePaused[index]) await one.resume();
       const taken = active.filter((batch) => !this.lost.has(batch));
-      return { workers, waiting: new Set(waiting), taken: new Set(taken), delivered: new Set(received) };
+      return {
+        workers,
+        waiting: new Set(waiting),
+        taken: new Set(taken),
+        delivered: new Set(received),
+        live: await this.take(posted),
+      };
     });
   }
 
@@ -130,6 +145,13 @@ export class RedisRunQueue implements RunQueue {
 
   private end(cleanUp: () => Promise<void>): Promise<void> {
     return this.link.attempt(cleanUp).finally(() => this.link.close());
+  }
+
+  /** No worker can replace its message before this removes it, so none is lost. */
+  private async take(posted: Record<string, string>): Promise<LiveMessage[]> {
+    const workers = Object.keys(posted);
+    if (workers.length > 0) await this.link.client.hdel(keys.live(this.name), ...workers);
+    return decodeValid(liveMessageSchema, Object.values(posted));
   }
 
   private async removeLost(queues: Queue[]): Promise<void> {

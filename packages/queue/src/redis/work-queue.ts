@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
-import { type Batch, batchSchema, hashBytes, hashSchema, type Receipt } from "@sweeplab/core";
+import { type Batch, batchSchema, hashBytes, hashSchema, type LiveMessage, type Receipt } from "@sweeplab/core";
 import type { Job } from "bullmq";
 import type { Listing, WorkQueue } from "../broker.ts";
 import { manifestSchema, type Presence } from "../messages.ts";
@@ -70,6 +70,18 @@ export class RedisWorkQueue implements WorkQueue {
 
   call(queue: string, message: Uint8Array, isBulky: boolean): Promise<Uint8Array> {
     return this.link.attempt(() => this.link.caller(queue).call(message, isBulky));
+  }
+
+  post(queue: string, message: LiveMessage): Promise<boolean> {
+    return this.link.attempt(async () => {
+      const { client } = this.link;
+      const key = keys.live(queue);
+      const [added] = await Promise.all([
+        client.hsetnx(key, message.worker, JSON.stringify(message)),
+        client.pexpire(key, LEASE_MS),
+      ]);
+      return added === 1;
+    });
   }
 
   deliver(queue: string, receipt: Receipt): Promise<boolean> {

@@ -200,6 +200,43 @@ CREATE TABLE `attempt_steps` (
 	`seconds` real NOT NULL,
 	PRIMARY KEY(`attempt`, `step`)
 );
+CREATE TABLE `attempt_logs` (
+	`attempt` integer PRIMARY KEY NOT NULL,
+	`content` blob NOT NULL
+);
+CREATE TABLE `live_trials` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`revision` integer NOT NULL,
+	`configuration` integer NOT NULL,
+	`instance` integer NOT NULL,
+	`seed` integer NOT NULL,
+	`name` integer NOT NULL,
+	`description` text NOT NULL,
+	`worker` text NOT NULL,
+	`execution` real NOT NULL,
+	`began_after` integer NOT NULL,
+	`full_steps` integer,
+	`seconds` real NOT NULL,
+	`seen_at` integer NOT NULL,
+	`unfinished` text,
+	`last_line` text
+);
+CREATE TABLE `live_steps` (
+	`live` integer NOT NULL,
+	`step` integer NOT NULL,
+	`value` real,
+	`seconds` real NOT NULL,
+	`metrics` text NOT NULL,
+	PRIMARY KEY(`live`, `step`)
+);
+CREATE TABLE `live_output` (
+	`live` integer NOT NULL,
+	`stream` text NOT NULL,
+	`from_line` integer NOT NULL,
+	`to_line` integer NOT NULL,
+	`text` text NOT NULL,
+	PRIMARY KEY(`live`, `stream`, `from_line`)
+);
 CREATE TABLE `attempt_files` (
 	`attempt` integer NOT NULL,
 	`kind` text NOT NULL,
