@@ -164,6 +164,13 @@ remotely(program.command("export"))
   .addOption(outOption("the file or folder to write (default for CSV: standard output)"))
   .action(lazily(() => import("./commands/export.ts")));
 
+remotely(program.command("artifacts"))
+  .description("write the files that a sweep keeps, a folder for each of its best configurations")
+  .argument("<sweep>", "NAME or NAME@REVISION")
+  .addOption(dbOption())
+  .addOption(outOption("the folder to write").makeOptionMandatory())
+  .action(lazily(() => import("./commands/artifacts.ts")));
+
 remotely(program.command("rename"))
   .description("give a stored sweep another name")
   .argument("<sweep>", "its present name")

@@ -2,6 +2,7 @@ import { type Confirmation, DEFAULT_CONFIRMATION, hasUserCode, type Progress, ty
 import { answerFileCall, type Broker, unlessUnavailable } from "@sweeplab/queue";
 import {
   addRun,
+  fileFolderOf,
   hasStage,
   instancesOf,
   LimitedResults,
@@ -12,6 +13,7 @@ import {
   type Revision,
   RunFiles,
   readBlob,
+  SoughtFileReader,
   type Store,
   type StoredRun,
   tallyRevision,
@@ -23,6 +25,7 @@ import { LaneBatcher } from "./dispatch/lane-batcher.ts";
 import { PendingTrials } from "./dispatch/pending-trials.ts";
 import { SendWindow } from "./dispatch/send-window.ts";
 import { SentBatches } from "./dispatch/sent-batches.ts";
+import { FileKeeper } from "./files/file-keeper.ts";
 import { manifestOf } from "./manifest.ts";
 import { Fleet } from "./monitor/fleet.ts";
 import { LiveTrials } from "./monitor/live-trials.ts";
@@ -87,6 +90,7 @@ export class Run {
       pending,
       sent: new SentBatches(pending),
       window: new SendWindow(),
+      keeper: new FileKeeper(store, revision, this.confirmation),
     };
     this.dispatcher = new Dispatcher(this.context);
     this.meter = new ProgressMeter(this.context, id);
@@ -100,11 +104,22 @@ export class Run {
 
   /** Resolves when nothing more can be done, or soon after `signal` aborts. Call `end` afterwards, or `abandon` if it threw. */
   async drive(signal: AbortSignal): Promise<void> {
+    const { plan, run, queue, keeper } = this.context;
+    if (!hasUserCode(plan)) return this.runStages(signal);
+    const [folder, files] = [fileFolderOf(this.store), new RunFiles(this.store, run)];
+    folder.fetchFromEarlierFolders();
+    this.answering = queue.answer((call) => answerFileCall(files, call), this.ending.signal);
+    await this.runStages(signal);
+    if (signal.aborted || this.owesConfirmation) return;
+    if (!this.hasPostponed) keeper.settle();
+    await this.rerunForFiles(signal);
+    if (signal.aborted) return;
+    files.arrivals.clear();
+    folder.collect(folder.list());
+  }
+
+  private async runStages(signal: AbortSignal): Promise<void> {
     const { context, confirmation, meter } = this;
-    const files = new RunFiles(this.store, context.run);
-    if (hasUserCode(context.plan)) {
-      this.answering = context.queue.answer((call) => answerFileCall(files, call), this.ending.signal);
-    }
     // Receipts for an earlier run go in first, so that the sources count them as stored.
     await this.dispatcher.receipts.drain().catch(unlessUnavailable);
     const searches = this.lanesOf(searchSources(context, this.revision.id));
@@ -115,6 +130,25 @@ export class Run {
     const confirmations = confirmSources(context, this.revision.id, this.confirmable(searches), confirmation);
     meter.unchosen = 0;
     await this.runStage(this.lanesOf(confirmations), signal, () => 0);
+  }
+
+  /** The best trials lack their files if they ran before `keep` was added, for another sweep, or while far behind. */
+  private async rerunForFiles(signal: AbortSignal): Promise<void> {
+    const { context, settings } = this;
+    const sources = context.keeper.rerunSources(context.instances);
+    if (sources.length === 0) return;
+    // These trials finish when their files arrive. Their results stay as they are.
+    const reader = new SoughtFileReader(this.store);
+    const pending = new PendingTrials(reader, reader.newest, context.limitedResults);
+    const lanes = sources.map((source) => new LaneBatcher(source, context.plan.entries[source.lane.entry]!, pending));
+    const dispatcher = new Dispatcher({ ...context, pending, sent: new SentBatches(pending) });
+    const timeUp = new AbortController();
+    await dispatcher.drive(lanes, AbortSignal.any([signal, timeUp.signal]), () => {
+      const { done } = this.report(dispatcher.trouble, [
+        "running the best trials again, for the files that keep names",
+      ]);
+      if (settings.timeLimit?.isUp(done)) timeUp.abort();
+    });
   }
 
   /** Stores the receipts that still wait, records how the run ended, and clears its queue away. */
@@ -186,6 +220,7 @@ export class Run {
     const timeUp = new AbortController();
     await this.dispatcher.drive(lanes, AbortSignal.any([signal, timeUp.signal]), () => {
       onTick?.();
+      this.context.keeper.tidy(this.ran);
       const { done, planned } = this.report();
       if (done < planned && this.settings.timeLimit?.isUp(done, reserve())) timeUp.abort();
     });
@@ -204,10 +239,13 @@ export class Run {
     });
   }
 
-  private report(): Progress {
-    const { trouble } = this.dispatcher;
+  private report(trouble = this.dispatcher.trouble, notes: string[] = []): Progress {
     const unfinished = this.meter.lanes.filter((lane) => lane.isOpen || lane.underWay > 0).map(({ entry }) => entry);
-    const hindrances = [...this.context.fleet.obstacles(unfinished), ...(this.advice.text ? [this.advice.text] : [])];
+    const hindrances = [
+      ...this.context.fleet.obstacles(unfinished),
+      ...(this.advice.text ? [this.advice.text] : []),
+      ...notes,
+    ];
     const progress = this.meter.measure(trouble ? [`${trouble}; waiting for it`] : hindrances);
     this.settings.onProgress?.(progress);
     if (performance.now() - this.savedAt >= SAVE_MS) {

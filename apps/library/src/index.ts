@@ -17,6 +17,8 @@ export {
 } from "@sweeplab/reporter";
 export { type ContractCase, solverContract } from "@sweeplab/solvers";
 export { type AblateOptions, type Ablation, type AblationStep, ablateSweep } from "./ablation/ablate.ts";
+export { type Artifact, type Artifacts, type KeptConfiguration, listArtifacts } from "./artifacts/listing.ts";
+export { saveArtifacts } from "./artifacts/saving.ts";
 export { type Bundle, exportBundle } from "./bundle/bundle.ts";
 export { type Removal, removeSweep, renameSweep } from "./managing.ts";
 export { writePythonStarter } from "./python-starter.ts";

@@ -7,7 +7,7 @@ export interface Removal {
   sweep: string;
   /** Stored attempts that were deleted. Those that another sweep uses are spared. */
   deleted: number;
-  /** By how much the database has shrunk. */
+  /** By how much the database and its folder of files have shrunk. */
   freedBytes: number;
 }
 
@@ -15,9 +15,9 @@ export interface Removal {
 export function removeSweep(sweep: string, options: ReadOptions = {}): Promise<Removal> {
   return withStore(options, (store) =>
     withSweepAtRest(store, sweep, "removed", async (sweepId) => {
-      const before = bytesOf(store);
+      const before = bytesOf(store) + stored.fileFolderOf(store).bytes;
       const deleted = await stored.removeSweep(store, sweepId);
-      return { sweep, deleted, freedBytes: Math.max(0, before - bytesOf(store)) };
+      return { sweep, deleted, freedBytes: Math.max(0, before - bytesOf(store) - stored.fileFolderOf(store).bytes) };
     }),
   );
 }

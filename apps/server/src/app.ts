@@ -10,6 +10,7 @@ import { sweepFileSchema } from "./jobs/submit.ts";
 import { Refusal, type RefusalReason } from "./refusal.ts";
 import { dashboardFiles } from "./routes/dashboard.ts";
 import { router } from "./routes/describe.ts";
+import { fileRoutes } from "./routes/files.ts";
 import { managingRoutes } from "./routes/managing.ts";
 import { queryRoutes } from "./routes/queries.ts";
 import { resultRoutes } from "./routes/results.ts";
@@ -70,7 +71,7 @@ export function createApp(service: Service, token: string, log: (line: string) =
   app.get("/healthz", (c) =>
     service.supervisor.failure ? c.json({ status: "failing" }, 503) : c.json({ status: "ok" }),
   );
-  for (const routes of [submittingRoutes, sweepRoutes, managingRoutes, resultRoutes, queryRoutes])
+  for (const routes of [submittingRoutes, sweepRoutes, managingRoutes, resultRoutes, fileRoutes, queryRoutes])
     app.route("/api", routes(service));
 
   app.openAPIRegistry.registerComponent("schemas", "SweepFile", sweepFileSchema());

@@ -170,6 +170,32 @@ export const anyTrialParameter = z.object({
   trial: z.string().regex(/^\d+(\.\d+\.-?\d+)?$/, "give a trial's number, or a running one's name, such as 12.1.1"),
 });
 
+const artifactSchema = z.object({
+  path: z.string(),
+  hash: z.string(),
+  bytes: z.number(),
+  trial: z.number(),
+  instance: z.string(),
+  seed: z.number(),
+  value: z.number(),
+});
+
+export const artifactsSchema = z.object({
+  keeps: z.boolean().describe("Whether any entry has keep"),
+  configurations: z
+    .array(
+      z.object({
+        folder: z.string(),
+        solver: z.string(),
+        configuration: z.string(),
+        params: z.string().describe("JSON"),
+        files: z.array(artifactSchema),
+      }),
+    )
+    .describe("Best first"),
+  notes: z.array(z.string()).describe("What is missing, and why"),
+});
+
 export const selectionSchema = z.strictObject({
   stage: z.enum(["search", "confirm"]).optional(),
   solver: z.string().optional(),

@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Receipt } from "@sweeplab/core";
 import { type Presence, unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
+import type { BatchFiles } from "./batch-files.ts";
 import type { DirectStore } from "./direct-store.ts";
 import type { SolverProcess } from "./solver-process/handle.ts";
 
@@ -9,6 +10,9 @@ const UNLISTED_MS = 30_000;
 const RETRY_MS = 250;
 const HAND_BACK_MS = 10;
 
+/** For delivering results without their files, when a worker cannot wait for those any longer. */
+const LAST_DELIVERY_MS = 1500;
+
 /** A batch, from when it is taken until its receipt is delivered. */
 export interface HeldBatch {
   readonly batch: string;
@@ -16,6 +20,11 @@ export interface HeldBatch {
   /** Stops the batch's trials. */
   readonly interruption: AbortController;
   solver?: SolverProcess;
+  files?: BatchFiles;
+  /** Whether its trials are over, and its receipt waits for their files. */
+  isSendingFiles?: boolean;
+  /** Whether its run has no coordinator just now. */
+  isUnattended?: boolean;
   unlistedSince?: number;
 }
 
@@ -23,14 +32,16 @@ export interface HeldBatch {
 export class HeldBatches {
   private readonly batches = new Set<HeldBatch>();
   private readonly deliveries = new Set<Promise<void>>();
+  private isClosed = false;
 
   constructor(
     private readonly queue: WorkQueue,
     private readonly direct: DirectStore | undefined,
   ) {}
 
-  get isEmpty(): boolean {
-    return this.batches.size === 0;
+  /** Files that wait for a coordinator to come back are no work. */
+  get isIdle(): boolean {
+    return [...this.batches].every(({ isSendingFiles, isUnattended }) => isSendingFiles && isUnattended);
   }
 
   get all(): HeldBatch[] {
@@ -59,6 +70,14 @@ export class HeldBatches {
     }
   }
 
+  /** `attended` are the queues that have a coordinator. A slot does not wait for the checkpoints of any other. */
+  noteCoordinators(attended: ReadonlySet<string>): void {
+    for (const held of this.batches) {
+      held.isUnattended = !attended.has(held.queue);
+      if (held.isUnattended && held.files?.isFetching) held.interruption.abort();
+    }
+  }
+
   interruptAll(): void {
     for (const { interruption } of this.batches) interruption.abort();
   }
@@ -82,15 +101,28 @@ export class HeldBatches {
 
   /** Waits up to `waitMs` for deliveries, then drops them: their trials will be run again. */
   async close(waitMs: number): Promise<void> {
+    await this.waitForDeliveries(waitMs);
+    const late = [...this.batches].filter(({ isSendingFiles }) => isSendingFiles);
+    for (const { files } of late) files?.giveUp();
+    if (late.length > 0) await this.waitForDeliveries(LAST_DELIVERY_MS);
+    for (const held of this.batches) this.drop(held);
+    for (const { files } of late) files?.remove();
+    this.isClosed = true;
+    this.direct?.close();
+  }
+
+  private async waitForDeliveries(waitMs: number): Promise<void> {
     const waiting = new AbortController();
     const timeout = setTimeout(waitMs, undefined, { signal: waiting.signal }).catch(() => {});
     await Promise.race([Promise.all(this.deliveries), timeout]);
     waiting.abort();
-    for (const held of this.batches) this.drop(held);
-    this.direct?.close();
   }
 
   private async deliver(held: HeldBatch, whole: Receipt): Promise<void> {
+    held.isSendingFiles = true;
+    await held.files?.complete(whole.attempts);
+    held.isSendingFiles = false;
+    if (this.isClosed) return;
     const receipt = whole.attempts.length > 0 && this.direct?.store(whole) ? { ...whole, attempts: [] } : whole;
     while (this.batches.has(held)) {
       const delivered = await this.queue.deliver(held.queue, receipt).catch(unlessUnavailable);
@@ -101,6 +133,7 @@ export class HeldBatches {
 
   private drop(held: HeldBatch): void {
     held.interruption.abort();
+    held.files?.giveUp();
     this.batches.delete(held);
     this.queue.abandon(held.batch);
   }

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ServiceError } from "@sweeplab/core";
-import { QueueUnavailable, unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
+import { type Batch, ServiceError } from "@sweeplab/core";
+import { filesThrough, QueueUnavailable, unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
 import type { Store } from "@sweeplab/store";
 import { LRUCache } from "lru-cache";
+import { BatchFiles } from "./batch-files.ts";
 import { BatchTaker, type TakenBatch } from "./batch-taker.ts";
 import { DirectStore } from "./direct-store.ts";
 import { type GpuIds, HostGpus } from "./gpus/host-gpus.ts";
@@ -45,6 +46,7 @@ export class Worker {
   readonly info = describeThisWorker();
   readonly gpus: HostGpus;
   private readonly runs: KnownRuns;
+  private readonly direct: DirectStore | undefined;
   private readonly heldBatches: HeldBatches;
   private readonly taker: BatchTaker;
   private readonly liveUpdates: LiveUpdates;
@@ -65,7 +67,8 @@ export class Worker {
     const { queue, database, log, cores, maxSeconds = Infinity } = options;
     this.gpus = new HostGpus(options.gpus);
     this.runs = new KnownRuns({ ...options, gpus: this.gpus, fingerprint: this.info.fingerprint }, log);
-    this.heldBatches = new HeldBatches(queue, database === undefined ? undefined : new DirectStore(database, log));
+    this.direct = database === undefined ? undefined : new DirectStore(database, log);
+    this.heldBatches = new HeldBatches(queue, this.direct);
     this.taker = new BatchTaker(queue, this.runs, this.heldBatches, cores, this.gpus, this.stopping.signal);
     this.solvers = Array.from({ length: cores }, () => new SolverProcess(options.script, this.gpus));
     this.liveUpdates = new LiveUpdates(queue, this.info.name);
@@ -130,6 +133,7 @@ export class Worker {
       this.queueError = undefined;
       this.runs.update(manifests);
       this.heldBatches.dropEnded(open);
+      this.heldBatches.noteCoordinators(new Set(manifests.map((manifest) => manifest.queue)));
       const running = new Set(manifests.map(({ run }) => run));
       for (const solver of this.solvers) solver.keepOnly(running);
       this.options.onBeat?.();
@@ -143,7 +147,7 @@ export class Worker {
 
   private checkLimits(): void {
     const { idleExitSeconds = Infinity, log } = this.options;
-    if (!this.heldBatches.isEmpty) this.busyAt = performance.now();
+    if (!this.heldBatches.isIdle) this.busyAt = performance.now();
     const isLate = Date.now() + HEARTBEAT_MS > this.deadline;
     const isIdle = this.beats > 2 && performance.now() - this.busyAt > idleExitSeconds * 1000;
     if (!this.stopping.signal.aborted && (isLate || isIdle)) log(isLate ? "leaving: time is up" : "leaving: no work");
@@ -163,7 +167,8 @@ export class Worker {
   private async solve({ batch, held, usage, slots, lease }: TakenBatch, solver: SolverProcess): Promise<void> {
     const { cores, memoryBytes = memoryShare(slots, cores), maxFaults = Infinity, log } = this.options;
     if (this.isInterrupted) held.interruption.abort();
-    const refusal = this.runs.refuseBatch(batch);
+    held.files = batch.solver.code && this.filesOf(batch, held.queue);
+    const refusal = this.runs.refuseBatch(batch) ?? (await held.files?.prepare(held.interruption.signal));
     const blobs = (hash: string): Promise<Uint8Array> => this.fetchBlob(held.queue, hash);
     const recordEnd = usage.begin(slots);
     held.solver = solver;
@@ -175,6 +180,7 @@ export class Worker {
           signal: held.interruption.signal,
           deadline: this.deadline,
           lease,
+          handOver: held.files?.handOver,
         });
     held.solver = undefined;
     recordEnd(fault);
@@ -190,6 +196,11 @@ export class Worker {
       log("leaving: the next trial would not finish in time");
       this.stop(Infinity);
     }
+  }
+
+  private filesOf(batch: Batch, queue: string): BatchFiles {
+    const service = this.direct?.filesOf(batch.run) ?? filesThrough(this.options.queue, queue);
+    return new BatchFiles(batch, service, this.options.log);
   }
 
   private async fetchBlob(queue: string, hash: string): Promise<Uint8Array> {

@@ -45,6 +45,8 @@ export interface LoadedSolver extends Solver {
   call?(setting: TrialSetting<unknown>): string;
   /** Whether a user's code runs in the solver process itself, where nothing ends the processes that it starts. */
   readonly isInProcess?: boolean;
+  /** Where a user's solver runs, unless other processes run there too. */
+  readonly ownWorkingFolder?: string;
   /** Whether its process is to end with the batch, since no other will follow. */
   readonly isSingleUse?: boolean;
   /** Frees its files and processes. */

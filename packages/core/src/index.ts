@@ -8,6 +8,7 @@ export * from "./files.ts";
 export * from "./gpus.ts";
 export * from "./identity.ts";
 export * from "./instance-groups.ts";
+export * from "./keep.ts";
 export * from "./live.ts";
 export * from "./log.ts";
 export * from "./numerals.ts";

@@ -1,4 +1,5 @@
 import type { Budget } from "./budget.ts";
+import type { Keep } from "./keep.ts";
 import type { Objective } from "./objective.ts";
 import type { Aggregate } from "./ranking.ts";
 import type { Space } from "./space/index.ts";
@@ -49,6 +50,7 @@ export interface PlanEntry {
   /** Per trial. Absent when no entry of the sweep asks for any. */
   gpus?: number;
   space: Space;
+  keep?: Keep;
 }
 
 /** A sweep file with everything resolved: plain data that needs no file to run, and whose hash tells revisions apart. */

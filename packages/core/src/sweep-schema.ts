@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { oneOrMore, writtenBudgetSchema } from "./budget.ts";
 import { gpusSchema } from "./gpus.ts";
+import { writtenKeepSchema } from "./keep.ts";
 import { writtenObjectiveSchema } from "./objective.ts";
 import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, MAX_SEEDS } from "./plan.ts";
 import type { Problem } from "./problem.ts";
@@ -56,6 +57,7 @@ const entrySchema = z.strictObject({
     .optional()
     .describe("How often a full trial reports, so that it can be stopped early"),
   checkpoints: z.boolean().optional().describe("With steps: a trial can carry on from what it saved in its folder"),
+  keep: writtenKeepSchema.optional(),
   cores: z.int().min(1).max(1024).default(1).describe("Worker slots that one trial occupies"),
   gpus: gpusSchema.optional().describe("GPUs that one trial has to itself, or its share of one, such as 0.5"),
   env: z

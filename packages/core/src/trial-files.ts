@@ -21,8 +21,14 @@ export type StoredFile = z.infer<typeof storedFileSchema>;
 export const attemptFileSchema = storedFileSchema.extend({ kind: z.enum(["log", "artifact"]), path: innerPathSchema });
 export type AttemptFile = z.infer<typeof attemptFileSchema>;
 
-/** One of `keep.files` that was looked for, with the reason if it gave no file. */
-export const soughtFileSchema = z.strictObject({ pattern: z.string(), problem: z.string().optional() });
+/** One of `keep.files` that was looked for. */
+export const soughtFileSchema = z.strictObject({
+  pattern: z.string(),
+  /** Why it gave no file. */
+  problem: z.string().optional(),
+  /** Whether running the trial again might give one. */
+  mayPass: z.boolean().optional(),
+});
 export type SoughtFile = z.infer<typeof soughtFileSchema>;
 
 export const trialKeySchema = z.object({ configuration: hashSchema, instance: hashSchema, seed: z.int() });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Budget, budgetSchema } from "./budget.ts";
 import { gpusSchema } from "./gpus.ts";
 import { canonicalJson, hashBytes, hashSchema } from "./identity.ts";
+import { wantedFilesSchema } from "./keep.ts";
 import { logSchema } from "./log.ts";
 import { type Objective, objectiveSchema } from "./objective.ts";
 import type { Params } from "./parameters.ts";
@@ -111,6 +112,9 @@ export const batchSchema = z.strictObject({
   timeout: z.number().positive().nullable(),
   cores: z.int().positive(),
   gpus: gpusSchema.optional(),
+  /** Only a run's own batches have these two. A probe, say, starts from step 1 and leaves nothing. */
+  keep: wantedFilesSchema.optional(),
+  savesCheckpoints: z.boolean().optional(),
   cells: z.array(cellSchema).min(1).max(MAX_BATCH_TRIALS),
 });
 export type Batch = z.infer<typeof batchSchema>;

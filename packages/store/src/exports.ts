@@ -1,5 +1,4 @@
 import { sql } from "drizzle-orm";
-import { fileFolderOf } from "./large-files/file-folder.ts";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import type { Rows } from "./query.ts";
 import { sourceHashesIn } from "./sources.ts";
@@ -25,7 +24,10 @@ export function jsonKeysOf(store: Store, revision: number, column: "params" | "m
   return rows.map(({ key }) => key);
 }
 
-/** Writes a new database at `path` that holds one sweep, up to the given revision, and nothing else. `withheld` are hashes of solver files. */
+/**
+ * Writes a new database at `path` that holds one sweep, up to the given revision, and nothing else.
+ * `withheld` are hashes of solver files. Large files follow by `FileFolder.fillFrom`.
+ */
 export function copySweep(
   store: Store,
   sweep: string,
@@ -74,8 +76,6 @@ export function copySweep(
         FROM (SELECT coalesce(max(id), 0) AS newest FROM main.attempts)`,
       );
     });
-    copy.client.exec("DETACH source");
-    fileFolderOf(copy).fillFrom(fileFolderOf(store));
   } finally {
     copy.close();
   }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "@sweeplab/core";
 import { eq, inArray } from "drizzle-orm";
 import { Arrivals } from "./large-files/arrivals.ts";
+import { deleteUnheldArtifacts } from "./large-files/artifacts.ts";
 import { fileFolderOf } from "./large-files/file-folder.ts";
 import { clearLive } from "./live.ts";
 import { FileLock } from "./lock.ts";
@@ -149,7 +150,13 @@ class Deletion {
 
   private deleteRevisions(): void {
     const { client } = this.store;
+    const kept = client
+      .prepare<[], number>(`SELECT configuration FROM kept_configurations WHERE ${OF_REMOVED}`)
+      .pluck()
+      .all();
     for (const table of REVISION_TABLES) client.exec(`DELETE FROM ${table} WHERE ${OF_REMOVED}`);
+    // Another sweep may use these trials without keeping their files.
+    deleteUnheldArtifacts(this.store, kept);
     client.exec(`
       DELETE FROM revisions WHERE id IN (SELECT id FROM removed_revisions);
       DELETE FROM instances WHERE id NOT IN (SELECT instance FROM revision_instances)`);

@@ -362,6 +362,8 @@ export const soughtFiles = sqliteTable(
     pattern: text().notNull(),
     /** Why it gave no file. */
     problem: text(),
+    /** Whether running the trial again might give one. */
+    mayPass: integer("may_pass", { mode: "boolean" }),
     /** When the trial was run again for its files: the value that it had then. */
     rerunValue: real("rerun_value"),
   },

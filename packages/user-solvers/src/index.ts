@@ -10,6 +10,7 @@ import {
 import { environmentProgramsOf } from "./commands/environments.ts";
 import { type CommandStart, loadCommand } from "./commands/load.ts";
 import type { UserEntry } from "./entry.ts";
+import type { Loading } from "./loading.ts";
 import { loadModule, type ModuleStart } from "./modules/load.ts";
 import { variablesOf } from "./variables.ts";
 import { type Place, Workplace } from "./workplace.ts";
@@ -57,8 +58,13 @@ export interface Host {
 
 export async function loadUserSolver(ref: SolverRef, problem: Problem, host: Host): Promise<LoadedSolver> {
   const { blobs, scratch, api } = host;
-  const { place, start } = ref.code!.settings;
-  const loading = { problem, scratch, workplace: await Workplace.open(place as Place, blobs, scratch) };
+  const workplace = await Workplace.open(ref.code!.settings.place as Place, blobs, scratch);
+  const solver = await loadKind(ref, { problem, scratch, workplace }, api);
+  return workplace.isInPlace ? solver : { ...solver, ownWorkingFolder: workplace.folder };
+}
+
+async function loadKind(ref: SolverRef, loading: Loading, api: object): Promise<LoadedSolver> {
+  const { start } = ref.code!.settings;
   if (ref.name === "command") return loadCommand(start as CommandStart, loading, environmentProgramsOf(ref));
   if (ref.name === "python") return (await import("./python/load.ts")).loadPython(ref, loading);
   if (ref.name === "irace") return (await import("./irace/runner.ts")).loadRunner(loading);

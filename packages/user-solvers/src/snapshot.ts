@@ -13,10 +13,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, ServiceError } from "@sweeplab/core";
-import { NO_SPACE_ADVICE, removeTree, SPARE_FOLDER } from "@sweeplab/processes";
-
-/** Every entry is dated to this second, in 2001, so that any write shows, however coarse the clock. */
-const DATE = 1_000_000_000;
+import { NO_SPACE_ADVICE, removeTree, SNAPSHOT_DATE, SPARE_FOLDER } from "@sweeplab/processes";
 
 /** Permissions do not travel, so any file may be run. */
 const MODE = 0o755;
@@ -71,7 +68,7 @@ export class Snapshot {
       }
       for (const path of new Set(changed.flatMap((path) => (path === this.top ? path : [path, dirname(path)])))) {
         chmodSync(path, MODE);
-        utimesSync(path, DATE, DATE);
+        utimesSync(path, SNAPSHOT_DATE, SNAPSHOT_DATE);
         this.restored.set(path, lstatSync(path));
         if (this.options.keepOpen && `${this.root}/`.startsWith(`${path}/`)) this.reopen(path);
       }

@@ -1,5 +1,6 @@
 import type { Writable } from "node:stream";
 import type {
+  Artifacts,
   Bundle,
   Estimate,
   ExportOptions,
@@ -28,6 +29,8 @@ export interface Backend {
   exportCsv(sweep: string, content: ExportOptions["content"], out: Writable): Promise<void>;
   exportDatabase(sweep: string, path: string): Promise<void>;
   exportBundle(sweep: string, folder: string): Promise<Bundle>;
+  listArtifacts(sweep: string): Promise<Artifacts>;
+  saveArtifacts(sweep: string, folder: string): Promise<Artifacts>;
   remove(sweep: string): Promise<Removal>;
   rename(sweep: string, name: string): Promise<void>;
 }

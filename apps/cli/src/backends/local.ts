@@ -17,6 +17,9 @@ export const localBackend = (db: string | undefined): Backend => ({
   exportDatabase: async (sweep, path) =>
     (await import("@sweeplab/library/export")).exportDatabase(sweep, path, { db, log: tell }),
   exportBundle: async (sweep, folder) => (await import("@sweeplab/library/bundle")).exportBundle(sweep, folder, { db }),
+  listArtifacts: async (sweep) => (await import("@sweeplab/library/artifacts")).listArtifacts(sweep, { db }),
+  saveArtifacts: async (sweep, folder) =>
+    (await import("@sweeplab/library/artifacts")).saveArtifacts(sweep, folder, { db }),
   remove: async (sweep) => (await import("@sweeplab/library/managing")).removeSweep(sweep, { db }),
   rename: async (sweep, name) => (await import("@sweeplab/library/managing")).renameSweep(sweep, name, { db }),
 });

@@ -1,9 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout } from "node:timers/promises";
 import { markedParams, type PlainParams, parseWithNumerals } from "@sweeplab/core";
 import {
+  type Artifacts,
   type Findings,
   InputError,
   type RunOptions,
@@ -11,6 +12,7 @@ import {
   ServiceError,
   type TrialLog,
 } from "@sweeplab/library";
+import { type FileSource, fetchStoredFiles, writeArtifacts } from "@sweeplab/library/artifacts";
 import { logEvents } from "@sweeplab/library/follow";
 import {
   ApiError,
@@ -37,6 +39,17 @@ export function remoteBackend(server: string): Backend {
   const client = clientFor(server);
   const download = (sweep: string, search: Record<string, string | undefined>, out: Writable): Promise<void> =>
     copy(client.get(sweepPath(sweep, "export"), { search }), out);
+  const listArtifacts = (sweep: string): Promise<Artifacts> => client.read(sweepPath(sweep, "artifacts"));
+  const storedFile: FileSource = (hash) =>
+    client.get(`files/${hash}`).then(bodyOf, (error: unknown) => {
+      if (error instanceof ApiError && error.status === 404) return undefined;
+      throw error;
+    });
+  async function downloadDatabase(sweep: string, path: string): Promise<void> {
+    await writeOutput(path, (out) => download(sweep, { format: "sqlite" }, out));
+    // Through a pipe the database travels alone.
+    if (statSync(path, { throwIfNoEntry: false })?.isFile()) await fetchStoredFiles(path, storedFile);
+  }
   return {
     leftOff: (state) =>
       state === "interrupted"
@@ -78,14 +91,14 @@ export function remoteBackend(server: string): Backend {
     exportCsv: (sweep, content, out) => download(sweep, { content }, out),
     exportDatabase(sweep, path) {
       if (existsSync(path)) throw new InputError(`${path} exists already; remove it, or give --out another name`);
-      return writeOutput(path, (out) => download(sweep, { format: "sqlite" }, out));
+      return downloadDatabase(sweep, path);
     },
     async exportBundle(sweep, folder) {
       const { bundleReceived } = await import("@sweeplab/library/bundle");
-      return bundleReceived(sweep, folder, (db) =>
-        writeOutput(db, (out) => download(sweep, { format: "sqlite" }, out)),
-      );
+      return bundleReceived(sweep, folder, (db) => downloadDatabase(sweep, db));
     },
+    listArtifacts,
+    saveArtifacts: async (sweep, folder) => writeArtifacts(await listArtifacts(sweep), folder, storedFile),
     remove: (sweep) => client.remove(sweep),
     rename: async (sweep, name) => void (await client.rename(sweep, name)),
   };
@@ -104,11 +117,16 @@ async function uploadOf(file: string, log: RunOptions["log"]): Promise<SweepUplo
   return { ...rest, files: Array.from(files, ([path, content]) => [path, new Blob([content])]) };
 }
 
+async function* bodyOf({ body }: Response): AsyncGenerator<Uint8Array> {
+  try {
+    yield* body!;
+  } catch {
+    throw new ServiceError("the service broke off its answer; run the same command again");
+  }
+}
+
 async function copy(answer: Promise<Response>, out: Writable): Promise<void> {
-  const { body } = await answer;
-  await pipeline(body!, out, { end: false }).catch((error: NodeJS.ErrnoException) => {
-    throw error.syscall ? error : new ServiceError("the service broke off its answer; run the same command again");
-  });
+  await pipeline(bodyOf(await answer), out, { end: false });
 }
 
 async function runRemotely(

@@ -3,6 +3,7 @@ import { renderSummary } from "@sweeplab/reporter";
 import { duration, whole } from "@sweeplab/reporter/progress";
 import { type BackendFlags, backendFor } from "../backends/backend.ts";
 import { EXIT, interruption } from "../exit.ts";
+import { describeKept } from "./artifacts.ts";
 import { outliveOutput } from "./closed-output.ts";
 import { ProgressDisplay } from "./progress.ts";
 import { describeFailures } from "./status.ts";
@@ -42,6 +43,7 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
     tell(`${describeFailures(status!.failures)}\nrun again with --retry-failed to retry them`);
   }
   process.exitCode = failed > 0 || missing > 0 ? EXIT.trialsFailed : EXIT.done;
-  if (flags.json) return;
-  print(renderSummary(await backend.report(`${sweep}@${summary.revision}`, { figures: false, importance: false })));
+  const revision = `${sweep}@${summary.revision}`;
+  if (!flags.json) print(renderSummary(await backend.report(revision, { figures: false, importance: false })));
+  for (const line of describeKept(sweep, await backend.listArtifacts(revision), flags)) tell(line);
 }

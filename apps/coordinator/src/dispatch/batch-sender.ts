@@ -58,7 +58,7 @@ export class BatchSender {
   }
 
   private batchOf(lane: LaneBatcher, trials: PendingTrial[]): Batch {
-    const { plan, run, sent } = this.context;
+    const { plan, run, sent, keeper } = this.context;
     const { problem, objective, timeout } = plan;
     const { name, solver, gpus, cores } = lane.entry;
     const cells = cellsOf(lane, trials);
@@ -70,7 +70,20 @@ export class BatchSender {
       gpus,
       expectedSeconds: Math.max(...cells.map((cell) => cell.expectedSeconds)),
     });
-    return { id, run, problem, budget: lane.source.lane.budget, objective, timeout, solver, cores, gpus, cells };
+    const files = keeper.wishesFor(lane.source, cells);
+    return {
+      id,
+      run,
+      problem,
+      budget: lane.source.lane.budget,
+      objective,
+      timeout,
+      solver,
+      cores,
+      gpus,
+      cells,
+      ...files,
+    };
   }
 }
 

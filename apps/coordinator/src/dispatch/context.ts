@@ -1,4 +1,5 @@
 import type { RunQueue } from "@sweeplab/queue";
+import type { FileKeeper } from "../files/file-keeper.ts";
 import type { Fleet } from "../monitor/fleet.ts";
 import type { LiveTrials } from "../monitor/live-trials.ts";
 import type { SourceContext } from "../sources/source.ts";
@@ -16,4 +17,5 @@ export interface DispatchContext extends SourceContext {
   pending: PendingTrials;
   sent: SentBatches;
   window: SendWindow;
+  keeper: FileKeeper;
 }

@@ -33,7 +33,7 @@ export class PendingTrials {
 
   /** `cursor` is the newest attempt from before this run. */
   constructor(
-    private readonly results: ResultReader,
+    private readonly results: Pick<ResultReader, "follow">,
     private cursor: number,
     private readonly limitedResults: LimitedResults,
   ) {}

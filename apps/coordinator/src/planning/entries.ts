@@ -3,6 +3,7 @@ import {
   type Catalog,
   type EntryContext,
   InputError,
+  keepOf,
   type PlanEntry,
   type PreparedSolver,
   type SolverRef,
@@ -34,8 +35,17 @@ export async function resolveEntries(written: readonly WrittenEntry[], context: 
       }
       const space = buildSpace(item, solver.parameters, context.isGrid ? "grid" : "sampled");
       const gpus = item.gpus ?? unaskedGpus;
+      const kept = item.keep === undefined ? {} : { keep: keepOf(item.keep) };
       entries.push({
-        entry: { name, solver: ref, deterministic, cores: item.cores, ...(gpus !== undefined && { gpus }), space },
+        entry: {
+          name,
+          solver: ref,
+          deterministic,
+          cores: item.cores,
+          ...(gpus !== undefined && { gpus }),
+          space,
+          ...kept,
+        },
         solver,
       });
     });

@@ -1,10 +1,12 @@
-import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { chmodSync, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { hashBytes, InputError } from "@sweeplab/core";
 import { createScratch, removeTree } from "@sweeplab/processes";
 import {
   copySweep,
+  fileFolderOf,
   findRevision,
+  leaveOutCheckpoints,
   lockFolderOf,
   type Revision,
   type Sources,
@@ -13,9 +15,9 @@ import {
   sourcesOf,
 } from "@sweeplab/store";
 import { isAblation } from "../ablation/rounds.ts";
+import { checkFolderIsNew, writeNewFolder } from "../new-folder.ts";
 import { type ReadOptions, withStore } from "../reading/open.ts";
 import type { OwnEntry } from "../reuse/evidence.ts";
-import { namesIn, statOf } from "../reuse/files/stamps.ts";
 import { isCode } from "../reuse/strays/stray-files.ts";
 import { type Content, Contents, DATABASE, type Omission, README } from "./contents.ts";
 import { type Mover, moverOf } from "./moves.ts";
@@ -69,9 +71,7 @@ async function writeBundle(
   const revision = findRevision(store, sweep);
   const sources = sourcesOf(store, revision.id);
   if (sources?.moves) throw new InputError(`${store.path} is a bundle's database; copy its folder instead`);
-  if (existsSync(folder) && (!statOf(folder)?.isDirectory() || namesIn(folder).length > 0)) {
-    throw new InputError(`${folder} exists already; remove it, or give --out another name`);
-  }
+  checkFolderIsNew(folder);
   const own = await recordedEntriesOf(store, revision, { isLocal });
   const withheld = unpublishableOf(store, revision);
   const contents = await Contents.gather({ store, revision, sources, own, withheld, isLocal });
@@ -95,7 +95,7 @@ async function writeBundle(
   }
   files.set(README, Buffer.from(readmeOf(store, revision, bundle)));
 
-  writeWhole(folder, (partial) => {
+  await writeNewFolder(folder, (partial) => {
     for (const path of contents.folders) mkdirSync(join(partial, layout.placeOf(path)), { recursive: true });
     const programs = new Set(
       own.flatMap(({ call }) => call.words.slice(0, 1).map((word) => layout.placeOf(layout.resolve(word)))),
@@ -108,6 +108,9 @@ async function writeBundle(
     try {
       const moved = { solverFiles: {}, instanceFiles: {}, ...sources, folder: layout.folder, moves };
       copy.write(() => saveSources(copy, revision.id, moved));
+      leaveOutCheckpoints(copy);
+      fileFolderOf(copy).fillFrom(fileFolderOf(store));
+      fileFolderOf(copy).forgetPlaces();
     } finally {
       copy.close();
     }
@@ -190,21 +193,6 @@ function caveatsOf({ plan, number }: Revision, sources: Sources | undefined, has
       "Solvers are given this folder's paths in place of the author's. One whose result depends on a path's text gives other numbers.",
   ];
   return caveats.filter((caveat) => typeof caveat === "string");
-}
-
-/** The folder appears only once it is complete. */
-function writeWhole(folder: string, write: (partial: string) => void): void {
-  const partial = `${resolve(folder)}.${process.pid}.part`;
-  try {
-    mkdirSync(partial, { recursive: true });
-    write(partial);
-    renameSync(partial, resolve(folder));
-  } catch (error) {
-    const { code, syscall } = error as NodeJS.ErrnoException;
-    throw syscall ? new InputError(`cannot write ${folder} (${code}); check the folder and its free space`) : error;
-  } finally {
-    if (existsSync(partial)) rmSync(partial, { recursive: true });
-  }
 }
 
 /** The database keeps no permissions, so a program is told by its start. */

@@ -6,6 +6,7 @@ import { csvOf } from "@sweeplab/reporter/rows";
 import {
   copySweep,
   decodeTrace,
+  fileFolderOf,
   findRevision,
   instancesOf,
   jsonKeysOf,
@@ -51,11 +52,14 @@ export function exportCsv(sweep: string, out: Writable, options: ExportOptions =
   });
 }
 
-/** Writes a new database that holds this sweep alone, with its instances, solver files and earlier revisions. */
+/**
+ * Writes a new database that holds this sweep alone, with its instances, solver files and earlier revisions.
+ * Its trials' files go into a folder beside it, unless `files` is false.
+ */
 export function exportDatabase(
   sweep: string,
   path: string,
-  options: ReadOptions & { log?(line: string): void } = {},
+  options: ReadOptions & { files?: boolean; log?(line: string): void } = {},
 ): Promise<void> {
   return withStore(options, async (store) => {
     const revision = findRevision(store, sweep);
@@ -65,6 +69,8 @@ export function exportDatabase(
     if (names) options.log?.(`left out ${names}: secrets or databases that a folder or glob once swept up`);
     try {
       copySweep(store, revision.sweep, revision.number, path, [...strays.keys()]);
+      if (options.files !== false)
+        await withStore({ db: path }, (copy) => fileFolderOf(copy).fillFrom(fileFolderOf(store)));
     } catch (error) {
       rmSync(path, { force: true });
       throw error;

@@ -27,7 +27,7 @@ export async function writeReport(sweep: string, query: ReportQuery, { db, path 
 }
 
 export async function writeExport(sweep: string, query: ExportQuery, { db, path }: Destination): Promise<void> {
-  if (query.format === "sqlite") return exportDatabase(sweep, path, { db });
+  if (query.format === "sqlite") return exportDatabase(sweep, path, { db, files: false });
   const out = createWriteStream(path);
   try {
     await exportCsv(sweep, out, { db, content: query.content });

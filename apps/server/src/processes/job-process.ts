@@ -1,5 +1,5 @@
 // Does whatever may take long. SQLite cannot be interrupted, but this process can be killed.
-import { removeSweep, renameSweep, sweepStatus } from "@sweeplab/library";
+import { listArtifacts, removeSweep, renameSweep, sweepStatus } from "@sweeplab/library";
 import { definitionOf, describeTrial, logOfTrial, pageOfResults } from "../jobs/browse.ts";
 import { writeExport, writeGantt, writeQueryResult, writeReport } from "../jobs/documents.ts";
 import { overviewOf } from "../jobs/overview.ts";
@@ -31,6 +31,7 @@ const jobs = {
   definitionOf,
   describeTrial,
   logOfTrial,
+  listArtifacts,
   pageOfResults,
   removeSweep,
   renameSweep,

@@ -13,6 +13,7 @@ export const MEDIA_TYPES = {
   "latex-zip": "application/zip",
   csv: "text/csv; charset=utf-8",
   sqlite: "application/vnd.sqlite3",
+  bytes: "application/octet-stream",
   svg: "image/svg+xml",
   events: "text/event-stream",
 } as const;

@@ -37,7 +37,7 @@ export class BodyFiles {
 }
 
 /** The file may be deleted once this resolves. It then takes disk space until it is closed. */
-async function fileResponse(request: Request, path: string, contentType: string): Promise<Response> {
+export async function fileResponse(request: Request, path: string, contentType: string): Promise<Response> {
   const file = await open(path);
   const headers = { "Content-Type": contentType, "Content-Length": String((await file.stat()).size) };
   const isWanted = request.method !== "HEAD" && !request.signal.aborted;

@@ -1,5 +1,6 @@
 import { recordedStatus, type SweepStatus } from "@sweeplab/coordinator";
 import {
+  fileFolderOf,
   findRevision,
   isRunning,
   latestHeads,
@@ -55,6 +56,11 @@ export class SweepRecords {
 
   newestAttempt(): number {
     return newestAttempt(this.store);
+  }
+
+  /** Its path, if it is there. */
+  storedFile(hash: string): string | undefined {
+    return fileFolderOf(this.store).find(hash);
   }
 
   views(): Record<string, string[]> {

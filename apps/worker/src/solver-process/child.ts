@@ -11,6 +11,7 @@ import {
   solverEnvironment,
 } from "@sweeplab/processes";
 import { describeFailure } from "./failure.ts";
+import { handOverRoot } from "./hand-over.ts";
 import type { FromSolverProcess, Surroundings, ToSolverProcess } from "./messages.ts";
 import { REASON_DESCRIPTOR, REASON_LENGTH } from "./self-termination.ts";
 
@@ -50,7 +51,13 @@ export class Child {
     variables: Record<string, string>,
   ) {
     const { mark, env } = markEnvironment({ ...solverEnvironment(), ...variables });
-    const surroundings: Surroundings = { parent: process.pid, memoryBytes, mark, scratch: this.scratch };
+    const surroundings: Surroundings = {
+      parent: process.pid,
+      memoryBytes,
+      mark,
+      scratch: this.scratch,
+      handOverRoot: handOverRoot(),
+    };
     this.process = fork(script, [JSON.stringify(surroundings)], {
       detached: true,
       serialization: "advanced",

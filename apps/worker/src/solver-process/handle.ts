@@ -38,6 +38,8 @@ export interface BatchControl {
   /** The batch's GPUs. Without them, a batch that takes any waits for its own, for `gpuWaitMs` at most. */
   lease?: GpuLease | undefined;
   gpuWaitMs?: number;
+  /** See hand-over.ts. */
+  handOver?: string;
 }
 
 /** How much is known about which trial is running, should the process die. */
@@ -98,7 +100,11 @@ export class SolverProcess {
     let tracking: Tracking = { kind: batch.timeout !== null || trials.length === 1 ? "each trial" : "shared reports" };
     while (attempts.length < trials.length && !control.signal.aborted) {
       const reportsEachTrial = tracking.kind !== "shared reports";
-      const ending = await this.assign({ batch, skip: attempts.length, reportsEachTrial, deadline }, attempts, control);
+      const ending = await this.assign(
+        { batch, skip: attempts.length, reportsEachTrial, deadline, handOver: control.handOver },
+        attempts,
+        control,
+      );
       if (ending.kind === "done") return { attempts, fault: ending.fault, outOfTime: ending.outOfTime };
       // A death is held against a trial only when nothing else can have caused it, or it happens again in a fresh process.
       const isRepeated = tracking.kind === "repeating" && tracking.trial === attempts.length;

@@ -8,6 +8,8 @@ export interface Assignment {
   reportsEachTrial: boolean;
   /** Start no trial that is unlikely to end by then; milliseconds since the epoch. */
   deadline: number;
+  /** See hand-over.ts. */
+  handOver: string | undefined;
 }
 
 export type ToSolverProcess = { assignment: Assignment } | { blob: Uint8Array };
@@ -34,6 +36,8 @@ export interface Surroundings {
   mark: string;
   /** A folder that is removed with it. */
   scratch: string;
+  /** A folder of its worker, to remove if that is killed. */
+  handOverRoot: string;
 }
 
 export interface WatchdogData {

@@ -1,8 +1,7 @@
-import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
 import {
   type Attempt,
   type Batch,
+  curveOf,
   DIVERGED,
   type Limit,
   MAX_STEPS,
@@ -13,7 +12,7 @@ import {
   stepCost,
   trialTime,
 } from "@sweeplab/core";
-import { removeTree } from "@sweeplab/processes";
+import type { TrialFolder } from "./trial-folder.ts";
 import { TRIAL_NOTES } from "./trial-notes.ts";
 
 /** Of all of a trial's reports together, since they travel in one message. */
@@ -21,22 +20,31 @@ const MAX_METRICS_CHARACTERS = 20_000_000;
 
 /** Takes a trial's reports, and enforces its limit. */
 export class TrialUnderWay implements RunningTrial {
-  readonly firstStep = 1;
-  readonly curve: Step[] = [];
+  readonly firstStep: number;
+  readonly curve: Step[];
+  /** How long the steps before `firstStep` took. */
+  readonly earlierSeconds: number;
   lastMetrics: Record<string, unknown> | undefined;
   private stoppedAt: number | undefined;
   private readonly judge: StepJudge | undefined;
-  private madeFolder: string | undefined;
+  /** Spent on checkpoints, which is no part of the solver's time. */
+  private savingMs = 0;
   private characters = 0;
 
   /** `startedAt` is on the clock of `trialTime`. */
   constructor(
     private readonly batch: Batch,
     private readonly limit: Limit | undefined,
-    private readonly scratch: string,
+    private readonly trialFolder: TrialFolder,
     private readonly startedAt: number,
   ) {
     this.judge = limit && this.steps ? new StepJudge(limit, this.steps) : undefined;
+    this.curve = [...trialFolder.earlierSteps];
+    const [lastStep = 0, , seconds = 0, metrics] = this.curve.at(-1) ?? [];
+    this.firstStep = lastStep + 1;
+    this.earlierSeconds = seconds;
+    this.lastMetrics = metrics === undefined ? undefined : JSON.parse(metrics);
+    for (const [step, cost] of curveOf(this.curve, batch.objective.direction)) this.judge?.stopsAt(step, cost);
   }
 
   get isStopped(): boolean {
@@ -52,12 +60,11 @@ export class TrialUnderWay implements RunningTrial {
   }
 
   get folder(): string {
-    this.madeFolder ??= mkdtempSync(join(this.scratch, "trial-"));
-    return this.madeFolder;
+    return this.trialFolder.path;
   }
 
   waitsAt(step: number): boolean {
-    return this.batch.solver.checkpoints === true || (this.judge?.looksAt(step) ?? false);
+    return this.trialFolder.savesCheckpoints || (this.judge?.looksAt(step) ?? false);
   }
 
   report(reported: unknown, step: number = (this.curve.at(-1)?.[0] ?? this.firstStep - 1) + 1): boolean {
@@ -70,11 +77,13 @@ export class TrialUnderWay implements RunningTrial {
       throw new Error(`the trial's reports take over ${MAX_METRICS_CHARACTERS} characters; report fewer metrics`);
     }
     const value = earlier?.[1] ?? this.valueOf(metrics);
-    this.curve.push([step, value, (trialTime() - this.startedAt) / 1000, text]);
+    this.curve.push([step, value, this.withEarlier((trialTime() - this.startedAt) / 1000), text]);
     TRIAL_NOTES.addStep(this.curve.at(-1)!);
     this.lastMetrics = metrics;
     const cost = value === null ? undefined : stepCost(value, this.batch.objective.direction);
-    if (!this.isStopped && this.judge?.stopsAt(step, cost)) this.stoppedAt = step;
+    if (this.isStopped) return false;
+    if (this.judge?.stopsAt(step, cost)) this.stoppedAt = step;
+    if (this.trialFolder.savesCheckpoints && step < this.steps!) this.offerCheckpoint();
     return !this.isStopped;
   }
 
@@ -82,15 +91,23 @@ export class TrialUnderWay implements RunningTrial {
   completed(attempt: Attempt): Attempt {
     const { curve: steps } = this;
     if (steps.length === 0) return attempt;
-    if (!this.isStopped) return { ...attempt, steps };
-    const { configuration, instance, seed, seconds } = attempt;
+    const seconds = this.withEarlier(attempt.seconds);
+    if (!this.isStopped) return { ...attempt, seconds, steps };
+    const { configuration, instance, seed } = attempt;
     const { stoppedAt } = this;
     const reported = steps.find(([step]) => step === stoppedAt)![3];
     return { configuration, instance, seed, status: "pruned", seconds, steps, stoppedAt, reported };
   }
 
-  close(): void {
-    if (this.madeFolder) removeTree(this.madeFolder);
+  /** A time since this process began the trial, as it would be had the trial run undisturbed. */
+  private withEarlier(seconds: number): number {
+    return Math.max(0, this.earlierSeconds + seconds - this.savingMs / 1000);
+  }
+
+  private offerCheckpoint(): void {
+    const before = trialTime();
+    this.trialFolder.offerCheckpoint(this.curve, this.isStopped);
+    this.savingMs += trialTime() - before;
   }
 
   private checkStep(step: number): void {

@@ -8,6 +8,8 @@ export const REASON_DESCRIPTOR = 4;
 /** Fits in the pipe, so that writing never waits for the worker. */
 export const REASON_LENGTH = 16_000;
 
+const REPARENTING_MS = 100;
+
 export const TIME_LIMIT_REACHED = "the trial reached its time limit";
 
 export const OUT_OF_MEMORY = "ran out of memory";
@@ -45,7 +47,11 @@ export class SelfTermination {
   endAndCleanUp(): void {
     try {
       this.tree.killDescendants();
-      removeTree(this.surroundings.scratch);
+      const { scratch, parent, handOverRoot } = this.surroundings;
+      removeTree(scratch);
+      // A dying worker's channel closes a moment before its children get another parent. A solver can close it too.
+      if (process.ppid === parent) Atomics.wait(this.begun, 0, 0, REPARENTING_MS);
+      if (process.ppid !== parent) removeTree(handOverRoot);
     } finally {
       this.tree.kill();
     }

@@ -52,7 +52,7 @@ async function runAssignment(
       if (seeds.length === 0) continue;
       const isLoaded = runner.isLoaded(batch, cell);
       if (!isLoaded) await channel.report({ kind: "loading" });
-      const trials = await runner.prepare(batch, cell);
+      const trials = await runner.prepare(batch, cell, assignment.handOver);
       const announce = (seed: number): Promise<unknown> =>
         channel.report({ kind: "solving", call: reportsEachTrial ? trials.call(seed) : undefined });
       const runOnce = solver.code ? (seed: number) => guard.withLog(index, () => trials.run(seed)) : trials.run;

@@ -24,6 +24,7 @@ import { stackOf } from "@sweeplab/processes";
 import { LRUCache } from "lru-cache";
 import type { Guard } from "./guard.ts";
 import { TrialUnderWay } from "./running-trial.ts";
+import { TrialFolder } from "./trial-folder.ts";
 
 const INSTANCE_CACHE_BYTES = 256 * 1024 * 1024;
 
@@ -67,7 +68,7 @@ export class TrialRunner {
   }
 
   /** Loads what a cell needs. */
-  async prepare(batch: Batch, cell: Cell): Promise<CellTrials> {
+  async prepare(batch: Batch, cell: Cell, handOver: string | undefined): Promise<CellTrials> {
     const problem = this.catalog.problems.find((known) => versionTag(known) === versionTag(batch.problem));
     if (!problem) throw new ServiceError(`it does not have the problem ${versionTag(batch.problem)}`);
     const { solver, error: loadingError } = await this.solver(batch, problem);
@@ -94,7 +95,9 @@ export class TrialRunner {
         if (!solver) throw loadingError;
         const outcome = await (timeout === null
           ? problem.runTrial(solver, setting)
-          : this.guard.withTimeLimit(timeout, () => problem.runTrial(solver, setting)));
+          : this.guard.withTimeLimit(timeout - (running?.earlierSeconds ?? 0), () =>
+              problem.runTrial(solver, setting),
+            ));
         attempt.seconds = (trialTime() - startedAt) / 1000;
         if (isUsers)
           checkSpending(budget, {
@@ -113,15 +116,20 @@ export class TrialRunner {
         if (isUsers) this.guard.checkOutput();
       }
     };
+    const folderSetting = { scratch: this.guard.scratch, handOver, workingFolder: solver?.ownWorkingFolder };
     const solveWithSteps = async (seed: number): Promise<Attempt> => {
       const warming = solver?.warmUp?.();
       if (warming) await warming;
-      const running = new TrialUnderWay(batch, cell.limit, this.guard.scratch, trialTime());
+      const folder = new TrialFolder(batch, { configuration, instance: cell.instance, seed }, folderSetting);
       try {
-        return running.completed(await solve(seed, running));
+        const running = new TrialUnderWay(batch, cell.limit, folder, trialTime());
+        const attempt = folder.finish(running.completed(await solve(seed, running)));
+        if (attempt.status !== "failed" || running.firstStep === 1) return attempt;
       } finally {
-        running.close();
+        folder.remove();
       }
+      // The checkpoint may be to blame, and has been used up, so this begins at step 1.
+      return solveWithSteps(seed);
     };
     const run = isUsers || batch.solver.steps ? solveWithSteps : solve;
     return { budget, run, call, mustRepeat: await solver?.watchInputs?.(cell.params, instance) };

@@ -7,7 +7,7 @@ import type { Store } from "../store.ts";
 import type { Arrivals } from "./arrivals.ts";
 import { fileFolderOf } from "./file-folder.ts";
 
-/** Gives the stored attempt `id` the files that came with `made`. Call it inside a write. */
+/** Gives the stored attempt `id` the files that came with `made`, which is that attempt or a rerun. Call it in a write. */
 export function attachFiles(store: Store, arrivals: Arrivals, id: number, made: Attempt, isRerun = false): void {
   const { db } = store;
   if (isRerun && made.sought?.every(({ pattern }) => wasSought(store, id, pattern))) return;
@@ -19,9 +19,9 @@ export function attachFiles(store: Store, arrivals: Arrivals, id: number, made: 
     db.insert(attemptFiles).values(row).onConflictDoUpdate({ target, set: row }).run();
   }
   const isWhole = sent.every((file) => file.kind !== "artifact" || files.includes(file));
-  for (const { pattern, problem } of made.sought ?? []) {
-    const row = { attempt: id, pattern, problem, rerunValue: isRerun ? made.value : null };
-    if (!isWhole) row.problem ??= "it was lost on its way to the database";
+  const loss = isWhole ? {} : { problem: "it was lost on its way to the database", mayPass: true };
+  for (const sought of made.sought ?? []) {
+    const row = { ...sought, ...loss, attempt: id, rerunValue: isRerun ? made.value : null };
     db.insert(soughtFiles).values(row).onConflictDoNothing().run();
   }
 }

@@ -1,4 +1,4 @@
-import { constants, copyFileSync, existsSync, linkSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { constants, copyFileSync, existsSync, linkSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { hashSchema } from "@sweeplab/core";
 import { ne } from "drizzle-orm";
@@ -50,14 +50,29 @@ export class FileFolder {
     this.store.db.insert(fileFolders).values({ path: this.path }).onConflictDoNothing().run();
   }
 
-  /** Takes the files that this database's rows name and its folder lacks, from wherever `source` has them. */
-  fillFrom(source: FileFolder): void {
+  /** The hashes that rows name and this folder lacks. */
+  lacking(): string[] {
     const named = this.store.client.prepare<[], string>(`SELECT DISTINCT hash FROM (${NAMED})`).pluck().all();
-    for (const hash of named) {
-      const from = existsSync(join(this.path, hash)) ? undefined : source.find(hash);
+    return named.filter((hash) => !existsSync(join(this.path, hashSchema.parse(hash))));
+  }
+
+  /** The one way that files follow their rows from one database to another. */
+  fillFrom(source: FileFolder): void {
+    for (const hash of this.lacking()) {
+      const from = source.find(hash);
       if (from) linkOrCopy(from, join(this.make(), hash));
     }
+    this.recordPlace();
+  }
+
+  /** For after files were put here whose rows there were already. */
+  recordPlace(): void {
     if (existsSync(this.path)) this.store.write(() => this.commit());
+  }
+
+  /** For a database that is given to others, to whom this host's paths mean nothing. */
+  forgetPlaces(): void {
+    this.store.write(() => this.store.db.delete(fileFolders).run());
   }
 
   /** Makes a database that was moved or copied independent of the folder that it left behind. */
@@ -87,6 +102,13 @@ export class FileFolder {
   /** The hashes of the files here, named or not. */
   list(): string[] {
     return existsSync(this.path) ? readdirSync(this.path).filter((name) => hashSchema.safeParse(name).success) : [];
+  }
+
+  get bytes(): number {
+    return this.list().reduce(
+      (sum, hash) => sum + (statSync(join(this.path, hash), { throwIfNoEntry: false })?.size ?? 0),
+      0,
+    );
   }
 
   private earlierFolders(): string[] {

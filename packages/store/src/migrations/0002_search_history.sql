@@ -253,6 +253,7 @@ CREATE TABLE `sought_files` (
 	`attempt` integer NOT NULL,
 	`pattern` text NOT NULL,
 	`problem` text,
+	`may_pass` integer,
 	`rerun_value` real
 );
 --> statement-breakpoint

@@ -1,0 +1,132 @@
+import { type Batch, type Cell, type Confirmation, type Keep, paramsFromJson } from "@sweeplab/core";
+import {
+  bestOf,
+  budgetText,
+  dropUselessCheckpoints,
+  fileFolderOf,
+  forgetSought,
+  holdArtifacts,
+  type Lane,
+  laneKey,
+  type Revision,
+  type Standing,
+  type Store,
+  type StoredInstance,
+  standingsOf,
+  type TrialFiles,
+  trialFilesOf,
+} from "@sweeplab/store";
+import type { Trial, TrialSource } from "../sources/source.ts";
+import { type Holding, holdingOf } from "./holding.ts";
+import { RerunSource } from "./rerun-source.ts";
+
+/** Ranking takes longer as a sweep grows, so it waits this many times as long as it last took. */
+const WAIT_PER_TIDYING = 30;
+
+/** One lane of an entry with `keep`. */
+interface KeptLane {
+  entry: number;
+  keep: Keep;
+  budget: string | null;
+  standings: Standing[];
+}
+
+/** Decides for a run which artifacts and checkpoints stay, and which artifacts are still to be made. */
+export class FileKeeper {
+  private readonly holdings = new Map<string, Holding>();
+  private readonly hasCheckpoints: boolean;
+  private tidiedAfter = -1;
+  private dueAt = 0;
+
+  constructor(
+    private readonly store: Store,
+    private readonly revision: Revision,
+    private readonly confirmation: Confirmation | null,
+  ) {
+    this.hasCheckpoints = revision.plan.entries.some(({ solver }) => solver.checkpoints);
+  }
+
+  /** What a batch is to say about files. */
+  wishesFor(source: TrialSource, cells: Cell[]): Pick<Batch, "keep" | "savesCheckpoints"> {
+    const { entry, budget, stage } = source.lane;
+    const { keep, solver } = this.revision.plan.entries[entry]!;
+    if (source instanceof RerunSource) return { keep: { patterns: keep!.files, isRerun: true } };
+    if (!keep) return { savesCheckpoints: solver.checkpoints };
+    const holding = stage === "search" ? this.holdings.get(laneKey(entry, budgetText(budget))) : undefined;
+    const except = cells.map(({ configuration }) => configuration).filter((hash) => holding?.behind.has(hash));
+    return { keep: { patterns: keep.files, toBeat: holding?.toBeat, except }, savesCheckpoints: solver.checkpoints };
+  }
+
+  /** Drops what the search has left behind. Call it often, with the number of trials that have finished. */
+  tidy(finished: number): void {
+    const startedAt = performance.now();
+    if (finished === this.tidiedAfter || startedAt < this.dueAt) return;
+    this.tidiedAfter = finished;
+    this.hold(false, ({ entry, budget, keep, standings }) => {
+      const count = Math.max(keep.best, this.confirmation?.finalists ?? 0);
+      const holding = holdingOf(standings, count, this.revision.direction);
+      this.holdings.set(laneKey(entry, budget), holding);
+      return holding.held;
+    });
+    this.dueAt = performance.now() + WAIT_PER_TIDYING * (performance.now() - startedAt);
+  }
+
+  /** For when every trial has its result: keeps the best configurations' files alone. */
+  settle(): void {
+    this.hold(true, ({ keep, standings }) => new Set(bestOf(standings, keep.best).map(({ id }) => id)));
+  }
+
+  /** For each of the best configurations that has no files on some instance, its best trial there. */
+  rerunSources(instances: StoredInstance[]): RerunSource[] {
+    const { store, revision } = this;
+    const instancesById = new Map(instances.map((instance) => [instance.id, instance]));
+    return this.keptLanes().flatMap(({ entry, keep, budget, standings }) => {
+      const trials = bestOf(standings, keep.best).flatMap(({ id, hash, params }): Trial[] => {
+        const lacking = this.lackingFiles(trialFilesOf(store, revision, entry, id), keep);
+        if (lacking.length > 0)
+          forgetSought(
+            store,
+            lacking.map(({ trial }) => trial),
+          );
+        const configuration = { id, hash, params: paramsFromJson(params) };
+        return lacking.map(({ instanceId, seed }) => ({
+          configuration,
+          instance: instancesById.get(instanceId)!,
+          seed,
+        }));
+      });
+      const ownBudget = revision.plan.budgets.find((one) => budgetText(one) === budget)!;
+      const lane: Lane = { revision: revision.id, stage: "search", entry, budget: ownBudget };
+      return trials.length > 0 ? new RerunSource(lane, trials) : [];
+    });
+  }
+
+  /** `trials` come best first. A trial that was found not to write a file would not write it now either. */
+  private lackingFiles(trials: TrialFiles[], keep: Keep): TrialFiles[] {
+    const folder = fileFolderOf(this.store);
+    const isComplete = ({ files, sought }: TrialFiles): boolean =>
+      keep.files.every((pattern) => sought.some((one) => one.pattern === pattern && !one.mayPass)) &&
+      files.every(({ hash }) => folder.find(hash) !== undefined);
+    const covered = new Set(trials.filter(isComplete).map(({ instanceId }) => instanceId));
+    return trials.filter(({ instanceId }) => !covered.has(instanceId) && covered.add(instanceId));
+  }
+
+  private hold(isFinished: boolean, heldIn: (lane: KeptLane) => Set<number>): void {
+    const { store, revision } = this;
+    if (this.hasCheckpoints || isFinished) dropUselessCheckpoints(store, revision, isFinished);
+    const lanes = this.keptLanes();
+    if (lanes.length === 0) return;
+    // Two entries may share a configuration.
+    const held = new Set(lanes.flatMap((lane) => [...heldIn(lane)]));
+    const passed = lanes.flatMap(({ standings }) => standings.map(({ id }) => id).filter((id) => !held.has(id)));
+    holdArtifacts(store, revision, [...held], passed);
+  }
+
+  private keptLanes(): KeptLane[] {
+    const { id, plan } = this.revision;
+    return plan.entries.flatMap(({ keep }, entry) => {
+      if (!keep) return [];
+      return standingsOf(this.store, id, entry).map((all) => ({ entry, keep, budget: all[0]!.budget, standings: all }));
+    });
+  }
+}

@@ -1,0 +1,33 @@
+// While a search goes on: whose files to hold, and whose not even to send.
+import { costOf, type Direction } from "@sweeplab/core";
+import { bestOf, type Standing } from "@sweeplab/store";
+
+/** A configuration with trials still to come keeps its files while it is at most this many places behind the best. */
+const CHASING_PLACES = 10;
+
+export interface Holding {
+  held: Set<number>;
+  /** By hash: configurations with trials still to come, whose files would be dropped on arrival. */
+  behind: Set<string>;
+  /** Where each configuration has one trial: the cost above which a new one cannot be among the best. */
+  toBeat: number | undefined;
+}
+
+/** `standings` are one lane's, and `count` of them may yet turn out to be the best. */
+export function holdingOf(standings: Standing[], count: number, direction: Direction): Holding {
+  const searched = standings.filter(({ stage }) => stage === "search");
+  const isSettled = ({ done, requested }: Standing): boolean => done >= requested;
+  const mostInstances = searched.reduce((most, { instances }) => Math.max(most, instances), 0);
+  // One that has yet to run on some instances ranks low for that reason alone.
+  const isChasing = (one: Standing, place: number): boolean =>
+    !isSettled(one) && (place < count + CHASING_PLACES || one.instances < mostInstances);
+  const settledBest = bestOf(searched.filter(isSettled), count);
+  const confirming = standings.filter(({ stage }) => stage === "confirm");
+  const held = new Set([...confirming, ...settledBest, ...searched.filter(isChasing)].map(({ id }) => id));
+  const last = searched.every(({ requested }) => requested === 1) ? settledBest[count - 1] : undefined;
+  return {
+    held,
+    behind: new Set(searched.filter((one) => !isSettled(one) && !held.has(one.id)).map(({ hash }) => hash)),
+    toBeat: last && costOf(last.meanValue, direction),
+  };
+}

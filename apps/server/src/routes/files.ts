@@ -1,0 +1,43 @@
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
+import { hashSchema } from "@sweeplab/core";
+import { Refusal } from "../refusal.ts";
+import { artifactsSchema, sweepParameter } from "../schemas.ts";
+import { fileResponse } from "../state/body-files.ts";
+import type { Service } from "../state/service.ts";
+import { answers, MEDIA_TYPES, router, sends } from "./describe.ts";
+
+/** The files that trials have left. */
+export function fileRoutes({ pools, records, options: { db } }: Service): OpenAPIHono {
+  const app = router();
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/sweeps/{sweep}/artifacts",
+      summary: "List the files that a sweep keeps",
+      request: { params: sweepParameter },
+      responses: answers(artifactsSchema, "As `sweeplab artifacts` lays them out. /files/{hash} gives each"),
+    },
+    async (c) => {
+      const { name, revision } = records.one(c.req.valid("param").sweep).status;
+      return c.json(await pools.browsing.call("listArtifacts", [`${name}@${revision}`, { db }], c.req.raw.signal), 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/files/{hash}",
+      summary: "Download a stored file",
+      request: { params: z.object({ hash: hashSchema }) },
+      responses: sends(["bytes"], "Its content"),
+    },
+    (c) => {
+      const { hash } = c.req.valid("param");
+      const path = records.storedFile(hash);
+      if (path === undefined) throw new Refusal("missing", `there is no file ${hash}; it may have been dropped since`);
+      return fileResponse(c.req.raw, path, MEDIA_TYPES.bytes);
+    },
+  );
+  return app;
+}
