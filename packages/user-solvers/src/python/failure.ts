@@ -65,6 +65,7 @@ function adviceFor(raised: Raised, circumstances: Circumstances): string | undef
       ? `${start.file} is imported, so put what it does as a script under if __name__ == "__main__":`
       : "return the result instead";
   }
+  if (type === "EOFError" && message === "EOF when reading a line") return "a trial has no input to read";
   if (missingModule) {
     const own = circumstances.isInPlace ? "" : "; if it is your own code, list it under files:";
     return `install it for ${start.interpreter}, or name another Python with interpreter:${own}`;

@@ -35,10 +35,13 @@ async function findTarget(
   const [, place, name] = TARGET.exec(written) ?? [];
   if (!place || !name) throw new InputError(`received ${quote(written)}; write MODULE:FUNCTION, as in train:objective`);
   const { module, root, file } = await findModule(place, modules, files);
-  const hasSourceLayout = !(await modules.isPackage(SOURCE_FOLDER));
   // A script finds its neighbours by their bare names.
   const own = (await modules.isPackage(dirname(file))) ? [] : [dirname(file)];
-  const candidates = [...new Set([root, ".", ...own, ...(hasSourceLayout ? [SOURCE_FOLDER] : [])])];
+  const candidates = [...new Set([root, ".", ...own])];
+  await modules.addAll(module, candidates);
+  // Where src is imported as a package, what lies in it must not hide installed packages of the same name.
+  const isSourceLayout = ![...modules.found.keys()].some((path) => path.startsWith(`${SOURCE_FOLDER}/`));
+  if (isSourceLayout) candidates.push(SOURCE_FOLDER);
   const used = await modules.addAll(module, candidates);
   checkFunction(name, file, modules.found.get(file)!.statements);
   return { module, function: name, file, roots: candidates.filter((one) => one === "." || used.has(one)) };
