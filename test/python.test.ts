@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { project } from "./support/product.ts";
+import { project, until } from "./support/product.ts";
 import { startService, TOKEN } from "./support/service.ts";
 
 const sweepOf = (entry = {}, rest = {}) => ({
@@ -111,6 +111,12 @@ def pooled(method, trial):
   ])("says why it cannot start: %j", async (code, message) => {
     const { stderr } = await project({ "train.py": code, "s.yaml": sweepOf() }).sweeplab("run", "s.yaml");
     expect(stderr).toMatch(message);
+  });
+
+  it.skipIf(!existsSync("/dev/shm"))("leaves no shared memory behind", async () => {
+    const head = "from multiprocessing.shared_memory import SharedMemory\nshared = SharedMemory(create=True, size=1)";
+    const { results } = await runCases({ shares: "return {'value': 1, 'name': shared.name}" }, { head });
+    await until(() => !existsSync(`/dev/shm/${JSON.parse(results.shares.metrics).name}`));
   });
 
   it("solves the scheduling problem", async () => {

@@ -79,7 +79,7 @@ export class ProcessTree {
   killDescendants(): void {
     const killed = new Set<number>();
     for (let round = 0; round < MAX_KILL_ROUNDS; round++) {
-      const fresh = this.descendants().filter((pid) => !killed.has(pid));
+      const fresh = this.descendants().filter((pid) => !killed.has(pid) && !isResourceTracker(pid));
       if (fresh.length === 0) return;
       for (const pid of fresh) killed.add(pid);
       killTogether(fresh);
@@ -141,6 +141,15 @@ export class ProcessTree {
     return environment === "" ? "unclear" : "outsider";
   }
 }
+
+/**
+ * Python's multiprocessing and joblib start this process to free their shared memory, which would otherwise stay taken
+ * until the host restarts. It does that, and ends, once the processes that it serves have gone.
+ */
+const isResourceTracker = (pid: number): boolean =>
+  /\0-c\0from (multiprocessing|[\w.]*loky\.backend)\.resource_tracker import main\b/.test(
+    readProcFile(`${pid}/cmdline`),
+  );
 
 /** All are stopped first, so that none reacts to another's death. */
 export function killTogether(pids: readonly number[]): void {

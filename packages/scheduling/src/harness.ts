@@ -67,10 +67,10 @@ class Trial {
   }
 
   private start(): SolverOutput | Promise<SolverOutput> {
-    const { instance, params, objective, budget, random } = this.setting;
+    const { instance, params, objective, budget, random, running } = this.setting;
     const { evaluator, seed } = this;
     this.evaluationsBeforeRun = evaluator.evaluations;
-    return this.solver.solve({ instance, params, objective, budget, random, evaluator, seed });
+    return this.solver.solve({ instance, params, objective, budget, random, evaluator, seed, running });
   }
 
   /** Takes in one run's output, and says whether to run again. */

@@ -1,4 +1,14 @@
-import type { BestSoFarPoint, Budget, Objective, Parameters, Params, ParamsOf, Random, Solver } from "@sweeplab/core";
+import type {
+  BestSoFarPoint,
+  Budget,
+  Objective,
+  Parameters,
+  Params,
+  ParamsOf,
+  Random,
+  RunningTrial,
+  Solver,
+} from "@sweeplab/core";
 import type { Instance, Schedule } from "./instance.ts";
 import type { Evaluator } from "./scoring/evaluator.ts";
 
@@ -14,6 +24,8 @@ export interface SolverContext<Given = Params> {
   random: Random;
   /** For a solver that brings its own generator. Each restart gets another. */
   seed: number;
+  /** For the code that runs users' solvers. */
+  running?: RunningTrial;
 }
 
 export interface Answer extends Schedule {

@@ -40,8 +40,10 @@ export function explainExit(ending: number | string, printed: string, circumstan
 }
 
 function headlineOf({ type, message }: Raised): string {
-  const [first = "", second = ""] = message.trim().split(/\s*\n\s*/);
-  const text = (first.endsWith(":") ? `${first} ${second}` : first).replace(/(?<!\.)\.$/, "");
+  const [first = "", ...rest] = message.split("\n").flatMap((line) => line.trim() || []);
+  // scikit-learn and PyTorch wrap a child process's traceback, whose last line is the real cause.
+  const more = message.includes("Traceback (most recent") ? rest.at(-1) : first.endsWith(":") ? rest[0] : undefined;
+  const text = (more ? `${first} ${more}` : first).replace(/(?<!\.)\.$/, "");
   if (type === "UsageError") return text;
   if (type === "SystemExit") return `sys.exit(${text}) was called`;
   return text ? `${type}: ${text}` : type;
@@ -82,7 +84,9 @@ function adviceFor(raised: Raised, circumstances: Circumstances): string | undef
 function adviceOnFile({ type, message, missingFile }: Raised, folder: string): string | undefined {
   const advice = (path: string): string => `to read it, add files: [${path}] to the solver in the sweep file`;
   if (missingFile === null) {
-    return type === "FileNotFoundError" || MISSING_FILE.test(message) ? advice("its path") : undefined;
+    // NumPy gives the path only in its message.
+    const [, path = "its path"] = /^([^/\s]\S*) not found\.$/.exec(message) ?? [];
+    return type === "FileNotFoundError" || MISSING_FILE.test(message) ? advice(path) : undefined;
   }
   const path = relative(folder, missingFile);
   // An absolute path elsewhere is simply missing.
