@@ -13,7 +13,7 @@ import {
   seconds,
   wholeNumber,
 } from "./options.ts";
-import { aggregateOption, names, namingColumns, reporting } from "./report-options.ts";
+import { aggregateOption, names, namingColumns, numbers, reporting } from "./report-options.ts";
 import { counting, showingSchedule, solving } from "./schedule-options.ts";
 
 /** A command's code loads only when it is called, which keeps --help and every other command quick to start. */
@@ -139,6 +139,7 @@ reporting(remotely(program.command("report")))
   .argument("<sweep>", "NAME or NAME@REVISION")
   .addOption(dbOption())
   .option("--pareto <x,y>", "draw the Pareto front of two metrics", names)
+  .option("--reference <values>", "with several objectives: a value of each, which bounds the hypervolume", numbers)
   .option("--target <quality>", "the effort to come within a gap such as 1%, or to reach a value")
   .action(lazily(() => import("./commands/report.ts")));
 

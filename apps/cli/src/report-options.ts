@@ -3,6 +3,12 @@ import { outOption, wholeNumber } from "./options.ts";
 
 export const names = (text: string): string[] => text.split(",").map((name) => name.trim());
 
+export function numbers(text: string): number[] {
+  const values = names(text).map((part) => (part === "" ? Number.NaN : Number(part)));
+  if (!values.every(Number.isFinite)) throw new InvalidArgumentError("Give numbers between commas, such as 0.5,100.");
+  return values;
+}
+
 function margin(text: string): { ratio: number } | { difference: number } {
   const size = Number(text.replace(/%$/, ""));
   if (!(size > 0 && Number.isFinite(size)))

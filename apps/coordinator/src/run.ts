@@ -1,4 +1,4 @@
-import { type Confirmation, DEFAULT_CONFIRMATION, hasUserCode, type Progress, type RunState } from "@sweeplab/core";
+import { type Confirmation, defaultConfirmation, hasUserCode, type Progress, type RunState } from "@sweeplab/core";
 import { answerFileCall, type Broker, unlessUnavailable } from "@sweeplab/queue";
 import {
   addRun,
@@ -69,7 +69,7 @@ export class Run {
   ) {
     const { id, plan } = revision;
     const wantsConfirming = settings.confirmOnly || hasStage(store, id, "confirm");
-    this.confirmation = plan.confirm ?? (wantsConfirming ? DEFAULT_CONFIRMATION : null);
+    this.confirmation = plan.confirm ?? (wantsConfirming ? defaultConfirmation(plan.objective) : null);
     this.record = addRun(store, id);
     const manifest = manifestOf(store, revision, this.record.token);
     this.queueName = manifest.queue;

@@ -23,9 +23,18 @@ export const catalog: Catalog = {
       const advice = "give a name: with python:, module: or command:";
       throw new InputError(`problem: ${context.problem.name} has no built-in solvers; ${advice}`, ["solver"]);
     }
-    const { name, version, parameters, deterministic, refuses, noEffect } = solverNamed(entry.solver!);
+    const {
+      name,
+      version,
+      parameters,
+      deterministic,
+      refuses,
+      noEffect,
+      ignoresObjective = deterministic,
+    } = solverNamed(entry.solver!);
     const ref = { name, version: String(version) };
-    return { name: entry.name ?? entry.solver!, ref, parameters, deterministic, refuses, noEffect, blobs: new Map() };
+    const traits = { parameters, deterministic, ignoresObjective, refuses, noEffect };
+    return { name: entry.name ?? entry.solver!, ref, ...traits, blobs: new Map() };
   },
 
   async load(ref, problem, host) {

@@ -9,6 +9,7 @@ export type { Comparison, Pair } from "./findings/comparison.ts";
 export type * from "./findings/findings.ts";
 export * from "./findings/planning.ts";
 export type { RankingRow } from "./findings/ranking.ts";
+export type { Front, FrontFindings, FrontPoint } from "./front/front.ts";
 export * from "./pair-findings.ts";
 export * from "./render.ts";
 export type { Instance, Results, Series } from "./results/results.ts";

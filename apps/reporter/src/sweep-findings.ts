@@ -4,13 +4,14 @@ import { paretoFigure } from "./figures/pareto.ts";
 import { type TimelineSource, trialFigures } from "./figures/trial-figures.ts";
 import { type AnalysisOptions, analyse, findingsOf } from "./findings/analysis.ts";
 import type { Findings, Provenance } from "./findings/findings.ts";
+import { type FrontOptions, frontFindings, readObjectives } from "./front/findings.ts";
 import { type DirectionChoice, readAxis } from "./results/direction.ts";
 import { readResults, type StoredSweep } from "./results/from-store.ts";
 import { truncationOf } from "./results/truncation.ts";
 import { findTarget } from "./target/findings.ts";
 
-export interface ReportOptions extends AnalysisOptions, DirectionChoice {
-  /** Default: the objective. */
+export interface ReportOptions extends AnalysisOptions, DirectionChoice, FrontOptions {
+  /** Default: the objective, or the front of several. */
   metric?: string | undefined;
   /** Two metrics to draw the Pareto front of; a solver's own needs "max:" or "min:" before its name. */
   pareto?: readonly string[] | undefined;
@@ -32,11 +33,14 @@ export async function sweepFindings(
   options: ReportOptions = {},
 ): Promise<Findings> {
   const { store, revision } = sweep;
+  if (revision.plan.objective.others && options.metric === undefined) return findingsOfFront(sweep, problem, options);
+  if (options.reference)
+    throw new InputError("a reference point belongs to the front of several objectives; leave it out");
   const known = problem.metrics;
   const pareto = options.pareto ?? defaultPareto(revision.plan, known);
   if (options.pareto && pareto.length !== 2)
     throw new InputError(`a Pareto front needs two metrics; received ${pareto.length}`);
-  const { results, axes, causes, provenance } = store.read(() => ({
+  const { results, axes, failures, provenance } = store.read(() => ({
     results: readResults(sweep, {
       name: options.metric,
       maximize: options.maximize,
@@ -46,7 +50,7 @@ export async function sweepFindings(
     axes: (options.figures === false ? [] : pareto).map((written) =>
       readResults(sweep, { ...readAxis(written), known }),
     ),
-    causes: failuresOf(store, revision, MAX_FAILURE_CAUSES),
+    failures: failuresIn(sweep),
     provenance: provenanceOf(sweep),
   }));
 
@@ -58,12 +62,7 @@ export async function sweepFindings(
   return {
     ...findings,
     ...(reaching && { target: reaching.findings }),
-    failures: causes.map(({ solver, cause, trials, predictor }) => ({
-      solver,
-      error: cause,
-      count: trials,
-      predictor,
-    })),
+    failures,
     figures: [
       ...findings.figures,
       ...(reaching && looksInside ? reaching.figures : []),
@@ -72,6 +71,32 @@ export async function sweepFindings(
     ],
   };
 }
+
+/** The options that only a single metric's report has a use for. */
+const SINGLE_METRIC_OPTIONS = ["control", "margin", "scale", "target", "pareto", "maximize", "minimize"] as const;
+
+function findingsOfFront(sweep: StoredSweep, problem: ProblemAccess, options: ReportOptions): Findings {
+  const { store, revision } = sweep;
+  const unused = SINGLE_METRIC_OPTIONS.find((option) => options[option] !== undefined && options[option] !== false);
+  if (unused) {
+    throw new InputError(
+      `${revision.sweep} has several objectives, and ${unused} is for the report on one metric; name it, as with --metric ${revision.objective}`,
+    );
+  }
+  const [all, provenance, failures] = store.read(
+    () => [readObjectives(sweep, options), provenanceOf(sweep), failuresIn(sweep)] as const,
+  );
+  const isScoredByProblem = problem.metrics !== undefined;
+  return { ...frontFindings(all, provenance, { ...options, isScoredByProblem }), failures };
+}
+
+const failuresIn = ({ store, revision }: StoredSweep): Findings["failures"] =>
+  failuresOf(store, revision, MAX_FAILURE_CAUSES).map(({ solver, cause, trials, predictor }) => ({
+    solver,
+    error: cause,
+    count: trials,
+    predictor,
+  }));
 
 /** An objective that weighs two metrics has already chosen them. */
 function defaultPareto({ objective }: Plan, known?: MetricDirections): string[] {

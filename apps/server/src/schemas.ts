@@ -226,6 +226,11 @@ export const reportQuerySchema = z.strictObject({
   aggregate: z.enum(AGGREGATES).optional().describe("How instances combine. Default: as the sweep file says"),
   control: z.string().optional().describe("Tests the others against this solver or configuration only"),
   pareto: list("Two metrics"),
+  reference: z
+    .string()
+    .transform((text) => text.split(",").map((part) => (part.trim() === "" ? Number.NaN : Number(part))))
+    .optional()
+    .describe("With several objectives: a value of each, between commas, which bounds the hypervolume"),
   target: z.string().optional().describe("Adds the effort to come within a gap such as 1%, or to reach a value"),
   scale: z.enum(["ratio", "difference"]).optional(),
   marginRatio: z.coerce.number().positive().optional().describe("Tests for equivalence within this fraction"),

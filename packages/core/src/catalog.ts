@@ -14,7 +14,7 @@ export interface EntryContext {
 }
 
 /** What planning knows of an entry's solver. */
-export interface PreparedSolver extends Pick<Solver, "deterministic" | "refuses" | "noEffect"> {
+export interface PreparedSolver extends Pick<Solver, "deterministic" | "ignoresObjective" | "refuses" | "noEffect"> {
   /** The entry's name. */
   name: string;
   ref: SolverRef;

@@ -1,28 +1,58 @@
 import { z } from "zod";
-import { InputError, type Path, suggest } from "./errors.ts";
+import { InputError, type Path, suggest, within } from "./errors.ts";
 
 const directionSchema = z.enum(["minimize", "maximize"]);
 export type Direction = z.infer<typeof directionSchema>;
+
+/** The `front` view has columns for this many. With more, nearly every configuration would be on the front. */
+export const MAX_OBJECTIVES = 6;
+
+const namedObjectiveSchema = z.strictObject({ name: z.string(), direction: directionSchema });
+export type NamedObjective = z.infer<typeof namedObjectiveSchema>;
 
 /** A trial's value is the sum of weight × metric. A single metric has weight 1. */
 export const objectiveSchema = z.strictObject({
   direction: directionSchema,
   weights: z.record(z.string(), z.number()),
+  /** Only with several objectives, which are each one metric: those after the first. */
+  others: z.array(namedObjectiveSchema).optional(),
 });
 export type Objective = z.infer<typeof objectiveSchema>;
 
 /** The metrics that a problem scores itself, each with the direction that is better. */
 export type MetricDirections = Readonly<Record<string, Direction>>;
 
-export const writtenObjectiveSchema = z.union([
+const singleObjectiveSchema = z.union([
   z.string().min(1),
   z.strictObject({ weights: z.record(z.string(), z.number()) }),
   z.strictObject({ minimize: z.string().min(1) }),
   z.strictObject({ maximize: z.string().min(1) }),
 ]);
 
+type WrittenSingle = z.infer<typeof singleObjectiveSchema>;
+
+export const writtenObjectiveSchema = z.union([
+  ...singleObjectiveSchema.options,
+  z.array(singleObjectiveSchema).min(1).max(MAX_OBJECTIVES),
+]);
+
 /** Reads a sweep file's `objective:`. Without `known` metrics, any name is accepted and lower is better. */
 export function resolveObjective(written: z.infer<typeof writtenObjectiveSchema>, known?: MetricDirections): Objective {
+  if (!Array.isArray(written)) return resolveSingle(written, known);
+  const resolved = written.map((one, index) => within([index], () => resolveSingle(one, known)));
+  if (resolved.length === 1) return resolved[0]!;
+  const named = resolved.flatMap(objectivesOf);
+  for (const [index, one] of written.entries()) {
+    const { name } = named[index]!;
+    if (typeof one !== "string" && !("minimize" in one || "maximize" in one))
+      throw new InputError("each of several objectives is one metric; write minimize: NAME or maximize: NAME", [index]);
+    if (named.findIndex((other) => other.name === name) < index)
+      throw new InputError(`${name} is listed twice; give each metric once`, [index]);
+  }
+  return { ...resolved[0]!, others: named.slice(1) };
+}
+
+function resolveSingle(written: WrittenSingle, known?: MetricDirections): Objective {
   const directionOf = (metric: string, path: Path): Direction | undefined => {
     if (!known || Object.hasOwn(known, metric)) return known?.[metric];
     throw new InputError(`"${metric}" cannot be an objective; ${suggest(metric, Object.keys(known))}`, path);
@@ -57,6 +87,18 @@ export function describeObjective({ weights }: Objective): string {
   const terms = Object.entries(weights).map(([metric, weight]) => (weight === 1 ? metric : `${weight} × ${metric}`));
   return terms.join(" + ").replaceAll("+ -", "- ");
 }
+
+/** All of a sweep's objectives. The first is the one that a trial's value is. */
+export const objectivesOf = (objective: Objective): NamedObjective[] => [
+  { name: describeObjective(objective), direction: objective.direction },
+  ...(objective.others ?? []),
+];
+
+/** Every metric that a trial must give. */
+export const metricsNeeded = ({ weights, others = [] }: Objective): string[] => [
+  ...Object.keys(weights),
+  ...others.map(({ name }) => name),
+];
 
 /** A value as a cost, where lower is always better and a failed trial is worst. */
 export function costOf(value: number | null, direction: Direction): number {

@@ -32,6 +32,12 @@ export interface Confirmation {
 
 export const DEFAULT_CONFIRMATION: Confirmation = { finalists: 3, seeds: 10 };
 
+/** A front needs more finalists to span it, and each gets fewer seeds to pay for that. */
+export const FRONT_CONFIRMATION: Confirmation = { finalists: 20, seeds: 5 };
+
+export const defaultConfirmation = ({ others }: Objective): Confirmation =>
+  others ? FRONT_CONFIRMATION : DEFAULT_CONFIRMATION;
+
 export interface PlanInstance {
   name: string;
   group: string | null;

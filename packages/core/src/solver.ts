@@ -17,6 +17,8 @@ export interface Solver<Instance = unknown, Context extends { params: Params } =
   readonly parameters: Parameters;
   /** A deterministic solver runs once per instance, whatever `seeds` says. */
   readonly deterministic: boolean;
+  /** Whether it gives the same answer for every objective. Default for a built-in solver: if it is deterministic. */
+  readonly ignoresObjective?: boolean;
   /** Why it cannot handle this instance or objective, as the end of "NAME cannot solve INSTANCE: ...". */
   refuses?(instance: Instance, objective: Objective): string | undefined;
   /** For built-in solvers: where `params: tune` is to leave parameters out, and varying them is pointed out. */

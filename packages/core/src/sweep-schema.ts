@@ -3,7 +3,7 @@ import { oneOrMore, writtenBudgetSchema } from "./budget.ts";
 import { gpusSchema } from "./gpus.ts";
 import { writtenKeepSchema } from "./keep.ts";
 import { writtenObjectiveSchema } from "./objective.ts";
-import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, MAX_SEEDS } from "./plan.ts";
+import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, FRONT_CONFIRMATION, MAX_SEEDS } from "./plan.ts";
 import type { Problem } from "./problem.ts";
 import { AGGREGATES } from "./ranking.ts";
 import { writtenParamsSchema, writtenStartsSchema } from "./space/index.ts";
@@ -89,11 +89,24 @@ const searchSchema = z.union([
   ]),
 ]);
 
+const confirmDefaults = (key: "finalists" | "seeds"): string =>
+  `default: ${DEFAULT_CONFIRMATION[key]}, or ${FRONT_CONFIRMATION[key]} with several objectives`;
+
 const confirmSchema = z.union([
   z.boolean(),
   z.strictObject({
-    finalists: z.int().min(1).max(1000).default(DEFAULT_CONFIRMATION.finalists).describe("Per solver entry"),
-    seeds: z.int().min(1).max(1_000_000).default(DEFAULT_CONFIRMATION.seeds),
+    finalists: z
+      .int()
+      .min(1)
+      .max(1000)
+      .optional()
+      .describe(`Per solver entry; ${confirmDefaults("finalists")}`),
+    seeds: z
+      .int()
+      .min(1)
+      .max(1_000_000)
+      .optional()
+      .describe(`Fresh ones; ${confirmDefaults("seeds")}`),
     by: oneOrMore(z.string().min(1))
       .transform((columns) => [...new Set([columns].flat())])
       .optional()
@@ -109,7 +122,9 @@ export function sweepSchema(problem: Problem, isDefault: boolean) {
     $schema: z.string().optional(),
     name: sweepNameSchema.optional().describe("Default: the file's name"),
     problem: isDefault ? problemName.optional() : problemName,
-    objective: writtenObjectiveSchema.optional().describe(`What to optimise; default: ${problem.defaultObjective}`),
+    objective: writtenObjectiveSchema
+      .optional()
+      .describe(`What to optimise, or a list to find the front of; default: ${problem.defaultObjective}`),
     aggregate: z
       .enum(AGGREGATES)
       .optional()

@@ -1,4 +1,6 @@
 import {
+  metricsNeeded,
+  type Objective,
   quote,
   ReportedCurve,
   type Solver,
@@ -11,8 +13,9 @@ import type { Instance, Schedule } from "./instance.ts";
 import { defaultOrder } from "./precedence.ts";
 import { Evaluator } from "./scoring/evaluator.ts";
 import { BUDGET_SPENT } from "./scoring/meter.ts";
-import { metricsFrom, metricsIn } from "./scoring/metrics.ts";
+import { type Metric, metricsFrom } from "./scoring/metrics.ts";
 import { ScheduleError } from "./scoring/schedule-check.ts";
+import { tradeOffOf } from "./scoring/trade-off.ts";
 import { TrialState } from "./scoring/trial-state.ts";
 import type { Answer, SchedulingSolver, SolverOutput } from "./solver.ts";
 
@@ -24,6 +27,8 @@ export function runTrial(solver: Solver<Instance>, setting: TrialSetting<Instanc
 }
 
 class Trial {
+  /** What the solver is to optimise: the objective, or a trade-off between several. */
+  private readonly followed: Objective;
   private readonly trialState: TrialState;
   private readonly evaluator: Evaluator;
   private seed: number;
@@ -38,7 +43,9 @@ class Trial {
     private readonly solver: SchedulingSolver,
     private readonly setting: TrialSetting<Instance>,
   ) {
-    this.trialState = new TrialState(setting.instance, setting.objective, setting.budget);
+    const { instance, objective, params, budget } = setting;
+    this.followed = objective.others ? tradeOffOf(instance, objective, params) : objective;
+    this.trialState = new TrialState(instance, this.followed, budget);
     this.evaluator = new Evaluator(this.trialState);
     this.seed = setting.seed;
   }
@@ -67,8 +74,8 @@ class Trial {
   }
 
   private start(): SolverOutput | Promise<SolverOutput> {
-    const { instance, params, objective, budget, random, running } = this.setting;
-    const { evaluator, seed } = this;
+    const { instance, params, budget, random, running } = this.setting;
+    const { evaluator, seed, followed: objective } = this;
     this.evaluationsBeforeRun = evaluator.evaluations;
     return this.solver.solve({ instance, params, objective, budget, random, evaluator, seed, running });
   }
@@ -126,16 +133,18 @@ class Trial {
     scorer.score(answer.assignment, answer.order === defaultOrder(instance) ? undefined : answer.order);
     const totals = scorer.play();
     const metrics = metricsFrom(totals);
-    const missing = metricsIn(objective).find((metric) => metrics[metric] === undefined);
+    const needed = metricsNeeded(objective) as Metric[];
+    const missing = needed.find((metric) => metrics[metric] === undefined);
     if (missing) {
       const cause = missing === "load_ratio" ? "a machine is idle" : "it is not a finite number";
       throw new ScheduleError(`the schedule has no ${missing}, since ${cause}`);
     }
     const cost = goal.costOf(totals);
     const { assignment, order } = scorer;
-    const { trace, traceMicroseconds, traceGaps } = this.trace(cost);
+    // A trace is read as the way to the trial's value, which that of a trade-off is not.
+    const { trace, traceMicroseconds, traceGaps } = objective.others ? {} : this.trace(cost);
     return {
-      value: goal.sign * cost + 0,
+      value: objective.others ? metrics[needed[0]!]! : goal.sign * cost + 0,
       stopped,
       metrics,
       reported: this.counting === "solver" ? { evaluations: meter.evaluations } : undefined,

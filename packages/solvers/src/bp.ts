@@ -56,6 +56,7 @@ export const bp = defineSolver({
     ONLINE_DETAILS,
   ],
   parameters,
+  ignoresObjective: true,
   refuses: refuseGraphs,
   noEffect: [
     ONE_MACHINE,

@@ -130,16 +130,3 @@ test("a model links blocks of unlike level and scale that share no point", () =>
   expect(predicted(2, [2, 3, 9]) / 10_700).toBeCloseTo(1, 1);
   expect(heldOutFit).toBeGreaterThan(0.95);
 });
-
-test("the Pareto front keeps equal points and drops dominated ones", () => {
-  expect(
-    stats.paretoFront([
-      [3, 1],
-      [1, 3],
-      [2, 3],
-      [1, 3],
-      [2, 2],
-      [4, 1],
-    ]),
-  ).toEqual([1, 3, 4, 0]);
-});

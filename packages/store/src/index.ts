@@ -4,6 +4,7 @@ export * from "./failures.ts";
 export * from "./file/displaced.ts";
 export { lockFolderOf } from "./file/names.ts";
 export * from "./file/recognise.ts";
+export * from "./fronts.ts";
 export * from "./instances.ts";
 export * from "./large-files/artifacts.ts";
 export * from "./large-files/attempt-files.ts";

@@ -29,8 +29,8 @@ export function revisionConfigurationsOf(store: Store, revision: number): Revisi
     JOIN configurations AS c ON c.id = q.configuration ORDER BY q.entry, c.params`);
 }
 
-/** A column that every problem has, or a metric of the problem's or the solver's own. */
-export type MetricSource = { column: string } | { metric: string };
+/** A column that every problem has, a metric of the problem's or the solver's own, or an index among the objectives after the first. */
+export type MetricSource = { column: string } | { metric: string } | { otherObjective: number };
 
 /** One number for a configuration in one entry and stage. Two entries may request the same configuration. */
 export const seriesKey = (configuration: number, entry: number, entries: number, stage: Stage): number =>
@@ -56,8 +56,10 @@ export function visitMeasurements(
   const value =
     "column" in source
       ? source.column
-      : (metricSlotsOf(store, plan.problem.name).get(source.metric) ??
-        "(SELECT j.atom FROM json_each(metrics) AS j WHERE j.key = :metric AND typeof(j.atom) IN ('integer', 'real'))");
+      : "otherObjective" in source
+        ? `other_values ->> ${source.otherObjective}`
+        : (metricSlotsOf(store, plan.problem.name).get(source.metric) ??
+          "(SELECT j.atom FROM json_each(metrics) AS j WHERE j.key = :metric AND typeof(j.atom) IN ('integer', 'real'))");
   const define = (body: MeasurementVisitor): unknown =>
     store.client.function("visit", { varargs: true, directOnly: true }, body as () => void);
   define(visit);

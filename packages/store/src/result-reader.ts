@@ -16,6 +16,8 @@ export interface TrialResult {
   seed: number;
   status: TrialStatus;
   value: number | null;
+  /** As in `attempts`. */
+  otherValues?: string | null;
   seconds: number;
   /** Where a limit on steps cut it. */
   step?: number;
@@ -31,7 +33,7 @@ export interface CountingRule {
 }
 
 /** What `toResult` reads. */
-export const RESULT_COLUMNS = `a.id, a.instance, a.configuration, a.seed, ${STATUS}, ${inTime("value")}, a.seconds`;
+export const RESULT_COLUMNS = `a.id, a.instance, a.configuration, a.seed, ${STATUS}, ${inTime("value")}, a.other_values, a.seconds`;
 
 const given = placeholders(["cursor", "limit", "instance", "configuration", "firstSeed", "lastSeed"]);
 
@@ -103,8 +105,8 @@ export class ResultReader {
 }
 
 export function toResult(row: unknown[]): TrialResult {
-  const [attempt, instance, configuration, seed, status, value, seconds] = row;
-  return { attempt, instance, configuration, seed, status, value, seconds } as TrialResult;
+  const [attempt, instance, configuration, seed, status, value, otherValues, seconds] = row;
+  return { attempt, instance, configuration, seed, status, value, otherValues, seconds } as TrialResult;
 }
 
 /** 0 when there is none. */

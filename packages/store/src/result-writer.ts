@@ -1,4 +1,11 @@
-import { type Attempt, costOf, type Direction, type Receipt, type WorkerInfo } from "@sweeplab/core";
+import {
+  type Attempt,
+  costOf,
+  type Direction,
+  type NamedObjective,
+  type Receipt,
+  type WorkerInfo,
+} from "@sweeplab/core";
 import { and, eq, sql } from "drizzle-orm";
 import { HotStatement } from "./hot-statement.ts";
 import { findInstanceId } from "./instances.ts";
@@ -21,6 +28,7 @@ interface RunFacts {
   id: number;
   revision: number;
   direction: Direction;
+  others: NamedObjective[] | undefined;
   timeout: number | null;
   slots: Map<string, SlotColumn>;
   results: ResultReader;
@@ -32,7 +40,7 @@ type Row = Record<string, unknown> & Record<"instance" | "configuration" | "seed
 const ATTEMPT_COLUMNS = [
   ...(["instance", "configuration", "seed", "status", "value", "timeLimit", "stopped", "evaluations"] as const),
   ...(["iterations", "seconds", "worker", "run", "finishedAt", "metrics", "error", "trace", "solution"] as const),
-  ...(["isRepeat", "steps"] as const),
+  ...(["isRepeat", "steps", "otherValues"] as const),
   ...SLOT_COLUMNS,
 ];
 
@@ -136,6 +144,7 @@ export class ResultWriter {
       steps: attempt.stoppedAt ?? attempt.steps?.at(-1)?.[0],
     };
     if (attempt.metrics) placeMetrics(row, attempt.metrics, run.slots);
+    if (run.others && attempt.status === "ok") row.otherValues = valuesOf(attempt, run.others);
 
     const id = this.insert(row, run);
     if (id !== undefined && attempt.log) this.logs.add(id, attempt.log);
@@ -171,7 +180,8 @@ export class ResultWriter {
       const { direction, timeout, plan } = revision;
       const [slots, results] = [metricSlotsOf(this.store, plan.problem.name), new ResultReader(this.store, revision)];
       const arrivals = new Arrivals(this.store, revision.sweepId!);
-      this.runFacts.set(id, { id, revision: revisionId, direction, timeout, slots, results, arrivals });
+      const { others } = plan.objective;
+      this.runFacts.set(id, { id, revision: revisionId, direction, others, timeout, slots, results, arrivals });
     }
     return this.runFacts.get(id)!;
   }
@@ -193,6 +203,11 @@ function placeMetrics(row: Row, metrics: Record<string, number>, slots: Map<stri
     }
   }
   if (json) row.metrics = JSON.stringify(json);
+}
+
+function valuesOf({ reported, metrics }: Attempt, objectives: NamedObjective[]): string {
+  const all: Record<string, unknown> = { ...JSON.parse(reported ?? "{}"), ...metrics };
+  return JSON.stringify(objectives.map(({ name }) => all[name]));
 }
 
 function known<T>(found: T | undefined): T {

@@ -1,4 +1,4 @@
-import { describeObjective, hashData, InputError, type Plan, suggest, VERSION } from "@sweeplab/core";
+import { describeObjective, hashData, InputError, objectivesOf, type Plan, suggest, VERSION } from "@sweeplab/core";
 import { and, desc, eq, getTableColumns, type SQL, sql } from "drizzle-orm";
 import { findInstanceId } from "./instances.ts";
 import { placeholders } from "./placeholders.ts";
@@ -83,6 +83,7 @@ export function addRevision(store: Store, next: NewRevision, beganAfter: number 
       number: (latest?.number ?? 0) + 1,
       objective: describeObjective(plan.objective),
       direction: plan.objective.direction,
+      objectives: plan.objective.others && objectivesOf(plan.objective),
       aggregate: plan.aggregate,
       declared: next.declared,
       boundedMetric,

@@ -2,6 +2,7 @@ import type {
   Aggregate,
   AttemptFile,
   Direction,
+  NamedObjective,
   Parameters,
   Plan,
   Progress,
@@ -88,6 +89,8 @@ export const revisions = sqliteTable(
     /** The sweep file as written. */
     definition: text().notNull(),
     plan: text({ mode: "json" }).$type<Plan>().notNull(),
+    /** Only with several: all of them. `objective` and `direction` are the first. */
+    objectives: text({ mode: "json" }).$type<NamedObjective[]>(),
   },
   (table) => [uniqueIndex("revisions_by_sweep").on(table.sweepId, table.number)],
 );
@@ -295,6 +298,8 @@ export const attempts = sqliteTable(
     isRepeat: integer("is_repeat"),
     status: text().$type<TrialStatus>().notNull(),
     value: real(),
+    /** JSON; only with several objectives: the values of those after the first. */
+    otherValues: text("other_values"),
     /** For a timeout: the limit that cut it, in seconds. */
     timeLimit: real("time_limit"),
     stopped: text().$type<"finished" | "budget">(),

@@ -1,5 +1,6 @@
-import { type Limit, type Params, paramsFromJson, paramsToJson } from "@sweeplab/core";
+import { type Limit, type Params, paramsFromJson, paramsToJson, spreadOver } from "@sweeplab/core";
 import { eq, sql } from "drizzle-orm";
+import { frontsOf } from "./fronts.ts";
 import { budgetText, type Lane, type LaneInStage, laneKey, type StoredConfiguration } from "./requests.ts";
 import { RESULT_COLUMNS, type TrialResult, toResult } from "./result-reader.ts";
 import { searches, searchTurns } from "./schema.ts";
@@ -172,4 +173,14 @@ export function hintsFrom(store: Store, revision: number, entry: number, limit: 
       WHERE x.revision_id = ${revision} AND x.stage = 'search' AND x.entry = ${entry})
     ORDER BY row_number() OVER (PARTITION BY block ORDER BY cost NULLS LAST, params), block LIMIT ${limit}`);
   return rows.map(toHint);
+}
+
+/** The same from a revision with several objectives: the entry's part of each front, ranked so that the first span it. */
+export function frontHintsFrom(store: Store, revision: number, entry: number, limit: number): StoredHint[] {
+  return frontsOf(store, revision, "search").flatMap((front) => {
+    const own = front.filter((member) => member.entry === entry);
+    return spreadOver(own, ({ costs }) => costs, limit).map(({ params, budget }, place) =>
+      toHint([params, `${revision} front ${budget ?? ""}`, place]),
+    );
+  });
 }

@@ -1,6 +1,7 @@
-import { paramsFromJson, type Stage } from "@sweeplab/core";
+import { type Costs, paramsFromJson, type Stage, spreadOver } from "@sweeplab/core";
 import { type SQL, sql } from "drizzle-orm";
 import { getViewConfig } from "drizzle-orm/sqlite-core";
+import { frontsOf } from "./fronts.ts";
 import { budgetText, type LaneInStage, laneKey, type StoredConfiguration } from "./requests.ts";
 import type { Store } from "./store.ts";
 import { fullRankingView } from "./views/ranking.ts";
@@ -23,6 +24,7 @@ export type RequestedConfiguration = StoredConfiguration & { firstInstance: numb
 export class StageReader {
   private requested: ByLane<{ firstInstance: number }> | undefined;
   private readonly leading = new Map<string, ByLane>();
+  private readonly fronts = new Map<string, ByLane<{ costs: Costs }>>();
 
   constructor(
     private readonly store: Store,
@@ -59,6 +61,14 @@ export class StageReader {
       this.leading.set(key, new ByLane(rows));
     }
     return this.leading.get(key)!.of(lane);
+  }
+
+  /** The same with several objectives: a lane's members of the front, or `count` of them that span the rest. */
+  frontOf(lane: LaneInStage, count: number, positions?: readonly number[]): StoredConfiguration[] {
+    const key = String(positions);
+    if (!this.fronts.has(key))
+      this.fronts.set(key, new ByLane(frontsOf(this.store, this.revision, this.stage, positions).flat()));
+    return spreadOver(this.fronts.get(key)!.of(lane), ({ costs }) => costs, count);
   }
 }
 

@@ -68,7 +68,7 @@ export function remoteBackend(server: string): Backend {
     query: (sql, format, out) => copy(client.query({ sql, format }), out),
     async report(
       sweep,
-      { by, metric, maximize, minimize, aggregate, control, pareto, target, scale, margin, figures },
+      { by, metric, maximize, minimize, aggregate, control, pareto, reference, target, scale, margin, figures },
     ) {
       const { ratio: marginRatio, difference: marginDifference } = Object(margin) as Record<string, number>;
       const search = {
@@ -79,6 +79,7 @@ export function remoteBackend(server: string): Backend {
         aggregate,
         control,
         pareto,
+        reference: reference?.join(),
         target,
         scale,
         marginRatio,

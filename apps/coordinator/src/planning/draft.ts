@@ -2,10 +2,12 @@ import { basename, extname } from "node:path";
 import {
   asWritten,
   type Catalog,
-  DEFAULT_CONFIRMATION,
+  defaultConfirmation,
+  evenSumOf,
   expandBudgets,
   type Files,
   InputError,
+  type Objective,
   type Parameters,
   type Plan,
   type Problem,
@@ -69,6 +71,9 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     const objective = within(["objective"], () =>
       resolveObjective(written.objective ?? problem.defaultObjective, problem.metrics),
     );
+    if (objective.others && written.aggregate === "rank") {
+      throw new InputError("a front is made of values, and ranks have none; use mean or geomean", ["aggregate"]);
+    }
     const search = searchOf(written.search);
     const forSolvers = new SourceFiles(files, MAX_SOURCE_BYTES);
     const forInstances = new SourceFiles(files, problem.keepsFiles ? 0 : MAX_SOURCE_BYTES);
@@ -76,19 +81,20 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
       catalog,
       problem,
       files: forSolvers,
+      objective,
       isGrid: search.strategy === "grid",
     });
     const { instances, notes } = await resolveInstances(written, {
       problem,
       files: forInstances,
-      objective,
+      objective: evenSumOf(objective),
       entries: resolved,
     });
     const mode = search.strategy === "grid" ? "grid" : "sampled";
     const entries = resolved.map((entry, index) =>
-      withoutIneffective(entry, written.solvers[index]!, { problem, objective, instances, mode }),
+      withoutIneffective(entry, written.solvers[index]!, { problem, objective: evenSumOf(objective), instances, mode }),
     );
-    const confirm = confirmationOf(written.confirm ?? search.strategy !== "grid");
+    const confirm = confirmationOf(written.confirm ?? search.strategy !== "grid", objective);
     const planned = within(["confirm", "by"], () => planInstances(instances, confirm));
     const plan: Plan = {
       problem: { name: problem.name, version: problem.version },
@@ -149,9 +155,11 @@ function searchOf(written: WrittenSweep["search"]): Plan["search"] {
   return { ...written, parallel: written.parallel ?? (written.strategy === "auto" ? "auto" : DEFAULT_PARALLEL) };
 }
 
-function confirmationOf(written: NonNullable<WrittenSweep["confirm"]>): Plan["confirm"] {
-  if (typeof written !== "boolean") return written;
-  return written ? DEFAULT_CONFIRMATION : null;
+function confirmationOf(written: NonNullable<WrittenSweep["confirm"]>, objective: Objective): Plan["confirm"] {
+  if (written === false) return null;
+  const usual = defaultConfirmation(objective);
+  const { finalists = usual.finalists, seeds = usual.seeds, by } = written === true ? {} : written;
+  return { finalists, seeds, ...(by && { by }) };
 }
 
 function solverFilesOf(entries: DraftEntry[]): Map<string, Uint8Array> {

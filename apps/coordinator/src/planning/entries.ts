@@ -4,12 +4,14 @@ import {
   type EntryContext,
   InputError,
   keepOf,
+  type Objective,
   type PlanEntry,
   type PreparedSolver,
   type SolverRef,
   type WrittenEntry,
   within,
 } from "@sweeplab/core";
+import { withTradeOffs } from "./trade-offs.ts";
 
 export interface DraftEntry {
   entry: PlanEntry;
@@ -18,22 +20,24 @@ export interface DraftEntry {
 
 interface Context extends EntryContext {
   catalog: Catalog;
+  objective: Objective;
   isGrid: boolean;
 }
 
-export async function resolveEntries(written: readonly WrittenEntry[], context: Context): Promise<DraftEntry[]> {
+export async function resolveEntries(items: readonly WrittenEntry[], context: Context): Promise<DraftEntry[]> {
   const entries: DraftEntry[] = [];
   // Beside an entry that asks for GPUs, the others must not see them.
-  const unaskedGpus = written.some(({ gpus }) => gpus) ? 0 : undefined;
-  for (const [index, item] of written.entries()) {
+  const unaskedGpus = items.some(({ gpus }) => gpus) ? 0 : undefined;
+  for (const [index, item] of items.entries()) {
     await within(["solvers", index], async () => {
       const prepared = await context.catalog.prepare(item, context);
-      const solver = { ...prepared, ref: { ...prepared.ref, ...stepsOf(item) } };
+      const stepped = { ...prepared, ref: { ...prepared.ref, ...stepsOf(item) } };
+      const { solver, written } = withTradeOffs(item, stepped, context);
       const { name, ref, deterministic } = solver;
       if (entries.some(({ entry }) => entry.name === name)) {
         throw new InputError(`two entries are called "${name}"; give this one a name: of its own`, ["name"]);
       }
-      const space = buildSpace(item, solver.parameters, context.isGrid ? "grid" : "sampled");
+      const space = buildSpace(written, solver.parameters, context.isGrid ? "grid" : "sampled");
       const gpus = item.gpus ?? unaskedGpus;
       const kept = item.keep === undefined ? {} : { keep: keepOf(item.keep) };
       entries.push({

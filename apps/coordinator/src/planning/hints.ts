@@ -1,18 +1,23 @@
 import { InputError, levelCount, messageOf, type PlanEntry } from "@sweeplab/core";
-import { findRevision, hintsFrom, type Revision, type Store, type StoredHint } from "@sweeplab/store";
+import { findRevision, frontHintsFrom, hintsFrom, type Revision, type Store, type StoredHint } from "@sweeplab/store";
 import type { SampledPlan } from "./continuation.ts";
 
 /** From one entry of one sweep. Models are fitted to far fewer. */
 export const MAX_HINTS = 5000;
+
+/** From one entry's part of a front. A search opens with fewer. */
+const MAX_FRONT_HINTS = 50;
 
 /** What the sweeps under `search.from` have to say to each entry. */
 export function hintsByEntry(store: Store, { search, entries }: SampledPlan): StoredHint[][] {
   const hints = entries.map((): StoredHint[] => []);
   for (const name of search.from ?? []) {
     const { id, plan } = sourceNamed(store, name);
-    const found = entries.map((entry) =>
-      kinOf(entry, plan.entries).flatMap((kin) => hintsFrom(store, id, kin, MAX_HINTS)),
-    );
+    const hintsOf = (kin: number): StoredHint[] => {
+      const front = plan.objective.others ? frontHintsFrom(store, id, kin, MAX_FRONT_HINTS) : [];
+      return front.length > 0 ? front : hintsFrom(store, id, kin, MAX_HINTS);
+    };
+    const found = entries.map((entry) => kinOf(entry, plan.entries).flatMap((kin) => hintsOf(kin)));
     if (found.every(({ length }) => length === 0)) {
       throw new InputError(`search.from: "${name}" has no results for a parameter that is searched here; remove it`);
     }

@@ -52,6 +52,13 @@ export function confirmSources(
     const lane: Lane = { ...searched.lane, stage: "confirm" };
     let overall: Params[] | undefined;
     const finalistsOn = (instances: number[]): Params[] => {
+      if (plan.objective.others)
+        return frontFinalists(
+          searchStage,
+          lane,
+          count,
+          groups.length > 1 ? instances.filter((at) => !plan.instances[at]!.heldOut) : [],
+        );
       const own = groups.length > 1 ? searchStage.leadersOf(lane, count, instances).map(({ params }) => params) : [];
       if (own.length === count) return own;
       // The search may have tried too few configurations on this group, or none if its instances are all held out.
@@ -61,4 +68,9 @@ export function confirmSources(
     const parts = groups.map((instances) => ({ instances, points: () => finalistsOn(instances) }));
     return new GridSource(context, stage, lane, { firstSeed, lastSeed }, parts);
   });
+}
+
+/** The lane's part of the front on the instances at `positions`, or on all if the search ran on none of those. */
+function frontFinalists(stage: StageReader, lane: Lane, count: number, positions: number[]): Params[] {
+  return stage.frontOf(lane, count, positions.length > 0 ? positions : undefined).map(({ params }) => params);
 }

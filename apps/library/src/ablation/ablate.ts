@@ -193,6 +193,10 @@ async function subjectOf(
   const { plan } = revision;
   const aggregate = options.aggregate ?? plan.aggregate;
   if (isAblation(plan)) throw new InputError(`"${revision.sweep}" is itself an ablation; name the sweep that it is of`);
+  if (plan.objective.others) {
+    const advice = "ablate a sweep that has one objective, with the point that you chose as its start";
+    throw new InputError(`"${revision.sweep}" has several objectives, so a front and no winner; ${advice}`);
+  }
   const names = plan.entries.map(({ name }) => name);
   if (solver !== undefined && !names.includes(solver)) {
     throw new InputError(`"${revision.sweep}" has no solver "${solver}"; ${suggest(solver, names)}`);

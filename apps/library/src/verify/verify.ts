@@ -2,6 +2,7 @@ import { checkSearches, type SearchCheck } from "@sweeplab/coordinator";
 import {
   InputError,
   mathFingerprint,
+  metricsNeeded,
   type PlanEntry,
   type Progress,
   quote,
@@ -156,7 +157,7 @@ function deletedFrom(store: Store, { id, retries }: Revision, stored: number): n
 
 function checkFor({ plan, version }: Revision, entry: PlanEntry): EntryCheck {
   const scored = catalog.problems.find(({ name }) => name === plan.problem.name)?.metrics;
-  const check = new EntryCheck(plan, entry, new Set(Object.keys({ ...scored, ...plan.objective.weights })));
+  const check = new EntryCheck(plan, entry, new Set([...Object.keys(scored ?? {}), ...metricsNeeded(plan.objective)]));
   const needs = [plan.problem, ...(entry.solver.code ? [] : [entry.solver])].map(versionTag);
   const lacking = needs.find((need) => !versionsOf(catalog).includes(need));
   if (lacking) {

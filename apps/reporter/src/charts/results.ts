@@ -18,7 +18,7 @@ import { labelScale, numberScale, ticksAcross } from "./scales.ts";
 
 const MARGIN_LEFT = 68;
 
-const frameOf = (width: number) => ({
+export const frameOf = (width: number) => ({
   width,
   height: isNarrow(width) ? 280 : 340,
   marginTop: 8,
@@ -27,7 +27,7 @@ const frameOf = (width: number) => ({
   marginBottom: 44,
 });
 
-const legendOf = (items: readonly Coloured[], width: number): Picture =>
+export const legendOf = (items: readonly Coloured[], width: number): Picture =>
   legend(items, isNarrow(width) ? 0 : MARGIN_LEFT, width);
 
 export function bands({ lines, x, linear, measure, range, steps }: Bands, width: number): Picture {

@@ -1,6 +1,7 @@
 import { escapeMarkup, printable } from "../documents/escape.ts";
 import type { Chart } from "../figures/figure.ts";
 import { FONT_SIZE, isNarrow, type Picture, WIDTH } from "./canvas.ts";
+import { frontPlot } from "./front.ts";
 import { heatMap, heatMaps } from "./heat-map.ts";
 import { effects, shares, slices } from "./parameters.ts";
 import { bands, boxes, rankDiagram, scatter } from "./results.ts";
@@ -24,6 +25,8 @@ function pictureOf(chart: Chart, width: number): Picture {
       return boxes(chart, width);
     case "scatter":
       return scatter(chart, width);
+    case "front":
+      return frontPlot(chart, width);
     case "ranks":
       return rankDiagram(chart, width);
     case "loads":

@@ -1,18 +1,13 @@
-import { describeBudget, itemsOf, spellNumerals } from "@sweeplab/core";
+import { describeBudget, FRONT_CONFIRMATION, itemsOf, spellNumerals } from "@sweeplab/core";
 import type { Findings, Verdict } from "../findings/findings.ts";
+import { frontOutline, frontSummary, hasFront } from "../front/pieces.ts";
 import { targetPieces } from "../target/pieces.ts";
 import { describeParameters } from "../wording/parameters.ts";
-import type { Document, Piece } from "./pieces.ts";
+import { type Document, list, type Piece, section } from "./pieces.ts";
 import { contendersKey, pairsTable } from "./tables/comparisons.ts";
 import { bestOfGroupTables, groupFinalistsTable } from "./tables/groups.ts";
 import { instancesTable } from "./tables/instances.ts";
 import { confirmedTable, failuresTable, leadingRows, parametersKey, rankingTable } from "./tables/rankings.ts";
-
-const section = (text: string, pieces: Piece[]): Piece[] =>
-  pieces.length === 0 ? [] : [{ kind: "heading", text }, ...pieces];
-
-const list = (items: string[], role?: "caveats"): Piece[] =>
-  items.length === 0 ? [] : [{ kind: "list", items, ...(role && { role }) }];
 
 function answer({ answer: [lead, ...details], tuned }: Verdict): Piece[] {
   return [{ kind: "paragraph", text: lead!, role: "lead" }, ...list(details), ...tuned.flatMap(pasteable)];
@@ -55,39 +50,47 @@ function groupAnswer(findings: Findings): Piece[] {
   ];
 }
 
-/** The whole report, with the answer first. `rows` limits the ranking. */
-export function outlineOf(findings: Findings, rows: number): Document {
-  const { name, smallerBudgets, provenance, figures } = findings;
+/** What a report on a single objective says, with the answer first. */
+function verdictOutline(findings: Findings, rows: number): Piece[] {
+  const { smallerBudgets } = findings;
   const budget = `With ${describeBudget(findings.budget)}, the largest of ${smallerBudgets.length + 1} budgets:`;
   const overall = [
     ...(smallerBudgets.length > 0 ? [{ kind: "paragraph", text: budget, role: "note" } as const] : []),
     ...answer(findings),
   ];
   const byGroup = groupAnswer(findings);
+  return [
+    ...(byGroup.length > 0 ? byGroup : overall),
+    ...list(findings.caveats, "caveats"),
+    ...(findings.reading ? [{ kind: "paragraph", text: findings.reading.text } as const] : []),
+    ...section("By group", groupFinalistsTable(findings)),
+    ...(byGroup.length > 0 ? section("Over all instances", overall) : []),
+    ...section("Effort to reach the target", findings.target ? targetPieces(findings.target, rows) : []),
+    ...section("Ranking", rankings(findings, findings, rows)),
+    ...section("Comparisons", comparisons(findings, findings)),
+    ...smallerBudgets
+      .toReversed()
+      .flatMap((verdict) =>
+        section(`With ${describeBudget(verdict.budget)}`, [
+          ...answer(verdict),
+          ...rankings(findings, verdict, rows),
+          ...comparisons(findings, verdict),
+        ]),
+      ),
+    ...section(
+      "Parameters",
+      findings.parameters.flatMap(describeParameters).map((text) => ({ kind: "paragraph", text })),
+    ),
+  ];
+}
+
+/** The whole report. `rows` limits the ranking, or the front's table. */
+export function outlineOf(findings: Findings, rows: number): Document {
+  const { name, provenance, figures } = findings;
   return {
     title: name,
     pieces: [
-      ...(byGroup.length > 0 ? byGroup : overall),
-      ...list(findings.caveats, "caveats"),
-      ...(findings.reading ? [{ kind: "paragraph", text: findings.reading.text } as const] : []),
-      ...section("By group", groupFinalistsTable(findings)),
-      ...(byGroup.length > 0 ? section("Over all instances", overall) : []),
-      ...section("Effort to reach the target", findings.target ? targetPieces(findings.target, rows) : []),
-      ...section("Ranking", rankings(findings, findings, rows)),
-      ...section("Comparisons", comparisons(findings, findings)),
-      ...smallerBudgets
-        .toReversed()
-        .flatMap((verdict) =>
-          section(`With ${describeBudget(verdict.budget)}`, [
-            ...answer(verdict),
-            ...rankings(findings, verdict, rows),
-            ...comparisons(findings, verdict),
-          ]),
-        ),
-      ...section(
-        "Parameters",
-        findings.parameters.flatMap(describeParameters).map((text) => ({ kind: "paragraph", text })),
-      ),
+      ...(hasFront(findings) ? frontOutline(findings, rows) : verdictOutline(findings, rows)),
       ...section("Failures", failuresTable(findings)),
       ...section(
         "Figures",
@@ -104,6 +107,8 @@ export function outlineOf(findings: Findings, rows: number): Document {
 
 /** What a run ends with: the rankings, and then the answer, where a terminal leaves it in view. */
 export function summaryOf(findings: Findings, rows: number): Piece[] {
+  // By default as many of a front are rerun, and each of those should show.
+  if (hasFront(findings)) return frontSummary(findings, FRONT_CONFIRMATION.finalists);
   const verdicts = [...findings.smallerBudgets, findings];
   const byGroup = groupAnswer(findings);
   return [

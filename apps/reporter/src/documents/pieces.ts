@@ -22,6 +22,12 @@ export interface Document {
   pieces: Piece[];
 }
 
+export const section = (text: string, pieces: Piece[]): Piece[] =>
+  pieces.length === 0 ? [] : [{ kind: "heading", text }, ...pieces];
+
+export const list = (items: string[], role?: "caveats"): Piece[] =>
+  items.length === 0 ? [] : [{ kind: "list", items, ...(role && { role }) }];
+
 export interface Column<Row> {
   title: string;
   numeric?: boolean;

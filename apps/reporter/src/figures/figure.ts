@@ -1,4 +1,4 @@
-import type { Direction, Timeline } from "@sweeplab/core";
+import type { Direction, NamedObjective, Timeline } from "@sweeplab/core";
 
 /** A figure as plain data, which `renderFigure` draws. */
 export type Figure = {
@@ -9,7 +9,7 @@ export type Figure = {
 } & Chart;
 
 export type Chart =
-  HeatMap | HeatMaps | Effects | Shares | Slices | Bands | Boxes | Scatter | RankDiagram | Loads | Gantt;
+  HeatMap | HeatMaps | Effects | Shares | Slices | Bands | Boxes | Scatter | FrontPlot | RankDiagram | Loads | Gantt;
 
 /** Something drawn in its own colour. A solver keeps its `colour`, a number from 0, in every figure. */
 export interface Coloured {
@@ -118,6 +118,26 @@ export interface Scatter {
   solvers: Coloured[];
   /** `solver` indexes `solvers`. */
   points: { name: string; solver: number; x: number; y: number; onFront: boolean }[];
+}
+
+/** A configuration's place by two objectives. `solver` indexes the plot's `solvers`. */
+interface FrontDot {
+  name: string;
+  solver: number;
+  x: number;
+  y: number;
+}
+
+export interface FrontPlot {
+  kind: "front";
+  x: NamedObjective;
+  y: NamedObjective;
+  solvers: Coloured[];
+  /** From the best to the worst by the first objective. `rerun` is on fresh seeds, and `isLost` if it did not hold. */
+  front: (FrontDot & { rerun: { x: number; y: number } | null; isLost: boolean })[];
+  others: FrontDot[];
+  /** Null when there are further objectives, so that no area here is the hypervolume. */
+  reference: { x: number; y: number } | null;
 }
 
 export interface RankDiagram {

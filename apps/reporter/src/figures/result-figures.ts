@@ -1,4 +1,5 @@
-import { interquartileMean, paretoFront, quantiles } from "@sweeplab/stats";
+import { frontOf } from "@sweeplab/core";
+import { interquartileMean, quantiles } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
 import type { Measure } from "../findings/measure.ts";
 import { groupBy, type Instance, type Series } from "../results/results.ts";
@@ -114,15 +115,15 @@ export function scatterOf(
 ): Pick<Scatter, "kind" | "isLeftBetter" | "solvers" | "points"> {
   const colours = solverColours(analysis);
   const sound = placed.filter(({ x, y }) => Number.isFinite(x) && Number.isFinite(y));
-  const front = new Set(paretoFront(sound.map(({ x, y }) => [signs[0] * x, signs[1] * y])));
+  const front = new Set(frontOf(sound, ({ x, y }) => [signs[0] * x, signs[1] * y]));
   const shown = new Set(sound.map(({ series }) => series.configuration.solver));
   const solvers = [...colours].filter(([name]) => shown.has(name)).map(([name, colour]) => ({ name, colour }));
-  const points = sound.map(({ series: { configuration }, x, y }, index) => ({
-    name: configuration.name,
-    solver: solvers.findIndex(({ name }) => name === configuration.solver),
-    x,
-    y,
-    onFront: front.has(index),
+  const points = sound.map((point) => ({
+    name: point.series.configuration.name,
+    solver: solvers.findIndex(({ name }) => name === point.series.configuration.solver),
+    x: point.x,
+    y: point.y,
+    onFront: front.has(point),
   }));
   const crowds = [...groupBy(points, ({ solver, onFront }) => (onFront ? -1 : solver)).values()];
   return {

@@ -65,7 +65,8 @@ export function analyse(read: Results, options: AnalysisOptions = {}): Analysis 
   return { results, setting, budgets, groups, measure: chooseMeasure(budgets.at(-1)!.results, scale) };
 }
 
-function splitByBudget(results: Results): Results[] {
+/** From the smallest. */
+export function splitByBudget(results: Results): Results[] {
   const keyOf = ({ configuration }: Series): string => canonicalJson(configuration.budget);
   const confirm = groupBy(results.confirm, keyOf);
   const parts = Array.from(groupBy(results.search, keyOf), ([key, search]) => ({

@@ -1,6 +1,7 @@
 import type { Budget, Direction, Params } from "@sweeplab/core";
 import type { FailurePredictor } from "@sweeplab/store";
 import type { Figure } from "../figures/figure.ts";
+import type { FrontFindings } from "../front/front.ts";
 import type { TargetFindings } from "../target/findings.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Disagreement } from "./conflict.ts";
@@ -105,6 +106,8 @@ export interface Findings extends Verdict {
   figures: Figure[];
   methods: string;
   provenance: Provenance;
+  /** Only with several objectives, unless a `metric` is named. There is then no `best`, and rankings are by the first. */
+  front?: FrontFindings;
   /** Only with a `target`. */
   target?: TargetFindings;
   /** Only from `compare`. */

@@ -15,7 +15,9 @@ function smallestSample(plan: Plan): { instances: number; heldOut: boolean } {
 
 /** What to say before running a sweep whose final comparison is too small to show any difference. */
 export function sizeWarnings(plan: Plan): string[] {
-  const { confirm, entries, search } = plan;
+  const { confirm, entries, search, objective } = plan;
+  // A front is described, and not tested.
+  if (objective.others) return [];
   const pools = entries.map(({ space }) => gridSize(space));
   const contenders = confirm
     ? pools.reduce((total, size) => total + Math.min(size, confirm.finalists), 0)

@@ -29,6 +29,8 @@ export interface MetricChoice extends DirectionChoice {
   /** Default: the objective. */
   name?: string | undefined;
   spellings?: Spellings;
+  /** Whether it is read as one of several objectives, which picked the finalists together. */
+  isForFront?: boolean;
   /** The problem's own metrics. */
   known?: MetricDirections | undefined;
 }
@@ -60,13 +62,20 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
   const failed = isObjective ? trials - valued : stored.tallyRevision(store, revision.id).failed;
   if (valued === 0 && trials > failed)
     throw new InputError(`no trial of ${revision.sweep} has a number for ${metric.name}; choose another metric`);
+  const { others } = revision.plan.objective;
   const unfinished = trials < revision.planned;
   const caveats = [
     unfinished &&
-      `Only ${whole(trials)} of ${whole(revision.planned)} trials have finished. The tests use the instances and seeds that all contenders share, and may change: test once, at the planned size.`,
+      `Only ${whole(trials)} of ${whole(revision.planned)} trials have finished. ${choice.isForFront ? "The front may still change." : "The tests use the instances and seeds that all contenders share, and may change: test once, at the planned size."}`,
     trials - valued > failed &&
       `${whole(trials - valued - failed)} trials have no ${metric.name}, and count as failed.`,
-    !isObjective && confirm.length > 0 && `The finalists were picked by ${revision.objective}, not by ${metric.name}.`,
+    !isObjective &&
+      !others &&
+      confirm.length > 0 &&
+      `The finalists were picked by ${revision.objective}, not by ${metric.name}.`,
+    others &&
+      !choice.isForFront &&
+      `This is by ${metric.name} alone, though the sweep has several objectives${confirm.length > 0 ? ", whose front gave the finalists" : ""}.`,
     ...effortCaveats(sweep, search),
   ].filter((caveat) => typeof caveat === "string");
   const sampled = revision.plan.search.strategy !== "grid";
@@ -92,6 +101,9 @@ function resolveMetric(
   const columns = [...(revision.boundedMetric === null ? [] : ["gap"]), ...stored.EFFORT_COLUMNS];
   const scored = Object.keys(known ?? {});
   const directed = (declared?: Direction): Direction => directionOf(name, declared, statedDirection(stated), spellings);
+  const others = revision.plan.objective.others ?? [];
+  const other = others.findIndex((objective) => objective.name === name);
+  if (other >= 0) return { name, direction: directed(others[other]!.direction), source: { otherObjective: other } };
   if (isObjective || scored.includes(name) || columns.includes(name)) {
     const direction = directed(isObjective ? revision.direction : (known?.[name] ?? "minimize"));
     if (isObjective) return { name: revision.objective, direction, source: { column: "value" } };

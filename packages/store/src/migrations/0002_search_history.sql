@@ -49,6 +49,7 @@ SELECT r.id, s.id, number, objective, direction, NULL, NULL,
 FROM `revisions` AS r JOIN `sweep_names` AS s ON s.name = r.sweep;
 DROP TABLE `revisions`;
 ALTER TABLE `new_revisions` RENAME TO `revisions`;
+ALTER TABLE `revisions` ADD `objectives` text;
 CREATE UNIQUE INDEX `revisions_by_sweep` ON `revisions` (`sweep`,`number`);
 --> statement-breakpoint
 CREATE TABLE `new_runs` (
@@ -111,6 +112,7 @@ ALTER TABLE `attempts` RENAME COLUMN `cost` TO `slot_8`;
 ALTER TABLE `attempts` RENAME COLUMN `energy` TO `slot_9`;
 ALTER TABLE `attempts` RENAME COLUMN `reported` TO `metrics`;
 --> statement-breakpoint
+ALTER TABLE `attempts` ADD `other_values` text;
 ALTER TABLE `attempts` ADD `is_repeat` integer;
 ALTER TABLE `attempts` ADD `cpu_seconds` real;
 ALTER TABLE `attempts` ADD `steps` integer;

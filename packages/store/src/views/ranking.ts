@@ -5,7 +5,7 @@ import { defineView, passedOn } from "./define.ts";
 import { configurationColumns, gapOf } from "./results.ts";
 import { DESCRIBED_CELLS, SERIES, seriesColumns } from "./summary.ts";
 
-const rounded = (value: string): string =>
+export const rounded = (value: string): string =>
   `CASE WHEN ${value} IS NOT NULL THEN CAST(printf('%.${RANKED_DIGITS - 1}e', ${value}) AS REAL) END`;
 
 /** Mean ranks need no rounding, since sums of halves are exact. */

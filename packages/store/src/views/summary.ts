@@ -8,7 +8,7 @@ import { configurationColumns, instanceColumns } from "./results.ts";
 const VALUE = inTime("value");
 
 /** A pruned trial has no value and is no failure, so it is left out, like one that has yet to run. */
-const HAS_ENDED = `q.cut_attempt IS NULL AND ${COUNTS}`;
+export const HAS_ENDED = `q.cut_attempt IS NULL AND ${COUNTS}`;
 
 /** What tells the rows of `_cells` apart, besides the instance. */
 export const seriesColumns = {

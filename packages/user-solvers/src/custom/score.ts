@@ -1,14 +1,16 @@
 import { inspect } from "node:util";
-import { type Objective, quote, ReportedCurve, type TrialScore } from "@sweeplab/core";
+import { metricsNeeded, type Objective, quote, ReportedCurve, type TrialScore } from "@sweeplab/core";
 
 /** Metrics are stored with every trial; anything larger belongs in a file of the solver's own. */
 const MAX_METRICS_CHARACTERS = 1_000_000;
 
 /** The outcome that a custom solver's answer stands for. Throws when it has no finite value. */
-export function scoreAnswer(answer: unknown, { weights, direction }: Objective): TrialScore {
-  const { reported, bestSoFar } = splitAnswer(answer, Object.keys(weights));
+export function scoreAnswer(answer: unknown, objective: Objective): TrialScore {
+  const { weights, direction, others } = objective;
+  const { reported, bestSoFar } = splitAnswer(answer, metricsNeeded(objective));
   let value = 0;
   for (const metric in weights) value += weights[metric]! * numberAt(reported, metric);
+  if (others) for (const { name } of others) numberAt(reported, name);
   const [evaluations, iterations] = [countOf(reported.evaluations), countOf(reported.iterations)];
   const score: TrialScore = { value, stopped: "finished", reported, evaluations, iterations };
   if (!bestSoFar) return score;

@@ -26,6 +26,7 @@ export async function loadModule(start: ModuleStart, loading: Loading, api: obje
       // A batch's trials share these, and a module may well count its budget down.
       const budget = { ...context.budget };
       const objective = { ...context.objective, weights: { ...context.objective.weights } };
+      if (objective.others) objective.others = structuredClone(objective.others);
       const refusal = solver.refuses?.(context.instance, objective);
       if (refusal) throw new Error(`the solver refuses this instance: ${refusal}`);
       const { running, ...rest } = context;

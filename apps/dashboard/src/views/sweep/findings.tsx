@@ -16,6 +16,8 @@ type Figure = Extract<OverviewPiece, { kind: "figure" }>;
 
 const isHeatMap = ({ chart }: Figure): boolean => chart === "heat-map" || chart === "heat-maps";
 
+const isMainTable = (title: string): boolean => title === "Ranking" || title === "Front";
+
 interface FindingsProps {
   reference: string;
   sweep: Sweep;
@@ -64,21 +66,25 @@ function Tab({ overview: { sections }, tab }: { overview: Overview; tab: string 
   if (tab === "figures")
     return figures.length > 0 ? <Figures figures={figures} /> : <Empty title="There is nothing to draw yet" />;
   if (tab === "statistics") {
-    const rest = others.filter(({ title }) => title !== "Ranking" && title !== "Figures");
+    const rest = others.filter(({ title }) => !isMainTable(title) && title !== "Figures");
     return <Sections sections={[{ title: "Verdict", pieces: answer.pieces }, ...rest]} />;
   }
   const lead = answer.pieces.filter(({ kind }) => kind !== "list");
   const caveats = answer.pieces.filter((piece) => piece.kind === "list" && piece.role === "caveats");
-  const ranking = others.find(({ title }) => title === "Ranking")?.pieces ?? [];
+  const ranking = others.find(({ title }) => isMainTable(title)) ?? { title: "Ranking", pieces: [] };
   const heatMaps = figures.filter(isHeatMap).slice(0, FEATURED_HEAT_MAPS);
-  const featured = [...heatMaps.slice(0, 1), ...figures.filter(({ id }) => id === "convergence-evaluations")];
+  const featured = [
+    ...heatMaps.slice(0, 1),
+    ...figures.filter(({ id }) => id === "convergence-evaluations"),
+    ...figures.filter(({ chart }) => chart === "front").slice(0, 1),
+  ];
   return (
     <>
       {lead.map((piece, index) => (
         <Piece key={index} piece={piece} />
       ))}
       <Figures figures={featured} />
-      <Sections sections={[{ title: "Ranking", pieces: [...ranking, ...caveats] }]} />
+      <Sections sections={[{ ...ranking, pieces: [...ranking.pieces, ...caveats] }]} />
       <Figures figures={heatMaps.slice(1)} />
     </>
   );

@@ -47,7 +47,7 @@ export async function probeTrials(trials: readonly StoredTrial[], probing: Probi
     const result = await runAgain(trial, probing);
     if (!result) break;
     if (result.value !== undefined) findings.values.set(trial, result.value);
-    const difference = differenceOf(trial, result, probing.comparesMetrics);
+    const difference = differenceOf(trial, result, probing.comparesMetrics, probing.plan);
     if (!difference) findings.hasMatch = true;
     if (!difference || findings.mismatch) continue;
     const other = await firstOtherResult(trial, result, probing);
@@ -65,7 +65,7 @@ async function firstOtherResult(trial: Success, first: Attempt, probing: Probing
   for (let tries = 1; tries < REPEATS.most && secondsSince(startedAt) < REPEATS.seconds; tries++) {
     const result = await runAgain(trial, probing);
     if (!result || (result.status === "failed" && first.status === "failed")) continue;
-    if (differenceOf(expected, result, first.value === trial.value)) return result;
+    if (differenceOf(expected, result, first.value === trial.value, probing.plan)) return result;
   }
   return undefined;
 }
@@ -92,14 +92,16 @@ function differenceOf(
   stored: Pick<StoredTrial, "value" | "metrics" | "acceptedValue">,
   now: Attempt,
   comparesMetrics: boolean,
+  { objective: { others = [] } }: Plan,
 ): string | undefined {
   if (now.status !== "ok") return `gave ${stored.value}, and now fails (${now.error?.split("\n")[0]})`;
   if (now.value === stored.acceptedValue) return undefined;
   if (now.value !== stored.value) return `gave ${stored.value}, and now gives ${now.value}`;
-  if (!comparesMetrics) return undefined;
+  if (!comparesMetrics && others.length === 0) return undefined;
   const [before, after] = [stored.metrics, now.reported].map((text) => JSON.parse(text ?? "{}"));
   const differs = (name: string): boolean => typeof after[name] === "number" && after[name] !== before[name];
-  const name = Object.keys(before).find((one) => !TIMING.test(one) && differs(one));
+  const sideMetrics = comparesMetrics ? Object.keys(before).filter((one) => !TIMING.test(one)) : [];
+  const name = [...others.map((objective) => objective.name), ...sideMetrics].find(differs);
   return name && `gave the ${name} ${before[name]}, and now gives ${after[name]}`;
 }
 

@@ -19,8 +19,11 @@ const RANK = numeric<RankingRow>("Rank", ({ rank }) => String(rank));
 const NAME: Column<RankingRow> = { title: "Configuration", cell: ({ name }) => name };
 
 /** Spells out the rows that are named by a hash. As a column, this would push a table off the page. */
-export function parametersKey({ parameters }: Findings, rows: readonly RankingRow[]): string[] {
-  const sweptOf = (row: RankingRow): string[] | undefined =>
+export function parametersKey(
+  { parameters }: Findings,
+  rows: readonly Pick<RankingRow, "name" | "solver" | "params">[],
+): string[] {
+  const sweptOf = (row: { solver: string }): string[] | undefined =>
     parameters.find(({ solver }) => solver === row.solver)?.swept;
   const hashed = rows.filter(isNamedByHash);
   const digits = digitsToTellApart(hashed.map(({ params }) => params));

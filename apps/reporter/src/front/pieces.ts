@@ -1,0 +1,130 @@
+import { describeBudget, describeGroup, spreadOver } from "@sweeplab/core";
+import { type Column, list, type Piece, section, tableOf } from "../documents/pieces.ts";
+import { aligned, numeric, optional } from "../documents/tables/columns.ts";
+import { parametersKey } from "../documents/tables/rankings.ts";
+import type { Findings } from "../findings/findings.ts";
+import { counted, metricWord, significant, whole } from "../wording/numbers.ts";
+import type { Front, FrontFindings, FrontPoint, ObjectiveValues } from "./front.ts";
+import { volumeText } from "./wording.ts";
+
+type WithFront = Findings & { front: FrontFindings };
+
+export const hasFront = (findings: Findings): findings is WithFront => findings.front !== undefined;
+
+/** At most `limit` points that span the front, those that were rerun before the others, in the front's order. */
+function shownPoints({ objectives }: FrontFindings, { points }: Front, limit: number): FrontPoint[] {
+  const costsOf = (point: FrontPoint): number[] =>
+    objectives.map(({ name, direction }) => (direction === "maximize" ? -1 : 1) * point.objectives[name]!);
+  const reruns = points.filter(({ rerun }) => rerun);
+  const wanted = new Set([reruns, points].flatMap((some) => spreadOver(some, costsOf, limit)));
+  const shown = new Set([...wanted].slice(0, limit));
+  return points.filter((point) => shown.has(point));
+}
+
+function heldText({ rerun }: FrontPoint): string | null {
+  return optional(rerun, ({ held, dominatedBy }) => (held ? "yes" : dominatedBy ? "no" : "failed"));
+}
+
+function pointsTable(findings: WithFront, front: Front, limit: number): Piece[] {
+  const { objectives, average } = findings.front;
+  const rows = shownPoints(findings.front, front, limit);
+  const columns = (
+    prefix: string,
+    read: (point: FrontPoint) => ObjectiveValues | null | undefined,
+  ): Column<FrontPoint>[] =>
+    objectives.map(({ name }) => aligned(prefix + metricWord({ name }), rows, (row) => read(row)?.[name] ?? null, 4));
+  const caption = [
+    `The front${front.group ? ` for ${describeGroup(front.group)}` : ""}`,
+    rows.length < front.points.length && `, ${rows.length} of its ${whole(front.points.length)} points spread along it`,
+    front.instances > 1 ? `: ${average}s over ${counted(front.instances, "instance")}.` : ".",
+    rows.some(({ rerun }) => rerun) &&
+      " Fresh is on fresh seeds. A point held if no other that was rerun dominates it.",
+  ];
+  return [
+    ...tableOf(caption.filter(Boolean).join(""), rows, [
+      { title: "Configuration", cell: ({ name }) => name },
+      ...columns("", (point) => point.objectives),
+      ...columns("Fresh ", ({ rerun }) => rerun?.freshSeeds),
+      ...columns("Held-out ", ({ rerun }) => rerun?.heldOut),
+      { title: "Held", cell: heldText },
+    ]),
+    ...list(parametersKey(findings, rows)),
+  ];
+}
+
+function solversTable(front: Front): Piece[] {
+  const { solvers } = front;
+  if (solvers.length < 2) return [];
+  return tableOf("Each solver's points on the front, and the hypervolume that it reaches alone.", solvers, [
+    { title: "Solver", cell: ({ solver }) => solver },
+    numeric("Points", ({ points }) => whole(points)),
+    numeric("Hypervolume", ({ hypervolume }) => volumeText(front, hypervolume)),
+  ]);
+}
+
+function groupsTable({ groups, objectives, smallerBudgets }: FrontFindings): Piece[] {
+  const span = ({ points }: Front, name: string): string | null => {
+    const values = Float64Array.from(points, (point) => point.objectives[name]!).sort();
+    return optional(values[0], (least) =>
+      [...new Set([least, values.at(-1)!].map((one) => significant(one)))].join(" to "),
+    );
+  };
+  const held = ({ points }: Front): string | null => {
+    const reruns = points.flatMap(({ rerun }) => rerun ?? []);
+    return reruns.length === 0 ? null : `${reruns.filter((rerun) => rerun.held).length}/${reruns.length}`;
+  };
+  return tableOf("Each group's own front.", groups, [
+    { title: "Group", cell: ({ group }) => describeGroup(group!) },
+    smallerBudgets.length > 0 && { title: "Budget", cell: ({ budget }) => describeBudget(budget) },
+    numeric("Points", ({ points }) => whole(points.length)),
+    ...objectives.map(({ name }) => numeric<Front>(metricWord({ name }), (front) => span(front, name))),
+    numeric("Hypervolume", (front) => volumeText(front, front.hypervolume)),
+    numeric("Reference", ({ reference }) =>
+      optional(reference, (values) => objectives.map(({ name }) => significant(values[name]!)).join(", ")),
+    ),
+    numeric("Held", held),
+  ]);
+}
+
+const answerPieces = ([lead, ...details]: string[]): Piece[] => [
+  { kind: "paragraph", text: lead!, role: "lead" },
+  ...list(details),
+];
+
+const tables = (findings: WithFront, front: Front, rows: number): Piece[] => [
+  ...pointsTable(findings, front, rows),
+  ...solversTable(front),
+];
+
+const smallerBudget = (findings: WithFront, at: number, rows: number): Piece[] => {
+  const front = findings.front.smallerBudgets[at]!;
+  const pieces = [...tables(findings, front, rows), ...answerPieces(findings.smallerBudgets[at]!.answer)];
+  return section(`With ${describeBudget(front.budget)}`, pieces);
+};
+
+/** What a report says in place of an answer, rankings and comparisons. */
+export function frontOutline(findings: WithFront, rows: number): Piece[] {
+  const { front, answer, caveats } = findings;
+  const budgets = front.smallerBudgets.length + 1;
+  const note = `With ${describeBudget(front.budget)}, the largest of ${budgets} budgets:`;
+  const largest = front.groups.filter((_, index) => (index + 1) % budgets === 0);
+  return [
+    ...(budgets > 1 ? [{ kind: "paragraph", text: note, role: "note" } as const] : []),
+    ...answerPieces(answer),
+    ...list(caveats, "caveats"),
+    ...section("Front", tables(findings, front, rows)),
+    ...section("By group", [...groupsTable(front), ...largest.flatMap((one) => pointsTable(findings, one, rows))]),
+    ...[...front.smallerBudgets.keys()].reverse().flatMap((at) => smallerBudget(findings, at, rows)),
+  ];
+}
+
+/** What a run ends with. */
+export function frontSummary(findings: WithFront, rows: number): Piece[] {
+  const { front, answer, caveats } = findings;
+  const largest = [...tables(findings, front, rows), ...groupsTable(front), ...answerPieces(answer)];
+  return [
+    ...front.smallerBudgets.flatMap((_, at) => smallerBudget(findings, at, rows)),
+    ...(front.smallerBudgets.length > 0 ? section(`With ${describeBudget(front.budget)}`, largest) : largest),
+    ...list(caveats, "caveats"),
+  ];
+}
