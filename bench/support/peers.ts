@@ -5,6 +5,6 @@ export const PYTHON = process.env.SWEEPLAB_OPTUNA_PYTHON ?? "python3";
 export const RSCRIPT = process.env.SWEEPLAB_RSCRIPT ?? "Rscript";
 
 /** Keeps a peer's numerical libraries to one core per process. */
-export const ONE_THREAD = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+export const ONE_THREAD = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", MKL_NUM_THREADS: "1" };
 
 export const driverPath = (name: string): string => fileURLToPath(new URL(`../peers/${name}`, import.meta.url));
