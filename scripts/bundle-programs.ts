@@ -47,6 +47,6 @@ export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Pr
     format: "cjs",
     target: "node10",
   });
-  cpSync("packages/user-solvers/src/python/runner.py", `${outdir}/python/runner.py`);
+  cpSync("packages/user-solvers/src/python/runner.py", `${outdir}/runner.py`);
   cpSync("packages/store/src/migrations", `${outdir}/migrations`, { recursive: true });
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
@@ -7,6 +7,7 @@ import { anchorsOf, blocksOf, filesUnder, linksOf, PAGES, ROOT } from "./support
 import { project } from "./support/product.ts";
 
 const PYTHON = process.env.SWEEPLAB_PANDAS_PYTHON ?? "python3";
+const SKLEARN_PYTHON = process.env.SWEEPLAB_SKLEARN_PYTHON ?? "python3";
 const RSCRIPT = process.env.SWEEPLAB_RSCRIPT ?? "Rscript";
 const works = (program, ...args) => spawnSync(program, args).status === 0;
 
@@ -35,8 +36,7 @@ function reader(files = {}) {
 }
 
 /** Writes the files that a page names and types its commands. Quoted output must come from the commands above it. */
-async function follow(page) {
-  const user = reader();
+async function follow(page, user = reader()) {
   const words = (text) => text.replace(/\s+/g, " ");
   let printed = "";
   for (const { language, text, file } of blocksOf(page)) {
@@ -57,6 +57,22 @@ test("writing a heuristic can be followed", async () => {
   const { read } = await follow("docs/writing-a-heuristic.md");
   expect(read("braun.tex")).toMatch(/by instance, held out.*Instance & Lower bound( & (drain|sa|min-min)){3} \\\\/s);
 });
+
+test.skipIf(!works(SKLEARN_PYTHON, "-c", "import sklearn"))(
+  "tuning a model can be followed (needs scikit-learn)",
+  async () => {
+    const user = reader();
+    // This folder comes first on PATH, as an activated environment's does.
+    if (SKLEARN_PYTHON !== "python3")
+      writeFileSync(user.path("node_modules/.bin/python3"), `#!/bin/sh\nexec "${SKLEARN_PYTHON}" "$@"\n`, {
+        mode: 0o755,
+      });
+    await follow("docs/training.md", user);
+    const score = "import joblib, train; print(joblib.load('best/1/model.pkl').score(train.X, train.y))";
+    expect(Number(await user.output("python3", "-c", score))).toBeGreaterThan(0.97);
+    expect(await user.query("SELECT max(step) AS last FROM steps")).toEqual([{ last: 9 }]);
+  },
+);
 
 test("every sweep file is planned, as is every part of one", async () => {
   const named = PAGES.flatMap(blocksOf).filter(({ file }) => file);

@@ -8,7 +8,7 @@ import { startService, TOKEN } from "./support/service.ts";
 const sweepOf = (entry = {}, rest = {}) => ({
   problem: "custom",
   seeds: 1,
-  solvers: [{ name: "train", python: "train:objective", ...entry }],
+  solvers: [{ python: "train:objective", ...entry }],
   ...rest,
 });
 
@@ -50,6 +50,7 @@ describe("a Python function", () => {
   it("answers whatever it prints, starts or returns", async () => {
     const head = `
 import concurrent.futures, ctypes, multiprocessing, os, pickle, subprocess, sys
+open("cache", "w").close()
 class Array:
     def tolist(self): return 1.0
 def in_child(trial): print("{}"); return int(os.path.isdir(trial.folder))
@@ -64,7 +65,8 @@ def pooled(method, trial):
       rawfork: "pid = os.fork(); pid and os.waitpid(pid, 0); return 1 if pid else 2",
       array: "return {'value': Array(), 'other': float('nan')}",
       moves: "os.chdir(trial.folder); (trial.folder / 'x').write_text(''); return len(os.listdir())",
-      stays: "return int(os.path.exists('train.py'))",
+      litters: "open('litter', 'w').close(); os.remove('train.py'); return 1",
+      stays: "return int({'train.py', 'cache', 'litter'} & set(os.listdir()) == {'train.py', 'cache'})",
       pickles: "return int(b'__main__' not in pickle.dumps([trial.params, trial.folder]))",
       threads: "list(concurrent.futures.ThreadPoolExecutor(4).map(trial.report, [1] * 50))",
     };

@@ -76,13 +76,12 @@ problem: custom
 objective: { ${direction}: ${plain(metric)} }
 
 solvers:
-  - name: ${plain(basename(script, ".py"))}
-    python: ${plain(`${place.includes("/") ? place : basename(place, ".py")}:${outline.function}`)}
+  - python: ${plain(`${place.includes("/") ? place : basename(place, ".py")}:${outline.function}`)}
     ${interpreter ? "" : "# "}interpreter: ${interpreter ?? ENVIRONMENTS[0]}
     # The function reads these from trial.params. A list gives choices, as in kind: [linear, tree].
     params:${params.join("") || "\n      rate: { min: 0.0001, max: 1.0, log: true }"}
 
-search: { strategy: tpe, trials: 50 }
+search: { trials: 50 }
 `;
 }
 

@@ -37,7 +37,7 @@ export function userEntryOf(entry: WrittenEntry, files: Files): UserEntry | unde
       throw new InputError(`${stray} goes with python:, module: or command:, not with a built-in solver`, [stray]);
     return undefined;
   }
-  const { name, inPlace } = entry;
+  const { inPlace, name = entry.python?.replace(/(\.py)?:.*/, "") } = entry;
   if (name === undefined) throw new InputError("missing; your own solver needs a name to report it by", ["name"]);
   if (entry.persistent && kind !== "command") {
     throw new InputError("persistent goes with command:; a module or a Python function always stays loaded", [

@@ -32,6 +32,7 @@ export class Snapshot {
   private readonly paths: string[];
   /** Each entry as it was when last restored. */
   private readonly restored = new Map<string, Stats>();
+  private readonly spared = new Set<string>();
   private readonly openFolders = new Map<string, number>();
 
   /**
@@ -78,6 +79,14 @@ export class Snapshot {
     }
   }
 
+  /** From now on, `restore` leaves alone the files and folders that have been added so far. */
+  spareAdditions(): void {
+    for (const [path, content] of this.entries) {
+      if (content !== null || !lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) continue;
+      for (const added of this.additionsIn(path)) this.spared.add(added);
+    }
+  }
+
   remove(): void {
     for (const descriptor of this.openFolders.values()) closeSync(descriptor);
     this.openFolders.clear();
@@ -114,7 +123,12 @@ export class Snapshot {
       mkdirSync(path, { recursive: true, mode: 0o700 });
     }
     chmodSync(path, MODE);
-    for (const name of readdirSync(path)) if (!this.entries.has(join(path, name))) removeTree(join(path, name));
+    for (const added of this.additionsIn(path)) removeTree(added);
+  }
+
+  private additionsIn(folder: string): string[] {
+    const paths = readdirSync(folder).map((name) => join(folder, name));
+    return paths.filter((path) => !this.entries.has(path) && !this.spared.has(path));
   }
 }
 

@@ -49,6 +49,10 @@ export class Workplace {
     return this.snapshot.restore();
   }
 
+  spareAdditions(): void {
+    this.snapshot.spareAdditions();
+  }
+
   close(): void {
     this.snapshot.remove();
   }

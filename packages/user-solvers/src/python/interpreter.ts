@@ -8,7 +8,7 @@ import { type Circumstances, explainExit, explainRaised } from "./failure.ts";
 import { type FromPython, type PythonStart, parseMessage, type Request } from "./protocol.ts";
 
 /** The build puts it beside our code. */
-const RUNNER = fileURLToPath(new URL("./python/runner.py", import.meta.url));
+const RUNNER = fileURLToPath(new URL("./runner.py", import.meta.url));
 
 const CRASH_REPORT_BYTES = 64_000;
 

@@ -15,14 +15,14 @@ export function loadPython(ref: SolverRef, loading: Loading): LoadedSolver {
     deterministic: start.deterministic ?? false,
     warmUp() {
       if (python && !python.hasEnded) return undefined;
-      // Only now, since the import may have downloaded or unpacked files that its trials read.
       workplace.restore();
       python = new Interpreter(program, start, workplace);
-      // `solve` reports a failed import.
-      return python.imported.catch(() => {});
+      // The import may download or unpack files that trials read. If it fails, `solve` says so.
+      return python.imported.then(() => workplace.spareAdditions()).catch(() => {});
     },
     async solve({ params, instance, seed, budget, running }: TrialSetting<unknown>) {
       await python!.imported;
+      workplace.restore();
       const { cutoff = null, firstStep, steps = null } = running!;
       const given = handOver(problem, instance, scratch);
       const waitAt = nextWait(running!, firstStep - 1);

@@ -290,8 +290,10 @@ def main():
     finish(channel, "answer", None)
     folder = os.getcwd()
     while True:
-        run_trial(channel, function, Trial(channel, channel.receive()))
+        trial = Trial(channel, channel.receive())
+        # The last trial may have moved away, or had this folder made anew.
         os.chdir(folder)
+        run_trial(channel, function, trial)
 
 
 # Children that multiprocessing spawns import this file too.
