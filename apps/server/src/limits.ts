@@ -30,4 +30,4 @@ export const POOLS = {
   reports: { job: "the report, export, replay or removal", processes: 2, seconds: 240, memoryBytes: 4000 * MEGABYTE },
 } satisfies Record<string, PoolLimits>;
 
-export const uploadTooLarge = `the sweep and its files take more than the limit of ${MAX_UPLOAD_BYTES / MEGABYTE} MB; gzip the instance files, or split the sweep`;
+export const uploadTooLarge = `the sweep and its files take more than the limit of ${MAX_UPLOAD_BYTES / MEGABYTE} MB; list a solver's large files under data:, gzip the instance files, or split the sweep`;

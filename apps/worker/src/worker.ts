@@ -1,3 +1,4 @@
+import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Batch, ServiceError } from "@sweeplab/core";
 import { filesThrough, QueueUnavailable, unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
@@ -176,6 +177,7 @@ export class Worker {
       ? { attempts: [], fault: refusal, outOfTime: false }
       : await solver.run(batch, {
           blobs,
+          pieces: (hash) => this.options.queue.blob(held.queue, hash),
           memoryBytes,
           signal: held.interruption.signal,
           deadline: this.deadline,
@@ -204,8 +206,7 @@ export class Worker {
   }
 
   private async fetchBlob(queue: string, hash: string): Promise<Uint8Array> {
-    const content = this.blobs.get(hash) ?? (await this.options.queue.blob(queue, hash));
-    if (!content) throw new Error("the queue has lost an instance or solver file");
+    const content = this.blobs.get(hash) ?? (await buffer(this.options.queue.blob(queue, hash)));
     this.blobs.set(hash, content);
     return content;
   }

@@ -29,6 +29,8 @@ export interface PreparedSolver extends Pick<Solver, "deterministic" | "ignoresO
 /** What a solver process offers the solvers that it loads. */
 export interface SolverHost {
   blobs: BlobSource;
+  /** The same content as a read-only file, for what may be too large to hold. Gives its path. */
+  fileOf(hash: string): Promise<string>;
   /** A folder that is removed with the process. */
   scratch: string;
 }

@@ -6,6 +6,8 @@ import { InputError, messageOf } from "./errors.ts";
 /** Redis refuses larger values, and Node larger strings. */
 const MAX_FILE_BYTES = 500 * 1024 * 1024;
 
+const DATA_ADVICE = "List what your own solver reads under data:, so that it stays where it lies";
+
 /** The files that a sweep may name. Planning reads through this alone, so a submitted sweep sees only its uploads. */
 export interface Files {
   /** Where the files lie on this host; absent when they were uploaded. */
@@ -46,7 +48,8 @@ export function diskFiles(folder: string): Files {
     async read(path) {
       const file = resolve(root, path);
       const { size } = await stat(file).catch(unreadable(path));
-      if (size > MAX_FILE_BYTES) throw new InputError(`${path} has ${size} bytes; the limit is ${MAX_FILE_BYTES}`);
+      if (size > MAX_FILE_BYTES)
+        throw new InputError(`${path} has ${size} bytes; the limit is ${MAX_FILE_BYTES}. ${DATA_ADVICE}`);
       return readFile(file).catch(unreadable(path));
     },
   };

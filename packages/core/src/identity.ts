@@ -11,11 +11,24 @@ export function hashBytes(content: Uint8Array | string): string {
   return createHash("sha256").update(content).digest("hex").slice(0, HASH_DIGITS);
 }
 
+/** As `hashBytes`, for content that comes in pieces. */
+export class Hasher {
+  private readonly hash = createHash("sha256");
+
+  update(piece: Uint8Array): void {
+    this.hash.update(piece);
+  }
+
+  digest(): string {
+    return this.hash.digest("hex").slice(0, HASH_DIGITS);
+  }
+}
+
 /** As `hashBytes` of its content, which is read a piece at a time. */
 export async function hashFile(path: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const piece of createReadStream(path, { highWaterMark: 512 * 1024 })) hash.update(piece);
-  return hash.digest("hex").slice(0, HASH_DIGITS);
+  const hasher = new Hasher();
+  for await (const piece of createReadStream(path, { highWaterMark: 512 * 1024 })) hasher.update(piece);
+  return hasher.digest();
 }
 
 /** JSON with object keys sorted, so that equal data gives equal text. */

@@ -6,6 +6,7 @@ export * from "./document.ts";
 export * from "./errors.ts";
 export * from "./files.ts";
 export * from "./front.ts";
+export * from "./garbage.ts";
 export * from "./gpus.ts";
 export * from "./identity.ts";
 export * from "./instance-groups.ts";

@@ -5,7 +5,7 @@ export * from "./leftovers.ts";
 export * from "./output-file.ts";
 export * from "./output-pipe.ts";
 export * from "./portable.ts";
-export { readProcFile, residentBytes } from "./proc.ts";
+export { proportionalBytes, readProcFile, residentBytes } from "./proc.ts";
 export * from "./process-tree.ts";
 export * from "./remove-tree.ts";
 export * from "./scratch.ts";

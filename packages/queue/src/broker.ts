@@ -1,4 +1,5 @@
 import type { Batch, LiveMessage, Receipt } from "@sweeplab/core";
+import type { Content } from "./content.ts";
 import type { Manifest, Presence } from "./messages.ts";
 
 /** The queue cannot be reached just now. The call may or may not have taken effect, and can be repeated. */
@@ -69,7 +70,8 @@ export interface WorkQueue {
   take(queue: string, gpus?: number): Promise<Batch | undefined>;
   /** Returns when one of the queues may have work for one of these numbers of GPUs, and after `waitMs` at the latest. */
   waitForWork(queues: readonly string[], waitMs: number, gpus?: readonly number[]): Promise<void>;
-  blob(queue: string, hash: string): Promise<Uint8Array | undefined>;
+  /** Throws, perhaps only after the last piece, if the content is lost or damaged. */
+  blob(queue: string, hash: string): AsyncIterable<Uint8Array>;
   /**
    * Asks the run's coordinator, and is unavailable if that does not answer soon. A call `isBulky` when it or its answer
    * holds a chunk. Only a few workers at once may make those, and the queue is unavailable to the others.
@@ -86,7 +88,7 @@ export interface WorkQueue {
 
 /** Carries batches to workers and receipts back. It may lose or repeat either: the database is the truth. */
 export interface Broker {
-  openRun(manifest: Manifest, readBlob: (hash: string) => Uint8Array): RunQueue;
+  openRun(manifest: Manifest, readBlob: (hash: string) => Content): RunQueue;
   openWork(): WorkQueue;
   /** Who is connected, whether or not any run is open. */
   workers(): Promise<Presence[]>;

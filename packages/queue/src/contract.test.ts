@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { pipeline } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { hashBytes, hashData } from "@sweeplab/core";
 import { Queue } from "bullmq";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -119,7 +120,19 @@ describe.each([
     expect(await work.take(queue)).toEqual(batchOf("b1"));
     expect(await work.take(queue)).toEqual(batchOf("b2"));
     expect(await work.take(queue)).toBeUndefined();
-    expect(hashBytes(await work.blob(queue, instance))).toBe(instance);
+    expect(hashBytes(await buffer(work.blob(queue, instance)))).toBe(instance);
+  });
+
+  it("keeps batches apart by how many GPUs they take", async () => {
+    const broker = await open();
+    const [{ queue }, work] = [manifestOf("a"), broker.openWork()];
+    const run = broker.openRun({ ...manifestOf("a"), gpus: [0, 0.5] }, () => content);
+    await run.survey();
+    await run.add([{ ...batchOf("b1"), gpus: 0.5 }, batchOf("b2")]);
+    expect((await work.take(queue))?.id).toBe("b2");
+    expect(await work.take(queue)).toBeUndefined();
+    expect((await run.survey()).waiting).toEqual(new Set(["b1"]));
+    expect((await work.take(queue, 0.5))?.id).toBe("b1");
   });
 
   it("accounts for a batch at every step until its receipt is received", async () => {
@@ -317,7 +330,7 @@ describe("the Redis broker", () => {
     await server.call("set", `sweeplab:queue:${queue}:manifest`, "[]");
     expect((await work.beat(presence)).manifests).toEqual([]);
     await server.call("setrange", `sweeplab:queue:${queue}:blob:${instance}`, 5, "changed");
-    expect(await work.blob(queue, instance)).toBeUndefined();
+    await expect(buffer(work.blob(queue, instance))).rejects.toThrow("lost");
   });
 
   it("clears away the queue of a coordinator that died over a week ago", async () => {

@@ -2,11 +2,12 @@ import { EventEmitter, once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { Batch, LiveMessage, Receipt } from "@sweeplab/core";
 import { type Broker, type CallHandler, QueueUnavailable, type RunQueue, type WorkQueue } from "./broker.ts";
+import { type Content, LOST_CONTENT, piecesOf } from "./content.ts";
 import type { Manifest, Presence } from "./messages.ts";
 
 interface QueueState {
   manifest: Manifest | undefined;
-  readBlob: (hash: string) => Uint8Array;
+  readBlob: (hash: string) => Content;
   waiting: Batch[];
   taken: Map<string, Batch>;
   receipts: Receipt[];
@@ -20,7 +21,7 @@ export class InProcessBroker implements Broker {
   private readonly presences = new Map<string, Presence>();
   private readonly events = new EventEmitter().setMaxListeners(0);
 
-  openRun(manifest: Manifest, readBlob: (hash: string) => Uint8Array): RunQueue {
+  openRun(manifest: Manifest, readBlob: (hash: string) => Content): RunQueue {
     const earlier = this.queues.get(manifest.queue);
     const state: QueueState = {
       waiting: [],
@@ -99,7 +100,7 @@ export class InProcessBroker implements Broker {
         const isWanted = (batch: Batch): boolean => gpus.includes(batch.gpus ?? 0);
         if (!queues.some((queue) => this.queues.get(queue)?.waiting.some(isWanted))) await this.waitFor("work", waitMs);
       },
-      blob: async (queue, hash) => this.queues.get(queue)?.readBlob(hash),
+      blob: (queue, hash) => this.blob(queue, hash),
       call: async (queue, message) => {
         const handle = this.handlers.get(queue);
         if (!handle) throw new QueueUnavailable("the run's coordinator does not answer");
@@ -131,6 +132,12 @@ export class InProcessBroker implements Broker {
 
   async close(): Promise<void> {
     this.events.emit("work");
+  }
+
+  private async *blob(queue: string, hash: string): AsyncIterable<Uint8Array> {
+    const state = this.queues.get(queue);
+    if (!state) throw new Error(LOST_CONTENT);
+    yield* piecesOf(state.readBlob(hash));
   }
 
   private async waitFor(event: string, waitMs: number): Promise<void> {

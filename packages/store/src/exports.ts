@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import { BLOB_HASH } from "./blobs.ts";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import type { Rows } from "./query.ts";
 import { sourceHashesIn } from "./sources.ts";
@@ -53,7 +54,7 @@ export function copySweep(
       const ofInstances = `id IN (SELECT instance FROM source.revision_instances WHERE ${ofRevisions})`;
       keep(
         "blobs",
-        `hash IN (SELECT hash FROM source.instances WHERE ${ofInstances}
+        `${BLOB_HASH} IN (SELECT hash FROM source.instances WHERE ${ofInstances}
           UNION SELECT value FROM (
             SELECT value FROM source.revision_entries, json_each(solver, '$.code.blobs') WHERE ${ofRevisions}
             UNION ${sourceHashesIn("source.revision_sources", ofRevisions)})

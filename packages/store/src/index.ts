@@ -1,3 +1,4 @@
+export { findBlob, readBlob, readBlobPieces, saveBlob } from "./blobs.ts";
 export * from "./evidence.ts";
 export * from "./exports.ts";
 export * from "./failures.ts";

@@ -1,7 +1,8 @@
 import { and, eq, getTableColumns, sql } from "drizzle-orm";
+import { saveBlob } from "./blobs.ts";
 import { perStore } from "./per-store.ts";
 import { placeholders } from "./placeholders.ts";
-import { blobs, instances, revisionInstances } from "./schema.ts";
+import { instances, revisionInstances } from "./schema.ts";
 import type { Store } from "./store.ts";
 
 /** An instance as one revision lists it. */
@@ -16,12 +17,8 @@ export interface StoredInstance {
   lowerBound: number | null;
 }
 
-const given = placeholders(["hash", "content", "features", "lowerBound"]);
+const given = placeholders(["hash", "features", "lowerBound"]);
 
-const insertBlob = perStore(({ db }) =>
-  db.insert(blobs).values({ hash: given.hash, content: given.content }).onConflictDoNothing().prepare(),
-);
-const selectBlob = perStore(({ db }) => db.select().from(blobs).where(eq(blobs.hash, given.hash)).prepare());
 const insertInstance = perStore(({ db }) => {
   const { hash, features, lowerBound } = given;
   // As plain SQL, since Drizzle would encode a placeholder's null as JSON.
@@ -34,20 +31,6 @@ const insertInstance = perStore(({ db }) => {
 const selectInstance = perStore(({ db }) =>
   db.select({ id: instances.id }).from(instances).where(eq(instances.hash, given.hash)).prepare(),
 );
-
-export function saveBlob(store: Store, hash: string, content: Uint8Array): void {
-  const buffer = Buffer.from(content.buffer, content.byteOffset, content.byteLength);
-  insertBlob(store).run({ hash, content: buffer });
-}
-
-export const findBlob = (store: Store, hash: string): Uint8Array | undefined =>
-  selectBlob(store).get({ hash })?.content;
-
-export function readBlob(store: Store, hash: string): Uint8Array {
-  const content = findBlob(store, hash);
-  if (content) return content;
-  throw new Error(`the database has no content with the hash ${hash}; if it is an export, run the sweep file again`);
-}
 
 export function findInstanceId(store: Store, hash: string): number | undefined {
   return selectInstance(store).get({ hash })?.id;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "@sweeplab/core";
 import { eq, inArray } from "drizzle-orm";
+import { BLOB_HASH } from "./blobs.ts";
 import { Arrivals } from "./large-files/arrivals.ts";
 import { deleteUnheldArtifacts } from "./large-files/artifacts.ts";
 import { fileFolderOf } from "./large-files/file-folder.ts";
@@ -168,9 +169,9 @@ class Deletion {
   }
 }
 
-const IS_UNUSED_BLOB = `hash NOT IN (SELECT hash FROM instances)
-  AND hash NOT IN (SELECT value FROM revision_entries, json_each(solver, '$.code.blobs'))
-  AND hash NOT IN (${sourceHashesIn("revision_sources")})`;
+const IS_UNUSED_BLOB = `${BLOB_HASH} NOT IN (SELECT hash FROM instances)
+  AND ${BLOB_HASH} NOT IN (SELECT value FROM revision_entries, json_each(solver, '$.code.blobs'))
+  AND ${BLOB_HASH} NOT IN (${sourceHashesIn("revision_sources")})`;
 
 /** Repeats `work`, each time in a write of its own, until it gives 0. Gives the sum. */
 async function inShortWrites(store: Store, work: () => number): Promise<number> {

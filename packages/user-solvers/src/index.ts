@@ -1,10 +1,10 @@
 import {
-  type BlobSource,
   type EntryContext,
   hashData,
   type LoadedSolver,
   type PreparedSolver,
   type Problem,
+  type SolverHost,
   type SolverRef,
 } from "@sweeplab/core";
 import { environmentProgramsOf } from "./commands/environments.ts";
@@ -49,16 +49,14 @@ async function prepareCode(entry: UserEntry, context: EntryContext, inspector: s
   return (await import("./modules/prepare.ts")).prepareModule(entry, context, inspector);
 }
 
-export interface Host {
-  blobs: BlobSource;
-  scratch: string;
+export interface Host extends SolverHost {
   /** What a module gets when it imports "sweeplab". */
   api: object;
 }
 
 export async function loadUserSolver(ref: SolverRef, problem: Problem, host: Host): Promise<LoadedSolver> {
-  const { blobs, scratch, api } = host;
-  const workplace = await Workplace.open(ref.code!.settings.place as Place, blobs, scratch);
+  const { scratch, api } = host;
+  const workplace = await Workplace.open(ref.code!.settings.place as Place, host);
   const solver = await loadKind(ref, { problem, scratch, workplace }, api);
   return workplace.isInPlace ? solver : { ...solver, ownWorkingFolder: workplace.folder };
 }

@@ -2,7 +2,7 @@ import { isAbsolute, normalize } from "node:path";
 import { type Files, hashBytes, hashData, InputError, matchSome, type SolverRef, within } from "@sweeplab/core";
 import type { Place } from "./workplace.ts";
 
-/** Every solver process holds a solver's files in memory, and looks each over before every trial. */
+/** Planning holds a solver's files in memory. Every solver process gets a copy, and looks each over before every trial. */
 const MAX_FILES = 5000;
 const MAX_BYTES = 1_000_000_000;
 
@@ -27,7 +27,9 @@ export class Shipment {
     this.hashes.set(normalize(path), hash);
     if (this.hashes.size <= MAX_FILES && this.bytes <= MAX_BYTES) return;
     const limit = `${MAX_FILES} files and ${MAX_BYTES / 1e9} GB`;
-    throw new InputError(`at most ${limit} travel with a solver; name fewer, or give inPlace: true`);
+    throw new InputError(
+      `at most ${limit} travel with a solver; list the large ones under data:, so that they stay where they lie`,
+    );
   }
 
   async addFile(path: string): Promise<void> {

@@ -1,14 +1,17 @@
 import {
   chmodSync,
   closeSync,
+  constants,
+  copyFileSync,
   fstatSync,
   lstatSync,
+  lutimesSync,
   mkdirSync,
   openSync,
   readdirSync,
   rmSync,
   type Stats,
-  utimesSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
@@ -21,6 +24,9 @@ const MODE = 0o755;
 /** The folders above a snapshot that are restored with it, to undo writes to `../x`. Each costs a `stat` per trial. */
 const SPARE_LEVELS = 3;
 
+/** What an entry is restored from: its content, a file to copy, or a path that it only links to. */
+export type Original = Uint8Array | { copyOf: string } | { linkTo: string };
+
 let created = 0;
 
 /** A folder that holds exactly the given files whenever `restore` has been called, with nothing else above it. */
@@ -28,7 +34,7 @@ export class Snapshot {
   readonly root: string;
   private readonly top: string;
   /** By absolute path, parents first; null for a folder. */
-  private readonly entries = new Map<string, Uint8Array | null>();
+  private readonly entries = new Map<string, Original | null>();
   private readonly paths: string[];
   /** Each entry as it was when last restored. */
   private readonly restored = new Map<string, Stats>();
@@ -41,7 +47,7 @@ export class Snapshot {
    */
   constructor(
     scratch: string,
-    files: Iterable<readonly [string, Uint8Array | null]>,
+    files: Iterable<readonly [string, Original | null]>,
     private readonly options = { keepOpen: false },
   ) {
     this.top = join(scratch, String(++created));
@@ -68,8 +74,9 @@ export class Snapshot {
         else this.restoreFolder(path);
       }
       for (const path of new Set(changed.flatMap((path) => (path === this.top ? path : [path, dirname(path)])))) {
-        chmodSync(path, MODE);
-        utimesSync(path, SNAPSHOT_DATE, SNAPSHOT_DATE);
+        // Through a link, that would change the user's own file.
+        if (!lstatSync(path).isSymbolicLink()) chmodSync(path, MODE);
+        lutimesSync(path, SNAPSHOT_DATE, SNAPSHOT_DATE);
         this.restored.set(path, lstatSync(path));
         if (this.options.keepOpen && `${this.root}/`.startsWith(`${path}/`)) this.reopen(path);
       }
@@ -111,7 +118,7 @@ export class Snapshot {
     if (earlier !== undefined) closeSync(earlier);
   }
 
-  private add(path: string, content: Uint8Array | null): void {
+  private add(path: string, content: Original | null): void {
     if (this.entries.has(path)) return;
     this.add(dirname(path), null);
     this.entries.set(path, content);
@@ -132,7 +139,9 @@ export class Snapshot {
   }
 }
 
-function restoreFile(path: string, content: Uint8Array): void {
+function restoreFile(path: string, original: Original): void {
   removeTree(path);
-  writeFileSync(path, content);
+  if (original instanceof Uint8Array) writeFileSync(path, original);
+  else if ("linkTo" in original) symlinkSync(original.linkTo, path);
+  else copyFileSync(original.copyOf, path, constants.COPYFILE_FICLONE);
 }

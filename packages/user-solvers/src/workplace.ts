@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type BlobSource, ServiceError } from "@sweeplab/core";
-import { Snapshot } from "./snapshot.ts";
+import { ServiceError, type SolverHost } from "@sweeplab/core";
+import { type Original, Snapshot } from "./snapshot.ts";
 
 /** Where a user's solver runs, as data that travels. */
 export interface Place {
@@ -19,7 +19,7 @@ export class Workplace {
   private readonly snapshot: Snapshot;
   private readonly home: string;
 
-  constructor(scratch: string, files: ReadonlyMap<string, Uint8Array>, inPlace?: string) {
+  constructor(scratch: string, files: ReadonlyMap<string, Original>, inPlace?: string) {
     // Files above the sweep file's folder need folders above the working one.
     const levels = Math.max(0, ...[...files.keys()].map((path) => path.split("/").lastIndexOf("..") + 1));
     const home = Array(levels).fill("sweep").join("/");
@@ -31,12 +31,12 @@ export class Workplace {
     this.restore();
   }
 
-  static async open({ files, folder }: Place, blobs: BlobSource, scratch: string): Promise<Workplace> {
+  static async open({ files, folder }: Place, { fileOf, scratch }: SolverHost): Promise<Workplace> {
     if (folder !== undefined && !existsSync(folder)) {
       throw new ServiceError(`it has no folder ${folder}, in which a solver with inPlace: true runs`);
     }
-    const contents = new Map<string, Uint8Array>();
-    for (const [path, hash] of Object.entries(files)) contents.set(path, await blobs(hash));
+    const contents = new Map<string, Original>();
+    for (const [path, hash] of Object.entries(files)) contents.set(path, { copyOf: await fileOf(hash) });
     return new Workplace(scratch, contents, folder);
   }
 

@@ -46,7 +46,8 @@ export interface OwnEntry {
   evidence: Evidence;
 }
 
-export type ReadBlob = (hash: string) => Uint8Array;
+/** With `maxBytes`, larger content may come back empty. */
+export type ReadBlob = (hash: string, maxBytes?: number) => Uint8Array;
 
 export function ownEntriesOf(plan: Plan, read: ReadBlob): OwnEntry[] {
   return plan.entries.flatMap((entry, position) =>

@@ -1,5 +1,5 @@
-import { checkHost, register, TimeLimit } from "@sweeplab/coordinator";
-import { InputError, type Progress, type RunState } from "@sweeplab/core";
+import { checkHost, type Draft, register, TimeLimit } from "@sweeplab/coordinator";
+import { InputError, noteDiscarded, type Progress, type RunState } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { findRevision, latestRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
@@ -71,12 +71,19 @@ export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<
       for (const note of draft.notes) options.log?.(note);
       const check = await ReuseCheck.ofDraft(store, broker, draft, checkOptions);
       const { revision, notes } = await register(store, draft, options.retryFailed ?? false);
-      // Instances can be large, and from here on they are read from the database.
-      draft.instances.length = 0;
+      noteDiscarded(dropContent(draft));
       for (const note of notes) options.log?.(note);
       return { revision, check };
     },
   );
+}
+
+/** Instances and solvers' files can be large, and once registered they are read from the database. Gives their bytes. */
+function dropContent({ instances, solverFiles, sources }: Draft): number {
+  const contents = [...instances.splice(0).map(({ content }) => content), ...solverFiles.values()];
+  solverFiles.clear();
+  sources?.contents.clear();
+  return contents.reduce((sum, { length }) => sum + length, 0);
 }
 
 /** Reruns a stored sweep's present finalists on fresh seeds and on its held-out instances. It searches no further. */

@@ -34,7 +34,7 @@ export class Child {
   hasEnded = false;
   /** Why it ended itself, if it did. That comes through a pipe, which works on a full disk too. */
   reason = "";
-  private readonly scratch = createScratch();
+  readonly scratch = createScratch();
   readonly stdout = OutputFile.create();
   readonly stderr = OutputFile.create();
   readonly notes = OutputFile.create({ isAppended: false });

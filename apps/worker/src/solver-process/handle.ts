@@ -1,10 +1,10 @@
-import { type Attempt, type Batch, type BlobSource, messageOf } from "@sweeplab/core";
+import { type Attempt, type Batch, messageOf } from "@sweeplab/core";
 import { LRUCache } from "lru-cache";
 import { HostGpus } from "../gpus/host-gpus.ts";
 import type { GpuLease } from "../gpus/pool.ts";
 import { Child } from "./child.ts";
 import type { Assignment } from "./messages.ts";
-import { type Ending, Supervision, unstartable } from "./supervision.ts";
+import { type ContentSource, type Ending, Supervision, unstartable } from "./supervision.ts";
 import type { WatchedTrial } from "./watched-trial.ts";
 
 /** The key of the process that all runs share for built-in solvers. */
@@ -28,8 +28,7 @@ export interface BatchEnding {
   outOfTime?: boolean;
 }
 
-export interface BatchControl {
-  blobs: BlobSource;
+export interface BatchControl extends ContentSource {
   memoryBytes: number;
   /** Ends the work at once, keeping what has finished. */
   signal: AbortSignal;
@@ -144,7 +143,7 @@ export class SolverProcess {
       return unstartable(messageOf(error));
     }
     this.busyKey = key;
-    const ending = await this.latest.run(control.blobs, control.signal);
+    const ending = await this.latest.run(control, control.signal);
     this.busyKey = undefined;
     if (ending.kind === "died" || ending.needsRestart) this.endChild(key, lease);
     return ending;

@@ -12,13 +12,13 @@ export interface Assignment {
   handOver: string | undefined;
 }
 
-export type ToSolverProcess = { assignment: Assignment } | { blob: Uint8Array };
+export type ToSolverProcess = { assignment: Assignment } | { blob: Uint8Array } | { file: string };
 
 /** What a solver process does next. */
 export type Activity =
   | { kind: "solving"; call?: string }
   | { kind: "loading" }
-  | { kind: "needing"; hash: string }
+  | { kind: "needing"; hash: string; asFile?: boolean }
   | { kind: "done"; outOfTime?: boolean; fault?: string; needsRestart?: boolean };
 
 export interface FromSolverProcess {

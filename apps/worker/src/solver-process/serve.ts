@@ -22,7 +22,11 @@ export async function serveBatches(catalog: Catalog): Promise<never> {
   const guard = new Guard(JSON.parse(process.argv[2]!));
   guard.start();
   const channel = new Channel();
-  const runner = new TrialRunner(catalog, (hash) => channel.fetch(hash), guard);
+  const runner = new TrialRunner(
+    catalog,
+    { blobs: (hash) => channel.fetch(hash), fileOf: (hash) => channel.fetchFile(hash) },
+    guard,
+  );
   for (;;) {
     const { assignment } = (await channel.next()) as { assignment: Assignment };
     const done = await runAssignment(assignment, runner, channel, guard);
@@ -113,5 +117,10 @@ class Channel {
   async fetch(hash: string): Promise<Uint8Array> {
     const [reply] = await Promise.all([this.next(), this.report({ kind: "needing", hash })]);
     return (reply as { blob: Uint8Array }).blob;
+  }
+
+  async fetchFile(hash: string): Promise<string> {
+    const [reply] = await Promise.all([this.next(), this.report({ kind: "needing", hash, asFile: true })]);
+    return (reply as { file: string }).file;
   }
 }

@@ -4,6 +4,7 @@ import { diskFaultBehind } from "./disk-fault.ts";
 import type { Activity, Assignment } from "./messages.ts";
 import { RunningClock, TICK_MS } from "./running-clock.ts";
 import { OUT_OF_MEMORY, TIME_LIMIT_REACHED } from "./self-termination.ts";
+import { type Pieces, placeFile } from "./solver-files.ts";
 import { hostTime } from "./trial-notes.ts";
 import { WatchedTrial } from "./watched-trial.ts";
 
@@ -15,6 +16,13 @@ const EXTRA_SILENT_SECONDS = 60;
 
 /** Signals that come from outside a solver: an operator, a scheduler, or the kernel short of memory. */
 const OUTSIDE_SIGNALS: (string | null)[] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"];
+
+/** Where instances and solvers' files come from. */
+export interface ContentSource {
+  blobs: BlobSource;
+  /** For solvers' files, where they can be had without holding one whole. */
+  pieces?(hash: string): Pieces;
+}
 
 /** How a process's work on an assignment ended. */
 export type Ending =
@@ -60,7 +68,7 @@ export class Supervision {
     return this.watched && this.watched.index >= this.attempts.length ? this.watched : undefined;
   }
 
-  async run(blobs: BlobSource, signal: AbortSignal): Promise<Ending> {
+  async run(source: ContentSource, signal: AbortSignal): Promise<Ending> {
     const interrupt = (): void => this.kill({ kind: "done" });
     const ticking = setInterval(() => this.tick(), TICK_MS);
     signal.addEventListener("abort", interrupt);
@@ -79,7 +87,7 @@ export class Supervision {
         this.heardAt = this.clock.now();
         if (event.activity.kind === "done") return event.activity;
         this.state = event.activity;
-        if (event.activity.kind === "needing") await this.supply(blobs, event.activity.hash);
+        if (event.activity.kind === "needing") await this.supply(source, event.activity);
       }
     } finally {
       clearInterval(ticking);
@@ -87,9 +95,17 @@ export class Supervision {
     }
   }
 
-  private async supply(blobs: BlobSource, hash: string): Promise<void> {
+  private async supply(
+    { blobs, pieces }: ContentSource,
+    { hash, asFile }: Activity & { kind: "needing" },
+  ): Promise<void> {
+    const { child, assignment } = this;
+    async function* fetch(): Pieces {
+      yield* pieces?.(hash) ?? [await blobs(hash)];
+    }
     try {
-      this.child.send({ blob: await blobs(hash) });
+      if (asFile) child.send({ file: await placeFile(child.scratch, assignment.batch.run, hash, fetch) });
+      else child.send({ blob: await blobs(hash) });
     } catch (error) {
       this.kill({ kind: "done", fault: messageOf(error) });
     }

@@ -1,7 +1,6 @@
 import {
   type Attempt,
   type Batch,
-  type BlobSource,
   type Budget,
   budgetOn,
   type Catalog,
@@ -15,6 +14,7 @@ import {
   type Problem,
   Random,
   ServiceError,
+  type SolverHost,
   type TrialScore,
   type TrialSetting,
   trialTime,
@@ -59,7 +59,7 @@ export class TrialRunner {
 
   constructor(
     private readonly catalog: Catalog,
-    private readonly blobs: BlobSource,
+    private readonly content: Omit<SolverHost, "scratch">,
     private readonly guard: Guard,
   ) {}
 
@@ -170,7 +170,7 @@ export class TrialRunner {
         await this.guard.waitForWatchdog();
         this.guard.clearOutput();
       }
-      const host = { blobs: this.blobs, scratch: this.guard.scratch };
+      const host = { ...this.content, scratch: this.guard.scratch };
       try {
         this.solvers.set(key, { solver: await this.catalog.load(batch.solver, problem, host) });
       } catch (error) {
@@ -185,7 +185,7 @@ export class TrialRunner {
   private async instance(problem: Problem, hash: string): Promise<unknown> {
     const cached = this.instances.get(hash);
     if (cached) return cached.instance;
-    const content = await this.blobs(hash);
+    const content = await this.content.blobs(hash);
     const instance = problem.decode(content);
     // Decoded, an instance carries objects and derived arrays that its bytes do not show.
     this.instances.set(hash, { instance }, { size: Math.min(content.length + 4096, INSTANCE_CACHE_BYTES) });

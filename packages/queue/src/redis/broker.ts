@@ -1,5 +1,6 @@
 import type { Redis } from "ioredis";
 import type { Broker, RunQueue, WorkQueue } from "../broker.ts";
+import type { Content } from "../content.ts";
 import type { Manifest, Presence } from "../messages.ts";
 import { connect } from "./connect.ts";
 import { Link } from "./link.ts";
@@ -24,7 +25,7 @@ export class RedisBroker implements Broker {
     return new RedisBroker(await connect(target), target.address);
   }
 
-  openRun(manifest: Manifest, readBlob: (hash: string) => Uint8Array): RunQueue {
+  openRun(manifest: Manifest, readBlob: (hash: string) => Content): RunQueue {
     return new RedisRunQueue(this.link(), manifest, readBlob);
   }
 

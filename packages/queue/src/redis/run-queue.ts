@@ -4,11 +4,13 @@ import {
   blobsOf,
   type LiveMessage,
   liveMessageSchema,
+  noteDiscarded,
   type Receipt,
   receiptSchema,
 } from "@sweeplab/core";
 import type { Queue } from "bullmq";
 import { type CallHandler, type Malformed, QueueUnavailable, type RunQueue, type Survey } from "../broker.ts";
+import { type Content, piecesOf } from "../content.ts";
 import type { Manifest } from "../messages.ts";
 import { answerCalls } from "./calls.ts";
 import { clearBlobs, clearLeftovers, clearQueue } from "./clear-queue.ts";
@@ -22,6 +24,9 @@ const BLOB_TRUST_MS = 1000;
 
 const RECEIPTS_AT_ONCE = 64;
 
+/** Enough to hide the round trips of many small files. Each upload holds one piece in memory. */
+const UPLOADS_AT_ONCE = 16;
+
 export class RedisRunQueue implements RunQueue {
   private readonly name: string;
   private readonly blobsSeenAt = new Map<string, number>();
@@ -31,7 +36,7 @@ export class RedisRunQueue implements RunQueue {
   constructor(
     private readonly link: Link,
     private readonly manifest: Manifest,
-    private readonly readBlob: (hash: string) => Uint8Array,
+    private readonly readBlob: (hash: string) => Content,
   ) {
     this.name = manifest.queue;
   }
@@ -180,7 +185,11 @@ export class RedisRunQueue implements RunQueue {
       (hash) => performance.now() - (this.blobsSeenAt.get(hash) ?? -Infinity) > BLOB_TRUST_MS,
     );
     const present = await Promise.all(doubtful.map((hash) => client.exists(keys.blob(this.name, hash))));
-    await Promise.all(doubtful.filter((_, index) => !present[index]).map((hash) => this.upload(hash)));
+    const missing = doubtful.filter((_, index) => !present[index]);
+    const uploadInTurn = async (): Promise<void> => {
+      while (missing.length > 0) await this.upload(missing.pop()!);
+    };
+    await Promise.all(Array.from({ length: Math.min(UPLOADS_AT_ONCE, missing.length) }, uploadInTurn));
     for (const hash of doubtful) this.blobsSeenAt.set(hash, performance.now());
   }
 
@@ -188,12 +197,18 @@ export class RedisRunQueue implements RunQueue {
   private async upload(hash: string): Promise<void> {
     const { client } = this.link;
     const key = keys.blob(this.name, hash);
-    const content = Buffer.from(this.readBlob(hash));
-    await client.set(`${key}:part`, content.subarray(0, BLOB_PIECE_BYTES));
-    for (let start = BLOB_PIECE_BYTES; start < content.length; start += BLOB_PIECE_BYTES) {
-      const piece = content.subarray(start, start + BLOB_PIECE_BYTES);
-      const length = await client.append(`${key}:part`, piece);
-      if (length !== start + piece.length) throw new QueueUnavailable("Redis lost its data during an upload");
+    let sent = 0;
+    for (const content of piecesOf(this.readBlob(hash))) {
+      const buffer = Buffer.from(content.buffer, content.byteOffset, content.byteLength);
+      for (let start = 0; start === 0 || start < buffer.length; start += BLOB_PIECE_BYTES) {
+        const piece = buffer.subarray(start, start + BLOB_PIECE_BYTES);
+        if (sent === 0) await client.set(`${key}:part`, piece);
+        else if ((await client.append(`${key}:part`, piece)) !== sent + piece.length) {
+          throw new QueueUnavailable("Redis lost its data during an upload");
+        }
+        sent += piece.length;
+      }
+      noteDiscarded(buffer.length);
     }
     await client.rename(`${key}:part`, key);
   }

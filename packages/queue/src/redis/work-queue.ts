@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
-import { type Batch, batchSchema, hashBytes, hashSchema, type LiveMessage, type Receipt } from "@sweeplab/core";
+import { type Batch, batchSchema, Hasher, hashSchema, type LiveMessage, type Receipt } from "@sweeplab/core";
 import type { Job } from "bullmq";
 import type { Listing, WorkQueue } from "../broker.ts";
+import { LOST_CONTENT } from "../content.ts";
 import { manifestSchema, type Presence } from "../messages.ts";
 import { clearJobs } from "./clear-queue.ts";
 import { decodeValid, unlessUnreadable } from "./decode.ts";
@@ -53,19 +54,22 @@ export class RedisWorkQueue implements WorkQueue {
     await this.link.attempt(() => this.link.waitForJobs(queues, gpus.map(batchKindOf), waitMs));
   }
 
-  blob(queue: string, hash: string): Promise<Uint8Array | undefined> {
-    return this.link.attempt(async () => {
-      const pieces: Buffer[] = [];
-      do {
-        const start = pieces.length * BLOB_PIECE_BYTES;
-        pieces.push(await this.link.client.getrangeBuffer(keys.blob(queue, hash), start, start + BLOB_PIECE_BYTES - 1));
-      } while (pieces.at(-1)?.length === BLOB_PIECE_BYTES);
-      const content = Buffer.concat(pieces);
-      if (hashBytes(content) === hash) return content;
-      // Damaged content is removed, so that the coordinator publishes it again.
-      if (content.length > 0) await this.link.client.unlink(keys.blob(queue, hash));
-      return undefined;
-    });
+  async *blob(queue: string, hash: string): AsyncIterable<Uint8Array> {
+    const { link } = this;
+    const key = keys.blob(queue, hash);
+    const hasher = new Hasher();
+    let bytes = 0;
+    for (let isWhole = false; !isWhole; ) {
+      const piece = await link.attempt(() => link.client.getrangeBuffer(key, bytes, bytes + BLOB_PIECE_BYTES - 1));
+      hasher.update(piece);
+      bytes += piece.length;
+      isWhole = piece.length < BLOB_PIECE_BYTES;
+      yield piece;
+    }
+    if (hasher.digest() === hash) return;
+    // Damaged content is removed, so that the coordinator publishes it again.
+    if (bytes > 0) await link.attempt(() => link.client.unlink(key));
+    throw new Error(LOST_CONTENT);
   }
 
   call(queue: string, message: Uint8Array, isBulky: boolean): Promise<Uint8Array> {

@@ -16,7 +16,7 @@ export interface IdentifyOptions extends Reading {
 /** Reads a draft's instances and solver files, and those of earlier revisions. */
 export function blobsOf(draft: Draft, store: Store | undefined): ReadBlob {
   const instances = new Map(draft.instances.map(({ hash, content }) => [hash, content]));
-  return (hash) => draft.solverFiles.get(hash) ?? instances.get(hash) ?? readBlob(store!, hash);
+  return (hash, maxBytes) => draft.solverFiles.get(hash) ?? instances.get(hash) ?? readBlob(store!, hash, maxBytes);
 }
 
 /** Completes the draft's solver references and instance hashes, in place. It writes nothing to the database. */

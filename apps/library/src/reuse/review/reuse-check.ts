@@ -104,7 +104,7 @@ export class ReuseCheck {
     );
     await check.reviewBeforeRun();
     // The draft's instances can be large, and are about to be stored.
-    check.read = (hash) => readBlob(store, hash);
+    check.read = (hash, maxBytes) => readBlob(store, hash, maxBytes);
     return check;
   }
 
@@ -116,7 +116,7 @@ export class ReuseCheck {
     options: CheckOptions,
   ): Promise<ReuseCheck> {
     const { sweep, plan } = revision;
-    const read: ReadBlob = (hash) => readBlob(store, hash);
+    const read: ReadBlob = (hash, maxBytes) => readBlob(store, hash, maxBytes);
     const all = ownEntriesOf(plan, read);
     for (const own of all) {
       const recorded = predecessorsOf(store, own.entry).find(

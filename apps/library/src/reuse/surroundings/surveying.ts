@@ -18,7 +18,7 @@ const OBJECTIVE: Objective = { direction: "minimize", weights: { value: 1 } };
 export const newSalt = (): string => randomBytes(16).toString("hex");
 
 export function requestFor({ entry, call, evidence }: OwnEntry, read: ReadBlob, salt: string): SurroundingsRequest {
-  const contents = Object.values(call.code).map(read);
+  const contents = Object.values(call.code).map((hash) => read(hash, MAX_TEXT_BYTES));
   const code = contents.filter((content) => content.length <= MAX_TEXT_BYTES && !content.includes(0));
   const choices = entry.space.dimensions.flatMap((one) => (one.type === "choice" ? one.choices.map(String) : []));
   const named = evidence.inputs.flatMap((input) =>
