@@ -83,6 +83,8 @@ export interface RunningTrial {
   readonly firstStep: number;
   /** How many a full trial has; undefined when its entry does not say. */
   readonly steps: number | undefined;
+  /** Whether the harness reports for it: the objective's value, at equal shares of the budget. So for a built-in solver. */
+  readonly isMetered: boolean;
   /** For a run-time objective: how long this trial may run, in the objective's unit. */
   readonly cutoff: number | undefined;
   /** The metrics of its latest step, which stand in for an answer that it does not give. */

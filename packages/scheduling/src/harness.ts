@@ -3,6 +3,7 @@ import {
   type Objective,
   quote,
   ReportedCurve,
+  type RunningTrial,
   type Solver,
   type TraceFields,
   type TrialScore,
@@ -31,6 +32,8 @@ class Trial {
   private readonly followed: Objective;
   private readonly trialState: TrialState;
   private readonly evaluator: Evaluator;
+  /** Where the steps go, when they are shares of the budget. */
+  private readonly metered: RunningTrial | undefined;
   private seed: number;
   private evaluationsBeforeRun = 0;
   private millisecondsBeforeRun = 0;
@@ -48,6 +51,12 @@ class Trial {
     this.trialState = new TrialState(instance, this.followed, budget);
     this.evaluator = new Evaluator(this.trialState);
     this.seed = setting.seed;
+    // The best so far of a trade-off is the value of no objective.
+    this.metered = setting.running?.isMetered && !objective.others ? setting.running : undefined;
+    const { goal, best, meter } = this.trialState;
+    const report = (step: number): boolean =>
+      this.metered!.report(best.cost < Infinity ? goal.sign * best.cost : {}, step);
+    if (this.metered) meter.divide(this.metered.steps!, report);
   }
 
   run(): TrialScore | Promise<TrialScore> {
@@ -140,6 +149,7 @@ class Trial {
       throw new ScheduleError(`the schedule has no ${missing}, since ${cause}`);
     }
     const cost = goal.costOf(totals);
+    if (stopped === "budget" && !this.metered?.isStopped) this.metered?.report(goal.sign * cost, this.metered.steps);
     const { assignment, order } = scorer;
     // A trace is read as the way to the trial's value, which that of a trade-off is not.
     const { trace, traceMicroseconds, traceGaps } = objective.others ? {} : this.trace(cost);

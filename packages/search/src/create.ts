@@ -6,6 +6,8 @@ import { History } from "./history.ts";
 import { raceMethod } from "./race/race.ts";
 import { randomMethod } from "./random.ts";
 import { type Method, Search, type SearchContext } from "./search.ts";
+import { withStopping } from "./stopping/many-tasks.ts";
+import { stoppingMethod } from "./stopping/one-task.ts";
 import type { SearchPast, SearchScope, SearchSettings, Strategy } from "./strategy.ts";
 import { tpeMethod } from "./tpe/tpe.ts";
 
@@ -26,8 +28,8 @@ function fullRaceBlocks({ trials }: SearchSettings, scope: SearchScope): number 
 }
 
 /** Whether it stops trials early, and so runs more of them than `trials`. Only the strategy knows when it has ended. */
-export const countsWork = ({ strategy }: SearchSettings, { steps }: SearchScope): boolean =>
-  (strategy as string) === "auto" && steps !== undefined;
+export const countsWork = ({ strategy }: SearchSettings, { steps = 1, space }: SearchScope): boolean =>
+  strategy === "auto" && steps > 1 && gridSize(space) > 1;
 
 /** Refuses a number of `trials` that the strategy cannot work with. The error's path lies within `search:`. */
 export function checkSearch(settings: SearchSettings, scope: SearchScope): void {
@@ -62,9 +64,15 @@ function choose(settings: SearchSettings, scope: SearchScope): Choice {
   return { method: raceMethod, blocks: blockCount(scope, Infinity) };
 }
 
+function withSteps({ method, blocks }: Choice, scope: SearchScope): Choice {
+  if (blockCount(scope, 1) === 1) return { method: stoppingMethod, blocks: 1 };
+  return { method: (context) => withStopping(method(context), context), blocks };
+}
+
 export function createStrategy(settings: SearchSettings, scope: SearchScope, past: SearchPast = {}): Strategy {
   checkSearch(settings, scope);
-  const { method, blocks } = choose(settings, scope);
+  const plain = choose(settings, scope);
+  const { method, blocks } = countsWork(settings, scope) ? withSteps(plain, scope) : plain;
   const history = new History(settings.trials, blocks);
   const context = { settings, scope, hints: past.hints ?? [], history, candidates: new Candidates(scope.space) };
   return new Search(context, method(context), past);

@@ -1,9 +1,11 @@
+import type { Limit } from "@sweeplab/core";
 import type { Candidate } from "./candidates.ts";
 
 /** A configuration on a block, numbered as by `blockAt`. */
 export interface Trial {
   candidate: Candidate;
   block: number;
+  limit?: Limit;
 }
 
 /** A search's trials, adopted and proposed alike. Only bookkeeping, so that it is quick to rebuild. */
@@ -20,9 +22,9 @@ export class History {
   /** How many trials had been spent after the last adoption. */
   adopted = 0;
 
-  /** A configuration can run on `blocks` blocks, which may be Infinity. */
+  /** A configuration can run on `blocks` blocks, which may be Infinity. A ledger keeps `trials` up to date. */
   constructor(
-    readonly trials: number,
+    public trials: number,
     readonly blocks: number,
   ) {}
 
@@ -46,6 +48,8 @@ export class History {
 
   start(trial: Trial): void {
     const { candidate, block } = trial;
+    // A promotion is no new trial, and only changes its cost.
+    if (candidate.costs.has(block)) return;
     if (candidate.costs.size === 0) this.started.push(candidate);
     candidate.costs.set(block, undefined);
     this.untold.add(trial);
@@ -54,7 +58,7 @@ export class History {
   finish(trial: Trial, cost: number): void {
     const { candidate, block } = trial;
     candidate.costs.set(block, cost);
-    this.untold.delete(trial);
+    if (!this.untold.delete(trial)) return;
     this.told.push(trial);
     if (++candidate.told === this.blocks) this.finished.push(candidate);
   }

@@ -1,7 +1,8 @@
-import { type Params, Random } from "@sweeplab/core";
+import { canonicalJson, type Params, Random } from "@sweeplab/core";
 import { blockAt, blockIndex } from "./blocks.ts";
 import type { Candidates } from "./candidates.ts";
 import type { History, Trial } from "./history.ts";
+import type { Ledger } from "./ledger.ts";
 import type {
   AskedTrial,
   Evidence,
@@ -34,6 +35,8 @@ export interface Planner {
 export interface Method {
   /** How many proposals one planner makes before a new one takes over. */
   period: number;
+  /** For a method that cuts trials. Its planners may decline, without a trace, and go on after further results. */
+  ledger?: Ledger;
   /** A planner that carries on from the history as it stands. `isFirst` unless it takes over from another. */
   planner(random: Random, isFirst: boolean): Planner;
 }
@@ -56,6 +59,7 @@ export class Search implements Strategy {
     private readonly method: Method,
     { adopted = [], asked = [] }: SearchPast,
   ) {
+    this.recount();
     this.record(adopted);
     const { spent } = context.history;
     context.history.adopted = spent;
@@ -71,22 +75,26 @@ export class Search implements Strategy {
     }
   }
 
+  get used(): number | undefined {
+    return this.method.ledger?.used;
+  }
+
   ask(): Proposal | undefined {
     const { history, scope } = this.context;
     const trial = this.isOver || history.left === 0 ? undefined : this.planner.next();
-    this.isOver = !trial;
+    this.isOver = !trial && !this.method.ledger;
     if (!trial) return undefined;
     const id = this.start(trial);
     if (this.isHandover(this.asked, history.spent)) this.planner = this.newPlanner(false);
     const { instance, seed } = blockAt(trial.block, scope.instances);
-    return { id, params: trial.candidate.params, instance, seed };
+    return { id, params: trial.candidate.params, instance, seed, ...(trial.limit && { limit: trial.limit }) };
   }
 
-  tell(id: number, { cost }: Observation): void {
+  tell(id: number, seen: Observation): void {
     const trial = this.untold.get(id);
     if (!trial) throw new Error(`proposal ${id} was never made, or has been told already`);
     this.untold.delete(id);
-    this.context.history.finish(trial, cost);
+    this.finish(trial, seen);
   }
 
   adopt(earlier: Iterable<Evidence>): void {
@@ -105,7 +113,8 @@ export class Search implements Strategy {
 
   /** Counted back from the end, so that neither the opening nor the last stretch of a search is interrupted. */
   private isHandover(asked: number, spent: number): boolean {
-    const { period } = this.method;
+    const { period, ledger } = this.method;
+    if (ledger) return asked % period === 0;
     const left = this.context.settings.trials - spent;
     return asked >= Math.max(period, FIRST_HANDOVER) && left > 0 && left % period === 0;
   }
@@ -119,9 +128,25 @@ export class Search implements Strategy {
   }
 
   private start(trial: Trial): number {
-    this.context.history.start(trial);
+    this.begin(trial);
     this.untold.set(this.asked, trial);
     return this.asked++;
+  }
+
+  private begin(trial: Trial): void {
+    this.context.history.start(trial);
+    this.method.ledger?.start(trial);
+    this.recount();
+  }
+
+  private finish(trial: Trial, seen: Observation): void {
+    this.context.history.finish(trial, this.method.ledger?.finish(trial, seen) ?? seen.cost);
+    this.recount();
+  }
+
+  private recount(): void {
+    const { history } = this.context;
+    if (this.method.ledger) history.trials = history.spent + this.method.ledger.trialsLeft;
   }
 
   private record(earlier: Iterable<Evidence>): void {
@@ -133,8 +158,8 @@ export class Search implements Strategy {
       }
       const trial = this.trialOf(evidence);
       if (trial.candidate.costs.has(trial.block)) continue;
-      history.start(trial);
-      history.finish(trial, evidence.cost);
+      this.begin(trial);
+      this.finish(trial, evidence);
     }
   }
 
@@ -143,16 +168,17 @@ export class Search implements Strategy {
   }
 
   /** Asks again, and checks the answer, since later results would otherwise be credited to the wrong trials. */
-  private repeat(stored: SearchTrial): void {
+  private repeat(stored: AskedTrial): void {
     const id = this.asked;
     this.ask();
     const [made, expected] = [this.untold.get(id), this.trialOf(stored)];
-    if (made?.candidate === expected.candidate && made.block === expected.block) return;
+    const isSameTrial = made?.candidate === expected.candidate && made.block === expected.block;
+    if (isSameTrial && canonicalJson(made.limit) === canonicalJson(stored.limit)) return;
     throw new Error(`proposal ${id} differs from the stored one, which had other settings or earlier results`);
   }
 
-  private trialOf(trial: SearchTrial): Trial {
+  private trialOf(trial: SearchTrial & Pick<Proposal, "limit">): Trial {
     const { candidates, scope } = this.context;
-    return { candidate: candidates.of(trial.params), block: blockIndex(trial, scope.instances) };
+    return { candidate: candidates.of(trial.params), block: blockIndex(trial, scope.instances), limit: trial.limit };
   }
 }

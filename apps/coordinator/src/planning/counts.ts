@@ -23,6 +23,11 @@ export function scopeOf(plan: Plan, { space, deterministic, solver: { steps, che
 /** Refuses a sweep past the limits without listing it, and a search too small to compare anything. */
 export function checkSize(plan: Plan): void {
   const { search, entries, budgets } = plan;
+  const metered = entries.findIndex(({ solver }) => solver.steps !== undefined && !solver.code);
+  if (metered >= 0 && budgets.some(({ evaluations, seconds }) => (evaluations ?? seconds) === undefined)) {
+    const advice = "a built-in solver's steps are shares of its budget; add budget: { evaluations: 10000 }";
+    throw new InputError(advice, ["solvers", metered, "steps"]);
+  }
   if (search.strategy !== "grid") {
     for (const entry of entries) within(["search"], () => checkSearch(search, scopeOf(plan, entry)));
     return;

@@ -55,6 +55,10 @@ export class TrialUnderWay implements RunningTrial {
     return this.batch.solver.steps;
   }
 
+  get isMetered(): boolean {
+    return this.batch.solver.code === undefined;
+  }
+
   get cutoff(): number | undefined {
     return this.limit?.cutoff;
   }
@@ -76,7 +80,7 @@ export class TrialUnderWay implements RunningTrial {
     if (this.characters > MAX_METRICS_CHARACTERS) {
       throw new Error(`the trial's reports take over ${MAX_METRICS_CHARACTERS} characters; report fewer metrics`);
     }
-    const value = earlier?.[1] ?? this.valueOf(metrics);
+    const value = earlier?.[1] ?? (this.isMetered && typeof reported === "number" ? reported : this.valueOf(metrics));
     this.curve.push([step, value, this.withEarlier((trialTime() - this.startedAt) / 1000), text]);
     TRIAL_NOTES.addStep(this.curve.at(-1)!);
     this.lastMetrics = metrics;
@@ -123,6 +127,7 @@ export class TrialUnderWay implements RunningTrial {
 
   private metricsIn(reported: unknown): Record<string, unknown> {
     if (typeof reported === "object" && reported !== null && !Array.isArray(reported)) return { ...reported };
+    if (this.isMetered) return {};
     const wanted = Object.keys(this.batch.objective.weights);
     if (typeof reported === "number" && wanted.length === 1) return { [wanted[0]!]: reported };
     throw new Error(`the solver reported ${quote(reported)}; expected an object with ${wanted.join(" and ")}`);

@@ -11,18 +11,24 @@ const MAX_STRIDE = 1024;
 export class Meter {
   evaluations = 0;
   iterations = 0;
-  private readonly limit: number;
+  private limit: number;
   private readonly milliseconds: number;
   private readonly startedAt: number;
   /** The count at which the budget is next looked at. */
   private checkpoint = 1;
   private checkedAt = 0;
   private stride = 1;
+  private stepping: { steps: number; reached: number; onStep(step: number): boolean } | undefined;
 
   constructor({ evaluations = Infinity, seconds = Infinity }: Budget) {
     this.limit = evaluations;
     this.milliseconds = seconds * 1000;
     this.startedAt = seconds === Infinity ? 0 : trialTime();
+  }
+
+  /** Splits the budget into equal steps, and announces each but the last. False from `onStep` ends the trial there. */
+  divide(steps: number, onStep: (step: number) => boolean): void {
+    this.stepping = { steps, reached: 0, onStep };
   }
 
   /** Counts one candidate, or throws `BUDGET_SPENT`. The first is always allowed, so that there is an answer. */
@@ -57,12 +63,31 @@ export class Meter {
 
   private check(): void {
     const now = this.elapsed();
-    if (this.evaluations >= this.limit || now >= this.milliseconds) {
+    if (this.evaluations >= this.limit || now >= this.milliseconds || !this.announceSteps()) {
       this.checkpoint = 0;
       throw BUDGET_SPENT;
     }
     this.stride = now - this.checkedAt < CLOCK_INTERVAL ? Math.min(2 * this.stride, MAX_STRIDE) : 1;
     this.checkedAt = now;
-    this.checkpoint = Math.min(this.limit, this.evaluations + this.stride);
+    this.checkpoint = Math.min(this.nextStepAt(), this.evaluations + this.stride);
+  }
+
+  /** In evaluations, so that a step falls on the same one on any host. */
+  private nextStepAt(): number {
+    const { stepping, limit } = this;
+    return stepping ? Math.min(limit, Math.ceil(((stepping.reached + 1) * limit) / stepping.steps)) : limit;
+  }
+
+  private announceSteps(): boolean {
+    const { stepping } = this;
+    if (!stepping) return true;
+    const { steps, onStep } = stepping;
+    const byTime = Math.floor((steps * this.elapsed()) / this.milliseconds);
+    while (stepping.reached + 1 < steps && (this.evaluations >= this.nextStepAt() || stepping.reached < byTime)) {
+      if (onStep(++stepping.reached)) continue;
+      this.limit = this.evaluations;
+      return false;
+    }
+    return true;
   }
 }

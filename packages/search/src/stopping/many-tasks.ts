@@ -1,0 +1,76 @@
+import type { Limit } from "@sweeplab/core";
+import { quantiles } from "@sweeplab/stats";
+import type { Trial } from "../history.ts";
+import type { Method, SearchContext } from "../search.ts";
+import type { Observation } from "../strategy.ts";
+import { type Run, StepLedger } from "./step-ledger.ts";
+
+/** An instance's bars rest on its latest curves that ended, once there are enough. */
+const CURVES = { min: 5, max: 40 };
+
+/** The share of those, by their final costs, that count as having ended well. */
+const GOOD_SHARE = 1 / 3;
+
+/** Every so many new configurations, one is never stopped. If it is a slow starter, it raises the bars. */
+const EXEMPT_EVERY = 5;
+
+/**
+ * Adds early stopping to a method for many instances or seeds. A trial is stopped where it lags behind every curve that
+ * ended well on its instance, and the method hears where it would probably have ended.
+ */
+export function withStopping(inner: Method, context: SearchContext): Method {
+  const ledger = new EstimatingLedger(context);
+  return {
+    period: inner.period,
+    ledger,
+    planner(random, isFirst) {
+      const planner = inner.planner(random, isFirst);
+      return {
+        next() {
+          const trial = ledger.left >= ledger.steps ? planner.next() : undefined;
+          return trial && { ...trial, limit: ledger.limitOf(trial) };
+        },
+        finalists: (count) => planner.finalists(count),
+      };
+    },
+  };
+}
+
+class EstimatingLedger extends StepLedger {
+  limitOf({ candidate, block }: Trial): Limit | undefined {
+    const good = this.goodOn(block);
+    if (good.length === 0 || this.orderOf(candidate) % EXEMPT_EVERY === 0) return undefined;
+    const toBeat = this.rungs.flatMap((step, rung): [number, number][] => {
+      const costs = good.map(({ costs, cost }) => costs[rung] ?? cost);
+      const [lowest, highest] = [Math.min(...costs), Math.max(...costs)];
+      // A few curves show less than the whole range of good ones.
+      return highest < Infinity ? [[step, highest + (highest - lowest) / (good.length - 1)]] : [];
+    });
+    return toBeat.length > 0 ? { toBeat } : undefined;
+  }
+
+  override finish(trial: Trial, seen: Observation): number {
+    const cost = super.finish(trial, seen);
+    if (!seen.isCut) return cost;
+    const rung = this.runOf(trial).costs.length - 1;
+    const known = this.latestOn(trial.block).filter(({ costs }) => Number.isFinite(costs[rung]));
+    if (known.length === 0) return cost;
+    const [gain] = quantiles(
+      known.map((run) => run.costs[rung]! - run.cost),
+      [0.5],
+    );
+    return Math.max(cost - gain!, ...this.goodOn(trial.block).map((run) => run.cost));
+  }
+
+  private latestOn(block: number): Run[] {
+    return this.endedOn(block)
+      .slice(-CURVES.max)
+      .filter(({ cost }) => cost < Infinity);
+  }
+
+  private goodOn(block: number): Run[] {
+    const latest = this.latestOn(block);
+    if (latest.length < CURVES.min) return [];
+    return latest.sort((a, b) => a.cost - b.cost).slice(0, Math.ceil(GOOD_SHARE * latest.length));
+  }
+}

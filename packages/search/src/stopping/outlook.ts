@@ -1,0 +1,98 @@
+import type { Dimension } from "@sweeplab/core";
+import { logExpectedImprovement } from "../gp/improvement.ts";
+import type { Acquisition } from "../gp/maximise.ts";
+import type { Model } from "../gp/model.ts";
+import type { Posterior, Sample } from "../gp/posterior.ts";
+import { warpOf } from "../gp/warp.ts";
+import { Forecast } from "./forecast.ts";
+import type { Run, StepLedger } from "./step-ledger.ts";
+
+/** The model's last input: how far the curve had come on which a value rests. */
+export const PROGRESS: Dimension = { type: "range", name: "", min: 0, max: 1, log: false, default: 1 };
+
+/** How far apart on that input a step and its double lie. */
+const HALVING = 0.15;
+
+/** The runs that the model sees. */
+const KEPT = { bestEnded: 20, bestCut: 40, latest: 50 };
+const LEADERS = 5;
+
+/** In errors of the forecast. A smaller gain would not show in a short trial, so it is not worth one. */
+const MARGIN = 0.5;
+
+/** What the curves of one task say so far: where each will end, and how far a new trial must run to tell. */
+export class Outlook {
+  /** An index of the ledger's rungs; their number when only a whole trial will do. */
+  readonly telling: number;
+  /** The lowest cost first, within the ended and the cut ones. */
+  readonly runs: Run[];
+  private readonly warp: (cost: number) => number;
+  private readonly forecasts: Forecast[];
+  /** The earliest rung that trials are stopped at by plan: a quarter of the way. */
+  private readonly earliest: number;
+  /** The number that stands for a curve's end among the rungs. */
+  private readonly end: number;
+
+  constructor(private readonly ledger: StepLedger) {
+    const { rungs, steps, told } = ledger;
+    const lowest = (isCut: boolean, count: number): Run[] =>
+      told
+        .filter((run) => run.isCut === isCut)
+        .sort((a, b) => a.cost - b.cost || 0)
+        .slice(0, count);
+    const ended = ledger.endedOn(0).slice(-KEPT.latest);
+    this.runs = [
+      ...new Set([...lowest(false, KEPT.bestEnded), ...lowest(true, KEPT.bestCut), ...told.slice(-KEPT.latest)]),
+    ];
+    this.warp = warpOf(this.runs.map(({ cost }) => cost));
+    this.forecasts = rungs.map((step, rung) => new Forecast(ended, rung, step / steps, this.warp));
+    this.end = rungs.length;
+    this.earliest = Math.max(0, this.end - 2);
+    // A solver's reports may lack the objective, and then nothing can be told from them.
+    const isMute = told.some(({ isCut, costs }) => isCut && costs.length === 0);
+    const telling = this.forecasts.findIndex(({ isTelling }, rung) => isTelling && rung >= this.earliest);
+    this.telling = telling < 0 || isMute ? this.end : telling;
+  }
+
+  /**
+   * A curve that ended is a sample twice: as it looked early on, and as it ended. So the model learns where in the
+   * space the forecasts are wrong, as they are for slow starters.
+   */
+  modelled(model: Model, running: readonly Float64Array[]): Prospects {
+    const { end, earliest, forecasts, warp } = this;
+    const placed = (point: Float64Array, rung: number): Float64Array =>
+      Float64Array.of(...point, 0.5 + HALVING * (end - rung - 1));
+    const samples = this.runs.flatMap(({ candidate: { point }, costs, cost, isCut }): Sample[] => {
+      const rung = isCut ? costs.length - 1 : earliest;
+      const early =
+        costs[rung] === undefined ? [] : [{ point: placed(point, rung), value: forecasts[rung]!.of(costs) }];
+      return isCut ? early : [...early, { point: placed(point, end), value: warp(cost) }];
+    });
+    const pending = running.map((point) => placed(point, this.telling));
+    const posterior: Posterior = model.learn(samples, this.ledger.results).given(samples, pending);
+    const finals = this.runs.map(({ candidate }) => posterior.mean(placed(candidate.point, end)));
+    const best = Math.min(...finals);
+    const bestEnded = Math.min(...this.runs.map(({ cost, isCut }) => (isCut ? Infinity : warp(cost))));
+    const order = [...finals.keys()].sort((a, b) => finals[a]! - finals[b]!);
+    const target = best - MARGIN * Math.sqrt(forecasts[this.telling]?.doubt ?? 0);
+    return {
+      leaders: order.slice(0, LEADERS).map((index) => this.runs[index]!.candidate.point),
+      // A short trial removes only the doubt at its own rung.
+      score: (point) => {
+        const { deviation } = posterior.predict(placed(point, this.telling));
+        return logExpectedImprovement({ mean: posterior.mean(placed(point, end)), deviation }, target);
+      },
+      gainOf: ({ candidate }) =>
+        logExpectedImprovement(
+          posterior.predict(placed(candidate.point, end)),
+          bestEnded < Infinity ? bestEnded : best,
+        ),
+    };
+  }
+}
+
+/** For new configurations, an acquisition. */
+export interface Prospects extends Acquisition {
+  /** The logarithm of how much finishing a cut run is expected to improve on the best that has ended. */
+  gainOf(run: Run): number;
+}
