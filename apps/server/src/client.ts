@@ -27,6 +27,7 @@ export interface SweepUpload {
   text: string;
   /** By their paths in the sweep. */
   files: Iterable<[string, Blob]>;
+  folder?: string | undefined;
   matches?: Iterable<[string, string[]]>;
 }
 
@@ -78,6 +79,7 @@ export class Client {
     const body = new FormData();
     body.append("sweep", new Blob([upload.text]), upload.fileName);
     body.append("matches", JSON.stringify([...(upload.matches ?? [])]));
+    if (upload.folder !== undefined) body.append("folder", upload.folder);
     let bytes = 0;
     for (const [name, content] of upload.files) {
       body.append("file", content, name);

@@ -8,6 +8,8 @@ import picomatch from "picomatch";
 export interface Upload {
   fileName: string;
   text: string;
+  /** The sweep file's folder on that host, where relative `data:` is looked for first. */
+  folder?: string | undefined;
   /** By path, relative to the sweep file. */
   files: Map<string, Uint8Array>;
   /** What each pattern matched there. Any other pattern is matched against the paths of `files`. */
@@ -17,8 +19,15 @@ export interface Upload {
 /** Plans a sweep file as the service will, with no folder of its own, to learn which files it needs. */
 export async function gatherUpload(path: string, log?: (line: string) => void): Promise<Upload> {
   const { fileName, text, files: disk, notes = [] } = await sourceOf(path);
-  const upload: Upload = { fileName: basename(fileName), text, files: new Map(), matches: new Map() };
+  const upload: Upload = {
+    fileName: basename(fileName),
+    text,
+    folder: disk.folder,
+    files: new Map(),
+    matches: new Map(),
+  };
   const recording: Files = {
+    origin: disk.folder,
     isSmallInput: disk.isSmallInput,
     async match(pattern) {
       upload.matches.set(pattern, await disk.match(pattern));
@@ -39,9 +48,10 @@ export async function gatherUpload(path: string, log?: (line: string) => void): 
 }
 
 /** Paths are only ever keys of a map here, so that no path can reach the server's disk. */
-export function sourceOfUpload({ fileName, text, files, matches }: Upload): SweepSource {
+export function sourceOfUpload({ fileName, text, folder, files, matches }: Upload): SweepSource {
   const contents = new Map([...files].map(([path, content]) => [posix.normalize(path), content]));
   const uploaded: Files = {
+    origin: folder,
     isSmallInput: async (path) => contents.has(posix.normalize(path)),
     async match(pattern) {
       if (matches.has(pattern)) return matches.get(pattern)!;

@@ -12,6 +12,8 @@ const DATA_ADVICE = "List what your own solver reads under data:, so that it sta
 export interface Files {
   /** Where the files lie on this host; absent when they were uploaded. */
   readonly folder?: string;
+  /** For uploads: the sweep file's folder on its author's host. Only `data:` is looked for there. */
+  readonly origin?: string;
   /** The paths that a path or glob matches, in a fixed order; possibly none. */
   match(pattern: string): Promise<string[]>;
   read(path: string): Promise<Uint8Array>;

@@ -42,6 +42,10 @@ const entrySchema = z.strictObject({
     .array(z.string().min(1))
     .optional()
     .describe("What it needs besides its imports or the files in its command"),
+  data: z
+    .array(z.string().min(1))
+    .optional()
+    .describe("Large files and folders that it reads where they lie; they are fingerprinted, never copied"),
   inPlace: z.boolean().optional().describe("Run in this file's folder rather than in a snapshot"),
   outputs: z
     .array(z.string().min(1))

@@ -12,6 +12,7 @@ export const CODE_KINDS = ["python", "module", "command", "irace"] as const;
 const KINDS = ["solver", ...CODE_KINDS] as const;
 const USER_KEYS = [
   "files",
+  "data",
   "keep",
   "inPlace",
   "outputs",

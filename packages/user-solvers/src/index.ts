@@ -9,6 +9,7 @@ import {
 } from "@sweeplab/core";
 import { environmentProgramsOf } from "./commands/environments.ts";
 import { type CommandStart, loadCommand } from "./commands/load.ts";
+import { dataOf, declaredDataOf, withoutData } from "./data.ts";
 import type { UserEntry } from "./entry.ts";
 import type { Loading } from "./loading.ts";
 import { loadModule, type ModuleStart } from "./modules/load.ts";
@@ -21,6 +22,7 @@ export { type EnvironmentPrograms, findInEnvironment } from "./commands/environm
 export { placeholdersIn } from "./commands/template.ts";
 export { custom } from "./custom/problem.ts";
 export * from "./custom/solver.ts";
+export { type DataPlace, dataOf, findData, isWithin, locateData, placesOf } from "./data.ts";
 export { CODE_KINDS, userEntryOf } from "./entry.ts";
 export { continuedRunner } from "./irace/identity.ts";
 export { findInterpreter, type WantedInterpreter } from "./python/locate.ts";
@@ -33,13 +35,15 @@ export async function prepareUserSolver(
   inspector: string,
 ): Promise<PreparedSolver> {
   const env = variablesOf(entry);
-  if (!env) return prepareCode(entry, context, inspector);
-  const { ref, ...solver } = await prepareCode(
-    { ...entry, version: hashData([entry.version, env]) },
-    context,
-    inspector,
-  );
-  return { ...solver, ref: { ...ref, code: { ...ref.code!, env } } };
+  const data = declaredDataOf(entry, context.files);
+  const hasData = data.paths.length > 0;
+  if (!env && !hasData) return prepareCode(entry, context, inspector);
+  // Where the data lies is left out, so that a project keeps its results when it moves.
+  const version = hashData([entry.version, env, data.paths]);
+  const files = withoutData(context.files, data);
+  const { ref, ...solver } = await prepareCode({ ...entry, version }, { ...context, files }, inspector);
+  const settings = { ...ref.code!.settings, ...(hasData && { data }) };
+  return { ...solver, ref: { ...ref, code: { ...ref.code!, settings, ...(env && { env }) } } };
 }
 
 async function prepareCode(entry: UserEntry, context: EntryContext, inspector: string): Promise<PreparedSolver> {
@@ -56,7 +60,7 @@ export interface Host extends SolverHost {
 
 export async function loadUserSolver(ref: SolverRef, problem: Problem, host: Host): Promise<LoadedSolver> {
   const { scratch, api } = host;
-  const workplace = await Workplace.open(ref.code!.settings.place as Place, host);
+  const workplace = await Workplace.open(ref.code!.settings.place as Place, dataOf(ref), host);
   const solver = await loadKind(ref, { problem, scratch, workplace }, api);
   return workplace.isInPlace ? solver : { ...solver, ownWorkingFolder: workplace.folder };
 }

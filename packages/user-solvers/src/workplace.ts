@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ServiceError, type SolverHost } from "@sweeplab/core";
+import { type DataPlace, linksTo, locateData } from "./data.ts";
 import { type Original, Snapshot } from "./snapshot.ts";
 
 /** Where a user's solver runs, as data that travels. */
@@ -31,11 +32,12 @@ export class Workplace {
     this.restore();
   }
 
-  static async open({ files, folder }: Place, { fileOf, scratch }: SolverHost): Promise<Workplace> {
+  static async open({ files, folder }: Place, data: DataPlace, { fileOf, scratch }: SolverHost): Promise<Workplace> {
     if (folder !== undefined && !existsSync(folder)) {
       throw new ServiceError(`it has no folder ${folder}, in which a solver with inPlace: true runs`);
     }
-    const contents = new Map<string, Original>();
+    for (const path of data.paths) locateData(path, data.folders);
+    const contents = new Map<string, Original>(linksTo(data));
     for (const [path, hash] of Object.entries(files)) contents.set(path, { copyOf: await fileOf(hash) });
     return new Workplace(scratch, contents, folder);
   }

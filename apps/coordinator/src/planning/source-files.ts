@@ -3,6 +3,7 @@ import { type Files, hashBytes } from "@sweeplab/core";
 /** Notes the files that are read through it, and keeps the content of as many as fit in `spareBytes`. */
 export class SourceFiles implements Files {
   readonly folder: string | undefined;
+  readonly origin: string | undefined;
   /** By path, as the sweep file reaches them. */
   readonly hashes: Record<string, string> = {};
   /** By hash. */
@@ -13,6 +14,7 @@ export class SourceFiles implements Files {
     private spareBytes: number,
   ) {
     this.folder = files.folder;
+    this.origin = files.origin;
   }
 
   match(pattern: string): Promise<string[]> {

@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { hashBytes, hashSchema, InputError } from "@sweeplab/core";
 import { findBlob, type Revision, readBlob, type Sources, type Store } from "@sweeplab/store";
+import { dataOf, isWithin, placesOf } from "@sweeplab/user-solvers";
 import { problemNamed } from "../catalog.ts";
 import type { Input, OwnEntry } from "../reuse/evidence.ts";
 import { hashOf } from "../reuse/files/fingerprints.ts";
@@ -34,6 +35,7 @@ export const REASONS = {
   absent: "no longer where the sweep found it",
   large: `past the limit of ${MAX_BYTES / 1e9} GB`,
   remote: "lies on the service's host",
+  data: "listed under data:, which is never copied",
   environment: "installed packages",
   general: "a folder that holds much besides the sweep",
 } as const;
@@ -69,6 +71,7 @@ export class Contents {
   private readonly changed = new Set<string>();
   private readonly searched = new Set<string>();
   private readonly texts: string;
+  private readonly data: string[];
   private spareBytes = MAX_BYTES;
 
   private constructor(private readonly from: Gathering) {
@@ -79,6 +82,8 @@ export class Contents {
     this.texts = texts.join("\n");
     this.layout = new Layout(folder, texts);
     if (folder !== "/") this.addMove(folder);
+    this.data = own.flatMap(({ entry }) => dataOf(entry.solver).paths.flatMap((path) => placesOf(path, [folder])));
+    for (const path of this.data) if (this.layout.isInside(path, folder)) this.omit(path, REASONS.data);
   }
 
   /** Refuses files that have changed since the results were stored, since a reviewer would get other numbers. */
@@ -138,6 +143,7 @@ export class Contents {
 
   /** A path that a solver is given. Many are guesses at which nothing lies. */
   private async addInput({ position, evidence, call }: OwnEntry, input: Input): Promise<void> {
+    if (input.data !== undefined) return;
     const outputs = evidence.outputs[input.path];
     const isOutput = input.role === "output" || outputs !== undefined;
     const names = Object.keys(input.files).filter((name) => !matcherOf(outputs)(name));
@@ -218,6 +224,7 @@ export class Contents {
       outputs.some(([base, matches]) => `${path}/`.startsWith(`${base}/`) && matches(path.slice(base.length + 1)));
     const skips = (name: string): boolean => {
       const path = join(folder, name);
+      if (this.data.includes(path)) return true;
       if (!statOf(path)?.isDirectory()) return isOutput(path);
       const isEnvironment =
         basename(name) === "node_modules" || ["pyvenv.cfg", "conda-meta"].some((mark) => existsSync(join(path, mark)));
@@ -266,6 +273,7 @@ export class Contents {
 
   private copy(path: string, stamp: Stamp): void {
     if (this.files.has(path) || this.omissions.has(path)) return;
+    if (this.data.some((place) => isWithin(path, place))) return;
     if (stamp.bytes > this.spareBytes) {
       this.omit(path, REASONS.large);
       return;

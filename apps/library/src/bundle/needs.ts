@@ -1,5 +1,7 @@
 // What a bundle's solvers need of the reviewer's host.
 import { basename } from "node:path";
+import { describeGpus } from "@sweeplab/core";
+import { counted } from "@sweeplab/reporter/numbers";
 import type { OwnEntry } from "../reuse/evidence.ts";
 import { isHostsProgram } from "../reuse/files/paths-in-text.ts";
 import { isTooGeneral } from "../reuse/files/stamps.ts";
@@ -28,6 +30,12 @@ export async function needsOf(own: OwnEntry[], contents: Contents): Promise<stri
     if (interpreter) needs.add(`the program ${interpreter}`);
     else if (content) needs.add(`a system on which ${basename(program!)} runs; it was built for the author's`);
     else if (program && (!program.includes("/") || isHostsProgram(program))) needs.add(`the program ${program}`);
+
+    if (one.entry.gpus) needs.add(describeGpus(one.entry.gpus));
+    for (const { data, files: listed } of one.evidence.inputs) {
+      const count = counted(Object.keys(listed).length, "file");
+      if (data !== undefined) needs.add(`the data ${data} (${count}), which is not bundled`);
+    }
 
     const found = foundFilesOf(one);
     const isFound = new Set(found.map(({ label }) => label));

@@ -6,6 +6,7 @@ import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { HostGpus, memoryShare, SolverProcess } from "@sweeplab/worker";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
+import { checkData } from "../reuse/identity/data.ts";
 import { identify } from "../reuse/identity/identify.ts";
 import { previewReview } from "../reuse/review/reuse-check.ts";
 import { checkGpus } from "./gpus.ts";
@@ -54,6 +55,7 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   const cores = options.cores || (draft.cores ?? defaultCores());
   if (options.cores !== 0) checkPrograms(draft.plan.entries);
   checkGpus(draft.plan.entries, options);
+  checkData(draft.plan.entries, options);
   const gpus = new HostGpus(options.gpus);
   for (const note of draft.notes) options.log?.(note);
   const store = existsSync(db) ? Store.open(db) : undefined;

@@ -4,6 +4,7 @@ import type { Broker } from "@sweeplab/queue";
 import { findRevision, latestRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
+import { checkData } from "../reuse/identity/data.ts";
 import { type CheckOptions, ReuseCheck } from "../reuse/review/reuse-check.ts";
 import { checkSomeoneWorks, openBroker } from "./broker.ts";
 import { checkGpus } from "./gpus.ts";
@@ -60,6 +61,7 @@ export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<
   const draft = await draftOf(sweep);
   if (options.cores !== 0) checkPrograms(draft.plan.entries);
   checkGpus(draft.plan.entries, options);
+  checkData(draft.plan.entries, options);
   if (String(options.gpus ?? "none") !== "none" && draft.plan.entries.every(({ gpus }) => gpus === undefined)) {
     draft.notes.push("no entry asks for a GPU, so no trial will see one; add gpus: 1 to the entries that need it");
   }

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { hashBytes, type Params, paramsFromJson, type SolverRef } from "@sweeplab/core";
 import { findBlob, type Revision, readBlob, type Store, sourcesOf } from "@sweeplab/store";
-import { custom } from "@sweeplab/user-solvers";
+import { custom, type DataPlace, dataOf, findData } from "@sweeplab/user-solvers";
 import { type Mover, movedData, moverOf } from "../bundle/moves.ts";
 import { isBuiltModule } from "../bundle/secrets.ts";
 import type { OwnEntry } from "../reuse/evidence.ts";
@@ -62,8 +62,9 @@ export class Materials {
       if (!findBlob(this.store, hash) && !this.replaced.has(hash)) absent.add(path);
     }
     for (const input of evidence.inputs.filter(({ role }) => role !== "output")) {
+      const place = input.data && findData(this.move(input.data), dataOf(this.solvers[entry]!).folders);
       for (const [name, hash] of Object.entries(without(input.files, evidence.outputs[input.path]))) {
-        const path = expandHome(this.move(describeFile(input, name)));
+        const path = place ? join(place, name) : expandHome(this.move(describeFile(input, name)));
         const stamp = stampsOf(path, { maxFiles: 1 }).get("");
         if (!stamp) absent.add(path);
         else if ((await hashOf("", stamp)) !== hash) changed.add(path);
@@ -84,6 +85,9 @@ export class Materials {
 
   private solverHere({ entry: { solver }, call }: OwnEntry): SolverRef {
     const { settings, env } = movedData(solver.code!, this.move);
+    const [moved, { folders }] = [settings.data as DataPlace | undefined, dataOf(solver)];
+    // A bundle has no data. On the author's host it still lies where it did.
+    if (moved) settings.data = { paths: moved.paths, folders: [...moved.folders, ...folders] };
     const { files } = settings.place as { files: Record<string, string> };
     for (const [path, hash] of Object.entries(files)) {
       const isStored = findBlob(this.store, hash) !== undefined;

@@ -67,7 +67,14 @@ async function readForm(body: Uint8Array, contentType: string): Promise<Upload> 
   const files = new Map<string, Uint8Array>();
   for (const part of parts) files.set(part.name, new Uint8Array(await part.arrayBuffer()));
   const text = sweepText(new Uint8Array(await sweep.arrayBuffer()));
-  return { fileName: sweep.name, text, files, matches: readMatches(form.get("matches")) };
+  const folder = form.get("folder");
+  return {
+    fileName: sweep.name,
+    text,
+    folder: typeof folder === "string" ? folder : undefined,
+    files,
+    matches: readMatches(form.get("matches")),
+  };
 }
 
 const matchesSchema = z.array(z.tuple([z.string(), z.array(z.string())]));

@@ -2,10 +2,15 @@ import { register, type SweepSource } from "@sweeplab/coordinator";
 import { SourceDocument, sweepJsonSchema } from "@sweeplab/core";
 import {
   catalog,
+  checkData,
+  checkGpus,
   checkReuseOptions,
   draftOf,
   identify,
   isSameSweep,
+  type ListElsewhere,
+  listingByWorkers,
+  openBroker,
   saveAll,
   withStore,
 } from "@sweeplab/library/internal";
@@ -34,6 +39,9 @@ export async function checkSweep(source: SweepSource): Promise<{ name: string; n
 
 export interface SubmitOptions {
   db: string;
+  /** The service's own. */
+  redis?: string;
+  gpus?: string;
   /** Whether a changed definition may become a new revision under a used name. */
   replace: boolean;
   retryFailed: boolean;
@@ -53,8 +61,14 @@ export async function registerSweep(source: SweepSource, options: SubmitOptions)
   checkReuseOptions(options);
   const draft = await draftOf(source);
   const { name, notes } = draft;
+  checkGpus(draft.plan.entries, options);
+  checkData(draft.plan.entries, options);
   return withStore(options, async (store) => {
-    const own = await identify(draft, store, options);
+    const listElsewhere: ListElsewhere = async (request) => {
+      const broker = await openBroker(options.redis);
+      return listingByWorkers(broker, store, draft, { mayWait: false })(request).finally(() => broker.close());
+    };
+    const own = await identify(draft, store, { ...options, listElsewhere });
     const isChanged = (): boolean => {
       const latest = latestRevision(store, name);
       if (!latest || hasPlan(latest, draft.plan)) return false;

@@ -24,6 +24,7 @@ const body: NonNullable<RouteConfig["request"]>["body"] = {
         properties: {
           sweep: { ...file, description: "The sweep file" },
           file: { type: "array", items: file, description: "Each with its path in the sweep as its filename" },
+          folder: { type: "string", description: "Where relative paths under data: are looked for first" },
           matches: { type: "string", description: "JSON pairs of a pattern and its paths, to use instead of matching" },
         },
       },
@@ -63,7 +64,7 @@ export function submittingRoutes(service: Service): OpenAPIHono {
       responses: answers(submittedSchema, "It is stored, and running unless it has finished already"),
     },
     async (c) => {
-      const settings = { ...c.req.valid("query"), db };
+      const settings = { ...c.req.valid("query"), db, redis, gpus };
       const { name, notes } = await receive(c.req.raw, (submission) => register(service, submission, settings));
       await supervisor.send({ action: "start", sweep: name, maxTime: settings.maxTime, reuse: settings.reuse });
       return c.json({ ...(await statuses.sweep(name)), notes }, 200);

@@ -1,7 +1,9 @@
 import { type EntryContext, hashData, InputError, type PreparedSolver, within } from "@sweeplab/core";
 import { createScratch, removeTree } from "@sweeplab/processes";
+import { declaredDataOf, linksTo } from "../data.ts";
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
+import type { Original } from "../snapshot.ts";
 import { variablesOf } from "../variables.ts";
 import { Workplace } from "../workplace.ts";
 import { bundleModule } from "./bundle.ts";
@@ -22,7 +24,8 @@ export async function prepareModule(
     const start: ModuleStart = { bundle: path, deterministic: entry.deterministic };
     // The sources count too, so that any edit makes new trials, even one that the bundle does not show.
     const ref = shipment.refer("module", start, { ...entry, version: hashData([sources, entry.version]) });
-    const declared = await declarationOf(shipment, path, entry, inspector);
+    const contents = new Map<string, Original>([...shipment.contents(), ...linksTo(declaredDataOf(entry, files))]);
+    const declared = await declarationOf(contents, path, entry, inspector);
     const parameters = Object.entries(declared.parameters ?? {});
     if (entry.params === "tune" && parameters.length > 0 && !parameters.some(([, { tune }]) => tune)) {
       const advice = "add tune: { min, max } to a number's declaration, or tune: true to a choice's";
@@ -34,14 +37,14 @@ export async function prepareModule(
 }
 
 async function declarationOf(
-  shipment: Shipment,
+  contents: ReadonlyMap<string, Original>,
   bundle: string,
   entry: UserEntry,
   script: string,
 ): Promise<Declaration> {
   const scratch = createScratch();
   try {
-    const workplace = new Workplace(scratch, shipment.contents(), entry.folder);
+    const workplace = new Workplace(scratch, contents, entry.folder);
     // Loading holds no GPU, so it must not reach one that a trial has.
     const variables = { ...variablesOf(entry), ...(entry.gpus !== undefined && { CUDA_VISIBLE_DEVICES: "" }) };
     const inspection = { script, bundle: workplace.pathOf(bundle), folder: workplace.folder, scratch, variables };

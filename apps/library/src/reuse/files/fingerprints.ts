@@ -24,6 +24,9 @@ const TICK_MS = { fine: 20, coarse: 2000 };
 /** Reading more than this takes long enough to need explaining. */
 const WORTH_TELLING_BYTES = 1e9;
 
+/** A process may be killed while it reads, and the next should not have to start again. */
+const SAVE_MS = 10_000;
+
 export interface Reading {
   signal?: AbortSignal;
   log?(line: string): void;
@@ -44,6 +47,11 @@ export async function listingOf(path: string, stamps: Stamps, { signal, log }: R
   if (unread > WORTH_TELLING_BYTES)
     log?.(`reading ${(unread / 1e9).toFixed(1)} GB at ${path} once, to notice later changes`);
   let read = 0;
+  let savedAt = performance.now();
+  const save = (): void => {
+    replaceCache(cacheName, [...stamps.keys()].map((name) => known.get(name)).filter(Boolean));
+    savedAt = performance.now();
+  };
   try {
     for (const [name, stamp] of stamps) {
       if (known.get(name)?.[1] !== stamp.text) {
@@ -51,14 +59,14 @@ export async function listingOf(path: string, stamps: Stamps, { signal, log }: R
         known.set(name, [name, stamp.text, await hashOf(name, stamp, signal)]);
         // Heartbeats and Ctrl-C need a turn of the event loop.
         if (++read % 100 === 0) await setImmediate();
+        if (isCached && performance.now() - savedAt > SAVE_MS) save();
         if (isCached) signal?.throwIfAborted();
       }
       const [, , hash] = known.get(name)!;
       if (hash !== "") listing[name] = hash;
     }
   } finally {
-    if (isCached && read > 0)
-      replaceCache(cacheName, [...stamps.keys()].map((name) => known.get(name)).filter(Boolean));
+    if (isCached && read > 0) save();
   }
   return listing;
 }

@@ -3,14 +3,16 @@ import type { Draft } from "@sweeplab/coordinator";
 import { hashBytes, hashData, type Plan } from "@sweeplab/core";
 import { latestRevision, readBlob, type Store } from "@sweeplab/store";
 import { custom } from "@sweeplab/user-solvers";
-import { type OwnEntry, ownEntriesOf, type ReadBlob } from "../evidence.ts";
+import { type Input, type OwnEntry, ownEntriesOf, type ReadBlob } from "../evidence.ts";
 import { differences, type Reading } from "../files/fingerprints.ts";
 import { listOf } from "../strays/without-strays.ts";
+import type { ListElsewhere } from "./data.ts";
 import { assignGenerations } from "./generations.ts";
 import { fingerprintInputs } from "./inputs.ts";
 
 export interface IdentifyOptions extends Reading {
   fresh?: boolean;
+  listElsewhere?: ListElsewhere | undefined;
 }
 
 /** Reads a draft's instances and solver files, and those of earlier revisions. */
@@ -26,7 +28,7 @@ export async function identify(draft: Draft, store: Store | undefined, options: 
   if (store) assignGenerations(store, draft, options.fresh ?? false, read);
   const own = ownEntriesOf(plan, read);
   if (store && options.log) tellOfEditedFiles(store, draft.name, own, read, options.log);
-  await fingerprintInputs(own, { store, plan, read, signal: options.signal, log: options.log });
+  await fingerprintInputs(own, { ...options, store, plan, read });
 
   for (const { entry, evidence } of own) {
     const byMember = combine(
@@ -81,11 +83,11 @@ export function isSameSweep(earlier: Plan, plan: Plan, own: readonly OwnEntry[])
 }
 
 /** One fingerprint for each owner. Two entries that name one path count it once, so that adding an entry reruns nothing. */
-function combine(owned: [owner: string, input: { path: string; fingerprint: string | null }][]): Map<string, string> {
+function combine(owned: [owner: string, input: Input][]): Map<string, string> {
   const byOwner = new Map<string, Set<string>>();
-  for (const [owner, { path, fingerprint }] of owned) {
+  for (const [owner, { path, data, fingerprint }] of owned) {
     if (fingerprint !== null)
-      byOwner.set(owner, (byOwner.get(owner) ?? new Set<string>()).add(`${path} ${fingerprint}`));
+      byOwner.set(owner, (byOwner.get(owner) ?? new Set<string>()).add(`${data ?? path} ${fingerprint}`));
   }
   return new Map([...byOwner].map(([owner, all]) => [owner, hashData([...all].sort())]));
 }

@@ -1,7 +1,7 @@
-import { resolve } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
 import { hashData, type Plan } from "@sweeplab/core";
 import { type EntryOfRevision, revisionById, type Store } from "@sweeplab/store";
-import { custom } from "@sweeplab/user-solvers";
+import { custom, dataOf } from "@sweeplab/user-solvers";
 import {
   type Evidence,
   evidenceOf,
@@ -15,6 +15,7 @@ import { differences, EMPTY_FILE, type Listing, listingOf, type Reading } from "
 import { expandHome, stampsOf } from "../files/stamps.ts";
 import { listOf } from "../strays/without-strays.ts";
 import { describeFile } from "../watching/input-watch.ts";
+import { isElsewhere, type ListElsewhere, withData } from "./data.ts";
 import { type NamedPath, namedPathsOf } from "./named-paths.ts";
 import { EVERYTHING, foldersOf, matcherOf, mergeOutputs, type Outputs, rememberedOutputs, without } from "./outputs.ts";
 import { settleOutputs } from "./settle.ts";
@@ -29,14 +30,16 @@ export interface InputContext extends Reading {
   store: Store | undefined;
   plan: Plan;
   read: ReadBlob;
+  /** Without it, data that this host lacks is taken to be as it was last recorded. */
+  listElsewhere?: ListElsewhere | undefined;
 }
 
-const keyOf = ({ path, member, instance }: NamedPath): string => JSON.stringify([path, member, instance]);
+const keyOf = ({ path, data, member, instance }: NamedPath): string => JSON.stringify([data ?? path, member, instance]);
 
 /** Fills in each entry's `inputs` and `outputs`. */
 export async function fingerprintInputs(
   all: OwnEntry[],
-  { store, plan, read, ...reading }: InputContext,
+  { store, plan, read, listElsewhere, ...reading }: InputContext,
 ): Promise<void> {
   const instances = all.length > 0 ? instanceNamesOf(plan, read) : [];
   for (const own of all) {
@@ -44,19 +47,24 @@ export async function fingerprintInputs(
     const recorded = predecessors.filter(({ recordedAt }) => recordedAt !== null).slice(0, MAX_RECORDS);
     const records: Evidence[] = [];
     for (const earlier of recorded) records.push(await settledEvidenceOf(store!, earlier, own));
-    const named = namedPathsOf(own.entry, own.call, instances);
+    const named = withData(namedPathsOf(own.entry, own.call, instances), own.entry);
     const known = mergeOutputs(rememberedOutputs([writerOf(own)]), ...records.map((record) => record.outputs));
-    const outputs: Outputs = Object.fromEntries(named.flatMap(({ path }) => outputsAt(path, known, own)));
+    const outputs: Outputs = Object.fromEntries(named.flatMap((one) => outputsAt(one, known, own)));
     const earlierInputs = records.map(({ inputs }) => new Map(inputs.map((input) => [keyOf(input), input])));
     const predates = store && predatesFingerprints(store, predecessors, plan);
     const listings = new Map<string, Listing>();
     const inputs: Input[] = [];
     const changed = new Set<string>();
     for (const one of named) {
-      const { path } = one;
-      const files = listings.get(path) ?? (await currentListing(path, outputs, reading));
-      listings.set(path, files);
+      const { path, data } = one;
       const before = earlierInputs.flatMap((byKey) => byKey.get(keyOf(one)) ?? []);
+      const remote = isElsewhere(one)
+        ? ((await listElsewhere?.({ data: data!, folders: dataOf(own.entry.solver).folders })) ?? before[0]?.files)
+        : undefined;
+      const files = remote
+        ? without(remote, outputs[path])
+        : (listings.get(path) ?? (await currentListing(one, outputs, reading)));
+      listings.set(path, files);
       const same = before.find((input) => differences(without(input.files, outputs[path]), files).length === 0);
       const since = same || !before[0] ? [] : differences(without(before[0].files, outputs[path]), files);
       for (const name of since) changed.add(describeFile(one, name));
@@ -72,7 +80,8 @@ export async function fingerprintInputs(
 export async function refreshInputs({ evidence }: OwnEntry, reading: Reading = {}): Promise<string[]> {
   const changed: string[] = [];
   for (const input of evidence.inputs) {
-    const files = await currentListing(input.path, evidence.outputs, reading);
+    if (isElsewhere(input)) continue;
+    const files = await currentListing(input, evidence.outputs, reading);
     const names = differences(without(input.files, evidence.outputs[input.path]), files);
     for (const name of names) changed.push(describeFile(input, name));
     input.files = files;
@@ -80,10 +89,10 @@ export async function refreshInputs({ evidence }: OwnEntry, reading: Reading = {
   return [...new Set(changed)];
 }
 
-async function currentListing(path: string, outputs: Outputs, reading: Reading = {}): Promise<Listing> {
+async function currentListing({ path, data }: NamedPath, outputs: Outputs, reading: Reading = {}): Promise<Listing> {
   const files = await listingOf(path, stampsOf(path, { skips: outputs[path] && matcherOf(outputs[path]) }), reading);
   // An empty file is a flag or a log to be, rather than data.
-  return files[""] === EMPTY_FILE ? {} : files;
+  return files[""] === EMPTY_FILE && data === undefined ? {} : files;
 }
 
 /** A run that was killed has not sorted out what its solver wrote. */
@@ -97,11 +106,12 @@ export async function settledEvidenceOf(store: Store, earlier: EntryOfRevision, 
 }
 
 /** What was learnt of `path`, and what the entry's `outputs:` says of it. */
-function outputsAt(path: string, known: Outputs, { call }: OwnEntry): [string, string[]][] {
+function outputsAt({ path, data }: NamedPath, known: Outputs, { call }: OwnEntry): [string, string[]][] {
   const full = expandHome(path);
   const base = full.replace(/\/[^/]*\*.*/, "");
   const declared = call.outputs.flatMap((written) => {
-    const output = resolve(call.folder ?? "/", expandHome(written));
+    const isBeside = data !== undefined && ![data, written].some((one) => isAbsolute(expandHome(one)));
+    const output = isBeside ? resolve(path, relative(data, written)) : resolve(call.folder ?? "/", expandHome(written));
     if (matcherOf([output])(full) || foldersOf(full).includes(output)) return EVERYTHING;
     return output.startsWith(`${base}/`) ? output.slice(base.length + 1) : [];
   });

@@ -11,6 +11,8 @@ export interface NamedPath {
   member?: string;
   /** When only one instance's trials are given it: that instance's name. */
   instance?: string;
+  /** For `data:`, the path as it is written there. Each host may have it in a place of its own. */
+  data?: string;
   /** What the wording says of it. An "output" still counts as an input until it changes during a run. */
   role?: "program" | "output";
 }

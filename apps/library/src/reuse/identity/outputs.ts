@@ -13,7 +13,8 @@ export const EVERYTHING = "**";
 export const ADDS_FILES = "/";
 
 /** Whether any change to it during a run is put down to the solver, without a test. */
-export function isPresumedOutput({ role, files }: NamedPath & { files: Listing }): boolean {
+export function isPresumedOutput({ role, data, files }: NamedPath & { files: Listing }): boolean {
+  if (data !== undefined) return false;
   return role === "output" || Object.values(files).every((hash) => hash === EMPTY_FILE);
 }
 

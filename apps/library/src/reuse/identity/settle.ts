@@ -3,6 +3,7 @@ import type { Evidence, Input } from "../evidence.ts";
 import { differences, listingOf } from "../files/fingerprints.ts";
 import { type Stamps, stampsOf } from "../files/stamps.ts";
 import { ALWAYS_CHECKED_FILES, describeFile } from "../watching/input-watch.ts";
+import { isElsewhere } from "./data.ts";
 import * as outputs from "./outputs.ts";
 
 /** File systems date a write by a clock that lags a little. */
@@ -24,6 +25,7 @@ export async function settleOutputs(evidence: Evidence, period: Period): Promise
   const learnt: outputs.Outputs = {};
   for (const input of evidence.inputs) {
     const { path } = input;
+    if (isElsewhere(input)) continue;
     const stamps = stampsOf(path, { skips: outputs.matcherOf(known[path]) });
     const changedAt = (name: string): number => stamps.get(name)?.changedAt ?? period.until;
     const isInPeriod = (name: string): boolean =>
@@ -35,7 +37,9 @@ export async function settleOutputs(evidence: Evidence, period: Period): Promise
     const changed = differences(outputs.without(input.files, known[path]), await listingOf(path, stamps));
     const addsFiles = known[path]?.includes(outputs.ADDS_FILES);
     const isOwn = (name: string): boolean =>
-      (addsFiles && !Object.hasOwn(input.files, name)) || period.wasOwn(input, changedAt(name));
+      Object.hasOwn(input.files, name)
+        ? input.data === undefined && period.wasOwn(input, changedAt(name))
+        : addsFiles || period.wasOwn(input, changedAt(name));
     const written = new Set(changed.filter((name) => isInPeriod(name) && isOwn(name)));
     if (written.size > 0) learnt[path] = patternsFor(written, stamps);
     const edited = changed.find((name) => isInPeriod(name) && !written.has(name) && stamps.has(name));

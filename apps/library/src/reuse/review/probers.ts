@@ -5,9 +5,10 @@ import { manifestOf } from "@sweeplab/coordinator";
 import { type Attempt, type Batch, hashBytes, hashData, type Plan, type SolverRef } from "@sweeplab/core";
 import { type Broker, type RunQueue, unlessUnavailable } from "@sweeplab/queue";
 import type { Store } from "@sweeplab/store";
+import { dataOf } from "@sweeplab/user-solvers";
 import { type HostGpus, memoryShare, SolverProcess } from "@sweeplab/worker";
 import { SOLVER_SCRIPT } from "../../running/local-worker.ts";
-import type { ReadBlob } from "../evidence.ts";
+import { type OwnEntry, type ReadBlob, writerOf } from "../evidence.ts";
 import type { Expected } from "../surroundings/agreement.ts";
 import type { WatchList } from "../watching/input-watch.ts";
 
@@ -53,10 +54,13 @@ export class LocalProber implements Prober {
   }
 }
 
-/** Lets only workers with the expected surroundings run its probes. */
-export function onAgreeingWorkers(prober: Prober, expected: Expected | undefined): Prober {
-  if (prober.isLocal || !expected) return prober;
-  const list: WatchList = { paths: [], outputs: {}, writer: "", otherWriters: [], host: "", expected };
+/** Lets only workers with the entry's data and the expected surroundings run its probes. */
+export function onAgreeingWorkers(prober: Prober, own: OwnEntry, expected: Expected | undefined): Prober {
+  const { inputs, outputs } = own.evidence;
+  const paths = inputs.filter(({ data }) => data !== undefined);
+  if (prober.isLocal || (!expected && paths.length === 0)) return prober;
+  const data = { dataFolders: dataOf(own.entry.solver).folders, since: Date.now() };
+  const list: WatchList = { paths, outputs, writer: writerOf(own), otherWriters: [], host: "", expected, ...data };
   const content = Buffer.from(JSON.stringify(list));
   const watch = hashBytes(content);
   return {
@@ -83,6 +87,8 @@ const SURVEYS_UNTIL_LOST = 8;
 /** Through a queue of its own. No database holds its token, so workers send the results back instead of storing them. */
 export class RemoteProber implements Prober {
   readonly isLocal = false;
+  /** When a probe last looked: whether any worker would take it, and why the others would not. */
+  fleet = { isServed: false, refusals: [] as string[] };
   private readonly token = newToken();
   private readonly name: string;
   private readonly queue: RunQueue;
@@ -115,6 +121,12 @@ export class RemoteProber implements Prober {
     while (!answer && !signal.aborted) {
       try {
         const { workers, waiting } = await this.queue.survey();
+        this.fleet = {
+          isServed: workers.some(({ serves }) => serves.includes(this.name)),
+          refusals: workers.flatMap(({ name, refusals }) =>
+            refusals[this.name] ? `${name}: ${refusals[this.name]}` : [],
+          ),
+        };
         // Only workers without its GPUs are there, and the entries that need none must not wait for this probe.
         if (probe.gpus && !workers.some(({ gpus }) => (gpus?.ids.length ?? 0) >= probe.gpus!)) return undefined;
         const isHeld = workers.some(({ holds }) => holds.some(({ batch }) => batch === id));

@@ -8,6 +8,7 @@ import { type OwnEntry, ownEntriesOf, predecessorsOf, type ReadBlob, writerOf } 
 import { blobsOf, identify } from "../identity/identify.ts";
 import { fingerprintInputs, refreshInputs, settledEvidenceOf } from "../identity/inputs.ts";
 import { mergeOutputs, outputsOf, rememberedOutputs } from "../identity/outputs.ts";
+import { listingByWorkers } from "../identity/remote-data.ts";
 import { listOf } from "../strays/without-strays.ts";
 import { type Expected, expectedOf } from "../surroundings/agreement.ts";
 import { type Survey, surveySurroundings } from "../surroundings/surroundings.ts";
@@ -93,7 +94,8 @@ export class ReuseCheck {
 
   /** Also completes the draft's identities. */
   static async ofDraft(store: Store, broker: Broker, draft: Draft, options: CheckOptions): Promise<ReuseCheck> {
-    const own = await identify(draft, store, options);
+    const listElsewhere = listingByWorkers(broker, store, draft, options);
+    const own = await identify(draft, store, { ...options, listElsewhere });
     const check = new ReuseCheck(
       store,
       broker,
@@ -172,7 +174,7 @@ export class ReuseCheck {
   async review(anyProber: Prober, signal: AbortSignal): Promise<void> {
     const { read, target, options } = this;
     const { reuse = false, log } = options;
-    const proberFor = (own: OwnEntry): Prober => onAgreeingWorkers(anyProber, this.expectedFor(own));
+    const proberFor = (own: OwnEntry): Prober => onAgreeingWorkers(anyProber, own, this.expectedFor(own));
     const assessments = new Map<OwnEntry, Assessment>();
     // Before any probe, since one entry's may write into another's folder.
     for (const [own, reusable] of this.reusable) {

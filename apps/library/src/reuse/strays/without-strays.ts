@@ -25,6 +25,7 @@ export function withoutStrays(files: Files, tell: (note: string) => void): Files
   };
   return {
     folder,
+    origin: files.origin,
     read: (path) => files.read(path),
     async isSmallInput(path) {
       if (folder === undefined) return (await files.isSmallInput?.(path)) ?? false;

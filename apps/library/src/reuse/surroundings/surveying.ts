@@ -42,13 +42,19 @@ export function requestFor({ entry, call, evidence }: OwnEntry, read: ReadBlob, 
   };
 }
 
-/** A worker's survey comes back as the metrics of a trial, without its stamps. */
+/** A worker's survey comes back without its stamps. */
 export async function surveyWith(
   prober: Prober,
   request: SurroundingsRequest,
   signal: AbortSignal,
 ): Promise<Survey | undefined> {
   if (prober.isLocal) return surveySurroundings(request);
+  const answer = await askWorker(prober, request, signal);
+  return answer === undefined ? undefined : { ...JSON.parse(answer).surroundings, stamps: new Map() };
+}
+
+/** Has a worker look at its host. The answer is JSON, which comes back as the metrics of a trial. */
+export async function askWorker(prober: Prober, request: object, signal: AbortSignal): Promise<string | undefined> {
   const [content, instance] = [Buffer.from(JSON.stringify(request)), custom.encode("default")];
   const [hash, instanceHash] = [hashBytes(content), hashBytes(instance)];
   const probe = {
@@ -68,7 +74,5 @@ export async function surveyWith(
       [instanceHash, instance],
     ]),
   );
-  return result?.reported === undefined
-    ? undefined
-    : { ...JSON.parse(result.reported).surroundings, stamps: new Map() };
+  return result?.reported;
 }

@@ -2,6 +2,7 @@
 import { hostname } from "node:os";
 import { basename } from "node:path";
 import { hasMember, type InputCheck, type Params, paramsToJson, ServiceError, textOf } from "@sweeplab/core";
+import { locateData } from "@sweeplab/user-solvers";
 import { hashOf, type Listing, listingOf } from "../files/fingerprints.ts";
 import { type Stamps, stampsOf } from "../files/stamps.ts";
 import type { NamedPath } from "../identity/named-paths.ts";
@@ -32,6 +33,9 @@ export interface WatchList {
   otherWriters: string[];
   /** Where the list was made. Another host may have files of its own at the paths with a label. */
   host: string;
+  /** Where to look for relative data, and when the first trial may have added to it, in milliseconds since the epoch. */
+  dataFolders: string[];
+  since: number;
   /** Where workers may join. */
   expected?: Expected;
 }
@@ -54,6 +58,11 @@ export class InputWatch {
       if (instance === undefined) this.general.push(watch);
       else this.byInstance.set(instance, [...(this.byInstance.get(instance) ?? []), watch]);
     }
+  }
+
+  /** Throws if this host's copy of any data is missing or differs. */
+  async checkData(): Promise<void> {
+    for (const watch of this.general) if (watch.watched.data !== undefined) await watch.begin();
   }
 
   async begin(params: Params, instance: unknown): Promise<InputCheck> {
@@ -79,6 +88,8 @@ export class InputWatch {
  */
 class PathWatch {
   readonly size: number;
+  /** Where it lies on this host. */
+  private readonly place: string;
   private stamps: Stamps | undefined;
   private outputs: string[];
   private readonly differing = new Set<string>();
@@ -92,6 +103,7 @@ class PathWatch {
     readonly watched: WatchedPath,
     private readonly list: WatchList,
   ) {
+    this.place = watched.data === undefined ? watched.path : locateData(watched.data, list.dataFolders);
     this.size = Object.keys(watched.files).length;
     this.outputs = list.outputs[watched.path] ?? [];
   }
@@ -102,7 +114,7 @@ class PathWatch {
     await this.look();
     if (mayBeOwn && this.differing.size > 0) this.outputs = [EVERYTHING];
     this.suspects = new Set(this.unexplained());
-    this.refuse([...this.suspects].filter((name) => this.isEdited || this.isProgram(name)));
+    this.refuse([...this.suspects].filter((name) => this.isEdited || this.isNoOutput(name)));
   }
 
   isDue(share: number): boolean {
@@ -119,17 +131,17 @@ class PathWatch {
     const wasAdding = isFirstTrial ? [...this.differing] : [...this.suspects].some(this.isNew) ? written : [];
     if (wasAdding.some(this.isNew)) this.learn(ADDS_FILES);
     for (const name of written) {
-      if (this.suspects.has(name) && !this.isNew(name) && !this.isProgram(name)) this.learn(patternOf(name, values));
+      if (this.suspects.has(name) && !this.isNew(name) && !this.isNoOutput(name)) this.learn(patternOf(name, values));
     }
     const unexplained = this.unexplained();
-    this.refuse(unexplained.filter((name) => this.suspects.has(name) || this.isProgram(name)));
+    this.refuse(unexplained.filter((name) => this.suspects.has(name) || this.isNoOutput(name)));
     this.suspects = new Set(unexplained);
     return unexplained.length > 0;
   }
 
   /** Gives the files that were written since the last look. */
   private async look(): Promise<string[]> {
-    const { path, files } = this.watched;
+    const [path, { files }] = [this.place, this.watched];
     const startedAt = performance.now();
     const before = this.stamps;
     const now = stampsOf(path, { skips: this.outputs.length > 0 ? matcherOf(this.outputs) : undefined });
@@ -170,13 +182,18 @@ class PathWatch {
 
   private refuse([name]: string[]): void {
     this.isEdited = name !== undefined;
-    if (name !== undefined) throw new ServiceError(`${describeFile(this.watched, name)} ${CHANGED}`);
+    if (name === undefined) return;
+    const copy = this.place === this.watched.path ? "" : `; its copy is at ${this.place}`;
+    throw new ServiceError(`${describeFile(this.watched, name)} ${CHANGED}${copy}`);
   }
 
   private readonly isNew = (name: string): boolean => !Object.hasOwn(this.watched.files, name);
 
-  /** A build may take long enough to be seen twice, and is still no output. */
-  private isProgram(name: string): boolean {
+  /** A build may take long enough to be seen twice, and is still no output. To data, a solver can only add. */
+  private isNoOutput(name: string): boolean {
+    if (this.watched.data !== undefined) {
+      return !this.isNew(name) || (this.stamps?.get(name)?.changedAt ?? Infinity) < this.list.since;
+    }
     return this.watched.role === "program" || (!this.isNew(name) && isCode(name || this.watched.path));
   }
 }

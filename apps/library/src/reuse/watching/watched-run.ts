@@ -12,6 +12,7 @@ import {
 } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { lastFinishedAt, type Revision, type Store } from "@sweeplab/store";
+import { dataOf } from "@sweeplab/user-solvers";
 import { type Input, type OwnEntry, saveAll, writerOf } from "../evidence.ts";
 import { canCache } from "../files/host-cache.ts";
 import { stampsOf } from "../files/stamps.ts";
@@ -160,6 +161,8 @@ export class WatchedRun {
       writer: writerOf(own),
       otherWriters: this.check.own.filter((other) => other !== own).map(writerOf),
       host: hostname(),
+      dataFolders: dataOf(own.entry.solver).folders,
+      since: Date.now(),
       expected: this.hasWorkers ? this.check.expectedFor(own) : undefined,
     };
   }
@@ -217,7 +220,7 @@ export class WatchedRun {
   }
 
   private async noteWrites(own: OwnEntry, anyProber: Prober): Promise<boolean> {
-    const prober = onAgreeingWorkers(anyProber, this.check.expectedFor(own));
+    const prober = onAgreeingWorkers(anyProber, own, this.check.expectedFor(own));
     const before = this.check.surveys.get(own);
     const signal = AbortSignal.timeout(SURVEY_WAIT_MS.forAnswer);
     const after = before && (await surveyWith(prober, requestFor(own, this.check.read, before.salt), signal));
