@@ -61,6 +61,7 @@ it("keeps each trial's own output, however it ends, and takes it along in a data
   const flood = await logOf("flood");
   expect(flood).toMatch(/^out of flood\n0 .*\n\[[\d,]+ lines left out\]\n.*\n29999 \w+\nerr of flood$/s);
   expect(flood.length).toBeLessThan(501_000);
+  expect(await user.query("SELECT attempt FROM attempt_files")).toEqual([{ attempt: trials.flood }]);
 
   await user.sweeplab("export", "s", "--format", "sqlite", "--out", "copy.db");
   await user.sweeplab("export", "s", "--format", "bundle", "--out", "bundle");

@@ -156,13 +156,16 @@ remotely(program.command("query"))
   .action(lazily(() => import("./commands/query.ts")));
 
 remotely(program.command("export"))
-  .description("write a sweep as flat CSV, as a database of its own, or as a folder from which others can rerun it")
+  .description(
+    "write a sweep as flat CSV or JSON, as a database of its own, or as a folder from which others can rerun it",
+  )
   .argument("<sweep>", "NAME or NAME@REVISION")
   .addOption(dbOption())
-  .addOption(formatOption(["csv", "sqlite", "bundle"]))
+  .addOption(formatOption(["csv", "json", "sqlite", "bundle"]))
   .option("--traces", "a row per point of each trial's convergence trace")
+  .addOption(new Option("--steps", "a row per step that each trial reported").conflicts(["traces", "loads"]))
   .addOption(new Option("--loads", "a row per machine of each trial's schedule; runs trials again").conflicts("traces"))
-  .addOption(outOption("the file or folder to write (default for CSV: standard output)"))
+  .addOption(outOption("the file or folder to write (default for CSV and JSON: standard output)"))
   .action(lazily(() => import("./commands/export.ts")));
 
 remotely(program.command("artifacts"))

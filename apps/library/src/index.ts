@@ -25,7 +25,7 @@ export { saveArtifacts } from "./artifacts/saving.ts";
 export { type Bundle, exportBundle } from "./bundle/bundle.ts";
 export { type Removal, removeSweep, renameSweep } from "./managing.ts";
 export { writePythonStarter } from "./python-starter.ts";
-export { type ExportOptions, exportCsv, exportDatabase } from "./reading/export.ts";
+export { type ExportOptions, exportCsv, exportDatabase, exportJson } from "./reading/export.ts";
 export type { LogEvent } from "./reading/follow.ts";
 export { type LogOptions, readLog, trialLog } from "./reading/logs.ts";
 export type { ReadOptions } from "./reading/open.ts";

@@ -2,6 +2,7 @@ export { oneLine, printable } from "./documents/escape.ts";
 export { outlineOf } from "./documents/outline.ts";
 export * from "./documents/rows.ts";
 export { textTable, wrapped } from "./documents/text.ts";
+export { trialCurve } from "./figures/curves.ts";
 export type * from "./figures/figure.ts";
 export type { TimelineSource } from "./figures/trial-figures.ts";
 export { analyse } from "./findings/analysis.ts";

@@ -1,5 +1,6 @@
 import { InputError, type MetricDirections, type Plan, VERSION } from "@sweeplab/core";
 import { failuresOf, hostTraits } from "@sweeplab/store";
+import { curveFigures } from "./figures/curves.ts";
 import { paretoFigure } from "./figures/pareto.ts";
 import { type TimelineSource, trialFigures } from "./figures/trial-figures.ts";
 import { type AnalysisOptions, analyse, findingsOf } from "./findings/analysis.ts";
@@ -64,6 +65,7 @@ export async function sweepFindings(
     ...(reaching && { target: reaching.findings }),
     failures,
     figures: [
+      ...(looksInside ? curveFigures(sweep, analysis) : []),
       ...findings.figures,
       ...(reaching && looksInside ? reaching.figures : []),
       ...(axes.length > 0 ? paretoFigure(analysis, axes[0]!, axes[1]!) : []),

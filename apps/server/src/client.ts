@@ -3,6 +3,7 @@ import { MAX_UPLOAD_BYTES, uploadTooLarge } from "./limits.ts";
 import { type Search, searchOf } from "./links.ts";
 import type { Removed, Sweep } from "./schemas.ts";
 
+export { STREAMS, textFrom } from "@sweeplab/core/log";
 export * from "./links.ts";
 export type * from "./overview.ts";
 export type * from "./schemas.ts";

@@ -13,7 +13,7 @@ export function searchOf(search: Search): string {
 export const sweepLink = (sweep: string, tab = "", search: Search = {}): string =>
   `#/sweeps/${encodeURIComponent(sweep)}${tab && `/${tab}`}${searchOf(search)}`;
 
-export const trialLink = (trial: number): string => `#/trials/${trial}`;
+export const trialLink = (trial: number | string): string => `#/trials/${trial}`;
 
 /** The link that signs a browser in. A fragment never reaches a server or its log. */
 export const tokenLink = (token: string): string => `#token=${token}`;

@@ -16,8 +16,9 @@ export const sweepSchema = z
     state: z.enum(["running", "paused", "interrupted", "cancelled", "finished"]),
     objective: z.string(),
     planned: z.int(),
-    done: z.int().describe("Finished trials, failed ones included"),
+    done: z.int().describe("Finished trials, failed and pruned ones included"),
     failed: z.int(),
+    pruned: z.int().describe("Stopped early by the search: no value, and no failure"),
     ran: z.int().describe("Trials that the latest run ran itself, rather than reused"),
     rate,
     secondsLeft: z.number().nullable(),
@@ -145,6 +146,7 @@ export const trialLogSchema = z
     ),
   })
   .openapi("TrialLog");
+export type TrialLog = z.infer<typeof trialLogSchema>;
 
 export const viewsSchema = z.record(z.string(), z.array(z.string())).describe("Each view's columns").openapi("Views");
 export type Views = z.infer<typeof viewsSchema>;
@@ -241,8 +243,8 @@ export const reportQuerySchema = z.strictObject({
 export type ReportQuery = z.output<typeof reportQuerySchema>;
 
 export const exportQuerySchema = z.strictObject({
-  format: z.enum(["csv", "sqlite"]).default("csv"),
-  content: z.enum(["results", "traces", "loads"]).default("results").describe("What a row of the CSV stands for"),
+  format: z.enum(["csv", "json", "sqlite"]).default("csv"),
+  content: z.enum(["results", "traces", "steps", "loads"]).default("results").describe("What a row stands for"),
 });
 export type ExportQuery = z.output<typeof exportQuerySchema>;
 

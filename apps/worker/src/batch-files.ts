@@ -5,6 +5,7 @@ import { type Attempt, type AttemptFile, type Batch, type FileService, messageOf
 import { NO_SPACE_ADVICE, removeTree } from "@sweeplab/processes";
 import { fetchCheckpoint, sendCheckpoint } from "./checkpoint-transfer.ts";
 import { patient, sendFile } from "./file-transfer.ts";
+import { sendLargeLogs } from "./large-logs.ts";
 import { listFolder } from "./solver-process/folder-listing.ts";
 import { handOverRoot, placeOf } from "./solver-process/hand-over.ts";
 
@@ -52,6 +53,7 @@ export class BatchFiles {
 
   /** Sends what is left to send, and names it in the attempts. Files that cannot be sent cost no result. */
   async complete(attempts: Attempt[]): Promise<void> {
+    await sendLargeLogs(this.source, attempts, this.givingUp.signal);
     if (this.handOver === undefined) return;
     this.solved.abort();
     await this.sending;

@@ -1,9 +1,9 @@
 // Trials that are still running. What is known of them is only shown: it never becomes a result.
 import { z } from "zod";
 import { hashSchema } from "./identity.ts";
-import { type Passage, passageSchema } from "./log.ts";
+import type { Passage } from "./log.ts";
 import { stepSchema } from "./steps.ts";
-import type { TrialStatus } from "./trial.ts";
+import { passagesSchema, type TrialStatus } from "./trial.ts";
 
 /** What a running trial has printed and reported since its last update. */
 const trialUpdateSchema = z.object({
@@ -16,8 +16,8 @@ const trialUpdateSchema = z.object({
   seconds: z.number(),
   /** How many steps a full trial has. */
   fullSteps: z.int().optional(),
-  stdout: z.array(passageSchema),
-  stderr: z.array(passageSchema),
+  stdout: passagesSchema,
+  stderr: passagesSchema,
   /** The lines that are still being printed, such as progress bars. */
   unfinished: z.object({ stdout: z.string(), stderr: z.string() }),
   steps: z.array(stepSchema),

@@ -1,5 +1,5 @@
 // What a trial printed. Lines are numbered, so that a reader can tell what it has seen and what was left out.
-import { z } from "zod";
+// It imports nothing, since the dashboard uses it too.
 
 export const STREAMS = ["stdout", "stderr"] as const;
 export type Stream = (typeof STREAMS)[number];
@@ -8,16 +8,16 @@ export type Stream = (typeof STREAMS)[number];
 export const LOG_BOUNDS = { start: 100_000, end: 400_000 };
 
 /** The lines `from` up to, but without, `to`, counted from 0. Each ends in a newline. */
-export const passageSchema = z.object({ from: z.int(), to: z.int(), text: z.string() });
-export type Passage = z.infer<typeof passageSchema>;
+export interface Passage {
+  from: number;
+  to: number;
+  text: string;
+}
 
-export const logSchema = z.object({
+export interface Log extends Record<Stream, Passage[]> {
   /** Tells this execution of the trial from others, so that someone who follows it knows where to carry on. */
-  execution: z.number(),
-  stdout: z.array(passageSchema),
-  stderr: z.array(passageSchema),
-});
-export type Log = z.infer<typeof logSchema>;
+  execution: number;
+}
 
 export const charactersIn = (passages: readonly Passage[]): number =>
   passages.reduce((sum, { text }) => sum + text.length, 0);

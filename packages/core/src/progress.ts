@@ -1,8 +1,9 @@
 export interface Tally {
   planned: number;
-  /** Finished trials, failed ones included. */
+  /** Finished trials, failed and pruned ones included. */
   done: number;
   failed: number;
+  pruned: number;
 }
 
 export type RunState = "running" | "paused" | "interrupted" | "cancelled" | "finished";

@@ -3,7 +3,6 @@ import { type Budget, budgetSchema } from "./budget.ts";
 import { gpusSchema } from "./gpus.ts";
 import { canonicalJson, hashBytes, hashSchema } from "./identity.ts";
 import { wantedFilesSchema } from "./keep.ts";
-import { logSchema } from "./log.ts";
 import { type Objective, objectiveSchema } from "./objective.ts";
 import type { Params } from "./parameters.ts";
 import { limitSchema, MAX_STEPS, stepSchema } from "./steps.ts";
@@ -130,6 +129,8 @@ export type TrialStatus = (typeof TRIAL_STATUSES)[number];
 
 export const isFailure = (status: TrialStatus): boolean => status === "failed" || status === "timeout";
 
+export const passagesSchema = z.array(z.object({ from: z.int(), to: z.int(), text: z.string() }));
+
 const attemptSchema = z
   .object({
     configuration: hashSchema,
@@ -156,8 +157,8 @@ const attemptSchema = z
     /** Otherwise the solution as JSON, when it is the best that its solver process has found for the instance. */
     record: z.string().optional(),
     error: z.string().optional(),
-    /** Absent when it printed nothing. */
-    log: logSchema.optional(),
+    /** Absent when it printed nothing, or so much that its log is among its `files`. */
+    log: z.object({ execution: z.number(), stdout: passagesSchema, stderr: passagesSchema }).optional(),
     /** Their content has been sent ahead. */
     files: z.array(attemptFileSchema).optional(),
     sought: z.array(soughtFileSchema).optional(),

@@ -1,4 +1,5 @@
 export { findBlob, readBlob, readBlobPieces, saveBlob } from "./blobs.ts";
+export * from "./curves.ts";
 export * from "./evidence.ts";
 export * from "./exports.ts";
 export * from "./failures.ts";

@@ -1,8 +1,12 @@
 // Stored logs. Most are a line or two, for which a file each would cost many times what the trial did.
+// Workers send the large ones as files, compressed in the same way.
+import { readFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
-import type { Log } from "@sweeplab/core";
+import { InputError, type Log } from "@sweeplab/core";
 import { eq } from "drizzle-orm";
 import { HotStatement } from "./hot-statement.ts";
+import { filesOfAttempt } from "./large-files/attempt-files.ts";
+import { fileFolderOf } from "./large-files/file-folder.ts";
 import { placeholders } from "./placeholders.ts";
 import { attemptLogs } from "./schema.ts";
 import type { Store } from "./store.ts";
@@ -30,6 +34,17 @@ export class LogWriter {
 
 /** Undefined for an attempt that printed nothing. */
 export function storedLogOf(store: Store, attempt: number): Log | undefined {
-  const content = store.db.select().from(attemptLogs).where(eq(attemptLogs.attempt, attempt)).get()?.content;
+  const row = store.db.select().from(attemptLogs).where(eq(attemptLogs.attempt, attempt)).get();
+  const content = row?.content ?? fileOf(store, attempt);
   return content && (JSON.parse((content[0] === GZIP_MARK ? gunzipSync(content) : content).toString()) as Log);
+}
+
+function fileOf(store: Store, attempt: number): Buffer | undefined {
+  const [file] = filesOfAttempt(store, attempt, "log");
+  if (!file) return undefined;
+  const path = fileFolderOf(store).find(file.hash);
+  if (path !== undefined) return readFileSync(path);
+  throw new InputError(
+    `the log of trial ${attempt} is not in ${store.path}-files; copy that folder along with the database`,
+  );
 }

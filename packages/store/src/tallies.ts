@@ -1,6 +1,7 @@
 import type { Tally } from "@sweeplab/core";
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import type { Lane, StoredConfiguration } from "./requests.ts";
+import { requests } from "./schema.ts";
 import type { Store } from "./store.ts";
 import { talliesView as tallies } from "./views/tallies.ts";
 
@@ -9,7 +10,16 @@ export function tallyRevision(store: Store, revision: number): Tally {
   return tally(store, eq(tallies.revision_id, revision));
 }
 
-/** The same for a lane. No index tells budgets apart, so its configurations lead the way to its requests. */
+/** Its `pruned` alone, which reads no attempt. */
+export function prunedIn(store: Store, revision: number): number {
+  return store.db
+    .select({ pruned: count(requests.cutAttempt) })
+    .from(requests)
+    .where(eq(requests.revision, revision))
+    .get()!.pruned;
+}
+
+/** Like `tallyRevision`, for a lane. No index tells budgets apart, so its configurations lead the way to its requests. */
 export function tallyLane(store: Store, { revision, stage, entry }: Lane, requested: StoredConfiguration[]): Tally {
   const ids = JSON.stringify(requested.map(({ id }) => id));
   const isRequested = sql`${tallies.configuration_id} IN (SELECT value FROM json_each(${ids}))`;
@@ -21,6 +31,6 @@ export function tallyLane(store: Store, { revision, stage, entry }: Lane, reques
 
 function tally(store: Store, condition: SQL | undefined): Tally {
   const total = (key: keyof Tally): SQL<number> => sql`total(${tallies[key]})`;
-  const totals = { planned: total("planned"), done: total("done"), failed: total("failed") };
+  const totals = { planned: total("planned"), done: total("done"), failed: total("failed"), pruned: total("pruned") };
   return store.db.select(totals).from(tallies).where(condition).get()!;
 }

@@ -26,7 +26,7 @@ export interface Backend {
   log(trial: string, options: LogOptions): AsyncIterable<LogEvent>;
   query(sql: string, format: RowFormat, out: Writable): Promise<void>;
   report(sweep: string, options: ReportOptions): Promise<Findings>;
-  exportCsv(sweep: string, content: ExportOptions["content"], out: Writable): Promise<void>;
+  exportRows(sweep: string, format: "csv" | "json", content: ExportOptions["content"], out: Writable): Promise<void>;
   exportDatabase(sweep: string, path: string): Promise<void>;
   exportBundle(sweep: string, folder: string): Promise<Bundle>;
   listArtifacts(sweep: string): Promise<Artifacts>;

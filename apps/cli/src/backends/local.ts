@@ -12,8 +12,11 @@ export const localBackend = (db: string | undefined): Backend => ({
   },
   query: async (sql, format, out) => (await import("@sweeplab/library/query")).writeQuery(sql, out, { db, format }),
   report: async (sweep, options) => (await import("@sweeplab/library/report")).reportSweep(sweep, { ...options, db }),
-  exportCsv: async (sweep, content, out) =>
-    (await import("@sweeplab/library/export")).exportCsv(sweep, out, { db, content }),
+  exportRows: async (sweep, format, content, out) =>
+    (await import("@sweeplab/library/export"))[format === "csv" ? "exportCsv" : "exportJson"](sweep, out, {
+      db,
+      content,
+    }),
   exportDatabase: async (sweep, path) =>
     (await import("@sweeplab/library/export")).exportDatabase(sweep, path, { db, log: tell }),
   exportBundle: async (sweep, folder) => (await import("@sweeplab/library/bundle")).exportBundle(sweep, folder, { db }),

@@ -89,7 +89,7 @@ export function remoteBackend(server: string): Backend {
       const answer = await client.get(sweepPath(sweep, "report"), { search });
       return findingsFromJson(await answer.text());
     },
-    exportCsv: (sweep, content, out) => download(sweep, { content }, out),
+    exportRows: (sweep, format, content, out) => download(sweep, { format, content }, out),
     exportDatabase(sweep, path) {
       if (existsSync(path)) throw new InputError(`${path} exists already; remove it, or give --out another name`);
       return downloadDatabase(sweep, path);
@@ -152,7 +152,19 @@ async function runRemotely(
   const seconds = (performance.now() - startedAt) / 1000;
   // A run that left trials for later on purpose has finished, although its sweep is paused.
   const ended = state === "running" ? "interrupted" : state === "paused" && postponed > 0 ? "finished" : state;
-  return { sweep: name, revision, state: ended, planned, reused: done - ran, ran, failed, postponed, seconds, givenUp };
+  return {
+    sweep: name,
+    revision,
+    state: ended,
+    planned,
+    reused: done - ran,
+    ran,
+    failed,
+    pruned: last.pruned,
+    postponed,
+    seconds,
+    givenUp,
+  };
 }
 
 /** Until the sweep ends or the user leaves. An interrupted sweep is about to carry on, unless a fault stopped it. */

@@ -5,16 +5,19 @@ import { writeOutput } from "../terminal/output.ts";
 import { tell } from "../terminal/tell.ts";
 
 interface Flags extends BackendFlags {
-  format: "csv" | "sqlite" | "bundle";
+  format: "csv" | "json" | "sqlite" | "bundle";
   traces?: boolean;
+  steps?: boolean;
   loads?: boolean;
   out?: string;
 }
 
 export default async function exportSweep(sweep: string, flags: Flags): Promise<void> {
   const backend = await backendFor(flags);
-  const content = flags.traces ? "traces" : flags.loads ? "loads" : "results";
-  if (flags.format === "csv") return writeOutput(flags.out, (out) => backend.exportCsv(sweep, content, out));
+  const content = (["traces", "steps", "loads"] as const).find((name) => flags[name]) ?? "results";
+  const { format } = flags;
+  if (format === "csv" || format === "json")
+    return writeOutput(flags.out, (out) => backend.exportRows(sweep, format, content, out));
   if (flags.loads) throw new InputError(`--loads writes CSV; leave out --format ${flags.format}`);
   if (flags.format === "bundle") return exportBundle(backend, sweep, flags.out);
   if (flags.out === undefined) throw new InputError("--format sqlite writes a file; name it with --out PATH");

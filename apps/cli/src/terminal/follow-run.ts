@@ -20,13 +20,14 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
   const display = new ProgressDisplay();
   const options = { ...flags, signal: interruption(), onProgress: display.update, log: display.log };
   const summary = await start(options).finally(() => display.close());
-  const { sweep, state, planned, reused, ran, failed, postponed, seconds, givenUp } = summary;
+  const { sweep, state, planned, reused, ran, failed, pruned, postponed, seconds, givenUp } = summary;
   const missing = planned - reused - ran - postponed;
 
   const counts = [
     `ran ${whole(ran)}`,
     `reused ${whole(reused)}`,
     failed > 0 && `${whole(failed)} failed`,
+    pruned > 0 && `${whole(pruned)} pruned`,
     postponed > 0 && `${whole(postponed)} left for a later run`,
     missing > 0 && `${whole(missing)} missing`,
   ];

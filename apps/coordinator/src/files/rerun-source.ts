@@ -11,7 +11,7 @@ export class RerunSource implements TrialSource {
     readonly lane: Lane,
     private readonly trials: Trial[],
   ) {
-    this.tally = { planned: trials.length, done: 0, failed: 0 };
+    this.tally = { planned: trials.length, done: 0, failed: 0, pruned: 0 };
   }
 
   draw(): Trial[] | undefined {

@@ -20,7 +20,7 @@ export class ProgressMeter {
 
   tally(): Tally {
     const sum = (key: keyof Tally): number => this.lanes.reduce((total, lane) => total + lane.source.tally[key], 0);
-    return { planned: sum("planned") + this.unchosen, done: sum("done"), failed: sum("failed") };
+    return { planned: sum("planned") + this.unchosen, done: sum("done"), failed: sum("failed"), pruned: sum("pruned") };
   }
 
   measure(obstacles: string[]): Progress {

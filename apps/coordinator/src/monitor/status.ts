@@ -32,9 +32,9 @@ const AT_REST = { rate: 0, secondsLeft: null, workers: [], running: [], overlong
 export function statusOf(store: Store, revision: Revision): SweepStatus {
   const isLive = latestRevision(store, revision.sweep)?.id === revision.id && isRunning(store, revision.sweep);
   const { status, isCurrent } = recordedStatus(store, revision, latestRun(store, revision.id), isLive);
-  const { planned, done, failed } = isCurrent ? status : tallyRevision(store, revision.id);
+  const { planned, done, failed, pruned } = isCurrent ? status : tallyRevision(store, revision.id);
   const failures = failed > 0 ? failuresOf(store, revision, FAILURE_CAUSES_SHOWN) : [];
-  return { ...status, planned: Math.max(planned, revision.planned), done, failed, failures };
+  return { ...status, planned: Math.max(planned, revision.planned), done, failed, pruned, failures };
 }
 
 /** What a revision's latest run recorded, without failures. It reads no trial, so it is quick at any size. */
@@ -58,7 +58,15 @@ export function recordedStatus(
       isCurrent: true,
     };
   }
-  const { planned = revision.planned, done = 0, failed = 0, ran = 0, postponed = 0, givenUp = [] } = recorded ?? {};
+  const {
+    planned = revision.planned,
+    done = 0,
+    failed = 0,
+    pruned = 0,
+    ran = 0,
+    postponed = 0,
+    givenUp = [],
+  } = recorded ?? {};
   // A run that ended in good order recorded only what would also hinder the next.
   const obstacles = (run?.state !== "running" && recorded?.obstacles) || [];
   const isFinal = run?.state === "finished" && done === planned && failed === 0;
@@ -68,6 +76,7 @@ export function recordedStatus(
       planned,
       done,
       failed,
+      pruned,
       ran,
       postponed,
       ...AT_REST,

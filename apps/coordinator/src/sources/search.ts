@@ -42,7 +42,7 @@ const keyOf = ({ params, instance, seed }: Pick<Proposal, "params" | "instance" 
  */
 export class SearchSource implements TrialSource {
   readonly isFixed = false;
-  readonly tally: Tally = { planned: 0, done: 0, failed: 0 };
+  readonly tally: Tally = { planned: 0, done: 0, failed: 0, pruned: 0 };
   private readonly entry: PlanEntry;
   private readonly pacing: Pacing;
   private readonly countsWork: boolean;
@@ -139,7 +139,7 @@ export class SearchSource implements TrialSource {
   /** Counts a stored turn's result, or readies its trial to be sent. */
   private takeUp(number: number, stored: SearchTrial): void {
     const { configuration, limit, isPromotion, result } = stored;
-    if (isPromotion) this.tally.done--;
+    if (isPromotion) this.uncount();
     else this.positions++;
     // The last run may have ended between the storing of an attempt and the recording of its cut.
     const isSettled = result && (result.status === "pruned" || (!limit && !isPromotion));
@@ -155,6 +155,12 @@ export class SearchSource implements TrialSource {
   private count({ position, instance, seed }: Turn, params: Params, result: TrialResult): void {
     countDone(this.tally, result);
     if (result.status === "pruned") this.cut.set(keyOf({ params, instance, seed }), position);
+  }
+
+  /** For a pruned trial that has been promoted. */
+  private uncount(): void {
+    this.tally.done--;
+    this.tally.pruned--;
   }
 
   /** A search that counts work always expects one more, until it has ended. */
@@ -185,7 +191,7 @@ export class SearchSource implements TrialSource {
     const { params, instance, seed, limit } = proposal;
     const promoted = this.cut.size > 0 ? this.cut.get(keyOf(proposal)) : undefined;
     const isPromotion = promoted !== undefined;
-    if (isPromotion) this.tally.done--;
+    if (isPromotion) this.uncount();
     const position = promoted ?? ++this.positions;
     asked.push({ number: ++this.turns, params, position, instance, seed, heard: this.heard, limit, isPromotion });
     this.untold.add(this.turns);

@@ -70,4 +70,5 @@ export const lanesOf = ({ entries, budgets }: Plan): LaneInStage[] =>
 export function countDone(tally: Tally, { status }: TrialResult): void {
   tally.done++;
   if (isFailure(status)) tally.failed++;
+  if (status === "pruned") tally.pruned++;
 }

@@ -5,9 +5,10 @@ import { Loaded } from "../components/states.tsx";
 import { cellText, gapText, writtenParams } from "../format.ts";
 import { useResource, useTitle } from "../hooks.ts";
 import { api } from "../session.ts";
+import { TrialOutput } from "./trial-output.tsx";
 
 const SETTING = ["instance", "group", "tasks", "machines", "seed", "budget", "stage"];
-const EFFORT = ["evaluations", "iterations", "seconds", "stopped", "worker"];
+const EFFORT = ["steps", "evaluations", "iterations", "seconds", "stopped", "worker"];
 
 /** Every other column is a metric. */
 const SHOWN_ELSEWHERE = new Set([
@@ -31,7 +32,18 @@ const SHOWN_ELSEWHERE = new Set([
 export function TrialView({ id }: { id: string }): JSX.Element {
   useTitle(`Trial ${id}`);
   const path = `trials/${encodeURIComponent(id)}`;
-  const trial = useResource(id, (signal) => api().read<Trial>(path, { signal }));
+  // A running trial's name has dots.
+  if (!id.includes(".")) return <StoredTrial path={path} />;
+  return (
+    <>
+      <Heading title={`Trial ${id}`} />
+      <TrialOutput path={path} isLive />
+    </>
+  );
+}
+
+function StoredTrial({ path }: { path: string }): JSX.Element {
+  const trial = useResource(path, (signal) => api().read<Trial>(path, { signal }));
   return <Loaded resource={trial}>{(data) => <Details trial={data} path={path} />}</Loaded>;
 }
 
@@ -66,6 +78,7 @@ function Details({ trial, path }: { trial: Trial; path: string }): JSX.Element {
         </section>
       )}
       {trial.hasChart && <Gantt path={path} />}
+      <TrialOutput path={path} />
       <div class="columns">
         {Object.entries(groups).map(([title, facts]) => (
           <Group key={title} title={title} facts={facts} />

@@ -142,8 +142,8 @@ function roundWith(store: Store, name: string, plan: Plan): Revision | undefined
 function finishedRound(store: Store, name: string, plan: Plan): RunSummary | undefined {
   const revision = roundWith(store, name, plan);
   if (!revision) return undefined;
-  const { planned, done, failed } = tallyRevision(store, revision.id);
+  const { planned, done, failed, pruned } = tallyRevision(store, revision.id);
   if (done === 0 || done < planned) return undefined;
-  const counts = { planned, reused: done, ran: 0, failed, postponed: 0, seconds: 0 };
+  const counts = { planned, reused: done, ran: 0, failed, pruned, postponed: 0, seconds: 0 };
   return { sweep: name, revision: revision.number, state: "finished", ...counts, givenUp: [] };
 }

@@ -52,6 +52,7 @@ export function readmeOf(store: Store, revision: Revision, bundle: Bundle): stri
       ? []
       : [
           `**\`verify\` and \`run\` run the author's code (${own.join(", ")}), which can do whatever you can.** Use a container unless you trust it.`,
+          "What the trials printed is not in the database.",
         ]),
     ...section("What it needs", "", [`sweeplab ${VERSION}, on Node.js 20 or later`, ...bundle.needs]),
     ...section(

@@ -15,13 +15,15 @@ import {
   resultColumns,
   resultsOf,
   type Store,
+  stepMetricsOf,
+  stepRowsOf,
 } from "@sweeplab/store";
 import { type ReadOptions, withStore } from "./open.ts";
 import { writeRows } from "./query.ts";
 
 export interface ExportOptions extends ReadOptions {
-  /** A row per trial, per point of each trial's best-so-far trace, or per machine of its schedule. Default: results. */
-  content?: "results" | "traces" | "loads";
+  /** A row per trial, per point of each trial's best-so-far trace, per step, or per machine of its schedule. Default: results. */
+  content?: "results" | "traces" | "steps" | "loads";
 }
 
 const TRIAL_COLUMNS = ["trial", "sweep", "stage", "configuration", "solver", "params", "budget", "instance", "seed"];
@@ -31,14 +33,8 @@ const POINT_COLUMNS = ["seconds", "evaluations", "iterations", "value"] as const
 export function exportCsv(sweep: string, out: Writable, options: ExportOptions = {}): Promise<void> {
   return withStore(options, async (store) => {
     const revision = findRevision(store, sweep);
+    if (options.content !== "loads") return writeRows(flatRows(store, revision, options.content), "csv", out);
     const keys = jsonKeysOf(store, revision.id, "params");
-    if (options.content !== "loads") {
-      const rows =
-        options.content === "traces"
-          ? traceRows(store, revision.id)
-          : withRanking(resultRows(store, revision), revision);
-      return writeRows(spread(rows, "params", keys), "csv", out);
-    }
     const { loadPages } = await import("../schedules/loads.ts");
     async function* pieces(): AsyncGenerator<string> {
       let isFirst = true;
@@ -78,11 +74,34 @@ export function exportDatabase(
   });
 }
 
+/** Writes the same rows as `exportCsv`, as an array of JSON objects. */
+export function exportJson(sweep: string, out: Writable, { content, ...options }: ExportOptions = {}): Promise<void> {
+  return withStore(options, (store) => {
+    if (content === "loads") throw new InputError("loads are written only as CSV; ask for that format");
+    return writeRows(flatRows(store, findRevision(store, sweep), content), "json", out);
+  });
+}
+
+function flatRows(store: Store, revision: Revision, content: "results" | "traces" | "steps" = "results"): Rows {
+  const { id } = revision;
+  const rowsOf = {
+    results: () => withRanking(resultRows(store, revision), revision),
+    traces: () => traceRows(store, id),
+    steps: () => spread(stepRowsOf(store, id, TRIAL_COLUMNS), "metrics", stepMetricsOf(store, id)),
+  };
+  return spread(rowsOf[content](), "params", jsonKeysOf(store, id, "params"));
+}
+
 function resultRows(store: Store, { id, plan }: Revision): Rows {
   const always = resultColumns().filter((column) => !["position", "steps", "features"].includes(column));
   // A column that would be empty is left out, since it could take the name of a user's parameter.
   const features = new Set(instancesOf(store, id).flatMap((instance) => Object.keys(instance.features ?? {})));
-  const columns = [...always, ...(plan.search.strategy === "grid" ? [] : ["position"]), "features"];
+  const columns = [
+    ...always,
+    ...(plan.search.strategy === "grid" ? [] : ["position"]),
+    ...(plan.entries.some(({ solver }) => solver.steps) ? ["steps"] : []),
+    "features",
+  ];
   const rows = spread(
     resultsOf(store, id, columns),
     "features",

@@ -39,9 +39,9 @@ export async function runRevision(
     return { ...rest, ran: rest.ran + run.ran, reused: Math.max(0, rest.reused - run.ran) };
   }
   const state = signal.aborted ? stateFor(signal.reason) : "finished";
-  const { planned, done, failed, postponed, givenUp } = await run.end(state);
+  const { planned, done, failed, pruned, postponed, givenUp } = await run.end(state);
   const ran = Math.min(run.ran, done);
-  const counts = { planned, reused: done - ran, ran, failed, postponed };
+  const counts = { planned, reused: done - ran, ran, failed, pruned, postponed };
   return { sweep: revision.sweep, revision: revision.number, state, ...counts, givenUp };
 }
 

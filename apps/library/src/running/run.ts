@@ -48,6 +48,8 @@ export interface RunSummary {
   ran: number;
   /** Of all the sweep's trials, reused ones included. */
   failed: number;
+  /** Stopped early by the search, which is no failure. */
+  pruned: number;
   /** Trials left for a later run on purpose, because of `maxTime` or by `confirmSweep`. */
   postponed: number;
   seconds: number;
@@ -132,7 +134,7 @@ export async function withSweep(
   } catch (error) {
     // Interrupted while reading the files that it names, before anything was planned.
     if (!options.signal?.aborted || sweep === undefined || error !== options.signal.reason) throw error;
-    const counts = { planned: 0, reused: 0, ran: 0, failed: 0, postponed: 0, givenUp: [] };
+    const counts = { planned: 0, reused: 0, ran: 0, failed: 0, pruned: 0, postponed: 0, givenUp: [] };
     return { sweep, revision: 0, state: "interrupted", ...counts, seconds: (performance.now() - startedAt) / 1000 };
   } finally {
     for (const step of cleanUp.reverse()) await step();

@@ -235,7 +235,16 @@ async function runBatch(rerunner: Rerunner, trials: StoredOutcome[], check: Entr
 
 function progressOf(done: number, planned: number, startedAt: number): Progress {
   const rate = (1000 * done) / (performance.now() - startedAt);
-  const none = { failed: 0, postponed: 0, workers: [], obstacles: [], running: [], overlong: [], givenUp: [] };
+  const none = {
+    failed: 0,
+    postponed: 0,
+    workers: [],
+    obstacles: [],
+    pruned: 0,
+    running: [],
+    overlong: [],
+    givenUp: [],
+  };
   return { planned, done, ran: done, rate, secondsLeft: rate > 0 ? (planned - done) / rate : null, ...none };
 }
 

@@ -91,13 +91,20 @@ export function slices(chart: Slices, width: number): Picture {
       ...(labels ? choicesAxis(name, labels, inner) : numbers),
       marks: [
         axes(),
-        Plot.dot(sound, {
-          x: "x",
-          y: "y",
-          r: 2.2,
-          fill: colourOf(chart),
-          fillOpacity: ({ lateness }) => 0.35 + 0.6 * lateness,
-        }),
+        Plot.dot(
+          sound.filter(({ isPruned }) => isPruned),
+          { x: "x", y: "y", r: 2, stroke: "#8c8c8c", strokeWidth: 0.8 },
+        ),
+        Plot.dot(
+          sound.filter(({ isPruned }) => !isPruned),
+          {
+            x: "x",
+            y: "y",
+            r: 2.2,
+            fill: colourOf(chart),
+            fillOpacity: ({ lateness }) => 0.35 + 0.6 * lateness,
+          },
+        ),
         Plot.dot(
           placed.filter(({ y }) => y === null),
           { x: "x", frameAnchor: "top", dy: -7, symbol: "times", r: 2.5, strokeWidth: 1 },

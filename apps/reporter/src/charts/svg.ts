@@ -1,6 +1,7 @@
 import { escapeMarkup, printable } from "../documents/escape.ts";
 import type { Chart } from "../figures/figure.ts";
 import { FONT_SIZE, isNarrow, type Picture, WIDTH } from "./canvas.ts";
+import { curves } from "./curves.ts";
 import { frontPlot } from "./front.ts";
 import { heatMap, heatMaps } from "./heat-map.ts";
 import { effects, shares, slices } from "./parameters.ts";
@@ -21,6 +22,8 @@ function pictureOf(chart: Chart, width: number): Picture {
       return slices(chart, width);
     case "bands":
       return bands(chart, width);
+    case "curves":
+      return curves(chart, width);
     case "boxes":
       return boxes(chart, width);
     case "scatter":

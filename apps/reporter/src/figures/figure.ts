@@ -9,7 +9,19 @@ export type Figure = {
 } & Chart;
 
 export type Chart =
-  HeatMap | HeatMaps | Effects | Shares | Slices | Bands | Boxes | Scatter | FrontPlot | RankDiagram | Loads | Gantt;
+  | HeatMap
+  | HeatMaps
+  | Effects
+  | Shares
+  | Slices
+  | Bands
+  | Curves
+  | Boxes
+  | Scatter
+  | FrontPlot
+  | RankDiagram
+  | Loads
+  | Gantt;
 
 /** Something drawn in its own colour. A solver keeps its `colour`, a number from 0, in every figure. */
 export interface Coloured {
@@ -78,8 +90,8 @@ export interface Slices {
     /** Of the range that was searched, where it is known. */
     ends: number[];
     log: boolean;
-    /** `y` is null after a failure. `lateness` runs from 0 to 1 over the search. */
-    points: { x: number; y: number | null; lateness: number; best: boolean }[];
+    /** `y` is null after a failure. `lateness` runs from 0 to 1 over the search. A pruned trial's `y` is an estimate. */
+    points: { x: number; y: number | null; lateness: number; best: boolean; isPruned?: boolean | undefined }[];
   }[];
 }
 
@@ -101,6 +113,16 @@ export interface Bands {
   steps: boolean;
   /** An end of the band is null where it reaches into failed trials. */
   lines: (Coloured & { points: { x: number; middle: number; low: number | null; high: number | null }[] })[];
+}
+
+/** Trials' values at their steps. */
+export interface Curves {
+  kind: "curves";
+  measure: string;
+  colour: number;
+  /** Of the measure's axis. Values beyond it are drawn on its edge. */
+  range: [low: number, high: number];
+  curves: { trial?: number; kind: "best" | "full" | "pruned" | "failed"; points: { step: number; value: number }[] }[];
 }
 
 export interface Boxes {

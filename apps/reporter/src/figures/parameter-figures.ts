@@ -7,6 +7,7 @@ import type { ParameterAnalysis } from "../findings/parameters.ts";
 import { PLACE } from "../findings/places.ts";
 import { groupBy, sharedInstances } from "../results/results.ts";
 import { describeParams, whole } from "../wording/numbers.ts";
+import { ESTIMATED_NOTE } from "../wording/parameters.ts";
 import { budgetNote, solverColours } from "./featured.ts";
 import type { Effects, Figure, HeatMap } from "./figure.ts";
 import { ADJUSTED_NOTE, PLACE_NOTE, progressFigure, slicesFigure } from "./search-figures.ts";
@@ -35,7 +36,10 @@ export function parameterFigures(parameters: ParameterAnalysis, analysis: Analys
   return figures.map((figure) => ({
     ...figure,
     id: `${findings.solver}-${figure.id}`,
-    caption: figure.caption + budgetNote(analysis),
+    caption:
+      figure.caption +
+      (findings.estimated && figure.id !== "progress" ? ` ${ESTIMATED_NOTE}` : "") +
+      budgetNote(analysis),
   }));
 }
 

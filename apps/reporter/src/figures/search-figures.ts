@@ -45,7 +45,7 @@ export function progressFigure({ story, findings, isAdjusted }: ParameterAnalysi
       id: "progress",
       title: `${findings.solver}: best so far`,
       caption: `${describeSearchProgress(findings.solver, progress)} ${method.filter(Boolean).join("")}`,
-      x: "trial",
+      x: progress.countsWork ? "work, in full trials" : "trial",
       linear: true,
       measure: progress.measure,
       steps: true,
@@ -85,6 +85,7 @@ export function slicesFigure(parameters: ParameterAnalysis, colour: number): Fig
         y: Number.isFinite(means[index]) ? means[index]! : null,
         lateness: last > 0 ? trialOf(index) / last : 1,
         best: index === 0,
+        isPruned: series[index]!.isEstimated,
       }));
     const range =
       dimension?.type === "range"
@@ -103,6 +104,7 @@ export function slicesFigure(parameters: ParameterAnalysis, colour: number): Fig
       : "A dot per configuration",
     last > 0 && ", stronger the later it was tried",
     ". The other parameters vary too, so a parameter without effect may show where the search settled. The ring marks the best.",
+    findings.estimated && " Small grey rings are configurations that were pruned.",
     shown.some((index) => !Number.isFinite(means[index])) && " Crosses above a panel are configurations with failures.",
     isAdjusted && ADJUSTED_NOTE,
     measure === PLACE && PLACE_NOTE,

@@ -16,11 +16,12 @@ import { type Truncation, unequalEffort } from "./effort.ts";
 import type { Findings, Provenance } from "./findings.ts";
 import { type GroupStanding, groupFindings, groupStandings, leaderFirst } from "./groups.ts";
 import { chooseMeasure, type Measure } from "./measure.ts";
-import { analyseParameters, briefFindings, type ParameterFindings } from "./parameters.ts";
+import { briefFindings, type ParameterFindings } from "./parameters.ts";
 import { chooseScale, type Margin, marginOn, type Scale } from "./scale.ts";
 import { checkAggregate, scoreOf } from "./score.ts";
 import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
 import { verdictOf } from "./verdict.ts";
+import { analyseWithPruned } from "./with-pruned.ts";
 
 export interface AnalysisOptions {
   /** Columns of the instances: tasks, machines, group or instance. Default: those of the sweep file's `confirm.by`. */
@@ -116,7 +117,7 @@ export function findingsOf(
     .filter((series) => series.length > 1)
     .slice(0, MAX_ANALYSED_SOLVERS);
   const isBrief = options.importance === false;
-  const parameters = isBrief ? [] : tuned.map((series) => analyseParameters(series, results, measure));
+  const parameters = isBrief ? [] : tuned.map((series) => analyseWithPruned(series, results, measure));
   const figures =
     options.figures === false
       ? []

@@ -25,6 +25,8 @@ export interface ParameterFindings {
   importance: Importance | null;
   /** Why there is no importance, where it was asked for. */
   withheld: "too few" | "unknown ranges" | "poor fit" | null;
+  /** How many pruned trials entered the importance and the figures with an estimate; absent for none. */
+  estimated?: number;
   /** Of a sampled search. */
   progress: SearchProgress | null;
 }

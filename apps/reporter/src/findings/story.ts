@@ -1,6 +1,6 @@
 import { clamp } from "@sweeplab/core";
 import { mean, median, square, standardDeviation, sum } from "@sweeplab/stats";
-import { isFailure, type Results, type Series, signOf } from "../results/results.ts";
+import { isFailure, pruningOf, type Results, type Series, signOf } from "../results/results.ts";
 import { comparable } from "./comparable.ts";
 import type { Measure } from "./measure.ts";
 import type { Surface } from "./surface.ts";
@@ -9,6 +9,8 @@ import type { Surface } from "./surface.ts";
 export interface SearchProgress {
   measure: string;
   trials: number;
+  /** Present when trials were pruned: `trials` and `since` then count work, in full trials. */
+  countsWork?: true;
   /** The setting that gives their number: an irace scenario has its own. */
   limitedBy: "search.trials" | "maxExperiments";
   /** The trial with which the last third of its configurations began. */
@@ -68,12 +70,16 @@ export function storyOf(
   measure: Measure,
 ): Story | null {
   const sign = signOf(results.metric);
-  const all = entrantsOf(series, (_, index) => sign * means[index]!);
+  const pruning = pruningOf(results, series[0]!.configuration);
+  const placeOf = ({ configuration: { id, position } }: Series): number | undefined =>
+    pruning ? pruning.workUntil.get(id) : position;
+  const all = entrantsOf(series, placeOf, (_, index) => sign * means[index]!);
   // Without a model, a race's configurations compare only on instances that they share.
   const shared = surface.isAdjusted && !isPredicted ? comparable(all.map((one) => one.series)) : null;
   const entrants = shared
     ? entrantsOf(
         shared.members,
+        placeOf,
         ({ costs }) => sign * mean(shared.instances.map((on) => measure.of(mean(costs.get(on)!), on))),
       )
     : all;
@@ -96,7 +102,7 @@ export function storyOf(
   const isUnclear = entrants.length < MIN_CONFIGURATIONS || records[0]!.trial >= since || isHidden;
   const trend = isUnclear ? "unclear" : isMaterial && gain > luck ? "improving" : "levelled off";
 
-  const trials = series.reduce((total, one) => total + trialsOf(one), 0);
+  const trials = pruning ? Math.round(pruning.work) : series.reduce((total, one) => total + trialsOf(one), 0);
   const stepsOf = (own: readonly Entrant[]): Step[] =>
     [...own, { trial: Math.max(trials, entrants.at(-1)!.trial), cost: own.at(-1)!.cost }].map(({ trial, cost }) => ({
       trial,
@@ -108,7 +114,8 @@ export function storyOf(
       measure: measure.label,
       trials,
       limitedBy: results.isScenario ? "maxExperiments" : "search.trials",
-      since,
+      since: Math.round(since),
+      ...(pruning && { countsWork: true }),
       before: sign * before,
       after: sign * after,
       trend,
@@ -120,10 +127,14 @@ export function storyOf(
 }
 
 /** In the order of the search, and without those whose cost is not finite. */
-function entrantsOf(series: readonly Series[], costOf: (one: Series, index: number) => number): Entrant[] {
+function entrantsOf(
+  series: readonly Series[],
+  placeOf: (one: Series) => number | undefined,
+  costOf: (one: Series, index: number) => number,
+): Entrant[] {
   return series
     .flatMap((one, index): Entrant[] => {
-      const [trial, cost] = [one.configuration.position, costOf(one, index)];
+      const [trial, cost] = [placeOf(one), costOf(one, index)];
       return trial !== undefined && Number.isFinite(cost) ? [{ series: one, trial, cost }] : [];
     })
     .sort((a, b) => a.trial - b.trial);

@@ -14,8 +14,10 @@ import * as stored from "@sweeplab/store";
 import { whole } from "../wording/numbers.ts";
 import { type DirectionChoice, directionOf, type Spellings, statedDirection } from "./direction.ts";
 import { withNames } from "./names.ts";
+import { readPruning } from "./pruned.ts";
 import {
   bySolver,
+  type Configuration,
   type Instance,
   type Metric,
   noteEvaluations,
@@ -56,17 +58,18 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
   );
   const { source, ...named } = resolveMetric(sweep, choice);
   const metric = { ...named, bounded: named.name === revision.boundedMetric, aggregate: revision.plan.aggregate };
-  const { search, confirm, trials, valued } = readSeries(sweep, instances, source, signOf(metric));
+  const { search, confirm, trials, valued, configurationOf } = readSeries(sweep, instances, source, signOf(metric));
 
   const isObjective = "column" in source && source.column === "value";
   const failed = isObjective ? trials - valued : stored.tallyRevision(store, revision.id).failed;
   if (valued === 0 && trials > failed)
     throw new InputError(`no trial of ${revision.sweep} has a number for ${metric.name}; choose another metric`);
   const { others } = revision.plan.objective;
-  const unfinished = trials < revision.planned;
+  const pruned = stored.prunedIn(store, revision.id);
+  const unfinished = trials + pruned < revision.planned;
   const caveats = [
     unfinished &&
-      `Only ${whole(trials)} of ${whole(revision.planned)} trials have finished. ${choice.isForFront ? "The front may still change." : "The tests use the instances and seeds that all contenders share, and may change: test once, at the planned size."}`,
+      `Only ${whole(trials + pruned)} of ${whole(revision.planned)} trials have finished. ${choice.isForFront ? "The front may still change." : "The tests use the instances and seeds that all contenders share, and may change: test once, at the planned size."}`,
     trials - valued > failed &&
       `${whole(trials - valued - failed)} trials have no ${metric.name}, and count as failed.`,
     !isObjective &&
@@ -76,6 +79,8 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
     others &&
       !choice.isForFront &&
       `This is by ${metric.name} alone, though the sweep has several objectives${confirm.length > 0 ? ", whose front gave the finalists" : ""}.`,
+    pruned > 0 &&
+      `The search pruned ${whole(pruned)} of ${whole(trials + pruned)} trials. Those have no value and are no failures, so rankings and tests leave them out.`,
     ...effortCaveats(sweep, search),
   ].filter((caveat) => typeof caveat === "string");
   const sampled = revision.plan.search.strategy !== "grid";
@@ -88,6 +93,7 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
     confirmBy: revision.plan.confirm?.by,
     sampled,
     isScenario: isScenario(revision.plan),
+    pruning: pruned > 0 ? readPruning(sweep, configurationOf, instances, isObjective) : [],
     unfinished,
     caveats,
   };
@@ -131,7 +137,7 @@ class SeriesBuilder {
   private efforts: Series["efforts"];
 
   constructor(
-    private readonly configuration: Series["configuration"],
+    readonly configuration: Series["configuration"],
     private readonly isRace: boolean,
   ) {}
 
@@ -177,7 +183,11 @@ function readSeries(
   instances: readonly Instance[],
   source: stored.MetricSource,
   sign: number,
-): Pick<Results, "search" | "confirm"> & { trials: number; valued: number } {
+): Pick<Results, "search" | "confirm"> & {
+  trials: number;
+  valued: number;
+  configurationOf(entry: number, id: number): Configuration;
+} {
   const { entries } = revision.plan;
   const declared = entries.map(({ name, solver }) => parametersOf(solver) ?? revision.declared?.[name]);
   const requested = stored.revisionConfigurationsOf(store, revision.id);
@@ -212,7 +222,9 @@ function readSeries(
     if (value !== null) valued++;
   });
   const [search, confirm] = stages.map((keys) => keys.flatMap((key) => builders.get(key)!.build() ?? []));
-  return { search: search!, confirm: confirm!, trials, valued };
+  const configurationOf = (entry: number, id: number): Configuration =>
+    builders.get(stored.seriesKey(id, entry, entries.length, "search"))!.configuration;
+  return { search: search!, confirm: confirm!, trials, valued, configurationOf };
 }
 
 function effortCaveats({ store, revision }: StoredSweep, search: readonly Series[]): (string | false)[] {

@@ -1,4 +1,12 @@
-import type { Aggregate, Budget, Direction, Parameters, Params, Space } from "@sweeplab/core";
+import {
+  type Aggregate,
+  type Budget,
+  canonicalJson,
+  type Direction,
+  type Parameters,
+  type Params,
+  type Space,
+} from "@sweeplab/core";
 
 export interface Configuration {
   id: number;
@@ -39,6 +47,19 @@ export interface Series {
   typicalSeconds?: number | undefined;
   /** After a race, whose configurations run on different instances: its total evaluations on each, and each trial's time. */
   efforts?: Map<Instance, { evaluations: number; seconds: number[] }> | undefined;
+  /** Whether some of its costs are estimates for pruned trials. Only the analysis of parameters makes such a series. */
+  isEstimated?: boolean;
+}
+
+/** The search of one solver under one budget, in which trials were pruned. */
+export interface Pruning {
+  solver: string;
+  budget: Budget;
+  /** In full trials: in all, and by a configuration's id up to and including its first trial. */
+  work: number;
+  workUntil: Map<number, number>;
+  /** Where the pruned trials would have ended. Empty for a metric other than the objective. */
+  estimates: { configuration: Configuration; instance: Instance; cost: number }[];
 }
 
 export interface Metric {
@@ -65,6 +86,7 @@ export interface Results {
   sampled: boolean;
   /** Whether an irace scenario stands in for the sweep file, which changes the advice. */
   isScenario?: boolean;
+  pruning?: Pruning[];
   /** Whether trials are still missing. */
   unfinished: boolean;
   /** What a reader must know about how the results were made. */
@@ -73,6 +95,9 @@ export interface Results {
 
 /** Turns a cost back into the metric's value, and the other way round. */
 export const signOf = ({ direction }: Metric): number => (direction === "maximize" ? -1 : 1);
+
+export const pruningOf = ({ pruning }: Results, { solver, budget }: Configuration): Pruning | undefined =>
+  pruning?.find((one) => one.solver === solver && canonicalJson(one.budget) === canonicalJson(budget));
 
 export const isFailure = (cost: number): boolean => cost === Infinity;
 

@@ -9,11 +9,15 @@ const WITHHELD: Record<NonNullable<ParameterFindings["withheld"]>, string> = {
     "no model predicts the results well enough over the whole ranges. More configurations, spread evenly, or more seeds would help",
 };
 
+export const ESTIMATED_NOTE =
+  "Pruned trials count here with an estimate: their last value, continued as the full trials' curves typically went on.";
+
 /** Paragraphs on one solver. */
 export function describeParameters(findings: ParameterFindings): string[] {
   const { solver, configurations, best, swept, progress } = findings;
   const start = `The best of ${whole(configurations)} ${solver} configurations in the search has ${describeParams(best, swept)}.`;
-  return [start + describeImportance(findings), ...(progress ? [describeSearchProgress(solver, progress)] : [])];
+  const note = findings.estimated && findings.importance ? ` ${ESTIMATED_NOTE}` : "";
+  return [start + describeImportance(findings) + note, ...(progress ? [describeSearchProgress(solver, progress)] : [])];
 }
 
 function describeImportance({ importance, withheld, swept }: ParameterFindings): string {
@@ -29,12 +33,13 @@ function describeImportance({ importance, withheld, swept }: ParameterFindings):
 
 export function describeSearchProgress(
   solver: string,
-  { measure, trials, limitedBy, since, before, after, trend, among }: SearchProgress,
+  { measure, trials, limitedBy, since, before, after, trend, among, countsWork }: SearchProgress,
 ): string {
   const scope = among
     ? `among the ${whole(among.configurations)} configurations that share ${counted(among.instances, "instance")}, `
     : "";
-  const stretch = `${scope}from trial ${whole(since)} to ${whole(trials)}`;
+  const span = `${whole(since)} to ${whole(trials)}`;
+  const stretch = scope + (countsWork ? `as its work went from ${span} full trials` : `from trial ${span}`);
   const digits = [3, 4, 5, 6].find((count) => significant(before, count) !== significant(after, count));
   const change = digits
     ? `its best ${measure} went from ${significant(before, digits)} to ${significant(after, digits)}`
@@ -45,6 +50,6 @@ export function describeSearchProgress(
     case "levelled off":
       return `The search for ${solver} had levelled off: ${stretch}, ${change}${digits ? ", which is little beside the earlier gain or the noise" : ""}.`;
     case "unclear":
-      return `These ${counted(trials, "trial")} cannot tell whether more would help the search for ${solver}: ${among ? "the configurations that share instances" : "its configurations"} are too few, or differ by little more than noise.`;
+      return `These ${counted(trials, "trial")}${countsWork ? " of work" : ""} cannot tell whether more would help the search for ${solver}: ${among ? "the configurations that share instances" : "its configurations"} are too few, or differ by little more than noise.`;
   }
 }

@@ -13,7 +13,8 @@ export function rateOf(perSecond: number): string {
   return `${amount.toLocaleString("en", { maximumSignificantDigits: 3 })}/${unit}`;
 }
 
-export const percentDone = ({ done, planned }: Tally): string => `${Math.floor((100 * done) / Math.max(1, planned))}%`;
+export const percentDone = ({ done, planned }: Pick<Tally, "done" | "planned">): string =>
+  `${Math.floor((100 * done) / Math.max(1, planned))}%`;
 
 /** "step 12/50 at 0.431"; empty for a trial that has reported none. */
 export function describeStep({ step, steps, value }: RunningStatus): string {
@@ -22,11 +23,12 @@ export function describeStep({ step, steps, value }: RunningStatus): string {
 }
 
 /** "1,200/4,000 trials (30%), 2 failed, 310/s, 9s left" */
-export function describeProgress({ planned, done, failed, rate, secondsLeft, running }: Progress): string {
+export function describeProgress({ planned, done, failed, pruned, rate, secondsLeft, running }: Progress): string {
   const stepping = running.find(({ step }) => step !== null);
   return [
-    `${whole(done)}/${whole(planned)} trials (${percentDone({ planned, done, failed })})`,
+    `${whole(done)}/${whole(planned)} trials (${percentDone({ planned, done })})`,
     failed > 0 && `${whole(failed)} failed`,
+    pruned > 0 && `${whole(pruned)} pruned`,
     rate > 0 && rateOf(rate),
     secondsLeft !== null && done < planned && `${duration(secondsLeft)} left`,
     stepping && `trial ${stepping.trial} is on ${describeStep(stepping)}`,

@@ -2,12 +2,20 @@
 import { createWriteStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { finished } from "node:stream/promises";
-import { exportCsv, exportDatabase, InputError, renderLatex, renderReport, reportSweep } from "@sweeplab/library";
-import { formatRows, renderGantt } from "@sweeplab/reporter";
+import {
+  exportCsv,
+  exportDatabase,
+  exportJson,
+  InputError,
+  renderLatex,
+  renderReport,
+  reportSweep,
+} from "@sweeplab/library";
+import { formatRows, renderFigure, renderGantt, trialCurve } from "@sweeplab/reporter";
 import { zipSync } from "fflate";
 import { MAX_QUERY_RESULT_BYTES } from "../limits.ts";
 import type { ExportQuery, Query, ReportQuery } from "../schemas.ts";
-import { timelineOf } from "./browse.ts";
+import { logOfTrial, timelineOf } from "./browse.ts";
 import { selectRows } from "./select.ts";
 
 export interface Destination {
@@ -30,7 +38,7 @@ export async function writeExport(sweep: string, query: ExportQuery, { db, path 
   if (query.format === "sqlite") return exportDatabase(sweep, path, { db, files: false });
   const out = createWriteStream(path);
   try {
-    await exportCsv(sweep, out, { db, content: query.content });
+    await (query.format === "json" ? exportJson : exportCsv)(sweep, out, { db, content: query.content });
   } finally {
     await finished(out.end());
   }
@@ -38,6 +46,13 @@ export async function writeExport(sweep: string, query: ExportQuery, { db, path 
 
 export async function writeGantt(trial: number, { db, path }: Destination): Promise<void> {
   await writeFile(path, await renderGantt(await timelineOf(trial, { db }), `The schedule of trial ${trial}`));
+}
+
+export async function writeCurve(trial: string, { db, path }: Destination): Promise<void> {
+  const log = await logOfTrial(trial, { db });
+  const chart = trialCurve(log.steps);
+  if (!chart) throw new InputError(`trial ${trial} has reported no step with a value`);
+  await writeFile(path, await renderFigure({ ...chart, title: `The steps of trial ${trial}` }));
 }
 
 export function writeQueryResult({ sql, format, limit }: Query, { db, path }: Destination): Promise<void> {

@@ -1,7 +1,7 @@
 // Does whatever may take long. SQLite cannot be interrupted, but this process can be killed.
 import { listArtifacts, removeSweep, renameSweep, sweepStatus } from "@sweeplab/library";
 import { definitionOf, describeTrial, logOfTrial, pageOfResults } from "../jobs/browse.ts";
-import { writeExport, writeGantt, writeQueryResult, writeReport } from "../jobs/documents.ts";
+import { writeCurve, writeExport, writeGantt, writeQueryResult, writeReport } from "../jobs/documents.ts";
 import { overviewOf } from "../jobs/overview.ts";
 import { check, estimate, register } from "../jobs/planning.ts";
 import { answerCalls } from "./answer-calls.ts";
@@ -35,6 +35,7 @@ const jobs = {
   pageOfResults,
   removeSweep,
   renameSweep,
+  writeCurve,
   writeExport,
   writeGantt,
   writeQueryResult,

@@ -80,7 +80,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
       path: "/sweeps/{sweep}/export",
       summary: "Export a sweep",
       request: { params, query: exportQuerySchema },
-      responses: sends(["csv", "sqlite"], "What `sweeplab export` writes"),
+      responses: sends(["csv", "json", "sqlite"], "What `sweeplab export` writes"),
     },
     (c) => {
       const [sweep, query] = [existing(c.req.valid("param")), c.req.valid("query")];
@@ -131,6 +131,20 @@ export function resultRoutes(service: Service): OpenAPIHono {
     },
     async (c) =>
       c.json(await pools.browsing.call("logOfTrial", [c.req.valid("param").trial, { db }], c.req.raw.signal), 200),
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/trials/{trial}/curve",
+      summary: "Draw a trial's steps",
+      request: { params: anyTrialParameter },
+      responses: sends(["svg"], "So far, if it is running"),
+    },
+    (c) =>
+      bodyFiles.send(c.req.raw, MEDIA_TYPES.svg, (path) =>
+        pools.browsing.call("writeCurve", [c.req.valid("param").trial, { db, path }], c.req.raw.signal),
+      ),
   );
 
   app.openapi(

@@ -73,7 +73,7 @@ export class StatusReader {
     const mustWait = !isRunning && (!wasExact || status.failed > 0);
     const [exact] = (mustWait ? await this.counts.get(request) : this.counts.peek(request))?.value ?? [];
     if (!exact) return status;
-    const { planned, done, failed } = isCurrent ? status : exact;
-    return { ...status, planned, done, failed, failures: exact.failures };
+    const { planned, done, failed, pruned } = isCurrent ? status : exact;
+    return { ...status, planned, done, failed, pruned, failures: exact.failures };
   }
 }

@@ -33,6 +33,8 @@ export const talliesView = defineView(
     planned: [integer().notNull(), "q.last_seed - q.first_seed + 1"],
     done: [integer().notNull(), DONE_IN_CELL],
     failed: [integer().notNull(), countIrregular(`${HAS_FAILED} AND ${COUNTS}`)],
+    /** Only a request for one trial is ever cut. */
+    pruned: [integer().notNull(), "q.cut_attempt IS NOT NULL"],
   },
   `FROM revisions AS r ${REQUESTED_CELLS}`,
 );

@@ -1,4 +1,4 @@
-import { counted, describePredictor, duration, percentDone, whole } from "@sweeplab/reporter/progress";
+import { counted, describePredictor, describeStep, duration, percentDone, whole } from "@sweeplab/reporter/progress";
 import { type Sweep, searchOf, sweepLink, sweepPath, trialLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { Badge, type Fact, Facts, Heading, Meter, timeLeft } from "../../components/parts.tsx";
@@ -96,8 +96,10 @@ function Controls({ reference, sweep, onChange }: { reference: string; sweep: Sw
   );
 }
 
+const RUNNING_SHOWN = 8;
+
 function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
-  const { state, done, planned, failed, ran, rate, workers, obstacles, givenUp, overlong, failures } = sweep;
+  const { state, done, planned, failed, pruned, ran, rate, workers, obstacles, givenUp, overlong, failures } = sweep;
   const serving = workers.filter(({ connected, refusal }) => connected && !refusal);
   const cores = serving.reduce((sum, worker) => sum + worker.cores, 0);
   const cautions = [
@@ -128,10 +130,16 @@ function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
           facts={[
             ["Trials", beside(whole(done), `of ${whole(planned)} · ${percentDone(sweep)}`)],
             ["Failed", whole(failed)],
+            ...(pruned > 0 ? [["Pruned", whole(pruned)] satisfies Fact] : []),
             ...(state === "running" ? pace : outcome),
           ]}
         />
         <Meter sweep={sweep} />
+        {sweep.running.slice(0, RUNNING_SHOWN).map((one) => (
+          <p key={one.trial} class="note">
+            Running: <a href={trialLink(one.trial)}>{one.description}</a> {describeStep(one)}
+          </p>
+        ))}
       </section>
       <Cautions texts={cautions} />
       {failures.length > 0 && (

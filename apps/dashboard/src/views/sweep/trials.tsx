@@ -62,7 +62,7 @@ export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
       <div class="heading">
         <div class="row">
           <nav class="choices" aria-label="Status">
-            {[undefined, "ok", "failed", "timeout"].map((status) => (
+            {[undefined, "ok", "pruned", "failed", "timeout"].map((status) => (
               <a
                 key={status}
                 href={linkWith({ status })}

@@ -60,7 +60,9 @@ class ExportReader {
     const exact = sheet.headings.map((heading, column) => [heading, column] as const);
     this.at = new Map([...exact.map(([heading, column]) => [heading.toLowerCase(), column] as const), ...exact]);
     if (!this.at.has("status")) {
-      throw sheet.error("it has no status, like traces and loads; export the sweep without --traces and --loads");
+      throw sheet.error(
+        "it has no status, like traces, steps and loads; export the sweep without --traces, --steps and --loads",
+      );
     }
     this.value = sheet.find(options.metric ?? "value");
     this.parameters = sheet.columns.slice(this.at.get("solver")! + 1, this.at.get("budget")!);

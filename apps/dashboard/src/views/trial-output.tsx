@@ -1,0 +1,57 @@
+import { STREAMS, type TrialLog, textFrom, trialLink } from "@sweeplab/server/client";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { Drawing } from "../components/parts.tsx";
+import { Loaded } from "../components/states.tsx";
+import { LIVE_MS, useResource } from "../hooks.ts";
+import { api } from "../session.ts";
+
+const TITLES = { stdout: "Standard output", stderr: "Standard error" };
+
+/** A trial's curve and log. One that `isLive` is reloaded, and gives way to the stored trial's page when it ends. */
+export function TrialOutput({ path, isLive = false }: { path: string; isLive?: boolean }): JSX.Element {
+  const log = useResource(
+    path,
+    (signal) => api().read<TrialLog>(`${path}/log`, { signal }),
+    isLive ? LIVE_MS : undefined,
+  );
+  const stored = isLive && log.data?.state === "finished" ? log.data.trial : null;
+  useEffect(() => {
+    if (stored !== null) location.replace(trialLink(stored));
+  }, [stored]);
+  return (
+    <Loaded resource={log}>
+      {({ state, worker, steps, unfinished, ...streams }) => (
+        <>
+          {isLive && (
+            <p class="note">{state === "running" ? `Running on ${worker}.` : "It is not running just now."}</p>
+          )}
+          {steps.some(({ value }) => value !== null) && <Curve path={path} steps={steps.length} />}
+          {STREAMS.map((stream) => {
+            const text = textFrom(streams[stream]) + unfinished[stream];
+            return (
+              text && (
+                <section key={stream} class="card stack">
+                  <h2>{TITLES[stream]}</h2>
+                  <pre class="log">{text}</pre>
+                </section>
+              )
+            );
+          })}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Curve({ path, steps }: { path: string; steps: number }): JSX.Element {
+  const chart = useResource(`${path} ${steps}`, async (signal) =>
+    (await api().get(`${path}/curve`, { signal })).text(),
+  );
+  return (
+    <section class="card stack">
+      <h2>Steps</h2>
+      <Loaded resource={chart}>{(svg) => <Drawing svg={svg} />}</Loaded>
+    </section>
+  );
+}

@@ -1,0 +1,82 @@
+import * as Plot from "@observablehq/plot";
+import type { Curves } from "../figures/figure.ts";
+import { arrange, axes, colourOf, draw, labelText, type Picture, widthOf } from "./canvas.ts";
+import { frameOf } from "./results.ts";
+import { numberScale, ticksAcross } from "./scales.ts";
+
+type Kind = Curves["curves"][number]["kind"];
+
+/** In the order of drawing. The marks at their ends tell the kinds apart in print too. */
+function stylesOf(colour: string) {
+  return {
+    pruned: { label: "pruned", stroke: "#8c8c8c", strokeWidth: 0.8, strokeOpacity: 0.55, end: "circle" },
+    full: { label: "ran to the end", stroke: colour, strokeWidth: 1, strokeOpacity: 0.45, end: undefined },
+    failed: { label: "failed", stroke: "currentColor", strokeWidth: 0.8, strokeOpacity: 0.55, end: "times" },
+    best: { label: "best", stroke: "currentColor", strokeWidth: 2.4, strokeOpacity: 1, end: "diamond2" },
+  } as const;
+}
+
+type Style = ReturnType<typeof stylesOf>[Kind];
+
+/** `lines` are lists of points. */
+function marksOf({ label: _, end, ...stroke }: Style, lines: { step: number; value: number }[][]): Plot.Markish {
+  const points = lines.flatMap((line, z) => line.map((point) => ({ ...point, z })));
+  // A line of one point would not show without a mark.
+  const ends = lines.flatMap((line) => (end || line.length === 1 ? line.slice(-1) : []));
+  return [
+    Plot.line(points, { x: "step", y: "value", z: "z", ...stroke }),
+    Plot.dot(ends, {
+      x: "step",
+      y: "value",
+      symbol: end,
+      r: 2.4,
+      ...stroke,
+      strokeWidth: Math.max(1.1, stroke.strokeWidth),
+      strokeOpacity: 1,
+    }),
+  ];
+}
+
+export function curves(chart: Curves, width: number): Picture {
+  const styles = stylesOf(colourOf(chart));
+  const kinds = (Object.keys(styles) as Kind[]).filter((kind) => chart.curves.some((curve) => curve.kind === kind));
+  const steps = chart.curves.flatMap(({ points }) => [points[0]!.step, points.at(-1)!.step]);
+  const ticks = Math.max(1, Math.min(ticksAcross(width), Math.max(...steps) - Math.min(...steps)));
+  const frame = frameOf(width);
+  const plot = draw({
+    ...frame,
+    x: { ...numberScale(steps, "step", { ticks, log: false }), tickFormat: ",d" },
+    y: { ...numberScale(chart.range, labelText(chart.measure)), grid: true, clamp: true },
+    marks: [
+      axes(),
+      kinds.map((kind) =>
+        marksOf(
+          styles[kind],
+          chart.curves.flatMap((curve) => (curve.kind === kind ? [curve.points] : [])),
+        ),
+      ),
+    ],
+  });
+  if (chart.curves.length === 1) return plot;
+  const shown = kinds.toReversed().map((kind) => styles[kind]);
+  return arrange([[legendOf(shown, width)], [plot]]);
+}
+
+function legendOf(styles: readonly Style[], width: number): Picture {
+  const lengths = styles.map(({ label }) => widthOf([label]) + 38);
+  let left = Math.max(2, Math.min(frameOf(width).marginLeft, width - lengths.reduce((a, b) => a + b)));
+  const marks = styles.map((style, index) => {
+    const start = left;
+    left += lengths[index]!;
+    const sample = [start, start + 18].map((step) => ({ step, value: 12 }));
+    return [marksOf(style, [sample]), Plot.text([style.label], { x: start + 25, y: 12, textAnchor: "start" })];
+  });
+  return draw({
+    width,
+    height: 22,
+    margin: 0,
+    x: { type: "identity", axis: null },
+    y: { type: "identity", axis: null },
+    marks,
+  });
+}

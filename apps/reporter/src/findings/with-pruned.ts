@@ -1,0 +1,22 @@
+import { pruningOf, type Results, type Series } from "../results/results.ts";
+import type { Measure } from "./measure.ts";
+import { analyseParameters, type ParameterAnalysis } from "./parameters.ts";
+
+/**
+ * Among the trials that were left to finish, the parameter that gets the others pruned would seem not to matter. So the
+ * parameters' effects are modelled with estimates for those. The search's progress and the edges keep to real results.
+ */
+export function analyseWithPruned(series: readonly Series[], results: Results, measure: Measure): ParameterAnalysis {
+  const real = analyseParameters(series, results, measure);
+  const { estimates = [] } = pruningOf(results, series[0]!.configuration) ?? {};
+  if (estimates.length === 0) return real;
+  const all = new Map(series.map((one) => [one.configuration, { ...one, costs: new Map(one.costs) }]));
+  for (const { configuration, instance, cost } of estimates) {
+    const one = all.get(configuration) ?? { configuration, costs: new Map(), evaluations: null, seconds: null };
+    one.costs.set(instance, [...(one.costs.get(instance) ?? []), cost]);
+    all.set(configuration, { ...one, isEstimated: true });
+  }
+  const whole = analyseParameters([...all.values()], results, measure);
+  const { edges, progress } = real.findings;
+  return { ...whole, story: real.story, findings: { ...whole.findings, edges, progress, estimated: estimates.length } };
+}
