@@ -1,4 +1,5 @@
 import type { Files } from "./files.ts";
+import type { Objective } from "./objective.ts";
 import type { Parameters, Params } from "./parameters.ts";
 import type { Problem, TrialSetting } from "./problem.ts";
 import type { Solver } from "./solver.ts";
@@ -9,6 +10,7 @@ import type { SolverRef } from "./trial.ts";
 export type BlobSource = (hash: string) => Promise<Uint8Array>;
 
 export interface EntryContext {
+  objective: Objective;
   problem: Problem;
   files: Files;
 }

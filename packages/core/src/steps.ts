@@ -94,8 +94,9 @@ export interface RunningTrial {
   /**
    * Takes a number or an object of metrics. `step` defaults to the one after the last, and a second report of a step
    * adds to it. False when the trial is to stop. Throws if the report is malformed.
+   * `hasMovedOn` says that the solver is already past this step, so that its folder is no checkpoint of it.
    */
-  report(metrics: unknown, step?: number): boolean;
+  report(metrics: unknown, step?: number, options?: { hasMovedOn: boolean }): boolean;
   /** Whether the solver has to wait for `report`'s answer at this step, before it goes on. */
   waitsAt(step: number): boolean;
 }

@@ -29,6 +29,9 @@ const entrySchema = z.strictObject({
     .min(1)
     .optional()
     .describe('Your own solver: a program and its arguments, with "{name}", "{seed}", "{instance}" and "{budget}"'),
+  pattern: oneOrMore(z.string().min(1))
+    .optional()
+    .describe('Picks metrics out of what a command prints, such as "val_loss={val_loss}"'),
   irace: z.string().min(1).optional().describe("Your own solver: the target runner of this irace scenario"),
   name: z.string().min(1).optional().describe("Labels this entry in results; default: the solver as written"),
   // The key is left empty when its lines are commented out.

@@ -44,15 +44,6 @@ export class OutputFile {
     const { size } = this;
     return this.read(Math.max(0, size - bytes), Math.min(size, bytes)).toString();
   }
-
-  /** The last line that is not blank, however long. A carriage return ends one too, as progress bars use it. */
-  lastLine(): string {
-    for (let bytes = BLOCK_BYTES; ; bytes *= 8) {
-      const text = this.tail(bytes).trimEnd();
-      const start = Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r")) + 1;
-      if (start > 0 || !this.isLongerThan(bytes)) return text.slice(start).trim();
-    }
-  }
 }
 
 /** A solver process's own, to which the output of its commands is copied. */

@@ -5,10 +5,6 @@ import { SPARE_FOLDER } from "./scratch.ts";
 /** The build puts all our code in one folder. */
 const OWN_CODE = new URL(".", import.meta.url).href;
 
-/** The shell that starts commands begins its errors with this name and a line number, which counts earlier trials. */
-export const LAUNCHER_NAME = "sweeplab-launcher";
-const LAUNCHER_PREFIX = new RegExp(`^${LAUNCHER_NAME}: (line )?\\d+: +(\\d+ )?`, "gm");
-
 const FRAME = /^\s+at /;
 
 /** What was thrown, and the frames that led there. */
@@ -28,7 +24,6 @@ export function portable(text: string, scratch: string): string {
     .replace(new RegExp(`(file://)?${folder}/\\d+(?:/${SPARE_FOLDER}\\b)*(/)?`, "g"), (_, _scheme, slash) =>
       slash ? "" : ".",
     )
-    .replace(LAUNCHER_PREFIX, "")
     .replace(/^\(node:\d+\) /gm, "")
     .replace(/(: line \d+:) +\d+ (?=[A-Z])/g, "$1 ");
 }

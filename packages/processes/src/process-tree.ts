@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   HAS_PROC,
   isAlive,
@@ -20,6 +21,8 @@ const MAX_KILL_ROUNDS = 50;
 const RECENT_MS = 250;
 const MAX_RECENT_IDS = 200;
 
+const CLEAN_UP_POLL_MS = 10;
+
 /** Whether a descendant that leaves its root's process group can still be found. */
 export const CAN_FOLLOW_DESCENDANTS = HAS_PROC;
 
@@ -37,15 +40,22 @@ let ownStart: number | undefined;
  */
 export class ProcessTree {
   private readonly members = new Set<number>();
-  private readonly outsiders = new Set<number>();
+  private readonly outsiders: Set<number>;
   /** When it last had no descendants for certain, and the latest process id by then. */
   private emptyAt: { time: number; latest: number } | undefined;
   private isStopped = false;
+  /** Set from `terminate` until the tree has ended. */
+  private killTimer: NodeJS.Timeout | undefined;
 
+  /** `earlier` had the same mark, and has ended. What it knows of other processes saves looking at them all again. */
   constructor(
     private readonly root: number,
     private readonly mark: string,
-  ) {}
+    earlier?: ProcessTree,
+  ) {
+    this.outsiders = earlier?.outsiders ?? new Set();
+    this.emptyAt = earlier?.emptyAt;
+  }
 
   /** The living members besides the root. */
   descendants(): number[] {
@@ -57,15 +67,30 @@ export class ProcessTree {
    * root's process group is stopped first. Call `resume` afterwards.
    */
   stopAndList(): number[] {
-    return this.list(() => {
-      this.isStopped = true;
-      kill(-this.root, "SIGSTOP");
-    });
+    return this.list(() => this.stop());
+  }
+
+  /** Stops the root's process group until `resume`. */
+  stop(): void {
+    this.isStopped = true;
+    this.signal("SIGSTOP");
   }
 
   resume(): void {
-    if (this.isStopped) kill(-this.root, "SIGCONT");
+    if (this.isStopped) this.signal("SIGCONT");
     this.isStopped = false;
+  }
+
+  /** Asks the root's process group to end, and kills the tree if it has not in time. Call `cleanedUp` when the root ends. */
+  terminate(graceMs: number): void {
+    this.signal("SIGTERM");
+    this.killTimer ??= setTimeout(() => this.kill(), graceMs).unref();
+  }
+
+  /** After `terminate`, waits for the descendants too: a shell dies at once, while the program that it ran cleans up. */
+  async cleanedUp(): Promise<void> {
+    while (this.killTimer && this.descendants().length > 0) await sleep(CLEAN_UP_POLL_MS);
+    clearTimeout(this.killTimer);
   }
 
   /** Whether the descendants hold more than `bytes` of memory between them. */
@@ -88,10 +113,17 @@ export class ProcessTree {
 
   /** The root is stopped meanwhile, so that it neither starts others nor reports their deaths. */
   kill(): void {
+    clearTimeout(this.killTimer);
+    this.killTimer = undefined;
     if (this.root !== process.pid) kill(this.root, "SIGSTOP");
     this.killDescendants();
     kill(-this.root);
     kill(this.root);
+  }
+
+  /** Without /proc, a command has no process group of its own. */
+  private signal(signal: NodeJS.Signals): void {
+    kill(CAN_FOLLOW_DESCENDANTS ? -this.root : this.root, signal);
   }
 
   private list(beforeSurvey: () => void): number[] {

@@ -71,7 +71,11 @@ export class TrialUnderWay implements RunningTrial {
     return this.trialFolder.savesCheckpoints || (this.judge?.looksAt(step) ?? false);
   }
 
-  report(reported: unknown, step: number = (this.curve.at(-1)?.[0] ?? this.firstStep - 1) + 1): boolean {
+  report(
+    reported: unknown,
+    step: number = (this.curve.at(-1)?.[0] ?? this.firstStep - 1) + 1,
+    options?: { hasMovedOn: boolean },
+  ): boolean {
     this.checkStep(step);
     const earlier = this.curve.at(-1)?.[0] === step ? this.curve.pop() : undefined;
     const metrics = earlier ? { ...this.lastMetrics, ...this.metricsIn(reported) } : this.metricsIn(reported);
@@ -87,7 +91,7 @@ export class TrialUnderWay implements RunningTrial {
     const cost = value === null ? undefined : stepCost(value, this.batch.objective.direction);
     if (this.isStopped) return false;
     if (this.judge?.stopsAt(step, cost)) this.stoppedAt = step;
-    if (this.trialFolder.savesCheckpoints && step < this.steps!) this.offerCheckpoint();
+    if (this.trialFolder.savesCheckpoints && step < this.steps! && !options?.hasMovedOn) this.offerCheckpoint();
     return !this.isStopped;
   }
 

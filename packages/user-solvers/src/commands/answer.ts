@@ -1,4 +1,8 @@
 import { quote } from "@sweeplab/core";
+import type { OutputFile } from "@sweeplab/processes";
+import { visibleText } from "./lines.ts";
+
+const BLOCK_BYTES = 64 * 1024;
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
@@ -22,10 +26,37 @@ export function parseAnswer(line: string): number | Record<string, unknown> | un
   }
 }
 
-/** The answer on a command's last line of output. */
-export function readAnswer(line: string): number | Record<string, unknown> {
-  const answer = parseAnswer(line);
-  if (answer !== undefined) return answer;
+/**
+ * The JSON object that ends a line, and the text before it: a progress bar or a print without a newline leaves some.
+ * A number after text is never taken, since "epoch 10" ends in one too.
+ */
+export function objectAtEnd(line: string): { before: string; object: Record<string, unknown> } | undefined {
+  if (!line.endsWith("}")) return undefined;
+  let depth = 0;
+  for (const { 0: brace, index } of line.matchAll(/[{}]/g)) {
+    // The inner part of a broken object is no answer.
+    const object = brace === "{" && depth === 0 ? parseAnswer(line.slice(index)) : undefined;
+    if (typeof object === "object") return { before: line.slice(0, index), object };
+    depth = Math.max(0, depth + (brace === "{" ? 1 : -1));
+  }
+  return undefined;
+}
+
+/** The last line that shows anything, however long. A carriage return ends one too, as progress bars use it. */
+export function lastLineOf(file: OutputFile): string {
+  for (let bytes = BLOCK_BYTES; ; bytes *= 8) {
+    const text = visibleText(file.tail(bytes)).trimEnd();
+    const start = Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r")) + 1;
+    if (start > 0 || !file.isLongerThan(bytes)) return text.slice(start).trim();
+  }
+}
+
+export const answerOn = (line: string): number | Record<string, unknown> | undefined =>
+  parseNumber(line) ?? objectAtEnd(line)?.object;
+
+/** For a command whose last line holds no answer. `metric` is the objective's, where a pattern could pick that out. */
+export function noAnswerOn(line: string, metric: string | undefined): Error {
   const received = line === "" ? "printed nothing to standard output" : `printed ${quote(line)} last`;
-  throw new Error(`the command ${received}; its last line must be a number, or a JSON object on one line`);
+  const advice = metric ? `; to read other output, add a pattern, such as pattern: "${metric}={${metric}}"` : "";
+  return new Error(`the command ${received}; its last line must be a number, or a JSON object on one line${advice}`);
 }

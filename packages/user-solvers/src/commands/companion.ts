@@ -39,8 +39,9 @@ export class Companion {
     this.ended = new Promise<Error>((resolve) => {
       this.child.on("error", (error) => resolve(explainStart(program, error)));
       this.child.on("exit", (code, signal) => resolve(explainEnd(code ?? signal!)));
-    }).finally(() => {
+    }).finally(async () => {
       this.hasEnded = true;
+      await this.tree?.cleanedUp();
       this.tree?.killDescendants();
     });
   }
@@ -66,8 +67,9 @@ export function explainEnd(ending: number | string): Error {
   return new Error(`the command ${typeof ending === "string" ? "was ended by" : "exited with status"} ${ending}`);
 }
 
-function explainStart(program: string, { code }: NodeJS.ErrnoException): Error {
+export function explainStart(program: string, { code }: NodeJS.ErrnoException): Error {
   if (code === "ENOENT") return new Error(`cannot start ${program}: it, or the program on its #! line, is missing`);
   if (code === "EACCES") return new Error(`cannot start ${program}: it may not be run; check its permissions`);
+  if (code === "E2BIG") return new Error(`cannot start ${program}: its arguments are too long; pass a file instead`);
   return new ServiceError(`it cannot start ${program}: ${code}`);
 }

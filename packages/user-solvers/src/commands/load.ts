@@ -1,13 +1,15 @@
-import { type LoadedSolver, type Params, Random, spellNumerals, type TrialSetting } from "@sweeplab/core";
-import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
+import { type LoadedSolver, NULL_CHOICE, type Params, Random, spellNumerals, type TrialSetting } from "@sweeplab/core";
+import { type OutputFile, STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
-import { readAnswer } from "./answer.ts";
 import { type EnvironmentPrograms, locateInEnvironment } from "./environments.ts";
-import { runProgram } from "./launcher.ts";
-import { PersistentCommand } from "./persistent.ts";
+import { compilePattern, metricsOf, onlyMetricOf } from "./pattern.ts";
+import { PersistentCommand, type Request } from "./persistent.ts";
 import { describeCommand } from "./quoting.ts";
-import { compileTemplate, placeholdersIn } from "./template.ts";
+import { JsonReader, PatternReader, type Reader } from "./readers.ts";
+import { runProgram, type StartedProgram } from "./run-program.ts";
+import { StepRelay } from "./step-relay.ts";
+import { compileTemplate, placeholdersIn, type RunningName } from "./template.ts";
 
 export interface CommandStart {
   command: string[];
@@ -15,6 +17,9 @@ export interface CommandStart {
   deterministic?: boolean;
   /** The parameters that are an option or else null. */
   optionalFlags?: string[];
+  patterns?: string[];
+  /** What it is given of the running trial. A parameter of the same name comes first. */
+  given?: RunningName[];
 }
 
 type Trial = TrialSetting<unknown>;
@@ -67,7 +72,7 @@ class ArgumentCaller implements Caller {
   private readonly fill: (values: Params) => string[];
 
   constructor(
-    start: CommandStart,
+    private readonly start: CommandStart,
     private readonly loading: Loading,
     private readonly locate: Locate,
   ) {
@@ -88,26 +93,57 @@ class ArgumentCaller implements Caller {
     workplace.restore();
     // A restart must not be credited with the line that the run before it printed.
     STANDARD_OUTPUT.truncate(0);
-    await runProgram(this.locate(this.wordsFor(trial)), workplace.folder);
-    return readAnswer(STANDARD_OUTPUT.lastLine());
+    const { running } = trial;
+    const reader = this.readerFor(trial);
+    let relay: StepRelay | undefined;
+    const follow = (program: StartedProgram) => {
+      relay = new StepRelay(running!, program);
+      return (file: OutputFile, chunk: Buffer) => relay?.add(() => reader.read(file, chunk));
+    };
+    const hasPatterns = this.start.patterns !== undefined;
+    try {
+      await runProgram(this.locate(this.wordsFor(trial)), workplace.folder, {
+        takesInput: running?.steps !== undefined && !hasPatterns,
+        follow: running?.steps || hasPatterns ? follow : undefined,
+      });
+    } finally {
+      relay?.add(() => reader.end());
+      await relay?.finish();
+    }
+    return reader.answer(running?.lastMetrics !== undefined);
   }
 
-  private wordsFor({ params, seed, budget, instance }: Trial): string[] {
+  private readerFor({ objective, running }: Trial): Reader {
+    const { patterns: written } = this.start;
+    if (!written) return new JsonReader(this.loading.problem.receive ? undefined : onlyMetricOf(objective));
+    const patterns = written.map((pattern) => compilePattern(pattern, onlyMetricOf(objective)));
+    const steps = running?.steps === undefined ? undefined : { first: running.firstStep, last: running.steps };
+    return new PatternReader({ patterns, written, wanted: metricsOf(objective), steps });
+  }
+
+  private wordsFor(trial: Trial): string[] {
+    const { params, seed, budget, instance } = trial;
     const { problem, scratch } = this.loading;
     const values: Params = { ...params, seed, params: spellNumerals(JSON.stringify(params)) };
     values.budget = budget.evaluations ?? budget.seconds ?? "";
     if (this.needs.has("instance")) values.instance = handOver(problem, instance, scratch);
-    return this.fill(values);
+    return this.fill(Object.assign(values, runningValues(trial, this.start.given)));
   }
+}
+
+/** A failure's call is described when the trial is over, with values that serve for trying it by hand. */
+function runningValues({ running }: Trial, names: readonly RunningName[] = []): Params {
+  const unless = { folder: ".", firstStep: 1, cutoff: NULL_CHOICE };
+  return Object.fromEntries(names.map((name) => [name, running?.[name] ?? unless[name]]));
 }
 
 /** Starts the command once, and again after it has ended; a line of its input describes each trial. */
 class LineCaller implements Caller {
   private readonly words: string[];
-  private running: PersistentCommand | undefined;
+  private command: PersistentCommand | undefined;
 
   constructor(
-    start: CommandStart,
+    private readonly start: CommandStart,
     private readonly loading: Loading,
     private readonly locate: Locate,
   ) {
@@ -119,26 +155,30 @@ class LineCaller implements Caller {
   }
 
   async run(trial: Trial): Promise<unknown> {
-    if (!this.running || this.running.hasEnded) {
+    if (!this.command || this.command.hasEnded) {
       this.loading.workplace.restore();
-      this.running = new PersistentCommand(this.locate(this.words), this.loading.workplace.folder);
+      this.command = new PersistentCommand(this.locate(this.words), this.loading.workplace.folder);
     }
-    const { error, ...answer } = await this.running.ask(this.requestFor(trial));
+    const { error, ...answer } = await this.command.ask(this.requestFor(trial), trial.running);
     // A number under that key is a metric, such as an error rate.
     if (typeof error === "string") throw new Error(error);
-    return error === undefined ? answer : { ...answer, error };
+    if (error !== undefined) return { ...answer, error };
+    return trial.running?.lastMetrics && Object.keys(answer).length === 0 ? undefined : answer;
   }
 
   close(): void {
-    this.running?.close();
+    this.command?.close();
   }
 
-  private requestFor({ params, instance, seed, budget, objective }: Trial): { id: number } {
+  private requestFor(trial: Trial): Request {
+    const { params, instance, seed, budget, objective, running } = trial;
     const { problem, scratch } = this.loading;
     const given = handOver(problem, instance, scratch);
     // The id shows in failures, so it cannot be a count of this process's trials.
     const id = Random.of(params, seed, budget, typeof instance === "object" ? "file" : given).below(1e9);
     const request = { id, params, instance: given, seed, budget, objective };
-    return request;
+    // A folder takes longer to make than a quick trial does, so only an entry that has a use for one is given it.
+    const names = running?.cutoff === undefined ? this.start.given : [...(this.start.given ?? []), "cutoff" as const];
+    return names ? { ...request, ...runningValues(trial, names) } : request;
   }
 }

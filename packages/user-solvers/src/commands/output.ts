@@ -9,18 +9,23 @@ import {
   STANDARD_OUTPUT,
 } from "@sweeplab/processes";
 
+/** Hears what a command prints, as it does. */
+export type OutputListener = (file: OutputFile, chunk: Buffer) => void;
+
 /**
  * Copies what commands print to this solver process's output files. A command that wrote to them itself would lose its
  * last lines to a full disk or a size limit, and nothing would show that afterwards.
  */
 class CommandOutput {
   /** The descriptors that commands write to. */
-  readonly stdout = createOutputPipe((chunk) => this.keep(STANDARD_OUTPUT, chunk));
-  readonly stderr = createOutputPipe((chunk) => this.keep(STANDARD_ERROR, chunk));
+  readonly stdout = createOutputPipe((chunk) => this.receive(STANDARD_OUTPUT, chunk));
+  readonly stderr = createOutputPipe((chunk) => this.receive(STANDARD_ERROR, chunk));
   private reject: ((fault: ServiceError) => void) | undefined;
+  private listener: OutputListener | undefined;
 
   /** Keeps what is printed until `work` ends, and no more. Throws a `ServiceError` at once if any of it is lost. */
-  async record<T>(work: Promise<T>): Promise<T> {
+  async record<T>(work: Promise<T>, listener?: OutputListener): Promise<T> {
+    this.listener = listener;
     try {
       return await new Promise<T>((resolve, reject) => {
         this.reject = reject;
@@ -28,6 +33,7 @@ class CommandOutput {
       });
     } finally {
       this.reject = undefined;
+      this.listener = undefined;
     }
   }
 
@@ -45,6 +51,11 @@ class CommandOutput {
     } catch (error) {
       this.reject(cannotKeep(error));
     }
+  }
+
+  private receive(file: OutputFile, chunk: Buffer): void {
+    this.keep(file, chunk);
+    this.listener?.(file, chunk);
   }
 }
 

@@ -1,22 +1,38 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { quote, spellNumerals } from "@sweeplab/core";
-import { OUTPUT_LIMIT, STANDARD_OUTPUT } from "@sweeplab/processes";
-import { parseAnswer } from "./answer.ts";
+import { quote, type RunningTrial, spellNumerals } from "@sweeplab/core";
+import { STANDARD_OUTPUT } from "@sweeplab/processes";
+import { objectAtEnd, parseNumber } from "./answer.ts";
 import { Companion } from "./companion.ts";
+import { LineSplitter, type Piece, visibleText } from "./lines.ts";
 import { commandOutput } from "./output.ts";
 import { locateProgram } from "./programs.ts";
+import { StepRelay, stepIn } from "./step-relay.ts";
 
 /** How long its pipe may stay open after it has ended, held by a descendant that could not be found. */
 const LAST_OUTPUT_MS = 500;
 
 type Reply = Record<string, unknown>;
 
+export interface Request {
+  id: number;
+}
+
+interface Asking {
+  request: Request;
+  /** For an entry with `steps`. */
+  relay: StepRelay | undefined;
+  resolve(reply: Reply | number): void;
+  reject(error: Error): void;
+}
+
 /** A command that stays alive across trials, reading a line of JSON for each and answering with one. */
 export class PersistentCommand {
   private readonly output = commandOutput();
+  private readonly lines = new LineSplitter();
   private readonly companion: Companion;
-  private waiting: { resolve(reply: Reply | number): void; reject(error: Error): void } | undefined;
-  private partialLine = "";
+  private asking: Asking | undefined;
+  private lastId: number | undefined;
+  private isInProgressBar = false;
 
   constructor([program = "", ...rest]: readonly string[], cwd: string) {
     this.companion = new Companion([locateProgram(program), ...rest], {
@@ -24,13 +40,13 @@ export class PersistentCommand {
       stdio: ["pipe", "pipe", this.output.stderr],
     });
     const { stdout } = this.companion.child;
-    stdout?.setEncoding("utf8").on("data", (text: string) => this.receive(text));
+    stdout?.on("data", (chunk: Buffer) => this.receive(this.lines.push(chunk)));
     const closed = new Promise((resolve) => stdout?.on("close", resolve));
     this.companion.ended.then(async (error) => {
       await Promise.race([closed, sleep(LAST_OUTPUT_MS)]);
-      this.receive("\n");
+      this.receive([this.lines.end()]);
       error.message += " without answering";
-      this.waiting?.reject(error);
+      this.asking?.reject(error);
     });
   }
 
@@ -39,23 +55,31 @@ export class PersistentCommand {
   }
 
   /** The `id` that comes back shows that a stray line has not shifted the answers by one trial. */
-  async ask(request: { id: number }): Promise<Reply> {
+  async ask(asked: Request, running: RunningTrial | undefined): Promise<Reply> {
+    const request = asked.id === this.lastId ? { ...asked, id: asked.id + 1 } : asked;
+    const { child, tree } = this.companion;
+    const relay = running?.steps && tree ? new StepRelay(running, { child, tree }) : undefined;
     const replied = new Promise<Reply | number>((resolve, reject) => {
-      this.waiting = { resolve, reject };
+      this.asking = { request, relay, resolve, reject };
     });
-    this.companion.child.stdin?.write(`${spellNumerals(JSON.stringify(request))}\n`);
-    const reply = await this.output
-      .record(this.companion.busyWith(replied).finally(() => this.output.catchUp()))
-      .catch((error: unknown) => {
-        // If its output was lost it is still working, and would give this trial's answer to the next.
-        this.close();
-        throw error;
-      });
+    child.stdin?.write(`${spellNumerals(JSON.stringify(request))}\n`);
+    const settled = this.companion.busyWith(replied).finally(async () => {
+      await this.output.catchUp();
+      await relay?.finish();
+    });
+    const reply = await this.output.record(settled).catch((error: unknown) => {
+      // If its output was lost it is still working, and would give this trial's answer to the next.
+      this.close();
+      throw error;
+    });
+    this.lastId = request.id;
+    if (relay?.wasSignalled) this.close();
     const { id, ...answer } = typeof reply === "number" ? { id: undefined } : reply;
     if (id === request.id) return answer;
     this.close();
     const advice = `answer like {"id": ${request.id}, "value": 1.5}, and print other data to standard error`;
-    throw new Error(`the command answered ${quote(reply)}, without the id of its request; ${advice}`);
+    const onSteps = "step" in answer ? "; to report steps, add steps: to the entry" : "";
+    throw new Error(`the command answered ${quote(reply)}, without the id of its request; ${advice}${onSteps}`);
   }
 
   close(): void {
@@ -63,23 +87,42 @@ export class PersistentCommand {
     this.companion.kill();
   }
 
-  private receive(text: string): void {
-    const lines = text.split("\n");
-    lines[0] = this.partialLine + lines[0];
-    this.partialLine = lines.pop()!;
-    if (this.partialLine.length > OUTPUT_LIMIT.bytes) {
-      lines.push(this.partialLine);
-      this.partialLine = "";
+  private receive(pieces: readonly Piece[]): void {
+    let printed = "";
+    for (const piece of pieces) {
+      const rest = this.withoutAnswer(piece);
+      if (rest !== "" || this.isInProgressBar) printed += rest + piece.end;
+      this.isInProgressBar = piece.end === "\r";
     }
-    const printed = lines.filter((line) => line !== "" && !this.answersWith(line));
-    if (printed.length > 0) this.output.keep(STANDARD_OUTPUT, `${printed.join("\n")}\n`);
+    if (printed !== "") this.output.keep(STANDARD_OUTPUT, printed);
   }
 
-  private answersWith(line: string): boolean {
-    const reply = this.waiting && parseAnswer(line.trim());
-    if (reply === undefined) return false;
-    this.waiting?.resolve(reply);
-    this.waiting = undefined;
-    return true;
+  /** Acts on a step or an answer, and gives the text to keep as output. */
+  private withoutAnswer({ text, end }: Piece): string {
+    if (!this.asking) return text;
+    const { request, relay, resolve } = this.asking;
+    const line = visibleText(text).trim();
+    const { before = "", object } = objectAtEnd(line) ?? {};
+    const step = object && relay && stepIn(object);
+    if (step) {
+      if (step.metrics.id === request.id) delete step.metrics.id;
+      relay.add(() => [step]);
+      return text;
+    }
+    const isOwnLine = before === "" && end === "\n" && !this.isInProgressBar;
+    const reply = object ?? parseNumber(line);
+    // A command that logs its answers as well gives each twice.
+    if (reply === undefined || (object && this.lastId !== undefined && object.id === this.lastId)) return text;
+    if (!isOwnLine && !(object && isAnswerTo(request, object, relay !== undefined))) return text;
+    relay?.markOver();
+    resolve(reply);
+    this.asking = undefined;
+    return before;
   }
+}
+
+/** An object after other text could as well be the request, or part of it, in a line of the command's log. */
+function isAnswerTo(request: Request, object: Reply, hasSteps: boolean): boolean {
+  const keys = Object.keys(object);
+  return object.id === request.id && (keys.length === 1 ? hasSteps : keys.some((key) => !(key in request)));
 }

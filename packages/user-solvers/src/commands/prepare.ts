@@ -9,12 +9,14 @@ import {
   isFile,
   type PreparedSolver,
   quote,
+  within,
 } from "@sweeplab/core";
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
 import { isInEnvironment, withEnvironmentPrograms } from "./environments.ts";
 import type { CommandStart } from "./load.ts";
-import { checkTemplate, optionalFlagsOf, placeholdersIn } from "./template.ts";
+import { checkPatterns } from "./pattern.ts";
+import { checkTemplate, optionalFlagsOf, placeholdersIn, RUNNING_NAMES, type RunningName } from "./template.ts";
 
 const SCRIPT = /\.(py|[cm]?[jt]s|sh|bash|r|jl|rb|pl|lua|php|m|jar)$/i;
 const INSTALLED = /(^|\/)s?bin$/;
@@ -22,7 +24,8 @@ const ABSOLUTE_PATH = /(?<=^|[\s"'=;&|(<])\/[^/\s"';&|()<>][^\s"';&|()<>]*/g;
 /** These may hold spaces. */
 const QUOTED_PATH = /(?<=(["']))\/[^"'\n]+(?=\1)/g;
 
-export async function prepareCommand(entry: UserEntry, { files }: EntryContext): Promise<PreparedSolver> {
+export async function prepareCommand(entry: UserEntry, context: EntryContext): Promise<PreparedSolver> {
+  const { files } = context;
   const { name, params = {}, persistent, deterministic } = entry;
   const written = entry.command!.map(String);
   const declared = params === "tune" ? {} : params;
@@ -46,7 +49,13 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
     command,
     persistent,
     deterministic,
-    optionalFlags: flags.length > 0 ? flags : undefined,
+    optionalFlags: unlessEmpty(flags),
+    patterns: within(["pattern"], () => patternsOf(entry, context)),
+    given: unlessEmpty(
+      persistent
+        ? givenInRequests(entry)
+        : RUNNING_NAMES.filter((key) => used.has(key) && !Object.hasOwn(declared, key)),
+    ),
   };
   const unused = persistent || used.has("params") ? [] : Object.keys(declared).filter((key) => !used.has(key));
   return {
@@ -56,6 +65,20 @@ export async function prepareCommand(entry: UserEntry, { files }: EntryContext):
     blobs: shipment.blobs,
     notes: unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
   };
+}
+
+/** An absent key leaves the solver's version as it was. */
+const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+
+const givenInRequests = ({ steps, keep }: UserEntry): RunningName[] =>
+  steps !== undefined ? ["folder", "firstStep"] : keep !== undefined ? ["folder"] : [];
+
+function patternsOf({ pattern, persistent }: UserEntry, { problem, objective }: EntryContext): string[] | undefined {
+  if (pattern === undefined) return undefined;
+  if (persistent) throw new InputError("a persistent command answers in JSON; leave out pattern or persistent");
+  if (problem.receive) throw new InputError("a pattern picks out metrics, so it needs problem: custom");
+  checkPatterns([pattern].flat(), objective);
+  return [pattern].flat();
 }
 
 const notUploaded = (script: string): InputError =>

@@ -30,6 +30,9 @@ const OPTION = /^--?[^-={][^={]*$/;
 
 const TRIAL_NAMES = ["seed", "instance", "budget", "params"];
 
+export const RUNNING_NAMES = ["folder", "cutoff", "firstStep"] as const;
+export type RunningName = (typeof RUNNING_NAMES)[number];
+
 export function placeholdersIn(argument: string): string[] {
   const whole = FLAG.exec(argument) ?? SPREAD.exec(argument);
   return whole ? [whole[1]!] : [...argument.matchAll(PLACEHOLDER)].flatMap(([, , name]) => name ?? []);
@@ -50,7 +53,7 @@ export function checkTemplate(command: readonly string[], params: Exclude<Writte
   if (taken) {
     throw new InputError(`{${taken}} already has a meaning in a command; rename the parameter`, ["params", taken]);
   }
-  const known = [...Object.keys(params), ...TRIAL_NAMES];
+  const known = [...Object.keys(params), ...TRIAL_NAMES, ...RUNNING_NAMES];
   const conditionOf = (name: string): unknown => (params[name] as { when?: string } | undefined)?.when;
   for (const [index, argument] of command.entries()) {
     const refuse = (message: string): never => {

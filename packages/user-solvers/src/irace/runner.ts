@@ -13,8 +13,8 @@ import {
 import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { join, split } from "shlex";
 import { parseNumber } from "../commands/answer.ts";
-import { runProgram } from "../commands/launcher.ts";
 import { describeCommand } from "../commands/quoting.ts";
+import { runProgram } from "../commands/run-program.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import type { IraceInstance } from "./instances.ts";
 import type { IraceSpace } from "./parameters.ts";
