@@ -74,7 +74,7 @@ test("each way in which a command fails costs that trial, and keeps its call and
     exits: failure("exits", "the command exited with status 3", "1\n"),
     nan: failure("nan", 'the solver\'s value is "NaN"; expected a finite number', '{"value": NaN}\n'),
     words: expect.stringMatching(/^the command printed "done" last; .*\ncall: sh c.sh words\n/),
-    crashes: expect.stringMatching(/^the command exited with status 139, or was ended by SIGSEGV\n/),
+    crashes: expect.stringMatching(/^the command was ended by SIGSEGV\n/),
     floods: expect.stringMatching(/^printed too much.*\ncall: sh c.sh floods\nlast output:\n\n?(y\n)+trying floods$/),
     undeclared: expect.stringMatching(/holds only the files in its command.*\ncat: sweep.yaml: No such file/s),
     ...(isLinux && {
