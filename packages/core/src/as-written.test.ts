@@ -100,3 +100,36 @@ describe("a sampled real range", () => {
     },
   );
 });
+
+describe("a range with whole ends and no type", () => {
+  const searched = (solver: string, x: string, rest = ""): string =>
+    `search: { trials: 9 }\n${sweepOf(solver, x, rest)}`;
+
+  it.each([
+    [WORD, "{ min: 4, max: 128 }", "", "whole"],
+    ["python: a:b", "{ min: 1, max: 10, log: true }", "", "whole"],
+    [WORD, "{ min: 0, max: 1 }", "", "real"],
+    [WORD, "{ min: 1, max: 2 }", "", "real"],
+    [WORD, "{ min: 4.0, max: 128 }", "", "real"],
+    [WORD, "{ min: 1, max: 1e3 }", "", "real"],
+    [WORD, "{ min: 2, max: 8, type: real }", "", "real"],
+    [WORD, "{ min: 4, max: 128 }", "start: [{ x: 4.5 }]", "real"],
+    [MODULE, "{ min: 4, max: 128 }", "", "real"],
+    [WORD, "{ min: -5, max: 5 }", "", "real, and says so"],
+    [WORD, "{ min: 4, max: 128, points: 7 }", "", "real, and says so"],
+  ])("with %s, %s %s is %s", (solver, x, rest, expected) => {
+    const document = new SourceDocument("sweep", searched(solver, x, rest));
+    const notes: string[] = [];
+    const [dimension] = buildSpace(
+      asWritten(document.parse(schema), document, notes).solvers[0]!,
+      undefined,
+      "sampled",
+    ).dimensions;
+    const isWhole = dimension?.type === "range" && dimension.step === 1;
+    expect((isWhole ? "whole" : "real") + (notes.length > 0 ? ", and says so" : "")).toBe(expected);
+  });
+
+  it("is refused where it has only a few whole values", () => {
+    expect(() => spaceOf(searched(WORD, "{ min: 2, max: 8 }"), "sampled")).toThrow(/7 whole numbers, or all between/);
+  });
+});

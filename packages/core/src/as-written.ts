@@ -7,6 +7,7 @@ import { numberOf } from "./space/dimension.ts";
 import type { WrittenParameter, WrittenRange } from "./space/index.ts";
 import { isWhole } from "./space/read-dimension.ts";
 import type { WrittenEntry, WrittenSweep } from "./sweep-schema.ts";
+import { withImpliedType } from "./whole-or-real.ts";
 
 /** How a value reaches a solver, which decides how much of its spelling can matter. */
 type Route = "javascript" | "json" | "word" | "word and json" | "irace";
@@ -16,9 +17,10 @@ type Sources = (...path: Path) => string | undefined;
 
 /**
  * Gives back to a parsed sweep the spelling that parsing took from its values, wherever a solver can tell.
- * All other values stay as they are, and so do the hashes made of them.
+ * All other values stay as they are, and so do the hashes made of them. What the user should know goes to `notes`.
  */
-export function asWritten(sweep: WrittenSweep, document: SourceDocument): WrittenSweep {
+export function asWritten(sweep: WrittenSweep, document: SourceDocument, notes: string[] = []): WrittenSweep {
+  const isGrid = sweep.search === "grid" || sweep.search.strategy === "grid";
   const hasProgram = sweep.solvers.some((entry) => routeOf(entry, "instance") !== "javascript");
   const instancesAt = (key: "instances" | "test") => (item: unknown, index: number) =>
     typeof item === "number" ? spell(item, hasProgram ? "word" : "javascript", document, [key, index]) : item;
@@ -26,7 +28,10 @@ export function asWritten(sweep: WrittenSweep, document: SourceDocument): Writte
     ...sweep,
     instances: sweep.instances?.map(instancesAt("instances")),
     test: sweep.test.map(instancesAt("test")),
-    solvers: sweep.solvers.map((entry, index) => entryAsWritten(entry, document, ["solvers", index])),
+    solvers: sweep.solvers.map((entry, index) => {
+      const at = ["solvers", index];
+      return entryAsWritten(withImpliedTypes(entry, document, at, isGrid, notes), document, at);
+    }),
   };
 }
 
@@ -41,10 +46,31 @@ function routeOf({ solver, module, irace, command = [], persistent }: WrittenEnt
 /** JavaScript has one kind of number, and irace itself passes a whole real without a point. */
 const givesReals = (route: Route): boolean => route !== "javascript" && route !== "irace";
 
+function withImpliedTypes(
+  entry: WrittenEntry,
+  document: SourceDocument,
+  at: Path,
+  isGrid: boolean,
+  notes: string[],
+): WrittenEntry {
+  if (typeof entry.params !== "object") return entry;
+  const params = mapValues(entry.params, (parameter, name) => {
+    const path = [...at, "params", name];
+    const isSpelled = ["min", "max", "default"].some((key) => /[.e]/i.test(document.sourceAt([...path, key]) ?? ""));
+    if (!isRange(parameter) || isSpelled || !givesReals(routeOf(entry, name))) return parameter;
+    const given = entry.start?.map((start) => start[name]) ?? [];
+    return within(path, () =>
+      withImpliedType(parameter, { isGrid, given }, (note) => notes.push(document.describe(path, note))),
+    );
+  });
+  return { ...entry, params };
+}
+
+const mapValues = <From, To>(record: Record<string, From>, change: (value: From, name: string) => To) =>
+  Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
+
 function entryAsWritten(entry: WrittenEntry, document: SourceDocument, at: Path): WrittenEntry {
   const sourceAt: Sources = (...path) => document.sourceAt([...at, ...path]);
-  const mapValues = <From, To>(record: Record<string, From>, change: (value: From, name: string) => To) =>
-    Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
 
   const params =
     typeof entry.params === "object"

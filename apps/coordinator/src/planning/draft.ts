@@ -66,7 +66,12 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
   const document = new SourceDocument(fileName, text);
   return document.locating(async () => {
     const problem = problemOf(document.data, catalog);
-    const written = asWritten(document.parse(sweepSchema(problem, problem === catalog.problems[0])), document);
+    const onRanges: string[] = [];
+    const written = asWritten(
+      document.parse(sweepSchema(problem, problem === catalog.problems[0])),
+      document,
+      onRanges,
+    );
     const name = written.name ?? defaultName(fileName);
     const objective = within(["objective"], () =>
       resolveObjective(written.objective ?? problem.defaultObjective, problem.metrics),
@@ -110,7 +115,7 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     };
     checkBudgetUnits(plan.budgets, instances);
     checkSize(plan);
-    notes.push(...planned.notes, ...entries.flatMap((entry) => entry.notes));
+    notes.push(...onRanges, ...planned.notes, ...entries.flatMap((entry) => entry.notes));
     notes.push(...entries.flatMap(({ solver }) => solver.notes?.map((note) => `${solver.name}: ${note}`) ?? []));
     const declared = Object.fromEntries(
       entries.flatMap(({ solver }) => (solver.ref.code ? [[solver.name, solver.parameters]] : [])),

@@ -11,7 +11,10 @@ const bound = z.union([z.number(), z.string().min(1)]);
 const writtenRangeSchema = z.strictObject({
   min: bound.describe("The lowest value: a number, or a formula of other parameters"),
   max: bound.describe("The highest value, inclusive: a number, or a formula such as a + 5"),
-  type: z.enum(["integer", "real"]).optional().describe("Default: what the solver declares, or else real"),
+  type: z
+    .enum(["integer", "real"])
+    .optional()
+    .describe("Default: what the solver declares, or else by how the ends are written"),
   step: z.number().positive().optional().describe("Take only min, min + step, and so on"),
   points: z.int().min(2).max(MAX_POINTS).optional().describe("Take only this many evenly spaced values"),
   log: z.boolean().optional().describe("Space the values by ratio rather than by difference"),
