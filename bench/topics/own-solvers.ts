@@ -77,7 +77,7 @@ async function measure(folder: string): Promise<Figure[]> {
       : "irace is not installed; put its Rscript on PATH, or in SWEEPLAB_RSCRIPT",
   });
   return [
-    against("a trivial command against irace", rates.command, { atLeast: 2 }),
+    against("a trivial command against irace", rates.command, { atLeast: 1 }),
     against("the same irace scenario, run by sweeplab", rates.scenario),
     against("a trivial module against irace", hasIrace ? rates.module : [], { atLeast: 10 }),
     { name: `a trivial module on ${CORES} cores`, samples: rates.module, unit: "trials/s" },

@@ -54,7 +54,7 @@ program
 running(remotely(program.command("run")))
   .description("run the trials of a sweep that are not stored yet, then print the ranking")
   .argument("<file>", "the sweep file")
-  .option("--dry-run", "only count the trials, and estimate time and disk space")
+  .option("--dry-run", "count the trials, and run your solver on a few to estimate time and disk space; store nothing")
   .option(
     "--max-time <seconds>",
     "end the search in time to confirm and report by then; a later run carries on",
