@@ -1,3 +1,5 @@
+import { chmodSync } from "node:fs";
+import { trialLog } from "@sweeplab/library/logs";
 import { expect, it } from "vitest";
 import { project, said, until } from "./support/product.ts";
 import { startRedis } from "./support/redis.ts";
@@ -70,6 +72,37 @@ it("keeps each trial's own output, however it ends, and takes it along in a data
   expect([await logOf("ok", "copy.db"), await logOf("flood", "copy.db")]).toEqual(["out of ok\nerr of ok", flood]);
   const bundled = "SELECT attempt FROM attempt_logs UNION SELECT attempt FROM attempt_files";
   expect(await user.query(bundled, "bundle/sweeplab.db")).toEqual([]);
+});
+
+it("gives quick trials of commands their own lines, and keeps those of every try of an irace runner", async () => {
+  const user = project({
+    "persistent.mjs": `import { createInterface } from "node:readline";
+      for await (const line of createInterface(process.stdin)) {
+        const { id, seed } = JSON.parse(line);
+        console.error("seed", seed);
+        console.log(JSON.stringify({ id, value: seed }));
+      }`,
+    "s.yaml": {
+      problem: "custom",
+      seeds: 40,
+      solvers: [
+        { name: "once", command: ["sh", "-c", "echo seed $0 >&2; echo 1", "{seed}"] },
+        { name: "kept", command: ["node", "persistent.mjs"], persistent: true },
+      ],
+    },
+    "parameters.txt": 'x "--x " c (1, 2)\n',
+    "instances.txt": "a\n",
+    "scenario.txt": 'trainInstancesFile = "instances.txt"\nmaxExperiments = 4\ntargetRunnerRetries = 1\n',
+    "target-runner": "#!/bin/sh\nif rm tried$1 2>/dev/null; then echo 7; else touch tried$1; echo busy; exit 1; fi\n",
+  });
+  chmodSync(user.path("target-runner"), 0o755);
+  const logOf = (trial) => trialLog(trial, { db: user.path("sweeplab.db") });
+  expect(await user.run("s.yaml", "--cores", 1)).toMatchObject({ ran: 80, failed: 0 });
+  for (const { trial, seed } of await user.query("SELECT trial, seed FROM results")) {
+    expect((await logOf(trial)).stderr).toEqual([{ from: 0, to: 1, text: `seed ${seed}\n` }]);
+  }
+  expect(await user.run("scenario.txt", "--cores", 1)).toMatchObject({ failed: 0 });
+  expect((await logOf(81)).stdout).toMatchObject([{ text: "busy\n7\n" }]);
 });
 
 it("follows a blocked trial on another host to its end, through the loss of its worker", async () => {

@@ -12,6 +12,9 @@ const probe = new Uint8Array(1);
  * process that is killed, and lets scripts write to /dev/stderr.
  */
 export class OutputFile {
+  /** Where `tail` begins at the earliest. */
+  private runStart = 0;
+
   constructor(readonly descriptor: number) {}
 
   /** It has no name, so it goes with the last process that holds it. Writes go to its end, unless `isAppended` is false. */
@@ -33,6 +36,12 @@ export class OutputFile {
 
   truncate(bytes: number): void {
     if (this.isLongerThan(bytes)) ftruncateSync(this.descriptor, bytes);
+    this.runStart = Math.min(this.runStart, bytes);
+  }
+
+  /** For a trial that runs a program again: hides the output so far from `tail`, but keeps it for the log. */
+  beginRun(): void {
+    this.runStart = this.isLongerThan(0) ? this.size : 0;
   }
 
   read(start: number, length: number): Buffer {
@@ -42,7 +51,8 @@ export class OutputFile {
 
   tail(bytes: number): string {
     const { size } = this;
-    return this.read(Math.max(0, size - bytes), Math.min(size, bytes)).toString();
+    const start = Math.max(Math.min(this.runStart, size), size - bytes);
+    return this.read(start, size - start).toString();
   }
 }
 

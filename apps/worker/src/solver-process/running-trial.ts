@@ -40,6 +40,7 @@ export class TrialUnderWay implements RunningTrial {
   ) {
     this.judge = limit && this.steps ? new StepJudge(limit, this.steps) : undefined;
     this.curve = [...trialFolder.earlierSteps];
+    for (const step of this.curve) TRIAL_NOTES.addStep(step);
     const [lastStep = 0, , seconds = 0, metrics] = this.curve.at(-1) ?? [];
     this.firstStep = lastStep + 1;
     this.earlierSeconds = seconds;

@@ -92,7 +92,7 @@ class ArgumentCaller implements Caller {
     const { workplace } = this.loading;
     workplace.restore();
     // A restart must not be credited with the line that the run before it printed.
-    STANDARD_OUTPUT.truncate(0);
+    STANDARD_OUTPUT.beginRun();
     const { running } = trial;
     const reader = this.readerFor(trial);
     let relay: StepRelay | undefined;

@@ -10,7 +10,7 @@ import {
   textOf,
   withoutExponent,
 } from "@sweeplab/core";
-import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
+import { STANDARD_OUTPUT } from "@sweeplab/processes";
 import { join, split } from "shlex";
 import { parseNumber } from "../commands/answer.ts";
 import { describeCommand } from "../commands/quoting.ts";
@@ -107,10 +107,10 @@ interface Answer {
 }
 
 async function run(words: string[], folder: string): Promise<Answer> {
-  for (const file of [STANDARD_OUTPUT, STANDARD_ERROR]) file.truncate(0);
+  STANDARD_OUTPUT.beginRun();
   await runProgram(words, folder, { joinsStreams: true });
-  const output = STANDARD_OUTPUT.tail(ANSWER_BYTES);
-  const answer = STANDARD_OUTPUT.isLongerThan(ANSWER_BYTES) ? undefined : readAnswer(output);
+  const output = STANDARD_OUTPUT.tail(ANSWER_BYTES + 1);
+  const answer = Buffer.byteLength(output) > ANSWER_BYTES ? undefined : readAnswer(output);
   if (answer) return answer;
   const expected = "expected a cost, perhaps a time, and as in irace nothing else, on standard error either";
   throw new Error(`the target runner printed ${output.trim() === "" ? "nothing" : quote(output.trim())}; ${expected}`);
