@@ -1,10 +1,11 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { Random } from "@sweeplab/core";
 import { describe, expect, it } from "vitest";
 import { runUnderFaults } from "./support/faults.ts";
 import { startNetwork } from "./support/network.ts";
 import { project, until } from "./support/product.ts";
 import { startRedis } from "./support/redis.ts";
-import { SLEEPER, sleeperValue, sleepingSweep } from "./support/sweeps.ts";
+import { modelOf, SLEEPER, sleeperValue, sleepingSweep, TRAINER, trainingSweep } from "./support/sweeps.ts";
 
 // SWEEPLAB_FAULTS=100 strikes that often in each of the sweeps; SWEEPLAB_FAULT_SEED gives another sequence.
 const FAULTS = Number(process.env.SWEEPLAB_FAULTS ?? 10);
@@ -12,6 +13,9 @@ const SEED = Number(process.env.SWEEPLAB_FAULT_SEED ?? 1);
 const WORKERS = 3;
 
 const instances = ["a", "bb", "ccc", "dddd", "eeeee", "ffffff"];
+/** Several chunks. */
+const MODEL_BYTES = 1_200_000;
+
 const search = (settings) =>
   sleepingSweep({ x: { min: 0, max: 1, type: "real" }, ms: 25 }, { instances, seeds: undefined, search: settings });
 const SWEEPS = {
@@ -19,6 +23,11 @@ const SWEEPS = {
   race: search({ strategy: "race", trials: 800 }),
   "a continued race": search({ strategy: "race", trials: 900 }),
   "tpe and parallel: auto": search({ strategy: "tpe", trials: 900, parallel: "auto" }),
+  "checkpoints and artifacts": trainingSweep(
+    { x: { min: 0, max: 1, points: 21 }, ms: 200, bytes: MODEL_BYTES },
+    { steps: 10, checkpoints: true, keep: "model.bin" },
+    { confirm: { finalists: 2, seeds: 2 } },
+  ),
 };
 
 /** What a database holds before the faults begin. */
@@ -33,9 +42,21 @@ function expectSoundRows(rows, { search }, story) {
   }
 }
 
+/** Curves are whole, the winner's model is its own, and nothing else is left of the files. */
+async function expectSoundFiles(user, db, story) {
+  const curves =
+    "SELECT configuration, seed, step, s.value FROM steps AS s JOIN results USING (trial) ORDER BY 1, 2, 3";
+  expect(await user.query(curves, db), story).toEqual(await user.query(curves, "calm.db"));
+  await user.sweeplab("artifacts", "training", "--db", db, "--out", `${db}-best`);
+  const model = readFileSync(user.path(`${db}-best/1/model.bin`));
+  expect(model.equals(modelOf(0.3, /seed=(\d+)/.exec(model.toString())[1], MODEL_BYTES)), story).toBe(true);
+  const stored = readdirSync(user.path(`${db}-files`), { recursive: true, withFileTypes: true });
+  expect(stored.filter((entry) => entry.isFile()).length, story).toBeLessThanOrEqual(3);
+}
+
 /** Repeats the sweep into new databases until all faults have struck, and holds each against an undisturbed run. */
 async function expectNothingLost(strategy, network) {
-  const user = project({ "sleeper.mjs": SLEEPER, "s.yaml": SWEEPS[strategy] });
+  const user = project({ "sleeper.mjs": SLEEPER, "trainer.mjs": TRAINER, "s.yaml": SWEEPS[strategy] });
   const prepare = async (db) => {
     if (!EARLIER[strategy]) return;
     user.write("earlier.yaml", EARLIER[strategy]);
@@ -78,6 +99,7 @@ async function expectNothingLost(strategy, network) {
     const rows = await user.results(db);
     if (SWEEPS[strategy].search?.parallel === "auto") expectSoundRows(rows, SWEEPS[strategy], story);
     else expect(rows, story).toEqual(calm);
+    if (SWEEPS[strategy].solvers[0].keep) await expectSoundFiles(user, db, story);
     expect(await attemptsIn(db), story).toEqual(await attemptsIn("calm.db"));
     console.info(`${strategy}, round ${round}: ${calm.length} trials equal after ${outcome.struck.length} faults`);
   }

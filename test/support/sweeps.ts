@@ -37,6 +37,40 @@ export default async ({ params: { x = 0, ms = 0, log, gate }, instance, seed }) 
 };
 `;
 
+/** What `TRAINER` writes as model.bin: `bytes` of text that names its trial. */
+export const modelOf = (x, seed, bytes) => Buffer.alloc(bytes, `x=${x} seed=${seed};`);
+
+/**
+ * A user's solver with steps, each of which builds on the state in its folder. It ends by writing model.bin there.
+ * With `log`, it appends a line there at its start. With `gate`, it waits at step 3 until that file exists.
+ */
+export const TRAINER = `
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+export default async ({ params: { x = 0, ms = 0, bytes = 20, log, gate }, seed, folder, firstStep, steps, report }) => {
+  if (log) appendFileSync(log, JSON.stringify({ x, seed, firstStep }) + "\\n");
+  let state = firstStep > 1 ? JSON.parse(readFileSync(folder + "/state.json", "utf8")) : { value: 1 };
+  for (let step = firstStep; step <= steps; step++) {
+    while (gate && step === 3 && !existsSync(gate)) await setTimeout(20);
+    if (ms) await setTimeout(ms);
+    state = { value: state.value / 2 + (x - 0.3) * (x - 0.3) + (seed % 7) / 1000, padding: "p".repeat(bytes) };
+    writeFileSync(folder + "/state.json", JSON.stringify(state));
+    await report(state.value);
+  }
+  writeFileSync(folder + "/model.bin", (${modelOf})(x, seed, bytes));
+  return state.value;
+};
+`;
+
+/** Needs `TRAINER` beside it as trainer.mjs. */
+export const trainingSweep = (params, entry = {}, changes = {}) => ({
+  name: "training",
+  problem: "custom",
+  seeds: 1,
+  solvers: [{ name: "trainer", module: "./trainer.mjs", params, steps: 4, ...entry }],
+  ...changes,
+});
+
 /** Needs `SLEEPER` beside it as sleeper.mjs. */
 export const sleepingSweep = (params, { cores, ...changes } = {}) => ({
   name: "sleeping",

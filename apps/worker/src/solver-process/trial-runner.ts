@@ -117,22 +117,28 @@ export class TrialRunner {
       }
     };
     const folderSetting = { scratch: this.guard.scratch, handOver, workingFolder: solver?.ownWorkingFolder };
+    /** Why the last trial failed, if it began at a checkpoint. That may be to blame, and a repeat begins at step 1. */
+    let resumeFailure: string | undefined;
     const solveWithSteps = async (seed: number): Promise<Attempt> => {
       const warming = solver?.warmUp?.();
       if (warming) await warming;
       const folder = new TrialFolder(batch, { configuration, instance: cell.instance, seed }, folderSetting);
       try {
         const running = new TrialUnderWay(batch, cell.limit, folder, trialTime());
+        if (running.firstStep > 1) console.error(`sweeplab carries this trial on at step ${running.firstStep}`);
+        if (resumeFailure)
+          console.error(`sweeplab starts this trial over, since carrying it on failed: ${resumeFailure}`);
         const attempt = folder.finish(running.completed(await solve(seed, running)));
-        if (attempt.status !== "failed" || running.firstStep === 1) return attempt;
+        resumeFailure = running.firstStep > 1 ? attempt.error?.split("\n")[0] : undefined;
+        return attempt;
       } finally {
         folder.remove();
       }
-      // The checkpoint may be to blame, and has been used up, so this begins at step 1.
-      return solveWithSteps(seed);
     };
     const run = isUsers || batch.solver.steps ? solveWithSteps : solve;
-    return { budget, run, call, mustRepeat: await solver?.watchInputs?.(cell.params, instance) };
+    const checkInputs = await solver?.watchInputs?.(cell.params, instance);
+    const checkBoth = async (): Promise<boolean> => (await checkInputs?.()) || resumeFailure !== undefined;
+    return { budget, run, call, mustRepeat: batch.savesCheckpoints ? checkBoth : checkInputs };
   }
 
   private complete(attempt: Attempt, outcome: TrialScore, batch: Batch): Attempt {
