@@ -94,6 +94,14 @@ describe("a trial that was stopped at step 5", () => {
     expect(await runTrial(service, counter())).toMatchObject({ firstStep: 1, curve: WHOLE });
   });
 
+  it("has no checkpoint of a change that may be of a report which was read late", async () => {
+    const service = await stopped((running) => {
+      fs.writeFileSync(join(running.folder, "count"), "4");
+      for (const step of [4, 5]) running.report(step, step, { hasMovedOn: step === 4 });
+    });
+    expect(await runTrial(service, counter())).toMatchObject({ firstStep: 1 });
+  });
+
   it("finds its folders, links and dates again", async () => {
     const service = memoryService();
     const save = (running) => {
@@ -138,6 +146,15 @@ describe("keep", () => {
     const { sought } = await keeping(["model"], () => 1, { workingFolder });
     expect(sought).toEqual([{ pattern: "model", problem: "the trial wrote no files" }]);
     expect((await keeping(["model"], solve, { workingFolder, toBeat: 5 })).files).toHaveLength(1);
+  });
+
+  it("leaves alone what the working folder only links to", async () => {
+    const [workingFolder, data] = [temporaryFolder(), temporaryFolder()];
+    fs.writeFileSync(join(data, "set.pkl"), "");
+    fs.symlinkSync(data, join(workingFolder, "data"));
+    const { mtimeMs } = fs.statSync(join(data, "set.pkl"));
+    expect((await keeping(["**", "data", "data/set.pkl"], () => 1, { workingFolder })).files).toBeUndefined();
+    expect(fs.statSync(join(data, "set.pkl")).mtimeMs).toBe(mtimeMs);
   });
 
   it("loses no result to a file that cannot be stored", async () => {

@@ -14,7 +14,7 @@ const FIXED_MS = 2;
 /** Copies a trial's folder at its reports, for the worker to send. The solver waits meanwhile. */
 export class CheckpointSaver {
   private watch: FolderWatch | undefined;
-  /** The step that the folder is of: the last at whose report it had changed. */
+  /** The step that the folder is of: the last at whose report it had changed. Undefined when that is not known. */
   private step: number | undefined;
   private isCopied = true;
   private dueAt = 0;
@@ -26,13 +26,14 @@ export class CheckpointSaver {
   private lateSaves: number | undefined;
   private hasComplained = false;
 
-  /** `resumed` is the folder that the trial carries on from. */
+  /** `resumed` is the checkpoint that the trial carries on from. */
   constructor(
     private readonly trial: TrialKey,
     private readonly place: string,
-    resumed?: string,
+    resumed?: { folder: string; step: number },
   ) {
-    this.watch = resumed === undefined ? undefined : new FolderWatch(resumed);
+    this.watch = resumed && new FolderWatch(resumed.folder);
+    this.lastReported = resumed?.step;
     this.watch?.hasChanged();
   }
 
@@ -40,10 +41,10 @@ export class CheckpointSaver {
   afterReport(folder: string | undefined, curve: readonly Step[], isLast: boolean): void {
     try {
       if (folder !== undefined) this.watch ??= new FolderWatch(folder);
-      this.noteReport(curve.at(-1)![0], this.watch?.hasChanged() ?? false);
+      this.noteReport(curve, this.watch?.hasChanged() ?? false);
       if (this.lateSaves === 3) throw new Error("it seems to save after it reports a step; save first, then report");
       const isDue = isLast || trialTime() >= this.dueAt;
-      if (!isDue || this.isCopied || this.lateSaves !== undefined) return;
+      if (!isDue || this.isCopied || this.step === undefined || this.lateSaves !== undefined) return;
       const startedAt = trialTime();
       this.copy(
         folder!,
@@ -68,12 +69,15 @@ export class CheckpointSaver {
     removeTree(withdrawn);
   }
 
-  private noteReport(step: number, hasChanged: boolean): void {
+  private noteReport(curve: readonly Step[], hasChanged: boolean): void {
+    const step = curve.at(-1)![0];
     const isNewStep = step !== this.lastReported;
     if (this.lastReported === undefined && !this.watch?.listing.size) this.lateSaves = 0;
     else if (this.lateSaves !== undefined && isNewStep) this.lateSaves = hasChanged ? this.lateSaves + 1 : undefined;
     // A second report of a step may add metrics, which the copy's curve would lack.
     if (hasChanged || step === this.step) [this.step, this.isCopied] = [step, false];
+    // A command that does not wait can be past a report before that is read. The change may then be of that step.
+    if (hasChanged && isNewStep && curve.at(-2)?.[0] !== this.lastReported) this.step = undefined;
     this.lastReported = step;
   }
 

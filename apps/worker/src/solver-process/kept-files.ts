@@ -40,7 +40,7 @@ export function gatherKeptFiles(patterns: string[], places: Places, target: stri
 /** A working folder can outlast its trial. Dating what is there keeps it from passing for the next trial's. */
 export function markAsSeen(patterns: string[], workingFolder: string): void {
   for (const path of patterns.flatMap((pattern) => newIn(workingFolder, pattern))) {
-    fs.lutimesSync(join(workingFolder, path), SNAPSHOT_DATE, SNAPSHOT_DATE);
+    fs.utimesSync(join(workingFolder, path), SNAPSHOT_DATE, SNAPSHOT_DATE);
   }
 }
 
@@ -51,13 +51,18 @@ function writtenAs(pattern: string, { folder, workingFolder }: Places): [root: s
     : [workingFolder, newIn(workingFolder, pattern)];
 }
 
-const newIn = (root: string, pattern: string): string[] =>
-  matchesIn(root, pattern).filter((path) => fs.lstatSync(join(root, path)).mtimeMs !== 1000 * SNAPSHOT_DATE);
+/** Links are left alone here, since they may lead to the user's `data`. */
+function newIn(workingFolder: string, pattern: string): string[] {
+  return matchesIn(workingFolder, pattern, false).filter((path) => {
+    const file = join(workingFolder, path);
+    return fs.realpathSync(file) === file && fs.statSync(file).mtimeMs !== 1000 * SNAPSHOT_DATE;
+  });
+}
 
-function matchesIn(root: string, pattern: string): string[] {
+function matchesIn(root: string, pattern: string, followSymbolicLinks = true): string[] {
   // A real file wins, since names such as "model (1).pkl" also read as globs.
   if (fs.existsSync(join(root, pattern)) && fs.statSync(join(root, pattern)).isFile()) return [pattern];
-  return globSync(pattern, { cwd: root, dot: true }).filter(isInnerPath).sort();
+  return globSync(pattern, { cwd: root, dot: true, followSymbolicLinks }).filter(isInnerPath).sort();
 }
 
 function whyMissing({ folder, workingFolder }: Places): string {

@@ -33,7 +33,9 @@ export class TrialFolder {
       renameSync(contentIn(fetched), this.path);
       this.earlierSteps = (JSON.parse(readFileSync(stateIn(fetched), "utf8")) as CheckpointState).steps;
     }
-    this.saver = new CheckpointSaver(trial, placeOf(handOver, "saved", trial), this.made);
+    const last = this.earlierSteps.at(-1);
+    const resumed = last && { folder: this.path, step: last[0] };
+    this.saver = new CheckpointSaver(trial, placeOf(handOver, "saved", trial), resumed);
   }
 
   get path(): string {
