@@ -106,16 +106,14 @@ export class Run {
   async drive(signal: AbortSignal): Promise<void> {
     const { plan, run, queue, keeper } = this.context;
     if (!hasUserCode(plan)) return this.runStages(signal);
-    const [folder, files] = [fileFolderOf(this.store), new RunFiles(this.store, run)];
-    folder.fetchFromEarlierFolders();
+    fileFolderOf(this.store).fetchFromEarlierFolders();
+    const files = new RunFiles(this.store, run);
     this.answering = queue.answer((call) => answerFileCall(files, call), this.ending.signal);
     await this.runStages(signal);
     if (signal.aborted || this.owesConfirmation) return;
     if (!this.hasPostponed) keeper.settle();
     await this.rerunForFiles(signal);
-    if (signal.aborted) return;
-    files.arrivals.clear();
-    folder.collect(folder.list());
+    if (!signal.aborted) keeper.clearUnnamed();
   }
 
   private async runStages(signal: AbortSignal): Promise<void> {

@@ -8,6 +8,7 @@ export { lockFolderOf } from "./file/names.ts";
 export * from "./file/recognise.ts";
 export * from "./fronts.ts";
 export * from "./instances.ts";
+export * from "./large-files/arrivals.ts";
 export * from "./large-files/artifacts.ts";
 export * from "./large-files/attempt-files.ts";
 export * from "./large-files/checkpoints.ts";

@@ -40,7 +40,7 @@ export async function removeSweep(store: Store, sweepId: number): Promise<number
     store.client.pragma("foreign_keys = OFF");
     const deleted = await new Deletion(store).run();
     new Arrivals(store, sweepId).clear();
-    fileFolderOf(store).collect(fileFolderOf(store).list());
+    fileFolderOf(store).collectAll();
     await giveSpaceBack(store);
     return deleted;
   } finally {

@@ -1,5 +1,6 @@
 import { type Batch, type Cell, type Confirmation, type Keep, paramsFromJson } from "@sweeplab/core";
 import {
+  Arrivals,
   bestOf,
   budgetText,
   dropUselessCheckpoints,
@@ -34,7 +35,8 @@ interface KeptLane {
 /** Decides for a run which artifacts and checkpoints stay, and which artifacts are still to be made. */
 export class FileKeeper {
   private readonly holdings = new Map<string, Holding>();
-  private readonly hasCheckpoints: boolean;
+  private readonly hasFiles: boolean;
+  private readonly arrivals: Arrivals;
   private tidiedAfter = -1;
   private dueAt = 0;
 
@@ -43,7 +45,8 @@ export class FileKeeper {
     private readonly revision: Revision,
     private readonly confirmation: Confirmation | null,
   ) {
-    this.hasCheckpoints = revision.plan.entries.some(({ solver }) => solver.checkpoints);
+    this.hasFiles = revision.plan.entries.some(({ solver, keep }) => solver.checkpoints || keep);
+    this.arrivals = new Arrivals(store, revision.sweepId!);
   }
 
   /** What a batch is to say about files. */
@@ -60,8 +63,9 @@ export class FileKeeper {
   /** Drops what the search has left behind. Call it often, with the number of trials that have finished. */
   tidy(finished: number): void {
     const startedAt = performance.now();
-    if (finished === this.tidiedAfter || startedAt < this.dueAt) return;
+    if (!this.hasFiles || finished === this.tidiedAfter || startedAt < this.dueAt) return;
     this.tidiedAfter = finished;
+    this.arrivals.clearAbandoned();
     this.hold(false, ({ entry, budget, keep, standings }) => {
       const count = Math.max(keep.best, this.confirmation?.finalists ?? 0);
       const holding = holdingOf(standings, count, this.revision.direction);
@@ -74,6 +78,12 @@ export class FileKeeper {
   /** For when every trial has its result: keeps the best configurations' files alone. */
   settle(): void {
     this.hold(true, ({ keep, standings }) => new Set(bestOf(standings, keep.best).map(({ id }) => id)));
+  }
+
+  /** For when no more files are expected: deletes all that no row names. */
+  clearUnnamed(): void {
+    this.arrivals.clear();
+    fileFolderOf(this.store).collectAll();
   }
 
   /** For each of the best configurations that has no files on some instance, its best trial there. */
@@ -113,7 +123,7 @@ export class FileKeeper {
 
   private hold(isFinished: boolean, heldIn: (lane: KeptLane) => Set<number>): void {
     const { store, revision } = this;
-    if (this.hasCheckpoints || isFinished) dropUselessCheckpoints(store, revision, isFinished);
+    dropUselessCheckpoints(store, revision, isFinished);
     const lanes = this.keptLanes();
     if (lanes.length === 0) return;
     // Two entries may share a configuration.

@@ -2,12 +2,12 @@ import { createWriteStream, existsSync, mkdirSync, renameSync, rmSync, writeFile
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { hashFile, InputError, isInnerPath, ServiceError } from "@sweeplab/core";
-import { fileFolderOf, openStoredFile, type Store } from "@sweeplab/store";
+import { fileFolderOf, openStoredFile } from "@sweeplab/store";
 import { checkFolderIsNew, writeNewFolder } from "../new-folder.ts";
 import { type ReadOptions, withStore } from "../reading/open.ts";
 import { type Artifacts, listArtifacts } from "./listing.ts";
 
-export { type Artifact, type Artifacts, type KeptConfiguration, listArtifacts } from "./listing.ts";
+export { listArtifacts } from "./listing.ts";
 
 /** Gives a stored file's content by its hash; undefined if it is lost. */
 export type FileSource = (hash: string) => Promise<AsyncIterable<Uint8Array> | undefined>;
@@ -37,7 +37,7 @@ export async function writeArtifacts(artifacts: Artifacts, folder: string, sourc
 
 /** For a database that came without its folder of files. */
 export function fetchStoredFiles(db: string, source: FileSource): Promise<void> {
-  return withStore({ db }, async (store: Store) => {
+  return withStore({ db }, async (store) => {
     const folder = fileFolderOf(store);
     for (const hash of folder.lacking()) {
       const path = join(folder.make(), hash);

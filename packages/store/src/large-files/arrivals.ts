@@ -1,4 +1,4 @@
-import { existsSync, linkSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, linkSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { appendFile, open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { hashFile, type StoredFile } from "@sweeplab/core";
@@ -7,6 +7,9 @@ import type { Store } from "../store.ts";
 import { type FileFolder, fileFolderOf } from "./file-folder.ts";
 
 const ARRIVALS = "arriving";
+
+/** Long enough for the other files of its trial to follow over a slow network. */
+const ABANDONED_MS = 3 * 3600 * 1000;
 
 /** One sweep's files that are on their way in, or are whole and have no row yet. They outlast a run that is killed. */
 export class Arrivals {
@@ -54,6 +57,14 @@ export class Arrivals {
   /** For when no more results are expected. */
   clear(): void {
     rmSync(this.path, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** Drops what a worker that died has left half sent. A link to a stored file has that file's date, but a new change time. */
+  clearAbandoned(): void {
+    for (const name of existsSync(this.path) ? readdirSync(this.path) : []) {
+      const changedAt = statSync(join(this.path, name), { throwIfNoEntry: false })?.ctimeMs ?? Infinity;
+      if (Date.now() - changedAt > ABANDONED_MS) rmSync(join(this.path, name), { force: true });
+    }
   }
 
   private async append({ hash, bytes }: StoredFile, offset: number, chunk: Uint8Array): Promise<number> {

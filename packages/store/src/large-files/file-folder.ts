@@ -99,6 +99,10 @@ export class FileFolder {
     }
   }
 
+  collectAll(): void {
+    this.collect(this.list());
+  }
+
   /** The hashes of the files here, named or not. */
   list(): string[] {
     return existsSync(this.path) ? readdirSync(this.path).filter((name) => hashSchema.safeParse(name).success) : [];

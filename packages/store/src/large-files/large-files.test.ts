@@ -43,7 +43,7 @@ it("takes chunks in order, across a restart, and starts a damaged file over", as
 it("collects a file that no row names, but not from under another sweep that has just sent it", async () => {
   const store = await withFile();
   const folder = fileFolderOf(store);
-  folder.collect(folder.list());
+  folder.collectAll();
   const other = new Arrivals(store, 2);
   expect(await other.write(file, 0, Buffer.of())).toBe(10);
   store.client.exec("DELETE FROM attempt_files");

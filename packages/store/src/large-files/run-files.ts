@@ -11,7 +11,7 @@ import { fileFolderOf } from "./file-folder.ts";
 
 /** The one way that a run's files enter and leave the database's folder, for the coordinator and for workers alike. */
 export class RunFiles implements FileService {
-  readonly arrivals: Arrivals;
+  private readonly arrivals: Arrivals;
   private readonly revision: number;
   private readonly findConfiguration;
 
