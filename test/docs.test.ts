@@ -17,6 +17,7 @@ const blocksIn = (language, pages = PAGES) => pages.flatMap(blocksOf).filter((bl
 const READERS_FILES = {
   "train.py": "print(1)",
   "lib/model.py": "",
+  "images/0.png": "",
   "other.ts": blocksIn("ts", ["docs/own-solvers.md"])[0].text,
   "data/u_c_hihi.0": "2 2\n1.5\n2.5\n3.5\n4.5\n",
   "Montage_100.xml": '<adag><job id="a" name="a" runtime="1"/></adag>',
@@ -87,7 +88,7 @@ test("every sweep file is planned, as is every part of one", async () => {
   // A run that is interrupted from the start plans its trials and runs none. One process does them all, for speed.
   const printed = await user.script(`import { runSweep } from "sweeplab";
     for (const file of ${JSON.stringify(sweeps)}) {
-      const outcome = await runSweep(file, { signal: AbortSignal.abort() }).catch((error) => ({ error }));
+      const outcome = await runSweep(file, { gpus: [0], signal: AbortSignal.abort() }).catch((error) => ({ error }));
       console.log(outcome.planned > 0 ? file : file + ": " + outcome.error);
     }`);
   expect(printed.split("\n")).toEqual(sweeps);

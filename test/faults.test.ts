@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { Random } from "@sweeplab/core";
 import { describe, expect, it } from "vitest";
 import { runUnderFaults } from "./support/faults.ts";
+import { GPU_MODULE, gpuEntry, gpuTrialsIn } from "./support/gpu-solvers.ts";
 import { startNetwork } from "./support/network.ts";
 import { project, until } from "./support/product.ts";
 import { startRedis } from "./support/redis.ts";
@@ -28,6 +30,7 @@ const SWEEPS = {
     { steps: 10, checkpoints: true, keep: "model.bin" },
     { confirm: { finalists: 2, seeds: 2 } },
   ),
+  GPUs: { problem: "custom", seeds: 100, solvers: [gpuEntry("one", 1), gpuEntry("two", 2), gpuEntry("none")] },
 };
 
 /** What a database holds before the faults begin. */
@@ -57,13 +60,21 @@ async function expectSoundFiles(user, db, story) {
 /** Repeats the sweep into new databases until all faults have struck, and holds each against an undisturbed run. */
 async function expectNothingLost(strategy, network) {
   const user = project({ "sleeper.mjs": SLEEPER, "trainer.mjs": TRAINER, "s.yaml": SWEEPS[strategy] });
+  const gpuLog = user.path("gpu.log");
+  if (strategy === "GPUs") {
+    const solvers = SWEEPS.GPUs.solvers.map((entry) => ({ ...entry, env: { GPU_LOG: gpuLog }, outputs: [gpuLog] }));
+    user.write("s.yaml", { ...SWEEPS.GPUs, solvers });
+    user.write("gpu.mjs", GPU_MODULE);
+  }
+  // Pretended devices that no other test has. The workers of one host compete for the same three.
+  const gpus = ["--gpus", [0, 1, 2].map((index) => `GPU-${basename(user.folder)}-${index}`).join()];
   const prepare = async (db) => {
     if (!EARLIER[strategy]) return;
     user.write("earlier.yaml", EARLIER[strategy]);
     await user.run("earlier.yaml", "--db", db, "--cores", 6);
   };
   await prepare("calm.db");
-  await user.run("s.yaml", "--db", "calm.db", "--cores", 6);
+  await user.run("s.yaml", "--db", "calm.db", "--cores", 6, ...gpus);
   const calm = await user.results("calm.db");
   const attemptsIn = (db) => user.query("SELECT count(*) AS n FROM attempts", db);
 
@@ -78,7 +89,7 @@ async function expectNothingLost(strategy, network) {
     const db = `round-${round}.db`;
     await prepare(db);
     const startWorker = (index) => () => {
-      const flags = ["--redis", url, "--allow-code", "--cores", 2, ...(index === 0 ? ["--db", db] : [])];
+      const flags = ["--redis", url, "--allow-code", "--cores", 2, ...gpus, ...(index === 0 ? ["--db", db] : [])];
       return user.start(["worker", ...flags], { prefix: network && [...network.inside(2 + index), ...blindfold] });
     };
     const outcome = await runUnderFaults({
@@ -101,6 +112,10 @@ async function expectNothingLost(strategy, network) {
     else expect(rows, story).toEqual(calm);
     if (SWEEPS[strategy].solvers[0].keep) await expectSoundFiles(user, db, story);
     expect(await attemptsIn(db), story).toEqual(await attemptsIn("calm.db"));
+    expect(
+      gpuTrialsIn(gpuLog).flatMap(({ sharers }) => sharers),
+      story,
+    ).toEqual([]);
     console.info(`${strategy}, round ${round}: ${calm.length} trials equal after ${outcome.struck.length} faults`);
   }
 }

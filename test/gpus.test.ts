@@ -65,8 +65,8 @@ describe.skipIf(!existsSync("/proc/self"))("GPUs", () => {
     const run = user.launch(["run", "s.yaml", "--json", "--redis", redis.url, "--cores", 1]);
     await said(run, "net is waiting for a worker with a GPU");
     await until(async () => {
-      const { done, obstacles } = await user.status();
-      return done === 12 && obstacles.join().includes("net is waiting");
+      const { stdout } = await user.sweeplab("status");
+      return /12\/24 trials.*waiting for GPUs\n.*net is waiting/.test(stdout);
     });
     for (const _ of [1, 2]) user.launch(["worker", "--redis", redis.url, "--allow-code", "--cores", 2, "--gpus", "7"]);
     expect(await countsOf(run)).toMatchObject({ ran: 24, failed: 0 });

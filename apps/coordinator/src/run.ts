@@ -238,13 +238,11 @@ export class Run {
   }
 
   private report(trouble = this.dispatcher.trouble, notes: string[] = []): Progress {
+    const hindrances = [...this.context.fleet.obstacles(), ...(this.advice.text ? [this.advice.text] : []), ...notes];
     const unfinished = this.meter.lanes.filter((lane) => lane.isOpen || lane.underWay > 0).map(({ entry }) => entry);
-    const hindrances = [
-      ...this.context.fleet.obstacles(unfinished),
-      ...(this.advice.text ? [this.advice.text] : []),
-      ...notes,
-    ];
-    const progress = this.meter.measure(trouble ? [`${trouble}; waiting for it`] : hindrances);
+    const waits = this.context.fleet.waitsForGpus(unfinished);
+    const progress = this.meter.measure(trouble ? [`${trouble}; waiting for it`] : [...waits, ...hindrances]);
+    if (waits.length > 0) progress.waitsForGpus = true;
     this.settings.onProgress?.(progress);
     if (performance.now() - this.savedAt >= SAVE_MS) {
       this.savedAt = performance.now();

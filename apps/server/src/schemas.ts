@@ -43,6 +43,7 @@ export const sweepSchema = z
       )
       .describe("Trials of the sweep's own solvers that are running"),
     overlong: z.array(z.object({ trial: z.string(), worker: z.string(), seconds: z.number() })),
+    waitsForGpus: z.boolean().optional().describe("Whether an entry can get no GPU from any worker"),
     postponed: z.int().describe("Trials left for a later run, because of maxTime or an early confirmation"),
     givenUp: z.array(z.string()).describe("Solvers stopped early and trials left missing"),
     failures: z.array(

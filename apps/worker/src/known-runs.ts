@@ -85,7 +85,9 @@ export class KnownRuns {
   private describeNew(manifest: Manifest, usedMs: number): KnownRun {
     const refusal = this.refusalOf(manifest);
     const sweep = JSON.stringify(manifest.sweep);
-    this.log(refusal ? `not serving ${sweep}: ${refusal}` : `serving ${sweep}`);
+    const shortage = !refusal && manifest.gpus && this.abilities.gpus.shortageFor(Math.max(...manifest.gpus));
+    if (refusal) this.log(`not serving ${sweep}: ${refusal}`);
+    else this.log(shortage ? `serving part of ${sweep}: an entry ${shortage}` : `serving ${sweep}`);
     return { manifest, refusal, usage: new RunUsage(usedMs) };
   }
 

@@ -46,6 +46,8 @@ export interface Progress extends Tally {
   workers: WorkerStatus[];
   /** Why the sweep is not moving, or is slower than it could be. */
   obstacles: string[];
+  /** Whether an entry can get no GPU from any worker. The obstacles say which. */
+  waitsForGpus?: boolean;
   /** Users' trials that have been running for a moment, the oldest first. */
   running: RunningStatus[];
   /** Trials that have run far longer than their like. */

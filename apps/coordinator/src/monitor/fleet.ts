@@ -73,8 +73,8 @@ export class Fleet {
     );
   }
 
-  /** Each reason why a worker stays away, and the lack of any that serves. `unfinished` have trials to come. */
-  obstacles(unfinished: readonly PlanEntry[] = []): string[] {
+  /** Each reason why a worker stays away, and the lack of any that serves. */
+  obstacles(): string[] {
     const refusals = new Map<string, string[]>();
     for (const { name, connected, refusal } of this.describe()) {
       if (connected && refusal) refusals.set(refusal, [...(refusals.get(refusal) ?? []), name]);
@@ -82,12 +82,16 @@ export class Fleet {
     const lines = [...refusals].map(([reason, [first, ...others]]) => {
       return `${first}${others.length > 0 ? ` (and ${others.length} more)` : ""} does not serve this sweep: ${reason}`;
     });
-    if (this.surveys < SETTLING_SURVEYS) return lines;
-    lines.unshift(...new Set(unfinished.flatMap((entry) => this.waitForGpus(entry) ?? [])));
-    if (this.slots > 0) return lines;
+    if (this.slots > 0 || this.surveys < SETTLING_SURVEYS) return lines;
     const waiting =
       lines.length > 0 ? "a worker that can serve it" : "a worker; start one with: sweeplab worker --redis URL";
     return [`waiting for ${waiting}`, ...lines];
+  }
+
+  /** A line for each of the entries that can get no GPUs. */
+  waitsForGpus(entries: readonly PlanEntry[]): string[] {
+    if (this.surveys < SETTLING_SURVEYS) return [];
+    return [...new Set(entries.flatMap((entry) => this.describeWait(entry) ?? []))];
   }
 
   overlong(sent: SentBatches): Progress["overlong"] {
@@ -103,7 +107,7 @@ export class Fleet {
     return found.sort((a, b) => b.seconds - a.seconds).slice(0, MAX_OVERLONG_SHOWN);
   }
 
-  private waitForGpus({ name, gpus }: PlanEntry): string | undefined {
+  private describeWait({ name, gpus }: PlanEntry): string | undefined {
     if (!gpus) return undefined;
     const able = this.serving.flatMap((worker) => (worker.gpus && worker.gpus.ids.length >= gpus ? worker.gpus : []));
     if (able.some(({ ids, lockedElsewhere }) => ids.length - lockedElsewhere.length >= gpus)) return undefined;

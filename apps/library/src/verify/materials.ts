@@ -70,8 +70,9 @@ export class Materials {
         else if ((await hashOf("", stamp)) !== hash) changed.add(path);
       }
     }
+    const env = { ...process.env, ...own.entry.solver.code?.env };
     const variables = Object.entries(evidence.surroundings?.parts ?? {}).flatMap(([label, { kind, isUsed }]) =>
-      kind === "variable" && isUsed && !(label.split(" ").at(-1)! in process.env) ? label : [],
+      kind === "variable" && isUsed && !(label.split(" ").at(-1)! in env) ? label : [],
     );
     const hasMovedWords =
       this.isMoved && (call.runner !== undefined || call.words.some((word) => this.move(word) !== word));

@@ -23,7 +23,16 @@ export function describeStep({ step, steps, value }: RunningStatus): string {
 }
 
 /** "1,200/4,000 trials (30%), 2 failed, 310/s, 9s left" */
-export function describeProgress({ planned, done, failed, pruned, rate, secondsLeft, running }: Progress): string {
+export function describeProgress({
+  planned,
+  done,
+  failed,
+  pruned,
+  rate,
+  secondsLeft,
+  running,
+  waitsForGpus,
+}: Progress): string {
   const stepping = running.find(({ step }) => step !== null);
   return [
     `${whole(done)}/${whole(planned)} trials (${percentDone({ planned, done })})`,
@@ -32,6 +41,7 @@ export function describeProgress({ planned, done, failed, pruned, rate, secondsL
     rate > 0 && rateOf(rate),
     secondsLeft !== null && done < planned && `${duration(secondsLeft)} left`,
     stepping && `trial ${stepping.trial} is on ${describeStep(stepping)}`,
+    waitsForGpus && "waiting for GPUs",
   ]
     .filter(Boolean)
     .join(", ");

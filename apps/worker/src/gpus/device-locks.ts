@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
-import { hashData, messageOf, ServiceError } from "@sweeplab/core";
-import { lastingNameOf, NO_SPACE_ADVICE } from "@sweeplab/processes";
+import { hashData } from "@sweeplab/core";
+import { lastingNameOf } from "@sweeplab/processes";
 import { FileLock } from "@sweeplab/store";
 
 /** Keeps a user's other runs and workers on this host off the devices that this process is using. */
@@ -25,8 +25,9 @@ export class DeviceLocks {
       const lock = FileLock.acquireFile(this.files.get(id)!, 0);
       if (lock) this.held.set(id, lock);
       return lock !== undefined;
-    } catch (error) {
-      throw new ServiceError(`cannot lock GPU ${id} in ${this.folder} (${messageOf(error)}); ${NO_SPACE_ADVICE}`);
+    } catch {
+      // The temporary folder cannot be written to. No solver process can start then, which is reported as the fault.
+      return true;
     }
   }
 

@@ -39,7 +39,11 @@ export interface Assessment {
   doubt: string | undefined;
 }
 
-const REASONS = { unrepeatable: "the solver does not repeat itself", dear: "its trials take too long to probe" };
+const REASONS = {
+  unrepeatable: "the solver does not repeat itself",
+  dear: "its trials take too long to probe",
+  noGpu: "no probe got a GPU and finished in time",
+};
 
 /** `texts` are the solver's command and code. */
 export function assessEntry(
@@ -79,7 +83,7 @@ export async function reviewEntry(own: OwnEntry, assessment: Assessment, review:
   const { survey, changes, probeable } = assessment;
   const findings = probeable.length > 0 ? await probeEntry(own, assessment, review) : undefined;
   if (review.signal.aborted) return undefined;
-  const doubt = assessment.doubt ?? (findings && doubtOf(changes, findings));
+  const doubt = assessment.doubt ?? (findings && doubtOf(changes, findings, own));
   if (doubt && review.reuse) {
     const values = Object.fromEntries([...(findings?.values ?? [])].map(([trial, value]) => [keyOf(trial), value]));
     const original = evidence.accepted ? evidence.accepted.original : evidence.surroundings;
@@ -105,9 +109,13 @@ async function probeEntry(own: OwnEntry, { changes, newer, probeable }: Assessme
   return findings;
 }
 
-function doubtOf(changes: Change[], { mismatch, hasMatch, isUnrepeatable }: Findings): string | undefined {
+function doubtOf(
+  changes: Change[],
+  { mismatch, hasMatch, isUnrepeatable }: Findings,
+  { entry }: OwnEntry,
+): string | undefined {
   if (isUnrepeatable) return untried(changes, REASONS.unrepeatable);
-  if (!mismatch) return untried(changes, hasMatch ? undefined : REASONS.dear);
+  if (!mismatch) return untried(changes, hasMatch ? undefined : entry.gpus ? REASONS.noGpu : REASONS.dear);
   const unknown = "something that it reads has changed, such as a file that it finds by itself";
   return `${mismatch}; ${changes.length > 0 ? describe(changes) : unknown}`;
 }
