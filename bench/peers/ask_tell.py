@@ -95,6 +95,10 @@ class Smac:
         facade, parts = getattr(smac, settings["facade"]), {}
         if "initial" in settings:
             parts["initial_design"] = facade.get_initial_design(scenario, n_configs=settings["initial"])
+        if settings.get("logCosts"):
+            logarithmic = smac.HyperparameterOptimizationFacade
+            for part in ["model", "acquisition_function", "runhistory_encoder"]:
+                parts[part] = getattr(logarithmic, f"get_{part}")(scenario)
         if job["objectives"] > 1:
             parts["multi_objective_algorithm"] = ParEGO(scenario)
         self.smac = facade(

@@ -36,15 +36,18 @@ send <- function(...) {
   flush(stdout())
 }
 
+is_capped <- isTRUE(job$settings$capping)
 for (seed in job$seeds) for (budget in job$budgets) {
   run_trial <- function(experiment, scenario) {
-    send('{"params":%s,"instance":%d,"seed":%d,"run":%d}',
-         params_json(experiment$configuration), experiment$instance, experiment$seed, seed)
-    list(cost = as.numeric(readLines(input, n = 1)))
+    send('{"params":%s,"instance":%d,"seed":%d,"run":%d%s}',
+         params_json(experiment$configuration), experiment$instance, experiment$seed, seed,
+         if (is_capped) sprintf(',"bound":%f', experiment$bound) else "")
+    cost <- as.numeric(readLines(input, n = 1))
+    if (is_capped) list(cost = cost, time = cost) else list(cost = cost)
   }
-  elites <- irace(c(job$settings, list(
+  elites <- irace(c(job$settings, if (is_capped) list(maxTime = budget) else list(maxExperiments = budget), list(
     parameters = parameters, targetRunner = run_trial, instances = seq_len(job$instances) - 1L,
-    initConfigurations = as.data.frame(defaults), maxExperiments = budget, seed = seed, logFile = "", quiet = TRUE
+    initConfigurations = as.data.frame(defaults), seed = seed, logFile = "", quiet = TRUE
   )))
   send('{"winner":%s,"budget":%d}', params_json(elites[1, ]), budget)
 }

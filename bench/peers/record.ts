@@ -1,11 +1,8 @@
 // Records the runs that peers/curves lacks, and can be stopped at any time. Its arguments, if any, are regular
 // expressions that pick among the lines "CONTEST PEER TASK".
 import { SEEDS } from "../support/contests/contest.ts";
+import { CONTESTS } from "../support/contests/contests.ts";
 import { RecordedRuns } from "../support/contests/curves.ts";
-import { PythonServer } from "../support/contests/python-server.ts";
-import { suite } from "../support/contests/yahpo-contests.ts";
-
-const CONTESTS = [suite];
 
 const patterns = process.argv.slice(2).map((pattern) => new RegExp(pattern));
 const jobs = CONTESTS.flatMap((contest) =>
@@ -20,10 +17,8 @@ const missing = SEEDS.flatMap((seed) =>
   jobs.flatMap((job) => (job.recorded.find(job.task, seed) ? [] : [{ ...job, seed }])),
 );
 
-const server = new PythonServer("ask_tell.py");
 for (const [index, { line, entrant, recorded, task, seed }] of missing.entries()) {
-  const { version, ...run } = await entrant.record(task, seed, server);
+  const { version, ...run } = await entrant.record(task, seed);
   recorded.add(version, { task, seed, ...run });
   console.log(`${index + 1} of ${missing.length}: ${line}, seed ${seed}`);
 }
-server.close();

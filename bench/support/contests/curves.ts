@@ -91,3 +91,5 @@ export const foundBy = (curve: Curve, spent: number): number[][] =>
 /** Infinity when it had found nothing yet. */
 export const bestBy = (curve: Curve, spent: number): number =>
   Math.min(...foundBy(curve, spent).map(([cost]) => cost!));
+
+export const finalCost = (curve: Curve): number => bestBy(curve, Infinity);

@@ -1,6 +1,6 @@
 import { type Params, type Space, SpaceRules } from "@sweeplab/core";
 import type { Observation, Proposal } from "@sweeplab/search";
-import type { PythonServer } from "./python-server.ts";
+import { callPython } from "./python-programs.ts";
 import type { Tuner } from "./simulate.ts";
 import type { Task } from "./task.ts";
 
@@ -24,6 +24,8 @@ export type PythonSettings =
       initial?: number;
       /** Hyperband's lowest budget. */
       minStep?: number;
+      /** Models the logarithm of the cost, as suits run times. */
+      logCosts?: boolean;
     };
 
 /** Optuna or SMAC3, driven like one of our strategies. */
@@ -34,16 +36,15 @@ export class PeerTuner implements Tuner {
   private asked = 0;
 
   private constructor(
-    private readonly server: PythonServer,
     private readonly settings: PythonSettings,
     private readonly task: Task,
   ) {}
 
-  /** A server holds one tuner at a time. SMAC3 sizes its initial design by `trials`. */
-  static async start(server: PythonServer, settings: PythonSettings, task: Task, seed: number, trials: number) {
+  /** It replaces the one started before. SMAC3 sizes its initial design by `trials`. */
+  static async start(settings: PythonSettings, task: Task, seed: number, trials: number) {
     const { space, ...scope } = task.scope;
     const job = { ...scope, dimensions: withParents(space), objectives: task.objectives, seed, trials };
-    const tuner = new PeerTuner(server, settings, task);
+    const tuner = new PeerTuner(settings, task);
     tuner.version = await tuner.call("start", { job, settings });
     return tuner;
   }
@@ -65,7 +66,10 @@ export class PeerTuner implements Tuner {
   }
 
   private async call<Answer>(method: string, given: object = {}): Promise<Answer> {
-    const { answer, cpuSeconds } = await this.server.call<{ answer: Answer; cpuSeconds: number }>({ method, ...given });
+    const { answer, cpuSeconds } = await callPython<{ answer: Answer; cpuSeconds: number }>("ask_tell.py", {
+      method,
+      ...given,
+    });
     this.cpuSeconds += cpuSeconds;
     return answer;
   }

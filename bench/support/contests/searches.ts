@@ -31,12 +31,12 @@ export function ownCurve(task: Task, simulation: Simulation, strategy = OUR_STRA
   return searchCurve(task, createStrategy({ strategy, seed, trials: work + slots - 1 }, task.scope), simulation);
 }
 
-export function pythonEntrant(settings: PythonSettings, taskOf: (name: string) => Task, effort: Effort): Entrant {
+function pythonEntrant(settings: PythonSettings, taskOf: (name: string) => Task, effort: Effort): Entrant {
   return {
     settings: { ...settings, ...effort },
-    async record(name, seed, server) {
+    async record(name, seed) {
       const task = taskOf(name);
-      const tuner = await PeerTuner.start(server, settings, task, seed, effort.work);
+      const tuner = await PeerTuner.start(settings, task, seed, effort.work);
       const curve = await searchCurve(task, tuner, { ...effort, seed });
       return { version: tuner.version, cpuSeconds: tuner.cpuSeconds, curve };
     },

@@ -1,8 +1,9 @@
 // Tuning tasks from YAHPO Gym. A task's name is its scenario and OpenML number, such as "lcbench/167168".
-import { type CurvePoint, type Params, Random, StepJudge } from "@sweeplab/core";
+import { type Params, Random } from "@sweeplab/core";
 import { mean } from "@sweeplab/stats";
 import { type Scenario, times } from "../tuning/scenario.ts";
 import { curvesFile, readLines } from "./curves.ts";
+import { steppedTrial } from "./stepped.ts";
 import { fullTrial, type Task } from "./task.ts";
 import { type Prediction, SCENARIOS, type ScenarioName, type YahpoModel, yahpoModel } from "./yahpo-model.ts";
 
@@ -44,11 +45,12 @@ export function steppedTask(name: string, checkpoints: boolean): Task {
     async run({ params, limit = {} }) {
       const epochs = times(Math.min(steps, limit.lastStep ?? steps), (index) => ({ ...params, epoch: index + 1 }));
       const predictions = await predict(name, epochs);
-      const judge = new StepJudge(limit, steps);
-      const step = predictions.findIndex(({ error }, index) => judge.stopsAt(index + 1, error)) + 1 || steps;
-      const curve = predictions.slice(0, step).map(({ error }, index): CurvePoint => [index + 1, error]);
-      const { error: cost, seconds } = predictions[step - 1]!;
-      return { seen: { cost, curve, step, isCut: step < steps }, costs: [cost], work: step / steps, seconds };
+      const outcome = steppedTrial(
+        predictions.map(({ error }) => error),
+        steps,
+        limit,
+      );
+      return { ...outcome, seconds: predictions[outcome.seen.step! - 1]!.seconds };
     },
   };
 }

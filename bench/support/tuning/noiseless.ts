@@ -13,7 +13,13 @@ const noiseless = (name: string, space: Space, cost: Scenario["heldOutCost"]): S
 });
 
 /** The range is lopsided, so that its middle, the default, is not the optimum. */
-function classic(name: string, size: number, min: number, max: number, cost: (point: number[]) => number): Scenario {
+export function classic(
+  name: string,
+  size: number,
+  min: number,
+  max: number,
+  cost: (point: number[]) => number,
+): Scenario {
   const names = times(size, (axis) => `x${axis}`);
   const params = Object.fromEntries(names.map((axis) => [axis, { min, max }]));
   const space = buildSpace({ params }, undefined, "sampled");

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { hashData, type Params, Random, SpaceRules, valueAt } from "@sweeplab/core";
+import { hashData, type Params, Random, type Space, SpaceRules, valueAt } from "@sweeplab/core";
 import { driverPath, ONE_THREAD, PYTHON, RSCRIPT } from "../peers.ts";
 import { type Scenario, solverSeed, times } from "./scenario.ts";
 
@@ -71,12 +71,12 @@ export async function peerWinners(peer: Peer, scenario: Scenario, job: TuningJob
   const rules = new SpaceRules(space);
   const winners = Object.fromEntries(job.budgets.map((budget): [number, Params[]] => [budget, []]));
   await converse(peer, { ...job, space, instances }, (message: TuningMessage) => {
-    if ("winner" in message) return void winners[message.budget]!.push(retyped(scenario, message.winner));
+    if ("winner" in message) return void winners[message.budget]!.push(retyped(space, message.winner));
     if ("condition" in message) {
       const index = space.dimensions.findIndex(({ when }) => when === message.condition);
       return rules.isActive(index, message.params);
     }
-    return scenario.cost(retyped(scenario, message.params), message.instance, solverSeed(message.run, message.seed));
+    return scenario.cost(retyped(space, message.params), message.instance, solverSeed(message.run, message.seed));
   });
   mkdirSync(folder, { recursive: true });
   writeFileSync(file, JSON.stringify(winners));
@@ -91,7 +91,7 @@ function probeCosts({ space, instances, cost }: Scenario): Promise<unknown[]> {
 }
 
 /** irace sends every value as text. */
-function retyped({ space }: Scenario, params: Params): Params {
+export function retyped(space: Space, params: Params): Params {
   const entries = space.dimensions
     .filter(({ name }) => name in params)
     .map((dimension) => {
