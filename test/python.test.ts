@@ -163,6 +163,18 @@ def objective(trial): return installed.X + float(open("data/x.txt").read()) + 10
     expect((await user.sweeplab("run", "s.yaml")).stderr).toContain("the Python package installed");
   });
 
+  it("leaves the environment out of a folder that travels", async () => {
+    const user = project({
+      "train.py": "import os\ndef objective(trial): return len(os.listdir('code'))",
+      "code/a.txt": "",
+      "code/venv/pyvenv.cfg": "",
+      "code/venv/lib/a.py": "",
+      "s.yaml": sweepOf({ files: ["code"] }),
+    });
+    await user.run("s.yaml");
+    expect(await user.query("SELECT value FROM results")).toEqual([{ value: 1 }]);
+  });
+
   it("runs on a service, in the environment of the service's folder", async () => {
     const [user, host] = [project(files), project()];
     install(host, "X = 2");

@@ -1,5 +1,6 @@
 // Words what went wrong in Python. The first line is the cause, which `run` shows in its summary.
-import { isAbsolute, relative } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative } from "node:path";
 import { ServiceError, suggest } from "@sweeplab/core";
 import type { PythonStart, Raised } from "./protocol.ts";
 
@@ -78,17 +79,20 @@ function adviceFor(raised: Raised, circumstances: Circumstances): string | undef
     const others = params.length > 0 ? ` (${suggest(name, params)})` : "";
     return `this trial has no such parameter${others}; declare it under params:, or use .get() if it has a when:`;
   }
-  return circumstances.isInPlace ? undefined : adviceOnFile(raised, circumstances.folder);
+  return circumstances.isInPlace ? undefined : adviceOnFile(raised, circumstances);
 }
 
-function adviceOnFile({ type, message, missingFile }: Raised, folder: string): string | undefined {
-  const advice = (path: string): string => `to read it, add files: [${path}] to the solver in the sweep file`;
-  if (missingFile === null) {
-    // NumPy gives the path only in its message.
-    const [, path = "its path"] = /^([^/\s]\S*) not found\.$/.exec(message) ?? [];
-    return type === "FileNotFoundError" || MISSING_FILE.test(message) ? advice(path) : undefined;
-  }
-  const path = relative(folder, missingFile);
+function adviceOnFile(raised: Raised, { folder, start }: Circumstances): string | undefined {
+  const { type, message, missingFile } = raised;
+  const advice = (paths: string): string => `to read it, add files: [${paths}] to the solver, or data: if it is large`;
+  // NumPy gives the path only in its message.
+  const path = missingFile === null ? /^(\S+) not found\.$/.exec(message)?.[1] : relative(folder, missingFile);
+  if (path === undefined)
+    return type === "FileNotFoundError" || MISSING_FILE.test(message) ? advice("its path") : undefined;
   // An absolute path elsewhere is simply missing.
-  return path.startsWith("../") && message.includes(`'${missingFile}'`) ? undefined : advice(path);
+  if (isAbsolute(path) || (path.startsWith("../") && message.includes(`'${missingFile}'`))) return undefined;
+  if (existsSync(join(folder, dirname(start.file), path))) {
+    return `trials run in the sweep file's folder, so write Path(__file__).parent / "${path}"`;
+  }
+  return `${advice(path)}${/^[^.].*\//.test(path) ? "; either takes a whole folder too" : ""}`;
 }

@@ -79,7 +79,13 @@ export class LocalModules {
     if (!statements.some(({ code }) => CHANGES_PATH.test(code))) return;
     // Such code starts from the current folder or from __file__, and often builds the path in an earlier statement.
     const building = statements.filter(({ code }) => CHANGES_PATH.test(code) || code.includes("__file__"));
-    const paths = [".", ...building.flatMap(pathsOf).filter((path) => !isAbsolute(path))];
+    const paths = [
+      ".",
+      ...building
+        .flatMap(pathsOf)
+        .flat()
+        .filter((path) => !isAbsolute(path)),
+    ];
     for (const base of [".", ...foldersAround(file)]) for (const path of paths) this.addedRoots.add(join(base, path));
   }
 
@@ -95,4 +101,4 @@ export class LocalModules {
 }
 
 /** Those that code reaches from `__file__`: the file's own folder and the two above it. */
-export const foldersAround = (file: string): string[] => ["..", "../..", "../../.."].map((up) => join(file, up));
+const foldersAround = (file: string): string[] => ["..", "../..", "../../.."].map((up) => join(file, up));

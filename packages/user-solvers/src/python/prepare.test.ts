@@ -48,6 +48,8 @@ describe("the files that travel with a Python function", () => {
     ["read_csv('x.csv'); load(os.path.join(HERE, 'data', 'y.csv'))", "data/y.csv x.csv"],
     ['load(Path("data") / "y.csv")', "data/y.csv"],
     ['open("x.csv", "w"); frame.to_csv("data/y.csv"); print("x.csv")', ""],
+    ['X = read_csv("x.csv").to_numpy(); save(X, trial.folder / "x.csv")', "x.csv"],
+    ['with open("x.csv") as source, open("data/y.csv", "w") as out: pass', "x.csv"],
     ['model = trial.folder / "x.csv"', ""],
   ])("%j needs %j", async (code, needed) => {
     const { shipped } = await prepare({ ...project, "train.py": code + FUNCTION });

@@ -1,5 +1,14 @@
 import { basename, dirname, isAbsolute, join, normalize, relative, resolve } from "node:path";
-import { type EntryContext, type Files, InputError, type PreparedSolver, quote, suggest, within } from "@sweeplab/core";
+import {
+  type EntryContext,
+  type Files,
+  InputError,
+  keepOf,
+  type PreparedSolver,
+  quote,
+  suggest,
+  within,
+} from "@sweeplab/core";
 import { withEnvironmentPrograms } from "../commands/environments.ts";
 import type { UserEntry } from "../entry.ts";
 import { Shipment } from "../shipment.ts";
@@ -20,7 +29,8 @@ export async function preparePython(entry: UserEntry, { files }: EntryContext): 
   const modules = new LocalModules(files);
   const target = await within(["python"], () => findTarget(entry.python!, modules, files));
   for (const [path, { content }] of modules.found) shipment.add(path, content);
-  if (!entry.inPlace) for (const path of await dataFilesOf(modules.found, files)) await shipment.addFile(path);
+  const outputs = [...(entry.keep ? keepOf(entry.keep).files : []), ...(entry.outputs ?? [])];
+  if (!entry.inPlace) for (const path of await dataFilesOf(modules.found, files, outputs)) await shipment.addFile(path);
   const start: PythonStart = { ...target, interpreter, deterministic };
   const staying = isRelativePath(interpreter) ? [interpreter] : [];
   const ref = withEnvironmentPrograms(shipment.refer("python", start, entry), staying, files);

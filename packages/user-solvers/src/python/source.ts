@@ -74,11 +74,11 @@ export function importsOf({ code, strings }: Statement): Import[] {
 /** What lies between the parts of a path in `"data" / "x.csv"`, `Path("data") / "x.csv"` and `join("data", "x.csv")`. */
 const JOINS = /^\s*(\)?\s*\/|,)\s*$/;
 
-/** The paths that its strings may stand for, alone and joined with the strings before them. */
-export function pathsOf({ code, strings }: Statement): string[] {
+/** For each of its strings, the paths that it may stand for: alone, and joined with the strings before it. */
+export function pathsOf({ code, strings }: Statement): string[][] {
   const before = code.split(STRING);
   let endingHere: string[] = [];
-  return strings.flatMap((text, index) => {
+  return strings.map((text, index) => {
     const isJoined = index > 0 && JOINS.test(before[index]!);
     // A long list of words is no path, so only the last few are joined.
     const starts = isJoined ? endingHere.slice(0, 3) : [];

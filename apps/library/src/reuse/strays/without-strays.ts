@@ -9,6 +9,8 @@ const MAX_NAMES_SHOWN = 8;
 /** A larger file is copied to the database and to each slot only when a sweep file asks for that. */
 const MAX_SMALL_INPUT_BYTES = 20e6;
 
+const ENVIRONMENT_MARKER = /^(.+\/)(pyvenv\.cfg|conda-meta\/history)$/;
+
 const REASONS: Record<StrayKind, string> = {
   database: "a sweeplab database's files",
   "sweep file": "sweep files, whose edits are no change to a solver",
@@ -38,7 +40,11 @@ export function withoutStrays(files: Files, tell: (note: string) => void): Files
       if (isNamed) return paths;
       const kept: string[] = [];
       const leftOut = new Map<string, string[]>();
+      const environments = paths.flatMap((path) => ENVIRONMENT_MARKER.exec(path)?.[1] ?? []);
+      if (environments.length > 0)
+        leftOut.set("Python environments, which work only where they were made", environments);
       for (const path of paths) {
+        if (environments.some((environment) => path.startsWith(environment))) continue;
         const kind = await kindOf(path);
         const reason = kind && REASONS[kind];
         if (reason) leftOut.set(reason, [...(leftOut.get(reason) ?? []), path]);
