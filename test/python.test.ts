@@ -81,7 +81,10 @@ def pooled(method, trial):
       exits: ["sys.exit(3)", /^sys.exit\(3\) was called \(train.py, line 2\); return the result(?!.*mine)/s],
       crashes: ["ctypes.string_at(0)", /^Python was ended by SIGSEGV before objective returned \(train.py, line 3\)/],
       quits: ["trial.report(1); os._exit(4)", /^Python exited with status 4/],
-      suggests: ["trial.suggest_int('n', 1, 9, log=True)", /under params: as n: { min: 1, max: 9, log: true }/],
+      suggests: [
+        "trial.suggest_int('n', 1, 9, log=True)",
+        /under params: as n: { min: 1, max: 9, log: true, type: integer }/,
+      ],
       misspells: ["p = trial.params; p['caes']", /no such parameter \(did you mean case\?\)/],
       indexes: ["trial['case']", /write trial.params\['case'\]/],
       opens: ["open('data/x.csv')", /add files: \[data\/x.csv\]/],

@@ -111,3 +111,16 @@ test("a training script runs as it is, from its virtual environment", async () =
   const rows = await user.query("SELECT error, steps, value * 2 = params->>'leaves' AS isLast FROM results");
   expect(rows).toEqual(Array(3).fill({ error: null, steps: 2, isLast: 1 }));
 });
+
+test("a job with one task hears nothing of instances or scheduling", async () => {
+  const user = project({ "sweep.yaml": `confirm: true\n${sweepOf('command: [echo, "{x}"], params: { x: [1, 2] }')}` });
+  const { stdout, stderr } = await user.sweeplab("run", "sweep.yaml");
+  const report = (await user.sweeplab("report", "sweep")).stdout;
+  expect(stdout + stderr + report).not.toMatch(/instance|budget|evaluation|gap/);
+  const exported = (await user.sweeplab("export", "sweep")).stdout;
+  expect(exported.split("\n")[0]).toBe(
+    "trial,sweep,stage,configuration,solver,x,instance,held_out,seed,status,stopped,value,loss,seconds,worker,error,objective_direction",
+  );
+  user.write("e.csv", exported);
+  expect((await user.sweeplab("compare", "e.csv")).stdout).toContain("s(x=1)");
+});

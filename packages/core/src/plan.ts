@@ -114,3 +114,6 @@ export const MAX_INSTANCES = 100_000;
 
 /** Of a sweep's instances, which all stay in memory until the whole sweep has been checked. */
 export const MAX_TOTAL_BYTES = 4e9;
+
+/** Whether its solvers score themselves on a single instance, as a training job does. Nothing is then said about instances. */
+export const isOneTask = ({ problem, instances }: Plan): boolean => problem.name === "custom" && instances.length === 1;

@@ -38,3 +38,4 @@ export * from "./tallies.ts";
 export * from "./traces.ts";
 export * from "./trial-logs.ts";
 export * from "./trials.ts";
+export { SCHEDULING_COLUMNS } from "./views/results.ts";

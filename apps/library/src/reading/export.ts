@@ -14,6 +14,7 @@ import {
   type Rows,
   resultColumns,
   resultsOf,
+  SCHEDULING_COLUMNS,
   type Store,
   stepMetricsOf,
   stepRowsOf,
@@ -89,7 +90,34 @@ function flatRows(store: Store, revision: Revision, content: "results" | "traces
     traces: () => traceRows(store, id),
     steps: () => spread(stepRowsOf(store, id, TRIAL_COLUMNS), "metrics", stepMetricsOf(store, id)),
   };
-  return spread(rowsOf[content](), "params", jsonKeysOf(store, id, "params"));
+  // Columns are left out last, so that a parameter or metric has the same heading in every sweep's export.
+  return without(
+    spread(rowsOf[content](), "params", jsonKeysOf(store, id, "params")),
+    unusedColumns(store, revision, content),
+  );
+}
+
+/** The columns that a sweep of `problem: custom` leaves empty. */
+function unusedColumns(store: Store, { id, plan }: Revision, content: string): string[] {
+  if (plan.problem.name !== "custom") return [];
+  const budget = plan.budgets.every((one) => Object.keys(one).length === 0) ? ["budget"] : [];
+  if (content !== "results") return budget;
+  const reported = jsonKeysOf(store, id, "metrics");
+  return [
+    ...budget,
+    ...(plan.instances.some(({ group }) => group) ? [] : ["group"]),
+    ...SCHEDULING_COLUMNS,
+    ...["evaluations", "iterations"].filter((name) => !reported.includes(name)),
+  ];
+}
+
+function without({ columns, rows }: Rows, unused: readonly string[]): Rows {
+  if (unused.length === 0) return { columns, rows };
+  const kept = [...columns.keys()].filter((at) => !unused.includes(columns[at]!));
+  function* narrowed(): Generator<unknown[]> {
+    for (const row of rows) yield kept.map((at) => row[at]);
+  }
+  return { columns: kept.map((at) => columns[at]!), rows: narrowed() };
 }
 
 function resultRows(store: Store, { id, plan }: Revision): Rows {

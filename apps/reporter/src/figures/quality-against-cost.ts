@@ -24,7 +24,7 @@ export function qualityAgainstCost(analysis: Analysis): Figure[] {
   const scatter = scatterOf(analysis, placed, [1, signOf(results.metric)]);
   if (scatter.points.length < 2) return [];
   const notes = [
-    `A point per configuration without failures: its means on ${counted(instances.length, "instance")}.`,
+    `A point per configuration without failures: its means${results.isOneTask ? "" : ` on ${counted(instances.length, "instance")}`}.`,
     members.length < sound.length &&
       `Only ${whole(members.length)} of ${whole(results.search.length)} ran on all of those without a failure, and the rest are left out.`,
     "The line joins those that nothing cheaper beats.",

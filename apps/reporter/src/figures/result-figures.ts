@@ -17,14 +17,14 @@ export function resultFigures(analysis: Analysis): Figure[] {
   const compared =
     featured.instances.length === 0
       ? []
-      : [...distributions(featured, analysis.measure), ...scaling(featured, analysis.measure)];
+      : [...distributions(featured, analysis), ...scaling(featured, analysis.measure)];
   return [...rankDiagram(analysis), ...compared];
 }
 
 const measured = ({ costs }: Series, instances: readonly Instance[], measure: Measure): number[] =>
   instances.flatMap((instance) => costs.get(instance)!.map((cost) => measure.of(cost, instance)));
 
-function distributions({ members, instances, note }: Featured, measure: Measure): Figure[] {
+function distributions({ members, instances, note }: Featured, { measure, results }: Analysis): Figure[] {
   const values = members.map(({ series }) => measured(series, instances, measure));
   const boxes = members.map(({ name, colour }, index) => {
     const sound = values[index]!.filter(Number.isFinite).sort((a, b) => a - b);
@@ -43,7 +43,8 @@ function distributions({ members, instances, note }: Featured, measure: Measure)
   const centres = values
     .map(interquartileMean)
     .map((centre) => (Number.isFinite(centre) ? significant(centre, 4) : "failed"));
-  const caption = `Trials on ${counted(instances.length, "instance")}: median, quartiles, and whiskers from the 5th to the 95th percentile.${note} Interquartile means, from the top: ${listed(centres, 8)}.`;
+  const trials = results.isOneTask ? "Trials" : `Trials on ${counted(instances.length, "instance")}`;
+  const caption = `${trials}: median, quartiles, and whiskers from the 5th to the 95th percentile.${note} Interquartile means, from the top: ${listed(centres, 8)}.`;
   return [
     { kind: "boxes", id: "distributions", title: "Distribution of results", caption, measure: measure.label, boxes },
   ];

@@ -144,7 +144,7 @@ export function findingsOf(
     parameters: parameterFindings,
     failures: [],
     figures,
-    methods: methodsOf(verdict, results.metric, parameterFindings, measure.baseline),
+    methods: methodsOf(verdict, results, parameterFindings, measure.baseline),
     provenance,
   };
 }

@@ -1,4 +1,4 @@
-import { confirmGroups, gridSeeds, gridSize, type Plan, searchInstanceCount } from "@sweeplab/core";
+import { confirmGroups, gridSeeds, gridSize, isOneTask, type Plan, searchInstanceCount } from "@sweeplab/core";
 import { instancesNeeded } from "@sweeplab/stats";
 import { counted } from "../wording/numbers.ts";
 import { contenderCount } from "./contenders.ts";
@@ -29,10 +29,12 @@ export function sizeWarnings(plan: Plan): string[] {
   const needed = instancesNeeded(family);
   if (family === 0 || instances >= needed) return [];
 
-  const warnings = [
-    `warning: ${counted(instances, heldOut ? "held-out instance" : "instance")}${confirm?.by ? " in a group" : ""} cannot show a difference in general among ` +
-      `${contenders} configurations; at least ${needed} are needed`,
-  ];
+  const warnings = isOneTask(plan)
+    ? []
+    : [
+        `warning: ${counted(instances, heldOut ? "held-out instance" : "instance")}${confirm?.by ? " in a group" : ""} cannot show a difference in general among ` +
+          `${contenders} configurations; at least ${needed} are needed`,
+      ];
   const stochastic = entries.find(({ deterministic }) => !deterministic);
   const seeds = stochastic && (confirm?.seeds ?? gridSeeds(plan, stochastic));
   const seedsNeeded = seedFloor(
@@ -41,9 +43,11 @@ export function sizeWarnings(plan: Plan): string[] {
     entries.some(({ deterministic }) => deterministic),
   );
   if (seeds !== undefined && seeds < seedsNeeded) {
-    const scope = instances === 1 ? "this instance" : "these instances";
+    const what = isOneTask(plan)
+      ? "a difference"
+      : `one even on ${instances === 1 ? "this instance" : "these instances"}`;
     warnings.push(
-      `warning: ${counted(seeds, confirm ? "confirmation seed" : "seed")} cannot show one even on ${scope}; at least ${seedsNeeded} are needed`,
+      `warning: ${counted(seeds, confirm ? "confirmation seed" : "seed")} cannot show ${what}; at least ${seedsNeeded} are needed`,
     );
   }
   return warnings;

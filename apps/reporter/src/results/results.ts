@@ -86,6 +86,8 @@ export interface Results {
   sampled: boolean;
   /** Whether an irace scenario stands in for the sweep file, which changes the advice. */
   isScenario?: boolean;
+  /** As `isOneTask` says of its plan. */
+  isOneTask?: boolean;
   pruning?: Pruning[];
   /** Whether trials are still missing. */
   unfinished: boolean;

@@ -48,7 +48,7 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
       pairSentence(pair, comparison, metric),
     ),
     ...optimism(facts, leader, results),
-    ...(comparison.contenders.length > 1 ? [scope(facts, results), ...shortfall(comparison)] : []),
+    ...(comparison.contenders.length > 1 ? [scope(facts, results), ...shortfall(comparison, results)] : []),
   ];
 }
 
@@ -180,18 +180,18 @@ function optimism(
   const row = confirmed.find(({ name }) => name === leader.name);
   if (!row || row.optimistic === null || row.freshSeeds === null) return [];
   const [before, after] = [averageText(row.optimistic, metric), averageText(row.freshSeeds, metric)];
+  const scored = `scored ${before} in the search (optimistic) and ${after} on fresh seeds.`;
+  if (results.isOneTask) return [`${controls ? leader.name : "It"} ${scored}`];
   const where =
     row.freshSeeds === row.allSearched
       ? "the instances searched"
       : `the ${counted(row.comparedInstances, "instance")} that the search ran it on`;
-  return [
-    `On ${where}, ${controls ? leader.name : "it"} scored ${before} in the search (optimistic) and ${after} on fresh seeds.`,
-  ];
+  return [`On ${where}, ${controls ? leader.name : "it"} ${scored}`];
 }
 
 function scope(
   { basis, comparison: { design, instances, seeds, pairs, controls } }: Facts,
-  { isScenario }: Results,
+  { isScenario, isOneTask }: Results,
 ): string {
   if (instances === 0) return "The contenders share no instance yet, so nothing is tested.";
   const sample = `${counted(instances, basis === "held-out" ? "held-out instance" : "instance")}${seeds > 1 ? ` with ${counted(seeds, "seed")}` : ""}`;
@@ -204,11 +204,19 @@ function scope(
         : "Resolved differences carry over to similar instances, if these are independent and representative.";
   const open = pairs.some(({ a, better }) => (controls || a === pairs[0]!.a) && better === null);
   const untested = controls && pairs.length > 1 ? " Only pairs with the control were tested." : "";
-  return `Scope: ${sample}. ${reach}${untested}${open ? " Unresolved does not mean equal." : ""}`;
+  const covered = isOneTask ? `${counted(seeds, "seed")}.` : `${sample}. ${reach}`;
+  return `Scope: ${covered}${untested}${open ? " Unresolved does not mean equal." : ""}`;
 }
 
-function shortfall({ design, adjustment, instances, seeds, needed, pairs }: Comparison): string[] {
+function shortfall(
+  { design, adjustment, instances, seeds, needed, pairs }: Comparison,
+  { isOneTask }: Results,
+): string[] {
   if (instances === 0 || instances >= needed.instances) return [];
+  if (isOneTask) {
+    const tooFew = `${counted(seeds, "seed")} cannot show a difference; at least ${needed.seeds} are needed.`;
+    return seeds > 1 && seeds < needed.seeds ? [tooFew] : [];
+  }
   const forPairs = pairs.length > 1 ? ` for ${pairs.length} comparisons` : "";
   const isWithin = design === "within-instances";
   const difference = `a difference${isWithin ? " in general" : ""}`;

@@ -3,7 +3,7 @@ import type { Comparison, Pair } from "../findings/comparison.ts";
 import type { Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
 import { scoreOf } from "../findings/score.ts";
-import type { Metric } from "../results/results.ts";
+import type { Results } from "../results/results.ts";
 import { marginPhrase } from "./effects.ts";
 
 const BASES: Record<Verdict["basis"], string> = {
@@ -16,25 +16,26 @@ const BASES: Record<Verdict["basis"], string> = {
 /** A paragraph for a paper, which names only what this report used. */
 export function methodsOf(
   { basis, comparison }: Verdict,
-  metric: Metric,
+  { metric, isOneTask }: Pick<Results, "metric" | "isOneTask">,
   parameters: readonly ParameterFindings[],
   baseline?: string,
 ): string {
   const kind = scoreOf(metric);
   const score =
     kind === "mean gap" ? `mean gap (${metric.name} / proven lower bound − 1)` : `${kind} of ${metric.name}`;
+  const ranked = isOneTask ? `mean ${metric.name} over seeds` : `${score} over instances, after averaging seeds`;
   const methods = new Set(parameters.map(({ importance }) => importance?.method));
   return [
-    `Configurations were ranked by ${score} over instances, after averaging seeds; ${metric.direction === "maximize" ? "higher" : "lower"} ${metric.name} is better, and failed trials rank worst.`,
+    `Configurations were ranked by ${ranked}; ${metric.direction === "maximize" ? "higher" : "lower"} ${metric.name} is better, and failed trials rank worst.`,
     ...(comparison.pairs.length > 0 ? [BASES[basis], ...tests(comparison)] : []),
     baseline !== undefined &&
       `Figures divide each value by the median of a baseline, ${baseline}, on the same instance.`,
     methods.has("exact") &&
-      "Parameter importance on a full grid is an exact analysis of variance, blocked by instance.",
+      `Parameter importance on a full grid is an exact analysis of variance${isOneTask ? "" : ", blocked by instance"}.`,
     methods.has("means") &&
       "Parameter importance on an incomplete grid splits the variance between the configurations' means, by backfitting.",
     methods.has("model") &&
-      "Parameter importance on sampled spaces is a functional analysis of variance on a Gaussian process, with a level and a scale for each instance, and every allowed configuration weighing the same.",
+      `Parameter importance on sampled spaces is a functional analysis of variance on a Gaussian process, with ${isOneTask ? "" : "a level and a scale for each instance, and "}every allowed configuration weighing the same.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -49,6 +49,9 @@ export const gapOf = (value: string): string =>
 
 const BOUNDED_VALUE = `coalesce(${inTime("slot_0")}, json_extract(${inTime("metrics")}, '$."' || r.bounded_metric || '"'))`;
 
+/** Those of `results` that only the scheduling problem fills. */
+export const SCHEDULING_COLUMNS = [...Object.keys({ ...featureColumns, ...metricColumns }), "lower_bound", "gap"];
+
 const trialColumns = {
   trial: [integer().notNull(), "a.id"],
   sweep: [text().notNull(), "r.sweep"],

@@ -163,6 +163,7 @@ def refuse_suggestion(params, method, name="NAME", low=None, high=None, *_, choi
     else:
         ends = [end if method == "suggest_int" or end is None else float(end) for end in (low, high)]
         extras = f", step: {step}" * (step is not None) + ", log: true" * (log or "log" in method)
+        extras += ", type: integer" * (method == "suggest_int")
         declared = f"{{ min: {ends[0]}, max: {ends[1]}{extras} }}"
     raise UsageError(f"{advice}, and declare it in the sweep file under params: as {name}: {declared}")
 

@@ -48,10 +48,11 @@ export function rankingTable(findings: Findings, verdict: Verdict, limit: number
   const isRaced =
     verdict.tuned.length > 0 &&
     rows.some(({ solver, trials }) => solver === rows[0]!.solver && trials !== rows[0]!.trials);
+  const hasSeveralSolvers = rows.some(({ solver }) => solver !== rows[0]!.solver);
   const hasTopThree = rows.some(({ topThree }) => topThree !== undefined) && confirmed.length === 0;
   const caption = [
     rows.length < ranking.length
-      ? `The best ${limit} of ${whole(ranking.length)} configurations and each solver's best`
+      ? `The best ${limit} of ${whole(ranking.length)} configurations${hasSeveralSolvers ? " and each solver's best" : ""}`
       : "All configurations",
     confirmed.length > 0 ? ", in the search." : ".",
     isUneven

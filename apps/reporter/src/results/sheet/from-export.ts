@@ -27,7 +27,7 @@ import type { SheetOptions } from "./options.ts";
 import type { Sheet } from "./sheet.ts";
 import { addCost, type SheetResults } from "./sheet-results.ts";
 
-const DESCRIBING = ["trial", "sweep", "stage", "configuration", "solver", "budget", "instance", "seed"];
+const DESCRIBING = ["trial", "sweep", "stage", "configuration", "solver", "instance", "seed"];
 
 const COSTS: MetricDirections = {
   gap: "minimize",
@@ -48,7 +48,7 @@ export function readExport(sheet: Sheet, options: SheetOptions, known: MetricDir
 class ExportReader {
   private readonly at: Map<string, number>;
   private readonly value: number;
-  /** `export` puts a column per parameter between these two. */
+  /** `export` puts a column per parameter after the solver's. */
   private readonly parameters: number[];
   private readonly instances = new Map<string, Instance>();
 
@@ -65,7 +65,10 @@ class ExportReader {
       );
     }
     this.value = sheet.find(options.metric ?? "value");
-    this.parameters = sheet.columns.slice(this.at.get("solver")! + 1, this.at.get("budget")!);
+    this.parameters = sheet.columns.slice(
+      this.at.get("solver")! + 1,
+      this.at.get("budget") ?? this.at.get("instance")!,
+    );
   }
 
   read(known: MetricDirections): SheetResults {
@@ -108,6 +111,7 @@ class ExportReader {
       search,
       confirm,
       sampled,
+      isOneTask: instances.length === 1 && Object.keys(instances[0]!.size).length === 0,
       caveats,
       columns: this.used(),
       across: undefined,
