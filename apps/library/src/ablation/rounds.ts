@@ -91,7 +91,7 @@ function planOf(
     search: { strategy: "grid" },
     confirm: null,
     instances: instances.map(({ name, group, hash }) => ({ name, group, hash, heldOut: false })),
-    entries: [{ ...plan.entries[entry]!, space: spaceOf(configurations) }],
+    entries: [{ ...plan.entries[entry]!, keep: undefined, space: spaceOf(configurations) }],
   };
 }
 
