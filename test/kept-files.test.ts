@@ -10,7 +10,9 @@ const X = [0.1, 0.3, 0.4, 0.9];
 
 function filesIn(user, folder) {
   const entries = readdirSync(user.path(folder), { recursive: true, withFileTypes: true });
-  const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+  const paths = entries
+    .filter((entry) => entry.isFile() && !entry.name.startsWith("."))
+    .map(({ parentPath, name }) => join(parentPath, name));
   return paths.map((path) => relative(user.path(folder), path)).sort();
 }
 
@@ -48,16 +50,17 @@ it("keeps the confirmed best's files alone, which follow their database", async 
 
 it("runs only the best trial again when keep is added or its file is lost, and takes it from the working folder", async () => {
   const user = project({ "fit.sh": 'echo "$1" >>"$STARTS"; echo "model of $1" >model.pkl; echo "$1"' });
-  const entry = { name: "fit", command: ["sh", "fit.sh", "{x}"], params: { x: [3, 1, 2] } };
+  const elsewhere = project();
+  const entry = { name: "fit", command: ["sh", "fit.sh", "{x}"], params: { x: [3, 1, 2] }, files: ["."] };
   user.write("s.yaml", customSweep([entry]));
-  const run = () => user.start(["run", "s.yaml", "--json"], { env: { STARTS: user.path("starts.log") } });
+  const run = () => user.start(["run", "s.yaml", "--json"], { env: { STARTS: elsewhere.path("starts.log") } });
   await run();
   expect((await user.sweeplab("artifacts", "s", "--out", "best")).stderr).toContain("add keep: [model.pkl]");
 
   user.write("s.yaml", customSweep([{ ...entry, keep: ["model.pkl"] }]));
   for (const out of ["added", "lost"]) {
     expect(JSON.parse((await run()).stdout)).toMatchObject({ reused: 3, ran: 0 });
-    expect(startsIn(user).at(-1)).toBe(1);
+    expect(startsIn(elsewhere).at(-1)).toBe(1);
     await user.sweeplab("artifacts", "s", "--out", out);
     expect(read(user, `${out}/1/model.pkl`)).toBe("model of 1\n");
     rmSync(user.path("sweeplab.db-files"), { recursive: true });

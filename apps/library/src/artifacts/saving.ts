@@ -5,6 +5,7 @@ import { hashFile, InputError, isInnerPath, ServiceError } from "@sweeplab/core"
 import { fileFolderOf, openStoredFile } from "@sweeplab/store";
 import { checkFolderIsNew, writeNewFolder } from "../new-folder.ts";
 import { type ReadOptions, withStore } from "../reading/open.ts";
+import { ARTIFACTS_MARK } from "../reuse/strays/stray-files.ts";
 import { type Artifacts, listArtifacts } from "./listing.ts";
 
 export { listArtifacts } from "./listing.ts";
@@ -22,6 +23,7 @@ export async function writeArtifacts(artifacts: Artifacts, folder: string, sourc
   checkAnyKept(artifacts);
   checkFolderIsNew(folder);
   await writeNewFolder(folder, async (partial) => {
+    writeFileSync(join(partial, ARTIFACTS_MARK), "This folder is no input of a solver.\n");
     for (const { folder: own, params, files } of artifacts.configurations) {
       for (const { path, hash } of files) {
         if (await copyChecked(source, hash, placeIn(partial, `${own}/${path}`))) continue;

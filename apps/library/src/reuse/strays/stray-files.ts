@@ -1,5 +1,6 @@
 // Files that lie in a user's folder without being part of the work: databases, our own outputs, and secrets.
-import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { isDatabaseFile } from "@sweeplab/store/recognise";
 
 export type StrayKind = "database" | "output" | "secret" | "sweep file";
@@ -55,12 +56,21 @@ export const isSecret = (path: string, head: string): boolean =>
 /** `name` is the file's path within the folder that was asked for. */
 export function strayKindOf(file: string, name: string): StrayKind | undefined {
   if (isDatabaseFile(file)) return "database";
+  if (isAmongArtifacts(file, name)) return "output";
   if (isCode(name)) return undefined;
   if (isOwnStream(file) || isOwnPdf(file)) return "output";
   const head = headOf(file, HEAD_BYTES);
   if (isSecret(name, head)) return "secret";
   if (OUTPUTS.some(([ending, text]) => ending.test(name) && text.test(head))) return "output";
   return /\.(ya?ml|json)$/i.test(name) && SWEEP_TEXT.test(head) ? "sweep file" : undefined;
+}
+
+/** Lies in each folder that `sweeplab artifacts` writes, whose other files can be of any kind. */
+export const ARTIFACTS_MARK = ".sweeplab-artifacts";
+
+function isAmongArtifacts(file: string, name: string): boolean {
+  const foldersAbove = name.split("/").slice(1);
+  return foldersAbove.some((_, up) => existsSync(join(file, "../".repeat(up + 1), ARTIFACTS_MARK)));
 }
 
 /** Its creator is named after the drawing, which may be long. */
