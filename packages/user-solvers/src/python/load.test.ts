@@ -14,6 +14,7 @@ const CODE = `def objective(trial):
             except Exception:
                 pass
     finally:
+        trial.report({"saved": step}, step)
         trial.report({"cleaned": step}, step)
 `;
 
@@ -33,15 +34,15 @@ it("stops at the very step, past `except Exception`, cleans up, and serves the n
     const running: Partial<RunningTrial> = {
       firstStep,
       steps: 5,
+      lastMetrics: {},
       waitsAt: (step) => step === 2 || step >= lastStep,
       report: (metrics, step) => reports.push(metrics) > 0 && step! < lastStep,
     };
     const setting = { params: {}, instance: "a", seed: 1, budget: {}, random: new Random("a", 1), running };
     await solver.warmUp?.();
-    // A stopped trial counts as pruned however it ends.
-    await Promise.allSettled([solver.solve(setting as TrialSetting<unknown>)]);
+    await solver.solve(setting as TrialSetting<unknown>);
     return reports;
   }
-  expect(await reportsOf(1, 3)).toEqual([1, 2, 3, { cleaned: 3 }]);
-  expect(await reportsOf(4, Infinity)).toEqual([4, 5, { cleaned: 5 }]);
+  expect(await reportsOf(1, 3)).toEqual([1, 2, 3, { saved: 3 }, { cleaned: 3 }]);
+  expect(await reportsOf(4, Infinity)).toEqual([4, 5, { saved: 5 }, { cleaned: 5 }]);
 });

@@ -125,7 +125,8 @@ class Trial:
                 self._wait_at = channel.ask("waiting step", metrics, step)
                 self._is_stopped = self._wait_at is None
             self._next_step = step + 1
-        if self._is_stopped:
+        # A report during the clean-up must not cut that short.
+        if self._is_stopped and not isinstance(sys.exc_info()[1], Stopped):
             raise Stopped(f"the trial is to stop at step {step}")
 
     def _fetch_folder(self):
@@ -266,6 +267,8 @@ def run_trial(channel, function, trial):
     channel.trial = trial
     try:
         finish(channel, "answer", function(trial))
+    except Stopped:
+        finish(channel, "answer", None)
     except BaseException as error:
         if channel.is_in_child:
             raise
