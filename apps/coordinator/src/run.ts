@@ -237,7 +237,7 @@ export class Run {
     });
   }
 
-  private report(trouble = this.dispatcher.trouble, notes: string[] = []): Progress {
+  private report(trouble = this.dispatcher.trouble, notes = this.context.keeper.warnings): Progress {
     const hindrances = [...this.context.fleet.obstacles(), ...(this.advice.text ? [this.advice.text] : []), ...notes];
     const unfinished = this.meter.lanes.filter((lane) => lane.isOpen || lane.underWay > 0).map(({ entry }) => entry);
     const waits = this.context.fleet.waitsForGpus(unfinished);

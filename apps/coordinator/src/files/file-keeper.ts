@@ -34,6 +34,8 @@ interface KeptLane {
 
 /** Decides for a run which artifacts and checkpoints stay, and which artifacts are still to be made. */
 export class FileKeeper {
+  /** Files that the leading trials did not write, so that a wrong name shows long before the search ends. */
+  warnings: string[] = [];
   private readonly holdings = new Map<string, Holding>();
   private readonly hasFiles: boolean;
   private readonly arrivals: Arrivals;
@@ -66,7 +68,10 @@ export class FileKeeper {
     if (!this.hasFiles || finished === this.tidiedAfter || startedAt < this.dueAt) return;
     this.tidiedAfter = finished;
     this.arrivals.clearAbandoned();
-    this.hold(false, ({ entry, budget, keep, standings }) => {
+    this.warnings = [];
+    this.hold(false, (lane) => {
+      const { entry, budget, keep, standings } = lane;
+      this.warnings.push(...this.warningsOf(lane));
       const count = Math.max(keep.best, this.confirmation?.finalists ?? 0);
       const holding = holdingOf(standings, count, this.revision.direction);
       this.holdings.set(laneKey(entry, budget), holding);
@@ -108,6 +113,18 @@ export class FileKeeper {
       const ownBudget = revision.plan.budgets.find((one) => budgetText(one) === budget)!;
       const lane: Lane = { revision: revision.id, stage: "search", entry, budget: ownBudget };
       return trials.length > 0 ? new RerunSource(lane, trials) : [];
+    });
+  }
+
+  private warningsOf({ entry, keep, standings }: KeptLane): string[] {
+    const { store, revision } = this;
+    const sought = bestOf(standings, 1)
+      .flatMap(({ id }) => trialFilesOf(store, revision, entry, id))
+      .flatMap((trial) => trial.sought);
+    return keep.files.flatMap((pattern) => {
+      const own = sought.filter((one) => one.pattern === pattern);
+      if (own.length === 0 || own.some(({ problem }) => problem === null)) return [];
+      return `${revision.plan.entries[entry]!.name}: ${pattern} is not being kept: ${own[0]!.problem}`;
     });
   }
 

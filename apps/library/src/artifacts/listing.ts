@@ -115,12 +115,11 @@ function laidOut(trials: TrialFiles[], instanceCount: number): Artifact[] {
 }
 
 function* notesOn(trials: TrialFiles[], keep: Keep, solver: string): Generator<string> {
-  const rerun = "running the sweep again makes it";
   for (const pattern of keep.files) {
     const sought = trials.flatMap((trial) => trial.sought.filter((one) => one.pattern === pattern));
     if (sought.some(({ problem }) => problem === null)) continue;
     const [{ problem = "its trials ran without keeping it", mayPass = true } = {}] = sought;
-    yield `${solver}: ${pattern} is not kept for a best configuration: ${problem}${mayPass ? `; ${rerun}` : ""}`;
+    yield `${solver}: ${pattern} is not kept for a best configuration: ${problem}${mayPass ? "; run the sweep again to make it" : ""}`;
   }
   for (const { trial, value, sought, files } of trials) {
     const second = sought.find(({ rerunValue }) => rerunValue !== null && rerunValue !== value)?.rerunValue;
