@@ -71,15 +71,28 @@ test("every starting configuration runs, and dependent bounds are ranges", async
   expect(new Set(offsets)).toEqual(new Set([0, 1, 2, 3, 4, 5]));
 });
 
-test("both streams make the answer, and a cost at the bound is penalised", async () => {
-  const scenario = 'trainInstancesDir = "train"\nmaxTime = 600\nboundMax = 10\nboundPar = 3';
-  const script = '#!/bin/sh\ncase $2 in 1) echo 9 >&2;; 2) echo "$5";; esac; echo 0.5';
-  const { user } = iraceProject(scenario, { "p/target-runner": script });
+test("both streams make the answer, and maxTime without a bound counts the times that it gives", async () => {
+  const script = "#!/bin/sh\necho 9 >&2; echo 0.5";
+  const { user } = iraceProject('trainInstancesDir = "train"\nmaxTime = 20', { "p/target-runner": script });
   await user.run("p/scenario.txt");
-  expect(await user.query("SELECT DISTINCT value, metrics->>'time' AS time FROM results ORDER BY 1")).toEqual([
-    { value: 9, time: 0.5 },
-    { value: 30, time: 0.5 },
+  const totals = "SELECT DISTINCT value, sum(metrics->>'time') AS time FROM results WHERE stage = 'search'";
+  expect(await user.query(totals)).toEqual([{ value: 9, time: 20 }]);
+});
+
+test("with capping, losers get a lower bound, boundMax is penalised, and maxTime holds", async () => {
+  const scenario = 'trainInstancesDir = "train"\nmaxTime = 600\nboundMax = 20\nboundPar = 3';
+  // One configuration in three is slow, by its id. It stops at its bound, as a runner must.
+  const script = '#!/bin/sh\nif [ $(($1 % 3)) = 0 ]; then t=$5; else t=2; fi; echo "$t $t"';
+  const { user } = iraceProject(scenario, { "p/target-runner": script });
+  expect(await user.run("p/scenario.txt")).toMatchObject({ failed: 0 });
+  expect(await user.query("SELECT DISTINCT status, value FROM results ORDER BY 1")).toEqual([
+    { status: "ok", value: 2 },
+    { status: "pruned", value: null },
+    { status: "timeout", value: 60 },
   ]);
+  const [{ spent }] = await user.query(`SELECT sum(coalesce(a.time_limit, a.value)) AS spent
+    FROM results JOIN attempts AS a ON a.id = trial WHERE stage = 'search'`);
+  expect([spent > 500, spent <= 630]).toEqual([true, true]);
 });
 
 test("a number after an error message is no cost", async () => {

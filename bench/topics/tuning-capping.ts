@@ -1,6 +1,6 @@
 import { createStrategy } from "@sweeplab/search";
 import type { Figure } from "../figure.ts";
-import { cadicalTask, hasCadical } from "../support/contests/cadical.ts";
+import { CUTOFF, cadicalTask, hasCadical } from "../support/contests/cadical.ts";
 import { compare, recordedPeers } from "../support/contests/compare.ts";
 import { cadical, PEER_SPEND } from "../support/contests/contests.ts";
 import { finalCost } from "../support/contests/curves.ts";
@@ -9,8 +9,10 @@ import { OUR_STRATEGY, searchCurve } from "../support/contests/searches.ts";
 const SPEND = PEER_SPEND / 2;
 
 async function ours(_: string, seed: number): Promise<number> {
-  // No trial costs less than one conflict, so the spend ends the search.
-  const strategy = createStrategy({ strategy: OUR_STRATEGY, seed, trials: SPEND }, cadicalTask.scope);
+  const strategy = createStrategy(
+    { strategy: OUR_STRATEGY, seed, spend: SPEND, trials: (2 * SPEND) / CUTOFF },
+    cadicalTask.scope,
+  );
   return finalCost(await searchCurve(cadicalTask, strategy, { seed, work: SPEND }));
 }
 

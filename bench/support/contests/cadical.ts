@@ -84,7 +84,14 @@ const penalised = (used: number): number => Math.min(used, PENALTY * CUTOFF);
 /** Work is in conflicts, and the held-out cost is their PAR10. */
 export const cadicalTask: Task = {
   name: "3-SAT",
-  scope: { space, instances: TRAINING, seeds: undefined, deterministic: false },
+  scope: {
+    space,
+    instances: TRAINING,
+    seeds: undefined,
+    deterministic: false,
+    aggregate: "mean",
+    runtime: { cutoff: CUTOFF, penalty: PENALTY },
+  },
   objectives: 1,
   async run({ params, instance, seed, limit }, run) {
     const cutoff = Math.min(CUTOFF, limit?.cutoff ?? CUTOFF);

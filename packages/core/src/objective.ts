@@ -10,12 +10,23 @@ export const MAX_OBJECTIVES = 6;
 const namedObjectiveSchema = z.strictObject({ name: z.string(), direction: directionSchema });
 export type NamedObjective = z.infer<typeof namedObjectiveSchema>;
 
+/** A trial that reaches `cutoff` is a timeout, and counts as `penalty` times that. */
+const runTimeSchema = z.strictObject({
+  cutoff: z.number().positive(),
+  penalty: z.number().min(1),
+  /** What the worker measures. Absent when the solver reports its own run time. */
+  clock: z.enum(["cpu", "wall"]).optional(),
+});
+export type RunTime = z.infer<typeof runTimeSchema>;
+
 /** A trial's value is the sum of weight × metric. A single metric has weight 1. */
 export const objectiveSchema = z.strictObject({
   direction: directionSchema,
   weights: z.record(z.string(), z.number()),
   /** Only with several objectives, which are each one metric: those after the first. */
   others: z.array(namedObjectiveSchema).optional(),
+  /** Only when the one metric is a run time. */
+  runtime: runTimeSchema.optional(),
 });
 export type Objective = z.infer<typeof objectiveSchema>;
 
@@ -34,10 +45,25 @@ type WrittenSingle = z.infer<typeof singleObjectiveSchema>;
 export const writtenObjectiveSchema = z.union([
   ...singleObjectiveSchema.options,
   z.array(singleObjectiveSchema).min(1).max(MAX_OBJECTIVES),
+  z.strictObject({
+    runtime: z.string().min(1).describe("cpu or wall, in seconds, or a metric that the solver reports"),
+    cutoff: runTimeSchema.shape.cutoff.describe("A trial that runs this long is a timeout"),
+    penalty: runTimeSchema.shape.penalty.default(10).describe("A timeout counts as this many times the cutoff"),
+  }),
 ]);
 
 /** Reads a sweep file's `objective:`. Without `known` metrics, any name is accepted and lower is better. */
 export function resolveObjective(written: z.infer<typeof writtenObjectiveSchema>, known?: MetricDirections): Objective {
+  if (typeof written === "object" && "runtime" in written) {
+    if (known) throw new InputError("a run time is an objective only for problem: custom", ["runtime"]);
+    const { runtime: name, cutoff, penalty } = written;
+    const clock = runTimeSchema.shape.clock.safeParse(name.toLowerCase()).data;
+    return {
+      direction: "minimize",
+      weights: { [clock ?? name]: 1 },
+      runtime: { cutoff, penalty, ...(clock && { clock }) },
+    };
+  }
   if (!Array.isArray(written)) return resolveSingle(written, known);
   const resolved = written.map((one, index) => within([index], () => resolveSingle(one, known)));
   if (resolved.length === 1) return resolved[0]!;
@@ -95,8 +121,8 @@ export const objectivesOf = (objective: Objective): NamedObjective[] => [
 ];
 
 /** Every metric that a trial must give. */
-export const metricsNeeded = ({ weights, others = [] }: Objective): string[] => [
-  ...Object.keys(weights),
+export const metricsNeeded = ({ weights, others = [], runtime }: Objective): string[] => [
+  ...(runtime?.clock ? [] : Object.keys(weights)),
   ...others.map(({ name }) => name),
 ];
 

@@ -7,6 +7,9 @@ import type { ProblemRef, SolverRef } from "./trial.ts";
 
 export type Stage = "search" | "confirm";
 
+/** A search holds its trials in memory. */
+export const MAX_SEARCH_TRIALS = 1_000_000;
+
 export const MAX_SEEDS = 1_000_000_000;
 
 /** Confirmation seeds start past every seed that a search can use, so they are always fresh. */
@@ -16,6 +19,10 @@ export interface SampledSearch {
   strategy: "auto" | "random" | "race" | "tpe";
   /** Per solver entry and budget, over all revisions that continue the search. */
   trials: number;
+  /** The run time to spend, which makes `trials` a first guess. */
+  spend?: number;
+  /** The metric that counts towards `spend`, when the objective is no run time. */
+  spendOn?: string;
   seed: number;
   /** How many slots an adaptive strategy is to keep busy, per solver entry and budget; or those that there are. */
   parallel: number | "auto";

@@ -3,7 +3,7 @@ import { oneOrMore, writtenBudgetSchema } from "./budget.ts";
 import { gpusSchema } from "./gpus.ts";
 import { writtenKeepSchema } from "./keep.ts";
 import { writtenObjectiveSchema } from "./objective.ts";
-import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, FRONT_CONFIRMATION, MAX_SEEDS } from "./plan.ts";
+import { DEFAULT_CONFIRMATION, DEFAULT_SEEDS, FRONT_CONFIRMATION, MAX_SEARCH_TRIALS, MAX_SEEDS } from "./plan.ts";
 import type { Problem } from "./problem.ts";
 import { AGGREGATES } from "./ranking.ts";
 import { writtenParamsSchema, writtenStartsSchema } from "./space/index.ts";
@@ -56,6 +56,11 @@ const entrySchema = z.strictObject({
     .describe("Paths or globs that it writes, for when sweeplab takes them for its inputs"),
   version: z.union([z.string(), z.number()]).optional().describe("Changing it makes new trials"),
   deterministic: z.boolean().optional().describe("Run once per instance, whatever seeds says"),
+  exitCodes: z
+    .array(z.int().min(0).max(255))
+    .min(1)
+    .optional()
+    .describe("Those with which a command succeeds; default: 0"),
   persistent: z.boolean().optional().describe("Keep the command alive across trials, exchanging lines of JSON"),
   steps: z
     .int()
@@ -80,7 +85,18 @@ const searchSchema = z.union([
     z.strictObject({ strategy: z.literal("grid") }),
     z.strictObject({
       strategy: z.enum(["auto", "random", "race", "tpe"]).default("auto"),
-      trials: z.int().min(1).max(1_000_000).describe("The total per solver entry; raising it continues the search"),
+      trials: z
+        .int()
+        .min(1)
+        .max(MAX_SEARCH_TRIALS)
+        .optional()
+        .describe("The total per solver entry; raising it continues the search"),
+      spend: z.number().positive().optional().describe("In place of trials: the total run time per solver entry"),
+      spendOn: z
+        .string()
+        .min(1)
+        .optional()
+        .describe("The metric that counts towards spend, if the objective is no run time"),
       seed: z.int().default(1),
       parallel: z
         .union([z.int().min(1).max(10_000), z.literal("auto")])

@@ -62,7 +62,9 @@ export function configurationHasher({
   const before = [problem, solver.name, solver.version].map(canonicalJson).join();
   const { generation, steps } = solver;
   const optional = [...(generation ? [generation] : []), ...(steps ? [{ steps }] : [])];
-  const after = [budget, objective, ...optional].map(canonicalJson).join();
+  // A run time is a fact. What it counts as, under a cutoff and a penalty, is up to each sweep.
+  const measured = objective.runtime ? { ...objective, runtime: true } : objective;
+  const after = [budget, measured, ...optional].map(canonicalJson).join();
   if (!solver.inputs) return (params) => hashBytes(`[${before},${params},${after}]`);
   const inputs = Object.entries(solver.inputs);
   return (params) => {
@@ -127,7 +129,9 @@ export function blobsOf(batch: Batch): string[] {
 export const TRIAL_STATUSES = ["ok", "failed", "timeout", "pruned"] as const;
 export type TrialStatus = (typeof TRIAL_STATUSES)[number];
 
-export const isFailure = (status: TrialStatus): boolean => status === "failed" || status === "timeout";
+/** Nor is a timeout at the cutoff of a run time, which has the penalty as its value. */
+export const isFailure = ({ status, value }: { status: TrialStatus; value?: number | null }): boolean =>
+  status !== "pruned" && (value ?? null) === null;
 
 export const passagesSchema = z.array(z.object({ from: z.int(), to: z.int(), text: z.string() }));
 
@@ -152,6 +156,8 @@ const attemptSchema = z
       .optional(),
     /** The step at which it was told to stop. */
     stoppedAt: z.int().optional(),
+    /** For one that reached its cutoff: the run time that it had by then. */
+    atLeast: z.number().optional(),
     /** The solution as JSON, when rerunning the trial might not give it again. */
     solution: z.string().optional(),
     /** Otherwise the solution as JSON, when it is the best that its solver process has found for the instance. */

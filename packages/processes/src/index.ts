@@ -1,4 +1,5 @@
 export { allottedBytes, allottedCores } from "./allotment.ts";
+export * from "./cpu-time.ts";
 export { allottedGpus, isGpuId, lastingNameOf } from "./devices.ts";
 export * from "./environment.ts";
 export * from "./leftovers.ts";

@@ -16,6 +16,9 @@ export interface ProcessStat {
   session: number;
   /** Clock ticks since the host started. */
   startedAt: number;
+  /** Its own user and system time, and that of the children that it has waited for. */
+  cpuTicks: number;
+  childTicks: number;
 }
 
 export function listProcesses(): number[] {
@@ -52,6 +55,8 @@ export function statOf(pid: number): ProcessStat | undefined {
     parent: Number(fields[1]),
     session: Number(fields[3]),
     startedAt: Number(fields[19]),
+    cpuTicks,
+    childTicks: Number(fields[13]) + Number(fields[14]),
   };
 }
 

@@ -1,7 +1,8 @@
-import { gridSize, InputError } from "@sweeplab/core";
+import { gridSize, InputError, MAX_SEARCH_TRIALS } from "@sweeplab/core";
 import { modelMethod } from "./auto/one-task.ts";
 import { blockCount } from "./blocks.ts";
 import { Candidates } from "./candidates.ts";
+import { withSpending } from "./capping/spending.ts";
 import { History } from "./history.ts";
 import { raceMethod } from "./race/race.ts";
 import { randomMethod } from "./random.ts";
@@ -10,9 +11,6 @@ import { withStopping } from "./stopping/many-tasks.ts";
 import { stoppingMethod } from "./stopping/one-task.ts";
 import type { SearchPast, SearchScope, SearchSettings, Strategy } from "./strategy.ts";
 import { tpeMethod } from "./tpe/tpe.ts";
-
-/** A search holds its trials in memory. */
-const MAX_TRIALS = 1_000_000;
 
 /**
  * A race drops most configurations after one instance, which says nothing of an average that another instance may
@@ -27,14 +25,18 @@ function fullRaceBlocks({ trials }: SearchSettings, scope: SearchScope): number 
   return Math.min(seeds * scope.instances, blockCount(scope, Infinity));
 }
 
-/** Whether it stops trials early, and so runs more of them than `trials`. Only the strategy knows when it has ended. */
-export const countsWork = ({ strategy }: SearchSettings, { steps = 1, space }: SearchScope): boolean =>
-  strategy === "auto" && steps > 1 && gridSize(space) > 1;
+const stopsEarly = ({ strategy, spend }: SearchSettings, { steps = 1, space }: SearchScope): boolean =>
+  strategy === "auto" && !spend && steps > 1 && gridSize(space) > 1;
+
+/** Whether it counts work rather than trials, so that only the strategy knows when it has ended. */
+export const countsWork = (settings: SearchSettings, scope: SearchScope): boolean =>
+  settings.spend !== undefined || stopsEarly(settings, scope);
 
 /** Refuses a number of `trials` that the strategy cannot work with. The error's path lies within `search:`. */
 export function checkSearch(settings: SearchSettings, scope: SearchScope): void {
   const { strategy, trials } = settings;
-  if (trials > MAX_TRIALS) throw new InputError(`received ${trials}; a search has at most ${MAX_TRIALS}`, ["trials"]);
+  if (trials > MAX_SEARCH_TRIALS)
+    throw new InputError(`received ${trials}; a search has at most ${MAX_SEARCH_TRIALS}`, ["trials"]);
   if (racesInFull(settings, scope) && gridSize(scope.space) > 1 && trials < 2 * scope.instances) {
     const cause = `a race by ${scope.aggregate} compares at least two configurations, each on every instance`;
     throw new InputError(`received ${trials}, but ${cause}; give at least ${2 * scope.instances}`, ["trials"]);
@@ -64,15 +66,22 @@ function choose(settings: SearchSettings, scope: SearchScope): Choice {
   return { method: raceMethod, blocks: blockCount(scope, Infinity) };
 }
 
-function withSteps({ method, blocks }: Choice, scope: SearchScope): Choice {
-  if (blockCount(scope, 1) === 1) return { method: stoppingMethod, blocks: 1 };
-  return { method: (context) => withStopping(method(context), context), blocks };
+/** The choice, with whatever cuts its trials short or counts their work. */
+function withLimits(choice: Choice, settings: SearchSettings, scope: SearchScope): Choice {
+  const { method, blocks } = choice;
+  if (stopsEarly(settings, scope)) {
+    if (blockCount(scope, 1) === 1) return { method: stoppingMethod, blocks: 1 };
+    return { method: (context) => withStopping(method(context), context), blocks };
+  }
+  const isCapping =
+    scope.runtime !== undefined && ["auto", "race"].includes(settings.strategy) && gridSize(scope.space) > 1;
+  if (!isCapping && !settings.spend) return choice;
+  return { method: (context) => withSpending(method(context), context, isCapping), blocks };
 }
 
 export function createStrategy(settings: SearchSettings, scope: SearchScope, past: SearchPast = {}): Strategy {
   checkSearch(settings, scope);
-  const plain = choose(settings, scope);
-  const { method, blocks } = countsWork(settings, scope) ? withSteps(plain, scope) : plain;
+  const { method, blocks } = withLimits(choose(settings, scope), settings, scope);
   const history = new History(settings.trials, blocks);
   const context = { settings, scope, hints: past.hints ?? [], history, candidates: new Candidates(scope.space) };
   return new Search(context, method(context), past);

@@ -1,4 +1,4 @@
-import type { CurvePoint, Limit, Params, Space } from "@sweeplab/core";
+import type { CurvePoint, Limit, Params, RunTime, Space } from "@sweeplab/core";
 
 /** One configuration on one instance with one seed. */
 export interface SearchTrial {
@@ -23,6 +23,8 @@ export interface Observation {
   cost: number;
   /** Whether its limit stopped it. */
   isCut?: boolean;
+  /** For a search that spends another metric than its objective: that metric. */
+  spent?: number;
   /** For a solver with `steps`: those that have a value, from the first up to where it ended or was cut. */
   curve?: readonly CurvePoint[];
   /** For a solver with `steps`: the last that it reported, or where it was cut. */
@@ -77,6 +79,8 @@ export interface Strategy {
 export interface SearchSettings {
   strategy: "auto" | "random" | "race" | "tpe";
   trials: number;
+  /** The run time to spend, which makes `trials` a first guess. */
+  spend?: number;
   seed: number;
 }
 
@@ -90,6 +94,8 @@ export interface SearchScope {
   /** The entry's, if it has them. */
   steps?: number;
   checkpoints?: boolean;
+  /** When the objective is a run time. */
+  runtime?: RunTime;
   /** Absent to go by ranks. A geometric mean needs values above zero. */
   aggregate?: "mean" | "geomean";
 }

@@ -21,6 +21,7 @@ export interface TrialLimit {
 export class LimitedResults {
   private readonly selectPruned;
   private readonly selectSteps;
+  private readonly selectAttempt;
 
   constructor(
     store: Store,
@@ -38,6 +39,12 @@ export class LimitedResults {
         .where(and(isAtTrial, sql`${status} = 'pruned'`))
         .orderBy(id),
     );
+    const runTime = sql<number | null>`iif(${status} = 'pruned', ${attempts.timeLimit}, ${attempts.value})`;
+    this.selectAttempt = store.db
+      .select({ runTime, seconds: attempts.seconds, metrics: attempts.metrics })
+      .from(attempts)
+      .where(eq(id, given.attempt))
+      .prepare();
     const { attempt, step, value, seconds } = attemptSteps;
     this.selectSteps = new HotStatement(
       store,
@@ -52,6 +59,11 @@ export class LimitedResults {
   /** Without their metrics. */
   stepsOf(attempt: number): Step[] {
     return this.selectSteps.rows({ attempt }) as Step[];
+  }
+
+  metricOf(attempt: number, name: string): number | undefined {
+    const metric: unknown = JSON.parse(this.selectAttempt.get({ attempt })!.metrics ?? "{}")[name];
+    return typeof metric === "number" ? metric : undefined;
   }
 
   /** `preferred` is an attempt to keep to, if it still answers: a solver need not repeat its curve. */
@@ -71,7 +83,15 @@ export class LimitedResults {
     return whole;
   }
 
-  private cutOf(attempt: number, { limit, fullSteps }: TrialLimit): { step: number; seconds: number } | undefined {
+  private cutOf(
+    attempt: number,
+    { limit, fullSteps }: TrialLimit,
+  ): Pick<TrialResult, "step" | "cap" | "seconds"> | undefined {
+    const { cutoff: cap } = limit;
+    if (cap !== undefined && cap < this.rule.cutoff!) {
+      const { runTime, seconds } = this.selectAttempt.get({ attempt })!;
+      return runTime !== null && runTime >= cap ? { cap, seconds } : undefined;
+    }
     if (fullSteps === undefined) return undefined;
     const judge = new StepJudge(limit, fullSteps);
     for (const [step, value, seconds] of this.stepsOf(attempt)) {

@@ -66,7 +66,7 @@ export function visitMeasurements(
   store.client
     .prepare(`
       SELECT count(visit(2 * (configuration_id * :entries + entry) + (stage = 'confirm'), instance_position,
-        iif(status = 'ok', ${value}, NULL), evaluations, seconds))
+        iif(value IS NULL, NULL, ${value}), evaluations, seconds))
       FROM _attempts WHERE revision_id = :id AND counts AND status <> 'pruned'`)
     .get({ id, entries: plan.entries.length, ...source });
   // The connection would otherwise keep all that the visitor has gathered.

@@ -5,7 +5,7 @@ import { placeholders } from "./placeholders.ts";
 import { prepareConfigurationLookup } from "./requests.ts";
 import { attempts } from "./schema.ts";
 import type { Store } from "./store.ts";
-import { COUNTS, inTime, STATUS, UNCUT } from "./views/counting.ts";
+import { COUNTS, STATUS, UNCUT, VALUE } from "./views/counting.ts";
 import { DONE_IN_CELL } from "./views/tallies.ts";
 
 /** The attempt that stands for a trial in one revision, as what it counts there. */
@@ -19,8 +19,9 @@ export interface TrialResult {
   /** As in `attempts`. */
   otherValues?: string | null;
   seconds: number;
-  /** Where a limit on steps cut it. */
+  /** Where a limit cut it: at a step, or at a run time. */
   step?: number;
+  cap?: number;
 }
 
 export type CellRange = Record<"instance" | "configuration" | "firstSeed" | "lastSeed", number>;
@@ -28,19 +29,21 @@ export type CellRange = Record<"instance" | "configuration" | "firstSeed" | "las
 /** All that decides which attempts count for a revision. */
 export interface CountingRule {
   timeout: number | null;
+  cutoff: number | null;
+  penalty: number | null;
   beganAfter: number;
   retries: boolean;
 }
 
 /** What `toResult` reads. */
-export const RESULT_COLUMNS = `a.id, a.instance, a.configuration, a.seed, ${STATUS}, ${inTime("value")}, a.other_values, a.seconds`;
+export const RESULT_COLUMNS = `a.id, a.instance, a.configuration, a.seed, ${STATUS}, ${VALUE}, a.other_values, a.seconds`;
 
 const given = placeholders(["cursor", "limit", "instance", "configuration", "firstSeed", "lastSeed"]);
 
 /** Stands in for a row of `revisions`, so that a sweep can be previewed before it has one. */
-const rowOf = ({ timeout, beganAfter, retries }: CountingRule): SQL =>
+const rowOf = ({ timeout, cutoff, penalty, beganAfter, retries }: CountingRule): SQL =>
   sql.raw(`(SELECT ${timeout ?? "NULL"} AS timeout, ${beganAfter} AS began_after, ${Number(retries)} AS retries,
-    NULL AS closed_after)`);
+    ${cutoff ?? "NULL"} AS cutoff, CAST(${penalty ?? "NULL"} AS REAL) AS penalty, NULL AS closed_after)`);
 
 /** Reads one revision's results, as they are without limits of a strategy's. Its statements are prepared once, since they run for every batch. */
 export class ResultReader {

@@ -80,8 +80,9 @@ export class ResultWriter {
     this.insertAttempt = new HotStatement(store, insert.onConflictDoNothing());
     const step = placeholders(["attempt", "step", "value", "metrics", "seconds"]);
     this.insertStep = new HotStatement(store, db.insert(attemptSteps).values(step));
-    const { id, instance, configuration, seed, run, status, steps, metrics } = attempts;
-    const endedAlike = sql`${status} = ${row.status} AND ${steps} IS ${row.steps} AND ${metrics} IS ${row.metrics}`;
+    const { id, instance, configuration, seed, run, status, steps, metrics, timeLimit } = attempts;
+    const endedAlike = sql`${status} = ${row.status} AND ${steps} IS ${row.steps} AND ${metrics} IS ${row.metrics}
+      AND ${timeLimit} IS ${row.timeLimit}`;
     const isAtTrial = and(eq(instance, row.instance), eq(configuration, row.configuration), eq(seed, row.seed));
     this.findOwnAttempt = db
       .select({ id })
@@ -129,7 +130,7 @@ export class ResultWriter {
       seed: attempt.seed,
       status: attempt.status,
       value: attempt.value,
-      timeLimit: attempt.status === "timeout" ? run.timeout : null,
+      timeLimit: attempt.status === "timeout" ? run.timeout : attempt.atLeast,
       stopped: attempt.stopped,
       evaluations: attempt.evaluations,
       iterations: attempt.iterations,

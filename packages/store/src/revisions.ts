@@ -87,7 +87,7 @@ export function addRevision(store: Store, next: NewRevision, beganAfter: number 
       aggregate: plan.aggregate,
       declared: next.declared,
       boundedMetric,
-      timeout: plan.timeout,
+      ...limitsOf(plan),
       beganAfter,
       retries,
       confirmedEarly: false,
@@ -133,4 +133,9 @@ export function markConfirmedEarly(store: Store, revision: number): void {
 /** Call inside a write. */
 export function setPlanned(store: Store, revision: number, planned: number): void {
   store.db.update(revisions).set({ planned }).where(eq(revisions.id, revision)).run();
+}
+
+/** The columns of a revision that decide what an attempt counts as. */
+export function limitsOf({ timeout, objective: { runtime } }: Plan): Pick<Revision, "timeout" | "cutoff" | "penalty"> {
+  return { timeout, cutoff: runtime?.cutoff ?? null, penalty: runtime?.penalty ?? null };
 }

@@ -74,6 +74,9 @@ export const revisions = sqliteTable(
     /** The metric that the instances' lower bounds are bounds on. */
     boundedMetric: text("bounded_metric"),
     timeout: real(),
+    /** Of an objective that is a run time. */
+    cutoff: real(),
+    penalty: real(),
     /** The newest attempt when it began, or last retried its failures. See views/counting.ts. */
     beganAfter: integer("began_after").notNull(),
     /** Whether it disregards the unsuccessful attempts up to that one. */
@@ -155,10 +158,11 @@ export const revisionInstances = sqliteTable(
   (table) => [primaryKey({ columns: [table.revision, table.position] })],
 );
 
-/** Where a strategy's limit cut a trial: the attempt that shows it, the step if any, and the seconds until then. */
+/** Where a strategy's limit cut a trial: the attempt that shows it, the step or the cap, and the seconds until then. */
 const cutColumns = () => ({
   cutAttempt: integer("cut_attempt"),
   cutStep: integer("cut_step"),
+  cutCap: real("cut_cap"),
   cutSeconds: real("cut_seconds"),
 });
 
@@ -300,13 +304,12 @@ export const attempts = sqliteTable(
     value: real(),
     /** JSON; only with several objectives: the values of those after the first. */
     otherValues: text("other_values"),
-    /** For a timeout: the limit that cut it, in seconds. */
+    /** For a timeout: the limit that cut it, in seconds. For one that reached a cutoff: its run time by then. */
     timeLimit: real("time_limit"),
     stopped: text().$type<"finished" | "budget">(),
     evaluations: integer(),
     iterations: integer(),
     seconds: real().notNull(),
-    cpuSeconds: real("cpu_seconds"),
     /** The step at which it was stopped, or else the last that it reported. */
     steps: integer(),
     worker: integer().notNull(),

@@ -136,7 +136,12 @@ function withTurns(requested: SearchTrial[], turns: Map<number, TurnRow>, instan
     if (row?.limit) trial.limit = JSON.parse(row.limit) as Limit;
     if (!row?.cutAttempt) continue;
     const key = { configuration: trial.configuration.id, instance: instanceIds[trial.instance]!, seed: trial.seed };
-    const cut = { attempt: row.cutAttempt, step: row.cutStep ?? undefined, seconds: row.cutSeconds! };
+    const cut = {
+      attempt: row.cutAttempt,
+      step: row.cutStep ?? undefined,
+      cap: row.cutCap ?? undefined,
+      seconds: row.cutSeconds!,
+    };
     trial.result = { ...key, ...cut, status: "pruned", value: null };
   }
   return trials;

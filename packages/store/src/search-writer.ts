@@ -53,8 +53,8 @@ export class SearchWriter {
     const isCut = result.status === "pruned";
     if (!isCut && !isPromotion) return;
     this.statements ??= prepare(this.store, this.lane);
-    const { attempt, step = null, seconds, configuration } = result;
-    const cut = isCut ? { attempt, step, seconds } : { attempt: null, step: null, seconds: null };
+    const { attempt, step = null, cap = null, seconds, configuration } = result;
+    const cut = isCut ? { attempt, step, cap, seconds } : { attempt: null, step: null, cap: null, seconds: null };
     if (limit) this.statements.cutTurn.run({ turn, ...cut });
     this.statements.cutRequest.run({ configuration, instance, seed, ...cut });
   }
@@ -67,6 +67,7 @@ function prepare({ db }: Store, { revision, entry, ...lane }: Lane) {
   const cut = {
     cutAttempt: sql`${sql.placeholder("attempt")}`,
     cutStep: sql`${sql.placeholder("step")}`,
+    cutCap: sql`${sql.placeholder("cap")}`,
     cutSeconds: sql`${sql.placeholder("seconds")}`,
   };
   const isTurn = and(

@@ -20,6 +20,8 @@ export interface StoredOutcome {
   /** For a trial that was pruned at a step, its value there. */
   value: number | null;
   steps: number | null;
+  /** For a trial that was capped: its own cutoff. */
+  cap: number | null;
   evaluations: number | null;
   iterations: number | null;
   seconds: number;
@@ -35,7 +37,8 @@ export function* outcomesOf(store: Store, { id, plan }: Revision): Generator<Sto
   const statement = store.client.prepare<[number], Row>(`
     SELECT trial, entry, configuration, (SELECT hash FROM instances WHERE id = instance_id) AS instance,
       instance AS instanceName, params, coalesce(budget, '{}') AS budget, seed, status, stopped, evaluations,
-      iif(status = 'pruned', (SELECT value FROM attempt_steps WHERE attempt = trial AND step = steps), value) AS value,
+      CASE status WHEN 'pruned' THEN (SELECT value FROM attempt_steps WHERE attempt = trial AND step = steps)
+        WHEN 'ok' THEN value END AS value, cap,
       steps,
       iterations, seconds, ${["metrics", ...slots.map(([, column]) => column)].join(", ")}
     FROM _attempts WHERE revision_id = ? AND counts`);

@@ -1,7 +1,7 @@
 import { type Budget, InputError, type Params, paramsFromJson, type TrialStatus } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
 import type { Store } from "./store.ts";
-import { ERROR, inTime, STATUS } from "./views/counting.ts";
+import { ERROR, STATUS, VALUE } from "./views/counting.ts";
 
 /** One stored trial, with all that it takes to run it again. */
 export interface StoredTrial {
@@ -32,7 +32,7 @@ export function findTrial(store: Store, trial: number): StoredTrial {
   >(sql`
     SELECT a.id AS trial, q.revision, q.entry, e.name AS solver, c.hash AS configuration, c.params,
       coalesce(c.budget, '{}') AS budget, ri.name AS instance, i.hash AS instanceHash, a.seed,
-      ${sql.raw(`${STATUS} AS status, ${inTime("value")} AS value, ${ERROR} AS error`)}, w.version,
+      ${sql.raw(`${STATUS} AS status, ${VALUE} AS value, ${ERROR} AS error`)}, w.version,
       coalesce(a.solution, (SELECT solution FROM best_solutions WHERE attempt = a.id)) AS solution
     FROM attempts AS a
     JOIN configurations AS c ON c.id = a.configuration

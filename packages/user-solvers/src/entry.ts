@@ -32,6 +32,9 @@ export function userEntryOf(entry: WrittenEntry, files: Files): UserEntry | unde
   if (entry.interpreter !== undefined && kind !== "python") {
     throw new InputError("interpreter goes with python:; a command names its own as its first word", ["interpreter"]);
   }
+  if (entry.exitCodes !== undefined && (kind !== "command" || entry.persistent)) {
+    throw new InputError("exitCodes goes with a command: that ends after each trial", ["exitCodes"]);
+  }
   if (entry.pattern !== undefined && kind !== "command") {
     throw new InputError("pattern goes with command:, whose output it reads", ["pattern"]);
   }

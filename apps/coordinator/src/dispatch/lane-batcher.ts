@@ -87,7 +87,7 @@ export class LaneBatcher implements Requester {
     this.underWay = Math.max(0, this.underWay - 1);
     this.durations.record(trial, result.seconds);
     this.source.finish(trial, result);
-    if (!isFailure(result.status)) return;
+    if (!isFailure(result)) return;
     this.failures++;
     this.firstFailure ??= result.attempt;
   }

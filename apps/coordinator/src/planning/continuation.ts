@@ -107,7 +107,7 @@ class LaneContinuation {
 
   takeFrom(earlier: SampledPlan, entry: PlanEntry, history: SearchHistory): void {
     // Trials that were spent elsewhere would leave none for new instances or seeds, so that takes a new search.
-    if (this.hasMoreBlocksThan(earlier, entry) && this.shared.plan.search.trials <= earlier.search.trials) {
+    if (this.hasMoreBlocksThan(earlier, entry) && sizeOf(this.shared.plan) <= sizeOf(earlier)) {
       this.isSettled = true;
       return;
     }
@@ -167,6 +167,8 @@ function furthestTurns(turns: (SearchTrial | undefined)[]): Iterable<SearchTrial
   for (const turn of turns) if (turn && (turn.result || !turn.isPromotion)) byPosition.set(turn.position, turn);
   return byPosition.values();
 }
+
+const sizeOf = ({ search }: SampledPlan): number => search.spend ?? search.trials;
 
 const seedsOf = (plan: SampledPlan, entry: PlanEntry): number => seedCount(plan.search, scopeOf(plan, entry));
 

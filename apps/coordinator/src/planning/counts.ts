@@ -17,6 +17,7 @@ const MAX_TRIALS = 10_000_000_000;
 export function scopeOf(plan: Plan, { space, deterministic, solver: { steps, checkpoints } }: PlanEntry): SearchScope {
   const instances = searchInstanceCount(plan);
   const scope = { space, deterministic, steps, checkpoints, instances, seeds: plan.seeds ?? undefined };
+  if (plan.objective.runtime) Object.assign(scope, { runtime: plan.objective.runtime });
   return plan.aggregate === undefined || plan.aggregate === "rank" ? scope : { ...scope, aggregate: plan.aggregate };
 }
 

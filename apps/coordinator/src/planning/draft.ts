@@ -26,6 +26,7 @@ import { checkSize } from "./counts.ts";
 import { type DraftEntry, resolveEntries } from "./entries.ts";
 import { type DraftInstance, resolveInstances } from "./instances.ts";
 import { withoutIneffective } from "./no-effect.ts";
+import { searchOf } from "./search-settings.ts";
 import { SourceFiles } from "./source-files.ts";
 
 /** Far above any sweep written by hand or by a script; YAML parses at a few MB a second. */
@@ -79,7 +80,8 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     if (objective.others && written.aggregate === "rank") {
       throw new InputError("a front is made of values, and ranks have none; use mean or geomean", ["aggregate"]);
     }
-    const search = searchOf(written.search);
+    const search = within(["search"], () => searchOf(written.search, objective));
+    const aggregate = written.aggregate ?? (objective.runtime && "mean");
     const forSolvers = new SourceFiles(files, MAX_SOURCE_BYTES);
     const forInstances = new SourceFiles(files, problem.keepsFiles ? 0 : MAX_SOURCE_BYTES);
     const resolved = await resolveEntries(written.solvers, {
@@ -104,7 +106,7 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     const plan: Plan = {
       problem: { name: problem.name, version: problem.version },
       objective,
-      ...(written.aggregate && { aggregate: written.aggregate }),
+      ...(aggregate && { aggregate }),
       seeds: written.seeds ?? null,
       budgets: expandBudgets(written.budget),
       timeout: written.timeout ?? null,
@@ -151,13 +153,6 @@ function defaultName(fileName: string): string {
   const name = basename(fileName, extname(fileName));
   if (sweepNameSchema.safeParse(name).success) return name;
   throw new InputError(`the file's name, ${quote(name)}, cannot name a sweep; add a line such as name: my-sweep`, []);
-}
-
-const DEFAULT_PARALLEL = 16;
-
-function searchOf(written: WrittenSweep["search"]): Plan["search"] {
-  if (written === "grid" || written.strategy === "grid") return { strategy: "grid" };
-  return { ...written, parallel: written.parallel ?? (written.strategy === "auto" ? "auto" : DEFAULT_PARALLEL) };
 }
 
 function confirmationOf(written: NonNullable<WrittenSweep["confirm"]>, objective: Objective): Plan["confirm"] {

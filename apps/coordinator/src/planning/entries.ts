@@ -30,6 +30,9 @@ export async function resolveEntries(items: readonly WrittenEntry[], context: Co
   const unaskedGpus = items.some(({ gpus }) => gpus) ? 0 : undefined;
   for (const [index, item] of items.entries()) {
     await within(["solvers", index], async () => {
+      if (item.steps !== undefined && context.objective.runtime) {
+        throw new InputError("a run time is capped, and has no steps to stop at; leave it out", ["steps"]);
+      }
       const prepared = await context.catalog.prepare(item, context);
       const stepped = { ...prepared, ref: { ...prepared.ref, ...stepsOf(item) } };
       const { solver, written } = withTradeOffs(item, stepped, context);

@@ -16,6 +16,7 @@ import {
   hasPlan,
   type LaneInStage,
   latestRevision,
+  limitsOf,
   newestAttempt,
   ResultReader,
   StageReader,
@@ -44,7 +45,7 @@ export function previewLanes(draft: Draft, store: Store | undefined, retryFailed
   const { name, plan } = draft;
   const latest = store && latestRevision(store, name);
   const same = latest && hasPlan(latest, plan) ? latest : undefined;
-  const fresh = { timeout: plan.timeout, beganAfter: store ? newestAttempt(store) : 0, retries: retryFailed };
+  const fresh = { ...limitsOf(plan), beganAfter: store ? newestAttempt(store) : 0, retries: retryFailed };
   const rule = same && !retryFailed ? same : fresh;
   const results = store && new ResultReader(store, rule);
   const confirmedIn = store && same && !same.confirmedEarly ? confirmedCounter(store, same.id, retryFailed) : () => 0;

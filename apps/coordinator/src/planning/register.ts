@@ -1,4 +1,4 @@
-import { STRATEGY_VERSIONS } from "@sweeplab/search";
+import { countsWork, STRATEGY_VERSIONS } from "@sweeplab/search";
 import {
   addRevision,
   disregardFailures,
@@ -6,6 +6,7 @@ import {
   hasPlan,
   hasStage,
   latestRevision,
+  limitsOf,
   type NewInstance,
   type NewRevision,
   newestAttempt,
@@ -22,7 +23,8 @@ import {
   tallyRevision,
 } from "@sweeplab/store";
 import { baseOf } from "../sources/source.ts";
-import { continuationsOf, isSampled } from "./continuation.ts";
+import { continuationsOf, isSampled, type SampledPlan } from "./continuation.ts";
+import { scopeOf } from "./counts.ts";
 import type { Draft } from "./draft.ts";
 import { hintsByEntry, MAX_HINTS } from "./hints.ts";
 import type { RewrittenTrial } from "./rewritten.ts";
@@ -97,7 +99,7 @@ export function reopen(store: Store, latest: Revision, retryFailed: boolean): Re
 function startRevision(store: Store, next: NewRevision, content: { sources?: Sources; save?(): void }): Registered {
   const { sweep, plan, retries } = next;
   // Reading takes long for a large search, and other sweeps must be able to write meanwhile.
-  const rule = { timeout: plan.timeout, beganAfter: newestAttempt(store), retries };
+  const rule = { ...limitsOf(plan), beganAfter: newestAttempt(store), retries };
   const continuations = isSampled(plan) ? continuationsOf(store, sweep, plan, rule) : [];
   const hints = isSampled(plan) && continuations.some(({ start }) => !start) ? hintsByEntry(store, plan) : [];
 
@@ -128,7 +130,7 @@ function startRevision(store: Store, next: NewRevision, content: { sources?: Sou
 
   const notes = revision.number > 1 ? [`starting revision ${revision.number} of "${sweep}"`] : [];
   const adopted = continuations.flatMap(({ start, trials }) => (start || trials.length === 0 ? [] : trials.length));
-  if (isSampled(plan) && adopted.length > 0) notes.push(describeAdoption(adopted, plan.search.trials));
+  if (isSampled(plan) && adopted.length > 0) notes.push(describeAdoption(adopted, plan));
   const rewritten = continuations.flatMap((continuation) => continuation.rewritten);
   if (rewritten.length > 0) notes.push(describeRewritten(rewritten, plan.search.strategy !== "random"));
   return { revision, notes };
@@ -142,10 +144,11 @@ function describeRewritten(trials: RewrittenTrial[], takesHints: boolean): strin
   );
 }
 
-function describeAdoption(counts: number[], trials: number): string {
+function describeAdoption(counts: number[], plan: SampledPlan): string {
+  const { trials, spend } = plan.search;
   const total = counts.reduce((sum, count) => sum + count).toLocaleString("en");
-  const advice = counts.some((count) => count >= trials)
-    ? "; to search on, raise trials, or start over with --fresh"
-    : "";
-  return `${total} earlier trials still fit, and count towards trials: ${trials}${advice}`;
+  const isCounted = !plan.entries.some((entry) => countsWork(plan.search, scopeOf(plan, entry)));
+  const isUsedUp = isCounted && counts.some((count) => count >= trials);
+  const advice = isUsedUp ? "; to search on, raise trials, or start over with --fresh" : "";
+  return `${total} earlier trials still fit, and count towards ${spend ? `spend: ${spend}` : `trials: ${trials}`}${advice}`;
 }

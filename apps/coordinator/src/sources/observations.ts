@@ -11,6 +11,15 @@ export function observationOf(result: TrialResult, plan: Plan, entry: PlanEntry,
       `a search by aggregate geomean needs values above zero, but a trial gave ${value}; use mean or rank, for which the results are kept`,
     );
   }
+  if (result.cap !== undefined) return { cost: result.cap, isCut: true };
+  const { spendOn } = plan.search.strategy === "grid" ? {} : plan.search;
+  if (spendOn !== undefined && value !== null) {
+    const spent = stored.metricOf(result.attempt, spendOn);
+    if (spent !== undefined && spent >= 0) return { cost: costOf(value, direction), spent };
+    throw new InputError(
+      `the search spends ${spendOn}, but trial ${result.attempt} reported no such time; its results are kept`,
+    );
+  }
   if (entry.solver.steps === undefined) return { cost: costOf(value, direction) };
   const steps = stored.stepsOf(result.attempt).filter(([step]) => step <= (result.step ?? Infinity));
   const [curve, step] = [curveOf(steps, direction), steps.at(-1)?.[0]];

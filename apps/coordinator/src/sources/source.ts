@@ -67,8 +67,8 @@ export function baseOf({ problem, objective, entries }: Plan, lane: LaneInStage)
 export const lanesOf = ({ entries, budgets }: Plan): LaneInStage[] =>
   entries.flatMap((_, entry) => budgets.map((budget) => ({ entry, budget })));
 
-export function countDone(tally: Tally, { status }: TrialResult): void {
+export function countDone(tally: Tally, result: TrialResult): void {
   tally.done++;
-  if (isFailure(status)) tally.failed++;
-  if (status === "pruned") tally.pruned++;
+  if (isFailure(result)) tally.failed++;
+  if (result.status === "pruned") tally.pruned++;
 }

@@ -108,7 +108,7 @@ export class EntryCheck {
   }
 
   compare(stored: StoredOutcome, attempt: Attempt): void {
-    if (isFailure(attempt.status) && !isFailure(stored.status) && (this.entry.solver.code || isHostsLimit(attempt))) {
+    if (isFailure(attempt) && !isFailure(stored) && (this.entry.solver.code || isHostsLimit(attempt))) {
       this.skip("cannot run here", 1, `trial ${stored.trial} ended with: ${attempt.error}`);
       return;
     }

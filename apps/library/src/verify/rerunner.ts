@@ -44,8 +44,8 @@ export class Rerunner {
   private batchOf(trials: readonly StoredOutcome[]): Batch {
     const { entry, budget } = trials[0]!;
     const cells: Cell[] = [];
-    for (const { configuration, instance, params, seed, status, steps } of trials) {
-      const limit = status === "pruned" && steps ? { lastStep: steps } : undefined;
+    for (const { configuration, instance, params, seed, status, steps, cap } of trials) {
+      const limit = status === "pruned" ? { lastStep: steps ?? undefined, cutoff: cap ?? undefined } : undefined;
       const last = cells.at(-1);
       if (last?.configuration === configuration && last.instance === instance && last.limit === limit)
         last.seeds.push(seed);

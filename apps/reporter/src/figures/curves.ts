@@ -83,8 +83,8 @@ export function trialCurve(steps: TrialLog["steps"]): Curves | undefined {
   return { kind: "curves", measure: "value", colour: 0, range, curves: [{ kind: "best", points }] };
 }
 
-const kindOf = ({ status }: SteppedTrial): keyof typeof MAX_CURVES =>
-  isFailure(status) ? "failed" : status === "pruned" ? "pruned" : "full";
+const kindOf = (trial: SteppedTrial): keyof typeof MAX_CURVES =>
+  isFailure(trial) ? "failed" : trial.status === "pruned" ? "pruned" : "full";
 
 /** Evenly spread, with both ends. */
 function pointsOf(curve: [step: number, value: number][]): Curve["points"] {

@@ -1,6 +1,7 @@
 import { Worker as Thread } from "node:worker_threads";
-import { type Attempt, ServiceError, setTrialClock } from "@sweeplab/core";
+import { type Attempt, type RunTime, ServiceError, setTrialClock, type TrialScore } from "@sweeplab/core";
 import { OutputMeter, STANDARD_ERROR, STANDARD_OUTPUT, stackOf } from "@sweeplab/processes";
+import { CutoffClocks } from "./cutoff.ts";
 import { diskFaultBehind, reportedDiskFault } from "./disk-fault.ts";
 import { describeFailure } from "./failure.ts";
 import type { Surroundings, WatchdogData } from "./messages.ts";
@@ -21,6 +22,7 @@ export class Guard {
   private readonly clock = new RunningClock();
   private readonly timeLimit = new TimeLimit(this.clock);
   private readonly termination: SelfTermination;
+  private readonly cutoffs: CutoffClocks;
   private readonly userTrials = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   /** Whether `checkOutput` found any, which spares a silent trial a second look. */
   private hasPrinted = false;
@@ -29,12 +31,18 @@ export class Guard {
   constructor(private readonly surroundings: Surroundings) {
     this.scratch = surroundings.scratch;
     this.termination = new SelfTermination(surroundings);
+    this.cutoffs = new CutoffClocks(this.clock, this.termination.tree);
   }
 
   start(): void {
     const { surroundings, userTrials, clock, timeLimit, termination } = this;
     setTrialClock(() => clock.now());
-    const shared = { clock: clock.memory, timeLimit: timeLimit.memory, termination: termination.memory };
+    const shared = {
+      clock: clock.memory,
+      timeLimit: timeLimit.memory,
+      termination: termination.memory,
+      cutoffs: this.cutoffs.memory,
+    };
     const workerData: WatchdogData = { surroundings, userTrials, shared };
     const watchdog = new Thread(new URL("./watchdog.js", import.meta.url), { workerData });
     this.watching = new Promise<void>((resolve) => watchdog.once("message", resolve)).then(() => watchdog.unref());
@@ -51,13 +59,26 @@ export class Guard {
   }
 
   /** Ends this process if `solve` takes longer than `seconds`. */
-  async withTimeLimit<T>(seconds: number, solve: () => T | Promise<T>): Promise<T> {
-    this.timeLimit.set(seconds);
+  async withTimeLimit<T>(seconds: number, solve: () => T | Promise<T>, limit: TimeLimit = this.timeLimit): Promise<T> {
+    limit.set(seconds);
     try {
       return await solve();
     } finally {
-      if (!this.timeLimit.clear()) this.termination.waitForEnd();
+      if (!limit.clear()) this.termination.waitForEnd();
     }
+  }
+
+  /** The same on the objective's clock. The score's value is the time that `solve` took on it. */
+  async withCutoff(
+    { clock, cutoff }: Required<Pick<RunTime, "clock" | "cutoff">>,
+    isInProcess: boolean,
+    solve: () => TrialScore | Promise<TrialScore>,
+  ): Promise<TrialScore> {
+    const limit = this.cutoffs.limitFor(clock, isInProcess);
+    const before = limit.clock.now();
+    const score = await this.withTimeLimit(cutoff, solve, limit);
+    const value = Math.max(0, limit.clock.now() - before) / 1000;
+    return { ...score, value, reported: { ...score.reported, [clock]: value } };
   }
 
   /** What is printed from now on belongs to the user's code that runs next. */

@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { HostGpus } from "../gpus/host-gpus.ts";
 import type { GpuLease } from "../gpus/pool.ts";
 import { Child } from "./child.ts";
+import { cutoffOf } from "./cutoff.ts";
 import type { Assignment } from "./messages.ts";
 import { type ContentSource, type Ending, Supervision, unstartable } from "./supervision.ts";
 import type { WatchedTrial } from "./watched-trial.ts";
@@ -96,7 +97,8 @@ export class SolverProcess {
     const trials = trialsOf(batch);
     const attempts: Attempt[] = [];
     const deadline = control.deadline ?? Infinity;
-    let tracking: Tracking = { kind: batch.timeout !== null || trials.length === 1 ? "each trial" : "shared reports" };
+    const isTimed = batch.timeout !== null || batch.objective.runtime?.clock !== undefined;
+    let tracking: Tracking = { kind: isTimed || trials.length === 1 ? "each trial" : "shared reports" };
     while (attempts.length < trials.length && !control.signal.aborted) {
       const reportsEachTrial = tracking.kind !== "shared reports";
       const ending = await this.assign(
@@ -111,7 +113,9 @@ export class SolverProcess {
         const { status, error, remains } = ending;
         // This process may have been stopped while the trial ran on.
         const seconds = Math.max(this.current.seconds, status === "timeout" ? batch.timeout! : 0);
-        attempts.push({ ...trials[attempts.length]!, status, seconds, error, ...remains });
+        const cell = batch.cells.flatMap((one) => one.seeds.map(() => one))[attempts.length]!;
+        const cause = status === "pruned" ? { atLeast: cutoffOf(batch, cell) } : { error };
+        attempts.push({ ...trials[attempts.length]!, status, seconds, ...cause, ...remains });
         break;
       }
       tracking = { kind: "repeating", trial: attempts.length };

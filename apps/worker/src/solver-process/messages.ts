@@ -43,7 +43,7 @@ export interface Surroundings {
 export interface WatchdogData {
   surroundings: Surroundings;
   /** The memory of the objects that both threads use. */
-  shared: Record<"clock" | "timeLimit" | "termination", SharedArrayBuffer>;
+  shared: Record<"clock" | "timeLimit" | "termination", SharedArrayBuffer> & { cutoffs: SharedArrayBuffer[] };
   /** Shared memory, holding how often output has been cleared for a user's solver. */
   userTrials: Int32Array;
 }

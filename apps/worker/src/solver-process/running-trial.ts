@@ -12,6 +12,7 @@ import {
   stepCost,
   trialTime,
 } from "@sweeplab/core";
+import { cutoffOf } from "./cutoff.ts";
 import type { TrialFolder } from "./trial-folder.ts";
 import { TRIAL_NOTES } from "./trial-notes.ts";
 
@@ -62,7 +63,7 @@ export class TrialUnderWay implements RunningTrial {
   }
 
   get cutoff(): number | undefined {
-    return this.limit?.cutoff;
+    return cutoffOf(this.batch, { limit: this.limit });
   }
 
   get folder(): string {

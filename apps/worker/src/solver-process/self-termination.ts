@@ -12,6 +12,8 @@ const REPARENTING_MS = 100;
 
 export const TIME_LIMIT_REACHED = "the trial reached its time limit";
 
+export const CUTOFF_REACHED = "the trial reached its cutoff";
+
 export const OUT_OF_MEMORY = "ran out of memory";
 
 export const TOO_MUCH_OUTPUT = `printed too much: a trial may print ${OUTPUT_LIMIT.bytes / 1e6} MB, in ${OUTPUT_LIMIT.lines / 1e6} million lines`;

@@ -3,7 +3,7 @@ import type { Child, ChildEvent } from "./child.ts";
 import { diskFaultBehind } from "./disk-fault.ts";
 import type { Activity, Assignment } from "./messages.ts";
 import { RunningClock, TICK_MS } from "./running-clock.ts";
-import { OUT_OF_MEMORY, TIME_LIMIT_REACHED } from "./self-termination.ts";
+import { CUTOFF_REACHED, OUT_OF_MEMORY, TIME_LIMIT_REACHED } from "./self-termination.ts";
 import { type Pieces, placeFile } from "./solver-files.ts";
 import { hostTime } from "./trial-notes.ts";
 import { WatchedTrial } from "./watched-trial.ts";
@@ -143,6 +143,7 @@ export class Supervision {
     if (event.kind === "unstartable") return unstartable(event.reason);
     const { reason, lastErrors, hasReported, hasFinishedTrial } = this.child;
     if (!hasReported) return unstartable(reason || lastErrors || `it got ${event.signal}`);
+    if (reason === CUTOFF_REACHED) return { kind: "died", status: "pruned", error: reason, isDoubtful: false };
     if (reason === TIME_LIMIT_REACHED) return timedOut(this.assignment.batch.timeout!, false);
     const cause =
       reason || (lastErrors.includes("heap out of memory") ? `${OUT_OF_MEMORY}: the JavaScript heap is full` : "");

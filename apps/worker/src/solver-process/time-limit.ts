@@ -12,7 +12,7 @@ export class TimeLimit {
   private readonly deadline: BigInt64Array;
 
   constructor(
-    private readonly clock: RunningClock,
+    readonly clock: Pick<RunningClock, "now">,
     readonly memory = new SharedArrayBuffer(BigInt64Array.BYTES_PER_ELEMENT),
   ) {
     this.deadline = new BigInt64Array(memory);

@@ -22,6 +22,7 @@ import {
 } from "@sweeplab/core";
 import { stackOf } from "@sweeplab/processes";
 import { LRUCache } from "lru-cache";
+import { cutoffOf, withCutoff } from "./cutoff.ts";
 import type { Guard } from "./guard.ts";
 import { TrialUnderWay } from "./running-trial.ts";
 import { TrialFolder } from "./trial-folder.ts";
@@ -76,6 +77,7 @@ export class TrialRunner {
     const instance = await this.instance(problem, cell.instance);
     const { configuration } = cell;
     const { timeout } = batch;
+    const [cutoff, clock] = [cutoffOf(batch, cell), batch.objective.runtime?.clock];
     const budget = batch.budget.per ? budgetOn(batch.budget, problem.features?.(instance)) : batch.budget;
     // A parameter that `when` left out still needs a value in a solver that declares it.
     const params = { ...defaultParams(solver?.parameters ?? {}), ...cell.params };
@@ -93,11 +95,13 @@ export class TrialRunner {
       const startedAt = trialTime();
       try {
         if (!solver) throw loadingError;
+        const plain = (): TrialScore | Promise<TrialScore> => problem.runTrial(solver, setting);
+        const measured = clock
+          ? () => this.guard.withCutoff({ clock, cutoff: cutoff! }, solver.isInProcess ?? false, plain)
+          : plain;
         const outcome = await (timeout === null
-          ? problem.runTrial(solver, setting)
-          : this.guard.withTimeLimit(timeout - (running?.earlierSeconds ?? 0), () =>
-              problem.runTrial(solver, setting),
-            ));
+          ? measured()
+          : this.guard.withTimeLimit(timeout - (running?.earlierSeconds ?? 0), measured));
         attempt.seconds = (trialTime() - startedAt) / 1000;
         if (isUsers)
           checkSpending(budget, {
@@ -105,7 +109,8 @@ export class TrialRunner {
             evaluations: evaluationsOf(outcome),
             seconds: attempt.seconds,
           });
-        return this.complete(attempt, outcome, batch);
+        this.complete(attempt, outcome, batch);
+        return cutoff === undefined ? attempt : withCutoff(attempt, cutoff);
       } catch (thrown) {
         if (thrown instanceof ServiceError) throw thrown;
         const seconds = (trialTime() - startedAt) / 1000;

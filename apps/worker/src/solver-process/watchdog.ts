@@ -1,9 +1,16 @@
 // A thread inside each solver process. It keeps running while a solver blocks the main thread, or the worker is stopped.
 import { parentPort, workerData } from "node:worker_threads";
 import { OutputMeter, STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
+import { CutoffClocks } from "./cutoff.ts";
 import type { WatchdogData } from "./messages.ts";
 import { RunningClock, TICK_MS } from "./running-clock.ts";
-import { OUT_OF_MEMORY, SelfTermination, TIME_LIMIT_REACHED, TOO_MUCH_OUTPUT } from "./self-termination.ts";
+import {
+  CUTOFF_REACHED,
+  OUT_OF_MEMORY,
+  SelfTermination,
+  TIME_LIMIT_REACHED,
+  TOO_MUCH_OUTPUT,
+} from "./self-termination.ts";
 import { TimeLimit } from "./time-limit.ts";
 
 const RESOURCE_CHECK_MS = 100;
@@ -13,6 +20,7 @@ const { parent, memoryBytes } = surroundings;
 const clock = new RunningClock(shared.clock);
 const timeLimit = new TimeLimit(clock, shared.timeLimit);
 const termination = new SelfTermination(surroundings, shared.termination);
+const cutoffs = new CutoffClocks(clock, termination.tree, shared.cutoffs);
 let watched = { trial: 0, meters: [] as OutputMeter[] };
 
 function hasOutgrownMemory(): boolean {
@@ -23,6 +31,7 @@ function hasOutgrownMemory(): boolean {
 
 setInterval(() => {
   clock.tick();
+  if (cutoffs.expireIfDue()) termination.end(CUTOFF_REACHED);
   if (timeLimit.expireIfDue()) termination.end(TIME_LIMIT_REACHED);
 }, TICK_MS);
 

@@ -114,7 +114,6 @@ ALTER TABLE `attempts` RENAME COLUMN `reported` TO `metrics`;
 --> statement-breakpoint
 ALTER TABLE `attempts` ADD `other_values` text;
 ALTER TABLE `attempts` ADD `is_repeat` integer;
-ALTER TABLE `attempts` ADD `cpu_seconds` real;
 ALTER TABLE `attempts` ADD `steps` integer;
 UPDATE `attempts` SET `is_repeat` = 1 WHERE id IN (
 	SELECT later.id FROM `attempts` AS earlier CROSS JOIN `attempts` AS later USING (instance, configuration, seed)
@@ -148,7 +147,10 @@ ALTER TABLE `requests` ADD `position` integer;
 ALTER TABLE `requests` ADD `heard` text;
 ALTER TABLE `requests` ADD `cut_attempt` integer;
 ALTER TABLE `requests` ADD `cut_step` integer;
+ALTER TABLE `requests` ADD `cut_cap` real;
 ALTER TABLE `requests` ADD `cut_seconds` real;
+ALTER TABLE `revisions` ADD `cutoff` real;
+ALTER TABLE `revisions` ADD `penalty` real;
 -- A search's requests were inserted in the order of asking.
 UPDATE `requests` SET `position` = numbered.position FROM (
 	SELECT q.rowid AS request, row_number() OVER (PARTITION BY q.revision, q.entry, c.budget ORDER BY q.rowid) AS position
@@ -190,6 +192,7 @@ CREATE TABLE `search_turns` (
 	`limit` text,
 	`cut_attempt` integer,
 	`cut_step` integer,
+	`cut_cap` real,
 	`cut_seconds` real,
 	PRIMARY KEY(`revision`, `entry`, `budget`, `turn`),
 	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action

@@ -11,13 +11,19 @@ const IS_CUT = "a.id = q.cut_attempt";
 const overran = (attempt: string): string =>
   `${attempt}.seconds > r.timeout AND ${attempt}.time_limit IS NOT r.timeout`;
 
-const statusOf = (attempt: string): string => `CASE WHEN ${overran(attempt)} THEN 'timeout' ELSE ${attempt}.status END`;
+/** One that reached the cutoff of a run time is a timeout too, but with the penalty as its value, and so no failure. */
+const reachedCutoff = (attempt: string): string =>
+  `r.cutoff <= iif(${attempt}.status = 'pruned', ${attempt}.time_limit, ${attempt}.value)`;
 
-const succeeded = (attempt: string): string => `${statusOf(attempt)} = 'ok'`;
+const countedValue = (attempt: string): string =>
+  `CASE WHEN ${overran(attempt)} THEN NULL WHEN ${reachedCutoff(attempt)} THEN r.cutoff * r.penalty ELSE ${attempt}.value END`;
 
-/** Whether it shows what the trial does under the revision's limit. One that was stopped sooner does not. */
+const succeeded = (attempt: string): string => `(${countedValue(attempt)} IS NOT NULL)`;
+
+/** Whether it shows what the trial does under the revision's limits. One that was stopped sooner does not. */
 const answers = (attempt: string): string => `
-  CASE ${attempt}.status WHEN 'timeout' THEN coalesce(r.timeout <= ${attempt}.time_limit, 0) WHEN 'pruned' THEN 0 ELSE 1 END
+  coalesce(CASE ${attempt}.status WHEN 'timeout' THEN r.timeout <= ${attempt}.time_limit
+    WHEN 'pruned' THEN r.cutoff <= ${attempt}.time_limit ELSE 1 END, 0)
   AND NOT (r.retries AND ${attempt}.id <= r.began_after AND NOT ${succeeded(attempt)})`;
 
 /**
@@ -35,15 +41,19 @@ const IS_OUTRANKED = `EXISTS (
 export const COUNTS = `CASE WHEN q.cut_attempt IS NOT NULL THEN ${IS_CUT} WHEN NOT (${answers("a")}) THEN 0
   WHEN a.superseded = 0 AND a.is_repeat IS NULL THEN 1 ELSE NOT ${IS_OUTRANKED} END`;
 
-export const STATUS = `CASE WHEN ${IS_CUT} THEN 'pruned' ELSE ${statusOf("a")} END`;
+export const STATUS = `CASE WHEN ${IS_CUT} THEN 'pruned'
+  WHEN ${overran("a")} OR ${reachedCutoff("a")} THEN 'timeout' ELSE a.status END`;
 
-export const HAS_FAILED = `${STATUS} IN ('failed', 'timeout')`;
+export const VALUE = `CASE WHEN ${IS_CUT} THEN NULL ELSE ${countedValue("a")} END`;
+
+/** For an attempt that counts. */
+export const HAS_FAILED = `q.cut_attempt IS NULL AND NOT ${succeeded("a")}`;
 
 export const STEPS = `CASE WHEN ${IS_CUT} THEN q.cut_step ELSE a.steps END`;
 
-/** Something that the attempt gave at its end, which the revision would not have waited for if it cut it or it overran. */
+/** Something that the attempt gave at its end, unless the revision would have stopped it before. */
 export const inTime = (column: string): string =>
-  `CASE WHEN ${IS_CUT} OR ${overran("a")} THEN NULL ELSE a.${column} END`;
+  `CASE WHEN ${IS_CUT} OR ${overran("a")} OR r.cutoff <= a.value THEN NULL ELSE a.${column} END`;
 
 export const SECONDS = `CASE WHEN ${IS_CUT} THEN q.cut_seconds WHEN ${overran("a")} THEN r.timeout ELSE a.seconds END`;
 

@@ -1,7 +1,7 @@
 // The front that core's front.ts defines, as SQL.
 import { LASTING_SHARE, MAX_OBJECTIVES } from "@sweeplab/core";
 import { text } from "drizzle-orm/sqlite-core";
-import { inTime } from "./counting.ts";
+import { VALUE } from "./counting.ts";
 import { defineView } from "./define.ts";
 import { IS_REQUESTED, REQUESTED_CELLS } from "./joins.ts";
 import { rounded } from "./ranking.ts";
@@ -36,7 +36,7 @@ export const frontPoints = (isChosenRevision: string, isChosenInstance = "1"): s
     FROM _revisions AS r WHERE r.objectives IS NOT NULL AND ${isChosenRevision}),
   cells AS (
     SELECT r.id AS revision_id, r.aggregate, q.stage, q.entry, q.configuration AS configuration_id,
-      max(q.position IS NOT NULL) AS sampled, count(*) AS trials, count(${inTime("value")}) AS succeeded,
+      max(q.position IS NOT NULL) AS sampled, count(*) AS trials, count(${VALUE}) AS succeeded,
       ${each((i) => `avg(${attemptValue(i)}) AS m${i}`)}
     FROM chosen AS r ${REQUESTED_CELLS}
     CROSS JOIN attempts AS a ON ${IS_REQUESTED}

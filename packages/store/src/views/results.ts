@@ -2,7 +2,7 @@ import type { Direction, Stage, TrialStatus } from "@sweeplab/core";
 import { type SQL, sql } from "drizzle-orm";
 import { blob, integer, real, text } from "drizzle-orm/sqlite-core";
 import { SLOT_COLUMNS, type SlotColumn } from "../schema.ts";
-import { COUNTS, ERROR, inTime, SECONDS, STATUS, STEPS } from "./counting.ts";
+import { COUNTS, ERROR, inTime, SECONDS, STATUS, STEPS, VALUE } from "./counting.ts";
 import { defineView, passedOn } from "./define.ts";
 import { IS_REQUESTED } from "./joins.ts";
 import { featureColumns, metricColumns } from "./projections.ts";
@@ -20,6 +20,8 @@ export const revisionsView = defineView(
     aggregate: [text(), "r.aggregate"],
     bounded_metric: [text(), "r.bounded_metric"],
     timeout: [real(), "r.timeout"],
+    cutoff: [real(), "r.cutoff"],
+    penalty: [real(), "r.penalty"],
     began_after: [integer().notNull(), "r.began_after"],
     closed_after: [integer(), "r.closed_after"],
     retries: [integer().notNull(), "r.retries"],
@@ -61,7 +63,7 @@ const trialColumns = {
   seed: [integer().notNull(), "a.seed"],
   status: [text().$type<TrialStatus>().notNull(), STATUS],
   stopped: [text(), inTime("stopped")],
-  value: [real(), inTime("value")],
+  value: [real(), VALUE],
   ...metricColumns,
   lower_bound: [real(), "i.lower_bound"],
   gap: [real(), `CASE WHEN i.lower_bound IS NOT NULL THEN ${gapOf(BOUNDED_VALUE)} END`],
@@ -107,6 +109,7 @@ export const attemptsView = defineView(
     instance_id: [integer().notNull(), "i.id"],
     instance_position: [integer().notNull(), "ri.position"],
     other_values: [text(), inTime("other_values")],
+    cap: [real(), "q.cut_cap"],
     cpu: [text(), "w.cpu"],
     trace: [blob({ mode: "buffer" }), inTime("trace")],
   },

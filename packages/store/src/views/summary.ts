@@ -1,11 +1,9 @@
 import type { Stage } from "@sweeplab/core";
 import { integer, real, text } from "drizzle-orm/sqlite-core";
-import { COUNTS, inTime } from "./counting.ts";
+import { COUNTS, VALUE } from "./counting.ts";
 import { defineView } from "./define.ts";
 import { IS_REQUESTED, REQUESTED_CELLS } from "./joins.ts";
 import { configurationColumns, instanceColumns } from "./results.ts";
-
-const VALUE = inTime("value");
 
 /** A pruned trial has no value and is no failure, so it is left out, like one that has yet to run. */
 export const HAS_ENDED = `q.cut_attempt IS NULL AND ${COUNTS}`;
@@ -68,7 +66,7 @@ export const DESCRIBED_CELLS = `_cells AS x
 
 /** A second pass around the mean, which keeps its digits when values are large and close. */
 const STANDARD_DEVIATION = `(
-    SELECT sqrt(sum((a.value - x.mean_of_ok) * (a.value - x.mean_of_ok)) / (x.trials - 1))
+    SELECT sqrt(sum((${VALUE} - x.mean_of_ok) * (${VALUE} - x.mean_of_ok)) / (x.trials - 1))
     FROM requests AS q CROSS JOIN attempts AS a ON ${IS_REQUESTED}
     WHERE q.revision = x.revision_id AND q.stage = x.stage AND q.entry = x.entry AND q.configuration = x.configuration_id
       AND x.instance_position BETWEEN q.first_instance AND q.last_instance AND ${HAS_ENDED})`;

@@ -1,9 +1,17 @@
-import { type LoadedSolver, NULL_CHOICE, type Params, Random, spellNumerals, type TrialSetting } from "@sweeplab/core";
+import {
+  type LoadedSolver,
+  metricsNeeded,
+  NULL_CHOICE,
+  type Params,
+  Random,
+  spellNumerals,
+  type TrialSetting,
+} from "@sweeplab/core";
 import { type OutputFile, STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import { type EnvironmentPrograms, locateInEnvironment } from "./environments.ts";
-import { compilePattern, metricsOf, onlyMetricOf } from "./pattern.ts";
+import { compilePattern, onlyMetricOf } from "./pattern.ts";
 import { PersistentCommand, type Request } from "./persistent.ts";
 import { describeCommand } from "./quoting.ts";
 import { JsonReader, PatternReader, type Reader } from "./readers.ts";
@@ -18,6 +26,7 @@ export interface CommandStart {
   /** The parameters that are an option or else null. */
   optionalFlags?: string[];
   patterns?: string[];
+  exitCodes?: number[];
   /** What it is given of the running trial. A parameter of the same name comes first. */
   given?: RunningName[];
 }
@@ -103,6 +112,7 @@ class ArgumentCaller implements Caller {
     const hasPatterns = this.start.patterns !== undefined;
     try {
       await runProgram(this.locate(this.wordsFor(trial)), workplace.folder, {
+        exitCodes: this.start.exitCodes,
         takesInput: running?.steps !== undefined && !hasPatterns,
         follow: running?.steps || hasPatterns ? follow : undefined,
       });
@@ -110,7 +120,7 @@ class ArgumentCaller implements Caller {
       relay?.add(() => reader.end());
       await relay?.finish();
     }
-    return reader.answer(running?.lastMetrics !== undefined);
+    return reader.answer(running?.lastMetrics !== undefined || trial.objective.runtime?.clock !== undefined);
   }
 
   private readerFor({ objective, running }: Trial): Reader {
@@ -118,7 +128,7 @@ class ArgumentCaller implements Caller {
     if (!written) return new JsonReader(this.loading.problem.receive ? undefined : onlyMetricOf(objective));
     const patterns = written.map((pattern) => compilePattern(pattern, onlyMetricOf(objective)));
     const steps = running?.steps === undefined ? undefined : { first: running.firstStep, last: running.steps };
-    return new PatternReader({ patterns, written, wanted: metricsOf(objective), steps });
+    return new PatternReader({ patterns, written, wanted: metricsNeeded(objective), steps });
   }
 
   private wordsFor(trial: Trial): string[] {

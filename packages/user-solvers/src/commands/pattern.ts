@@ -1,5 +1,5 @@
 // An entry's `pattern:`, which picks metrics out of whatever a command prints.
-import { InputError, messageOf, type Objective, quote, within } from "@sweeplab/core";
+import { InputError, messageOf, metricsNeeded, type Objective, quote, within } from "@sweeplab/core";
 import { parseNumber } from "./answer.ts";
 
 const SLOT = /(?<!\\[pPu])\{([A-Za-z_][\w./-]*)\}/;
@@ -81,14 +81,9 @@ export function numberFound(name: string, text: string): number {
   throw new Error(`the pattern found ${quote(text)} for ${name}; expected a plain number such as 1024.5`);
 }
 
-export const metricsOf = ({ weights, others = [] }: Objective): string[] => [
-  ...Object.keys(weights),
-  ...others.map(({ name }) => name),
-];
-
 /** What a bare number stands for. Undefined when the objective has several metrics. */
 export function onlyMetricOf(objective: Objective): string | undefined {
-  const names = metricsOf(objective);
+  const names = metricsNeeded(objective);
   return names.length === 1 ? names[0] : undefined;
 }
 
@@ -97,7 +92,7 @@ export function checkPatterns(written: readonly string[], objective: Objective):
   const names = written.flatMap(
     (pattern, index) => within([index], () => compilePattern(pattern, onlyMetricOf(objective))).names,
   );
-  const missing = metricsOf(objective).find((name) => !names.includes(name));
+  const missing = metricsNeeded(objective).find((name) => !names.includes(name));
   if (missing === undefined) return;
   const other = names.find((name) => name !== "step");
   const advice = other ? `, or add objective: { minimize: ${other} } or { maximize: ${other} }` : "";

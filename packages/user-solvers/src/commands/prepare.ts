@@ -49,6 +49,7 @@ export async function prepareCommand(entry: UserEntry, context: EntryContext): P
     command,
     persistent,
     deterministic,
+    exitCodes: entry.exitCodes,
     optionalFlags: unlessEmpty(flags),
     patterns: within(["pattern"], () => patternsOf(entry, context)),
     given: unlessEmpty(

@@ -12,8 +12,8 @@ export interface Reader {
   read(file: OutputFile, chunk: Buffer): PrintedStep[];
   /** The steps on unfinished lines, once the command has ended. */
   end(): PrintedStep[];
-  /** Undefined when the last step is the answer. */
-  answer(hasSteps: boolean): unknown;
+  /** With `isOptional` there need be none, as when the last step is the answer. */
+  answer(isOptional: boolean): unknown;
 }
 
 export class JsonReader implements Reader {
@@ -30,10 +30,10 @@ export class JsonReader implements Reader {
     return stepOn(this.lines.end());
   }
 
-  answer(hasSteps: boolean): unknown {
+  answer(isOptional: boolean): unknown {
     const line = lastLineOf(STANDARD_OUTPUT);
     const answer = answerOn(line);
-    if (hasSteps) return typeof answer === "object" && stepIn(answer) ? undefined : answer;
+    if (isOptional) return typeof answer === "object" && stepIn(answer) ? undefined : answer;
     if (answer === undefined) throw noAnswerOn(line, this.metric);
     return answer;
   }
@@ -76,11 +76,11 @@ export class PatternReader implements Reader {
     return [this.output, this.errors].flatMap((stream) => this.stepsOf(stream, [stream.lines.end()]));
   }
 
-  answer(hasSteps: boolean): unknown {
+  answer(isOptional: boolean): unknown {
     const last = new Map([...this.errors.last, ...this.output.last]);
     const missing = this.setting.wanted.find((name) => !last.has(name));
     if (missing === undefined) return numbersOf(last);
-    if (hasSteps) return undefined;
+    if (isOptional) return undefined;
     const patterns = this.setting.written.map(quote).join(" or ");
     throw new Error(`the command printed no ${missing} that ${patterns} matches; compare the pattern with its output`);
   }

@@ -13,6 +13,8 @@ export interface StartedProgram {
 
 export interface ProgramOptions {
   joinsStreams?: boolean;
+  /** Those that mean success; default: 0. */
+  exitCodes?: readonly (number | string)[];
   /** Otherwise its standard input is empty. */
   takesInput?: boolean;
   /** Called once it has started. */
@@ -54,7 +56,7 @@ export async function runProgram(
     tree.resume();
     if (hasLeftovers) await endLeftovers(tree);
   }
-  if ((await ending) !== 0) throw explainEnd(await ending);
+  if (!(options.exitCodes ?? [0]).includes(await ending)) throw explainEnd(await ending);
 }
 
 async function start(

@@ -1,8 +1,10 @@
 // Every option of irace 3 and 4, by what becomes of it here.
 
 export const HONOURED = [
+  "boundDigits",
   "boundMax",
   "boundPar",
+  "capping",
   "configurationsFile",
   "deterministic",
   "digits",
@@ -10,6 +12,7 @@ export const HONOURED = [
   "forbiddenFile",
   "instances",
   "maxExperiments",
+  "maxTime",
   "minExperiments",
   "parallel",
   "parameterFile",
@@ -26,7 +29,7 @@ export const HONOURED = [
   "trainInstancesDir",
   "trainInstancesFile",
 ] as const;
-export type Option = (typeof HONOURED)[number] | "capping" | "elitist" | "maxTime";
+export type Option = (typeof HONOURED)[number] | "elitist";
 
 /** Passing over these would change what a result means, so a scenario that turns one on is refused. */
 export const REFUSED: Readonly<Record<string, string>> = {
@@ -50,11 +53,8 @@ export const NOT_HONOURED: ReadonlyMap<string, string> = new Map([
       "nbExperimentsPerIteration nbIterations postselection sampleInstances softRestart softRestartThreshold " +
       "testIterationElites testType",
   ),
-  ...because(
-    "no trial is capped, and each gets boundMax",
-    "boundAsTimeout boundDigits boundType capping cappingAfterFirstTest cappingType",
-  ),
-  ...because("the budget is a number of trials", "budgetEstimation maxTime minMeasurableTime"),
+  ...because("sweeplab sets each cap itself", "boundAsTimeout boundType cappingAfterFirstTest cappingType"),
+  ...because("sweeplab learns how long trials take as it goes", "budgetEstimation minMeasurableTime"),
   ...because("results are in the database, and running again resumes", "debugLevel logFile quiet recoveryFile"),
   ...because("other hosts join in through --redis", "loadBalancing mpi targetRunnerParallel"),
   ...because("it has a meaning only inside R", "scenarioFile targetRunnerData"),

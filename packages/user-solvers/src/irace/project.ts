@@ -77,16 +77,18 @@ async function readCall(scenario: Scenario): Promise<Omit<Runner, "switches" | "
     cmdline: launcher && !cmdline.includes("{targetRunner}") ? `{targetRunner} ${cmdline}` : cmdline,
     bound: scenario.number("boundMax"),
     retries: scenario.count("targetRunnerRetries") ?? 0,
-    penalty: penaltyOf(scenario),
+    boundDigits: isCapping(scenario) ? (scenario.count("boundDigits", MAX_DIGITS) ?? 0) : undefined,
+    penalty: isCapping(scenario) ? scenario.number("boundPar") : undefined,
   };
 }
 
-/** irace applies boundPar only with capping, which a budget of time turns on. */
-function penaltyOf(scenario: Scenario): number | undefined {
-  const factor = scenario.number("boundPar") ?? 1;
-  if (factor === 1) return undefined;
-  const isCapping = scenario.flag("capping") ?? (scenario.flag("elitist") !== false && scenario.number("maxTime"));
-  return isCapping && scenario.number("boundMax") ? factor : undefined;
+/** As in irace, a budget of time turns it on. Without it, boundPar is not applied. */
+export function isCapping(scenario: Scenario): boolean {
+  const hasBound = Boolean(scenario.number("boundMax"));
+  const written = scenario.flag("capping");
+  if (written && !hasBound)
+    throw scenario.error("capping", "it needs the longest that a run may take, like boundMax = 60");
+  return written ?? (hasBound && scenario.flag("elitist") !== false && Boolean(scenario.number("maxTime")));
 }
 
 /** An absolute path; a launcher that is no file here is left for PATH. */

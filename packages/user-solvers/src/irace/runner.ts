@@ -36,6 +36,8 @@ export interface Runner {
   program: string;
   cmdline: string;
   bound: number | undefined;
+  /** With capping: a trial's own bound is rounded up to so many decimals. */
+  boundDigits?: number;
   retries: number;
   /** A cost that reaches `bound` counts as this many times `bound`. */
   penalty?: number;
@@ -58,7 +60,8 @@ export function loadRunner({ workplace }: Loading): LoadedSolver {
     async solve(trial: TrialSetting<unknown>) {
       for (let retries = runner.retries; ; retries--) {
         try {
-          return penalised(await run(wordsOf(trial), workplace.folder), runner);
+          const answer = await run(wordsOf(trial), workplace.folder);
+          return trial.objective.runtime ? asRunTime(answer, boundOf(runner, trial)!) : penalised(answer, runner);
         } catch (error) {
           if (retries <= 0 || error instanceof ServiceError) throw error;
         }
@@ -72,8 +75,9 @@ export function loadRunner({ workplace }: Loading): LoadedSolver {
 export function callOf(
   runner: Runner,
   instance: IraceInstance,
-  { params, seed }: Pick<TrialSetting<unknown>, "params" | "seed">,
+  trial: Pick<TrialSetting<unknown>, "params" | "seed" | "running">,
 ): string[] {
+  const { params, seed } = trial;
   const parts: Record<string, string | number> = {
     // Runners name their files by it, so it has to differ between configurations, and it cannot be a count.
     configurationID: 1 + Random.of(params).below(MAX_ID),
@@ -81,7 +85,7 @@ export function callOf(
     // Instances share their seeds, so a repeat would only run the same trial again.
     seed: instance.isRepeat ? 1 + Random.of([instance.id, seed]).below(MAX_ID) : seed,
     instance: instance.line ?? join(instance.words),
-    bound: runner.bound ?? "",
+    bound: boundOf(runner, trial) ?? "",
     targetRunner: join([runner.path]),
     targetRunnerArgs: switchesOf(runner.switches, params),
   };
@@ -90,6 +94,17 @@ export function callOf(
   );
   const needsShell = runner.needsShell || hasWildcard(line);
   return needsShell ? ["/bin/sh", "-c", `${join([runner.program])} ${line}`] : [runner.program, ...split(line)];
+}
+
+function boundOf(
+  { bound, boundDigits = 0 }: Runner,
+  { running }: Pick<TrialSetting<unknown>, "running">,
+): number | undefined {
+  const cutoff = running?.cutoff;
+  if (cutoff === undefined || cutoff === bound) return bound;
+  const unit = Number(`1e${boundDigits}`);
+  const rounded = Math.ceil(cutoff * unit) / unit;
+  return bound !== undefined && cutoff < bound ? Math.min(rounded, bound) : rounded;
 }
 
 export function switchesOf(switches: Runner["switches"], params: Params): string {
@@ -128,3 +143,9 @@ export function readAnswer(output: string): Answer | undefined {
 function penalised(answer: Answer, { bound = Infinity, penalty }: Runner): Answer {
   return penalty && answer.cost >= bound && answer.cost < Infinity ? { ...answer, cost: penalty * bound } : answer;
 }
+
+/** As in irace, a run whose time reached its bound did not finish, whatever cost it gives. */
+const asRunTime = ({ cost, time = cost }: Answer, bound: number): Answer => ({
+  cost: time >= bound ? Math.max(cost, bound) : cost,
+  time,
+});

@@ -1,11 +1,14 @@
 import { basename, extname } from "node:path";
 import { clamp, DEFAULT_CONFIRMATION, SCENARIO_ENTRY } from "@sweeplab/core";
 import { stringify } from "yaml";
-import { type Project, readProject } from "./project.ts";
+import { isCapping, type Project, readProject } from "./project.ts";
 import type { Scenario } from "./scenario.ts";
 
 /** Confirming comes on top of the budget, and aims to add this much to it. */
 const CONFIRMING_SHARE = 0.1;
+
+/** A number, so that a scenario's seed fixes its choices as it does in irace. */
+const PARALLEL = 16;
 
 /** An irace scenario as a sweep. */
 export interface ScenarioSweep {
@@ -18,14 +21,21 @@ export interface ScenarioSweep {
 export async function translateScenario(file: string): Promise<ScenarioSweep> {
   const project = await readProject(file);
   const { scenario, space, train, test } = project;
-  const trials = trialsOf(scenario);
+  const { size, trials } = sizeOf(scenario);
+  const caps = isCapping(scenario);
   const name = basename(file, extname(file));
   const sweep = {
     name,
     problem: "custom",
-    objective: "cost",
+    objective: caps
+      ? { runtime: "cost", cutoff: scenario.number("boundMax"), penalty: scenario.number("boundPar") ?? 1 }
+      : "cost",
     timeout: scenario.number("targetRunnerTimeout"),
-    search: { strategy: "race", trials, seed: scenario.text("seed") === undefined ? 1 : (scenario.count("seed") ?? 0) },
+    search: {
+      ...(caps ? { strategy: "auto", parallel: PARALLEL } : { strategy: "race" }),
+      ...size,
+      seed: scenario.text("seed") === undefined ? 1 : (scenario.count("seed") ?? 0),
+    },
     confirm: confirmationOf(project, trials),
     instances: train,
     test,
@@ -50,15 +60,14 @@ export async function translateScenario(file: string): Promise<ScenarioSweep> {
   };
 }
 
-function trialsOf(scenario: Scenario): number {
-  const [seconds, bound] = [scenario.number("maxTime"), scenario.number("boundMax")];
-  const experiments = Math.max(scenario.count("maxExperiments") ?? 0, scenario.count("minExperiments") ?? 0);
-  const trials = experiments || (seconds && bound && seconds / bound);
-  if (trials) return Math.floor(trials);
-  const advice = "give the number of trials, like maxExperiments = 1000";
-  throw seconds
-    ? scenario.error("maxTime", `it cannot be honoured; ${advice}`)
-    : scenario.error("maxExperiments", advice);
+/** The keys of `search:` for the scenario's budget, and the fewest trials that it pays for, if that can be told. */
+function sizeOf(scenario: Scenario): { size: object; trials: number } {
+  const [spend, bound] = [scenario.number("maxTime"), scenario.number("boundMax")];
+  const [most, least] = [scenario.count("maxExperiments") ?? 0, scenario.count("minExperiments") ?? 0];
+  const trials = Math.max(most, least);
+  if (trials) return { size: { trials }, trials };
+  if (!spend) throw scenario.error("maxExperiments", "give the number of trials, like maxExperiments = 1000");
+  return { size: isCapping(scenario) ? { spend } : { spend, spendOn: "time" }, trials: bound ? spend / bound : 0 };
 }
 
 function confirmationOf({ scenario, train, test }: Project, trials: number): { finalists: number; seeds: number } {
