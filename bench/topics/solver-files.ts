@@ -34,7 +34,7 @@ function peakMegabytes(fileCount: number, redis: string | undefined): Promise<Pe
     const peakOf = async (flags: (string | number)[], worker?: number): Promise<Peaks> => {
       const run = sweeplab(folder, "run", "sweep.json", "--json", ...flags);
       const peakBy = async (bytesOf: (pid: number) => number): Promise<number> =>
-        Math.max(...(await watching(run, 50, () => sum([run.pid, worker].flatMap(treeOf).map(bytesOf)) / 1e6)));
+        Math.max(...(await watching(run, 100, () => sum([run.pid, worker].flatMap(treeOf).map(bytesOf)) / 1e6)));
       const [shared, resident] = await Promise.all([peakBy(proportionalBytes), peakBy(residentBytes)]);
       return { shared, resident };
     };
