@@ -20,6 +20,7 @@ export function parseNumber(text: string): number | undefined {
 export function parseAnswer(line: string): number | Record<string, unknown> | undefined {
   if (!line.startsWith("{")) return parseNumber(line);
   try {
+    if (!/NaN|Infinity/.test(line)) return JSON.parse(line);
     return JSON.parse(line.replace(NOT_JSON, (token) => (token.startsWith('"') ? token : `"${token}"`)));
   } catch {
     return undefined;
@@ -32,6 +33,8 @@ export function parseAnswer(line: string): number | Record<string, unknown> | un
  */
 export function objectAtEnd(line: string): { before: string; object: Record<string, unknown> } | undefined {
   if (!line.endsWith("}")) return undefined;
+  const whole = parseAnswer(line);
+  if (typeof whole === "object") return { before: "", object: whole };
   let depth = 0;
   for (const { 0: brace, index } of line.matchAll(/[{}]/g)) {
     // The inner part of a broken object is no answer.

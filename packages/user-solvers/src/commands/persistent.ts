@@ -63,15 +63,14 @@ export class PersistentCommand {
       this.asking = { request, relay, resolve, reject };
     });
     child.stdin?.write(`${spellNumerals(JSON.stringify(request))}\n`);
-    const settled = this.companion.busyWith(replied).finally(async () => {
-      await this.output.catchUp();
-      await relay?.finish();
-    });
-    const reply = await this.output.record(settled).catch((error: unknown) => {
-      // If its output was lost it is still working, and would give this trial's answer to the next.
-      this.close();
-      throw error;
-    });
+    const settled = this.companion.busyWith(replied).finally(() => this.output.catchUp());
+    const reply = await this.output
+      .record(relay ? settled.finally(() => relay.finish()) : settled)
+      .catch((error: unknown) => {
+        // If its output was lost it is still working, and would give this trial's answer to the next.
+        this.close();
+        throw error;
+      });
     this.lastId = request.id;
     if (relay?.wasSignalled) this.close();
     const { id, ...answer } = typeof reply === "number" ? { id: undefined } : reply;

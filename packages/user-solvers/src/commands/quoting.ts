@@ -1,5 +1,5 @@
 /** Nothing between single quotes means anything to a shell. */
-export const literal = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+const literal = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** As it would be typed into a shell. */
 export function describeCommand(words: readonly string[]): string {
