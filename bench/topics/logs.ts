@@ -27,7 +27,7 @@ function writeSweep(folder: string, module: string, entry: object, seeds: number
   writeFileSync(join(folder, "solver.mjs"), module);
   writeFileSync(
     join(folder, "sweep.json"),
-    JSON.stringify({ problem: "custom", seeds, solvers: [{ module: "solver.mjs", ...entry }] }),
+    JSON.stringify({ problem: "custom", seeds, solvers: [{ name: "own", module: "solver.mjs", ...entry }] }),
   );
 }
 

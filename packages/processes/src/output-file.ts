@@ -5,7 +5,7 @@ import { join } from "node:path";
 
 const NEWLINE = 10;
 const BLOCK_BYTES = 64 * 1024;
-const probe = new Uint8Array(1);
+const probe = new Uint8Array(1024);
 
 /**
  * Where a process's standard output or error goes. Unlike a pipe, a file needs no reader, keeps all the output of a
@@ -25,11 +25,12 @@ export class OutputFile {
     return new OutputFile(descriptor);
   }
 
+  /** Most are short, and reading one is several times quicker than asking for its size. */
   get size(): number {
-    return fstatSync(this.descriptor).size;
+    const bytes = readSync(this.descriptor, probe, 0, probe.length, 0);
+    return bytes < probe.length ? bytes : fstatSync(this.descriptor).size;
   }
 
-  /** Several times quicker than asking for the size. */
   isLongerThan(bytes: number): boolean {
     return readSync(this.descriptor, probe, 0, 1, bytes) > 0;
   }
@@ -41,7 +42,7 @@ export class OutputFile {
 
   /** For a trial that runs a program again: hides the output so far from `tail`, but keeps it for the log. */
   beginRun(): void {
-    this.runStart = this.isLongerThan(0) ? this.size : 0;
+    this.runStart = this.size;
   }
 
   read(start: number, length: number): Buffer {

@@ -4,6 +4,7 @@ import { bounded, type Passage } from "@sweeplab/core";
 import type { OutputFile } from "@sweeplab/processes";
 
 const BLOCK_BYTES = 1 << 20;
+const LAST_ASCII = 0x7f;
 
 /** Less than the start that a log keeps, so that the first line always fits. */
 const MAX_LINE_CHARACTERS = 50_000;
@@ -19,7 +20,7 @@ const ENDS_ONE_LINE_UP = /\x1b\[\d*A\r?$/;
 /** Turns a growing output file into a bounded log, with each line as a terminal would leave it. */
 export class OutputReader {
   passages: Passage[] = [];
-  private readonly decoder = new StringDecoder();
+  private decoder: StringDecoder | undefined;
   private offset = 0;
   private lines = 0;
   /** What follows the last newline, with its codes. */
@@ -34,13 +35,14 @@ export class OutputReader {
 
   /** Reads what has been added, but no more than about `maxBytes`. */
   catchUp(maxBytes = Infinity): void {
-    if (!this.file.isLongerThan(this.offset)) return;
     const end = Math.min(this.file.size, this.offset + maxBytes);
     while (this.offset < end) {
       const block = this.file.read(this.offset, Math.min(BLOCK_BYTES, end - this.offset));
       if (block.length === 0) return;
       this.offset += block.length;
-      const lines = (this.rest + this.decoder.write(block)).split("\n");
+      // Only a block that ends outside ASCII can end within a character. Most trials are spared making a decoder.
+      if (block.at(-1)! > LAST_ASCII) this.decoder ??= new StringDecoder();
+      const lines = (this.rest + (this.decoder?.write(block) ?? block.toString())).split("\n");
       this.rest = shortened(lastDrawn(lines.pop()!));
       this.add(lines.filter((line) => !ENDS_ONE_LINE_UP.test(line)).map((line) => plain(shortened(lastDrawn(line)))));
     }
@@ -49,7 +51,7 @@ export class OutputReader {
   /** The whole log, once nothing more is printed. */
   finish(): Passage[] {
     this.catchUp();
-    if (this.unfinished) this.add([this.unfinished]);
+    if (this.rest && this.unfinished) this.add([this.unfinished]);
     this.rest = "";
     return this.passages;
   }
