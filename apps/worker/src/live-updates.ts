@@ -6,15 +6,19 @@ import type { WatchedTrial } from "./solver-process/watched-trial.ts";
 /** A message takes no further trials once it has this many characters. The others go first in the next. */
 const MESSAGE_CHARACTERS = 2_000_000;
 
-/** Of one trial's metrics in one message. */
+/** Of one trial's new metrics in one message. */
 const STEP_CHARACTERS = 500_000;
 
-/** How much of a trial one run's coordinator has been sent, in lines and reports, and when. */
+/** A place in a trial's lines and reports. */
+type Position = Record<"stdout" | "stderr" | "reports", number>;
+
+const START: Position = { stdout: 0, stderr: 0, reports: 0 };
+
+/** What the last message to one run's coordinator added about a trial, and when. */
 interface Sent {
   run: string;
-  stdout: number;
-  stderr: number;
-  reports: number;
+  from: Position;
+  to: Position;
   at: number;
 }
 
@@ -53,26 +57,22 @@ export class LiveUpdates {
   /** A coordinator that has taken over from another has seen nothing yet. */
   private sentTo(run: string, watched: WatchedTrial): Sent {
     const sent = this.sent.get(watched);
-    return sent?.run === run ? sent : { run, stdout: 0, stderr: 0, reports: 0, at: 0 };
+    return sent?.run === run ? sent : { run, from: START, to: START, at: 0 };
   }
 }
 
-function newsOf(watched: WatchedTrial, before: Sent) {
+/** It repeats what the last message added, since a Redis that restarts loses the message that was waiting in it. */
+function newsOf(watched: WatchedTrial, { run, from, to }: Sent) {
   const { execution, seconds, reports } = watched;
-  const stdout = linesFrom(watched.stdout.passages, before.stdout);
-  const stderr = linesFrom(watched.stderr.passages, before.stderr);
-  let [end, stepCharacters] = [before.reports, 0];
+  const stdout = linesFrom(watched.stdout.passages, from.stdout);
+  const stderr = linesFrom(watched.stderr.passages, from.stderr);
+  let [end, stepCharacters] = [to.reports, 0];
   for (; end < reports.length && stepCharacters < STEP_CHARACTERS; end++) stepCharacters += reports[end]![3].length;
   const unfinished = { stdout: watched.stdout.unfinished, stderr: watched.stderr.unfinished };
+  const reached = { stdout: stdout.at(-1)?.to ?? to.stdout, stderr: stderr.at(-1)?.to ?? to.stderr, reports: end };
   return {
-    news: { execution, seconds, stdout, stderr, unfinished, steps: reports.slice(before.reports, end) },
-    after: {
-      run: before.run,
-      stdout: stdout.at(-1)?.to ?? before.stdout,
-      stderr: stderr.at(-1)?.to ?? before.stderr,
-      reports: end,
-      at: performance.now(),
-    },
+    news: { execution, seconds, stdout, stderr, unfinished, steps: reports.slice(from.reports, end) },
+    after: { run, from: to, to: reached, at: performance.now() },
     size: charactersIn([...stdout, ...stderr]) + stepCharacters,
   };
 }

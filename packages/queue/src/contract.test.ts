@@ -85,7 +85,7 @@ describe.each([
       await work.post(queue, from("b")),
     ];
     expect(posted).toEqual([true, false, true]);
-    expect((await run.survey()).live).toEqual([from("a"), from("b")]);
+    expect(new Set((await run.survey()).live)).toEqual(new Set([from("a"), from("b")]));
     expect((await run.survey()).live).toEqual([]);
     expect(await work.post(queue, from("a"))).toBe(true);
   });

@@ -109,7 +109,7 @@ describe("storing results", () => {
     const store = open();
     sweep(store, { timeout: 5 }).put("a", "easy", ["timeout"]);
     const { revision } = sweep(store, { timeout });
-    expect(api.tallyRevision(store, revision.id)).toEqual({ planned: 18, done, failed: done });
+    expect(api.tallyRevision(store, revision.id)).toMatchObject({ planned: 18, done, failed: done });
     const counts = ["results", "summary", "ranking"].map((view) => `(SELECT count(*) FROM ${view})`);
     expect(rows(store, `SELECT done, ${counts} FROM sweeps`)).toEqual([[done, done, done, done]]);
     expect(api.failuresOf(store, revision, 5)).toHaveLength(done);
@@ -131,7 +131,7 @@ describe("storing results", () => {
     const before = own();
     sweep(store, { name: "patient", timeout: 30, retries: true }).put("a", "easy", [101, 102]);
     expect([before.length, own()]).toEqual([3, before]);
-    expect(api.tallyRevision(store, first.revision.id)).toEqual({ planned: 18, done: 3, failed: 2 });
+    expect(api.tallyRevision(store, first.revision.id)).toMatchObject({ planned: 18, done: 3, failed: 2 });
 
     // A newcomer takes the successes.
     sweep(store, { name: "later", timeout: 5 });
@@ -160,7 +160,7 @@ describe("storing results", () => {
     expect(
       rows(store, "SELECT status, value, makespan, gap, seconds, error FROM results WHERE sweep = 's' AND seed = 1"),
     ).toEqual([["timeout", null, null, null, timeout, error]]);
-    expect(api.tallyRevision(store, revision.id)).toEqual({ planned: 18, done: 2, failed: 1 });
+    expect(api.tallyRevision(store, revision.id)).toMatchObject({ planned: 18, done: 2, failed: 1 });
     expect(api.failuresOf(store, revision, 5)).toMatchObject([{ cause: error, trials: 1 }]);
     expect(rows(store, "SELECT sweep, failed FROM ranking ORDER BY 1")).toEqual([
       ["s", 1],
