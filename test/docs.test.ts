@@ -17,6 +17,7 @@ const blocksIn = (language, pages = PAGES) => pages.flatMap(blocksOf).filter((bl
 const READERS_FILES = {
   "train.py": "print(1)",
   "lib/model.py": "",
+  "formulas/a.cnf": "p cnf 1 1\n1 0\n",
   "images/0.png": "",
   "other.ts": blocksIn("ts", ["docs/own-solvers.md"])[0].text,
   "data/u_c_hihi.0": "2 2\n1.5\n2.5\n3.5\n4.5\n",
@@ -52,6 +53,12 @@ test("getting started can be followed", async () => {
   const { read } = await follow("docs/getting-started.md");
   expect(read("report.html")).toContain("<svg");
   expect(read("trials.csv")).toMatch(/^trial,.*\n\d+,sweep,/);
+});
+
+test("stopping early can be followed", async () => {
+  const { query } = await follow("docs/early-stopping.md");
+  const [{ tried }] = await query("SELECT count(*) AS tried FROM results WHERE stage = 'search'");
+  expect(tried).toBeGreaterThan(30);
 });
 
 test("writing a heuristic can be followed", async () => {
