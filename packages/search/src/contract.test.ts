@@ -15,7 +15,7 @@ import {
 const PINNED = {
   random: { version: 1, output: "7dfa37d19de7bf74672153f02be779aa" },
   race: { version: 6, output: "f53959bdb9c51bd2b4a92fc379a22ff2" },
-  tpe: { version: 4, output: "4c16365251e87de6462972769861beae" },
+  tpe: { version: 5, output: "3ae741141730d627b1b91b26ac8b2e26" },
 };
 
 const conditional: SpaceEntry = {

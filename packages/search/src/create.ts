@@ -1,5 +1,5 @@
 import { gridSize, InputError, MAX_SEARCH_TRIALS } from "@sweeplab/core";
-import { modelMethod } from "./auto/one-task.ts";
+import { modelMethod } from "./auto/in-full.ts";
 import { blockCount } from "./blocks.ts";
 import { Candidates } from "./candidates.ts";
 import { withSpending } from "./capping/spending.ts";
@@ -80,9 +80,22 @@ function withLimits(choice: Choice, settings: SearchSettings, scope: SearchScope
 }
 
 export function createStrategy(settings: SearchSettings, scope: SearchScope, past: SearchPast = {}): Strategy {
+  const steps = restoreStrategy(settings, scope, past);
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
+/** As `createStrategy`, in short steps, between which the caller can do other work. */
+export function restoreStrategy(
+  settings: SearchSettings,
+  scope: SearchScope,
+  past: SearchPast,
+): Generator<void, Strategy> {
   checkSearch(settings, scope);
   const { method, blocks } = withLimits(choose(settings, scope), settings, scope);
   const history = new History(settings.trials, blocks);
   const context = { settings, scope, hints: past.hints ?? [], history, candidates: new Candidates(scope.space) };
-  return new Search(context, method(context), past);
+  return Search.restore(context, method(context), past);
 }

@@ -1,5 +1,5 @@
 export { seedCount } from "./blocks.ts";
-export { checkSearch, countsWork, createStrategy } from "./create.ts";
+export { checkSearch, countsWork, createStrategy, restoreStrategy } from "./create.ts";
 export { maxUntold } from "./max-untold.ts";
 export type {
   AskedTrial,

@@ -35,6 +35,8 @@ export interface Planner {
 export interface Method {
   /** How many proposals one planner makes before a new one takes over. */
   period: number;
+  /** How many the first planner makes at least, for a method whose proposals are dear to recompute. */
+  firstHandover?: number;
   /** For a method that cuts trials. Its planners may decline, without a trace, and go on after further results. */
   ledger?: Ledger;
   /** A planner that carries on from the history as it stands. `isFirst` unless it takes over from another. */
@@ -51,28 +53,34 @@ const FIRST_HANDOVER = 2000;
 export class Search implements Strategy {
   private readonly untold = new Map<number, Trial>();
   private asked = 0;
-  private planner: Planner;
+  private planner!: Planner;
   private isOver = false;
 
-  constructor(
+  private constructor(
     private readonly context: SearchContext,
     private readonly method: Method,
-    { adopted = [], asked = [] }: SearchPast,
-  ) {
-    this.recount();
-    this.record(adopted);
+  ) {}
+
+  /** Pauses after each earlier trial, so that the caller can do other work. */
+  static *restore(context: SearchContext, method: Method, past: SearchPast): Generator<void, Search> {
+    const { adopted = [], asked = [] } = past;
+    const search = new Search(context, method);
+    search.recount();
+    for (const evidence of adopted) yield search.record(evidence);
     const { spent } = context.history;
     context.history.adopted = spent;
-    const skipped = asked.findLastIndex((_, id) => this.isHandover(id + 1, spent + id + 1)) + 1;
+    const skipped = asked.findLastIndex((_, id) => search.isHandover(id + 1, spent + id + 1)) + 1;
     for (const trial of asked.slice(0, skipped)) {
-      this.hear(trial);
-      this.start(this.trialOf(trial));
+      search.hear(trial);
+      search.start(search.trialOf(trial));
+      yield;
     }
-    this.planner = this.newPlanner(skipped === 0);
+    search.planner = search.newPlanner(skipped === 0);
     for (const trial of asked.slice(skipped)) {
-      this.hear(trial);
-      this.repeat(trial);
+      search.hear(trial);
+      yield search.repeat(trial);
     }
+    return search;
   }
 
   get used(): number | undefined {
@@ -100,7 +108,7 @@ export class Search implements Strategy {
   adopt(earlier: Iterable<Evidence>): void {
     const { history } = this.context;
     const before = history.spent;
-    this.record(earlier);
+    for (const evidence of earlier) this.record(evidence);
     if (history.spent === before) return;
     history.adopted = history.spent;
     this.planner = this.newPlanner(true);
@@ -113,10 +121,10 @@ export class Search implements Strategy {
 
   /** Counted back from the end, so that neither the opening nor the last stretch of a search is interrupted. */
   private isHandover(asked: number, spent: number): boolean {
-    const { period, ledger } = this.method;
+    const { period, ledger, firstHandover = FIRST_HANDOVER } = this.method;
     if (ledger) return asked % period === 0;
     const left = this.context.settings.trials - spent;
-    return asked >= Math.max(period, FIRST_HANDOVER) && left > 0 && left % period === 0;
+    return asked >= Math.max(period, firstHandover) && left > 0 && left % period === 0;
   }
 
   private newPlanner(isFirst: boolean): Planner {
@@ -149,18 +157,16 @@ export class Search implements Strategy {
     if (this.method.ledger) history.trials = history.spent + this.method.ledger.trialsLeft;
   }
 
-  private record(earlier: Iterable<Evidence>): void {
+  private record(evidence: Evidence): void {
     const { history, scope } = this.context;
-    for (const evidence of earlier) {
-      if (evidence.instance >= scope.instances || blockIndex(evidence, scope.instances) >= history.blocks) {
-        history.outside++;
-        continue;
-      }
-      const trial = this.trialOf(evidence);
-      if (trial.candidate.costs.has(trial.block)) continue;
-      this.begin(trial);
-      this.finish(trial, evidence);
+    if (evidence.instance >= scope.instances || blockIndex(evidence, scope.instances) >= history.blocks) {
+      history.outside++;
+      return;
     }
+    const trial = this.trialOf(evidence);
+    if (trial.candidate.costs.has(trial.block)) return;
+    this.begin(trial);
+    this.finish(trial, evidence);
   }
 
   private hear({ heard }: AskedTrial): void {

@@ -100,7 +100,7 @@ export class LaneBatcher implements Requester {
   private topUp(capacity: Capacity, deadline: number): void {
     this.isMidDraw = false;
     while (this.backlog.length < Math.min(MAX_BATCH_TRIALS, MAX_DRAWN_AHEAD / this.lanes)) {
-      const trials = this.source.draw(capacity);
+      const trials = this.source.draw(capacity, deadline);
       if (!trials) return;
       for (const trial of trials) {
         const pending = this.pending.request(trial, this);

@@ -1,9 +1,9 @@
 import { type Params, type PlanEntry, paramsToJson, type SampledSearch, type Tally } from "@sweeplab/core";
 import {
   countsWork,
-  createStrategy,
   type Observation,
   type Proposal,
+  restoreStrategy,
   STRATEGY_VERSIONS,
   type Strategy,
 } from "@sweeplab/search";
@@ -24,7 +24,7 @@ import { observationOf } from "./observations.ts";
 import { type Pacing, pacingOf } from "./pacing.ts";
 import { baseOf, type Capacity, countDone, idsOf, type SourceContext, type Trial, type TrialSource } from "./source.ts";
 
-/** Keeps one draw short while a search finds its trials stored already. */
+/** Keeps the storing of one draw's proposals short. */
 const STEPS_PER_DRAW = 200;
 
 /** A turn that has no result yet. */
@@ -51,6 +51,9 @@ export class SearchSource implements TrialSource {
   /** The stored history, until the strategy has been restored from it. */
   private stored: SearchTrial[];
   private strategy: Strategy | undefined;
+  private readonly restoring = this.restore();
+  /** The last deadline that it worked up to. */
+  private reachedDeadline: number | undefined;
   /** Stored requests that have no result, and have not been drawn. */
   private readonly unsent: Trial[] = [];
   private readonly running = new Map<Trial, OpenTurn>();
@@ -88,14 +91,21 @@ export class SearchSource implements TrialSource {
     this.tally.planned = this.expectedTrials();
   }
 
-  draw(capacity: Capacity): Trial[] | undefined {
+  draw(capacity: Capacity, deadline: number): Trial[] | undefined {
     if (this.unsent.length > 0) return this.unsent.splice(0, STEPS_PER_DRAW);
     // A strategy starts from all that it adopts, or its choices would depend on which results came first.
     if (this.adoptedMissing > 0 || this.tally.done >= this.tally.planned) return undefined;
+    // Each search gets one step however late it is, so that none starves behind another.
+    if (deadline === this.reachedDeadline) return [];
     const limit = this.pacing.maxUntold(capacity);
     const asked: OpenTurn[] = [];
     let steps = 0;
-    while (steps < STEPS_PER_DRAW && this.step(limit, asked)) steps++;
+    while (steps < STEPS_PER_DRAW && this.step(limit, asked)) {
+      steps++;
+      if (performance.now() <= deadline) continue;
+      this.reachedDeadline = deadline;
+      break;
+    }
     if (this.hasDeclined && this.untold.size === 0) this.end();
     else this.tally.planned = this.expectedTrials();
     if (asked.length === 0) return steps === 0 ? undefined : [];
@@ -121,9 +131,9 @@ export class SearchSource implements TrialSource {
     return tally.done >= tally.planned;
   }
 
-  /** A race gives its configurations unequal numbers of trials, so only its own ratings can compare them. */
+  /** `race` and `auto` give configurations unequal numbers of trials, so only their own ratings can compare them. */
   finalists(count: number): Params[] {
-    if (this.search.strategy === "race") return this.informed().finalists(count);
+    if (["race", "auto"].includes(this.search.strategy)) return this.informed().finalists(count);
     return this.stage.leadersOf(this.lane, count).map(({ params }) => params);
   }
 
@@ -179,9 +189,13 @@ export class SearchSource implements TrialSource {
     store.writeLazily(() => saveSearchStart(store, this.lane, this.start));
   }
 
-  /** Asks for one trial, or tells one result. False when it can do neither until a result arrives. */
+  /** Restores or asks for one trial, or tells one result. False when it can do none until a result arrives. */
   private step(maxUntold: number, asked: OpenTurn[]): boolean {
-    const strategy = this.restored();
+    const { strategy } = this;
+    if (!strategy) {
+      this.restoring.next();
+      return true;
+    }
     const canAsk = !this.hasDeclined && this.untold.size < maxUntold;
     if (this.pacing.tellsInOrder ? !canAsk : this.arrived.size > 0) return this.tellNext();
     if (!canAsk) return false;
@@ -208,7 +222,7 @@ export class SearchSource implements TrialSource {
   }
 
   private tell(turn: number): void {
-    this.restored().tell(this.idOf(turn), this.observe(this.arrived.get(turn)!));
+    this.strategy!.tell(this.idOf(turn), this.observe(this.arrived.get(turn)!));
     this.arrived.delete(turn);
     this.untold.delete(turn);
     this.heard.push(turn);
@@ -222,9 +236,13 @@ export class SearchSource implements TrialSource {
     return strategy;
   }
 
-  /** The strategy as it was after its last stored proposal. A finished search never needs it. */
   private restored(): Strategy {
-    if (this.strategy) return this.strategy;
+    while (!this.restoring.next().done);
+    return this.strategy!;
+  }
+
+  /** Brings the strategy to where it was after its last stored proposal. A finished search never needs it. */
+  private *restore(): Generator<void, void> {
     const { stored, start, context } = this;
     const trialOf = ({ configuration, instance, seed }: SearchTrial) => ({
       params: configuration.params,
@@ -243,12 +261,12 @@ export class SearchSource implements TrialSource {
       ]);
       return { ...trialOf(trial), limit: trial.limit, heard };
     });
+    const past = { hints: start.hints, adopted, asked };
+    this.strategy = yield* restoreStrategy(this.search, scopeOf(context.plan, this.entry), past);
+    // Results may have come in meanwhile.
     const open = new Set([...this.running.values()].map(({ number }) => number));
     for (const turn of this.untold) if (!open.has(turn)) this.arrived.set(turn, stored[turn - 1]!.result!);
-    const past = { hints: start.hints, adopted, asked };
-    this.strategy = createStrategy(this.search, scopeOf(context.plan, this.entry), past);
     this.stored = [];
-    return this.strategy;
   }
 
   /** Stores a proposal, and gives its trial if that has to run. */

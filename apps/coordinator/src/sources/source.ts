@@ -39,8 +39,11 @@ export interface TrialSource {
   readonly tally: Tally;
   /** Whether every trial that it will ever want is known in advance, rather than chosen from results. */
   readonly isFixed: boolean;
-  /** Takes a moment at most. Empty means "ask again"; undefined, that it has nothing until a trial finishes. */
-  draw(capacity: Capacity): Trial[] | undefined;
+  /**
+   * Takes a moment at most, and stops soon after `deadline`, on the clock of `performance.now`. Empty means "ask again";
+   * undefined, that it has nothing until a trial finishes.
+   */
+  draw(capacity: Capacity, deadline: number): Trial[] | undefined;
   /** Called once for each drawn trial, when its result is stored. */
   finish(trial: Trial, result: TrialResult): void;
   /** Whether it has every result that it wants. Nothing may be drawn after this or `finalists`. */

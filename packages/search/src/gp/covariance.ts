@@ -1,7 +1,7 @@
 import type { Dimension } from "@sweeplab/core";
 import { variedAxes } from "../model/axes.ts";
 
-/** Places in a vector of hyperparameters, which are logarithms. One weight per axis follows, then one bend per scale. */
+/** Places in a vector of hyperparameters, which are logarithms. One weight per axis follows. */
 export const JOINT = 0;
 export const SEPARATE = 1;
 export const NOISE = 2;
@@ -10,7 +10,7 @@ export const WEIGHTS = 3;
 /** The variance of the level that all values share. */
 const LEVEL = 1;
 /** How much faster one parameter's own similarity falls than the joint one. */
-const DETAIL = 2;
+const DETAIL = 4;
 
 /** The axes that a model reads: those on a scale first, then the unordered choices. */
 export interface Axes {
@@ -36,8 +36,6 @@ export class Covariance {
   private readonly separate: number;
   /** By axis, one over the squared length scale. */
   private readonly weights: Float64Array;
-  /** By scale. Above 1 it stretches the upper end, and below 1 the lower. */
-  private readonly bends: Float64Array;
 
   constructor(
     private readonly axes: Axes,
@@ -49,18 +47,16 @@ export class Covariance {
     this.separate = values[SEPARATE]! / Math.max(1, this.width);
     this.noise = values[NOISE]!;
     this.variance = LEVEL + this.joint + this.separate * this.width;
-    this.weights = values.slice(WEIGHTS, WEIGHTS + this.width);
-    this.bends = values.slice(WEIGHTS + this.width);
+    this.weights = values.slice(WEIGHTS);
   }
 
   /** Writes what the kernels read of `point` into a row of `features`. An inactive scale counts as at its middle. */
   place(point: Float64Array, features: Float64Array, row: number): void {
-    const { width, bends } = this;
+    const { width } = this;
     const { all, scales } = this.axes;
     for (let axis = 0; axis < width; axis++) {
       const position = point[all[axis]!]!;
-      const known = Number.isNaN(position) ? (axis < scales ? 0.5 : -1) : Math.min(1, Math.max(0, position));
-      features[row * width + axis] = axis < scales ? known / (known + bends[axis]! * (1 - known)) : known;
+      features[row * width + axis] = Number.isNaN(position) ? (axis < scales ? 0.5 : -1) : position;
     }
   }
 
@@ -83,7 +79,7 @@ export class Covariance {
     }
   }
 
-  /** The gradient of a function of the covariance matrix, given its `slopes` along the entries of the lower triangle. */
+  /** The gradient of a function of the covariance matrix, given its `slopes` along the entries of the lower triangle. It leaves the noise to the caller. */
   gradient(features: Float64Array, rows: number, slopes: Float64Array): Float64Array {
     const { width, weights, joint, separate } = this;
     const { scales } = this.axes;
@@ -102,20 +98,16 @@ export class Covariance {
         const alongDistance = (-5 / 6) * (1 + root) * decay;
         let alike = 0;
         for (let axis = 0; axis < width; axis++) {
-          const a = features[own + axis]!;
-          const b = features[other + axis]!;
-          const gap = a - b;
+          const gap = features[own + axis]! - features[other + axis]!;
           const part = weights[axis]! * (axis < scales ? gap * gap : gap === 0 ? 0 : 1);
           const single = 1 / (1 + DETAIL * part);
           const alongLog = part * (alongDistance - slope * separate * DETAIL * single * single);
           alike += single;
           gradient[WEIGHTS + axis]! += alongLog;
-          if (axis < scales) gradient[WEIGHTS + width + axis]! += 2 * alongLog * (a + b - 1);
         }
         gradient[JOINT]! += (1 + root + (root * root) / 3) * decay;
         gradient[SEPARATE]! += slope * separate * alike;
       }
-      gradient[NOISE]! += slopes[entry - 1]! * this.noise;
     }
     return gradient;
   }

@@ -23,6 +23,8 @@ const ROUNDS = [
 ];
 /** A move's standard deviation is drawn from this range, evenly in its logarithm. */
 const REACH = { min: 0.01, max: 0.6 };
+/** Of a move to either end of a range, where a score often peaks and short moves would take long to arrive. */
+const END_CHANCE = 0.12;
 /** A range with more values than this is scored as if it were continuous. */
 const MAX_SNAPPED = 200;
 
@@ -77,6 +79,7 @@ const highestFirst = (scored: Scored[]): Scored[] => scored.sort((a, b) => b.sco
 function step(dimension: Dimension, position: number, reach: number, random: Random): number {
   const categories = categoriesOf(dimension);
   if (categories > 0) return anyChoice(categories, random);
+  if (random.float() < END_CHANCE) return snapped(dimension, random.below(2));
   return snapped(dimension, clamp(position + Math.max(reach, gapAt(dimension, position)) * random.normal(), 0, 1));
 }
 

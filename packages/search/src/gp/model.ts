@@ -16,11 +16,13 @@ const around = (value: number, spread: number): Prior => ({ centre: Math.log(val
 const STALE_SHARE = 0.08;
 const EVALUATIONS = { first: 30, later: 10 };
 
-/** In the order of the hyperparameters. */
+/**
+ * In the order of the hyperparameters. Length scales grow with the root of the number of parameters (Hvarfner et al.
+ * 2024). A few samples say little about them, so the belief is firm. Noise is taken to be slight until it shows.
+ */
 function priorsOf({ all, scales }: Axes): Prior[] {
-  const weights = Array.from(all, (_, axis) => around((axis < scales ? 6 : 1.5) / all.length, 1.5));
-  const bends = Array.from({ length: scales }, () => around(1, 0.5));
-  return [around(0.7, 1), around(0.7, 1), around(0.003, 2.5), ...weights, ...bends];
+  const weights = Array.from(all, (_, axis) => around((axis < scales ? 4 : 1) / all.length, 0.7));
+  return [around(1.5, 1), around(2, 1), around(0.0001, 3), ...weights];
 }
 
 /** A Gaussian process over a space, whose hyperparameters follow the samples that it is given. */

@@ -1,5 +1,5 @@
 import { Cholesky, dot, type Evaluation, rowStart } from "@sweeplab/linear-algebra";
-import type { Covariance } from "./covariance.ts";
+import { type Covariance, NOISE } from "./covariance.ts";
 
 /** A value that was measured at a point, on the scale that `warpOf` gives. */
 export interface Sample {
@@ -7,6 +7,8 @@ export interface Sample {
   value: number;
   /** A variance on top of the fitted noise, for a value that is only an estimate. */
   doubt?: number;
+  /** How many measurements it averages, which divides its noise. Default: 1. */
+  repeats?: number;
 }
 
 /** Of a value without its noise. */
@@ -37,10 +39,10 @@ export class Posterior {
     this.factor = new Cholesky(rows);
     this.features = new Float64Array((rows + 1) * covariance.width);
     this.entries = new Float64Array(rows + 1);
-    for (const { point, doubt = 0 } of samples) this.append(point, doubt);
+    for (const sample of samples) this.append(sample.point, this.noiseOf(sample));
     this.values = Float64Array.from(samples, ({ value }) => value);
     this.weights = this.factor.solve(this.values);
-    for (const point of running) this.append(point, 0);
+    for (const point of running) this.append(point, this.noise);
   }
 
   /** The fitted variance of a measurement. */
@@ -62,7 +64,13 @@ export class Posterior {
 
   /** The mean at each sample's point. */
   fitted(): number[] {
-    return this.samples.map(({ value, doubt = 0 }, row) => value - (this.noise + doubt) * this.weights[row]!);
+    return this.samples.map((sample, row) => sample.value - this.noiseOf(sample) * this.weights[row]!);
+  }
+
+  /** The samples' numbers, by the mean at their points. */
+  bestFirst(): number[] {
+    const fitted = this.fitted();
+    return [...fitted.keys()].sort((a, b) => fitted[a]! - fitted[b]!);
   }
 
   /** Minus the log likelihood of the samples, up to a constant, as a function of the hyperparameters. */
@@ -72,12 +80,16 @@ export class Posterior {
       value: (dot(weights, this.values) + factor.logDeterminant()) / 2,
       gradient: () => {
         const slopes = factor.inverse();
+        let alongNoise = 0;
         for (let row = 0; row < weights.length; row++) {
           const start = rowStart(row);
           for (let column = 0; column <= row; column++) slopes[start + column]! -= weights[row]! * weights[column]!;
           slopes[start + row]! /= 2;
+          alongNoise += slopes[start + row]! / (this.samples[row]!.repeats ?? 1);
         }
-        return this.covariance.gradient(this.features, weights.length, slopes);
+        return this.covariance
+          .gradient(this.features, weights.length, slopes)
+          .with(NOISE, alongNoise * this.covariance.noise);
       },
     };
   }
@@ -87,9 +99,13 @@ export class Posterior {
     this.covariance.fillRow(this.features, this.factor.size, this.entries);
   }
 
-  private append(point: Float64Array, doubt: number): void {
+  private noiseOf({ repeats = 1, doubt = 0 }: Sample): number {
+    return this.covariance.noise / repeats + doubt + MIN_NOISE;
+  }
+
+  private append(point: Float64Array, noise: number): void {
     this.compare(point);
-    this.entries[this.factor.size] = this.covariance.variance + this.noise + doubt;
+    this.entries[this.factor.size] = this.covariance.variance + noise;
     this.factor.append(this.entries);
   }
 }

@@ -1,7 +1,7 @@
 import { mean, quantiles, standardDeviation } from "@sweeplab/stats";
 
 /** In units of the way from the best cost to the median. The lower it is, the more the best are told apart. */
-const SHIFT = 0.5;
+const SHIFT = 3;
 /** How far a failure lies above the worst success, in standard deviations. */
 const FAILURE_GAP = 0.5;
 
@@ -18,7 +18,12 @@ export function warpOf(costs: readonly number[]): (cost: number) => number {
   const squash = (cost: number): number => (cost < best ? (cost - best) / unit : Math.log1p((cost - best) / unit));
   const failed = squash(worst) + FAILURE_GAP * (standardDeviation(finite.map(squash)) || 1);
   const raw = (cost: number): number => (cost === Infinity ? failed : squash(cost));
-  const values = costs.map(raw);
+  const scale = standardised(costs.map(raw));
+  return (cost) => scale(raw(cost));
+}
+
+/** The straight line that brings `values` to a mean of 0 and a deviation of 1. */
+export function standardised(values: readonly number[]): (value: number) => number {
   const [centre, spread] = [mean(values), standardDeviation(values) || 1];
-  return (cost) => (raw(cost) - centre) / spread;
+  return (value) => (value - centre) / spread;
 }

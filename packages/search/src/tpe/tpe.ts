@@ -1,4 +1,5 @@
 import { clamp, type Random } from "@sweeplab/core";
+import { Advisor } from "../auto/advisor.ts";
 import { overallCosts } from "../averages.ts";
 import { bestFirst } from "../best-first.ts";
 import type { Candidate } from "../candidates.ts";
@@ -12,7 +13,11 @@ import type { Method, SearchContext } from "../search.ts";
 import { pickDraw } from "./draw.ts";
 import { bestOfAlike, MAX_BAD, MAX_GOOD, Memory } from "./memory.ts";
 
-const OPENING = 10;
+const OPENING = 6;
+/** The densities need this many finished configurations. */
+const MIN_FINISHED = 10;
+/** How many of its first configurations `tpe` leaves to the Gaussian process, which learns from fewer. */
+const ADVISED = 40;
 const GOOD_SHARE = 0.2;
 const DRAWS = 24;
 /** A kernel's width relative to the good configurations' spread; its floor, and the rate at which that sinks. */
@@ -28,7 +33,7 @@ const PERIOD = 1000;
 /** The progress at which a continued search takes up its best adopted configurations again. */
 const RECALL_AT = 0.7;
 
-export function tpeMethod(context: SearchContext): Method {
+export function tpeMethod(context: SearchContext, advised: number = ADVISED): Method {
   const { history } = context;
   const memory = new Memory(history.finished, context.scope);
   return {
@@ -37,7 +42,9 @@ export function tpeMethod(context: SearchContext): Method {
       // An ended search's best are all alike. Were they the good ones, its continuation would never leave them.
       const remembered = isFirst ? bestOfAlike(history.finished, context.scope) : memory.recall();
       const setAside = isFirst ? memory.recall().filter((candidate) => !remembered.includes(candidate)) : [];
-      return new FullRuns(context, new TpeSampler(context, remembered, setAside, random).sample(isFirst));
+      const advisor = new Advisor(context, advised, random);
+      const advise = (): Candidate | undefined => (advisor.offers() ? advisor.propose(memory.recall()) : undefined);
+      return new FullRuns(context, new TpeSampler(context, remembered, setAside, random).sample(isFirst, advise));
     },
   };
 }
@@ -71,7 +78,7 @@ class TpeSampler {
     this.good = this.bestRemembered();
   }
 
-  *sample(isFirst: boolean): Generator<Candidate, void> {
+  *sample(isFirst: boolean, advise: () => Candidate | undefined): Generator<Candidate, void> {
     const { context, random } = this;
     const { candidates, history } = context;
     const size = clamp(Math.ceil(this.count / 3), 1, OPENING);
@@ -79,7 +86,7 @@ class TpeSampler {
     for (;;) {
       while (this.finished < history.finished.length) this.learn(history.finished[this.finished++]!);
       if (this.setAside.length > 0 && history.progress > RECALL_AT) this.recallSetAside();
-      const candidate = openers.next().value ?? this.propose() ?? candidates.takeAny(random);
+      const candidate = openers.next().value ?? advise() ?? this.propose() ?? candidates.takeAny(random);
       if (!candidate) return;
       this.running.add(candidate);
       yield candidate;
@@ -113,7 +120,7 @@ class TpeSampler {
     const { good, progress } = this;
     const { candidates } = this.context;
     const { dimensions } = candidates.space;
-    if (this.finished < Math.min(OPENING, this.count / 3)) return undefined;
+    if (this.finished < Math.min(MIN_FINISHED, this.count / 3)) return undefined;
     // Counting running configurations as bad keeps parallel proposals apart.
     const bad = [...this.remembered.filter((other) => !good.includes(other)), ...[...this.running].slice(-MAX_BAD)];
     const centres = good.map(({ point }) => point);

@@ -1,0 +1,69 @@
+// One value for each configuration, although they may have run on different instances and seeds.
+import { mean } from "@sweeplab/stats";
+import { overallCosts } from "../averages.ts";
+import { blockAt } from "../blocks.ts";
+import type { Candidate } from "../candidates.ts";
+import type { Sample } from "../gp/posterior.ts";
+import { standardised, warpOf } from "../gp/warp.ts";
+import type { SearchScope } from "../strategy.ts";
+
+/** A told trial of the configuration numbered `row`. */
+interface Cell {
+  row: number;
+  block: number;
+  cost: number;
+}
+
+/** Rounds of telling the blocks' levels from the configurations'. */
+const ROUNDS = 3;
+
+/** Each of `rated` has a told trial. Where costs are averaged, it has one on every block. */
+export function samplesOf(rated: readonly Candidate[], scope: SearchScope): Sample[] {
+  const cells = rated.flatMap(({ costs }, row) =>
+    [...costs].flatMap(([block, cost]) => (cost === undefined ? [] : { row, block, cost })),
+  );
+  if (scope.aggregate || cells.every(({ block }) => block === cells[0]!.block)) {
+    const costs = scope.aggregate ? overallCosts(rated, scope) : cells.map(({ cost }) => cost);
+    const warp = warpOf(costs);
+    return rated.map(({ point }, row) => ({ point, value: warp(costs[row]!) }));
+  }
+  const solvable = new Set(cells.flatMap(({ block, cost }) => (cost === Infinity ? [] : block)));
+  const failed = new Set(
+    cells.flatMap(({ row, block, cost }) => (cost === Infinity && solvable.has(block) ? row : [])),
+  );
+  for (const own of groupsOf(cells, ({ block }) => blockAt(block, scope.instances).instance)) {
+    const warp = warpOf(own.map(({ cost }) => cost));
+    for (const cell of own) cell.cost = warp(cell.cost);
+  }
+  const averages = levelsOf(cells, rated);
+  // One failure makes a configuration as bad as any, however well it did elsewhere.
+  const levels = averages.map((level, row) => (failed.has(row) ? Math.max(...averages) : level));
+  const scale = standardised(levels);
+  return rated.map(({ point, told }, row) => ({ point, value: scale(levels[row]!), repeats: told }));
+}
+
+function groupsOf(cells: readonly Cell[], keyOf: (cell: Cell) => number): Cell[][] {
+  const groups = new Map<number, Cell[]>();
+  for (const cell of cells) {
+    const key = keyOf(cell);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(cell);
+  }
+  return [...groups.values()];
+}
+
+/** Explains each cost as its block's level plus its configuration's, so that strong rivals do not count against it. */
+function levelsOf(cells: readonly Cell[], rated: readonly Candidate[]): number[] {
+  const blocks = groupsOf(cells, ({ block }) => block);
+  let totals = new Float64Array(rated.length);
+  for (let round = 0; round < ROUNDS; round++) {
+    const next = new Float64Array(rated.length);
+    for (const own of blocks) {
+      // One more trial at level 0 is assumed for each, so that a single one is only half believed.
+      const level = mean(own.map(({ row, cost }) => cost - totals[row]! / (rated[row]!.told + 1)));
+      for (const { row, cost } of own) next[row]! += cost - level;
+    }
+    totals = next;
+  }
+  return rated.map(({ told }, row) => totals[row]! / told);
+}
