@@ -61,6 +61,10 @@ test("stopping early can be followed", async () => {
   expect(tried).toBeGreaterThan(30);
 });
 
+test("several objectives can be followed", async () => {
+  await follow("docs/several-objectives.md");
+});
+
 test("writing a heuristic can be followed", async () => {
   const { read } = await follow("docs/writing-a-heuristic.md");
   expect(read("braun.tex")).toMatch(/by instance, held out.*Instance & Lower bound( & (drain|sa|min-min)){3} \\\\/s);

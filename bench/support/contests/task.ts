@@ -25,7 +25,7 @@ export interface Task {
 }
 
 export const fullTrial = (costs: number[], seconds = 1): Outcome => ({
-  seen: { cost: costs[0]! },
+  seen: { cost: costs[0]!, ...(costs.length > 1 && { otherCosts: costs.slice(1) }) },
   costs,
   work: 1,
   seconds,

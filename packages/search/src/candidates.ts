@@ -7,6 +7,8 @@ export interface Candidate {
   point: Float64Array;
   /** By block; undefined while the trial is untold. */
   costs: Map<number, number | undefined>;
+  /** By block, as in an observation. */
+  otherCosts?: Map<number, readonly number[]>;
   /** How many of its trials have been told. */
   told: number;
 }

@@ -3,6 +3,7 @@ import { modelMethod } from "./auto/in-full.ts";
 import { blockCount } from "./blocks.ts";
 import { Candidates } from "./candidates.ts";
 import { withSpending } from "./capping/spending.ts";
+import { frontMethod } from "./front/front.ts";
 import { History } from "./history.ts";
 import { raceMethod } from "./race/race.ts";
 import { randomMethod } from "./random.ts";
@@ -37,6 +38,11 @@ export function checkSearch(settings: SearchSettings, scope: SearchScope): void 
   const { strategy, trials } = settings;
   if (trials > MAX_SEARCH_TRIALS)
     throw new InputError(`received ${trials}; a search has at most ${MAX_SEARCH_TRIALS}`, ["trials"]);
+  const forFront = blockCount(scope, 1) * Math.min(2, gridSize(scope.space));
+  if (scope.objectives && trials < forFront) {
+    const cause = "a front needs at least two configurations, each on every instance with every seed";
+    throw new InputError(`received ${trials}, but ${cause}; give at least ${forFront}`, ["trials"]);
+  }
   if (racesInFull(settings, scope) && gridSize(scope.space) > 1 && trials < 2 * scope.instances) {
     const cause = `a race by ${scope.aggregate} compares at least two configurations, each on every instance`;
     throw new InputError(`received ${trials}, but ${cause}; give at least ${2 * scope.instances}`, ["trials"]);
@@ -60,6 +66,7 @@ function choose(settings: SearchSettings, scope: SearchScope): Choice {
   const inFull = blockCount(scope, 1);
   // A lone configuration, such as an untuned baseline, has nobody to race.
   if (strategy === "random" || gridSize(scope.space) <= 1) return { method: randomMethod, blocks: inFull };
+  if (scope.objectives) return { method: frontMethod, blocks: inFull };
   if (strategy === "tpe") return { method: tpeMethod, blocks: inFull };
   if (racesInFull(settings, scope)) return { method: tpeMethod, blocks: fullRaceBlocks(settings, scope) };
   if (strategy === "auto" && inFull === 1) return { method: modelMethod, blocks: inFull };

@@ -55,9 +55,10 @@ export class History {
     this.untold.add(trial);
   }
 
-  finish(trial: Trial, cost: number): void {
+  finish(trial: Trial, cost: number, otherCosts?: readonly number[]): void {
     const { candidate, block } = trial;
     candidate.costs.set(block, cost);
+    if (otherCosts) candidate.otherCosts = (candidate.otherCosts ?? new Map()).set(block, otherCosts);
     if (!this.untold.delete(trial)) return;
     this.told.push(trial);
     if (++candidate.told === this.blocks) this.finished.push(candidate);

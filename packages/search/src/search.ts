@@ -148,7 +148,7 @@ export class Search implements Strategy {
   }
 
   private finish(trial: Trial, seen: Observation): void {
-    this.context.history.finish(trial, this.method.ledger?.finish(trial, seen) ?? seen.cost);
+    this.context.history.finish(trial, this.method.ledger?.finish(trial, seen) ?? seen.cost, seen.otherCosts);
     this.recount();
   }
 

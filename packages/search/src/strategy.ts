@@ -21,6 +21,8 @@ export interface Proposal extends SearchTrial {
 export interface Observation {
   /** Lower is better; Infinity is a failure. For a trial that was cut: the last on its curve, or else its cutoff. */
   cost: number;
+  /** With several objectives, unless it failed: the costs of those after the first. */
+  otherCosts?: readonly number[];
   /** Whether its limit stopped it. */
   isCut?: boolean;
   /** For a search that spends another metric than its objective: that metric. */
@@ -96,6 +98,8 @@ export interface SearchScope {
   checkpoints?: boolean;
   /** When the objective is a run time. */
   runtime?: RunTime;
+  /** How many there are, if there are several. */
+  objectives?: number;
   /** Absent to go by ranks. A geometric mean needs values above zero. */
   aggregate?: "mean" | "geomean";
 }

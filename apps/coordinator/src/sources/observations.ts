@@ -5,10 +5,11 @@ import type { LimitedResults, TrialResult } from "@sweeplab/store";
 /** What a strategy is told of a result. */
 export function observationOf(result: TrialResult, plan: Plan, entry: PlanEntry, stored: LimitedResults): Observation {
   const { value, status } = result;
-  const { direction } = plan.objective;
-  if (plan.aggregate === "geomean" && value !== null && value <= 0) {
+  const { direction, others } = plan.objective;
+  const otherValues: number[] = others && value !== null ? JSON.parse(result.otherValues!) : [];
+  if (plan.aggregate === "geomean" && value !== null && Math.min(value, ...otherValues) <= 0) {
     throw new InputError(
-      `a search by aggregate geomean needs values above zero, but a trial gave ${value}; use mean or rank, for which the results are kept`,
+      `a search by aggregate geomean needs values above zero, but a trial gave ${Math.min(value, ...otherValues)}; use mean or rank, for which the results are kept`,
     );
   }
   if (result.cap !== undefined) return { cost: result.cap, isCut: true };
@@ -19,6 +20,10 @@ export function observationOf(result: TrialResult, plan: Plan, entry: PlanEntry,
     throw new InputError(
       `the search spends ${spendOn}, but trial ${result.attempt} reported no such time; its results are kept`,
     );
+  }
+  if (others && value !== null) {
+    const otherCosts = others.map((other, index) => costOf(otherValues[index]!, other.direction));
+    return { cost: costOf(value, direction), otherCosts };
   }
   if (entry.solver.steps === undefined) return { cost: costOf(value, direction) };
   const steps = stored.stepsOf(result.attempt).filter(([step]) => step <= (result.step ?? Infinity));

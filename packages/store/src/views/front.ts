@@ -60,26 +60,37 @@ export const frontPoints = (isChosenRevision: string, isChosenInstance = "1"): s
 
 const FIELD = "revision_id, stage, budget";
 
-/** Before a row, in an order in which only earlier rows can dominate it, and without its equals. */
-const EARLIER = `PARTITION BY ${FIELD} ORDER BY ${each((i) => `c${i}`)}
-  GROUPS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING`;
+const COSTS = each((i) => `c${i}`);
+
+/** Rows are first compared within chunks of this many, which leaves about a tenth to be compared with each other. */
+const CHUNK_ROWS = 400;
+
+const DOMINATES = `${each((i) => `o.c${i} <= x.c${i}`, " AND ")} AND (${each((i) => `o.c${i} < x.c${i}`, " OR ")})`;
 
 /**
- * A row that beats all earlier ones by the second objective is on the front, and with two objectives no other is. With
- * more, the rest each look for a row that dominates them. Most find one at once, since the best all round come first.
+ * In the order of their costs, only earlier rows can dominate a row. So one that beats all those by the second objective
+ * is on the front, and with two objectives no other is. With more, the rest each look for a row that dominates them.
+ * Most find one at once, since the best all round come first; the "+" keeps SQLite from reordering them by an index.
  */
 const FRONT = `WITH ${frontPoints("r.latest")},
   marked AS MATERIALIZED (
-    SELECT *, coalesce(c1 < min(c1) OVER (${EARLIER}), 1) AS is_clear FROM points),
+    SELECT *, row_number() OVER earlier / ${CHUNK_ROWS} AS chunk, coalesce(c1 < min(c1) OVER earlier, 1) AS is_clear
+    FROM points
+    WINDOW earlier AS (PARTITION BY ${FIELD} ORDER BY ${COSTS} GROUPS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)),
+  hopeful AS MATERIALIZED (
+    SELECT * FROM marked AS x
+    WHERE is_clear OR (count > 2 AND NOT EXISTS (
+      SELECT 1 FROM marked AS o
+      WHERE o.revision_id = x.revision_id AND o.stage = x.stage AND o.budget IS x.budget AND o.chunk = x.chunk
+        AND ${DOMINATES}))),
   rivals AS MATERIALIZED (
-    SELECT ${FIELD}, ${each((i) => `c${i}`)} FROM marked WHERE count > 2
+    SELECT ${COSTS}, ${FIELD} FROM hopeful WHERE count > 2
     WINDOW field AS (PARTITION BY ${FIELD})
     ORDER BY ${each((i) => `coalesce(c${i} / (max(c${i}) OVER field - min(c${i}) OVER field), 0)`, " + ")} LIMIT -1)
-  SELECT * FROM marked AS x
-  WHERE is_clear OR (count > 2 AND NOT EXISTS (
+  SELECT * FROM hopeful AS x
+  WHERE is_clear OR NOT EXISTS (
     SELECT 1 FROM rivals AS o
-    WHERE ${each((i) => `o.c${i} <= x.c${i}`, " AND ")} AND (${each((i) => `o.c${i} < x.c${i}`, " OR ")})
-      AND +o.revision_id = x.revision_id AND +o.stage = x.stage AND +o.budget IS x.budget))`;
+    WHERE ${DOMINATES} AND +o.revision_id = x.revision_id AND +o.stage = x.stage AND +o.budget IS x.budget)`;
 
 const { budget, ...named } = configurationColumns;
 

@@ -1,0 +1,114 @@
+import { type Costs, extentsOf, frontOf, type Random, spreadOver } from "@sweeplab/core";
+import { quantiles, square } from "@sweeplab/stats";
+import type { Candidate } from "../candidates.ts";
+import { takeHighest } from "../gp/maximise.ts";
+import { logExpectedImprovement } from "../gp/improvement.ts";
+import { Model } from "../gp/model.ts";
+import { warpOf } from "../gp/warp.ts";
+import type { SearchContext } from "../search.ts";
+import { type Archive, costsOf, type Measured } from "./archive.ts";
+import { undominatedBoxes } from "./boxes.ts";
+import { expectedGain } from "./gain.ts";
+
+const K = (): any => (globalThis as any).K ?? {};
+/** These bound the time of a proposal. */
+const MAX_SAMPLES = 120;
+const MAX_MEMBERS = 60;
+const MAX_RUNNING = 50;
+const MAX_BOXES = 300;
+
+const LEADERS = 8;
+
+/** The reference lies at least this share of the front's extent beyond its worst, so that its ends are worth moving. */
+const MARGIN = 0.1;
+
+/** Picks the configuration that is expected to add the most hypervolume, by a Gaussian process for each objective. */
+export class Proposer {
+  private readonly models: Model[];
+
+  constructor(
+    private readonly context: SearchContext,
+    private readonly archive: Archive,
+    private readonly random: Random,
+  ) {
+    this.models = Array.from({ length: context.scope.objectives! }, () => new Model(context.scope.space.dimensions));
+  }
+
+  /** `running` are those that the archive does not have yet. Undefined while there is too little to go by. */
+  propose(running: readonly Candidate[]): Candidate | undefined {
+    const { context, random } = this;
+    const { all, front } = this.archive;
+    if (all.length < 2 || front.length === 0) return undefined;
+    const members = front.length > MAX_MEMBERS ? neighbourhood(front, random) : front;
+    const kept = [...new Set([...members, ...all.slice(-MAX_SAMPLES).reverse()])].slice(0, MAX_SAMPLES);
+    const pending = running.slice(-MAX_RUNNING).map(({ point }) => point);
+    const fits = this.models.map((model, objective) => {
+      const costs = kept.map((one) => one.costs[objective]!);
+      const scale = scaleOf(costs);
+      const samples = kept.map(({ candidate }, row) => ({ point: candidate.point, value: scale.warp(costs[row]!) }));
+      const posterior = model.learn(samples, all.length).given(samples, pending);
+      // What the model believes, rather than what was measured, so that a lucky result does not bar its surroundings.
+      const believed = [...posterior.fitted(), ...pending.map((point) => posterior.mean(point))].map(scale.unwarp);
+      if (K().raw) for (const [i, c] of costs.entries()) believed[i] = c;
+      return { scale, posterior, believed };
+    });
+    const rows = [...fits[0]!.believed.keys()].filter((row) => kept[row]?.costs[0] !== Infinity);
+    const believed = rows.map((row) => fits.map((fit) => fit.believed[row]!));
+    const points = random.shuffle(frontOf(believed, (costs) => costs));
+    const boxes = undominatedBoxes(points, referenceOf(this.archive, members, random.float() < (K().t ?? 0.5)), MAX_BOXES);
+    const gainOf = expectedGain(
+      boxes,
+      fits.map(({ scale }) => scale),
+    );
+    const only = random.float() < (K().ends ?? 0) ? random.below(fits.length) : -1;
+    const inflate = random.float() < (K().pi ?? 1) ? K().inf ?? 1 : 1;
+    const pred = (posterior: any, point: Float64Array) => { const p = posterior.predict(point); p.deviation *= inflate; return p; };
+    const bestOne = only < 0 ? 0 : Math.min(...fits[only]!.posterior.fitted());
+    const score = (point: Float64Array): number => only >= 0 ? logExpectedImprovement(pred(fits[only]!.posterior, point), bestOne) : gainOf(fits.map(({ posterior }) => pred(posterior, point)));
+    const leaders = random.shuffle(spreadOver(members, costsOf, K().lead ?? LEADERS)).map(({ candidate }) => candidate.point);
+    return takeHighest(context.candidates, { score, leaders }, random);
+  }
+}
+
+/** Of a front too large to model at once: the members nearest to one, which is drawn from a spread over all of it. */
+function neighbourhood(front: readonly Measured[], random: Random): Measured[] {
+  const widths = extentsOf(front.map(costsOf)).map(({ low, high }) => high - low || 1);
+  const centres = spreadOver(random.shuffle([...front]), costsOf, MAX_MEMBERS);
+  const centre = centres[random.below(centres.length)]!.costs;
+  const distanceOf = (costs: Costs): number =>
+    costs.reduce((total, cost, objective) => total + square((cost - centre[objective]!) / widths[objective]!), 0);
+  return front
+    .map((member) => ({ member, distance: distanceOf(member.costs) }))
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, MAX_MEMBERS)
+    .map(({ member }) => member);
+}
+
+/** Where the front goes on beyond `members`, the reference ends with them, since the model knows nothing of the rest. */
+function referenceOf({ all, front }: Archive, members: readonly Measured[], isNear: boolean): Costs {
+  const own = extentsOf(members.map(costsOf));
+  const early = all.filter(({ costs }) => costs[0] !== Infinity).slice(0, K().early ?? 10);
+  return extentsOf(front.map(costsOf)).map(({ low, high }, objective) => {
+    if (own[objective]!.high < high) return own[objective]!.high;
+    const [usual, worst] = quantiles(early.map(({ costs }) => costs[objective]!), [K().q ?? 0.5, 1]) as [number, number];
+    const end = isNear ? usual : Math.max(high, worst);
+    return end + MARGIN * (end - low || worst - low || 1);
+  });
+}
+
+/** The model's scale for an objective, with a way back that is straight between the costs. */
+function scaleOf(costs: readonly number[]) {
+  const warp = warpOf(costs);
+  const sorted = [...new Set(costs.filter(Number.isFinite))].sort((a, b) => a - b);
+  const values = sorted.map(warp);
+  const step = (sorted.at(-1)! - sorted[0]! || 1) * 1e-3;
+  const lowSlope = step / (values[0]! - warp(sorted[0]! - step));
+  const unwarp = (value: number): number => {
+    const above = values.findIndex((known) => known > value);
+    if (above < 0) return sorted.at(-1)!;
+    if (above === 0) return sorted[0]! - lowSlope * (values[0]! - value);
+    const share = (value - values[above - 1]!) / (values[above]! - values[above - 1]!);
+    return sorted[above - 1]! + share * (sorted[above]! - sorted[above - 1]!);
+  };
+  return { warp, unwarp, lowSlope, bends: quantiles(sorted, [0, 0.25, 0.5, 0.75, 0.9]) };
+}
