@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { Random } from "@sweeplab/core";
 import { expect, it } from "vitest";
 import { project } from "./support/product.ts";
@@ -106,6 +107,28 @@ it("confirms a spread of a large front, which then hints another search", async 
     (await user.query(`SELECT params->>'x' AS x FROM front WHERE ${condition} ORDER BY 1`)).map(({ x }) => x);
   expect(await xsWhere("stage = 'confirm'")).toEqual([0, 25, 50, 75, 100]);
   expect(await xsWhere("sweep = 'next'")).toEqual(expect.arrayContaining([0, 50, 100]));
+});
+
+it("searches for the front, continues, and keeps the front's files", async () => {
+  const entry = { name: "net", module: "./net.mjs", params: { x: steps(5), waste: steps(20) }, keep: ["model"] };
+  const sweep = (trials) =>
+    customSweep([entry], { objective: OBJECTIVE, search: { trials, parallel: 2 }, confirm: false });
+  const user = project({
+    "s.yaml": sweep(15),
+    "net.mjs": `import { writeFileSync } from "node:fs";
+      export default ({ params: { x, waste }, folder }) => {
+        writeFileSync(folder + "/model", x + " " + waste);
+        return { accuracy: x, size: 10 * x + Math.abs(waste - 3) };
+      };`,
+  });
+  await user.run("s.yaml");
+  user.write("s.yaml", sweep(45));
+  expect(await user.run("s.yaml")).toMatchObject({ reused: 15, ran: 30 });
+  await user.sweeplab("artifacts", "s", "--out", "best");
+  const models = readdirSync(user.path("best"))
+    .filter(Number)
+    .map((place) => readFileSync(user.path(`best/${place}/model`), "utf8"));
+  expect(models.sort()).toEqual([0, 1, 2, 3, 4, 5].map((x) => `${x} 3`));
 });
 
 it("moves a built-in solver along each instance's front of makespan and cost", async () => {

@@ -25,7 +25,13 @@ export const predict = (name: string, configurations: readonly Params[]): Promis
 export function yahpoTask(name: string, objectives: 1 | 2 = 1): Task {
   return {
     name,
-    scope: { space: modelOf(name).space, instances: 1, seeds: undefined, deterministic: true, ...(objectives > 1 && { objectives }) },
+    scope: {
+      space: modelOf(name).space,
+      instances: 1,
+      seeds: undefined,
+      deterministic: true,
+      ...(objectives > 1 && { objectives }),
+    },
     objectives,
     async run({ params }) {
       const { error, second, seconds } = (await predict(name, [params]))[0]!;

@@ -3,6 +3,8 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { oneOrMore } from "./budget.ts";
 import { hashSchema } from "./identity.ts";
+import type { Objective } from "./objective.ts";
+import { FRONT_CONFIRMATION } from "./plan.ts";
 import { isInnerPath } from "./trial-files.ts";
 
 export interface Keep {
@@ -33,13 +35,19 @@ export const writtenKeepSchema = z
     patternsSchema,
     z.strictObject({
       files: patternsSchema.describe("Paths, folders or globs, relative to the trial's folder"),
-      best: z.int().min(1).max(1_000_000).optional().describe("Of how many configurations; default: 1"),
+      best: z
+        .int()
+        .min(1)
+        .max(1_000_000)
+        .optional()
+        .describe("Of how many configurations; default: 1, or 20 of a front"),
     }),
   ])
   .describe("Files to keep from the best configurations' trials");
 
-export function keepOf(written: z.output<typeof writtenKeepSchema>): Keep {
-  const { files, best = 1 } = typeof written === "string" || Array.isArray(written) ? { files: written } : written;
+export function keepOf(written: z.output<typeof writtenKeepSchema>, objective?: Objective): Keep {
+  const usual = objective?.others ? FRONT_CONFIRMATION.finalists : 1;
+  const { files, best = usual } = typeof written === "string" || Array.isArray(written) ? { files: written } : written;
   return { files: [...new Set([files].flat().map(plainPattern))], best };
 }
 

@@ -26,8 +26,9 @@ function fullRaceBlocks({ trials }: SearchSettings, scope: SearchScope): number 
   return Math.min(seeds * scope.instances, blockCount(scope, Infinity));
 }
 
-const stopsEarly = ({ strategy, spend }: SearchSettings, { steps = 1, space }: SearchScope): boolean =>
-  strategy === "auto" && !spend && steps > 1 && gridSize(space) > 1;
+const stopsEarly = ({ strategy, spend }: SearchSettings, { steps = 1, space, objectives }: SearchScope): boolean =>
+  // A curve is of the first objective alone, and so no reason to stop a trial that others may favour.
+  strategy === "auto" && !spend && !objectives && steps > 1 && gridSize(space) > 1;
 
 /** Whether it counts work rather than trials, so that only the strategy knows when it has ended. */
 export const countsWork = (settings: SearchSettings, scope: SearchScope): boolean =>

@@ -21,7 +21,7 @@ export interface Proposal extends SearchTrial {
 export interface Observation {
   /** Lower is better; Infinity is a failure. For a trial that was cut: the last on its curve, or else its cutoff. */
   cost: number;
-  /** With several objectives, unless it failed: the costs of those after the first. */
+  /** With several objectives: the costs of those after the first, or none after a failure. */
   otherCosts?: readonly number[];
   /** Whether its limit stopped it. */
   isCut?: boolean;

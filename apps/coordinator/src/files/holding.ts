@@ -5,6 +5,9 @@ import { bestOf, type Standing } from "@sweeplab/store";
 /** A configuration with trials still to come keeps its files while it is at most this many places behind the best. */
 const CHASING_PLACES = 10;
 
+/** Which members of a front span it changes as it grows, so this many are held until the end. */
+const MIN_HELD_MEMBERS = 100;
+
 export interface Holding {
   held: Set<number>;
   /** By hash: configurations with trials still to come, whose files would be dropped on arrival. */
@@ -21,10 +24,11 @@ export function holdingOf(standings: Standing[], count: number, direction: Direc
   // One that has yet to run on some instances ranks low for that reason alone.
   const isChasing = (one: Standing, place: number): boolean =>
     !isSettled(one) && (place < count + CHASING_PLACES || one.instances < mostInstances);
-  const settledBest = bestOf(searched.filter(isSettled), count);
+  const hasFront = searched[0]?.isOnFront !== undefined;
+  const settledBest = bestOf(searched.filter(isSettled), hasFront ? Math.max(count, MIN_HELD_MEMBERS) : count);
   const confirming = standings.filter(({ stage }) => stage === "confirm");
   const held = new Set([...confirming, ...settledBest, ...searched.filter(isChasing)].map(({ id }) => id));
-  const last = searched.every(({ requested }) => requested === 1) ? settledBest[count - 1] : undefined;
+  const last = !hasFront && searched.every(({ requested }) => requested === 1) ? settledBest[count - 1] : undefined;
   return {
     held,
     behind: new Set(searched.filter((one) => !isSettled(one) && !held.has(one.id)).map(({ hash }) => hash)),

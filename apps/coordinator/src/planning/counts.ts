@@ -18,9 +18,7 @@ export function scopeOf(plan: Plan, { space, deterministic, solver: { steps, che
   const instances = searchInstanceCount(plan);
   const scope = { space, deterministic, steps, checkpoints, instances, seeds: plan.seeds ?? undefined };
   if (plan.objective.runtime) Object.assign(scope, { runtime: plan.objective.runtime });
-  const { others } = plan.objective;
-  // A curve is of the first objective alone, and so no reason to stop a trial that the others may favour.
-  if (others) Object.assign(scope, { objectives: 1 + others.length, steps: undefined, checkpoints: undefined });
+  if (plan.objective.others) Object.assign(scope, { objectives: 1 + plan.objective.others.length });
   return plan.aggregate === undefined || plan.aggregate === "rank" ? scope : { ...scope, aggregate: plan.aggregate };
 }
 

@@ -42,7 +42,7 @@ export async function resolveEntries(items: readonly WrittenEntry[], context: Co
       }
       const space = buildSpace(written, solver.parameters, context.isGrid ? "grid" : "sampled");
       const gpus = item.gpus ?? unaskedGpus;
-      const kept = item.keep === undefined ? {} : { keep: keepOf(item.keep) };
+      const kept = item.keep === undefined ? {} : { keep: keepOf(item.keep, context.objective) };
       entries.push({
         entry: {
           name,

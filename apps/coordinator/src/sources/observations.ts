@@ -13,21 +13,19 @@ export function observationOf(result: TrialResult, plan: Plan, entry: PlanEntry,
     );
   }
   if (result.cap !== undefined) return { cost: result.cap, isCut: true };
+  const otherCosts = otherValues.map((other, index) => costOf(other, others![index]!.direction));
+  const ended = { cost: costOf(value, direction), ...(others && { otherCosts }) };
   const { spendOn } = plan.search.strategy === "grid" ? {} : plan.search;
   if (spendOn !== undefined && value !== null) {
     const spent = stored.metricOf(result.attempt, spendOn);
-    if (spent !== undefined && spent >= 0) return { cost: costOf(value, direction), spent };
+    if (spent !== undefined && spent >= 0) return { ...ended, spent };
     throw new InputError(
       `the search spends ${spendOn}, but trial ${result.attempt} reported no such time; its results are kept`,
     );
   }
-  if (others && value !== null) {
-    const otherCosts = others.map((other, index) => costOf(otherValues[index]!, other.direction));
-    return { cost: costOf(value, direction), otherCosts };
-  }
-  if (entry.solver.steps === undefined) return { cost: costOf(value, direction) };
+  if (entry.solver.steps === undefined) return ended;
   const steps = stored.stepsOf(result.attempt).filter(([step]) => step <= (result.step ?? Infinity));
   const [curve, step] = [curveOf(steps, direction), steps.at(-1)?.[0]];
-  if (status !== "pruned") return { cost: costOf(value, direction), curve, step };
+  if (status !== "pruned") return { ...ended, curve, step };
   return { cost: curve.at(-1)?.[1] ?? Infinity, isCut: true, curve, step };
 }

@@ -67,7 +67,12 @@ it.each([
   const run = ({ params }: Proposal): Costs | undefined =>
     Number(params.y) > 0.7 ? undefined : planted(params).map((cost) => cost + noise * random.normal());
   const asked = search({ strategy: "auto", trials: 50, seed: 1 }, scopeOf(), run, slots);
-  expect(volumeOf(asked.map(({ params }) => planted(params)), [1, 1])).toBeGreaterThan(least);
+  expect(
+    volumeOf(
+      asked.map(({ params }) => planted(params)),
+      [1, 1],
+    ),
+  ).toBeGreaterThan(least);
   expect(asked.filter(({ params }) => Number(params.y) > 0.7).length).toBeLessThan(12);
 });
 

@@ -9,7 +9,6 @@ import type { Method, Planner, SearchContext } from "../search.ts";
 import { Archive, costsOf, type Measured } from "./archive.ts";
 import { Proposer } from "./proposer.ts";
 
-const K = (): any => (globalThis as any).K ?? {};
 /** The most configurations that run before the models have a say. */
 const OPENING = 6;
 
@@ -34,7 +33,7 @@ const upTo = (count: number): number[] => Array.from({ length: count }, (_, inde
 
 /** Whole seeds, or else instances from all along the list, which is often sorted by size or kind. */
 function screeningBlocks({ history: { trials, blocks }, scope: { instances }, settings }: SearchContext): number[] {
-  const affordable = (share: number): number => Math.max(1, Math.floor((share * trials) / (K().want ?? WANTED_CONFIGURATIONS)));
+  const affordable = (share: number): number => Math.max(1, Math.floor((share * trials) / WANTED_CONFIGURATIONS));
   if (settings.strategy === "tpe" || 2 * affordable(1) > blocks) return upTo(blocks);
   const count = affordable(1 - FULL_RUNS.share);
   if (count >= instances) return upTo(count - (count % instances));
@@ -84,7 +83,7 @@ class FrontPlanner implements Planner {
       if (starts.includes(candidate) || this.promoted.has(candidate)) yield* this.promote(candidate);
       else yield* this.missing(candidate, screening);
     }
-    const size = clamp(Math.ceil(history.trials / screening.length / 3), 1, K().open ?? OPENING);
+    const size = clamp(Math.ceil(history.trials / screening.length / 3), 1, OPENING);
     const openers = opening(context, { size, trialsEach: screening.length, isFirst }, random);
     const proposer = new Proposer(context, this.archive, random);
     const rest = history.blocks - screening.length;
@@ -108,12 +107,16 @@ class FrontPlanner implements Planner {
     }
   }
 
-  /** Most come late, when the front is at its best. A few come early, so that a search that is cut short has a front. */
+  /**
+   * Promotions follow the fifth power of the screening's progress, so most come late, when the front is at its best.
+   * The first comes early, so that a search that is cut short has a front.
+   */
   private isPromotionDue(): boolean {
     const { history } = this.context;
     const screened = history.started.length * this.screening.length;
     const progress = screened / (history.trials - this.promotions * (history.blocks - this.screening.length));
-    return this.archive.all.length > OPENING && this.promoted.size < this.promotions * progress * square(square(progress));
+    const due = this.promotions * progress * square(square(progress));
+    return this.archive.all.length > OPENING && this.promoted.size < due;
   }
 
   /** A member of the screening's front, in an order that spans it. `takesAny` goes on to those behind it. */

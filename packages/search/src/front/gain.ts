@@ -25,7 +25,11 @@ class Axis {
     this.cuts = [...new Set([...ends, ...bends])].filter(Number.isFinite).sort((a, b) => a - b);
     const values = this.cuts.map(warp);
     this.slopes = this.cuts.map((cut, at) =>
-      at === 0 ? lowSlope : values[at] === values[at - 1] ? 0 : (cut - this.cuts[at - 1]!) / (values[at]! - values[at - 1]!),
+      at === 0
+        ? lowSlope
+        : values[at] === values[at - 1]
+          ? 0
+          : (cut - this.cuts[at - 1]!) / (values[at]! - values[at - 1]!),
     );
     this.values = values;
     this.lengths = new Float64Array(values.length + 1);

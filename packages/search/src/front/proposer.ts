@@ -2,7 +2,6 @@ import { type Costs, extentsOf, frontOf, type Random, spreadOver } from "@sweepl
 import { quantiles, square } from "@sweeplab/stats";
 import type { Candidate } from "../candidates.ts";
 import { takeHighest } from "../gp/maximise.ts";
-import { logExpectedImprovement } from "../gp/improvement.ts";
 import { Model } from "../gp/model.ts";
 import { warpOf } from "../gp/warp.ts";
 import type { SearchContext } from "../search.ts";
@@ -10,7 +9,6 @@ import { type Archive, costsOf, type Measured } from "./archive.ts";
 import { undominatedBoxes } from "./boxes.ts";
 import { expectedGain } from "./gain.ts";
 
-const K = (): any => (globalThis as any).K ?? {};
 /** These bound the time of a proposal. */
 const MAX_SAMPLES = 120;
 const MAX_MEMBERS = 60;
@@ -19,8 +17,17 @@ const MAX_BOXES = 300;
 
 const LEADERS = 8;
 
-/** The reference lies at least this share of the front's extent beyond its worst, so that its ends are worth moving. */
+/** This many of the first successes show what is usual, before the search has narrowed. */
+const EARLY = 10;
+
+/** The share of proposals that count only the part of the front which beats the usual by every objective. */
+const NEAR_SHARE = 0.5;
+
+/** The reference lies this share of the way further out, so that the front's ends are worth moving. */
 const MARGIN = 0.1;
+
+/** Models that have seen only a plateau are too sure of it, so a share of the proposals multiply their doubt. */
+const BOLD = { share: 0.5, factor: 2 };
 
 /** Picks the configuration that is expected to add the most hypervolume, by a Gaussian process for each objective. */
 export class Proposer {
@@ -49,23 +56,25 @@ export class Proposer {
       const posterior = model.learn(samples, all.length).given(samples, pending);
       // What the model believes, rather than what was measured, so that a lucky result does not bar its surroundings.
       const believed = [...posterior.fitted(), ...pending.map((point) => posterior.mean(point))].map(scale.unwarp);
-      if (K().raw) for (const [i, c] of costs.entries()) believed[i] = c;
       return { scale, posterior, believed };
     });
     const rows = [...fits[0]!.believed.keys()].filter((row) => kept[row]?.costs[0] !== Infinity);
     const believed = rows.map((row) => fits.map((fit) => fit.believed[row]!));
     const points = random.shuffle(frontOf(believed, (costs) => costs));
-    const boxes = undominatedBoxes(points, referenceOf(this.archive, members, random.float() < (K().t ?? 0.5)), MAX_BOXES);
+    const boxes = undominatedBoxes(points, referenceOf(this.archive, members, random.float() < NEAR_SHARE), MAX_BOXES);
     const gainOf = expectedGain(
       boxes,
       fits.map(({ scale }) => scale),
     );
-    const only = random.float() < (K().ends ?? 0) ? random.below(fits.length) : -1;
-    const inflate = random.float() < (K().pi ?? 1) ? K().inf ?? 1 : 1;
-    const pred = (posterior: any, point: Float64Array) => { const p = posterior.predict(point); p.deviation *= inflate; return p; };
-    const bestOne = only < 0 ? 0 : Math.min(...fits[only]!.posterior.fitted());
-    const score = (point: Float64Array): number => only >= 0 ? logExpectedImprovement(pred(fits[only]!.posterior, point), bestOne) : gainOf(fits.map(({ posterior }) => pred(posterior, point)));
-    const leaders = random.shuffle(spreadOver(members, costsOf, K().lead ?? LEADERS)).map(({ candidate }) => candidate.point);
+    const boldness = random.float() < BOLD.share ? BOLD.factor : 1;
+    const score = (point: Float64Array): number =>
+      gainOf(
+        fits.map(({ posterior }) => {
+          const { mean, deviation } = posterior.predict(point);
+          return { mean, deviation: boldness * deviation };
+        }),
+      );
+    const leaders = random.shuffle(spreadOver(members, costsOf, LEADERS)).map(({ candidate }) => candidate.point);
     return takeHighest(context.candidates, { score, leaders }, random);
   }
 }
@@ -84,13 +93,19 @@ function neighbourhood(front: readonly Measured[], random: Random): Measured[] {
     .map(({ member }) => member);
 }
 
-/** Where the front goes on beyond `members`, the reference ends with them, since the model knows nothing of the rest. */
+/**
+ * The usual costs if `isNear`, and otherwise the worst. Where the front goes on beyond `members`, the reference ends
+ * with them, since the models know nothing of the rest.
+ */
 function referenceOf({ all, front }: Archive, members: readonly Measured[], isNear: boolean): Costs {
   const own = extentsOf(members.map(costsOf));
-  const early = all.filter(({ costs }) => costs[0] !== Infinity).slice(0, K().early ?? 10);
+  const early = all.filter(({ costs }) => costs[0] !== Infinity).slice(0, EARLY);
   return extentsOf(front.map(costsOf)).map(({ low, high }, objective) => {
     if (own[objective]!.high < high) return own[objective]!.high;
-    const [usual, worst] = quantiles(early.map(({ costs }) => costs[objective]!), [K().q ?? 0.5, 1]) as [number, number];
+    const [usual, worst] = quantiles(
+      early.map(({ costs }) => costs[objective]!),
+      [0.5, 1],
+    ) as [number, number];
     const end = isNear ? usual : Math.max(high, worst);
     return end + MARGIN * (end - low || worst - low || 1);
   });

@@ -1,6 +1,7 @@
 // Which configurations are the best, for the purpose of keeping their files.
-import type { Stage } from "@sweeplab/core";
+import { type Stage, spreadOver } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
+import { frontsOf } from "../fronts.ts";
 import type { Store } from "../store.ts";
 
 /** How one configuration stands in one stage. */
@@ -20,11 +21,14 @@ export interface Standing {
   /** How many instances it has results on. */
   instances: number;
   meanValue: number | null;
+  /** Only with several objectives. Its rank is then a place among the entry's members, of which the first span the rest. */
+  isOnFront?: boolean;
 }
 
 /** An entry's configurations that have results, as a list for each budget: confirmed ones first, each stage by rank. */
-export function standingsOf({ db }: Store, revision: number, entry: number): Standing[][] {
-  const rows = db.all<Standing>(sql`
+export function standingsOf(store: Store, revision: number, entry: number): Standing[][] {
+  const { db } = store;
+  const ranked = db.all<Standing>(sql`
     WITH asked AS MATERIALIZED (
       SELECT stage, configuration, sum((last_instance - first_instance + 1) * (last_seed - first_seed + 1)) AS requested
       FROM requests WHERE revision = ${revision} AND entry = ${entry} GROUP BY stage, configuration
@@ -39,13 +43,34 @@ export function standingsOf({ db }: Store, revision: number, entry: number): Sta
     JOIN results ON results.stage = x.stage AND results.configuration_id = x.configuration_id
     WHERE x.revision_id = ${revision} AND x.entry = ${entry}
     ORDER BY x.stage = 'search', x.rank`);
+  const hasFront = db.get(sql`SELECT 1 FROM revisions WHERE id = ${revision} AND objectives IS NOT NULL`);
+  const rows = hasFront ? byFront(store, revision, entry, ranked) : ranked;
   const budgets = [...new Set(rows.map(({ budget }) => budget))].sort();
   return budgets.map((budget) => rows.filter((row) => row.budget === budget));
 }
 
-/** The first `count` configurations that have a success. */
+/** Of a larger front, the rest are not put in order. */
+const MAX_SPREAD = 1000;
+
+function byFront(store: Store, revision: number, entry: number, ranked: Standing[]): Standing[] {
+  return (["confirm", "search"] as const).flatMap((stage) => {
+    const places = new Map<number, number>();
+    for (const front of frontsOf(store, revision, stage)) {
+      const own = front.filter((member) => member.entry === entry);
+      const ordered = new Set([...spreadOver(own, ({ costs }) => costs, MAX_SPREAD), ...own]);
+      for (const [place, { id }] of [...ordered].entries()) places.set(id, place + 1);
+    }
+    return ranked
+      .filter((one) => one.stage === stage)
+      .map((one) => ({ ...one, isOnFront: places.has(one.id), rank: places.get(one.id) ?? places.size + one.rank }))
+      .sort((a, b) => a.rank - b.rank);
+  });
+}
+
+/** The first `count` configurations that have a success, and are not behind a front. */
 export function bestOf(standings: readonly Standing[], count: number): Standing[] {
   const best = new Map<number, Standing>();
-  for (const one of standings) if (best.size < count && one.succeeded > 0 && !best.has(one.id)) best.set(one.id, one);
+  for (const one of standings)
+    if (best.size < count && one.succeeded > 0 && one.isOnFront !== false && !best.has(one.id)) best.set(one.id, one);
   return [...best.values()];
 }
