@@ -37,17 +37,23 @@ function pointsTable(findings: WithFront, front: Front, limit: number): Piece[] 
     `The front${front.group ? ` for ${describeGroup(front.group)}` : ""}`,
     rows.length < front.points.length && `, ${rows.length} of its ${whole(front.points.length)} points spread along it`,
     front.instances > 1 ? `: ${average}s over ${counted(front.instances, "instance")}.` : ".",
-    rows.some(({ rerun }) => rerun) &&
-      " Fresh is on fresh seeds. A point held if no other that was rerun dominates it.",
+  ]
+    .filter(Boolean)
+    .join("");
+  const reruns = rows.filter(({ rerun }) => rerun);
+  const name: Column<FrontPoint> = { title: "Configuration", cell: (point) => point.name };
+  const searched = columns("", (point) => point.objectives);
+  const rerun = [
+    ...columns("Fresh ", ({ rerun }) => rerun?.freshSeeds),
+    ...columns("Held-out ", ({ rerun }) => rerun?.heldOut),
+    { title: "Held", cell: heldText },
   ];
+  const note = "Fresh is on fresh seeds. A point held if no other that was rerun dominates it.";
+  const fitsOneTable = objectives.length === 2 && !reruns.some((point) => point.rerun!.heldOut);
   return [
-    ...tableOf(caption.filter(Boolean).join(""), rows, [
-      { title: "Configuration", cell: ({ name }) => name },
-      ...columns("", (point) => point.objectives),
-      ...columns("Fresh ", ({ rerun }) => rerun?.freshSeeds),
-      ...columns("Held-out ", ({ rerun }) => rerun?.heldOut),
-      { title: "Held", cell: heldText },
-    ]),
+    ...(fitsOneTable
+      ? tableOf(reruns.length > 0 ? `${caption} ${note}` : caption, rows, [name, ...searched, ...rerun])
+      : [...tableOf(caption, rows, [name, ...searched]), ...tableOf(`Its reruns. ${note}`, reruns, [name, ...rerun])]),
     ...list(parametersKey(findings, rows)),
   ];
 }
