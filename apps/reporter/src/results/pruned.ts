@@ -24,13 +24,14 @@ export function readPruning(
   };
   const lanes = groupBy(steppedTrialsOf(store, revision.id), ({ entry, budget }) => `${entry} ${budget}`);
   return [...lanes.values()].flatMap((trials): Pruning[] => {
-    if (!trials.some(({ status }) => status === "pruned")) return [];
     const { entry, configuration: first } = trials[0]!;
+    const fullSteps = entries[entry]!.solver.steps;
+    if (fullSteps === undefined || !trials.some(({ status }) => status === "pruned")) return [];
     const { solver, budget } = configurationOf(entry, first);
     const workUntil = new Map<number, number>();
     let work = 0;
     for (const { configuration, status, steps } of trials) {
-      work += status === "ok" ? 1 : steps / entries[entry]!.solver.steps!;
+      work += status === "ok" ? 1 : steps / fullSteps;
       if (!workUntil.has(configuration)) workUntil.set(configuration, work);
     }
     const byInstance = isObjective ? [...groupBy(trials, ({ instance }) => instance)] : [];
