@@ -40,7 +40,7 @@ describe("data", () => {
   });
 
   it.each([
-    [["nothing.csv"], "the data nothing.csv is not on this host"],
+    [["nothing.csv"], "nothing.csv, listed under data:, is not on this host"],
     [["."], "name the files or folders in it"],
     [["sets/*.csv"], "without *"],
   ])("%j is refused", async (data, complaint) => {

@@ -108,3 +108,16 @@ it("gives a service's files to the commands", async () => {
   expect(filesIn(user, "copy.db-files")).toHaveLength(1);
   expect((await service.call("GET", `files/${"0".repeat(32)}`)).status).toBe(404);
 });
+
+it("takes no kept file for an input, although the command names it and a run by hand has left one", async () => {
+  const solvers = [
+    { name: "fit", command: ["sh", "fit.sh", "{x}", "out/model"], params: { x: [1, 2] }, keep: ["out/model"] },
+  ];
+  const user = project({
+    "fit.sh": 'echo "$1" > "$2" && echo "$1"',
+    "s.yaml": { problem: "custom", seeds: 1, solvers },
+  });
+  expect(await user.run("s.yaml")).toMatchObject({ ran: 2, failed: 0 });
+  user.write("out/model", "by hand");
+  expect(await user.run("s.yaml")).toMatchObject({ ran: 0 });
+});

@@ -152,3 +152,26 @@ it("adopts a search that another version of its strategy began", async () => {
   expect(await lab.query("SELECT adopted FROM searches WHERE entry = 0")).toEqual([{ adopted: 16 }]);
   expect(await lab.query("SELECT revision, done FROM sweeps")).toEqual([{ revision: 1, done: before.length }]);
 });
+
+describe("confirming a search that has nothing to confirm", () => {
+  const summaryOf = async (body, entry) => {
+    const solvers = [{ name: "mine", module: "./mine.mjs", params: { x: [1, 2, 3] }, ...entry }];
+    const sweep = { problem: "custom", solvers, search: { strategy: "random", trials: 3 } };
+    const user = project({ "mine.mjs": `export default ({ params }) => { ${body} }`, "s.yaml": sweep });
+    const { stdout } = await user.sweeplab("run", "s.yaml");
+    return { stdout: stdout.replace(/\s+/g, " "), stages: await user.query("SELECT DISTINCT stage FROM results") };
+  };
+
+  it("claims no fresh seeds for a deterministic solver", async () => {
+    const { stdout } = await summaryOf("return params.x", { deterministic: true });
+    expect([stdout.includes("x=1 is best"), stdout.includes("fresh seeds")]).toEqual([true, false]);
+  });
+
+  it("says when the seeds made no difference", async () => {
+    expect((await summaryOf("return params.x")).stdout).toContain("add deterministic: true");
+  });
+
+  it("reruns nothing when every trial failed", async () => {
+    expect((await summaryOf("throw new Error('no')")).stages).toEqual([{ stage: "search" }]);
+  });
+});

@@ -225,13 +225,14 @@ export class Run {
     this.hasPostponed ||= timeUp.signal.aborted;
   }
 
-  /** A search that was stopped, or has lost a trial, has no finalists to trust, unless the user asks for its present ones. */
+  /** A search that was stopped, only failed or has lost a trial has no finalists to trust, unless the user asks for its present ones. */
   private confirmable(searches: LaneBatcher[]): TrialSource[] {
     return searches.flatMap(({ source, isStopped }) => {
-      if (!isStopped && source.isComplete()) return source;
+      const hasOnlyFailures = source.tally.done === source.tally.failed;
+      if (!isStopped && source.isComplete()) return hasOnlyFailures && !source.isFixed ? [] : source;
       if (!this.settings.confirmOnly) return [];
       this.hasPostponed = true;
-      if (source.tally.done === source.tally.failed) return [];
+      if (hasOnlyFailures) return [];
       markConfirmedEarly(this.store, this.revision.id);
       return source;
     });

@@ -1,4 +1,4 @@
-import { isAbsolute, normalize } from "node:path";
+import { dirname, isAbsolute, join, normalize } from "node:path";
 import { type Files, hashBytes, hashData, InputError, matchSome, type SolverRef, within } from "@sweeplab/core";
 import type { Place } from "./workplace.ts";
 
@@ -30,6 +30,11 @@ export class Shipment {
     throw new InputError(
       `at most ${limit} travel with a solver; list the large ones under data:, so that they stay where they lie`,
     );
+  }
+
+  /** Only files travel, so an empty one stands for the folder. */
+  addFolderOf(path: string): void {
+    if (dirname(path) !== ".") this.add(join(dirname(path), ".folder"), new Uint8Array());
   }
 
   async addFile(path: string): Promise<void> {

@@ -38,7 +38,7 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
     facts.failedConfirmation && FAILED_CONFIRMATIONS[facts.failedConfirmation],
     isControlled && describeControl(comparison),
     facts.disagreement && describeDisagreement(facts.disagreement, metric),
-    headline(facts, leader, own, metric),
+    headline(facts, leader, own, results),
   ];
   const isUndecided = !metric.aggregate && (facts.disagreement || own.some(({ conflict }) => conflict));
   return [
@@ -65,12 +65,25 @@ const isUnprovenLead = ({ better, conflict, test, unit, wins, ties, losses }: Pa
   wins > 1 &&
   ties + losses === 0;
 
+/** Such a finalist has no fresh seeds: confirming only runs it on the instances that it had missed. */
+const isDeterministic = ({ name }: RankingRow, { confirm }: Results): boolean =>
+  confirm.some(({ configuration }) => configuration.name === name && configuration.deterministic);
+
+/** Whether a solver's finalists each gave one value on all their seeds. */
+function ignoresSeeds({ solver }: RankingRow, { confirm }: Results): boolean {
+  const cells = confirm.flatMap(({ configuration, costs }) =>
+    configuration.solver === solver ? [...costs.values()] : [],
+  );
+  return cells.every((cell) => cell.length > 2 && cell.every((cost) => cost === cell[0]));
+}
+
 function headline(
   { basis, winner, ranking, comparison, disagreement, failedConfirmation }: Facts,
   leader: RankingRow,
   own: readonly Pair[],
-  metric: Metric,
+  results: Results,
 ): string {
+  const { metric } = results;
   const kind = scoreOf(metric);
   const value = averageFor(kind) === "mean" ? leader.mean : leader.score;
   // A mean would mislead as the reason for a place that it did not earn.
@@ -85,7 +98,7 @@ function headline(
   const status = {
     all: "",
     shortlist: "; unconfirmed",
-    "fresh-seeds": ", confirmed on fresh seeds",
+    "fresh-seeds": isDeterministic(leader, results) ? "" : ", confirmed on fresh seeds",
     "held-out": ", confirmed on held-out instances",
   }[basis];
   const solverOf = solversByName(ranking);
@@ -178,7 +191,12 @@ function optimism(
       "The best of many looks better than it is. The command sweeplab confirm reruns the finalists on fresh seeds.",
     ];
   const row = confirmed.find(({ name }) => name === leader.name);
-  if (!row || row.optimistic === null || row.freshSeeds === null) return [];
+  if (!row || row.optimistic === null || row.freshSeeds === null || isDeterministic(leader, results)) return [];
+  if (results.isOneTask && ignoresSeeds(leader, results)) {
+    return [
+      `Every seed gave the same value. If ${leader.solver} has no randomness, add deterministic: true to spare the reruns; otherwise pass it the seed.`,
+    ];
+  }
   const [before, after] = [averageText(row.optimistic, metric), averageText(row.freshSeeds, metric)];
   const scored = `scored ${before} in the search (optimistic) and ${after} on fresh seeds.`;
   if (results.isOneTask) return [`${controls ? leader.name : "It"} ${scored}`];

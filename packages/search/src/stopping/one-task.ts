@@ -18,8 +18,8 @@ const FINISHING_SHARE = 0.1;
 /** Kept for finishing the most promising at the end: a share of the trials, within bounds. */
 const RESERVE = { share: 0.2, min: 1, max: 10 };
 
-/** Every so many finished trials, one that looked poor is finished too: the one at this place among the cut ones. */
-const CHECK = { every: 4, place: 0.9 };
+/** Every so many finished trials, one that looked poor is finished too: the one at this place among the cut ones. A search of fewer trials cannot afford that. */
+const CHECK = { every: 4, place: 0.9, trials: 10 };
 
 /** Runs new configurations only as far as it takes to tell, and finishes those that promise most. */
 export function stoppingMethod(context: SearchContext): Method {
@@ -90,7 +90,7 @@ class ShortRuns implements Planner {
 
   private promotion(cut: Run[], prospects: Prospects, isEnding: boolean): Run | undefined {
     const { ledger } = this;
-    if (!isEnding && ledger.finishes % CHECK.every === 1) {
+    if (!isEnding && this.context.settings.trials >= CHECK.trials && ledger.finishes % CHECK.every === 1) {
       return cut.toSorted((a, b) => a.cost - b.cost)[Math.floor(CHECK.place * (cut.length - 1))];
     }
     if (!isEnding && ledger.finishing >= FINISHING_SHARE * ledger.committed + ledger.steps / 2) return undefined;

@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import { dirname, isAbsolute, relative } from "node:path";
+import { dirname, isAbsolute, normalize, relative } from "node:path";
 import {
   type EntryContext,
   type Files,
@@ -7,6 +7,7 @@ import {
   hashData,
   InputError,
   isFile,
+  keepOf,
   type PreparedSolver,
   quote,
   within,
@@ -40,7 +41,8 @@ export async function prepareCommand(entry: UserEntry, context: EntryContext): P
   await shipment.addDeclared(entry.files);
   const staying: string[] = [];
   for (const word of entry.inPlace ? [] : written) if (await isInEnvironment(word, files)) staying.push(word);
-  const command = entry.inPlace ? written : await shipNamedFiles(written, staying, files, shipment);
+  const kept = entry.keep ? keepOf(entry.keep).files : [];
+  const command = entry.inPlace ? written : await shipNamedFiles(written, { staying, kept }, files, shipment);
   if (!staying.includes(command[0]!)) await checkProgram(command[0]!, files);
   const scripts = entry.inPlace ? [] : await hashScriptsOutside(command, files);
   const version = scripts.length > 0 ? hashData([entry.version, scripts]) : entry.version;
@@ -88,7 +90,7 @@ const notUploaded = (script: string): InputError =>
 /** Ships the files that arguments name, as in `train.py` and `--config=base.yaml`, and gives the command to run. */
 async function shipNamedFiles(
   command: readonly string[],
-  staying: readonly string[],
+  { staying, kept }: Record<"staying" | "kept", readonly string[]>,
   files: Files,
   shipment: Shipment,
 ): Promise<string[]> {
@@ -100,7 +102,9 @@ async function shipNamedFiles(
     words.push(word);
     if ((index === 0 && !word.includes("/")) || staying.includes(word)) continue;
     for (const path of new Set([word, word.slice(word.indexOf("=") + 1)])) {
-      if (!isAbsolute(path) && (await isFile(files, path))) await shipment.addFile(path);
+      // A file that is kept is an output, even if a run by hand has left one. The command may count on its folder.
+      if (kept.includes(normalize(path))) shipment.addFolderOf(path);
+      else if (!isAbsolute(path) && (await isFile(files, path))) await shipment.addFile(path);
     }
   }
   return words;

@@ -34,7 +34,13 @@ export async function preparePython(entry: UserEntry, { files }: EntryContext): 
   const start: PythonStart = { ...target, interpreter, deterministic };
   const staying = isRelativePath(interpreter) ? [interpreter] : [];
   const ref = withEnvironmentPrograms(shipment.refer("python", start, entry), staying, files);
-  return { name, ref, deterministic: deterministic ?? false, blobs: shipment.blobs };
+  return { name, ref, deterministic: deterministic ?? false, blobs: shipment.blobs, notes: notesOnNone(entry) };
+}
+
+/** YAML spells it null, and reads None as text. */
+function notesOnNone({ params = {} }: UserEntry): string[] {
+  const names = Object.entries(params).flatMap(([name, values]) => (/"None"/.test(JSON.stringify(values)) ? name : []));
+  return names.map((name) => `${name} gets the text "None"; for Python's None, write null`);
 }
 
 async function findTarget(

@@ -18,7 +18,7 @@ export type ListElsewhere = (request: DataRequest) => Promise<Listing>;
 export const isElsewhere = ({ data, path }: NamedPath): boolean => data !== undefined && statOf(path) === undefined;
 
 export const describeAbsence = ({ data, folders }: DataRequest): string =>
-  `the data ${data} is not on this host, which has no ${placesOf(data, folders).join(" or ")}`;
+  `${data}, listed under data:, is not on this host, which has no ${placesOf(data, folders).join(" or ")}`;
 
 /** Where no worker can join, refuses data that this host lacks. */
 export function checkData(entries: readonly PlanEntry[], { redis }: { redis?: string }): void {
