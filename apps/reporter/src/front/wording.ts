@@ -33,7 +33,7 @@ export function frontAnswer(findings: FrontFindings, front: Front): string[] {
   const lead = isTradeOff
     ? `${whole(points.length)} of ${compared} are on the front of ${goals}. None of them is best by every objective, so choose by what each is worth to you.`
     : `No trade-off showed between ${goals}: of ${compared}, none did better by any objective than ${listed(points.map(({ name }) => name))}, with ${describeValues(objectives, points[0]!.objectives)}.`;
-  const origin = isReferenceGiven ? "as given" : "a tenth of its extent beyond its worst values";
+  const origin = isReferenceGiven ? "as given" : "a little beyond its worst values";
   return [
     lead,
     ...(isTradeOff ? objectives.map((objective) => describeEnd(objectives, objective, points)) : []),
