@@ -8,6 +8,7 @@ import type { SearchContext } from "../search.ts";
 import { type Archive, costsOf, type Measured } from "./archive.ts";
 import { undominatedBoxes } from "./boxes.ts";
 import { expectedGain } from "./gain.ts";
+import { referenceOf } from "./reference.ts";
 
 /** These bound the time of a proposal. */
 const MAX_SAMPLES = 120;
@@ -16,15 +17,6 @@ const MAX_RUNNING = 50;
 const MAX_BOXES = 300;
 
 const LEADERS = 8;
-
-/** This many of the first successes show what is usual, before the search has narrowed. */
-const EARLY = 10;
-
-/** The share of proposals that count only the part of the front which beats the usual by every objective. */
-const NEAR_SHARE = 0.5;
-
-/** The reference lies this share of the way further out, so that the front's ends are worth moving. */
-const MARGIN = 0.1;
 
 /** Models that have seen only a plateau are too sure of it, so a share of the proposals multiply their doubt. */
 const BOLD = { share: 0.5, factor: 2 };
@@ -61,7 +53,7 @@ export class Proposer {
     const rows = [...fits[0]!.believed.keys()].filter((row) => kept[row]?.costs[0] !== Infinity);
     const believed = rows.map((row) => fits.map((fit) => fit.believed[row]!));
     const points = random.shuffle(frontOf(believed, (costs) => costs));
-    const boxes = undominatedBoxes(points, referenceOf(this.archive, members, random.float() < NEAR_SHARE), MAX_BOXES);
+    const boxes = undominatedBoxes(points, referenceOf(this.archive, members, random), MAX_BOXES);
     const gainOf = expectedGain(
       boxes,
       fits.map(({ scale }) => scale),
@@ -91,24 +83,6 @@ function neighbourhood(front: readonly Measured[], random: Random): Measured[] {
     .sort((a, b) => a.distance - b.distance)
     .slice(0, MAX_MEMBERS)
     .map(({ member }) => member);
-}
-
-/**
- * The usual costs if `isNear`, and otherwise the worst. Where the front goes on beyond `members`, the reference ends
- * with them, since the models know nothing of the rest.
- */
-function referenceOf({ all, front }: Archive, members: readonly Measured[], isNear: boolean): Costs {
-  const own = extentsOf(members.map(costsOf));
-  const early = all.filter(({ costs }) => costs[0] !== Infinity).slice(0, EARLY);
-  return extentsOf(front.map(costsOf)).map(({ low, high }, objective) => {
-    if (own[objective]!.high < high) return own[objective]!.high;
-    const [usual, worst] = quantiles(
-      early.map(({ costs }) => costs[objective]!),
-      [0.5, 1],
-    ) as [number, number];
-    const end = isNear ? usual : Math.max(high, worst);
-    return end + MARGIN * (end - low || worst - low || 1);
-  });
 }
 
 /** The model's scale for an objective, with a way back that is straight between the costs. */
