@@ -91,7 +91,9 @@ function scaleOf(costs: readonly number[]) {
   const sorted = [...new Set(costs.filter(Number.isFinite))].sort((a, b) => a - b);
   const values = sorted.map(warp);
   const step = (sorted.at(-1)! - sorted[0]! || 1) * 1e-3;
-  const lowSlope = step / (values[0]! - warp(sorted[0]! - step));
+  // A best cost that many configurations share is likely a floor, such as 0, below which a model still sees chances.
+  const ties = costs.filter((cost) => cost - sorted[0]! < step * 1e-3).length;
+  const lowSlope = step / (values[0]! - warp(sorted[0]! - step)) / square(ties);
   const unwarp = (value: number): number => {
     const above = values.findIndex((known) => known > value);
     if (above < 0) return sorted.at(-1)!;
