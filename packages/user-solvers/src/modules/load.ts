@@ -2,7 +2,7 @@ import { isMarked, type LoadedSolver, plainParams, plainValue, type TrialSetting
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import { importSolver } from "./import.ts";
-import { withSteps } from "./steps.ts";
+import { StepContext } from "./steps.ts";
 
 export interface ModuleStart {
   bundle: string;
@@ -29,10 +29,8 @@ export async function loadModule(start: ModuleStart, loading: Loading, api: obje
       if (objective.others) objective.others = structuredClone(objective.others);
       const refusal = solver.refuses?.(context.instance, objective);
       if (refusal) throw new Error(`the solver refuses this instance: ${refusal}`);
-      const { running, ...rest } = context;
-      const params = Object.values(context.params).some(isMarked) ? plainParams(context.params) : context.params;
-      const given = { ...rest, params, budget, objective, instance: instanceOf(context.instance) };
-      return solver.solve(running ? withSteps(given, running) : given);
+      const own = { budget, objective, instance: instanceOf(context.instance), running: undefined };
+      return solver.solve(Object.assign(context.running ? new StepContext(context.running) : {}, context, own));
     },
     call({ params, instance, seed }) {
       const given = { params: plainParams(params), instance: problem.metrics ? undefined : instanceOf(instance), seed };
