@@ -15,7 +15,7 @@ const tuning = (strategy, changes = {}) => ({
 
 const pasted = (output) => output.match(/^ *params: (.*)$/m)[1];
 
-describe.each(["random", "tpe", "race"])("%s", (strategy) => {
+describe.each(["random", "tpe", "race", "auto"])("%s", (strategy) => {
   it("gives the same trials and winner on one core and on two", async () => {
     const lab = project({ "sweep.yaml": tuning(strategy) });
     const [one, two] = await Promise.all(

@@ -7,7 +7,7 @@ const space = buildSpace({ params: { kind: ["risky", "safe"], x: { min: 0, max: 
 const scopeOf = (aggregate) => ({ space, instances: 10, seeds: undefined, deterministic: false, aggregate });
 
 function winner(strategy, aggregate, costOf) {
-  const search = createStrategy({ strategy, trials: 400, seed: 1 }, scopeOf(aggregate));
+  const search = createStrategy({ strategy, trials: strategy === "auto" ? 150 : 400, seed: 1 }, scopeOf(aggregate));
   for (let trial = search.ask(); trial; trial = search.ask()) search.tell(trial.id, { cost: costOf(trial) });
   return search.finalists(1)[0];
 }
@@ -17,7 +17,7 @@ const risking =
   ({ params: { kind, x }, instance }) =>
     (kind === "safe" ? 5 : instance === 9 ? disaster : 1) + square(x - 0.3);
 
-test.each(["random", "race", "tpe"])("%s finds the best by the aggregate that it is given", (strategy) => {
+test.each(["random", "race", "tpe", "auto"])("%s finds the best by the aggregate that it is given", (strategy) => {
   const kinds = (disaster) =>
     [undefined, "geomean", "mean"].map((one) => winner(strategy, one, risking(disaster)).kind);
   expect(kinds(200)).toEqual(["risky", "risky", "safe"]);

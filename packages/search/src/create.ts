@@ -1,5 +1,5 @@
 import { gridSize, InputError, MAX_SEARCH_TRIALS } from "@sweeplab/core";
-import { modelMethod } from "./auto/in-full.ts";
+import { ADVISED, advisedInFull, advisedRace } from "./auto/methods.ts";
 import { blockCount } from "./blocks.ts";
 import { Candidates } from "./candidates.ts";
 import { withSpending } from "./capping/spending.ts";
@@ -13,12 +13,19 @@ import { stoppingMethod } from "./stopping/one-task.ts";
 import type { SearchPast, SearchScope, SearchSettings, Strategy } from "./strategy.ts";
 import { tpeMethod } from "./tpe/tpe.ts";
 
+/** About as many exact results as the Gaussian process needs to come close. */
+const MIN_FULL_RUNS = 50;
+/** With trials for fewer configurations than this, `auto` races run times all the same. */
+const MIN_CAPPED_RUNS = 10;
+
 /**
  * A race drops most configurations after one instance, which says nothing of an average that another instance may
  * decide. So by an average, it runs each configuration on every instance, and picks them as `tpe` does.
  */
-const racesInFull = ({ strategy }: SearchSettings, { aggregate, instances }: SearchScope): boolean =>
-  strategy === "race" && aggregate !== undefined && instances > 1;
+function racesInFull({ strategy, trials }: SearchSettings, { aggregate, instances, runtime }: SearchScope): boolean {
+  if (aggregate === undefined || instances === 1) return false;
+  return strategy === "race" || (strategy === "auto" && (!runtime || trials >= MIN_CAPPED_RUNS * instances));
+}
 
 /** The blocks of such a race: one seed, or as many as the whole of a small space can have. */
 function fullRaceBlocks({ trials }: SearchSettings, scope: SearchScope): number {
@@ -45,7 +52,7 @@ export function checkSearch(settings: SearchSettings, scope: SearchScope): void 
     throw new InputError(`received ${trials}, but ${cause}; give at least ${forFront}`, ["trials"]);
   }
   if (racesInFull(settings, scope) && gridSize(scope.space) > 1 && trials < 2 * scope.instances) {
-    const cause = `a race by ${scope.aggregate} compares at least two configurations, each on every instance`;
+    const cause = `a search by ${scope.aggregate} compares at least two configurations, each on every instance`;
     throw new InputError(`received ${trials}, but ${cause}; give at least ${2 * scope.instances}`, ["trials"]);
   }
   if (strategy === "race" || strategy === "auto") return;
@@ -69,9 +76,21 @@ function choose(settings: SearchSettings, scope: SearchScope): Choice {
   if (strategy === "random" || gridSize(scope.space) <= 1) return { method: randomMethod, blocks: inFull };
   if (scope.objectives) return { method: frontMethod, blocks: inFull };
   if (strategy === "tpe") return { method: tpeMethod, blocks: inFull };
-  if (racesInFull(settings, scope)) return { method: tpeMethod, blocks: fullRaceBlocks(settings, scope) };
-  if (strategy === "auto" && inFull === 1) return { method: modelMethod, blocks: inFull };
-  return { method: raceMethod, blocks: blockCount(scope, Infinity) };
+  if (racesInFull(settings, scope)) {
+    return { method: strategy === "auto" ? advisedInFull : tpeMethod, blocks: fullRaceBlocks(settings, scope) };
+  }
+  if (strategy === "auto" && affordsFullRuns(settings, scope)) return { method: advisedInFull, blocks: inFull };
+  // A model has nothing to pick where a race runs every configuration anyway, and would misread capped times.
+  const isAdvised = strategy === "auto" && !scope.runtime && 2 * gridSize(scope.space) > settings.trials;
+  return { method: isAdvised ? advisedRace : raceMethod, blocks: blockCount(scope, Infinity) };
+}
+
+/** Whether `auto` does better by running each configuration in full than by racing. */
+function affordsFullRuns({ trials }: SearchSettings, scope: SearchScope): boolean {
+  if (blockCount(scope, Infinity) === 1) return true;
+  if (scope.deterministic) return trials >= MIN_FULL_RUNS * scope.instances;
+  // Further seeds pay once the space is covered, or a search is long enough for noise to be all that is left.
+  return blockCount(scope, 1) === 1 && trials <= Math.min(ADVISED.inFull, gridSize(scope.space));
 }
 
 /** The choice, with whatever cuts its trials short or counts their work. */

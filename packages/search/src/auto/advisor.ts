@@ -4,14 +4,22 @@ import type { Candidate } from "../candidates.ts";
 import { logExpectedImprovement } from "../gp/improvement.ts";
 import { takeHighest } from "../gp/maximise.ts";
 import { Model } from "../gp/model.ts";
+import type { Posterior } from "../gp/posterior.ts";
 import type { SearchContext } from "../search.ts";
 import { samplesOf } from "./samples.ts";
 
 /** Only the latest running configurations are avoided, which bounds a proposal's time on any number of slots. */
 const MAX_RUNNING = 64;
 const LEADERS = 5;
-/** The process knows its hyperparameters less well than it assumes, so its doubt is stretched by this. */
-const BOLDNESS = 1.2;
+/** Fitting takes time in the cube of this. */
+const MAX_FITTED = 170;
+/**
+ * What the deviation is multiplied by. The process knows its hyperparameters less well than it assumes, so at first its
+ * doubt is stretched. The last trials could no longer follow up a discovery, and refine the best instead.
+ */
+const BOLDNESS = { first: 1.5, last: 0.25 };
+/** Per deviation of the noise. One noisy trial tells little about a new region, so it is tried less boldly. */
+const CAUTION = 2;
 
 /** Proposes the configuration with the highest expected improvement. */
 export class Advisor {
@@ -31,20 +39,39 @@ export class Advisor {
     return this.random.float() < square(this.span / this.context.history.started.length);
   }
 
-  /** Learns from `rated`, which should be about a hundred at most. */
-  propose(rated: readonly Candidate[]): Candidate | undefined {
-    const { candidates, history, scope } = this.context;
+  /** Learns from `rated`, which should be about a hundred at most. It avoids those that are `planned` or running. */
+  propose(rated: readonly Candidate[], planned: readonly Candidate[] = []): Candidate | undefined {
+    const { candidates, history } = this.context;
     if (rated.length < 2) return undefined;
-    const samples = samplesOf(rated, scope);
-    const running = [...new Set([...history.untold].map(({ candidate }) => candidate.point))].slice(-MAX_RUNNING);
-    const posterior = this.model.learn(samples, history.told.length / history.blocks).given(samples, running);
-    const order = posterior.bestFirst();
-    const best = Math.min(...[rated[order[0]!]!.point, ...running].map((point) => posterior.mean(point)));
+    const samples = samplesOf(rated, this.context);
+    const avoided = new Set([...[...history.untold].map(({ candidate }) => candidate), ...planned]);
+    const running = [...avoided].slice(-MAX_RUNNING).map(({ point }) => point);
+    const posterior = this.model.learn(samples, history.started.length - avoided.size).given(samples, running);
+    const leaders = leadersOf(posterior, rated);
+    const best = Math.min(...[leaders[0]!, ...running].map((point) => posterior.mean(point)));
+    const byProgress = BOLDNESS.first + (BOLDNESS.last - BOLDNESS.first) * square(square(history.progress));
+    const boldness = byProgress / (1 + CAUTION * Math.sqrt(posterior.noise));
     const score = (point: Float64Array): number => {
       const { mean, deviation } = posterior.predict(point);
-      return logExpectedImprovement({ mean, deviation: BOLDNESS * deviation }, best);
+      return logExpectedImprovement({ mean, deviation: boldness * deviation }, best);
     };
-    const leaders = order.slice(0, LEADERS).map((row) => rated[row]!.point);
     return takeHighest(candidates, { score, leaders }, this.random);
   }
+
+  /** The new configuration with the best prediction. `rated` may be several hundred. */
+  optimum(rated: readonly Candidate[]): Candidate | undefined {
+    const { candidates, scope } = this.context;
+    if (rated.length < 2) return undefined;
+    const samples = samplesOf(rated, this.context);
+    const fitted = samples.filter((_, row) => row % Math.ceil(rated.length / MAX_FITTED) === 0);
+    const posterior = new Model(scope.space.dimensions).learn(fitted).given(samples);
+    const score = (point: Float64Array): number => -posterior.mean(point);
+    return takeHighest(candidates, { score, leaders: leadersOf(posterior, rated) }, this.random);
+  }
 }
+
+const leadersOf = (posterior: Posterior, rated: readonly Candidate[]): Float64Array[] =>
+  posterior
+    .bestFirst()
+    .slice(0, LEADERS)
+    .map((row) => rated[row]!.point);

@@ -5,7 +5,7 @@ import { blockAt } from "../blocks.ts";
 import type { Candidate } from "../candidates.ts";
 import type { Sample } from "../gp/posterior.ts";
 import { standardised, warpOf } from "../gp/warp.ts";
-import type { SearchScope } from "../strategy.ts";
+import type { SearchContext } from "../search.ts";
 
 /** A told trial of the configuration numbered `row`. */
 interface Cell {
@@ -17,13 +17,14 @@ interface Cell {
 /** Rounds of telling the blocks' levels from the configurations'. */
 const ROUNDS = 3;
 
-/** Each of `rated` has a told trial. Where costs are averaged, it has one on every block. */
-export function samplesOf(rated: readonly Candidate[], scope: SearchScope): Sample[] {
+/** Each of `rated` has a told trial. */
+export function samplesOf(rated: readonly Candidate[], { scope, history }: SearchContext): Sample[] {
+  const isAveraged = scope.aggregate !== undefined && rated.every(({ told }) => told === history.blocks);
   const cells = rated.flatMap(({ costs }, row) =>
     [...costs].flatMap(([block, cost]) => (cost === undefined ? [] : { row, block, cost })),
   );
-  if (scope.aggregate || cells.every(({ block }) => block === cells[0]!.block)) {
-    const costs = scope.aggregate ? overallCosts(rated, scope) : cells.map(({ cost }) => cost);
+  if (isAveraged || cells.every(({ block }) => block === cells[0]!.block)) {
+    const costs = isAveraged ? overallCosts(rated, scope) : cells.map(({ cost }) => cost);
     const warp = warpOf(costs);
     return rated.map(({ point }, row) => ({ point, value: warp(costs[row]!) }));
   }

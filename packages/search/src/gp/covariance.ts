@@ -10,7 +10,7 @@ export const WEIGHTS = 3;
 /** The variance of the level that all values share. */
 const LEVEL = 1;
 /** How much faster one parameter's own similarity falls than the joint one. */
-const DETAIL = 4;
+const DETAIL = 8;
 
 /** The axes that a model reads: those on a scale first, then the unordered choices. */
 export interface Axes {

@@ -1,7 +1,7 @@
 import type { Dimension } from "@sweeplab/core";
 import { descend, type Evaluation } from "@sweeplab/linear-algebra";
 import { square } from "@sweeplab/stats";
-import { type Axes, axesOf, Covariance } from "./covariance.ts";
+import { type Axes, axesOf, Covariance, NOISE } from "./covariance.ts";
 import { Posterior, type Sample } from "./posterior.ts";
 
 /** A normal belief about the logarithm of a hyperparameter. */
@@ -14,15 +14,19 @@ const around = (value: number, spread: number): Prior => ({ centre: Math.log(val
 
 /** Hyperparameters are fitted again once this share of the samples is new. */
 const STALE_SHARE = 0.08;
-const EVALUATIONS = { first: 30, later: 10 };
+/** A fit also starts afresh whenever the results have grown by this factor. */
+const RESTART_GROWTH = 1.5;
+const EVALUATIONS = { fresh: 30, carriedOn: 10 };
+/** A fresh fit starts from this much noise. From little, it would explain noise as fine detail, and never find out. */
+const FIRST_NOISE = 0.1;
 
 /**
  * In the order of the hyperparameters. Length scales grow with the root of the number of parameters (Hvarfner et al.
  * 2024). A few samples say little about them, so the belief is firm. Noise is taken to be slight until it shows.
  */
 function priorsOf({ all, scales }: Axes): Prior[] {
-  const weights = Array.from(all, (_, axis) => around((axis < scales ? 4 : 1) / all.length, 0.7));
-  return [around(1.5, 1), around(2, 1), around(0.0001, 3), ...weights];
+  const weights = Array.from(all, (_, axis) => around((axis < scales ? 6 : 1) / all.length, 0.7));
+  return [around(2.5, 1), around(4, 1), around(0.0001, 4), ...weights];
 }
 
 /** A Gaussian process over a space, whose hyperparameters follow the samples that it is given. */
@@ -30,8 +34,9 @@ export class Model {
   private readonly axes: Axes;
   private readonly priors: Prior[];
   private hyperparameters: Float64Array;
-  /** How many results there were at the last fit. */
+  /** How many results there were at the last fit, and at the last fresh one. */
   private fittedAt = 0;
+  private startedAt = 0;
 
   constructor(dimensions: readonly Dimension[]) {
     this.axes = axesOf(dimensions);
@@ -42,9 +47,17 @@ export class Model {
   /** Finds the likeliest hyperparameters, if enough is new. `results` counts all so far, sampled here or not. */
   learn(samples: readonly Sample[], results: number = samples.length): this {
     if (results - this.fittedAt <= STALE_SHARE * samples.length) return this;
-    const maxEvaluations = this.fittedAt === 0 ? EVALUATIONS.first : EVALUATIONS.later;
     const evaluate = (at: Float64Array): Evaluation => this.misfit(at, samples);
-    this.hyperparameters = descend({ evaluate, maxEvaluations, tolerance: 0.01 }, this.hyperparameters);
+    const fit = (start: Float64Array, maxEvaluations: number): Float64Array =>
+      descend({ evaluate, maxEvaluations, tolerance: 0.01 }, start);
+    const fits = this.fittedAt > 0 ? [fit(this.hyperparameters, EVALUATIONS.carriedOn)] : [];
+    // What the first few samples suggested may be only a local optimum for many more.
+    if (results >= RESTART_GROWTH * this.startedAt) {
+      const centres = Float64Array.from(this.priors, ({ centre }) => centre);
+      fits.push(fit(centres.with(NOISE, Math.log(FIRST_NOISE)), EVALUATIONS.fresh));
+      this.startedAt = results;
+    }
+    this.hyperparameters = fits.sort((a, b) => evaluate(a).value - evaluate(b).value)[0]!;
     this.fittedAt = results;
     return this;
   }

@@ -1,13 +1,13 @@
 import { mean, quantiles, standardDeviation } from "@sweeplab/stats";
 
 /** In units of the way from the best cost to the median. The lower it is, the more the best are told apart. */
-const SHIFT = 3;
+const SHIFT = 4;
 /** How far a failure lies above the worst success, in standard deviations. */
 const FAILURE_GAP = 0.5;
 
 /**
- * An increasing function that brings `costs` to a mean of 0 and a deviation of 1, whatever their scale and sign. It is
- * a logarithm, so that a few terrible costs do not hide the differences among good ones. Infinity, a failure, comes
+ * An increasing function that brings `costs` to a mean of 0 and a deviation of 1, whatever their scale and sign. It
+ * levels off, so that a few terrible costs do not hide the differences among good ones. Infinity, a failure, comes
  * out a little above the worst success.
  */
 export function warpOf(costs: readonly number[]): (cost: number) => number {
@@ -15,7 +15,7 @@ export function warpOf(costs: readonly number[]): (cost: number) => number {
   if (finite.length === 0) return (cost) => (cost === Infinity ? 1 : 0);
   const [best, middle, worst] = quantiles(finite, [0, 0.5, 1]) as [number, number, number];
   const unit = SHIFT * (middle - best || worst - best || 1);
-  const squash = (cost: number): number => (cost < best ? (cost - best) / unit : Math.log1p((cost - best) / unit));
+  const squash = (cost: number): number => (cost - best) / (unit + Math.max(0, cost - best));
   const failed = squash(worst) + FAILURE_GAP * (standardDeviation(finite.map(squash)) || 1);
   const raw = (cost: number): number => (cost === Infinity ? failed : squash(cost));
   const scale = standardised(costs.map(raw));

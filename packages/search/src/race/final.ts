@@ -5,6 +5,8 @@ import type { Standings } from "./standings.ts";
 /** The final starts with one contender for this many of its trials, and narrows to the last few. */
 const TRIALS_PER_CONTENDER = 10;
 const LAST_CONTENDERS = 3;
+/** It is rated at least this many times. */
+export const ROUNDS = 4;
 /** The two-sided p below which the favourite is beaten, and the fewest trials in which that can happen. */
 const BEATEN = { p: 0.2, trials: 4 };
 
@@ -17,26 +19,32 @@ type Ranking = Pick<Standings, "order" | "failed">;
 export class Final {
   private contenders: Candidate[] = [];
 
-  /** It lasts `length` trials, and a candidate can run on `blocks` blocks. */
+  /**
+   * It lasts `length` trials, and a candidate can run on `blocks` blocks. `rival` is a model's optimum, which beats a
+   * blend where the best values lie at the ends of ranges. It stays to the end too, and needs only a majority to win.
+   */
   constructor(
-    private readonly length: number,
+    readonly length: number,
     private readonly blocks: number,
     private readonly blends: readonly Candidate[],
+    private readonly rival?: Candidate,
   ) {}
 
   admit(candidates: readonly Candidate[]): Candidate[] {
-    this.contenders = [...new Set([...candidates, ...this.blends])];
+    this.contenders = [...new Set([...candidates, ...this.seeded(Infinity)])];
     return this.contenders;
   }
 
-  /** The contenders when `left` trials remain. */
-  narrow(left: number, { order, failed }: Ranking): Candidate[] {
-    const progress = (this.length - left) / this.length;
+  /** The contenders once the ranking rests on all but `unrated` of its trials. Only results narrow the field. */
+  narrow(unrated: number, { order, failed }: Ranking): Candidate[] {
+    const rated = Math.max(0, this.length - unrated) / this.length;
+    // The results of the last round come too late to drop anyone.
+    const progress = Math.min(1, (rated * ROUNDS) / (ROUNDS - 1));
     const first = Math.max(LAST_CONTENDERS, Math.min(this.length / TRIALS_PER_CONTENDER, order.length));
     const size = Math.round(first * Math.exp(progress * Math.log(LAST_CONTENDERS / first)));
     const mayStay = (candidate: Candidate): boolean => candidate.costs.size < this.blocks && !failed.has(candidate);
     // Blends have no rating yet, so they keep up to half of the places until halfway.
-    const seeded = this.blends.slice(0, progress < 0.5 ? Math.ceil(size / 2) : 1).filter(mayStay);
+    const seeded = this.seeded(progress < 0.5 ? Math.ceil(size / 2) : 1).filter(mayStay);
     // From then on, a place opens only when a contender fails or has run on every block, so the winner has lasted.
     const held = new Set(progress < 0.5 ? [] : this.contenders.filter(mayStay));
     this.contenders = [
@@ -48,19 +56,22 @@ export class Final {
   /** Those who lasted without a failure, best first. */
   placings({ order, failed }: Ranking): Candidate[] {
     const lasted = order.filter((candidate) => this.contenders.includes(candidate) && !failed.has(candidate));
-    // With many trials in flight, the field is narrowed before the results are in, and may have lost the best.
-    const [top] = order;
-    if (top && lasted[0] && top !== lasted[0] && !failed.has(top) && clearlyBeats(top, lasted[0])) lasted.unshift(top);
-    const favourite = lasted.find((candidate) => candidate === this.blends[0]);
+    const [blend, rival] = [this.blends[0], this.rival].map((one) => lasted.find((other) => other === one));
+    const favourite = blend && rival && beats(rival, blend, Infinity) ? rival : blend;
     if (!favourite || favourite.told < BEATEN.trials) return lasted;
-    return [...new Set([...lasted.filter((candidate) => clearlyBeats(candidate, favourite)), favourite, ...lasted])];
+    return [...new Set([...lasted.filter((candidate) => beats(candidate, favourite, BEATEN.p)), favourite, ...lasted])];
+  }
+
+  private seeded(blends: number): Candidate[] {
+    return this.blends.slice(0, blends).toSpliced(1, 0, ...(this.rival ? [this.rival] : []));
   }
 }
 
-function clearlyBeats(challenger: Candidate, favourite: Candidate): boolean {
+/** Whether the challenger did better on most of the blocks that they share, with a sign test's p below `p`. */
+function beats(challenger: Candidate, favourite: Candidate, p: number): boolean {
   const margins = [...favourite.costs].map(
     ([block, cost]) => (cost ?? Number.NaN) - (challenger.costs.get(block) ?? Number.NaN),
   );
   const [wins, losses] = [margins.filter((margin) => margin > 0).length, margins.filter((margin) => margin < 0).length];
-  return wins > losses && signTest(wins, losses) < BEATEN.p;
+  return wins > losses && signTest(wins, losses) < p;
 }

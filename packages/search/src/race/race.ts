@@ -1,4 +1,5 @@
 import { clamp, type Params, Random } from "@sweeplab/core";
+import { Advisor } from "../auto/advisor.ts";
 import { bestFirst, promisingFirst } from "../best-first.ts";
 import type { Candidate } from "../candidates.ts";
 import type { Trial } from "../history.ts";
@@ -6,7 +7,7 @@ import { opening } from "../opening.ts";
 import type { Method, Planner, SearchContext } from "../search.ts";
 import { blendsOf } from "./blends.ts";
 import { Course } from "./course.ts";
-import { Final } from "./final.ts";
+import { Final, ROUNDS } from "./final.ts";
 import { Scout } from "./scout.ts";
 import { MAX_RATED, rate, type Standings } from "./standings.ts";
 
@@ -15,6 +16,10 @@ const OPENING_SHARE = 0.12;
 const FINAL_SHARE = 0.08;
 /** Leaders from a smaller sample crowd into one spot, and no number of later trials spreads them out again. */
 const MIN_OPENING = { trials: 100, share: 0.4 };
+/** An advisor explores by itself. */
+const MIN_ADVISED_OPENING = { trials: 60, share: 0.2 };
+/** How many of the best-rated and of the latest configurations it learns from, and how many give its optimum. */
+const ADVISOR_SEES = { best: 40, latest: 80, atLast: 600 };
 const NEWCOMERS_PER_HEAT = 3;
 /** One of the best few joins every third heat. */
 const HEATS_PER_RERUN = 3;
@@ -27,14 +32,18 @@ const SOBER_TRIALS = 800;
 const STARTS = { blocks: 5, share: 0.15 };
 const MIN_PERIOD = 2000;
 
-export function raceMethod(context: SearchContext): Method {
+/** With `advised`, an `Advisor` of that span picks newcomers, and enters its optimum in the final. */
+export function raceMethod(context: SearchContext, advised?: number): Method {
   const { settings, scope, history } = context;
   // Every planner must take the instances in the same order, so that comes from the search's first random numbers.
   const opener = Random.of(settings.strategy, settings.seed);
   const course = new Course(history, scope.instances, opener);
   return {
     period: Math.max(MIN_PERIOD, course.laps * MAX_RATED),
-    planner: (random, isFirst) => new Race(context, course, history.spent === 0 ? opener : random, isFirst),
+    planner(random, isFirst) {
+      const advisor = advised === undefined ? undefined : new Advisor(context, advised, random);
+      return new Race(context, course, history.spent === 0 ? opener : random, isFirst, advisor);
+    },
   };
 }
 
@@ -44,6 +53,8 @@ export function raceMethod(context: SearchContext): Method {
  */
 class Race implements Planner {
   private readonly openers: Iterator<Candidate, void>;
+  /** How many trials the opening sample takes. */
+  private readonly sampled: number;
   /** Planned but not yet proposed, the next one first. */
   private queue: Trial[] = [];
   private heats: number;
@@ -58,10 +69,12 @@ class Race implements Planner {
     private readonly course: Course,
     private readonly random: Random,
     isFirst: boolean,
+    private readonly advisor: Advisor | undefined,
   ) {
     const { trials, spent } = context.history;
-    const sampled = Math.max(OPENING_SHARE * trials, Math.min(MIN_OPENING.trials, MIN_OPENING.share * trials));
-    const size = Math.ceil(sampled / course.laps);
+    const least = advisor ? MIN_ADVISED_OPENING : MIN_OPENING;
+    this.sampled = Math.max(OPENING_SHARE * trials, Math.min(least.trials, least.share * trials));
+    const size = Math.ceil(this.sampled / course.laps);
     this.openers = opening(context, { size, trialsEach: course.laps, isFirst }, random);
     this.planStarts();
     this.heats = Math.floor(spent / NEWCOMERS_PER_HEAT);
@@ -123,7 +136,7 @@ class Race implements Planner {
   private updateStandings(): void {
     const { told, left } = this.context.history;
     const evidence = this.standings?.trials ?? 0;
-    const interval = clamp(left / 3, evidence / 8, evidence / 3);
+    const interval = Math.min(clamp(left / 3, evidence / 8, evidence / 3), (this.final?.length ?? Infinity) / ROUNDS);
     if (told.length - this.ratedAt < Math.max(interval, 2 * NEWCOMERS_PER_HEAT)) return;
     this.standings = this.rate(told, this.standings);
     this.ratedAt = told.length;
@@ -132,12 +145,16 @@ class Race implements Planner {
   /** False when the space has no new configuration left. */
   private planHeat(): boolean {
     const { course } = this;
-    const { spent, trials } = this.context.history;
-    const newcomers = Array.from({ length: NEWCOMERS_PER_HEAT }, () => this.newcomer() ?? []).flat();
+    const { spent } = this.context.history;
+    const newcomers: Candidate[] = [];
+    for (let place = 0; place < NEWCOMERS_PER_HEAT; place++) {
+      const newcomer = this.newcomer(newcomers);
+      if (newcomer) newcomers.push(newcomer);
+    }
     if (newcomers.length === 0) return false;
     for (let lap = 0; lap < course.laps; lap++) {
       const block = course.heatBlock(this.heats++);
-      const reruns = this.heats % HEATS_PER_RERUN === 0 && spent > OPENING_SHARE * trials;
+      const reruns = this.heats % HEATS_PER_RERUN === 0 && spent > this.sampled;
       const best = reruns
         ? this.standings?.order.slice(0, RERUN_PLACES).find(({ costs }) => !costs.has(block))
         : undefined;
@@ -146,24 +163,39 @@ class Race implements Planner {
     return true;
   }
 
-  private newcomer(): Candidate | undefined {
+  private newcomer(planned: readonly Candidate[]): Candidate | undefined {
     const { standings, random } = this;
     const { candidates, history } = this.context;
     return (
       this.openers.next().value ??
+      this.advised(planned) ??
       (standings && new Scout(candidates, standings, history.progress, random).newcomer()) ??
       candidates.takeAny(random)
     );
   }
 
+  /** One place in each heat stays the scout's, whose draws near the leaders are what the blends are made of. */
+  private advised(planned: readonly Candidate[]): Candidate | undefined {
+    if (planned.length === NEWCOMERS_PER_HEAT - 1 || !this.advisor?.offers()) return undefined;
+    const best = this.standings?.order.slice(0, ADVISOR_SEES.best) ?? [];
+    return this.advisor.propose([...new Set([...best, ...this.latest(ADVISOR_SEES.latest)])], planned);
+  }
+
+  /** Up to `count` configurations, from the latest results. */
+  private latest(count: number): Candidate[] {
+    const trials = this.context.history.told.slice(-count * this.course.laps);
+    return [...new Set(trials.map(({ candidate }) => candidate))].slice(-count);
+  }
+
   /** Runs the contenders on the next block that one of them lacks, fresh ones first. False when there is none. */
   private planFinalHeat(): boolean {
     const { standings } = this;
-    const { left, blocks, started } = this.context.history;
-    this.final ??= new Final(left, blocks, this.seeded());
+    const { left, spent, outside, blocks, started } = this.context.history;
+    this.final ??= new Final(left, blocks, this.seeded(), this.advisor?.optimum(this.latest(ADVISOR_SEES.atLast)));
     // Until most have been rated, there is no ground for dropping any.
     const isRated = standings && this.ratedAt >= started.length / 2;
-    return this.enterNextBlock(isRated ? this.final.narrow(left, standings) : this.final.admit(started));
+    const unrated = left + spent - outside - this.ratedAt;
+    return this.enterNextBlock(isRated ? this.final.narrow(unrated, standings) : this.final.admit(started));
   }
 
   /** In a small space the contenders may run out of blocks. The others then have their turn, the best-rated first. */
