@@ -1,4 +1,4 @@
-import { isMarked, type LoadedSolver, plainParams, plainValue, type TrialSetting } from "@sweeplab/core";
+import { type LoadedSolver, plainParams, plainValue, type TrialSetting } from "@sweeplab/core";
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import { importSolver } from "./import.ts";
