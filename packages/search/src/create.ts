@@ -2,6 +2,7 @@ import { gridSize, InputError, MAX_SEARCH_TRIALS } from "@sweeplab/core";
 import { ADVISED, advisedInFull, advisedRace } from "./auto/methods.ts";
 import { blockCount } from "./blocks.ts";
 import { Candidates } from "./candidates.ts";
+import { raceThenMeans } from "./capping/challenges.ts";
 import { withSpending } from "./capping/spending.ts";
 import { frontMethod } from "./front/front.ts";
 import { History } from "./history.ts";
@@ -15,16 +16,14 @@ import { tpeMethod } from "./tpe/tpe.ts";
 
 /** About as many exact results as the Gaussian process needs to come close. */
 const MIN_FULL_RUNS = 50;
-/** With trials for fewer configurations than this, `auto` races run times all the same. */
-const MIN_CAPPED_RUNS = 10;
 
 /**
  * A race drops most configurations after one instance, which says nothing of an average that another instance may
  * decide. So by an average, it runs each configuration on every instance, and picks them as `tpe` does.
  */
-function racesInFull({ strategy, trials }: SearchSettings, { aggregate, instances, runtime }: SearchScope): boolean {
+function racesInFull({ strategy }: SearchSettings, { aggregate, instances, runtime }: SearchScope): boolean {
   if (aggregate === undefined || instances === 1) return false;
-  return strategy === "race" || (strategy === "auto" && (!runtime || trials >= MIN_CAPPED_RUNS * instances));
+  return strategy === "race" || (strategy === "auto" && !runtime);
 }
 
 /** The blocks of such a race: one seed, or as many as the whole of a small space can have. */
@@ -80,6 +79,8 @@ function choose(settings: SearchSettings, scope: SearchScope): Choice {
     return { method: strategy === "auto" ? advisedInFull : tpeMethod, blocks: fullRaceBlocks(settings, scope) };
   }
   if (strategy === "auto" && affordsFullRuns(settings, scope)) return { method: advisedInFull, blocks: inFull };
+  if (strategy === "auto" && scope.runtime && scope.aggregate === "mean")
+    return { method: raceThenMeans, blocks: blockCount(scope, Infinity) };
   // A model has nothing to pick where a race runs every configuration anyway, and would misread capped times.
   const isAdvised = strategy === "auto" && !scope.runtime && 2 * gridSize(scope.space) > settings.trials;
   return { method: isAdvised ? advisedRace : raceMethod, blocks: blockCount(scope, Infinity) };

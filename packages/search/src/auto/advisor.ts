@@ -4,7 +4,7 @@ import type { Candidate } from "../candidates.ts";
 import { logExpectedImprovement } from "../gp/improvement.ts";
 import { takeHighest } from "../gp/maximise.ts";
 import { Model } from "../gp/model.ts";
-import type { Posterior } from "../gp/posterior.ts";
+import type { Posterior, Sample } from "../gp/posterior.ts";
 import type { SearchContext } from "../search.ts";
 import { samplesOf } from "./samples.ts";
 
@@ -30,6 +30,7 @@ export class Advisor {
     private readonly context: SearchContext,
     private readonly span: number,
     private readonly random: Random,
+    private readonly sample = (rated: readonly Candidate[]): Sample[] => samplesOf(rated, context),
   ) {
     this.model = new Model(context.scope.space.dimensions);
   }
@@ -43,7 +44,7 @@ export class Advisor {
   propose(rated: readonly Candidate[], planned: readonly Candidate[] = []): Candidate | undefined {
     const { candidates, history } = this.context;
     if (rated.length < 2) return undefined;
-    const samples = samplesOf(rated, this.context);
+    const samples = this.sample(rated);
     const avoided = new Set([...[...history.untold].map(({ candidate }) => candidate), ...planned]);
     const running = [...avoided].slice(-MAX_RUNNING).map(({ point }) => point);
     const posterior = this.model.learn(samples, history.started.length - avoided.size).given(samples, running);
@@ -62,7 +63,7 @@ export class Advisor {
   optimum(rated: readonly Candidate[]): Candidate | undefined {
     const { candidates, scope } = this.context;
     if (rated.length < 2) return undefined;
-    const samples = samplesOf(rated, this.context);
+    const samples = this.sample(rated);
     const fitted = samples.filter((_, row) => row % Math.ceil(rated.length / MAX_FITTED) === 0);
     const posterior = new Model(scope.space.dimensions).learn(fitted).given(samples);
     const score = (point: Float64Array): number => -posterior.mean(point);

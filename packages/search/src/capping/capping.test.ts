@@ -5,8 +5,8 @@ import { createStrategy } from "../create.ts";
 const runtime = { cutoff: 100, penalty: 10 };
 const space = buildSpace({ params: { x: { min: 0, max: 1, type: "real" } } }, undefined, "sampled");
 
-function search(timeOf, settings) {
-  const scope = { space, instances: 5, deterministic: true, aggregate: "mean", runtime };
+function search(timeOf, settings, instances = 5) {
+  const scope = { space, instances, deterministic: true, aggregate: "mean", runtime };
   const strategy = createStrategy({ strategy: "auto", seed: 1, trials: 100, ...settings }, scope);
   const totals = { spent: 0, uncapped: 0, trials: 0 };
   for (let asked = strategy.ask(); asked; asked = strategy.ask()) {
@@ -37,4 +37,9 @@ it.each(["auto", "random", "tpe", "race"])("keeps %s to its spend", (strategy) =
 it("prefers a steady configuration to one that is quicker on most instances and times out on one", () => {
   const timeOf = (x, instance) => (x > 0.7 ? 20 : instance === 4 ? Infinity : 1);
   for (const seed of [1, 2, 3]) expect(search(timeOf, { seed, spend: 4000 }).x).toBeGreaterThan(0.7);
+});
+
+it("goes by the mean where most instances are easy and would choose otherwise", () => {
+  const timeOf = (x, instance) => (instance % 4 === 0 ? 20 + 70 * Math.abs(x - 0.8) : 1 + Math.abs(x - 0.2));
+  for (const seed of [1, 2, 3]) expect(Math.abs(search(timeOf, { seed, spend: 5000 }, 12).x - 0.8)).toBeLessThan(0.15);
 });

@@ -1,0 +1,126 @@
+import type { Params, Random } from "@sweeplab/core";
+import { median } from "@sweeplab/stats";
+import { Advisor } from "../auto/advisor.ts";
+import type { Candidate } from "../candidates.ts";
+import type { Sample } from "../gp/posterior.ts";
+import type { Trial } from "../history.ts";
+import { raceMethod } from "../race/race.ts";
+import type { Method, Planner, SearchContext } from "../search.ts";
+import { type Slowness, slownessOf } from "./slowness.ts";
+
+/** The progress at which the race ends, and that after which no new configuration is tried. */
+const UNTIL = { racing: 0.6, newcomers: 0.85 };
+
+/** How many of the race's best go on, and how many of its latest the model also sees. */
+const FROM_RACE = { best: 6, latest: 100 };
+
+/** Of the trials after the race, and for each new configuration. */
+const NEWCOMERS = { share: 0.4, trials: 5 };
+
+/** A contender's trials are doubled, but by no more than this at once. */
+const MAX_ADDED = 10;
+
+/** About the standard deviation of the logarithm of one run's time. */
+const NOISE = 0.5;
+
+/**
+ * Minimises mean run time over many instances. A race finds the good regions with far fewer trials, but goes by ranks,
+ * to which a timeout on one instance is no worse than any other loss. So its best then compete by their means, against
+ * newcomers from a model of the means.
+ */
+export function raceThenMeans(context: SearchContext): Method {
+  const race = raceMethod({ ...context, scope: { ...context.scope, aggregate: undefined } });
+  return {
+    period: race.period,
+    planner: (random, isFirst) => new Challenges(context, race.planner(random, isFirst), random),
+  };
+}
+
+class Challenges implements Planner {
+  private readonly advisor: Advisor;
+  /** Undefined during the race. */
+  private contenders: Candidate[] | undefined;
+  private planned: Trial[] = [];
+  private readonly asked = { all: 0, byNewcomers: 0 };
+
+  constructor(
+    private readonly context: SearchContext,
+    private readonly race: Planner,
+    private readonly random: Random,
+  ) {
+    this.advisor = new Advisor(context, Infinity, random, (rated) => samplesOf(slownessOf(rated, context.scope)));
+  }
+
+  next(): Trial | undefined {
+    const isRacing = !this.contenders && this.context.history.progress < UNTIL.racing;
+    const raced = isRacing ? this.race.next() : undefined;
+    if (raced) return raced;
+    this.contenders ??= this.raceLeaders();
+    if (this.planned.length === 0) this.planned = this.plan(this.contenders);
+    this.asked.all++;
+    return this.planned.shift();
+  }
+
+  /** Those that are surely quick come first. */
+  finalists(count: number): Params[] {
+    const ordered = this.bestFirst(this.contenders ?? this.raceLeaders(), NOISE).map(({ params }) => params);
+    return [...new Set([...ordered, ...this.race.finalists(count)])].slice(0, count);
+  }
+
+  private raceLeaders(): Candidate[] {
+    return this.race.finalists(FROM_RACE.best).map((params) => this.context.candidates.of(params));
+  }
+
+  private plan(contenders: Candidate[]): Trial[] {
+    const { history, candidates } = this.context;
+    // Those that may be quick get the trials that show it.
+    const hopeful = this.bestFirst(contenders, -NOISE).find(({ costs }) => costs.size < history.blocks);
+    const isDue = history.progress < UNTIL.newcomers && this.asked.byNewcomers <= NEWCOMERS.share * this.asked.all;
+    const newcomer =
+      isDue || !hopeful ? (this.advisor.propose(this.rated(contenders)) ?? candidates.takeAny(this.random)) : undefined;
+    if (!newcomer) return hopeful ? this.trialsOf(hopeful, Math.min(MAX_ADDED, hopeful.costs.size)) : [];
+    contenders.push(newcomer);
+    this.asked.byNewcomers += NEWCOMERS.trials;
+    return this.trialsOf(newcomer, NEWCOMERS.trials);
+  }
+
+  /** Every instance has its turn before any has another seed, and configurations start at different ones. */
+  private trialsOf(candidate: Candidate, count: number): Trial[] {
+    const { history, scope } = this.context;
+    const trials: Trial[] = [];
+    for (let turn = 0; trials.length < count && turn < history.blocks; turn++) {
+      const block = turn - (turn % scope.instances) + ((turn + history.spent) % scope.instances);
+      if (!candidate.costs.has(block)) trials.push({ candidate, block });
+    }
+    return trials;
+  }
+
+  private rated(contenders: readonly Candidate[]): Candidate[] {
+    const latest = this.context.history.started.slice(-FROM_RACE.latest);
+    return [...new Set([...contenders, ...latest])].filter(({ told }) => told > 0);
+  }
+
+  /** By slowness plus `margin` standard errors. Untold trials count as told, so that one is not given all the slots. */
+  private bestFirst(contenders: readonly Candidate[], margin: number): Candidate[] {
+    const bound = ({ candidate, level, worth }: Slowness): number =>
+      level + margin / Math.sqrt(margin < 0 ? (worth * candidate.costs.size) / candidate.told : worth);
+    return slownessOf(this.rated(contenders), this.context.scope)
+      .filter(({ candidate }) => contenders.includes(candidate))
+      .sort((a, b) => bound(a) - bound(b))
+      .map(({ candidate }) => candidate);
+  }
+}
+
+/** In units of the noise, with the very slow drawn in, so that they do not hide the differences among the quick. */
+function samplesOf(rows: readonly Slowness[]): Sample[] {
+  const middle = median(rows.map(({ level }) => level));
+  return rows.map(({ candidate, level, worth }) => {
+    const value = (level - middle) / NOISE;
+    return {
+      point: candidate.point,
+      value: value > 0 ? Math.log1p(value) : value,
+      repeats: worth,
+      doubt: NOISE / worth,
+    };
+  });
+}
