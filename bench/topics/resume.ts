@@ -58,5 +58,5 @@ function resumeTimes(strategy: string): Promise<Figure[]> {
 
 export default async function measure(): Promise<Figure[]> {
   builtCli();
-  return [...(await resumeTimes("race")), ...(await resumeTimes("tpe"))];
+  return [...(await resumeTimes("race")), ...(await resumeTimes("tpe")), ...(await resumeTimes("auto"))];
 }

@@ -20,6 +20,7 @@ const MIN_FULL_RUNS = 50;
 /**
  * A race drops most configurations after one instance, which says nothing of an average that another instance may
  * decide. So by an average, it runs each configuration on every instance, and picks them as `tpe` does.
+ * `auto` runs them in full for the same reason.
  */
 function racesInFull({ strategy }: SearchSettings, { aggregate, instances, runtime }: SearchScope): boolean {
   if (aggregate === undefined || instances === 1) return false;

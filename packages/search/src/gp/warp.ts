@@ -1,7 +1,7 @@
 import { mean, quantiles, standardDeviation } from "@sweeplab/stats";
 
-/** In units of the way from the best cost to the median. The lower it is, the more the best are told apart. */
-const SHIFT = 4;
+/** Where the warp is halfway to its ceiling, in units of the way from the best cost to the median. */
+const HALFWAY = 4;
 /** How far a failure lies above the worst success, in standard deviations. */
 const FAILURE_GAP = 0.5;
 
@@ -14,7 +14,7 @@ export function warpOf(costs: readonly number[]): (cost: number) => number {
   const finite = costs.filter(Number.isFinite);
   if (finite.length === 0) return (cost) => (cost === Infinity ? 1 : 0);
   const [best, middle, worst] = quantiles(finite, [0, 0.5, 1]) as [number, number, number];
-  const unit = SHIFT * (middle - best || worst - best || 1);
+  const unit = HALFWAY * (middle - best || worst - best || 1);
   const squash = (cost: number): number => (cost - best) / (unit + Math.max(0, cost - best));
   const failed = squash(worst) + FAILURE_GAP * (standardDeviation(finite.map(squash)) || 1);
   const raw = (cost: number): number => (cost === Infinity ? failed : squash(cost));
