@@ -4,7 +4,7 @@ import { project } from "./support/product.ts";
 /** Needs `need` conflicts, and gives up at its cutoff as a SAT solver does. */
 const SOLVER = `export default {
   solve({ params: { need, x }, instance, cutoff }) {
-    const needed = need ?? Math.round(instance * (10 + 4000 * (x - 0.3) * (x - 0.3)));
+    const needed = need ?? Math.round(instance * (100 + 4000 * (x - 0.3) * (x - 0.3)));
     console.log("cutoff", cutoff);
     return { conflicts: Math.min(needed, cutoff) };
   },
@@ -33,22 +33,25 @@ it("counts a run time by each sweep's own cutoff and penalty, and runs only what
   expect(await lab.query("SELECT score, failed FROM ranking ORDER BY rank")).toEqual(
     [30, 100, 100].map((score) => ({ score, failed: 0 })),
   );
+  expect((await lab.sweeplab("report", "sat")).stdout).toContain("2 of 3 trials reached the cutoff of 50");
   expect(await lab.sweeplab("verify", "sat")).toMatchObject({ exitCode: 0 });
   expect(await run({ cutoff: 1000 })).toEqual([1, 0, "ok 30", "ok 70", "ok 500"]);
 });
 
 it("caps losers, keeps to spend, and repeats on other slots", async () => {
-  const search = { spend: 6000, parallel: 2 };
+  const search = { spend: 30_000, parallel: 2 };
   const changes = { instances: [1, 2, 3], search, confirm: { finalists: 1, seeds: 1 } };
   const lab = project({
     "solver.mjs": SOLVER,
-    "s.yaml": sweep({ cutoff: 500 }, { x: { min: 0, max: 1, type: "real" } }, changes),
+    "s.yaml": sweep({ cutoff: 3000 }, { x: { min: 0, max: 1, type: "real" } }, changes),
   });
+  const preview = await lab.sweeplab("run", "s.yaml", "--dry-run");
+  expect(preview.stdout + preview.stderr).not.toContain("failed");
   const counts = await lab.run("s.yaml", "--cores", 1);
   expect([counts.failed, counts.pruned > 0]).toEqual([0, true]);
   const [{ spent }] = await lab.query(`SELECT sum(coalesce(a.time_limit, a.value)) AS spent
     FROM results JOIN attempts AS a ON a.id = trial WHERE stage = 'search'`);
-  expect([spent > 5000, spent <= 6000]).toEqual([true, true]);
+  expect([spent > 24_000, spent <= 30_000]).toEqual([true, true]);
   const [{ x }] = await lab.query("SELECT params->>'x' AS x FROM ranking WHERE stage = 'confirm'");
   expect(Math.abs(x - 0.3)).toBeLessThan(0.05);
   await lab.run("s.yaml", "--cores", 2, "--db", "other.db");

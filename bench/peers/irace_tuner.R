@@ -13,7 +13,8 @@ describe <- function(dimension) {
     sprintf("%s%s (%s, %s)", if (is.null(dimension$step)) "r" else "i", if (dimension$log) ",log" else "",
             format(dimension$min, scientific = FALSE), format(dimension$max, scientific = FALSE))
   }
-  paste(dimension$name, '""', domain, if (!is.null(dimension$when)) paste("|", dimension$when))
+  # irace takes only the single forms of && and ||.
+  paste(dimension$name, '""', domain, if (!is.null(dimension$when)) paste("|", gsub("([&|])\\1", "\\1", dimension$when)))
 }
 parameters <- readParameters(text = paste(c(vapply(dimensions, describe, ""), "[global]", "digits = 8"), collapse = "\n"))
 

@@ -35,6 +35,8 @@ export interface TrialSetting<Instance> {
   budget: Budget;
   seed: number;
   random: Random;
+  /** For a run-time objective: how long this trial may run, in the objective's unit. */
+  cutoff?: number;
   /** While it runs, for a user's solver or one with `steps`. */
   running?: RunningTrial;
 }

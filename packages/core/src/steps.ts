@@ -85,8 +85,6 @@ export interface RunningTrial {
   readonly steps: number | undefined;
   /** Whether the harness reports for it: the objective's value, at equal shares of the budget. So for a built-in solver. */
   readonly isMetered: boolean;
-  /** For a run-time objective: how long this trial may run, in the objective's unit. */
-  readonly cutoff: number | undefined;
   /** The metrics of its latest step, which stand in for an answer that it does not give. */
   readonly lastMetrics: Record<string, unknown> | undefined;
   /** Whether it has been told to stop. However the solver then ends, the attempt is `pruned`. */

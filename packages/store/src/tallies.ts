@@ -3,6 +3,7 @@ import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import type { Lane, StoredConfiguration } from "./requests.ts";
 import { requests } from "./schema.ts";
 import type { Store } from "./store.ts";
+import { attemptsView, isResultOf } from "./views/results.ts";
 import { talliesView as tallies } from "./views/tallies.ts";
 
 /** Counts what a revision has requested so far. */
@@ -17,6 +18,12 @@ export function prunedIn(store: Store, revision: number): number {
     .from(requests)
     .where(eq(requests.revision, revision))
     .get()!.pruned;
+}
+
+/** How many of a revision's trials reached the cutoff of its run time. */
+export function cutoffsIn(store: Store, revision: number): number {
+  const isPenalised = sql`${isResultOf(revision)} AND ${attemptsView.status} = 'timeout' AND ${attemptsView.value} NOT NULL`;
+  return store.db.select({ trials: count() }).from(attemptsView).where(isPenalised).get()!.trials;
 }
 
 /** Like `tallyRevision`, for a lane. No index tells budgets apart, so its configurations lead the way to its requests. */

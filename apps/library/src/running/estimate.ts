@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
-import { type Attempt, type Batch, budgetOn, hashData, Random, trialsOnDevices } from "@sweeplab/core";
+import { type Attempt, type Batch, budgetOn, hashData, isFailure, Random, trialsOnDevices } from "@sweeplab/core";
 import { mean, sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
@@ -159,7 +159,7 @@ function batchOf({ plan }: Draft, { lane, attempts }: Sampling): Batch {
 
 function describeFailures({ lane, attempts, fault }: Sampling): string[] {
   if (fault) return [`${lane.entry.name} could not be timed here: ${fault}`];
-  const failed = attempts.filter(({ status }) => status !== "ok");
+  const failed = attempts.filter(isFailure);
   if (failed.length === 0) return [];
   return [`${lane.entry.name} failed ${failed.length} of ${attempts.length} sampled trials: ${failed[0]?.error}`];
 }

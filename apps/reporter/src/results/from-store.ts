@@ -1,3 +1,4 @@
+import type { RunTime } from "@sweeplab/core";
 import {
   type Budget,
   type Direction,
@@ -65,7 +66,7 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
   const failed = isObjective ? trials - valued : stored.tallyRevision(store, revision.id).failed;
   if (valued === 0 && trials > failed)
     throw new InputError(`no trial of ${revision.sweep} has a number for ${metric.name}; choose another metric`);
-  const { others } = revision.plan.objective;
+  const { others, runtime } = revision.plan.objective;
   const pruned = stored.prunedIn(store, revision.id);
   const unfinished = trials + pruned < revision.planned;
   const caveats = [
@@ -80,6 +81,7 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
     others &&
       !choice.isForFront &&
       `This is by ${metric.name} alone, though the sweep has several objectives${confirm.length > 0 ? ", whose front gave the finalists" : ""}.`,
+    runtime && describeCutoffs(stored.cutoffsIn(store, revision.id), trials, runtime),
     pruned > 0 &&
       `The search pruned ${whole(pruned)} of ${whole(trials + pruned)} trials. Those have no value and are no failures, so rankings and tests leave them out.`,
     ...effortCaveats(sweep, search),
@@ -252,4 +254,11 @@ function effortCaveats({ store, revision }: StoredSweep, search: readonly Series
       uncounted.length > 0 &&
       `Evaluations are not counted for ${uncounted.join(", ")}, so equal effort cannot be checked.`,
   ];
+}
+
+function describeCutoffs(reached: number, trials: number, { cutoff, penalty }: RunTime): string {
+  if (reached === 0) return `No trial reached the cutoff of ${cutoff}, so no mean includes a penalty.`;
+  if (reached === trials)
+    return `Every trial reached the cutoff of ${cutoff}, so no configuration is better than another. Raise it.`;
+  return `${whole(reached)} of ${whole(trials)} trials reached the cutoff of ${cutoff}. Each counts as ${penalty} times that in every mean (PAR${penalty}).`;
 }

@@ -12,7 +12,6 @@ import {
   stepCost,
   trialTime,
 } from "@sweeplab/core";
-import { cutoffOf } from "./cutoff.ts";
 import type { TrialFolder } from "./trial-folder.ts";
 import { TRIAL_NOTES } from "./trial-notes.ts";
 
@@ -35,7 +34,7 @@ export class TrialUnderWay implements RunningTrial {
   /** `startedAt` is on the clock of `trialTime`. */
   constructor(
     private readonly batch: Batch,
-    private readonly limit: Limit | undefined,
+    limit: Limit | undefined,
     private readonly trialFolder: TrialFolder,
     private readonly startedAt: number,
   ) {
@@ -60,10 +59,6 @@ export class TrialUnderWay implements RunningTrial {
 
   get isMetered(): boolean {
     return this.batch.solver.code === undefined;
-  }
-
-  get cutoff(): number | undefined {
-    return cutoffOf(this.batch, { limit: this.limit });
   }
 
   get folder(): string {

@@ -84,7 +84,7 @@ export class TrialRunner {
     const isUsers = batch.solver.code !== undefined;
     const settingOf = (seed: number): TrialSetting<unknown> => {
       const random = new Random(cell.instance, seed);
-      return { instance, params: { ...params }, objective: batch.objective, budget, seed, random };
+      return { instance, params: { ...params }, objective: batch.objective, budget, seed, random, cutoff };
     };
     const call = (seed: number): string | undefined => solver?.call?.(settingOf(seed));
 

@@ -8,7 +8,7 @@ const space = buildSpace({ params: { x: { min: 0, max: 1, type: "real" } } }, un
 function search(timeOf, settings, instances = 5) {
   const scope = { space, instances, deterministic: true, aggregate: "mean", runtime };
   const strategy = createStrategy({ strategy: "auto", seed: 1, trials: 100, ...settings }, scope);
-  const totals = { spent: 0, uncapped: 0, trials: 0 };
+  const totals = { spent: 0, uncapped: 0, trials: 0, cutoffs: new Set() };
   for (let asked = strategy.ask(); asked; asked = strategy.ask()) {
     const [time, cutoff] = [timeOf(asked.params.x, asked.instance), asked.limit?.cutoff ?? runtime.cutoff];
     const isCut = time >= cutoff && cutoff < runtime.cutoff;
@@ -16,6 +16,7 @@ function search(timeOf, settings, instances = 5) {
     totals.spent += Math.min(time, cutoff);
     totals.uncapped += Math.min(time, runtime.cutoff);
     totals.trials++;
+    totals.cutoffs.add(cutoff);
   }
   return { ...totals, x: strategy.finalists(1)[0].x };
 }
@@ -42,4 +43,9 @@ it("prefers a steady configuration to one that is quicker on most instances and 
 it("goes by the mean where most instances are easy and would choose otherwise", () => {
   const timeOf = (x, instance) => (instance % 4 === 0 ? 20 + 70 * Math.abs(x - 0.8) : 1 + Math.abs(x - 0.2));
   for (const seed of [1, 2, 3]) expect(Math.abs(search(timeOf, { seed, spend: 5000 }, 12).x - 0.8)).toBeLessThan(0.15);
+});
+
+it("caps a count at whole numbers", () => {
+  const cutoffs = [...search((x, instance) => Math.round(bowl(x, instance)), {}).cutoffs];
+  expect([cutoffs.length > 2, cutoffs.every(Number.isInteger)]).toEqual([true, true]);
 });

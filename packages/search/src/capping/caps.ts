@@ -1,3 +1,4 @@
+import { median } from "@sweeplab/stats";
 import type { Candidate } from "../candidates.ts";
 import type { Trial } from "../history.ts";
 
@@ -25,13 +26,17 @@ export class Caps {
   /** The configurations with at least half as many results as any. */
   private readonly established = new Set<Total>();
   private mostTrials = 0;
+  /** Whether run times are counts, whose solvers may refuse a fraction as their cutoff. */
+  private areCounts: boolean;
   private readonly latest = new Map<number, number[]>();
 
   constructor(
     private readonly instances: number,
     private readonly cutoff: number,
     private readonly penalty: number,
-  ) {}
+  ) {
+    this.areCounts = Number.isInteger(cutoff);
+  }
 
   /**
    * Undefined for no cap. It is never below the leader's mean, timeouts included, so a steady configuration is not
@@ -39,19 +44,26 @@ export class Caps {
    */
   capOf({ candidate, block }: Trial): number | undefined {
     const instance = block % this.instances;
-    const times = this.latest.get(instance)?.toSorted((a, b) => a - b);
+    const times = this.latest.get(instance);
     if (!times) return undefined;
     const leader = [...this.established].reduce((best, total) => (meanOf(total) < meanOf(best) ? total : best));
     // What the winner is chosen by has to be measured.
     if (leader === this.totals.get(candidate)) return undefined;
-    const usual = Math.min(times[times.length >> 1]!, leader.byInstance.get(instance) ?? Infinity);
-    const cap = SLACK * Math.max(meanOf(leader), usual);
+    const usual = Math.min(median(times), leader.byInstance.get(instance) ?? Infinity);
+    const longest = SLACK * Math.max(meanOf(leader), usual);
+    const cap = this.areCounts ? Math.ceil(longest) : longest;
     return cap > 0 && cap < this.cutoff ? cap : undefined;
   }
 
   /** Takes in a result, and gives the cost that it is to count as. */
   add({ candidate, block }: Trial, seen: number, isCut: boolean): number {
-    const cost = isCut ? Math.min(BEYOND_CAP * seen, this.penalty * this.cutoff) : seen;
+    const instance = block % this.instances;
+    const times = this.latest.get(instance) ?? [];
+    // A cap from before the cutoff was raised may lie far below what trials take now.
+    const cost = isCut
+      ? Math.min(BEYOND_CAP * Math.max(seen, median([seen, ...times])), this.penalty * this.cutoff)
+      : seen;
+    if (!isCut && seen < this.cutoff) this.areCounts &&= Number.isInteger(seen);
     const total = this.totals.get(candidate) ?? { trials: 0, cost: 0, byInstance: new Map() };
     this.totals.set(candidate, total);
     total.cost += cost;
@@ -62,10 +74,8 @@ export class Caps {
       const isBeaten = other.trials === this.mostTrials && total.trials === other.trials && other.cost > total.cost;
       if (2 * other.trials < this.mostTrials || isBeaten) this.established.delete(other);
     }
-    const instance = block % this.instances;
     total.byInstance.set(instance, cost);
-    if (!isCut && cost < Infinity)
-      this.latest.set(instance, [...(this.latest.get(instance) ?? []), cost].slice(-REMEMBERED));
+    if (!isCut && cost < Infinity) this.latest.set(instance, [...times, cost].slice(-REMEMBERED));
     return cost;
   }
 }

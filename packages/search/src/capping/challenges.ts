@@ -11,8 +11,8 @@ import { type Slowness, slownessOf } from "./slowness.ts";
 /** The progress at which the race ends, and that after which no new configuration is tried. */
 const UNTIL = { racing: 0.6, newcomers: 0.85 };
 
-/** How many of the race's best go on, and how many of its latest the model also sees. */
-const FROM_RACE = { best: 6, latest: 100 };
+/** How many of the race's best and most measured go on, and how many of its latest the model also sees. */
+const FROM_RACE = { best: 6, measured: 12, latest: 100 };
 
 /** Of the trials after the race, and for each new configuration. */
 const NEWCOMERS = { share: 0.4, trials: 5 };
@@ -61,14 +61,22 @@ class Challenges implements Planner {
     return this.planned.shift();
   }
 
-  /** Those that are surely quick come first. */
+  /** Those that are surely quick come first, and those with few trials last. */
   finalists(count: number): Params[] {
-    const ordered = this.bestFirst(this.contenders ?? this.raceLeaders(), NOISE).map(({ params }) => params);
-    return [...new Set([...ordered, ...this.race.finalists(count)])].slice(0, count);
+    const ordered = this.bestFirst(this.contenders ?? this.raceLeaders(), NOISE);
+    const most = Math.max(...ordered.map(({ told }) => Math.min(told, this.context.scope.instances)));
+    const measured = ordered.filter(({ told }) => 2 * told > most);
+    const params = [...measured, ...ordered].map((candidate) => candidate.params);
+    return [...new Set([...params, ...this.race.finalists(count)])].slice(0, count);
   }
 
+  /** By rank and by mean, and those that have run most, so that a continued search keeps its earlier winners in the running. */
   private raceLeaders(): Candidate[] {
-    return this.race.finalists(FROM_RACE.best).map((params) => this.context.candidates.of(params));
+    const { candidates, history } = this.context;
+    const measured = history.started.toSorted((a, b) => b.told - a.told).slice(0, FROM_RACE.measured);
+    const byRank = this.race.finalists(FROM_RACE.best).map((params) => candidates.of(params));
+    const byMean = this.bestFirst(this.rated([]), NOISE).slice(0, FROM_RACE.best);
+    return [...new Set([...byRank, ...byMean, ...measured])];
   }
 
   private plan(contenders: Candidate[]): Trial[] {

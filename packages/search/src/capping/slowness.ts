@@ -1,5 +1,5 @@
 // One number for each configuration's run time, although they ran on different instances.
-import { sum } from "@sweeplab/stats";
+import { mean, sum } from "@sweeplab/stats";
 import type { Candidate } from "../candidates.ts";
 import type { SearchScope } from "../strategy.ts";
 
@@ -16,7 +16,7 @@ export interface Slowness {
    * on every instance, that orders configurations as their means do.
    */
   level: number;
-  /** How many trials of equal weight its own are worth. Those on hard instances weigh more. */
+  /** How many trials on an instance of average hardness its own are worth. */
   worth: number;
 }
 
@@ -45,10 +45,11 @@ export function slownessOf(rated: readonly Candidate[], { instances, runtime }: 
     }
     hardness = new Map([...totals].map(([instance, [times, slowness]]) => [instance, times / slowness]));
   }
+  // One more trial of the usual length is assumed again, so that easy instances alone say little.
+  const typical = mean([...hardness.values()]);
   return rows.map((row, index) => {
-    const usual = usualFor(row);
-    const total = sum(usual);
-    const level = Math.log(sum(row.map(({ cost }) => cost)) / total);
-    return { candidate: rated[index]!, level, worth: (total * total) / sum(usual.map((time) => time * time)) };
+    const total = sum(usualFor(row));
+    const level = Math.log((sum(row.map(({ cost }) => cost)) + typical) / (total + typical));
+    return { candidate: rated[index]!, level, worth: total / typical };
   });
 }

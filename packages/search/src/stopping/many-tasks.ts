@@ -1,5 +1,5 @@
 import type { Limit } from "@sweeplab/core";
-import { quantiles } from "@sweeplab/stats";
+import { median } from "@sweeplab/stats";
 import type { Trial } from "../history.ts";
 import type { Method, SearchContext } from "../search.ts";
 import type { Observation } from "../strategy.ts";
@@ -13,6 +13,9 @@ const GOOD_SHARE = 1 / 3;
 
 /** Every so many new configurations, one is never stopped. If it is a slow starter, it raises the bars. */
 const EXEMPT_EVERY = 5;
+
+/** From here on the finalists are chosen, which takes their true results. */
+const FINAL_PROGRESS = 0.85;
 
 /**
  * Adds early stopping to a method for many instances or seeds. A trial is stopped where it lags behind every curve that
@@ -28,7 +31,8 @@ export function withStopping(inner: Method, context: SearchContext): Method {
       return {
         next() {
           const trial = ledger.left >= ledger.steps ? planner.next() : undefined;
-          return trial && { ...trial, limit: ledger.limitOf(trial) };
+          const isFinal = context.history.progress > FINAL_PROGRESS;
+          return trial && !isFinal ? { ...trial, limit: ledger.limitOf(trial) } : trial;
         },
         finalists: (count) => planner.finalists(count),
       };
@@ -40,11 +44,14 @@ class EstimatingLedger extends StepLedger {
   limitOf({ candidate, block }: Trial): Limit | undefined {
     const good = this.goodOn(block);
     if (good.length === 0 || this.orderOf(candidate) % EXEMPT_EVERY === 0) return undefined;
+    const latest = this.latestOn(block);
     const toBeat = this.rungs.flatMap((step, rung): [number, number][] => {
       const costs = good.map(({ costs, cost }) => costs[rung] ?? cost);
       const [lowest, highest] = [Math.min(...costs), Math.max(...costs)];
-      // A few curves show less than the whole range of good ones.
-      return highest < Infinity ? [[step, highest + (highest - lowest) / (good.length - 1)]] : [];
+      // A few curves show less than the whole range of good ones, so there is a margin, and the better half always passes.
+      const usual = median(latest.map(({ costs, cost }) => costs[rung] ?? cost));
+      const bar = Math.max(usual, highest + (highest - lowest) / (good.length - 1));
+      return bar < Infinity ? [[step, bar]] : [];
     });
     return toBeat.length > 0 ? { toBeat } : undefined;
   }
@@ -55,11 +62,8 @@ class EstimatingLedger extends StepLedger {
     const rung = this.runOf(trial).costs.length - 1;
     const known = this.latestOn(trial.block).filter(({ costs }) => Number.isFinite(costs[rung]));
     if (known.length === 0) return cost;
-    const [gain] = quantiles(
-      known.map((run) => run.costs[rung]! - run.cost),
-      [0.5],
-    );
-    return Math.max(cost - gain!, ...this.goodOn(trial.block).map((run) => run.cost));
+    const gain = median(known.map((run) => run.costs[rung]! - run.cost));
+    return Math.max(cost - gain, ...this.goodOn(trial.block).map((run) => run.cost));
   }
 
   private latestOn(block: number): Run[] {

@@ -40,6 +40,8 @@ interface Caller {
   close?(): void;
 }
 
+const SOLVER_VERDICT = /exited with status [12]0$/;
+
 const MISSING_FILE = /no such file|ENOENT|not found|No module named|cannot (find|open)|can't open/i;
 
 /** The words to run for those that are shown. A failure's call has no host's paths, so that it reads alike everywhere. */
@@ -63,6 +65,10 @@ export function loadCommand(
       const answer = await caller.run(trial).catch((error: Error) => {
         if (!workplace.isInPlace && MISSING_FILE.test(STANDARD_ERROR.tail(1000))) {
           error.message += "\nit runs in a folder that holds only the files in its command and under files:";
+        }
+        if (!start.exitCodes && SOLVER_VERDICT.test(error.message)) {
+          error.message +=
+            "\nif that means success, as it does for SAT solvers, add exitCodes: [0, 10, 20] to its entry";
         }
         throw error;
       });
@@ -142,9 +148,9 @@ class ArgumentCaller implements Caller {
 }
 
 /** A failure's call is described when the trial is over, with values that serve for trying it by hand. */
-function runningValues({ running }: Trial, names: readonly RunningName[] = []): Params {
-  const unless = { folder: ".", firstStep: 1, cutoff: NULL_CHOICE };
-  return Object.fromEntries(names.map((name) => [name, running?.[name] ?? unless[name]]));
+function runningValues({ running, cutoff }: Trial, names: readonly RunningName[] = []): Params {
+  const given = running ?? { folder: ".", firstStep: 1 };
+  return Object.fromEntries(names.map((name) => [name, name === "cutoff" ? (cutoff ?? NULL_CHOICE) : given[name]]));
 }
 
 /** Starts the command once, and again after it has ended; a line of its input describes each trial. */
@@ -181,14 +187,14 @@ class LineCaller implements Caller {
   }
 
   private requestFor(trial: Trial): Request {
-    const { params, instance, seed, budget, objective, running } = trial;
+    const { params, instance, seed, budget, objective } = trial;
     const { problem, scratch } = this.loading;
     const given = handOver(problem, instance, scratch);
     // The id shows in failures, so it cannot be a count of this process's trials.
     const id = Random.of(params, seed, budget, typeof instance === "object" ? "file" : given).below(1e9);
     const request = { id, params, instance: given, seed, budget, objective };
     // A folder takes longer to make than a quick trial does, so only an entry that has a use for one is given it.
-    const names = running?.cutoff === undefined ? this.start.given : [...(this.start.given ?? []), "cutoff" as const];
+    const names = trial.cutoff === undefined ? this.start.given : [...(this.start.given ?? []), "cutoff" as const];
     return names ? { ...request, ...runningValues(trial, names) } : request;
   }
 }

@@ -95,6 +95,9 @@ export function checkPatterns(written: readonly string[], objective: Objective):
   const missing = metricsNeeded(objective).find((name) => !names.includes(name));
   if (missing === undefined) return;
   const other = names.find((name) => name !== "step");
-  const advice = other ? `, or add objective: { minimize: ${other} } or { maximize: ${other} }` : "";
+  const instead = objective.runtime
+    ? `write runtime: ${other}`
+    : `add objective: { minimize: ${other} } or { maximize: ${other} }`;
+  const advice = other ? `, or ${instead}` : "";
   throw new InputError(`no pattern gives ${missing}, which is the objective; put {${missing}} in one${advice}`);
 }

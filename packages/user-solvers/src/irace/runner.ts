@@ -75,7 +75,7 @@ export function loadRunner({ workplace }: Loading): LoadedSolver {
 export function callOf(
   runner: Runner,
   instance: IraceInstance,
-  trial: Pick<TrialSetting<unknown>, "params" | "seed" | "running">,
+  trial: Pick<TrialSetting<unknown>, "params" | "seed" | "cutoff">,
 ): string[] {
   const { params, seed } = trial;
   const parts: Record<string, string | number> = {
@@ -98,9 +98,8 @@ export function callOf(
 
 function boundOf(
   { bound, boundDigits = 0 }: Runner,
-  { running }: Pick<TrialSetting<unknown>, "running">,
+  { cutoff }: Pick<TrialSetting<unknown>, "cutoff">,
 ): number | undefined {
-  const cutoff = running?.cutoff;
   if (cutoff === undefined || cutoff === bound) return bound;
   const unit = Number(`1e${boundDigits}`);
   const rounded = Math.ceil(cutoff * unit) / unit;

@@ -4,14 +4,12 @@ import type { RunningTrial } from "@sweeplab/core";
 export class StepContext {
   readonly firstStep: number;
   readonly steps: number | undefined;
-  readonly cutoff: number | undefined;
   readonly #running: RunningTrial;
 
   constructor(running: RunningTrial) {
     this.#running = running;
     this.firstStep = running.firstStep;
     this.steps = running.steps;
-    this.cutoff = running.cutoff;
   }
 
   /** Inherited, so that copying the context makes no folder. */

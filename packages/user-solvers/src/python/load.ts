@@ -20,13 +20,13 @@ export function loadPython(ref: SolverRef, loading: Loading): LoadedSolver {
       // The import may download or unpack files that trials read. If it fails, `solve` says so.
       return python.imported.then(() => workplace.spareAdditions()).catch(() => {});
     },
-    async solve({ params, instance, seed, budget, running }: TrialSetting<unknown>) {
+    async solve({ params, instance, seed, budget, cutoff, running }: TrialSetting<unknown>) {
       await python!.imported;
       workplace.restore();
-      const { cutoff = null, firstStep, steps = null } = running!;
+      const { firstStep, steps = null } = running!;
       const given = handOver(problem, instance, scratch);
       const waitAt = nextWait(running!, firstStep - 1);
-      const request: Request = [params, given, seed, budget, cutoff, firstStep, steps, waitAt];
+      const request: Request = [params, given, seed, budget, cutoff ?? null, firstStep, steps, waitAt];
       const answer = await python!.run(request, listenerFor(running!));
       if (answer === null && !running!.lastMetrics) {
         throw new Error(`${start.function} returned None; return a number, or a dict of metrics`);
