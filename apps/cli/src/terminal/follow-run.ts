@@ -32,7 +32,8 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
     missing > 0 && `${whole(missing)} missing`,
   ];
   tell(`${sweep}: ${whole(planned)} trials (${counts.filter(Boolean).join(", ")}) in ${duration(seconds)}`);
-  if (flags.json) print(JSON.stringify({ sweep, planned, reused, ran, failed, seconds }));
+  if (flags.json)
+    print(JSON.stringify({ sweep, planned, reused, ran, failed, ...(pruned > 0 && { pruned }), seconds }));
   if (state !== "finished") {
     tell(backend.leftOff(state));
     process.exitCode = EXIT.interrupted;

@@ -127,3 +127,10 @@ describe("bad input", () => {
     }
   });
 });
+
+it("samples a log range by its distance from the bound that it must exceed", () => {
+  const declared = { rate: { type: "real", description: "", default: 1.5, above: 1 } };
+  const [rate] = buildSpace({ params: { rate: { min: 1.01, max: 2, log: true } } }, declared, "sampled").dimensions;
+  expect([0, 0.5, 1].map((position) => valueAt(rate, position))).toEqual([1.01, 1.1, 2]);
+  expect(positionOf(rate, 1.1)).toBeCloseTo(0.5);
+});

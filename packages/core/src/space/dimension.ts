@@ -13,6 +13,8 @@ export interface Range {
   min: number;
   max: number;
   log: boolean;
+  /** In a continuous log range: ratios are of the distances from this. Absent for 0. */
+  origin?: number;
   /** Values are `min` plus a multiple of this, and `max` is one of them. Absent in a continuous range. */
   step?: number;
   /** Whole values are written with a point. Absent when the solver cannot tell, or the range has none. */
@@ -96,7 +98,7 @@ export function valueAt(domain: Domain, position: number): ParameterValue {
   if (domain.type === "choice") return levelValue(domain, clamp(Math.floor(position * (last + 1)), 0, last));
   const [low, high] = scaledEnds(domain);
   const scaled = low + position * (high - low);
-  const value = domain.log ? Math.exp(scaled) : scaled;
+  const value = domain.log ? (domain.origin ?? 0) + Math.exp(scaled) : scaled;
   if (domain.step !== undefined) {
     return levelValue(domain, clamp(Math.round((value - domain.min) / domain.step), 0, last));
   }
@@ -109,7 +111,7 @@ export function valueAt(domain: Domain, position: number): ParameterValue {
 export function positionOf(domain: Domain, value: ParameterValue): number {
   if (domain.type === "choice") return (domain.choices.indexOf(value) + 0.5) / domain.choices.length;
   const [low, high] = scaledEnds(domain);
-  return ((domain.log ? Math.log(numberOf(value)) : numberOf(value)) - low) / (high - low);
+  return ((domain.log ? Math.log(numberOf(value) - (domain.origin ?? 0)) : numberOf(value)) - low) / (high - low);
 }
 
 /** How far the next value lies from `position`; 0 in a continuous range. */
@@ -131,7 +133,8 @@ export function includes(domain: Domain, value: ParameterValue): boolean {
 }
 
 /** Half a step beyond each end gives the end values their full share of positions. */
-function scaledEnds({ min, max, log, step = 0 }: Range): [number, number] {
+function scaledEnds({ min, max, log, origin, step = 0 }: Range): [number, number] {
+  if (origin !== undefined) return [Math.log(min - origin), Math.log(max - origin)];
   if (!log) return [min - step / 2, max + step / 2];
   return [Math.log(Math.max(min - step / 2, min / 2)), Math.log(max + step / 2)];
 }

@@ -77,6 +77,9 @@ function readRange(
     throw new InputError(`steps of ${gap} are too fine to count from ${min} to ${max}; use a larger step`, [name]);
   }
   const domain = rangeOf(min, max, spacing);
+  // A rate that must exceed 1, say, acts through how far it does: 1.01 and 1.1 differ as much as 1.1 and 2.
+  const origin = declared?.type === "real" ? (declared.above ?? 0) : 0;
+  if (domain?.type === "range" && domain.log && domain.step === undefined && origin > 0) return { ...domain, origin };
   if (domain) return domain;
   throw new InputError(`no value from ${min} to ${max} has ${digits} decimals; raise digits`, [name, "digits"]);
 }

@@ -14,6 +14,9 @@ const GOOD_SHARE = 1 / 3;
 /** Every so many new configurations, one is never stopped. If it is a slow starter, it raises the bars. */
 const EXEMPT_EVERY = 5;
 
+/** Trials stop at a rung only if so many pairs of curves have ended, and this share of them in the order they had there. */
+const TELLING = { pairs: 20, share: 0.85 };
+
 /** From here on the finalists are chosen, which takes their true results. */
 const FINAL_PROGRESS = 0.85;
 
@@ -41,11 +44,16 @@ export function withStopping(inner: Method, context: SearchContext): Method {
 }
 
 class EstimatingLedger extends StepLedger {
+  /** By rung, over all instances. */
+  private readonly pairs = this.rungs.map(() => ({ all: 0, inOrder: 0 }));
+
   limitOf({ candidate, block }: Trial): Limit | undefined {
     const good = this.goodOn(block);
     if (good.length === 0 || this.orderOf(candidate) % EXEMPT_EVERY === 0) return undefined;
     const latest = this.latestOn(block);
     const toBeat = this.rungs.flatMap((step, rung): [number, number][] => {
+      const { all, inOrder } = this.pairs[rung]!;
+      if (all < TELLING.pairs || inOrder < TELLING.share * all) return [];
       const costs = good.map(({ costs, cost }) => costs[rung] ?? cost);
       const [lowest, highest] = [Math.min(...costs), Math.max(...costs)];
       // A few curves show less than the whole range of good ones, so there is a margin, and the better half always passes.
@@ -58,12 +66,26 @@ class EstimatingLedger extends StepLedger {
 
   override finish(trial: Trial, seen: Observation): number {
     const cost = super.finish(trial, seen);
-    if (!seen.isCut) return cost;
+    if (!seen.isCut) {
+      this.compareWithEarlier(trial);
+      return cost;
+    }
     const rung = this.runOf(trial).costs.length - 1;
     const known = this.latestOn(trial.block).filter(({ costs }) => Number.isFinite(costs[rung]));
     if (known.length === 0) return cost;
     const gain = median(known.map((run) => run.costs[rung]! - run.cost));
     return Math.max(cost - gain, ...this.goodOn(trial.block).map((run) => run.cost));
+  }
+
+  private compareWithEarlier(trial: Trial): void {
+    const own = this.runOf(trial);
+    for (const other of own.cost < Infinity ? this.latestOn(trial.block) : []) {
+      for (const [rung, pairs] of this.pairs.entries()) {
+        const agreement = ((own.costs[rung] ?? own.cost) - (other.costs[rung] ?? other.cost)) * (own.cost - other.cost);
+        if (own.cost !== other.cost) pairs.all++;
+        if (agreement > 0) pairs.inOrder++;
+      }
+    }
   }
 
   private latestOn(block: number): Run[] {
