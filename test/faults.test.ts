@@ -30,6 +30,11 @@ const SWEEPS = {
     { steps: 10, checkpoints: true, keep: "model.bin" },
     { confirm: { finalists: 2, seeds: 2 } },
   ),
+  "early stopping and promotions": trainingSweep(
+    { x: { min: 0, max: 1, type: "real" }, ms: 150 },
+    { steps: 8, checkpoints: true },
+    { search: { trials: 40, parallel: 6 }, confirm: false },
+  ),
   GPUs: { problem: "custom", seeds: 100, solvers: [gpuEntry("one", 1), gpuEntry("two", 2), gpuEntry("none")] },
 };
 

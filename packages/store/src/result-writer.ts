@@ -30,6 +30,7 @@ interface RunFacts {
   direction: Direction;
   others: NamedObjective[] | undefined;
   timeout: number | null;
+  beganAfter: number;
   slots: Map<string, SlotColumn>;
   results: ResultReader;
   arrivals: Arrivals;
@@ -87,7 +88,12 @@ export class ResultWriter {
     this.findOwnAttempt = db
       .select({ id })
       .from(attempts)
-      .where(and(isAtTrial, eq(run, row.run), sql`(${status} <> 'pruned' OR ${endedAlike})`))
+      .where(
+        and(
+          isAtTrial,
+          sql`iif(${status} = 'pruned', ${id} > ${sql.placeholder("beganAfter")} AND ${endedAlike}, ${run} = ${row.run})`,
+        ),
+      )
       .prepare();
     this.supersede = db
       .update(attempts)
@@ -159,11 +165,12 @@ export class ResultWriter {
     this.offerSolution.run({ revision: run.revision, instance, attempt: id, cost, solution: attempt.record });
   }
 
-  /** A further attempt at a trial is stored only while its revision lacks a result: once for each run, besides those that were pruned at different points. */
-  private insert(row: Row, { results }: RunFacts): number | bigint | undefined {
+  /** A further attempt at a trial is stored only while its revision lacks a result: once for each run, or if it was pruned, once for each point where it stopped. */
+  private insert(row: Row, { results, beganAfter }: RunFacts): number | bigint | undefined {
     const inserted = this.insertAttempt.run(row);
     if (inserted.changes > 0) return inserted.lastInsertRowid;
-    if (results.ofTrial(row.configuration, row.instance, row.seed) || this.findOwnAttempt.get(row)) return undefined;
+    if (results.ofTrial(row.configuration, row.instance, row.seed) || this.findOwnAttempt.get({ ...row, beganAfter }))
+      return undefined;
     this.supersede.run(row);
     return this.insertAttempt.run({ ...row, isRepeat: 1 }).lastInsertRowid;
   }
@@ -178,11 +185,21 @@ export class ResultWriter {
   private factsOf({ id, revision: revisionId }: Pick<RunFacts, "id" | "revision">): RunFacts {
     if (!this.runFacts.has(id)) {
       const revision = revisionById(this.store, revisionId);
-      const { direction, timeout, plan } = revision;
+      const { direction, timeout, beganAfter, plan } = revision;
       const [slots, results] = [metricSlotsOf(this.store, plan.problem.name), new ResultReader(this.store, revision)];
       const arrivals = new Arrivals(this.store, revision.sweepId!);
       const { others } = plan.objective;
-      this.runFacts.set(id, { id, revision: revisionId, direction, others, timeout, slots, results, arrivals });
+      this.runFacts.set(id, {
+        id,
+        revision: revisionId,
+        direction,
+        others,
+        timeout,
+        beganAfter,
+        slots,
+        results,
+        arrivals,
+      });
     }
     return this.runFacts.get(id)!;
   }
