@@ -86,7 +86,7 @@ it("takes hints from another sweep, and shows none as its own", async () => {
   await run({ ...hinted, name: "alone", search: { seed: 5, parallel: 1 } });
   const bestOf = (sweep, position) =>
     `(SELECT min(value) FROM results WHERE sweep = '${sweep}' AND position <= ${position})`;
-  const sql = `SELECT ${bestOf("sleeping", 3)} AS hinted, ${bestOf("alone", 3)} AS alone, ${bestOf("earlier", 20)} AS known`;
+  const sql = `SELECT ${bestOf("sleeping", 3)} AS hinted, ${bestOf("alone", 3)} AS alone, ${bestOf("earlier", 100)} AS known`;
   const [best] = await query(sql);
   expect(best.hinted).toBeLessThanOrEqual(best.known);
   expect(best.alone).toBeGreaterThan(best.known);

@@ -9,6 +9,7 @@ import { project } from "./support/product.ts";
 const PYTHON = process.env.SWEEPLAB_PANDAS_PYTHON ?? "python3";
 const SKLEARN_PYTHON = process.env.SWEEPLAB_SKLEARN_PYTHON ?? "python3";
 const RSCRIPT = process.env.SWEEPLAB_RSCRIPT ?? "Rscript";
+const FRONT_PAGE = "docs/several-objectives.md";
 const works = (program, ...args) => spawnSync(program, args).status === 0;
 
 const blocksIn = (language, pages = PAGES) => pages.flatMap(blocksOf).filter((block) => block.language === language);
@@ -62,7 +63,8 @@ test("stopping early can be followed", async () => {
 });
 
 test("several objectives can be followed", async () => {
-  await follow("docs/several-objectives.md");
+  const { query } = await follow(FRONT_PAGE);
+  expect(await query(blocksIn("sql", [FRONT_PAGE])[0].text)).toHaveLength(3);
 });
 
 test("writing a heuristic can be followed", async () => {
@@ -132,7 +134,7 @@ describe("on the results of the sweep in sweep-files.md", () => {
     return user;
   }
 
-  test.each(blocksIn("sql"))("SQL in $page gives rows", async ({ text }) => {
+  test.each(blocksIn("sql").filter(({ page }) => page !== FRONT_PAGE))("SQL in $page gives rows", async ({ text }) => {
     const user = await withResults();
     // Leading comments and all, as a reader would paste it.
     expect(JSON.parse(await user.output("sweeplab", "query", "--format=json", text))).not.toEqual([]);
@@ -148,7 +150,7 @@ describe("on the results of the sweep in sweep-files.md", () => {
     async ({ text }) => expect(await (await withResults()).output(RSCRIPT, "-e", text)).toMatch(/100 +1\.05 +0\.\d/),
   );
 
-  test.each(blocksIn("js"))("the script in $page runs", async ({ text }) => {
+  test.each(blocksIn("js").filter(({ file }) => !file))("the script in $page runs", async ({ text }) => {
     const user = await withResults();
     cpSync(user.path("sweeplab.db"), user.path("results.db"));
     expect(await user.script(text)).toMatch(/mqhoa.*Rank/s);

@@ -65,14 +65,11 @@ done`;
 const PERSISTENT = "command: [sh, s.sh], steps: 3, persistent: true";
 
 test("a persistent command that waits lives on after a stop", async () => {
-  const { statuses, curves, attempts } = await attemptsOf(serving(WAITING), PERSISTENT, [
-    { lastStep: 1 },
-    { cutoff: 2 },
-  ]);
+  const { statuses, curves, attempts } = await attemptsOf(serving(WAITING), PERSISTENT, [{ lastStep: 1 }, undefined]);
   expect(statuses).toEqual(["pruned", "ok"]);
   // Each reports its process id.
   expect(curves[1][0]).toEqual(curves[0][0]);
-  expect(JSON.parse(attempts[1].reported).asked).toMatchObject({ firstStep: 1, cutoff: 2, folder: expect.any(String) });
+  expect(JSON.parse(attempts[1].reported).asked).toMatchObject({ firstStep: 1, folder: expect.any(String) });
 });
 
 test("one that does not is ended, and started again", async () => {

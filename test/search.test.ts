@@ -164,7 +164,7 @@ describe("confirming a search that has nothing to confirm", () => {
 
   it("claims no fresh seeds for a deterministic solver", async () => {
     const { stdout } = await summaryOf("return params.x", { deterministic: true });
-    expect([stdout.includes("x=1 is best"), stdout.includes("fresh seeds")]).toEqual([true, false]);
+    expect([stdout.includes("mine(x=1) is best"), /fresh seeds/i.test(stdout)]).toEqual([true, false]);
   });
 
   it("says when the seeds made no difference", async () => {

@@ -30,7 +30,7 @@ export function verdictOf(
     ranking: search.map((ranked) =>
       frequencies.has(ranked) ? { ...ranked.row, topThree: frequencies.get(ranked)! } : ranked.row,
     ),
-    confirmed: isConfirmedByGroup(results) ? [] : confirmedRows(standing, results),
+    confirmed: isConfirmedByGroup(results) || hasNothingFresh(results) ? [] : confirmedRows(standing, results),
     byInstance: instanceMeans(standing.contenders, results.metric),
     tuned: results.sampled ? tunedOf(standing) : [],
     comparison,
@@ -82,6 +82,10 @@ function ranksByColumn(rows: readonly number[][]): number[][] {
   const columns = rows[0]!.map((_, column) => midranks(rows.map((row) => row[column]!)));
   return rows.map((_, row) => columns.map((ranks) => ranks[row]!));
 }
+
+/** A deterministic solver's finalists on its one instance are the search's own trials. */
+const hasNothingFresh = ({ isOneTask = false, confirm }: Results): boolean =>
+  isOneTask && confirm.every(({ configuration }) => configuration.deterministic);
 
 export function confirmedRows({ search, confirm }: Standing, { metric }: Results): ConfirmedRow[] {
   const searchOf = new Map(search.map(({ series }) => [series.configuration, series]));

@@ -1,4 +1,4 @@
-import { type LoadedSolver, plainParams, plainValue, type TrialSetting } from "@sweeplab/core";
+import { isMarked, type LoadedSolver, plainParams, plainValue, type TrialSetting } from "@sweeplab/core";
 import { handOver } from "../instance-files.ts";
 import { type Loading, loadedSolver } from "../loading.ts";
 import { importSolver } from "./import.ts";
@@ -29,7 +29,8 @@ export async function loadModule(start: ModuleStart, loading: Loading, api: obje
       if (objective.others) objective.others = structuredClone(objective.others);
       const refusal = solver.refuses?.(context.instance, objective);
       if (refusal) throw new Error(`the solver refuses this instance: ${refusal}`);
-      const own = { budget, objective, instance: instanceOf(context.instance), running: undefined };
+      const params = Object.values(context.params).some(isMarked) ? plainParams(context.params) : context.params;
+      const own = { params, budget, objective, instance: instanceOf(context.instance), running: undefined };
       return solver.solve(Object.assign(context.running ? new StepContext(context.running) : {}, context, own));
     },
     call({ params, instance, seed }) {

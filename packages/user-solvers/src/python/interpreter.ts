@@ -98,6 +98,7 @@ export class Interpreter {
   private handle(message: FromPython): void {
     if (message[0] === "answer") {
       this.call?.resolve(message[1]);
+      this.call = undefined;
     } else if (message[0] === "failure") {
       if (this.circumstances.isImporting || SPOILS_PROCESS.test(message[1].message)) this.close();
       this.call?.reject(explainRaised(message[1], this.circumstances));
