@@ -1,6 +1,7 @@
 import { clamp, MAX_SEARCH_TRIALS } from "@sweeplab/core";
 import type { Trial } from "../history.ts";
 import type { Ledger } from "../ledger.ts";
+import { limitedMethod } from "../limited-method.ts";
 import type { Method, SearchContext } from "../search.ts";
 import type { Observation } from "../strategy.ts";
 import { Caps } from "./caps.ts";
@@ -10,21 +11,14 @@ export function withSpending(inner: Method, context: SearchContext, isCapping: b
   const { runtime, instances } = context.scope;
   const caps = isCapping && runtime ? new Caps(instances, runtime.cutoff, runtime.penalty) : undefined;
   const ledger = new TimeLedger(context, caps);
-  return {
-    period: inner.period,
+  return limitedMethod(inner, {
     ledger,
-    planner(random, isFirst) {
-      const planner = inner.planner(random, isFirst);
-      return {
-        next() {
-          const trial = ledger.canAffordAny ? planner.next() : undefined;
-          const cutoff = trial && caps?.capOf(trial);
-          return trial && cutoff !== undefined ? { ...trial, limit: { cutoff } } : trial;
-        },
-        finalists: (count) => planner.finalists(count),
-      };
+    canAfford: () => ledger.canAffordAny,
+    limitOf(trial) {
+      const cutoff = caps?.capOf(trial);
+      return cutoff === undefined ? undefined : { cutoff };
     },
-  };
+  });
 }
 
 /** Counts run time, or only trials when the search has no `spend`. */

@@ -1,6 +1,7 @@
 import type { Limit } from "@sweeplab/core";
 import { median } from "@sweeplab/stats";
 import type { Trial } from "../history.ts";
+import { limitedMethod } from "../limited-method.ts";
 import type { Method, SearchContext } from "../search.ts";
 import type { Observation } from "../strategy.ts";
 import { type Run, StepLedger } from "./step-ledger.ts";
@@ -26,21 +27,11 @@ const FINAL_PROGRESS = 0.85;
  */
 export function withStopping(inner: Method, context: SearchContext): Method {
   const ledger = new EstimatingLedger(context);
-  return {
-    period: inner.period,
+  return limitedMethod(inner, {
     ledger,
-    planner(random, isFirst) {
-      const planner = inner.planner(random, isFirst);
-      return {
-        next() {
-          const trial = ledger.left >= ledger.steps ? planner.next() : undefined;
-          const isFinal = context.history.progress > FINAL_PROGRESS;
-          return trial && !isFinal ? { ...trial, limit: ledger.limitOf(trial) } : trial;
-        },
-        finalists: (count) => planner.finalists(count),
-      };
-    },
-  };
+    canAfford: () => ledger.left >= ledger.steps,
+    limitOf: (trial) => (context.history.progress > FINAL_PROGRESS ? undefined : ledger.limitOf(trial)),
+  });
 }
 
 class EstimatingLedger extends StepLedger {

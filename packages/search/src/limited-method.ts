@@ -1,0 +1,29 @@
+import type { Limit } from "@sweeplab/core";
+import type { Trial } from "./history.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Method } from "./search.ts";
+
+export interface Limiter {
+  ledger: Ledger;
+  /** Asked before a trial is chosen, so that declining leaves no trace. */
+  canAfford(): boolean;
+  limitOf(trial: Trial): Limit | undefined;
+}
+
+/** A method that chooses its trials as `inner` does, and gives them limits. */
+export function limitedMethod(inner: Method, { ledger, canAfford, limitOf }: Limiter): Method {
+  return {
+    period: inner.period,
+    ledger,
+    planner(random, isFirst) {
+      const planner = inner.planner(random, isFirst);
+      return {
+        next() {
+          const trial = canAfford() ? planner.next() : undefined;
+          return trial && { ...trial, limit: limitOf(trial) };
+        },
+        finalists: (count) => planner.finalists(count),
+      };
+    },
+  };
+}
