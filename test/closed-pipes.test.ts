@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import getPort from "get-port";
 import { expect, test } from "vitest";
-import { freePort } from "../bench/support/redis-server.ts";
 import { project, until } from "./support/product.ts";
 import { startRedis } from "./support/redis.ts";
 import { TOKEN } from "./support/service.ts";
@@ -27,7 +27,7 @@ test("a run whose output nobody reads finishes, with its own status", async () =
 
 test("a service and a worker whose output nobody reads keep working", async () => {
   const user = project({ "a.yaml": gridSweep("a"), "b.yaml": gridSweep("b", 5) });
-  const [{ url }, port] = [await startRedis(), await freePort()];
+  const [{ url }, port] = [await startRedis(), await getPort()];
   const env = { SWEEPLAB_TOKEN: TOKEN, TMPDIR: user.folder };
   const started = [
     ["serve", "--port", port, "--cores", 0],

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { execa } from "execa";
+import getPort from "get-port";
 import { describe, expect, it } from "vitest";
-import { freePort } from "../bench/support/redis-server.ts";
 import { project, said } from "./support/product.ts";
 import { startRedis } from "./support/redis.ts";
 import { dataPath, describeWithData } from "./support/reference-data.ts";
@@ -55,7 +55,7 @@ describe("a Redis that cannot be used", () => {
     (await startRedis(["--requirepass", "right"])).url.replace("//", `//${credentials}`);
 
   it.each([
-    ["is not there", async () => `redis://:${SECRET}@127.0.0.1:${await freePort()}`, "ECONNREFUSED"],
+    ["is not there", async () => `redis://:${SECRET}@127.0.0.1:${await getPort()}`, "ECONNREFUSED"],
     ["is frozen", frozen, "no answer within"],
     ["has another password", () => guarded(`:${SECRET}@`), "WRONGPASS"],
     ["wants a password", () => guarded(""), "check the user and password"],
@@ -96,7 +96,7 @@ it("works over TLS as an ACL user with the documented rights, and shows the pass
     certificate,
     ...subject,
   ]);
-  const port = await freePort();
+  const port = await getPort();
   const tls = [
     "--tls-port",
     String(port),

@@ -1,18 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import getPort from "get-port";
 import { Redis } from "ioredis";
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
 
 /** A throwaway Redis on loopback, for tests and benchmarks. It keeps nothing on disk unless `settings` say so. */
 export class RedisServer {
@@ -27,7 +19,7 @@ export class RedisServer {
   ) {}
 
   static async start(settings: string[] = [], prefix: string[] = []): Promise<RedisServer> {
-    const server = new RedisServer(await freePort(), settings, prefix);
+    const server = new RedisServer(await getPort(), settings, prefix);
     await server.restart();
     return server;
   }

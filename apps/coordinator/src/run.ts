@@ -1,4 +1,11 @@
-import { type Confirmation, defaultConfirmation, hasUserCode, type Progress, type RunState } from "@sweeplab/core";
+import {
+  type Confirmation,
+  defaultConfirmation,
+  hasUserCode,
+  type PendingWorker,
+  type Progress,
+  type RunState,
+} from "@sweeplab/core";
 import { answerFileCall, type Broker, unlessUnavailable } from "@sweeplab/queue";
 import {
   addRun,
@@ -42,6 +49,8 @@ export interface RunSettings {
   /** Search no further, and confirm the present finalists, even if the sweep file does not ask for that. */
   confirmOnly: boolean;
   timeLimit?: TimeLimit | undefined;
+  /** Given when the run starts its own workers. */
+  pendingWorkers?: (() => PendingWorker[]) | undefined;
   onProgress?(progress: Progress): void;
 }
 
@@ -85,7 +94,7 @@ export class Run {
       requests: new RequestWriter(store),
       run: this.record.token,
       queue: broker.openRun(manifest, (hash) => readBlobPieces(store, hash)),
-      fleet: new Fleet(manifest.queue),
+      fleet: new Fleet(manifest.queue, settings.pendingWorkers !== undefined),
       live: new LiveTrials(store, id, this.record.token),
       pending,
       sent: new SentBatches(pending),
@@ -244,6 +253,8 @@ export class Run {
     const waits = this.context.fleet.waitsForGpus(unfinished);
     const progress = this.meter.measure(trouble ? [`${trouble}; waiting for it`] : [...waits, ...hindrances]);
     if (waits.length > 0) progress.waitsForGpus = true;
+    const pendingWorkers = this.settings.pendingWorkers?.();
+    if (pendingWorkers?.length) progress.pendingWorkers = pendingWorkers;
     this.settings.onProgress?.(progress);
     if (performance.now() - this.savedAt >= SAVE_MS) {
       this.savedAt = performance.now();

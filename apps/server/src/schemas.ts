@@ -25,8 +25,19 @@ export const sweepSchema = z
     runBy: z.enum(["service", "command"]).nullable().describe("Only the service's own runs can be paused here"),
     updatedAt: moment,
     workers: z.array(
-      z.object({ ...workerShape, rate, lastSeen: moment, connected: z.boolean(), refusal: z.string().optional() }),
+      z.object({
+        ...workerShape,
+        label: z.string().optional(),
+        rate,
+        lastSeen: moment,
+        connected: z.boolean(),
+        refusal: z.string().optional(),
+      }),
     ),
+    pendingWorkers: z
+      .array(z.object({ label: z.string(), count: z.int(), reason: z.string() }))
+      .optional()
+      .describe("Workers that the run has asked for, over SSH or from Slurm, and that are not connected"),
     obstacles: z.array(z.string()).describe("Why it is not moving, or is slower than it could be"),
     running: z
       .array(

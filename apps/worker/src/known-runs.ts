@@ -11,6 +11,8 @@ export interface Abilities {
   gpus: HostGpus;
   /** Serve this queue alone. */
   onlyQueue?: string;
+  /** Serve only the runs whose manifests have this token. */
+  owner?: string | undefined;
 }
 
 export interface KnownRun {
@@ -45,10 +47,12 @@ export class KnownRuns {
   }
 
   update(manifests: Manifest[]): void {
-    const { onlyQueue } = this.abilities;
+    const { onlyQueue, owner } = this.abilities;
     // A new run starts with the least time that any run has used. From zero, it would have the worker to itself for long.
     const startingMs = this.leastServedFirst()[0]?.usage.usedMs ?? 0;
-    const offered = manifests.filter(({ queue }) => onlyQueue === undefined || queue === onlyQueue);
+    const offered = manifests.filter(
+      (one) => (onlyQueue ?? one.queue) === one.queue && (owner ?? one.owner) === one.owner,
+    );
     this.runs = new Map(offered.map((one) => [one.run, this.runs.get(one.run) ?? this.describeNew(one, startingMs)]));
   }
 

@@ -16,6 +16,8 @@ import { SolverProcess } from "./solver-process/handle.ts";
 
 const HEARTBEAT_MS = 500;
 const QUICK_HEARTBEAT_MS = 10;
+/** A borrowed worker outlasts a restart of Redis or a short outage, but not its run. */
+const OWNER_ABSENCE_MS = 60_000;
 const DELIVERY_WAIT_MS = 3000;
 const BLOB_CACHE_BYTES = 128 * 1024 * 1024;
 
@@ -31,6 +33,9 @@ export interface WorkerOptions {
   memoryBytes?: number;
   allowCode: boolean;
   onlyQueue?: string;
+  /** For a worker that a run started: the token in that run's manifests. It serves no others, and leaves with it. */
+  owner?: string | undefined;
+  label?: string | undefined;
   /** Where to write results directly, for the runs whose database it is. */
   database?: string | Store;
   idleExitSeconds?: number;
@@ -62,6 +67,7 @@ export class Worker {
   private isInterrupted = false;
   private beats = 0;
   private busyAt = performance.now();
+  private runSeenAt = performance.now();
   private queueError: string | undefined;
 
   constructor(private readonly options: WorkerOptions) {
@@ -122,17 +128,18 @@ export class Worker {
   }
 
   private async beat(): Promise<void> {
-    const { queue, cores, log } = this.options;
+    const { queue, cores, owner, label, log } = this.options;
     const { name, host, version } = this.info;
     const state = { beat: this.beats++, ...this.runs.describe(), holds: this.heldBatches.describe() };
     if (this.stopping.signal.aborted) state.serves = [];
     const pool = this.runs.wantsGpus ? this.gpus.pool : undefined;
     const gpus = pool && { ids: [...pool.ids], lockedElsewhere: [...pool.lockedElsewhere] };
     try {
-      const { manifests, open } = await queue.beat({ name, host, version, cores, gpus, ...state });
+      const { manifests, open } = await queue.beat({ name, host, version, cores, gpus, owner, label, ...state });
       if (this.queueError) log("the queue is back");
       this.queueError = undefined;
       this.runs.update(manifests);
+      if (this.runs.size > 0) this.runSeenAt = performance.now();
       this.heldBatches.dropEnded(open);
       this.heldBatches.noteCoordinators(new Set(manifests.map((manifest) => manifest.queue)));
       const running = new Set(manifests.map(({ run }) => run));
@@ -147,12 +154,19 @@ export class Worker {
   }
 
   private checkLimits(): void {
-    const { idleExitSeconds = Infinity, log } = this.options;
     if (!this.heldBatches.isIdle) this.busyAt = performance.now();
-    const isLate = Date.now() + HEARTBEAT_MS > this.deadline;
-    const isIdle = this.beats > 2 && performance.now() - this.busyAt > idleExitSeconds * 1000;
-    if (!this.stopping.signal.aborted && (isLate || isIdle)) log(isLate ? "leaving: time is up" : "leaving: no work");
-    if (isLate || isIdle) this.stop(0);
+    const reason = this.reasonToLeave();
+    if (reason === undefined) return;
+    if (!this.stopping.signal.aborted) this.options.log(`leaving: ${reason}`);
+    this.stop(0);
+  }
+
+  private reasonToLeave(): string | undefined {
+    const { idleExitSeconds = Infinity, owner } = this.options;
+    if (Date.now() + HEARTBEAT_MS > this.deadline) return "time is up";
+    if (this.beats > 2 && performance.now() - this.busyAt > idleExitSeconds * 1000) return "no work";
+    if (owner !== undefined && performance.now() - this.runSeenAt > OWNER_ABSENCE_MS) return "its run is gone";
+    return undefined;
   }
 
   private async serveSlot(solver: SolverProcess): Promise<void> {

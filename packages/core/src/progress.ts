@@ -13,6 +13,8 @@ export interface WorkerStatus {
   host: string;
   cores: number;
   version: string;
+  /** How a run that started it knows it, such as "job 12_3". */
+  label?: string;
   /** This run's trials per second. */
   rate: number;
   /** Milliseconds since the epoch. */
@@ -20,6 +22,15 @@ export interface WorkerStatus {
   connected: boolean;
   /** Why it does not serve this run. */
   refusal?: string;
+}
+
+/** Workers that a run has asked for, and that are not connected. */
+export interface PendingWorker {
+  /** An SSH host, or Slurm jobs such as "job 12_[3-20]". */
+  label: string;
+  count: number;
+  /** What they wait for. */
+  reason: string;
 }
 
 /** A running trial of a user's solver. */
@@ -44,6 +55,7 @@ export interface Progress extends Tally {
   rate: number;
   secondsLeft: number | null;
   workers: WorkerStatus[];
+  pendingWorkers?: PendingWorker[];
   /** Why the sweep is not moving, or is slower than it could be. */
   obstacles: string[];
   /** Whether an entry can get no GPU from any worker. The obstacles say which. */

@@ -20,6 +20,8 @@ export const manifestSchema = z.object({
   cores: z.int(),
   /** Each number of GPUs that its trials take, 0 included. Absent when none takes any. */
   gpus: z.array(gpusSchema).optional(),
+  /** A token that it shares with the workers that it started itself. */
+  owner: hashSchema.optional(),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
@@ -29,6 +31,9 @@ export const presenceSchema = z.object({
   host: z.string(),
   version: z.string(),
   cores: z.int().positive(),
+  /** If a run started it: the token in that run's manifests, and the run's name for this worker. */
+  owner: hashSchema.optional(),
+  label: z.string().optional(),
   /** Its devices, and those of them that another process on its host is using. Absent until a run asks for any. */
   gpus: z.object({ ids: z.array(z.string()), lockedElsewhere: z.array(z.string()) }).optional(),
   /** Rises with each renewal, which spares comparing clocks between hosts. */

@@ -21,6 +21,7 @@ export function describeStatus(status: SweepStatus): string {
     ...givenUp,
     ...overlong.map(({ trial, worker, seconds }) => `overlong: ${trial} has run for ${duration(seconds)} on ${worker}`),
     ...(workers.length > 0 ? [describeWorkers(workers)] : []),
+    ...(status.pendingWorkers ?? []).map(({ label, reason }) => `pending: ${label}: ${reason}`),
     ...(running.length > 0 ? [describeRunning(running)] : []),
     ...(failures.length > 0 ? [describeFailures(failures)] : []),
   ];
@@ -31,10 +32,10 @@ function describeWorkers(workers: SweepStatus["workers"]): string {
   const titles = ["worker", "host", "cores", "version", "rate", "last seen"];
   return textTable(
     titles.map((title) => ({ title, numeric: title === "cores" || title === "rate" })),
-    workers.map(({ name, host, cores, version, rate, lastSeen, connected, refusal }) => {
+    workers.map(({ name, host, cores, version, label, rate, lastSeen, connected, refusal }) => {
       const seen = `${Math.max(0, Math.round((Date.now() - lastSeen) / 1000))}s ago`;
       const note = connected ? (refusal ? " (not serving)" : "") : " (gone)";
-      return [name, host, String(cores), version, rateOf(rate), seen + note];
+      return [name, label ? `${host} (${label})` : host, String(cores), version, rateOf(rate), seen + note];
     }),
   );
 }

@@ -28,7 +28,11 @@ export class Fleet {
   private surveys = 0;
   private readonly members = new Map<string, Member>();
 
-  constructor(private readonly queue: string) {}
+  constructor(
+    private readonly queue: string,
+    /** Whether the run starts its own workers, so that the user need not. */
+    private readonly isBorrowing = false,
+  ) {}
 
   update(workers: Presence[]): void {
     const now = Date.now();
@@ -60,11 +64,12 @@ export class Fleet {
 
   describe(): WorkerStatus[] {
     return [...this.members.values()].map(
-      ({ presence: { name, host, cores, version, refusals }, rate, lastSeen, connected }) => ({
+      ({ presence: { name, host, cores, version, label, refusals }, rate, lastSeen, connected }) => ({
         name,
         host,
         cores,
         version,
+        label,
         lastSeen,
         connected,
         rate: rate.perSecond(),
@@ -82,7 +87,7 @@ export class Fleet {
     const lines = [...refusals].map(([reason, [first, ...others]]) => {
       return `${first}${others.length > 0 ? ` (and ${others.length} more)` : ""} does not serve this sweep: ${reason}`;
     });
-    if (this.slots > 0 || this.surveys < SETTLING_SURVEYS) return lines;
+    if (this.slots > 0 || this.surveys < SETTLING_SURVEYS || (this.isBorrowing && lines.length === 0)) return lines;
     const waiting =
       lines.length > 0 ? "a worker that can serve it" : "a worker; start one with: sweeplab worker --redis URL";
     return [`waiting for ${waiting}`, ...lines];
@@ -90,7 +95,7 @@ export class Fleet {
 
   /** A line for each of the entries that can get no GPUs. */
   waitsForGpus(entries: readonly PlanEntry[]): string[] {
-    if (this.surveys < SETTLING_SURVEYS) return [];
+    if (this.surveys < SETTLING_SURVEYS || (this.isBorrowing && this.slots === 0)) return [];
     return [...new Set(entries.flatMap((entry) => this.describeWait(entry) ?? []))];
   }
 

@@ -62,7 +62,7 @@ export async function runRound(
   return withSweep(
     options,
     settings,
-    () => name,
+    () => ({ sweep: name, plan }),
     async (store) => {
       const revision = await revisionFor(store, subject, plan, purpose, options.retryFailed ?? false);
       // With the sweep's own record of its solver's files, the run refuses those that have changed since.

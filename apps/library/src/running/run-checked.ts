@@ -8,11 +8,12 @@ import { bytesOf } from "./local-worker.ts";
 import { type RevisionOptions, type RevisionSummary, runRevision } from "./run-revision.ts";
 
 export function checkOptionsOf(options: Omit<RevisionOptions, "confirmOnly"> & { isService?: boolean }): CheckOptions {
-  const { cores, sharedWorker, memory, gpus, fresh, reuse, signal, log, isService } = options;
+  const { cores, sharedWorker, memory, gpus, fresh, reuse, signal, log, isService, borrowed } = options;
   const isLocal = cores > 0 || sharedWorker !== undefined;
   return {
     isLocal,
     mayWait: !isService,
+    startWorkers: borrowed?.start,
     memoryBytes: bytesOf(memory),
     gpus: new HostGpus(gpus),
     fresh,

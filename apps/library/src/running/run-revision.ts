@@ -3,6 +3,7 @@ import { hasUserCode } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import type { Revision, Store } from "@sweeplab/store";
 import type { Worker } from "@sweeplab/worker";
+import type { BorrowedWorkers } from "../borrowing/borrowed-workers.ts";
 import { catalog } from "../catalog.ts";
 import { bytesOf, createWorker } from "./local-worker.ts";
 import type { RunOptions, RunSummary } from "./run.ts";
@@ -17,6 +18,7 @@ export interface RevisionOptions extends RunOptions {
   timeLimit?: TimeLimit | undefined;
   /** A worker that serves other runs too. */
   sharedWorker?: Worker;
+  borrowed?: BorrowedWorkers | undefined;
 }
 
 export type RevisionSummary = Omit<RunSummary, "seconds">;
@@ -28,9 +30,17 @@ export async function runRevision(
   broker: Broker,
   options: RevisionOptions,
 ): Promise<RevisionSummary> {
-  const { confirmOnly, timeLimit, onProgress, signal = new AbortController().signal } = options;
+  const { confirmOnly, timeLimit, borrowed, signal = new AbortController().signal } = options;
   checkVersions(revision, catalog);
-  const run = new Run(store, revision, broker, { confirmOnly, timeLimit, onProgress });
+  const run = new Run(store, revision, broker, {
+    confirmOnly,
+    timeLimit,
+    pendingWorkers: borrowed?.pending,
+    onProgress(progress) {
+      borrowed?.follow(progress);
+      options.onProgress?.(progress);
+    },
+  });
   await driveWithWorker(run, store, revision, broker, { ...options, signal });
   if (run.owesConfirmation && !signal.aborted) {
     // Confirming is a run of its own, so that the search's trials in hand have given up their slots.

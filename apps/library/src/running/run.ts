@@ -3,6 +3,9 @@ import { InputError, noteDiscarded, type Progress, type RunState } from "@sweepl
 import type { Broker } from "@sweeplab/queue";
 import { findRevision, latestRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
+import { BorrowedWorkers } from "../borrowing/borrowed-workers.ts";
+import { PrivateRedis } from "../borrowing/private-redis.ts";
+import { sourcesOf, type WorkerOptions } from "../borrowing/sources.ts";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { checkData } from "../reuse/identity/data.ts";
 import { type CheckOptions, ReuseCheck } from "../reuse/review/reuse-check.ts";
@@ -12,11 +15,9 @@ import { checkResources, checkReuseOptions } from "./options.ts";
 import { checkOptionsOf, runChecked } from "./run-checked.ts";
 import { draftOf, type Sweep } from "./source.ts";
 
-export interface RunOptions {
+export interface RunOptions extends WorkerOptions {
   /** Default: sweeplab.db. */
   db?: string;
-  /** A Redis URL, through which workers on other hosts join in. */
-  redis?: string;
   /** Solver processes on this host. Default: the CPUs allotted. 0 leaves the work to workers. */
   cores?: number;
   /** The GPUs that trials on this host share out, as in `[0, 1]` or "0,1". Default: those allotted. */
@@ -70,7 +71,7 @@ export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<
   return withSweep(
     { ...options, cores: options.cores ?? draft.cores },
     { create: true, confirmOnly: false, startedAt },
-    () => draft.name,
+    () => ({ sweep: draft.name, plan: draft.plan }),
     async (store, broker, checkOptions) => {
       for (const note of draft.notes) options.log?.(note);
       const check = await ReuseCheck.ofDraft(store, broker, draft, checkOptions);
@@ -92,11 +93,10 @@ function dropContent({ instances, solverFiles, sources }: Draft): number {
 
 /** Reruns a stored sweep's present finalists on fresh seeds and on its held-out instances. It searches no further. */
 export function confirmSweep(name: string, options: Omit<RunOptions, "fresh"> = {}): Promise<RunSummary> {
-  const sweepOf = (store: Store): string => findRevision(store, name).sweep;
   return withSweep(
     options,
     { create: false, confirmOnly: true, startedAt: performance.now() },
-    sweepOf,
+    (store) => findRevision(store, name),
     async (store) => {
       const revision = findRevision(store, name);
       if (revision.id === latestRevision(store, revision.sweep)?.id) return { revision };
@@ -105,31 +105,47 @@ export function confirmSweep(name: string, options: Omit<RunOptions, "fresh"> = 
   );
 }
 
-/** Opens the queue and the database, locks the sweep, and runs the revision that `prepare` gives. */
+/** Opens the queue and the database, locks the sweep, borrows workers if asked to, and runs the revision that `prepare` gives. */
 export async function withSweep(
   options: RunOptions,
   { create, confirmOnly, startedAt }: { create: boolean; confirmOnly: boolean; startedAt: number },
-  sweepOf: (store: Store) => string,
+  targetOf: (store: Store) => Pick<Revision, "sweep" | "plan">,
   prepare: (store: Store, broker: Broker, options: CheckOptions) => Promise<{ revision: Revision; check?: ReuseCheck }>,
 ): Promise<RunSummary> {
-  const { db = DEFAULT_DATABASE, redis, cores = defaultCores() } = options;
   checkResources(options, 0);
   checkReuseOptions(options);
-  checkSomeoneWorks(cores, redis);
+  const sources = await sourcesOf(options);
+  const isHostSpared = sources.some(({ sparesThisHost }) => sparesThisHost);
+  const { db = DEFAULT_DATABASE, cores = isHostSpared ? 0 : defaultCores(), log = () => {} } = options;
+  checkSomeoneWorks(cores, options);
   const timeLimit = options.maxTime === undefined ? undefined : new TimeLimit(options.maxTime, startedAt);
   const cleanUp: (() => unknown)[] = [];
   let sweep: string | undefined;
   try {
-    const broker = await openBroker(redis);
-    cleanUp.push(() => broker.close());
+    const isRedisPrivate = sources.length > 0 && options.redis === undefined;
+    const isOpenToNetwork = sources.some(({ needsOpenPort }) => needsOpenPort);
+    const privateRedis = isRedisPrivate ? await PrivateRedis.start({ isOpenToNetwork }) : undefined;
+    cleanUp.push(() => privateRedis?.stop());
+    const redis = privateRedis?.url ?? options.redis;
+    const opened = await openBroker(redis);
+    cleanUp.push(() => opened.close());
     const store = Store.open(db, { create });
     cleanUp.push(() => store.close());
-    sweep = sweepOf(store);
+    const target = targetOf(store);
+    sweep = target.sweep;
     const lock = lockSweep(store, sweep);
     cleanUp.push(() => lock.release());
     checkHost(store);
-    const { revision, check } = await prepare(store, broker, checkOptionsOf({ ...options, cores }));
-    const summary = await runChecked(store, revision, broker, { ...options, cores, confirmOnly, timeLimit, check });
+
+    const about = { sweep, plan: target.plan, database: store.path, isRedisPrivate, hasOwnCores: cores > 0, log };
+    const borrowed = sources.length > 0 ? new BorrowedWorkers(sources, opened, { ...about, redis: redis! }) : undefined;
+    cleanUp.push(() => borrowed?.stop());
+    const broker = borrowed?.broker ?? opened;
+    const signal = AbortSignal.any([options.signal, borrowed?.failure].filter((one) => one !== undefined));
+    const settings = { ...options, redis, cores, signal, borrowed };
+    const { revision, check } = await prepare(store, broker, checkOptionsOf(settings));
+    const summary = await runChecked(store, revision, broker, { ...settings, confirmOnly, timeLimit, check });
+    borrowed?.failure.throwIfAborted();
     return { ...summary, seconds: (performance.now() - startedAt) / 1000 };
   } catch (error) {
     // Interrupted while reading the files that it names, before anything was planned.

@@ -3,6 +3,7 @@ import { appendFile, utimes } from "node:fs/promises";
 import { InputError, messageOf } from "@sweeplab/core";
 import { counted } from "@sweeplab/reporter/progress";
 import { Store } from "@sweeplab/store";
+import { readInvitation } from "../borrowing/invitation.ts";
 import { defaultCores } from "../defaults.ts";
 import { openBroker } from "./broker.ts";
 import { bytesOf, createWorker } from "./local-worker.ts";
@@ -33,7 +34,16 @@ export interface WorkOptions {
 }
 
 /** Serves every run on a Redis until told to leave. */
-export async function runWorker(options: WorkOptions): Promise<void> {
+export const runWorker = (options: WorkOptions): Promise<void> => work(options, {});
+
+/** Serves the one run that started it, whose code it allows. `invitation` is a path for `readInvitation`. */
+export async function runInvitedWorker(invitation: string, options: WorkOptions & { label?: string }): Promise<void> {
+  const { redis, owner } = await readInvitation(invitation);
+  // Jobs inherit SWEEPLAB_DB, but one host at a time has the database open.
+  return work({ ...options, redis, db: undefined, allowCode: true }, { owner, label: options.label });
+}
+
+async function work(options: WorkOptions, invited: { owner?: string; label?: string }): Promise<void> {
   const { db, healthFile, cores = defaultCores(), allowCode = false, signal, log = () => {} } = options;
   checkResources(options, 1);
   // A wrong file is refused now. A missing one may yet be made by a coordinator that starts later.
@@ -50,7 +60,16 @@ export async function runWorker(options: WorkOptions): Promise<void> {
     };
     // A file that can no longer be touched is itself the sign of ill health.
     const onBeat = (): void => void touch(healthFile).catch(() => {});
-    const worker = createWorker(broker, { cores, gpus: options.gpus, allowCode, database: db, log, onBeat, ...limits });
+    const worker = createWorker(broker, {
+      cores,
+      gpus: options.gpus,
+      allowCode,
+      database: db,
+      log,
+      onBeat,
+      ...limits,
+      ...invited,
+    });
     const { ids } = worker.gpus.pool;
     const devices = ids.length > 0 ? ` and ${counted(ids.length, "GPU")} (${ids.join(", ")})` : "";
     log(`worker ${worker.info.name} is ready with ${counted(cores, "core")}${devices}`);

@@ -53,7 +53,7 @@ export class Supervisor {
   }
 
   static async open(options: SupervisorOptions, log: (line: string) => void): Promise<Supervisor> {
-    checkSomeoneWorks(options.cores, options.redis);
+    checkSomeoneWorks(options.cores, options);
     const broker = await openBroker(options.redis);
     const store = stored.Store.open(options.db, { create: true });
     checkHost(store);

@@ -1,6 +1,7 @@
 // Finds an entry's `data:`, on this host or else on a worker.
 import { InputError, type PlanEntry } from "@sweeplab/core";
 import { dataOf, findData, isWithin, placesOf } from "@sweeplab/user-solvers";
+import { isAlone, type WorkerOptions } from "../../borrowing/sources.ts";
 import type { Listing } from "../files/fingerprints.ts";
 import { expandHome, statOf } from "../files/stamps.ts";
 import type { NamedPath } from "./named-paths.ts";
@@ -21,8 +22,8 @@ export const describeAbsence = ({ data, folders }: DataRequest): string =>
   `${data}, listed under data:, is not on this host, which has no ${placesOf(data, folders).join(" or ")}`;
 
 /** Where no worker can join, refuses data that this host lacks. */
-export function checkData(entries: readonly PlanEntry[], { redis }: { redis?: string }): void {
-  for (const { name, solver } of redis === undefined ? entries : []) {
+export function checkData(entries: readonly PlanEntry[], options: WorkerOptions): void {
+  for (const { name, solver } of isAlone(options) ? entries : []) {
     const { paths, folders } = dataOf(solver);
     const data = paths.find((path) => findData(path, folders) === undefined);
     if (data === undefined) continue;

@@ -28,6 +28,8 @@ export interface CheckOptions {
   isLocal: boolean;
   /** A service cannot keep a request waiting for a worker, so it reviews the results once one has come. */
   mayWait: boolean;
+  /** Given when the run starts its own workers. */
+  startWorkers?: (() => void) | undefined;
   memoryBytes?: number;
   gpus: HostGpus;
   fresh?: boolean;
@@ -201,20 +203,23 @@ export class ReuseCheck {
 
   private async reviewBeforeRun(): Promise<void> {
     if (this.isReviewed) return;
-    const { isLocal, mayWait, log, signal = new AbortController().signal } = this.options;
+    const { isLocal, mayWait, startWorkers, log, signal = new AbortController().signal } = this.options;
     this.findReusable();
     if (signal.aborted) return;
     // With nothing to doubt, the workers' surroundings are noted while the run goes on.
     if (!isLocal && [...this.reusable.values()].every(({ trials }) => trials.length === 0)) return;
     const review = (prober: Prober): Promise<void> => this.review(prober, signal);
-    await this.withProber(AbortSignal.any([signal, AbortSignal.timeout(WORKER_WAIT_MS)]), review);
+    const isFinished = !isLocal && this.isFinished();
+    if (!isLocal && !isFinished) startWorkers?.();
+    // A finished sweep is not worth starting workers for, and so none would come.
+    const waitMs = isFinished && startWorkers ? 0 : WORKER_WAIT_MS;
+    await this.withProber(AbortSignal.any([signal, AbortSignal.timeout(waitMs)]), review);
     if (this.isReviewed || signal.aborted) return;
-    if (this.isFinished())
+    if (isFinished)
       log?.("no worker is there to probe the stored results, so only the files that the sweep names were checked");
     else if (mayWait) {
-      log?.(
-        "waiting for a worker to probe the stored results; start one with: sweeplab worker --redis URL --allow-code",
-      );
+      const advice = startWorkers ? "" : "; start one with: sweeplab worker --redis URL --allow-code";
+      log?.(`waiting for a worker to probe the stored results${advice}`);
       await this.withProber(signal, review);
     }
   }
