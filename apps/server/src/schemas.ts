@@ -5,7 +5,20 @@ import { MAX_PAGE_ROWS } from "./limits.ts";
 
 export const errorSchema = z.object({ error: z.string() }).openapi("Error");
 
-const workerShape = { name: z.string(), host: z.string(), cores: z.int(), version: z.string() };
+const workerShape = {
+  name: z.string(),
+  host: z.string(),
+  cores: z.int(),
+  version: z.string(),
+  label: z.string().optional().describe("How the run that started it knows it, such as a Slurm job"),
+};
+const gpuIds = z.array(z.string());
+const heldTrialShape = {
+  trial: z.string().describe("Its name in /trials/{trial}/log"),
+  description: z.string().describe("Its solver, parameters, instance and seed"),
+  seconds: z.number(),
+};
+const pendingWorkerShape = { label: z.string(), count: z.int(), reason: z.string() };
 const rate = z.number().describe("Trials per second, lately");
 const moment = z.number().describe("Milliseconds since the epoch");
 
@@ -27,7 +40,8 @@ export const sweepSchema = z
     workers: z.array(
       z.object({
         ...workerShape,
-        label: z.string().optional(),
+        gpus: gpuIds.optional(),
+        trials: z.array(z.object({ ...heldTrialShape, gpus: gpuIds.optional() })).optional(),
         rate,
         lastSeen: moment,
         connected: z.boolean(),
@@ -35,17 +49,15 @@ export const sweepSchema = z
       }),
     ),
     pendingWorkers: z
-      .array(z.object({ label: z.string(), count: z.int(), reason: z.string() }))
+      .array(z.object(pendingWorkerShape))
       .optional()
       .describe("Workers that the run has asked for, over SSH or from Slurm, and that are not connected"),
     obstacles: z.array(z.string()).describe("Why it is not moving, or is slower than it could be"),
     running: z
       .array(
         z.object({
-          trial: z.string().describe("Its name in /trials/{trial}/log"),
-          description: z.string(),
+          ...heldTrialShape,
           worker: z.string(),
-          seconds: z.number(),
           step: z.int().nullable(),
           steps: z.int().nullable().describe("How many a full trial has"),
           value: z.number().nullable(),
@@ -98,7 +110,8 @@ export const estimateSchema = z
     stored: z.int(),
     cores: z.int(),
     seconds: z.number().describe("For the missing trials, on `cores` cores like the server's"),
-    atLeast: z.boolean().describe("Whether `seconds` is only a lower limit"),
+    atLeast: z.boolean().describe("Whether a solver finished no trial, so that `seconds` is only a lower limit"),
+    caveat: z.string().optional().describe("With atLeast: what the run takes if the other trials are as slow"),
     bytes: z.int(),
     sampled: z.int(),
     failures: z.array(z.string()),
@@ -115,8 +128,26 @@ export const fleetSchema = z
         rate,
         sweeps: z.array(z.string()).describe("The running sweeps that it serves"),
         refusals: z.array(z.object({ sweep: z.string(), reason: z.string() })),
+        gpus: z.array(
+          z.object({ id: z.string(), usedElsewhere: z.boolean().describe("By another sweeplab process on its host") }),
+        ),
+        trials: z
+          .array(
+            z.object({
+              sweep: z.string(),
+              ...heldTrialShape,
+              gpus: gpuIds,
+              step: z.int().nullable(),
+              steps: z.int().nullable(),
+              isLive: z.boolean().describe("Whether its log and steps can be read while it runs"),
+            }),
+          )
+          .describe("Those that it has been running for a moment, the longest first"),
       }),
     ),
+    pendingWorkers: z
+      .array(z.object({ sweep: z.string(), ...pendingWorkerShape }))
+      .describe("Asked for over SSH or from Slurm, and not connected yet"),
     usesRedis: z.boolean(),
     trouble: z.string().optional().describe("Why the queue cannot be reached"),
   })

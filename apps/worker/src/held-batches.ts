@@ -20,6 +20,7 @@ export interface HeldBatch {
   /** Stops the batch's trials. */
   readonly interruption: AbortController;
   solver?: SolverProcess;
+  gpus?: string[];
   files?: BatchFiles;
   /** Whether its trials are over, and its receipt waits for their files. */
   isSendingFiles?: boolean;
@@ -55,10 +56,11 @@ export class HeldBatches {
   }
 
   describe(): Presence["holds"] {
-    return [...this.batches].map(({ batch, solver }) => ({
+    return [...this.batches].map(({ batch, solver, gpus }) => ({
       batch,
       trial: solver?.current.trial,
       seconds: solver?.current.seconds,
+      gpus,
     }));
   }
 

@@ -132,7 +132,7 @@ export class Worker {
     const { name, host, version } = this.info;
     const state = { beat: this.beats++, ...this.runs.describe(), holds: this.heldBatches.describe() };
     if (this.stopping.signal.aborted) state.serves = [];
-    const pool = this.runs.wantsGpus ? this.gpus.pool : undefined;
+    const pool = this.runs.wantsGpus || this.options.onlyQueue === undefined ? this.gpus.pool : undefined;
     const gpus = pool && { ids: [...pool.ids], lockedElsewhere: [...pool.lockedElsewhere] };
     try {
       const { manifests, open } = await queue.beat({ name, host, version, cores, gpus, owner, label, ...state });
@@ -187,6 +187,7 @@ export class Worker {
     const blobs = (hash: string): Promise<Uint8Array> => this.fetchBlob(held.queue, hash);
     const recordEnd = usage.begin(slots);
     held.solver = solver;
+    held.gpus = lease && [...lease.ids];
     const { attempts, fault, outOfTime } = refusal
       ? { attempts: [], fault: refusal, outOfTime: false }
       : await solver.run(batch, {

@@ -15,6 +15,10 @@ export interface WorkerStatus {
   version: string;
   /** How a run that started it knows it, such as "job 12_3". */
   label?: string;
+  /** Its devices, if it has any. */
+  gpus?: string[];
+  /** This run's trials that it has been running for a moment, if any. */
+  trials?: HeldTrial[];
   /** This run's trials per second. */
   rate: number;
   /** Milliseconds since the epoch. */
@@ -22,6 +26,11 @@ export interface WorkerStatus {
   connected: boolean;
   /** Why it does not serve this run. */
   refusal?: string;
+}
+
+/** A trial of any solver, as its worker last told of it. */
+export interface HeldTrial extends Pick<RunningStatus, "trial" | "description" | "seconds"> {
+  gpus?: string[];
 }
 
 /** Workers that a run has asked for, and that are not connected. */

@@ -34,14 +34,21 @@ export const presenceSchema = z.object({
   /** If a run started it: the token in that run's manifests, and the run's name for this worker. */
   owner: hashSchema.optional(),
   label: z.string().optional(),
-  /** Its devices, and those of them that another process on its host is using. Absent until a run asks for any. */
+  /** Its devices, and those of them that another process on its host is using. A run's own worker looks only if that asks for any. */
   gpus: z.object({ ids: z.array(z.string()), lockedElsewhere: z.array(z.string()) }).optional(),
   /** Rises with each renewal, which spares comparing clocks between hosts. */
   beat: z.int(),
   serves: z.array(z.string()),
   /** By queue: why it stays away. */
   refusals: z.record(z.string(), z.string()),
-  /** Every batch taken and not yet delivered; for one being solved, the trial in hand and its seconds so far. */
-  holds: z.array(z.object({ batch: z.string(), trial: z.int().optional(), seconds: z.number().optional() })),
+  /** Every batch taken and not yet delivered; for one being solved, the trial in hand, its seconds so far and its GPUs. */
+  holds: z.array(
+    z.object({
+      batch: z.string(),
+      trial: z.int().optional(),
+      seconds: z.number().optional(),
+      gpus: z.array(z.string()).optional(),
+    }),
+  ),
 });
 export type Presence = z.infer<typeof presenceSchema>;

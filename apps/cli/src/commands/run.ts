@@ -22,12 +22,14 @@ function describeEstimate({
   bytes,
   sampled,
   failures,
+  caveat,
 }: Estimate): string {
   const counts = `${sweep}: ${whole(planned)} trials, ${whole(stored)} already stored, ${whole(planned - stored)} to run`;
   if (stored >= planned) return counts;
   return [
     counts,
     `time: ${atLeast ? "at least" : "about"} ${duration(seconds)} on ${counted(cores, "core")}, from ${whole(sampled)} sampled trials`,
+    ...(caveat ? [caveat] : []),
     `disk: about ${prettyBytes(bytes)}`,
     ...failures,
   ].join("\n");

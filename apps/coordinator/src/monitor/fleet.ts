@@ -1,4 +1,11 @@
-import { describeGpus, type PlanEntry, type Progress, trialsOnDevices, type WorkerStatus } from "@sweeplab/core";
+import {
+  describeGpus,
+  type HeldTrial,
+  type PlanEntry,
+  type Progress,
+  trialsOnDevices,
+  type WorkerStatus,
+} from "@sweeplab/core";
 import type { Presence } from "@sweeplab/queue";
 import { describeTrial, type SentBatches } from "../dispatch/sent-batches.ts";
 import { RateMeter } from "./rate.ts";
@@ -12,6 +19,10 @@ const SETTLING_SURVEYS = 8;
 const OVERLONG_SECONDS = 30;
 const OVERLONG_FACTOR = 10;
 const MAX_OVERLONG_SHOWN = 10;
+
+/** Quicker trials have ended before anyone could look. The limit keeps the progress of a large fleet small. */
+const LISTED_AFTER_SECONDS = 0.2;
+const MAX_LISTED_TRIALS = 1000;
 
 interface Member {
   presence: Presence;
@@ -62,20 +73,21 @@ export class Fleet {
     this.members.get(worker)?.rate.add(trials);
   }
 
-  describe(): WorkerStatus[] {
-    return [...this.members.values()].map(
-      ({ presence: { name, host, cores, version, label, refusals }, rate, lastSeen, connected }) => ({
-        name,
-        host,
-        cores,
-        version,
-        label,
-        lastSeen,
-        connected,
+  /** With `sent`, it also says which trials each is running. */
+  describe(sent?: SentBatches): WorkerStatus[] {
+    let spare = MAX_LISTED_TRIALS;
+    return [...this.members.values()].map(({ presence, rate, lastSeen, connected }) => {
+      const { name, host, cores, version, label, gpus, refusals } = presence;
+      const trials = sent && connected && spare > 0 ? heldTrialsOf(presence, sent, () => LISTED_AFTER_SECONDS) : [];
+      spare -= trials.length;
+      return {
+        ...{ name, host, cores, version, label, lastSeen, connected },
+        ...(gpus && gpus.ids.length > 0 && { gpus: gpus.ids }),
+        ...(trials.length > 0 && { trials }),
         rate: rate.perSecond(),
         refusal: refusals[this.queue],
-      }),
-    );
+      };
+    });
   }
 
   /** Each reason why a worker stays away, and the lack of any that serves. */
@@ -100,14 +112,13 @@ export class Fleet {
   }
 
   overlong(sent: SentBatches): Progress["overlong"] {
+    const limitFor = (expected: number): number => Math.max(OVERLONG_SECONDS, OVERLONG_FACTOR * expected);
     const found = [...this.members.values()].flatMap(({ presence, connected }) =>
-      presence.holds.flatMap(({ batch, trial: index = -1, seconds = 0 }) => {
-        const sentBatch = sent.get(batch);
-        const trial = sentBatch?.trials[index]?.trial;
-        if (!connected || !sentBatch || !trial) return [];
-        if (seconds < Math.max(OVERLONG_SECONDS, OVERLONG_FACTOR * sentBatch.expectedSeconds)) return [];
-        return { trial: describeTrial(sentBatch.solver, trial), worker: presence.name, seconds };
-      }),
+      (connected ? heldTrialsOf(presence, sent, limitFor) : []).map(({ description, seconds }) => ({
+        trial: description,
+        worker: presence.name,
+        seconds,
+      })),
     );
     return found.sort((a, b) => b.seconds - a.seconds).slice(0, MAX_OVERLONG_SHOWN);
   }
@@ -120,4 +131,15 @@ export class Fleet {
       ? `${name} is waiting for a worker with ${describeGpus(gpus)}; start one with: sweeplab worker --redis URL --allow-code --gpus IDS`
       : `${name} is waiting for ${describeGpus(gpus)}, since another sweeplab process on the same host is using ${able[0]!.lockedElsewhere.join(", ")}`;
   }
+}
+
+/** The trials that a worker has been running for at least `minSeconds`, which is given their batch's expected time. */
+function heldTrialsOf({ holds }: Presence, sent: SentBatches, minSeconds: (expected: number) => number): HeldTrial[] {
+  return holds.flatMap(({ batch, trial: index = -1, seconds = 0, gpus }) => {
+    const sentBatch = sent.get(batch);
+    const trial = sentBatch?.trials[index]?.trial;
+    if (!sentBatch || !trial || seconds < minSeconds(sentBatch.expectedSeconds)) return [];
+    const name = [trial.configuration.id, trial.instance.id, trial.seed].join(".");
+    return { trial: name, description: describeTrial(sentBatch.solver, trial), seconds, gpus };
+  });
 }

@@ -38,7 +38,7 @@ export class ProgressMeter {
       ran,
       rate,
       secondsLeft: rate > 0 ? (tally.planned - tally.done) / rate : null,
-      workers: fleet.describe(),
+      workers: fleet.describe(sent),
       obstacles,
       postponed: 0,
       running: runningTrialsOf(this.context.store, this.revision),

@@ -1,22 +1,20 @@
 import { existsSync } from "node:fs";
 import { type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
-import { type Attempt, type Batch, budgetOn, hashData, isFailure, Random, trialsOnDevices } from "@sweeplab/core";
+import { type Attempt, budgetOn, isFailure, trialsOnDevices } from "@sweeplab/core";
+import { counted, duration } from "@sweeplab/reporter/progress";
 import { mean, sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
-import { HostGpus, memoryShare, SolverProcess } from "@sweeplab/worker";
+import { HostGpus } from "@sweeplab/worker";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { checkData } from "../reuse/identity/data.ts";
 import { identify } from "../reuse/identity/identify.ts";
 import { previewReview } from "../reuse/review/reuse-check.ts";
 import { checkGpus } from "./gpus.ts";
-import { SOLVER_SCRIPT } from "./local-worker.ts";
 import { checkResources } from "./options.ts";
 import type { RunOptions } from "./run.ts";
+import { type Sampling, sampleLanes } from "./sampling.ts";
 import { draftOf, type Sweep } from "./source.ts";
-
-const SAMPLING_MS = 8000;
-const SAMPLES_PER_LANE = 60;
 
 /** A stored trial without trace, solution or error, its index entry included; and what storing one takes. */
 const ROW_BYTES = 170;
@@ -29,22 +27,14 @@ export interface Estimate {
   cores: number;
   /** For the missing trials, on `cores` cores like this host's. */
   seconds: number;
-  /** Whether a solver finished no trial while sampling, so that `seconds` is only a lower limit. */
+  /** Whether a solver finished no trial while sampling. `seconds` is then only the longest that one trial was seen to run. */
   atLeast: boolean;
   bytes: number;
   sampled: number;
   /** Solvers whose sampled trials failed, each with an error. */
   failures: string[];
-}
-
-interface Sampling {
-  lane: LanePreview;
-  attempts: Attempt[];
-  /** How long an unfinished trial had run when sampling ended. */
-  cutShort: number;
-  spentMs: number;
-  /** Why this host cannot run its trials. */
-  fault?: string | undefined;
+  /** With `atLeast`: which solvers could not be timed, and what the run takes if their other trials are as slow. */
+  caveat?: string;
 }
 
 /** Counts a sweep's trials and times a random few of them. Nothing is written. */
@@ -70,92 +60,52 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
     store?.close();
   }
 
-  const samplings: Sampling[] = lanes.flatMap((lane) =>
-    lane.stored < lane.planned ? { lane, attempts: [], cutShort: 0, spentMs: 0 } : [],
-  );
-  await sample(draft, samplings, gpus, options.signal);
-  let seconds = 0;
-  for (const { lane, attempts, cutShort } of samplings) {
+  const unfinished = lanes.filter(({ stored, planned }) => stored < planned);
+  const samplings = await sampleLanes(draft, unfinished, gpus, options.signal);
+  let [projected, longest] = [0, 0];
+  const untimed = new Set<string>();
+  for (const sampling of samplings) {
+    const { lane, attempts, cutShort } = sampling;
     const missing = lane.planned - lane.stored;
-    // The first trial also pays for warming up.
-    const warm = attempts.length > 2 ? attempts.slice(1) : attempts;
-    const allowed = mean(draft.instances.map(({ features }) => budgetOn(lane.budget, features).seconds ?? 0));
-    const each = warm.length > 0 ? mean(warm.map((attempt) => attempt.seconds)) : Math.max(cutShort, allowed);
+    const timed = secondsPerTrial(sampling, draft);
+    if (timed === undefined) untimed.add(lane.entry.name);
+    const each = timed ?? cutShort;
     // Where this host has too few GPUs, one trial at a time is assumed.
     const onGpus = lane.entry.gpus ? Math.max(1, trialsOnDevices(gpus.pool.ids.length, lane.entry.gpus)) : Infinity;
-    seconds += (missing * (each + STORING_SECONDS)) / Math.min(onGpus, cores / Math.min(lane.entry.cores, cores));
+    projected += (missing * (each + STORING_SECONDS)) / Math.min(onGpus, cores / Math.min(lane.entry.cores, cores));
+    longest = Math.max(longest, each);
     bytes += missing * (ROW_BYTES + (attempts.length > 0 ? mean(attempts.map(extraBytes)) : 0));
   }
+  // One trial cannot be shared among cores.
+  projected = Math.max(projected, longest);
   return {
     sweep: draft.name,
     planned: sum(lanes.map(({ planned }) => planned)),
     stored: sum(lanes.map(({ stored }) => stored)),
     cores,
-    seconds,
-    atLeast: samplings.some(({ attempts }) => attempts.length === 0),
+    // A trial that was cut short says nothing certain about the others, whose parameters and instances differ.
+    seconds: untimed.size > 0 ? Math.max(...samplings.map(({ cutShort }) => cutShort)) : projected,
+    atLeast: untimed.size > 0,
     bytes: Math.round(bytes),
     sampled: sum(samplings.map(({ attempts }) => attempts.length)),
     failures: samplings.flatMap(describeFailures),
+    ...(untimed.size > 0 && { caveat: describeUntimed([...untimed], projected, cores) }),
   };
 }
 
-/** Always samples the lane that has had the least time, so that a slow solver cannot crowd out the others. */
-async function sample(
-  draft: Draft,
-  samplings: Sampling[],
-  gpus: HostGpus,
-  interruption: AbortSignal | undefined,
-): Promise<void> {
-  const contents = new Map([
-    ...draft.solverFiles,
-    ...draft.instances.map(({ hash, content }) => [hash, content] as const),
-  ]);
-  const blobs = async (hash: string): Promise<Uint8Array> => contents.get(hash)!;
-  const solver = new SolverProcess(SOLVER_SCRIPT, gpus);
-  const endsAt = performance.now() + SAMPLING_MS;
-  let open = samplings;
-  while (open.length > 0 && performance.now() < endsAt && !interruption?.aborted) {
-    const sampling = open.reduce((least, other) => (other.spentMs < least.spentMs ? other : least));
-    const startedAt = performance.now();
-    const untried = open.filter(({ spentMs }) => spentMs === 0).length;
-    const timeout = AbortSignal.timeout(Math.ceil((endsAt - startedAt) / Math.max(1, untried)));
-    const signal = AbortSignal.any([timeout, ...(interruption ? [interruption] : [])]);
-    const { attempts, fault } = await solver.run(batchOf(draft, sampling), {
-      blobs,
-      signal,
-      memoryBytes: memoryShare(1, 1),
-    });
-    sampling.attempts.push(...attempts);
-    sampling.fault = fault;
-    sampling.spentMs += performance.now() - startedAt;
-    if (attempts.length === 0) sampling.cutShort = solver.current.seconds;
-    const enough = Math.min(SAMPLES_PER_LANE, sampling.lane.planned - sampling.lane.stored);
-    if (attempts.length === 0 || sampling.attempts.length >= enough) open = open.filter((other) => other !== sampling);
-  }
-  solver.close();
+/** Undefined if no trial finished, and the budget does not say either. */
+function secondsPerTrial({ lane, seconds, cutShort }: Sampling, { instances }: Draft): number | undefined {
+  // The first trial also pays for warming up.
+  const warm = seconds.length > 2 ? seconds.slice(1) : seconds;
+  // Leaving out the trial that was cut short would favour the quick ones.
+  if (warm.length > 0) return (sum(warm) + cutShort) / warm.length;
+  const allowed = mean(instances.map(({ features }) => budgetOn(lane.budget, features).seconds ?? 0));
+  return allowed > 0 && allowed >= cutShort ? allowed : undefined;
 }
 
-function batchOf({ plan }: Draft, { lane, attempts }: Sampling): Batch {
-  const { entry, budget, sample } = lane;
-  const params = sample[attempts.length % sample.length]!;
-  const instances = Random.of("estimate").shuffle(plan.instances.filter(({ heldOut }) => !heldOut));
-  const instance = instances[attempts.length % instances.length]!.hash;
-  const seeds = [entry.deterministic ? 1 : attempts.length + 1];
-  const cell = { configuration: hashData(params), params, instance, seeds, expectedSeconds: 0 };
-  const { problem, objective, timeout } = plan;
-  return {
-    id: "sample",
-    run: hashData("sample"),
-    problem,
-    objective,
-    timeout,
-    budget,
-    solver: entry.solver,
-    cores: 1,
-    gpus: entry.gpus,
-    cells: [cell],
-  };
-}
+const describeUntimed = (solvers: string[], projected: number, cores: number): string =>
+  `no trial of ${solvers.join(", ")} finished while sampling; if the others are as slow as the one that was tried, ` +
+  `the run takes over ${duration(projected)} on ${counted(cores, "core")}`;
 
 function describeFailures({ lane, attempts, fault }: Sampling): string[] {
   if (fault) return [`${lane.entry.name} could not be timed here: ${fault}`];

@@ -2,6 +2,7 @@ import type { SweepStatus } from "@sweeplab/library";
 import pLimit from "p-limit";
 import type { WithCpuTime } from "../processes/job-process.ts";
 import type { Fleet, Sweep } from "../schemas.ts";
+import { fleetOf } from "./fleet.ts";
 import { SharedResults } from "./shared-results.ts";
 import type { SupervisorClient } from "./supervisor-client.ts";
 import type { SweepRecord, SweepRecords } from "./sweep-records.ts";
@@ -34,21 +35,9 @@ export class StatusReader {
 
   /** Everyone on the service's queue, and the workers of sweeps that commands are running. */
   fleet(): Omit<Fleet, "usesRedis"> {
-    const { workers: present, trouble } = this.supervisor.latest;
-    const assignments = this.records.all().flatMap(({ status }) => {
-      return status.workers.filter(({ connected }) => connected).map((worker) => ({ ...worker, sweep: status.name }));
-    });
-    const known = new Map([...present, ...assignments].map((worker) => [worker.name, worker]));
-    const workers = [...known.values()].map(({ name, host, cores, version }) => {
-      const own = assignments.filter((assignment) => assignment.name === name);
-      return {
-        ...{ name, host, cores, version },
-        rate: own.reduce((sum, { rate }) => sum + rate, 0),
-        sweeps: own.flatMap(({ sweep, refusal }) => (refusal ? [] : sweep)),
-        refusals: own.flatMap(({ sweep, refusal }) => (refusal ? { sweep, reason: refusal } : [])),
-      };
-    });
-    return { workers: workers.sort((a, b) => a.name.localeCompare(b.name)), trouble };
+    const { workers, trouble } = this.supervisor.latest;
+    const sweeps = this.records.all().map(({ status }) => status);
+    return { ...fleetOf(workers, sweeps), trouble };
   }
 
   private async describe(record: SweepRecord): Promise<Sweep> {

@@ -27,6 +27,8 @@ export interface BatchEnding {
   attempts: Attempt[];
   fault?: string;
   outOfTime?: boolean;
+  /** Of the solver process alone, if it finished the batch. */
+  cpuSeconds?: number;
 }
 
 export interface BatchControl extends ContentSource {
@@ -73,6 +75,11 @@ export class SolverProcess {
     return { trial: this.latest?.attempts.length ?? 0, seconds: this.latest?.silentSeconds ?? 0 };
   }
 
+  /** Whether a trial is running, rather than the process starting or loading. */
+  get isSolving(): boolean {
+    return this.busyKey !== undefined && this.latest!.isSolving;
+  }
+
   /** The user's trial that is running. */
   look(): SeenTrial | undefined {
     const watched = this.busyKey === undefined ? undefined : this.latest?.look(SHOWN_AFTER_MS);
@@ -106,7 +113,10 @@ export class SolverProcess {
         attempts,
         control,
       );
-      if (ending.kind === "done") return { attempts, fault: ending.fault, outOfTime: ending.outOfTime };
+      if (ending.kind === "done") {
+        const { fault, outOfTime, cpuSeconds } = ending;
+        return { attempts, fault, outOfTime, cpuSeconds };
+      }
       // A death is held against a trial only when nothing else can have caused it, or it happens again in a fresh process.
       const isRepeated = tracking.kind === "repeating" && tracking.trial === attempts.length;
       if (reportsEachTrial && (!ending.isDoubtful || isRepeated)) {

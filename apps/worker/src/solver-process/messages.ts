@@ -19,7 +19,8 @@ export type Activity =
   | { kind: "solving"; call?: string }
   | { kind: "loading" }
   | { kind: "needing"; hash: string; asFile?: boolean }
-  | { kind: "done"; outOfTime?: boolean; fault?: string; needsRestart?: boolean };
+  /** `cpuSeconds` is what the process itself used for the assignment, without the programs that it started. */
+  | { kind: "done"; outOfTime?: boolean; fault?: string; needsRestart?: boolean; cpuSeconds?: number };
 
 export interface FromSolverProcess {
   /** The results since the last message, as JSON, which is quicker to pass than objects. */

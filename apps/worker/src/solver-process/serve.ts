@@ -29,10 +29,12 @@ export async function serveBatches(catalog: Catalog): Promise<never> {
   );
   for (;;) {
     const { assignment } = (await channel.next()) as { assignment: Assignment };
+    const before = process.cpuUsage();
     const done = await runAssignment(assignment, runner, channel, guard);
+    const { user, system } = process.cpuUsage(before);
     // The output may be what fills the disk.
     if (done.fault) guard.clearOutput();
-    await channel.report({ ...done, needsRestart: runner.needsRestart });
+    await channel.report({ ...done, needsRestart: runner.needsRestart, cpuSeconds: (user + system) / 1e6 });
   }
 }
 

@@ -61,6 +61,11 @@ export class Supervision {
     return (this.clock.now() - this.heardAt) / 1000;
   }
 
+  /** False while the process starts, or loads a solver or an instance. */
+  get isSolving(): boolean {
+    return this.state.kind === "solving";
+  }
+
   /** The user's trial that is running, if it has been for `minMs`, with all that it has printed and reported. */
   look(minMs: number): WatchedTrial | undefined {
     this.watched = WatchedTrial.read(this.child, this.watched, this.assignedAt, hostTime() - minMs);
