@@ -65,10 +65,24 @@ running(remotely(program.command("run")))
   .option("--replace", "with --server: make a changed sweep the next revision of its name")
   .action(lazily(() => import("./commands/run.ts")));
 
-running(program.command("confirm"))
+running(remotely(program.command("confirm")))
   .description("rerun a sweep's present finalists on fresh seeds and on its held-out instances")
   .argument("<sweep>", "the sweep's name")
   .action(lazily(() => import("./commands/confirm.ts")));
+
+running(remotely(program.command("extend")))
+  .description("run more trials of a stored sweep, without its sweep file")
+  .argument("<sweep>", "the sweep's name")
+  .option("--trials <n>", "a search's new total", counting)
+  .option("--spend <amount>", "the new total of a search that has spend", seconds)
+  .option("--seeds <n>", "a grid's new number of seeds", counting)
+  .option("--retry-failed", "also run the trials that failed before")
+  .action(lazily(() => import("./commands/extend.ts")));
+
+running(remotely(program.command("retry")))
+  .description("run a stored sweep's failed and missing trials, without its sweep file")
+  .argument("<sweep>", "the sweep's name")
+  .action(lazily(() => import("./commands/retry.ts")));
 
 coordinating(locally(program.command("ablate"), "run this on its host, with its --db and --redis"))
   .description("run the path from the default configuration to the winner, and say what each change gains")
@@ -201,7 +215,7 @@ showingSchedule(solving(program.command("solve")))
   .argument("<instance>", "a file in any instance format")
   .action(lazily(() => import("./commands/solve.ts")));
 
-showingSchedule(program.command("replay"))
+showingSchedule(remotely(program.command("replay")))
   .description("run a stored trial again, check its value, and show its schedule")
   .argument("<trial>", "its number, from the trial column of the results", counting)
   .addOption(dbOption())

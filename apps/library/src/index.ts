@@ -34,7 +34,15 @@ export { query, writeQuery } from "./reading/query.ts";
 export { compareResults } from "./reading/report.ts";
 export { sweepStatus } from "./reading/status.ts";
 export { type Estimate, estimateSweep } from "./running/estimate.ts";
-export { confirmSweep, type RunOptions, type RunSummary, runSweep } from "./running/run.ts";
+export {
+  confirmSweep,
+  extendSweep,
+  type NewTotal,
+  type RunOptions,
+  type RunSummary,
+  retrySweep,
+  runSweep,
+} from "./running/run.ts";
 export type { Sweep } from "./running/source.ts";
 export { runWorker, type WorkOptions } from "./running/work.ts";
 export type { DescribedSchedule } from "./schedules/describe.ts";

@@ -8,6 +8,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { VERSION_HEADER } from "./client.ts";
 import { sweepFileSchema } from "./jobs/submit.ts";
 import { Refusal, type RefusalReason } from "./refusal.ts";
+import { actionRoutes } from "./routes/actions.ts";
 import { dashboardFiles } from "./routes/dashboard.ts";
 import { router } from "./routes/describe.ts";
 import { fileRoutes } from "./routes/files.ts";
@@ -16,6 +17,7 @@ import { queryRoutes } from "./routes/queries.ts";
 import { resultRoutes } from "./routes/results.ts";
 import { submittingRoutes } from "./routes/submitting.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
+import type { Remedy } from "./schemas.ts";
 import type { Service } from "./state/service.ts";
 
 const STATUSES: Record<RefusalReason, ContentfulStatusCode> = {
@@ -23,6 +25,13 @@ const STATUSES: Record<RefusalReason, ContentfulStatusCode> = {
   missing: 404,
   conflict: 409,
   "too large": 413,
+  "name taken": 409,
+  "in doubt": 400,
+};
+
+const REMEDIES: Partial<Record<RefusalReason, Remedy[]>> = {
+  "name taken": ["replace"],
+  "in doubt": ["fresh", "reuse"],
 };
 
 const ownOriginOnly = secureHeaders({
@@ -71,7 +80,15 @@ export function createApp(service: Service, token: string, log: (line: string) =
   app.get("/healthz", (c) =>
     service.supervisor.failure ? c.json({ status: "failing" }, 503) : c.json({ status: "ok" }),
   );
-  for (const routes of [submittingRoutes, sweepRoutes, managingRoutes, resultRoutes, fileRoutes, queryRoutes])
+  for (const routes of [
+    submittingRoutes,
+    sweepRoutes,
+    actionRoutes,
+    managingRoutes,
+    resultRoutes,
+    fileRoutes,
+    queryRoutes,
+  ])
     app.route("/api", routes(service));
 
   app.openAPIRegistry.registerComponent("schemas", "SweepFile", sweepFileSchema());
@@ -89,7 +106,8 @@ export function createApp(service: Service, token: string, log: (line: string) =
   app.onError((error, c) => {
     const status = statusFor(error);
     if (status === 415) return c.json({ error: 'send the body with "Content-Type: application/json"' }, status);
-    if (status !== 500) return c.json({ error: error.message }, status);
+    const remedies = error instanceof Refusal ? REMEDIES[error.reason] : undefined;
+    if (status !== 500) return c.json({ error: error.message, remedies }, status);
     if (!c.req.raw.signal.aborted) log(`sweeplab has hit a bug: ${error.stack}`);
     return c.json({ error: "sweeplab has hit a bug; the service's log has the details" }, 500);
   });

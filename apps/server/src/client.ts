@@ -58,8 +58,14 @@ export class Client {
     return (await this.get(path, call)).json() as Promise<T>;
   }
 
-  async control(sweep: string, verb: "pause" | "resume" | "cancel"): Promise<Sweep> {
-    return (await this.request(sweepPath(sweep, verb), {}, { method: "POST" })).json() as Promise<Sweep>;
+  async control(
+    sweep: string,
+    verb: "pause" | "resume" | "cancel" | "confirm" | "retry" | "extend" | "restart",
+    { search, total }: { search?: Search; total?: object } = {},
+  ): Promise<Sweep> {
+    const call = { search, headers: total && JSON_BODY };
+    const init = { method: "POST", body: JSON.stringify(total) };
+    return (await this.request(sweepPath(sweep, verb), call, init)).json() as Promise<Sweep>;
   }
 
   async remove(sweep: string): Promise<Removed> {

@@ -1,6 +1,6 @@
 import { InputError } from "@sweeplab/core";
 
-export type RefusalReason = "forbidden" | "missing" | "conflict" | "too large";
+export type RefusalReason = "forbidden" | "missing" | "conflict" | "too large" | "name taken" | "in doubt";
 
 /** Input that is well formed, and that the service still will not or cannot act on. */
 export class Refusal extends InputError {
@@ -18,6 +18,9 @@ export const codeRefusal = (place: string): Refusal =>
     `${place} would run code on the server, which was started without --allow-code; ` +
       "use built-in solvers, or ask whoever runs the server",
   );
+
+export const stillRunning = (sweep: string): Refusal =>
+  new Refusal("conflict", `"${sweep}" is running; pause or cancel it first`);
 
 /** Runs a look-up whose only input error is that nothing goes by that name. */
 export function orMissing<T>(find: () => T): T {

@@ -3,7 +3,15 @@ import { z } from "@hono/zod-openapi";
 import { AGGREGATES, TRIAL_STATUSES } from "@sweeplab/core";
 import { MAX_PAGE_ROWS } from "./limits.ts";
 
-export const errorSchema = z.object({ error: z.string() }).openapi("Error");
+const remedySchema = z.enum(["replace", "fresh", "reuse"]);
+export type Remedy = z.infer<typeof remedySchema>;
+
+export const errorSchema = z
+  .object({
+    error: z.string(),
+    remedies: z.array(remedySchema).optional().describe("The user's choices, for a used name or for results in doubt"),
+  })
+  .openapi("Error");
 
 const workerShape = {
   name: z.string(),
@@ -85,6 +93,39 @@ export const sweepSchema = z
   })
   .openapi("Sweep");
 export type Sweep = z.infer<typeof sweepSchema>;
+
+const actionSchema = z.enum(["pause", "resume", "cancel", "extend", "confirm", "retry", "rename", "remove"]);
+export type Action = z.infer<typeof actionSchema>;
+
+export const sweepDetailsSchema = sweepSchema
+  .extend({
+    latestRevision: z.int(),
+    size: z
+      .object({ key: z.enum(["trials", "spend", "seeds"]), total: z.number() })
+      .nullable()
+      .describe("What /extend raises"),
+    actions: z.array(actionSchema).describe("Those that can work now, and would change something"),
+    cannotRun: z.string().nullable().describe("Why this service can run none of its trials"),
+  })
+  .openapi("SweepDetails");
+export type SweepDetails = z.infer<typeof sweepDetailsSchema>;
+
+export const newTotalSchema = z
+  .strictObject({ trials: z.int().optional(), spend: z.number().optional(), seeds: z.int().optional() })
+  .describe("One new total, for the key that the sweep file has")
+  .openapi("NewTotal");
+
+export const definitionSchema = z
+  .object({
+    text: z.string().describe("As it was written, with the sweep's present name and size"),
+    files: z
+      .array(z.object({ path: z.string(), hash: z.string() }))
+      .describe("What it was planned with. A submission can name them under stored, in place of uploading them"),
+    folder: z.string().optional().describe("To submit with it"),
+    runsInPlace: z.boolean().describe("Whether a solver runs in that folder, so that the sweep cannot be submitted"),
+  })
+  .openapi("Definition");
+export type Definition = z.infer<typeof definitionSchema>;
 
 const notes = z.array(z.string()).describe("What the sweep's author should know");
 
@@ -200,6 +241,8 @@ export const flag = (description: string, byDefault = false) =>
     .default(byDefault ? "true" : "false")
     .transform((text) => text === "true")
     .describe(description);
+
+export const reuseFlag = flag("Accept stored results although something that their solver uses has changed");
 
 const list = (description: string) =>
   z

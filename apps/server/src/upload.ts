@@ -1,7 +1,7 @@
 import { basename, posix } from "node:path";
 import type { SweepSource } from "@sweeplab/coordinator";
 import { type Files, InputError } from "@sweeplab/core";
-import { draftOf, sourceOf } from "@sweeplab/library/internal";
+import { draftOf, type StoredFiles, sourceOf } from "@sweeplab/library/internal";
 import picomatch from "picomatch";
 
 /** A sweep with all that it needs from its author's disk. */
@@ -47,9 +47,16 @@ export async function gatherUpload(path: string, log?: (line: string) => void): 
   return upload;
 }
 
+/** Files that were not sent, since the database has them. */
+export interface StoredUpload {
+  /** By path. */
+  hashes: Map<string, string>;
+  contents: StoredFiles;
+}
+
 /** Paths are only ever keys of a map here, so that no path can reach the server's disk. */
-export function sourceOfUpload({ fileName, text, folder, files, matches }: Upload): SweepSource {
-  const contents = new Map([...files].map(([path, content]) => [posix.normalize(path), content]));
+export function sourceOfUpload({ fileName, text, folder, files, matches }: Upload, stored: StoredUpload): SweepSource {
+  const contents = new Map([...stored.hashes, ...files].map(([path, content]) => [posix.normalize(path), content]));
   const uploaded: Files = {
     origin: folder,
     isSmallInput: async (path) => contents.has(posix.normalize(path)),
@@ -61,8 +68,13 @@ export function sourceOfUpload({ fileName, text, folder, files, matches }: Uploa
     },
     async read(path) {
       const content = contents.get(posix.normalize(path));
-      if (!content) throw new InputError(`${path} is not among the uploaded files; upload it with the sweep`);
-      return content;
+      if (content === undefined)
+        throw new InputError(`${path} is not among the uploaded files; upload it with the sweep`);
+      const found = typeof content === "string" ? await stored.contents.read(content) : content;
+      if (found) return found;
+      throw new InputError(
+        `${path} is not in the database, being too large or removed with its sweep; upload it again`,
+      );
     },
   };
   return { fileName, text, files: uploaded };

@@ -17,6 +17,9 @@ export class InputError extends Error {
   }
 }
 
+/** Stored results may no longer hold. The user can start over, or accept them. */
+export class ResultsInDoubt extends InputError {}
+
 /** Redis, the database or the disk cannot be used. Never a solver's failure. */
 export class ServiceError extends Error {
   override readonly name = "ServiceError";

@@ -1,5 +1,5 @@
 // The files that a revision's sweep file was read with, so that a bundle can hold them whatever becomes of the originals.
-import { eq } from "drizzle-orm";
+import { desc, eq, sql } from "drizzle-orm";
 import { revisionSources } from "./schema.ts";
 import type { Store } from "./store.ts";
 
@@ -8,6 +8,12 @@ export type Sources = typeof revisionSources.$inferSelect.sources;
 /** Undefined for a revision that format 2 stored, until its sweep file is run again. */
 export function sourcesOf(store: Store, revision: number): Sources | undefined {
   return store.db.select().from(revisionSources).where(eq(revisionSources.revision, revision)).get()?.sources;
+}
+
+/** The revisions that were planned with a file of this content, the newest first. */
+export function revisionsWithSource(store: Store, hash: string): { revision: number; sources: Sources }[] {
+  const { revision, sources } = revisionSources;
+  return store.db.select().from(revisionSources).where(sql`instr(${sources}, ${hash})`).orderBy(desc(revision)).all();
 }
 
 /** Call inside a write. */

@@ -7,7 +7,9 @@ import type {
   Findings,
   LogEvent,
   LogOptions,
+  NewTotal,
   Removal,
+  ReplayedSchedule,
   ReportOptions,
   RunOptions,
   RunSummary,
@@ -21,6 +23,9 @@ export interface Backend {
   /** What to tell someone whose run did not finish while they watched. */
   leftOff(state: RunSummary["state"]): string;
   run(file: string, options: RunOptions & { replace?: boolean }): Promise<RunSummary>;
+  confirm(sweep: string, options: RunOptions): Promise<RunSummary>;
+  extend(sweep: string, options: RunOptions & NewTotal): Promise<RunSummary>;
+  retry(sweep: string, options: RunOptions): Promise<RunSummary>;
   estimate(file: string, options: RunOptions): Promise<Estimate>;
   status(sweep: string | undefined): Promise<SweepStatus[]>;
   log(trial: string, options: LogOptions): AsyncIterable<LogEvent>;
@@ -31,6 +36,7 @@ export interface Backend {
   exportBundle(sweep: string, folder: string): Promise<Bundle>;
   listArtifacts(sweep: string): Promise<Artifacts>;
   saveArtifacts(sweep: string, folder: string): Promise<Artifacts>;
+  replay(trial: number): Promise<ReplayedSchedule>;
   remove(sweep: string): Promise<Removal>;
   rename(sweep: string, name: string): Promise<void>;
 }

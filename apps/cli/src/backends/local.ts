@@ -5,6 +5,9 @@ import type { Backend } from "./backend.ts";
 export const localBackend = (db: string | undefined): Backend => ({
   leftOff: () => "interrupted; every finished trial is kept, and the same command runs the rest",
   run: async (file, options) => (await import("@sweeplab/library/run")).runSweep(file, options),
+  confirm: async (sweep, options) => (await import("@sweeplab/library/run")).confirmSweep(sweep, options),
+  extend: async (sweep, options) => (await import("@sweeplab/library/run")).extendSweep(sweep, options),
+  retry: async (sweep, options) => (await import("@sweeplab/library/run")).retrySweep(sweep, options),
   estimate: async (file, options) => (await import("@sweeplab/library/estimate")).estimateSweep(file, options),
   status: async (sweep) => (await import("@sweeplab/library/status")).sweepStatus(sweep, { db }),
   async *log(trial, options) {
@@ -23,6 +26,7 @@ export const localBackend = (db: string | undefined): Backend => ({
   listArtifacts: async (sweep) => (await import("@sweeplab/library/artifacts")).listArtifacts(sweep, { db }),
   saveArtifacts: async (sweep, folder) =>
     (await import("@sweeplab/library/artifacts")).saveArtifacts(sweep, folder, { db }),
+  replay: async (trial) => (await import("@sweeplab/library")).replayTrial(trial, { db }),
   remove: async (sweep) => (await import("@sweeplab/library/managing")).removeSweep(sweep, { db }),
   rename: async (sweep, name) => (await import("@sweeplab/library/managing")).renameSweep(sweep, name, { db }),
 });

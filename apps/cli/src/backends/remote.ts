@@ -2,11 +2,12 @@ import { existsSync, statSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout } from "node:timers/promises";
-import { markedParams, type PlainParams, parseWithNumerals } from "@sweeplab/core";
+import { markedParams, type PlainParams, parseWithNumerals, plainParams } from "@sweeplab/core";
 import {
   type Artifacts,
   type Findings,
   InputError,
+  type ReplayedSchedule,
   type RunOptions,
   type RunSummary,
   ServiceError,
@@ -55,7 +56,16 @@ export function remoteBackend(server: string): Backend {
       state === "interrupted"
         ? "no longer following; the sweep stays with the service, and the same command follows it again"
         : `it was ${state} on the service; every finished trial is kept, and the same command runs the rest`,
-    run: (file, options) => runRemotely(client, file, options),
+    run: (file, options) => runRemotely(client, () => submit(client, file, options), options),
+    confirm: (sweep, options) =>
+      runRemotely(client, () => client.control(sweep, "confirm", { search: { reuse: options.reuse } }), options),
+    retry: (sweep, options) =>
+      runRemotely(client, () => client.control(sweep, "retry", { search: { reuse: options.reuse } }), options),
+    extend(sweep, options) {
+      const { trials, spend, seeds, reuse, retryFailed } = options;
+      const request = { search: { reuse, retryFailed }, total: { trials, spend, seeds } };
+      return runRemotely(client, () => client.control(sweep, "extend", request), options);
+    },
     async estimate(file, { retryFailed, fresh, log }) {
       const search = { retryFailed, fresh };
       const { notes, ...estimate } = await client.upload<Estimated>("estimates", await uploadOf(file, log), { search });
@@ -87,7 +97,7 @@ export function remoteBackend(server: string): Backend {
         figures,
       };
       const answer = await client.get(sweepPath(sweep, "report"), { search });
-      return findingsFromJson(await answer.text());
+      return withMarkedParams<Findings>(await answer.text());
     },
     exportRows: (sweep, format, content, out) => download(sweep, { format, content }, out),
     exportDatabase(sweep, path) {
@@ -100,6 +110,10 @@ export function remoteBackend(server: string): Backend {
     },
     listArtifacts,
     saveArtifacts: async (sweep, folder) => writeArtifacts(await listArtifacts(sweep), folder, storedFile),
+    async replay(trial) {
+      const schedule = withMarkedParams<ReplayedSchedule>(await (await client.get(`trials/${trial}/schedule`)).text());
+      return { ...schedule, params: plainParams(schedule.params) };
+    },
     remove: (sweep) => client.remove(sweep),
     rename: async (sweep, name) => void (await client.rename(sweep, name)),
   };
@@ -130,17 +144,20 @@ async function copy(answer: Promise<Response>, out: Writable): Promise<void> {
   await pipeline(bodyOf(await answer), out, { end: false });
 }
 
-async function runRemotely(
-  client: Client,
-  file: string,
-  options: RunOptions & { replace?: boolean },
-): Promise<RunSummary> {
+async function submit(client: Client, file: string, options: RunOptions & { replace?: boolean }): Promise<Sweep> {
   const { replace, retryFailed, fresh, reuse, maxTime, log } = options;
-  const startedAt = performance.now();
   const submitted = await client.upload<Submitted>("sweeps", await uploadOf(file, log), {
     search: { replace, retryFailed, fresh, reuse, maxTime },
   });
   for (const note of submitted.notes) log?.(note);
+  return submitted;
+}
+
+/** Has the service start a run, and follows it. */
+async function runRemotely(client: Client, start: () => Promise<Sweep>, options: RunOptions): Promise<RunSummary> {
+  const { log } = options;
+  const startedAt = performance.now();
+  const submitted = await start();
   log?.(`submitted; leaving does not stop it: ${new URL(sweepLink(submitted.name), client.root)}`);
 
   const { name, revision, state, planned, done, failed, postponed, givenUp, ...last } = await follow(
@@ -190,7 +207,7 @@ async function follow(client: Client, first: Sweep, { signal, onProgress }: RunO
 }
 
 /** Reports are rendered from parameters as sweeplab holds them, where null and lists are marked text. */
-function findingsFromJson(json: string): Findings {
+function withMarkedParams<Answer>(json: string): Answer {
   const visit = (part: unknown): void => {
     if (typeof part !== "object" || part === null) return;
     for (const [key, member] of Object.entries(part)) {
@@ -199,7 +216,7 @@ function findingsFromJson(json: string): Findings {
       else visit(member);
     }
   };
-  const findings = parseWithNumerals(json);
-  visit(findings);
-  return findings as Findings;
+  const answer = parseWithNumerals(json);
+  visit(answer);
+  return answer as Answer;
 }

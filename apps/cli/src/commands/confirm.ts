@@ -1,6 +1,7 @@
-import { confirmSweep } from "@sweeplab/library";
+import { backendFor } from "../backends/backend.ts";
 import { followRun, type RunFlags } from "../terminal/follow-run.ts";
 
-export default function confirm(sweep: string, flags: RunFlags): Promise<void> {
-  return followRun((options) => confirmSweep(sweep, options), flags);
+export default async function confirm(sweep: string, flags: RunFlags): Promise<void> {
+  const backend = await backendFor(flags);
+  await followRun((options) => backend.confirm(sweep, options), flags);
 }

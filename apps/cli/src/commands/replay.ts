@@ -1,9 +1,9 @@
-import { type ReadOptions, replayTrial } from "@sweeplab/library";
+import { type BackendFlags, backendFor } from "../backends/backend.ts";
 import { tell } from "../terminal/tell.ts";
 import { type ScheduleFlags, writeSchedule } from "../terminal/write-schedule.ts";
 
-export default async function replay(trial: number, flags: ReadOptions & ScheduleFlags): Promise<void> {
-  const schedule = await replayTrial(trial, flags);
+export default async function replay(trial: number, flags: BackendFlags & ScheduleFlags): Promise<void> {
+  const schedule = await (await backendFor(flags)).replay(trial);
   tell(
     `trial ${trial} ${schedule.regenerated ? "ran again and gave its stored value" : "is shown from its stored schedule"}`,
   );

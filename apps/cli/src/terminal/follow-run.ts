@@ -42,7 +42,7 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
   for (const line of givenUp) tell(line);
   if (failed > 0) {
     const [status] = await backend.status(`${sweep}@${summary.revision}`);
-    tell(`${describeFailures(status!.failures)}\nrun again with --retry-failed to retry them`);
+    tell(`${describeFailures(status!.failures)}\nrun again with --retry-failed to retry them, or use sweeplab retry`);
   }
   process.exitCode = failed > 0 || missing > 0 ? EXIT.trialsFailed : EXIT.done;
   const revision = `${sweep}@${summary.revision}`;

@@ -82,8 +82,10 @@ export async function draftSweep({ fileName, text, files }: SweepSource, catalog
     }
     const search = within(["search"], () => searchOf(written.search, objective));
     const aggregate = written.aggregate ?? (objective.runtime && "mean");
-    const forSolvers = new SourceFiles(files, MAX_SOURCE_BYTES);
-    const forInstances = new SourceFiles(files, problem.keepsFiles ? 0 : MAX_SOURCE_BYTES);
+    // Uploads lie on no disk, so they are stored whole.
+    const sourceBytes = files.folder === undefined ? Infinity : MAX_SOURCE_BYTES;
+    const forSolvers = new SourceFiles(files, sourceBytes);
+    const forInstances = new SourceFiles(files, problem.keepsFiles ? 0 : sourceBytes);
     const resolved = await resolveEntries(written.solvers, {
       catalog,
       problem,

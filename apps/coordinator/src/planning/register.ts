@@ -95,6 +95,11 @@ export function reopen(store: Store, latest: Revision, retryFailed: boolean): Re
   return { revision: retries ? disregardFailures(store, latest) : latest, notes: [] };
 }
 
+/** Stores what `withSize` made of the latest revision as the next, with the same files. Hold the sweep's lock. */
+export function registerResized(store: Store, resized: Revision, retryFailed: boolean): Registered {
+  return startRevision(store, { ...resized, retries: retryFailed }, { sources: sourcesOf(store, resized.id) });
+}
+
 /** Stores a revision in one transaction with its content, and with what its searches take over. */
 function startRevision(store: Store, next: NewRevision, content: { sources?: Sources; save?(): void }): Registered {
   const { sweep, plan, retries } = next;

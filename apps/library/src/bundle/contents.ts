@@ -2,10 +2,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { hashBytes, hashSchema, InputError } from "@sweeplab/core";
+import { hashSchema, InputError } from "@sweeplab/core";
 import { findBlob, type Revision, readBlob, type Sources, type Store } from "@sweeplab/store";
 import { dataOf, isWithin, placesOf } from "@sweeplab/user-solvers";
-import { problemNamed } from "../catalog.ts";
 import type { Input, OwnEntry } from "../reuse/evidence.ts";
 import { hashOf } from "../reuse/files/fingerprints.ts";
 import { expandHome, isTooGeneral, type Stamp, stampsOf, statOf } from "../reuse/files/stamps.ts";
@@ -13,6 +12,7 @@ import { matcherOf } from "../reuse/identity/outputs.ts";
 import { headOf, isCode, strayKindOf } from "../reuse/strays/stray-files.ts";
 import { listOf } from "../reuse/strays/without-strays.ts";
 import { describeFile } from "../reuse/watching/input-watch.ts";
+import { filesInInstances } from "../stored-sweep.ts";
 import { Layout, NO_FOLDER } from "./layout.ts";
 import type { Move } from "./moves.ts";
 import { isBuiltModule } from "./secrets.ts";
@@ -120,7 +120,7 @@ export class Contents {
   private async addPlanned(): Promise<void> {
     const { store, sources, own, withheld } = this.from;
     const code = own.flatMap(({ call }) => Object.entries(call.code)).filter(([path]) => !isBuiltModule(path));
-    const instanceFiles = this.instanceFiles();
+    const instanceFiles = filesInInstances(store, this.from.revision);
     const read = Object.entries({ ...sources?.solverFiles, ...sources?.instanceFiles });
     for (const [written, hash] of [...code, ...read]) {
       const path = this.layout.resolve(written);
@@ -130,15 +130,6 @@ export class Contents {
       else await this.addFromDisk(path, hash);
       if (written.startsWith("/") && !this.layout.isInside(path, this.layout.folder)) this.addMove(path);
     }
-  }
-
-  /** The files that the instances hold whole, by hash. */
-  private instanceFiles(): Map<string, Uint8Array> {
-    const { store, revision } = this.from;
-    const problem = problemNamed(revision.plan.problem.name);
-    const instances = problem.keepsFiles ? revision.plan.instances : [];
-    const given = instances.map(({ hash }) => problem.give(problem.decode(readBlob(store, hash))));
-    return new Map(given.flatMap((one) => (typeof one === "object" ? [[hashBytes(one.content), one.content]] : [])));
   }
 
   /** A path that a solver is given. Many are guesses at which nothing lies. */

@@ -1,7 +1,7 @@
-import { checkHost, type Draft, register, TimeLimit } from "@sweeplab/coordinator";
+import { checkHost, type Draft, register, SIZE_KEYS, type Size, TimeLimit } from "@sweeplab/coordinator";
 import { InputError, noteDiscarded, type Progress, type RunState } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
-import { findRevision, latestRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
+import { findRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { BorrowedWorkers } from "../borrowing/borrowed-workers.ts";
 import { PrivateRedis } from "../borrowing/private-redis.ts";
@@ -14,6 +14,7 @@ import { checkGpus } from "./gpus.ts";
 import { checkResources, checkReuseOptions } from "./options.ts";
 import { checkOptionsOf, runChecked } from "./run-checked.ts";
 import { draftOf, type Sweep } from "./source.ts";
+import { prepareStoredRun, type StoredRun } from "./stored-run.ts";
 
 export interface RunOptions extends WorkerOptions {
   /** Default: sweeplab.db. */
@@ -93,14 +94,36 @@ function dropContent({ instances, solverFiles, sources }: Draft): number {
 
 /** Reruns a stored sweep's present finalists on fresh seeds and on its held-out instances. It searches no further. */
 export function confirmSweep(name: string, options: Omit<RunOptions, "fresh"> = {}): Promise<RunSummary> {
+  return runStored(name, { confirmOnly: true }, options);
+}
+
+/** One new total, for the key that the sweep file has: a search's `trials` or `spend`, or a grid's `seeds`. */
+export type NewTotal = Partial<Record<Size["key"], number>>;
+
+/** Runs more trials of a stored sweep, as its next revision. It needs no sweep file, and updates the stored text. */
+export async function extendSweep(name: string, options: Omit<RunOptions, "fresh"> & NewTotal): Promise<RunSummary> {
+  return runStored(name, { size: sizeIn(options), retryFailed: options.retryFailed }, options);
+}
+
+/** Runs a stored sweep's failed trials again, and those that it still lacks. It needs no sweep file. */
+export function retrySweep(name: string, options: Omit<RunOptions, "fresh"> = {}): Promise<RunSummary> {
+  return runStored(name, { retryFailed: true }, options);
+}
+
+export function sizeIn(totals: NewTotal): Size {
+  const [key, other] = SIZE_KEYS.filter((one) => totals[one] !== undefined);
+  if (key && !other) return { key, total: totals[key]! };
+  throw new InputError("give one new total: trials or spend for a search, or seeds for a grid");
+}
+
+function runStored(name: string, run: StoredRun, options: RunOptions): Promise<RunSummary> {
   return withSweep(
     options,
-    { create: false, confirmOnly: true, startedAt: performance.now() },
+    { create: false, confirmOnly: run.confirmOnly ?? false, startedAt: performance.now() },
     (store) => findRevision(store, name),
-    async (store) => {
-      const revision = findRevision(store, name);
-      if (revision.id === latestRevision(store, revision.sweep)?.id) return { revision };
-      throw new InputError(`${name} has been replaced by a later revision; run its sweep file again to confirm it`);
+    (store, broker, checkOptions) => {
+      checkGpus(findRevision(store, name).plan.entries, options);
+      return prepareStoredRun(store, broker, name, run, checkOptions);
     },
   );
 }

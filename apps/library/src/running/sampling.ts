@@ -45,6 +45,7 @@ export async function sampleLanes(
   for (let leftMs = SAMPLING_MS; open.length > 0 && leftMs > 0 && !ending.aborted; ) {
     const sampling = open.reduce((least, other) => (other.spentMs < least.spentMs ? other : least));
     const allowedMs = leftMs / Math.max(1, open.filter(({ spentMs }) => spentMs === 0).length);
+    const startedAt = performance.now();
     const overrun = new AbortController();
     let solvingSeconds = 0;
     const watch = setInterval(() => {
@@ -62,7 +63,9 @@ export async function sampleLanes(
       sampling.seconds.push(withoutWaiting(sampling.lane, attempt, cpuSeconds));
     } else sampling.cutShort = solvingSeconds;
     sampling.fault = fault;
-    const spentMs = Math.max(1, 1000 * (attempt?.seconds ?? solvingSeconds));
+    // Only a lane's first trial has to start and load.
+    const solvingMs = Math.max(1, 1000 * (attempt?.seconds ?? solvingSeconds));
+    const spentMs = sampling.spentMs === 0 ? solvingMs : performance.now() - startedAt;
     sampling.spentMs += spentMs;
     leftMs -= spentMs;
     const enough = Math.min(SAMPLES_PER_LANE, sampling.lane.planned - sampling.lane.stored);

@@ -8,7 +8,7 @@ import {
   type TrialLog,
   textOf,
 } from "@sweeplab/core";
-import { problemNamed, type ReadOptions, solutionOf, withStore } from "@sweeplab/library/internal";
+import { problemNamed, type ReadOptions, solutionOf, storedSweepOf, withStore } from "@sweeplab/library/internal";
 import {
   findRevision,
   findTrial,
@@ -19,6 +19,7 @@ import {
   trialLogOf,
 } from "@sweeplab/store";
 import { orMissing } from "../refusal.ts";
+import type { Definition } from "../schemas.ts";
 
 /** A row of the `results` view, with its JSON columns parsed. */
 export type ResultRow = Record<string, unknown>;
@@ -51,8 +52,8 @@ export function pageOfResults(
   });
 }
 
-export function definitionOf(sweep: string, options: ReadOptions): Promise<string> {
-  return withStore(options, (store) => findRevision(store, sweep).definition);
+export function definitionOf(sweep: string, options: ReadOptions): Promise<Definition> {
+  return withStore(options, (store) => storedSweepOf(store, findRevision(store, sweep)));
 }
 
 /** A trial's row. An attempt that a later one has replaced comes without its metrics. */

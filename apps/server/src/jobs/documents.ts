@@ -2,6 +2,7 @@
 import { createWriteStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { finished } from "node:stream/promises";
+import { originalParams, spellNumerals } from "@sweeplab/core";
 import {
   exportCsv,
   exportDatabase,
@@ -9,6 +10,7 @@ import {
   InputError,
   renderLatex,
   renderReport,
+  replayTrial,
   reportSweep,
 } from "@sweeplab/library";
 import { formatRows, renderFigure, renderGantt, trialCurve } from "@sweeplab/reporter";
@@ -46,6 +48,11 @@ export async function writeExport(sweep: string, query: ExportQuery, { db, path 
 
 export async function writeGantt(trial: number, { db, path }: Destination): Promise<void> {
   await writeFile(path, await renderGantt(await timelineOf(trial, { db }), `The schedule of trial ${trial}`));
+}
+
+export async function writeSchedule(trial: number, { db, path }: Destination): Promise<void> {
+  const schedule = await replayTrial(trial, { db });
+  await writeFile(path, spellNumerals(JSON.stringify({ ...schedule, params: originalParams(schedule.params) })));
 }
 
 export async function writeCurve(trial: string, { db, path }: Destination): Promise<void> {

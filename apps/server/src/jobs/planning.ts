@@ -1,5 +1,9 @@
 import { readFile } from "node:fs/promises";
+import { type Size, withSize } from "@sweeplab/coordinator";
+import { diskFiles, hashSchema } from "@sweeplab/core";
 import { estimateSweep, InputError, type SweepSource } from "@sweeplab/library";
+import { StoredFiles, storedSweepOf, withStore } from "@sweeplab/library/internal";
+import { findRevision } from "@sweeplab/store";
 import { z } from "zod";
 import { MAX_SWEEP_BYTES, MAX_UPLOADED_FILES } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
@@ -12,39 +16,63 @@ export interface Submission {
   path: string;
   contentType: string;
   allowCode: boolean;
+  db: string;
 }
 
-export const check = async (submission: Submission): Promise<Checked> => checkSweep(await readSubmission(submission));
+/** An upload, with the hashes by path of the files that it leaves to the database. */
+type Form = Upload & { stored: Map<string, string> };
 
-export const register = async (submission: Submission, options: SubmitOptions): Promise<Registration> =>
-  registerSweep(await readSubmission(submission), options);
+export const check = (submission: Submission): Promise<Checked> => withSource(submission, checkSweep);
+
+export const register = (submission: Submission, options: SubmitOptions): Promise<Registration> =>
+  withSource(submission, (source) => registerSweep(source, options));
+
+/** Plans a stored sweep anew, and stores it as a revision that starts over. Check first that its code may run. */
+export function registerAfresh(
+  reference: string,
+  size: Size | undefined,
+  options: Pick<SubmitOptions, "db" | "redis" | "gpus">,
+): Promise<Registration> {
+  return withStore(options, (store) => {
+    const revision = findRevision(store, reference);
+    const { text, files, folder, runsInPlace } = storedSweepOf(store, size ? withSize(revision, size) : revision);
+    const upload = { fileName: `${revision.sweep}.yaml`, text, folder, files: new Map(), matches: new Map() };
+    const hashes = new Map(files.map(({ path, hash }) => [path, hash]));
+    const source = runsInPlace
+      ? { ...upload, files: diskFiles(folder!) }
+      : sourceOfUpload(upload, { hashes, contents: new StoredFiles(store) });
+    return registerSweep(source, { ...options, replace: true, fresh: true, retryFailed: false, reuse: false });
+  });
+}
 
 export async function estimate(
   submission: Submission,
   options: { db: string; cores: number; redis?: string; gpus?: string; retryFailed: boolean; fresh: boolean },
 ): Promise<Estimated> {
   const notes: string[] = [];
-  const estimated = await estimateSweep(await readSubmission(submission), {
-    ...options,
-    log: (note) => notes.push(note),
-  });
+  const log = (note: string): void => void notes.push(note);
+  const estimated = await withSource(submission, (source) => estimateSweep(source, { ...options, log }));
   return { ...estimated, notes };
 }
 
 /** The one way in for a submitted sweep. */
-async function readSubmission({ path, contentType, allowCode }: Submission): Promise<SweepSource> {
+async function withSource<T>(submission: Submission, work: (source: SweepSource) => Promise<T>): Promise<T> {
+  const { path, contentType, allowCode } = submission;
   const body = await readFile(path);
-  const upload = /^multipart\/form-data/i.test(contentType)
+  const form: Form = /^multipart\/form-data/i.test(contentType)
     ? await readForm(body, contentType)
     : {
         fileName: /json/i.test(contentType) ? "sweep.json" : "sweep.yaml",
         text: sweepText(body),
         files: new Map(),
         matches: new Map(),
+        stored: new Map(),
       };
-  const source = sourceOfUpload(upload);
-  if (!allowCode) refuseCode(source);
-  return source;
+  return withStore(submission, (store) => {
+    const source = sourceOfUpload(form, { hashes: form.stored, contents: new StoredFiles(store) });
+    if (!allowCode) refuseCode(source);
+    return work(source);
+  });
 }
 
 function sweepText(content: Uint8Array): string {
@@ -52,7 +80,7 @@ function sweepText(content: Uint8Array): string {
   throw new Refusal("too large", `the sweep has ${content.length} bytes, and the limit is ${MAX_SWEEP_BYTES}`);
 }
 
-async function readForm(body: Uint8Array, contentType: string): Promise<Upload> {
+async function readForm(body: Uint8Array, contentType: string): Promise<Form> {
   const form = await new Response(body, { headers: { "content-type": contentType } }).formData().catch(() => {
     throw new InputError("the body is not the multipart/form-data that its Content-Type says");
   });
@@ -73,16 +101,17 @@ async function readForm(body: Uint8Array, contentType: string): Promise<Upload> 
     text,
     folder: typeof folder === "string" ? folder : undefined,
     files,
-    matches: readMatches(form.get("matches")),
+    matches: readPairs(form, "matches", z.array(z.string()), '[["data/*", ["data/a", "data/b"]]]'),
+    stored: readPairs(form, "stored", hashSchema, '[["data/a", "HASH"]], with the hashes of a sweep\'s /definition'),
   };
 }
 
-const matchesSchema = z.array(z.tuple([z.string(), z.array(z.string())]));
-
-function readMatches(field: unknown): Upload["matches"] {
+function readPairs<Value>(form: FormData, field: string, value: z.ZodType<Value>, example: string): Map<string, Value> {
   try {
-    return new Map(matchesSchema.parse(JSON.parse(String(field ?? "[]"))));
+    return new Map(
+      z.array(z.tuple([z.string(), value])).parse(JSON.parse(String(form.get(field) ?? "[]"))) as [string, Value][],
+    );
   } catch {
-    throw new InputError('the field "matches" has to be JSON such as [["data/*", ["data/a", "data/b"]]]');
+    throw new InputError(`the field "${field}" has to be JSON such as ${example}`);
   }
 }

@@ -74,7 +74,7 @@ export async function registerSweep(source: SweepSource, options: SubmitOptions)
       if (!latest || hasPlan(latest, draft.plan)) return false;
       if (options.replace || isSameSweep(latest.plan, draft.plan, own)) return true;
       throw new Refusal(
-        "conflict",
+        "name taken",
         `there is a different sweep called "${name}" already; give yours another name, ` +
           "or make it that sweep's next revision with --replace (in the API, ?replace=true)",
       );

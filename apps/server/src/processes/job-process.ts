@@ -1,9 +1,16 @@
 // Does whatever may take long. SQLite cannot be interrupted, but this process can be killed.
 import { listArtifacts, removeSweep, renameSweep, sweepStatus } from "@sweeplab/library";
 import { definitionOf, describeTrial, logOfTrial, pageOfResults } from "../jobs/browse.ts";
-import { writeCurve, writeExport, writeGantt, writeQueryResult, writeReport } from "../jobs/documents.ts";
+import {
+  writeCurve,
+  writeExport,
+  writeGantt,
+  writeQueryResult,
+  writeReport,
+  writeSchedule,
+} from "../jobs/documents.ts";
 import { overviewOf } from "../jobs/overview.ts";
-import { check, estimate, register } from "../jobs/planning.ts";
+import { check, estimate, register, registerAfresh } from "../jobs/planning.ts";
 import { answerCalls } from "./answer-calls.ts";
 
 export interface WithCpuTime<Value> {
@@ -26,6 +33,7 @@ const jobs = {
   check,
   estimate,
   register,
+  registerAfresh,
   count: withCpuTime(sweepStatus),
   overview: withCpuTime(overviewOf),
   definitionOf,
@@ -40,6 +48,7 @@ const jobs = {
   writeGantt,
   writeQueryResult,
   writeReport,
+  writeSchedule,
 };
 export type Jobs = typeof jobs;
 

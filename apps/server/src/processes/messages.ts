@@ -1,4 +1,4 @@
-import { InputError, ServiceError } from "@sweeplab/core";
+import { InputError, ResultsInDoubt, ServiceError } from "@sweeplab/core";
 import { Refusal, type RefusalReason } from "../refusal.ts";
 
 export type Methods = Record<string, (...args: never[]) => unknown>;
@@ -23,7 +23,8 @@ export interface Reply {
 
 export function encodeError(error: unknown): SentError {
   const { name, message, stack } = error instanceof Error ? error : new Error(String(error));
-  return { name, message, stack, reason: error instanceof Refusal ? error.reason : undefined };
+  const reason = error instanceof Refusal ? error.reason : error instanceof ResultsInDoubt ? "in doubt" : undefined;
+  return { name, message, stack, reason };
 }
 
 export function decodeError({ name, message, stack, reason }: SentError): Error {

@@ -2,11 +2,11 @@
 
 import { printable } from "@sweeplab/reporter";
 import { answerCalls } from "./answer-calls.ts";
-import { Supervisor, type SupervisorOptions } from "./supervisor.ts";
+import { type StartOptions, Supervisor, type SupervisorOptions } from "./supervisor.ts";
 
 export type SupervisorCommand =
   | { action: "poll" | "close" }
-  | { action: "start"; sweep: string; maxTime?: number | undefined; reuse?: boolean }
+  | ({ action: "start"; sweep: string } & StartOptions)
   | { action: "await release"; sweep: string }
   | { action: "stop"; sweep: string; state: "paused" | "cancelled" };
 

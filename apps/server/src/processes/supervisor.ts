@@ -1,10 +1,21 @@
-import { checkHost, reopen, TimeLimit } from "@sweeplab/coordinator";
+import { isDeepStrictEqual } from "node:util";
+import { checkHost, TimeLimit } from "@sweeplab/coordinator";
 import { InputError, messageOf } from "@sweeplab/core";
-import { bytesOf, checkSomeoneWorks, createWorker, openBroker, runChecked } from "@sweeplab/library/internal";
+import {
+  bytesOf,
+  checkOptionsOf,
+  checkSomeoneWorks,
+  createWorker,
+  openBroker,
+  prepareStoredRun,
+  runChecked,
+  type StoredRun,
+} from "@sweeplab/library/internal";
 import { type Broker, type Presence, QueueUnavailable } from "@sweeplab/queue";
 import * as stored from "@sweeplab/store";
 import type { Worker } from "@sweeplab/worker";
-import { codeRefusal, Refusal } from "../refusal.ts";
+import { Refusal, stillRunning } from "../refusal.ts";
+import { checkRunnable } from "../runnable.ts";
 
 export interface SupervisorOptions {
   db: string;
@@ -26,8 +37,17 @@ export interface SupervisorState {
   trouble?: string;
 }
 
+export interface StartOptions {
+  maxTime?: number | undefined;
+  reuse?: boolean;
+  /** What to do besides running the missing trials. */
+  change?: StoredRun;
+}
+
 interface ActiveRun {
+  /** 0 while its stored results are being reviewed. */
   revision: number;
+  change: StoredRun | undefined;
   controller: AbortController;
   ended: Promise<void>;
 }
@@ -73,50 +93,28 @@ export class Supervisor {
     }
   }
 
-  /** Resolves once the run has recorded its first progress. A sweep that is running already is left as it is. */
-  async start(
-    sweep: string,
-    { maxTime, reuse }: { maxTime?: number | undefined; reuse?: boolean } = {},
-  ): Promise<void> {
+  /**
+   * Resolves once the run has recorded its first progress. A sweep that is running already is left as it is, and
+   * takes no `change` but the one that started it, so that asking twice does no more than asking once.
+   */
+  async start(sweep: string, options: StartOptions = {}): Promise<void> {
     const { store } = this;
-    if (this.runs.has(sweep) || stored.isRunning(store, sweep)) return;
-    const { lock, revision } = this.claim(sweep);
-    const controller = new AbortController();
-    this.faults.delete(sweep);
-    const earlierRun = stored.latestRun(store, revision.id)?.id;
+    const { change } = options;
+    if (change) await this.awaitRelease(sweep);
+    if (this.runs.has(sweep) || stored.isRunning(store, sweep)) {
+      if (!change || isDeepStrictEqual(change, this.runs.get(sweep)?.change)) return;
+      throw stillRunning(sweep);
+    }
+    const lock = stored.lockSweep(store, sweep);
+    const active: ActiveRun = { revision: 0, change, controller: new AbortController(), ended: Promise.resolve() };
+    this.runs.set(sweep, active);
     await new Promise<void>((resolve, reject) => {
-      const settings = {
-        cores: 0,
-        sharedWorker: this.worker,
-        isService: true,
-        redis: this.options.redis,
-        gpus: this.options.gpus,
-        memory: this.options.memory,
-        reuse,
-        log: this.log,
-        confirmOnly: false,
-        timeLimit: maxTime === undefined ? undefined : new TimeLimit(maxTime, performance.now()),
-        signal: controller.signal,
-        onProgress: () => resolve(),
-      };
-      const ended = runChecked(store, revision, this.broker, settings)
-        .then(({ state }) => {
-          if (state !== "interrupted") stored.removeSubmission(store, revision.id);
-          this.log(`${JSON.stringify(sweep)}: ${state}`);
-          resolve();
-        })
-        .catch((error: unknown) => {
-          reject(error);
-          const isRefused = error instanceof InputError && stored.latestRun(store, revision.id)?.id === earlierRun;
-          if (isRefused && this.undoSubmission(revision))
-            this.log(`${JSON.stringify(sweep)} was refused: ${error.message}`);
-          else this.recordFault(sweep, error);
-        })
+      active.ended = this.run(sweep, active, options, resolve)
         .finally(() => {
           lock.release();
           this.runs.delete(sweep);
-        });
-      this.runs.set(sweep, { revision: revision.id, controller, ended });
+        })
+        .then(resolve, reject);
     });
   }
 
@@ -167,18 +165,34 @@ export class Supervisor {
     this.store.close();
   }
 
-  /** Locks a sweep, and marks its latest revision as the service's to run. */
-  private claim(sweep: string): { lock: { release(): void }; revision: stored.Revision } {
-    const lock = stored.lockSweep(this.store, sweep);
+  /** Hold the sweep's lock. */
+  private async run(sweep: string, active: ActiveRun, options: StartOptions, onProgress: () => void): Promise<void> {
+    const { store, broker, log } = this;
+    const { maxTime, reuse, change } = options;
+    const { redis, gpus, memory } = this.options;
+    const latest = stored.findRevision(store, sweep);
+    checkRunnable(latest, this.options);
+    const earlierRun = stored.latestRun(store, latest.id);
+    const settings = {
+      ...{ cores: 0, sharedWorker: this.worker, isService: true, redis, gpus, memory, reuse, log, onProgress },
+      confirmOnly: change?.confirmOnly ?? false,
+      timeLimit: maxTime === undefined ? undefined : new TimeLimit(maxTime, performance.now()),
+      signal: active.controller.signal,
+    };
     try {
-      const { revision } = reopen(this.store, stored.findRevision(this.store, sweep), false);
-      if (!this.options.allowCode && revision.plan.entries.some(({ solver }) => solver.code)) {
-        throw codeRefusal(`"${sweep}"`);
-      }
-      stored.addSubmission(this.store, revision.id);
-      return { lock, revision };
+      const { revision, check } = await prepareStoredRun(store, broker, sweep, change ?? {}, checkOptionsOf(settings));
+      active.revision = revision.id;
+      this.faults.delete(sweep);
+      // A restart of the service carries a submission's search on, which is not what confirming it early asks for.
+      if (!settings.confirmOnly || earlierRun?.state === "finished") stored.addSubmission(store, revision.id);
+      const { state } = await runChecked(store, revision, broker, { ...settings, check });
+      if (state !== "interrupted") stored.removeSubmission(store, revision.id);
+      log(`${JSON.stringify(sweep)}: ${state}`);
     } catch (error) {
-      lock.release();
+      const isRefused = error instanceof InputError && active.revision === 0;
+      if (isRefused && (change || this.undoSubmission(latest)))
+        log(`${JSON.stringify(sweep)} was refused: ${error.message}`);
+      else this.recordFault(sweep, error);
       throw error;
     }
   }

@@ -1,13 +1,13 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { hashSchema } from "@sweeplab/core";
 import { Refusal } from "../refusal.ts";
-import { artifactsSchema, sweepParameter } from "../schemas.ts";
+import { artifactsSchema, sweepParameter, trialParameter } from "../schemas.ts";
 import { fileResponse } from "../state/body-files.ts";
 import type { Service } from "../state/service.ts";
 import { answers, MEDIA_TYPES, router, sends } from "./describe.ts";
 
-/** The files that trials have left. */
-export function fileRoutes({ pools, records, options: { db } }: Service): OpenAPIHono {
+/** The files and schedules that trials have left. */
+export function fileRoutes({ pools, bodyFiles, records, options: { db } }: Service): OpenAPIHono {
   const app = router();
 
   app.openapi(
@@ -22,6 +22,20 @@ export function fileRoutes({ pools, records, options: { db } }: Service): OpenAP
       const { name, revision } = records.one(c.req.valid("param").sweep).status;
       return c.json(await pools.browsing.call("listArtifacts", [`${name}@${revision}`, { db }], c.req.raw.signal), 200);
     },
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/trials/{trial}/schedule",
+      summary: "Run a stored trial again, check its value, and give its schedule",
+      request: { params: trialParameter },
+      responses: sends(["json"], "What `sweeplab replay` shows"),
+    },
+    (c) =>
+      bodyFiles.send(c.req.raw, MEDIA_TYPES.json, (path) =>
+        pools.reports.call("writeSchedule", [c.req.valid("param").trial, { db, path }], c.req.raw.signal),
+      ),
   );
 
   app.openapi(

@@ -9,13 +9,11 @@ import { answers, json, router } from "./describe.ts";
 const middleware = limitBody(MAX_QUERY_BODY_BYTES, "a sweep's name has at most 200 characters");
 
 /** Removing and renaming. Neither is broken off when its client leaves. */
-export function managingRoutes({ pools, records, statuses, overviews, options: { db } }: Service): OpenAPIHono {
+export function managingRoutes(service: Service): OpenAPIHono {
+  const { pools, records, statuses, overviews } = service;
+  const { db } = service.options;
   const app = router();
   const params = sweepParameter;
-  const atRest = ({ sweep }: { sweep: string }): string => {
-    if (records.one(sweep).status.state !== "running") return sweep;
-    throw new Refusal("conflict", `"${sweep}" is running; pause or cancel it first`);
-  };
 
   app.openapi(
     {
@@ -26,7 +24,8 @@ export function managingRoutes({ pools, records, statuses, overviews, options: {
       responses: answers(removalSchema, "It is gone"),
     },
     async (c) => {
-      const sweep = atRest(c.req.valid("param"));
+      const { sweep } = c.req.valid("param");
+      await service.checkAtRest(sweep);
       const removal = await pools.reports.call("removeSweep", [sweep, { db }]);
       await overviews.forget(sweep);
       return c.json(removal, 200);
@@ -43,7 +42,8 @@ export function managingRoutes({ pools, records, statuses, overviews, options: {
       responses: answers(sweepSchema, "Under its new name"),
     },
     async (c) => {
-      const [sweep, { name }] = [atRest(c.req.valid("param")), c.req.valid("json")];
+      const [{ sweep }, { name }] = [c.req.valid("param"), c.req.valid("json")];
+      await service.checkAtRest(sweep);
       if (name !== sweep && records.all().some(({ status }) => status.name === name)) {
         throw new Refusal("conflict", `there is a sweep called "${name}" already; pick another name`);
       }

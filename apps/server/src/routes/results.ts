@@ -1,9 +1,10 @@
-import { type OpenAPIHono, z } from "@hono/zod-openapi";
+import type { OpenAPIHono } from "@hono/zod-openapi";
 import { spellNumerals } from "@sweeplab/core";
 import type { TypedResponse } from "hono";
 import type { JSONParsed } from "hono/utils/types";
 import {
   anyTrialParameter,
+  definitionSchema,
   exportQuerySchema,
   pageSchema,
   reportQuerySchema,
@@ -47,13 +48,13 @@ export function resultRoutes(service: Service): OpenAPIHono {
     {
       method: "get",
       path: "/sweeps/{sweep}/definition",
-      summary: "Show a sweep's file",
+      summary: "Show a sweep's file, and list the files that it names",
       request: { params },
-      responses: answers(z.object({ text: z.string() }), "As it was written"),
+      responses: answers(definitionSchema, "All that submitting it again takes"),
     },
     async (c) =>
       c.json(
-        { text: await pools.browsing.call("definitionOf", [existing(c.req.valid("param")), { db }], c.req.raw.signal) },
+        await pools.browsing.call("definitionOf", [existing(c.req.valid("param")), { db }], c.req.raw.signal),
         200,
       ),
   );

@@ -3,7 +3,7 @@ import type { Submission } from "../jobs/planning.ts";
 import type { Registration, SubmitOptions } from "../jobs/submit.ts";
 import { MAX_UPLOAD_BYTES, uploadTooLarge } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
-import { checkedSchema, estimateSchema, flag, submittedSchema } from "../schemas.ts";
+import { checkedSchema, estimateSchema, flag, reuseFlag as reuse, submittedSchema } from "../schemas.ts";
 import type { Service } from "../state/service.ts";
 import { limitBody } from "./body-limit.ts";
 import { answers, router } from "./describe.ts";
@@ -24,6 +24,7 @@ const body: NonNullable<RouteConfig["request"]>["body"] = {
         properties: {
           sweep: { ...file, description: "The sweep file" },
           file: { type: "array", items: file, description: "Each with its path in the sweep as its filename" },
+          stored: { type: "string", description: "JSON pairs of a path and a hash, for files of a stored sweep" },
           folder: { type: "string", description: "Where relative paths under data: are looked for first" },
           matches: { type: "string", description: "JSON pairs of a pattern and its paths, to use instead of matching" },
         },
@@ -36,7 +37,6 @@ const middleware = limitBody(MAX_UPLOAD_BYTES, uploadTooLarge);
 
 const retryFailed = flag("Also run the trials that failed before");
 const fresh = flag("Start over, keeping the earlier results in the history view");
-const reuse = flag("Accept stored results although something that their solver uses has changed");
 const replace = flag("Store a changed definition as the next revision of a used name");
 const maxTime = z.coerce
   .number()
@@ -51,7 +51,7 @@ export function submittingRoutes(service: Service): OpenAPIHono {
   const app = router();
   const receive = <T>(request: Request, work: (submission: Submission) => Promise<T>): Promise<T> =>
     bodyFiles.receive(request, (path) =>
-      work({ path, contentType: request.headers.get("Content-Type") ?? "", allowCode }),
+      work({ path, contentType: request.headers.get("Content-Type") ?? "", allowCode, db }),
     );
 
   app.openapi(

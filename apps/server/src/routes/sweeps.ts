@@ -1,20 +1,13 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { streamSSE } from "hono/streaming";
-import { Refusal } from "../refusal.ts";
-import { fleetSchema, sweepParameter, sweepSchema } from "../schemas.ts";
+import { fleetSchema, sweepDetailsSchema, sweepParameter, sweepSchema } from "../schemas.ts";
 import type { Service } from "../state/service.ts";
 import { answers, router, sends } from "./describe.ts";
 
 const EVENT_MS = 500;
 
-const CONTROLS = [
-  { verb: "pause", state: "paused", summary: "Stop a sweep, to resume it later" },
-  { verb: "cancel", state: "cancelled", summary: "Stop a sweep and clear its queue away, keeping its results" },
-  { verb: "resume", state: undefined, summary: "Run a stored sweep's missing trials" },
-] as const;
-
-/** Watching and steering. */
-export function sweepRoutes({ statuses, records, supervisor, options }: Service): OpenAPIHono {
+/** Watching sweeps and workers. */
+export function sweepRoutes({ statuses, actions, options }: Service): OpenAPIHono {
   const app = router();
   const request = { params: sweepParameter };
 
@@ -32,11 +25,11 @@ export function sweepRoutes({ statuses, records, supervisor, options }: Service)
     {
       method: "get",
       path: "/sweeps/{sweep}",
-      summary: "Show a sweep's progress",
+      summary: "Show a sweep's progress, and what can be done with it",
       request,
-      responses: answers(sweepSchema, "At most a second old"),
+      responses: answers(sweepDetailsSchema, "At most a second old"),
     },
-    async (c) => c.json(await statuses.sweep(c.req.valid("param").sweep), 200),
+    async (c) => c.json(actions.addTo(await statuses.sweep(c.req.valid("param").sweep)), 200),
   );
 
   app.openapi(
@@ -58,18 +51,6 @@ export function sweepRoutes({ statuses, records, supervisor, options }: Service)
       });
     },
   );
-
-  for (const { verb, state, summary } of CONTROLS) {
-    const responses = answers(sweepSchema, "Its state afterwards");
-    app.openapi({ method: "post", path: `/sweeps/{sweep}/${verb}`, summary, request, responses }, async (c) => {
-      const { name: sweep, revision } = records.one(c.req.valid("param").sweep).status;
-      if (revision !== records.one(sweep).status.revision) {
-        throw new Refusal("conflict", `revision ${revision} of "${sweep}" has been replaced by a later one`);
-      }
-      await supervisor.send(state ? { action: "stop", sweep, state } : { action: "start", sweep });
-      return c.json(await statuses.sweep(sweep), 200);
-    });
-  }
 
   app.openapi(
     {

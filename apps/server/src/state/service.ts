@@ -2,10 +2,12 @@ import { POOLS } from "../limits.ts";
 import type { Jobs } from "../processes/job-process.ts";
 import { ProcessPool } from "../processes/pool.ts";
 import type { SupervisorOptions } from "../processes/supervisor.ts";
+import { stillRunning } from "../refusal.ts";
 import { BodyFiles } from "./body-files.ts";
 import { Overviews } from "./overviews.ts";
 import { StatusReader } from "./status-reader.ts";
 import { SupervisorClient } from "./supervisor-client.ts";
+import { SweepActions } from "./sweep-actions.ts";
 import { SweepRecords } from "./sweep-records.ts";
 import { TempFolders } from "./temp-folders.ts";
 
@@ -23,6 +25,7 @@ export class Service {
   readonly bodyFiles = new BodyFiles(this.tempFolders);
   readonly records: SweepRecords;
   readonly statuses: StatusReader;
+  readonly actions: SweepActions;
   readonly overviews: Overviews;
 
   private constructor(
@@ -31,6 +34,7 @@ export class Service {
   ) {
     const { db } = options;
     this.records = new SweepRecords(db);
+    this.actions = new SweepActions(this.records, options);
     this.statuses = new StatusReader(this.records, supervisor, (sweep) =>
       this.pools.browsing.call("count", [sweep, { db }]),
     );
@@ -48,6 +52,12 @@ export class Service {
       await supervisor.close();
       throw error;
     }
+  }
+
+  /** Throws if the sweep is running. A run that has just recorded its end is given time to let go of it. */
+  async checkAtRest(sweep: string): Promise<void> {
+    await this.supervisor.send({ action: "await release", sweep });
+    if (this.records.one(sweep).status.state === "running") throw stillRunning(sweep);
   }
 
   async close(): Promise<void> {

@@ -2,11 +2,13 @@ import { recordedStatus, type SweepStatus } from "@sweeplab/coordinator";
 import {
   fileFolderOf,
   findRevision,
+  hasStage,
   isRunning,
   latestHeads,
   latestRun,
   latestRuns,
   newestAttempt,
+  type Revision,
   type RevisionHead,
   Store,
   type StoredRun,
@@ -45,8 +47,21 @@ export class SweepRecords {
   /** NAME or NAME@REVISION. */
   one(reference: string): SweepRecord {
     const [latest] = latestHeads(this.store, reference.split("@")[0]);
-    const head = latest?.sweep === reference ? latest : orMissing(() => findRevision(this.store, reference));
+    const head = latest?.sweep === reference ? latest : this.revision(reference);
     return this.record(head, latestRun(this.store, head.id), head.id === latest?.id);
+  }
+
+  latestHead(name: string): RevisionHead {
+    return latestHeads(this.store, name)[0] ?? this.revision(name);
+  }
+
+  /** With its plan, which can take megabytes. */
+  revision(reference: string): Revision {
+    return orMissing(() => findRevision(this.store, reference));
+  }
+
+  hasConfirmation(revision: number): boolean {
+    return hasStage(this.store, revision, "confirm");
   }
 
   /** Tells this database from one that had its path before. */

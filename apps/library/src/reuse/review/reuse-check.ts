@@ -1,8 +1,8 @@
 // Before a run: reviews the stored results that it might reuse, and stops it if they are in doubt.
 import type { Draft } from "@sweeplab/coordinator";
-import { InputError, type Plan } from "@sweeplab/core";
+import { hashData, type Plan, ResultsInDoubt } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
-import { hasPlan, latestRevision, latestRun, type Revision, readBlob, revisionById, type Store } from "@sweeplab/store";
+import { hasPlan, latestRevision, latestRun, readBlob, revisionById, type Store } from "@sweeplab/store";
 import type { HostGpus } from "@sweeplab/worker";
 import { type OwnEntry, ownEntriesOf, predecessorsOf, type ReadBlob, writerOf } from "../evidence.ts";
 import { blobsOf, identify } from "../identity/identify.ts";
@@ -46,8 +46,11 @@ interface Target {
 const describeDoubt = ({ entry }: OwnEntry, doubt: string): string =>
   `the stored results of ${entry.name} may no longer hold: ${doubt}`;
 
+/** The parts of a plan that hold the fingerprints of its inputs. Asking for more trials leaves them as they are. */
+const identitiesOf = ({ entries, instances }: Plan): string => hashData([entries, instances]);
+
 function refuse(doubts: string[]): void {
-  if (doubts.length > 0) throw new InputError([...doubts, ADVICE].join("\n"));
+  if (doubts.length > 0) throw new ResultsInDoubt([...doubts, ADVICE].join("\n"));
 }
 
 function takeOverRecord(store: Store, plan: Plan, own: OwnEntry): Reusable {
@@ -113,22 +116,18 @@ export class ReuseCheck {
   }
 
   /** A stored revision cannot take new identities, so a changed input stops it. */
-  static async ofRevision(
-    store: Store,
-    broker: Broker,
-    revision: Revision,
-    options: CheckOptions,
-  ): Promise<ReuseCheck> {
+  static async ofRevision(store: Store, broker: Broker, revision: Target, options: CheckOptions): Promise<ReuseCheck> {
     const { sweep, plan } = revision;
     const read: ReadBlob = (hash, maxBytes) => readBlob(store, hash, maxBytes);
     const all = ownEntriesOf(plan, read);
+    const identities = identitiesOf(plan);
     for (const own of all) {
       const recorded = predecessorsOf(store, own.entry).find(
         (one) =>
           one.recordedAt !== null &&
           one.sweep === sweep &&
           one.position === own.position &&
-          hasPlan(revisionById(store, one.revision), plan),
+          identitiesOf(revisionById(store, one.revision).plan) === identities,
       );
       if (!recorded) {
         await fingerprintInputs([own], { store, plan, read, ...options });
@@ -138,7 +137,7 @@ export class ReuseCheck {
       own.evidence = { inputs, outputs: outputsOf(inputs, mergeOutputs(outputs, rememberedOutputs([writerOf(own)]))) };
       const changed = await refreshInputs(own, options);
       if (changed.length === 0 || options.reuse) continue;
-      throw new InputError(
+      throw new ResultsInDoubt(
         `${listOf(changed)} changed since the results of ${own.entry.name} were stored; run the sweep ` +
           "file again for the trials that this affects, with --fresh for all, or add --reuse to accept the results",
       );

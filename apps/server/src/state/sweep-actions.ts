@@ -1,0 +1,61 @@
+import { sizeOf } from "@sweeplab/coordinator";
+import { InputError } from "@sweeplab/core";
+import { LRUCache } from "lru-cache";
+import { type Abilities, checkRunnable } from "../runnable.ts";
+import type { Action, Sweep, SweepDetails } from "../schemas.ts";
+import type { SweepRecords } from "./sweep-records.ts";
+
+const PLANS_KEPT = 1000;
+
+/** What follows from a revision's plan, which never changes and can take megabytes. */
+interface PlanFacts extends Pick<SweepDetails, "size" | "cannotRun"> {
+  isAblation: boolean;
+}
+
+/** Says what can be done with a sweep, so that no client has to know the rules. */
+export class SweepActions {
+  private readonly facts = new LRUCache<string, PlanFacts>({ max: PLANS_KEPT });
+
+  constructor(
+    private readonly records: SweepRecords,
+    private readonly abilities: Abilities,
+  ) {}
+
+  addTo(sweep: Sweep): SweepDetails {
+    const latest = this.records.latestHead(sweep.name);
+    const details = { ...sweep, latestRevision: latest.number, size: null, cannotRun: null, actions: [] };
+    if (latest.number !== sweep.revision) return details;
+
+    const key = `${latest.id} ${latest.createdAt} ${latest.sweep}`;
+    if (!this.facts.has(key)) this.facts.set(key, this.read(sweep.name));
+    const { size, cannotRun, isAblation } = this.facts.get(key)!;
+    const { state, runBy, done, failed, pruned, postponed } = sweep;
+    const isAtRest = state !== "running";
+    const canStart = isAtRest && cannotRun === null;
+    const hasEnded = state === "finished" || postponed > 0;
+    const isConfirmed = isAtRest && hasEnded && this.records.hasConfirmation(latest.id);
+    const offers: Record<Action, boolean> = {
+      pause: runBy === "service",
+      resume: canStart && state !== "finished",
+      cancel: runBy === "service" || state === "paused" || state === "interrupted",
+      extend: canStart && size !== null,
+      confirm: canStart && !isAblation && !isConfirmed && done > failed + pruned,
+      retry: canStart && failed > 0,
+      rename: isAtRest,
+      remove: isAtRest,
+    };
+    return { ...details, size, cannotRun, actions: (Object.keys(offers) as Action[]).filter((one) => offers[one]) };
+  }
+
+  private read(name: string): PlanFacts {
+    const revision = this.records.revision(name);
+    const facts = { size: sizeOf(revision.plan) ?? null, isAblation: revision.plan.firstSeed !== undefined };
+    try {
+      checkRunnable(revision, this.abilities);
+      return { ...facts, cannotRun: null };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { ...facts, cannotRun: error.message };
+    }
+  }
+}
