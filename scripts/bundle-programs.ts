@@ -1,6 +1,7 @@
 import { cpSync } from "node:fs";
-import { build, type Plugin } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { bundleSshWorker } from "./bundle-ssh-worker.ts";
 
 /** zod's messages in other languages are half its size, and every process would parse them. */
 const englishOnly: Plugin = {
@@ -13,16 +14,9 @@ const englishOnly: Plugin = {
 
 /** Bundles the workspaces into one flat folder, where each entry finds the others and the migrations beside itself. */
 export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Promise<void> {
-  await build({
+  const forWorkers = {
     entryPoints: {
-      cli: "apps/cli/src/main.ts",
-      index: "apps/library/src/index.ts",
-      "job-process": "apps/server/src/processes/job-process.ts",
-      "job-watchdog": "apps/server/src/processes/job-watchdog.ts",
-      "supervisor-process": "apps/server/src/processes/supervisor-process.ts",
       "solver-process": "apps/library/src/solver-process.ts",
-      "loads-thread": "apps/library/src/schedules/loads-thread.ts",
-      "module-inspector": "apps/library/src/module-inspector.ts",
       watchdog: "apps/worker/src/solver-process/watchdog.ts",
     },
     outdir,
@@ -31,14 +25,27 @@ export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Pr
     format: "esm",
     platform: "node",
     target: "node20",
-    // zod is a dependency only for the sake of the published types; bundled, it loads several times faster.
-    external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"),
     plugins: [englishOnly, ...plugins],
     // Bundled CommonJS libraries still call require for Node's own modules.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
     },
     logLevel: "warning",
+  } satisfies BuildOptions;
+  await build({
+    ...forWorkers,
+    entryPoints: {
+      ...forWorkers.entryPoints,
+      cli: "apps/cli/src/main.ts",
+      index: "apps/library/src/index.ts",
+      "job-process": "apps/server/src/processes/job-process.ts",
+      "job-watchdog": "apps/server/src/processes/job-watchdog.ts",
+      "supervisor-process": "apps/server/src/processes/supervisor-process.ts",
+      "loads-thread": "apps/library/src/schedules/loads-thread.ts",
+      "module-inspector": "apps/library/src/module-inspector.ts",
+    },
+    // zod is a dependency only for the sake of the published types; bundled, it loads several times faster.
+    external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"),
   });
   // A user's Node program loads this with --require, whatever its version of Node.
   await build({
@@ -49,4 +56,5 @@ export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Pr
   });
   cpSync("packages/user-solvers/src/python/runner.py", `${outdir}/runner.py`);
   cpSync("packages/store/src/migrations", `${outdir}/migrations`, { recursive: true });
+  await bundleSshWorker(forWorkers, [`${outdir}/blocking-output.cjs`, `${outdir}/runner.py`]);
 }

@@ -10,7 +10,7 @@ const sweepOf = (solvers, seeds = 4) => ({ problem: "custom", seeds, solvers });
 
 function gpuProject(files) {
   const user = project({ "gpu.mjs": GPU_MODULE, ...files });
-  // Devices are locked in the temporary folder, so that of its own keeps each test's pretended ids apart.
+  // A device's lock is named after the temporary folder, so one of its own keeps each test's pretended ids apart.
   const env = { GPU_LOG: `${user.folder}/gpu.log`, TMPDIR: user.folder, CUDA_VISIBLE_DEVICES: "" };
   const trials = (tag) => gpuTrialsIn(env.GPU_LOG).filter((one) => tag === undefined || one.tag === tag);
   return {

@@ -26,6 +26,11 @@ export const dbOption = (description = "the database (default: sweeplab.db)"): O
 export const redisOption = (description: string): Option =>
   new Option("--redis <url>", description).env("SWEEPLAB_REDIS");
 
+export const sshOption = (): Option =>
+  new Option("--ssh <hosts>", "start workers on these hosts, such as a,me@b; 4/a takes four of a's cores")
+    .argParser((hosts, earlier: string[] = []) => [...earlier, hosts])
+    .conflicts("server");
+
 export const coresOption = (min: number, note = ""): Option =>
   new Option("--cores <n>", `solver processes on this host${note} (default: the CPUs allotted)`).argParser(
     wholeNumber(min, MAX_CORES),

@@ -11,6 +11,7 @@ import {
   redisOption,
   remotely,
   seconds,
+  sshOption,
   wholeNumber,
 } from "./options.ts";
 import { aggregateOption, names, namingColumns, numbers, reporting } from "./report-options.ts";
@@ -41,6 +42,7 @@ const coordinating = (command: Command): Command =>
 
 const running = (command: Command): Command =>
   coordinating(command)
+    .addOption(sshOption())
     .option("--reuse", "accept stored results although something that their solver uses has changed")
     .option("--json", "print the counts as JSON instead of the ranking");
 

@@ -3,9 +3,9 @@ import { messageOf, type PendingWorker, type Progress } from "@sweeplab/core";
 import { type Broker, unlessUnavailable } from "@sweeplab/queue";
 import type { Borrower, WorkerSource } from "./worker-source.ts";
 
-export interface BorrowingSettings extends Pick<Borrower, "isRedisPrivate" | "sweep" | "plan" | "database" | "log"> {
+export interface BorrowingSettings
+  extends Pick<Borrower, "isRedisPrivate" | "hasOwnCores" | "sweep" | "plan" | "database" | "log"> {
   redis: string;
-  hasOwnCores: boolean;
 }
 
 /** The workers that one run starts on other hosts. They are started when there is work, and serve that run alone. */
@@ -47,7 +47,7 @@ export class BorrowedWorkers {
   /** Starts the workers, unless that has been done. */
   readonly start = (): void => {
     if (this.supplying) return;
-    const { redis, hasOwnCores, ...about } = this.settings;
+    const { redis, ...about } = this.settings;
     const borrower: Borrower = {
       ...about,
       invitation: { redis, owner: this.owner },
@@ -56,7 +56,7 @@ export class BorrowedWorkers {
     };
     let sourcesLeft = this.sources.length;
     const giveUp = async (error: unknown): Promise<void> => {
-      const isLast = --sourcesLeft === 0 && !hasOwnCores;
+      const isLast = --sourcesLeft === 0 && !about.hasOwnCores;
       // The user's own Redis may have workers that somebody else started.
       const others = isLast ? await this.broker.workers().catch(unlessUnavailable) : undefined;
       if (isLast && !others?.some(({ owner }) => owner === undefined)) this.givingUp.abort(error);

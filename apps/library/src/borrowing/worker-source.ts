@@ -8,6 +8,8 @@ export interface Borrower {
   invitation: Invitation;
   /** Whether the run started that Redis itself. */
   isRedisPrivate: boolean;
+  /** Whether this host runs trials too. */
+  hasOwnCores: boolean;
   sweep: string;
   plan: Plan;
   /** The database's real path. With `sweep` it identifies the run across restarts. */

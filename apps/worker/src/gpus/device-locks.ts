@@ -1,40 +1,41 @@
-import { mkdirSync } from "node:fs";
+import { createServer, type Server } from "node:net";
 import { hostname, tmpdir } from "node:os";
-import { join } from "node:path";
 import { hashData } from "@sweeplab/core";
 import { lastingNameOf } from "@sweeplab/processes";
-import { FileLock } from "@sweeplab/store";
 
-/** Keeps a user's other runs and workers on this host off the devices that this process is using. */
+/** All of a socket's address (see unix(7)). Versions of Node differ in whether they pad a shorter name. */
+const ADDRESS_LENGTH = 108;
+
+/**
+ * Keeps a user's other runs and workers on this host off the devices that this process is using. A lock is one of
+ * Linux's abstract sockets, which ends with its process and needs no native library, so a worker over SSH has it too.
+ */
 export class DeviceLocks {
-  private readonly folder = join(tmpdir(), `sweeplab-gpus-${process.getuid?.()}`);
   /** By id. */
-  private readonly files: Map<string, string>;
-  private readonly held = new Map<string, FileLock>();
+  private readonly addresses: Map<string, string>;
+  private readonly held = new Map<string, Server>();
 
   constructor(ids: readonly string[]) {
-    // Hosts may share their temporary folder.
-    this.files = new Map(ids.map((id) => [id, join(this.folder, hashData([hostname(), lastingNameOf(id)]))]));
+    const addressOf = (id: string): string =>
+      `\0sweeplab-gpu-${hashData([hostname(), process.getuid!(), tmpdir(), lastingNameOf(id)])}`;
+    this.addresses = new Map(ids.map((id) => [id, addressOf(id).padEnd(ADDRESS_LENGTH, "-")]));
   }
 
   /** False if another process has the device. */
   tryLock(id: string): boolean {
-    if (this.held.has(id)) return true;
-    try {
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      const lock = FileLock.acquireFile(this.files.get(id)!, 0);
-      if (lock) this.held.set(id, lock);
-      return lock !== undefined;
-    } catch {
-      // The temporary folder cannot be written to. No solver process can start then, which is reported as the fault.
-      return true;
-    }
+    // macOS has neither abstract sockets nor CUDA.
+    if (this.held.has(id) || process.platform !== "linux") return true;
+    const lock = createServer((socket) => socket.destroy()).on("error", () => {});
+    // With `exclusive` the address is taken at once, even in a worker of node:cluster.
+    lock.listen({ path: this.addresses.get(id)!, exclusive: true }).unref();
+    if (lock.listening) this.held.set(id, lock);
+    return lock.listening;
   }
 
   keepOnly(ids: readonly string[]): void {
     for (const [id, lock] of this.held) {
       if (ids.includes(id)) continue;
-      lock.release();
+      lock.close();
       this.held.delete(id);
     }
   }

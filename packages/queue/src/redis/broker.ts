@@ -1,3 +1,4 @@
+import type { Duplex } from "node:stream";
 import type { Redis } from "ioredis";
 import type { Broker, RunQueue, WorkQueue } from "../broker.ts";
 import type { Content } from "../content.ts";
@@ -6,6 +7,7 @@ import { connect } from "./connect.ts";
 import { Link } from "./link.ts";
 import { presentWorkers } from "./presence.ts";
 import { RedisRunQueue } from "./run-queue.ts";
+import { tunnelled } from "./tunnelling.ts";
 import { readRedisUrl } from "./url.ts";
 import { RedisWorkQueue } from "./work-queue.ts";
 
@@ -20,9 +22,10 @@ export class RedisBroker implements Broker {
     readonly address: string,
   ) {}
 
-  static async connect(url: string): Promise<RedisBroker> {
+  /** With `openStream`, each connection goes through a tunnel whose other end calls `dialRedis`. */
+  static async connect(url: string, openStream?: () => Duplex): Promise<RedisBroker> {
     const target = readRedisUrl(url);
-    return new RedisBroker(await connect(target), target.address);
+    return new RedisBroker(await connect(openStream ? tunnelled(target, openStream) : target), target.address);
   }
 
   openRun(manifest: Manifest, readBlob: (hash: string) => Content): RunQueue {

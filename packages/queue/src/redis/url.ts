@@ -5,7 +5,7 @@ import type { RedisOptions } from "ioredis";
 export interface RedisTarget {
   /** Host and port, safe to print. */
   address: string;
-  options: Pick<RedisOptions, "host" | "port" | "username" | "password" | "db" | "family" | "tls">;
+  options: Pick<RedisOptions, "host" | "port" | "username" | "password" | "db" | "family" | "tls" | "Connector">;
 }
 
 const DEFAULT_PORT = 6379;

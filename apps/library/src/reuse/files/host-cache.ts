@@ -3,14 +3,14 @@ import { accessSync, appendFileSync, constants, mkdirSync, readFileSync, renameS
 import { homedir } from "node:os";
 import { join } from "node:path";
 
-const folder = (): string => join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "sweeplab");
+export const cacheFolder = (): string => join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "sweeplab");
 
-export const isInCache = (path: string): boolean => path === folder();
+export const isInCache = (path: string): boolean => path === cacheFolder();
 
 /** The entries of a cache file, which has one JSON value on each line. */
 export function readCache<Entry>(name: string): Entry[] {
   try {
-    const lines = readFileSync(join(folder(), name), "utf8").split("\n");
+    const lines = readFileSync(join(cacheFolder(), name), "utf8").split("\n");
     return lines.slice(0, -1).map((line) => JSON.parse(line));
   } catch {
     return [];
@@ -32,8 +32,8 @@ export const canCache = (): boolean => change("", (file) => accessSync(file, con
 
 function change(name: string, write: (file: string) => void): boolean {
   try {
-    mkdirSync(folder(), { recursive: true });
-    write(join(folder(), name));
+    mkdirSync(cacheFolder(), { recursive: true });
+    write(join(cacheFolder(), name));
     return true;
   } catch {
     // The home folder may be read-only or full.
