@@ -30,10 +30,10 @@ export async function withService<T>(
   }
 }
 
-export const clientOf = (link: URL): Client => new Client(link, tokenIn(link)!);
+export const clientOf = (link: URL): Client => new Client(link, () => tokenIn(link)!);
 
 export const submit = (client: Client, text: string): Promise<Sweep> =>
-  client.upload("sweeps", { fileName: "sweep.json", text, files: [] });
+  client.upload("/sweeps", { fileName: "sweep.json", text, files: [] });
 
 /** Empty when it is not on PATH. */
 export const chromiumPath = (): string =>

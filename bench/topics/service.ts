@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { type Client, type Sweep, sweepLink, sweepPath } from "@sweeplab/server/client";
+import { type Client, type Sweep, sweepLink } from "@sweeplab/server/client";
 import { median } from "@sweeplab/stats";
 import { type Figure, rounded } from "../figure.ts";
 import { builtCli, inTemporaryFolder } from "../support/command.ts";
@@ -35,15 +35,15 @@ export default function service(): Promise<Figure[]> {
     await withService(cli, flags, async (link) => {
       const client = clientOf(link);
       await finished(client, await submit(client, sweepOf("stored", 500, 1)));
-      analysing = await wallSeconds(() => client.read(sweepPath("stored", "overview")));
+      analysing = await wallSeconds(() => client.get("/sweeps/{sweep}/overview", { path: { sweep: "stored" } }));
     });
     // A service that has just started has nothing in memory.
     return withService(cli, flags, async (link) => {
       const client = clientOf(link);
       await submit(client, sweepOf("pouring", 1_000_000, 2));
       const figures = [...(await latencies(client)), ...(await pageLoads(link))];
-      await client.control("pouring", "cancel");
-      await client.read(sweepPath("pouring", "overview"));
+      await client.post("/sweeps/{sweep}/cancel", { path: { sweep: "pouring" } });
+      await client.get("/sweeps/{sweep}/overview", { path: { sweep: "pouring" } });
       const once = {
         name: "analysing the million trials, once, when their sweep ends",
         samples: [analysing],
@@ -56,7 +56,7 @@ export default function service(): Promise<Figure[]> {
 
 async function finished(client: Client, { name }: Sweep): Promise<Sweep> {
   for (;;) {
-    const sweep = await client.read<Sweep>(sweepPath(name));
+    const sweep = await client.get("/sweeps/{sweep}", { path: { sweep: name } });
     if (sweep.state !== "running") return sweep;
     await setTimeout(500);
   }
@@ -64,15 +64,15 @@ async function finished(client: Client, { name }: Sweep): Promise<Sweep> {
 
 async function latencies(client: Client): Promise<Figure[]> {
   const figures: Figure[] = [];
-  for (const [name, path] of [
-    ["list", "sweeps"],
-    ["status", sweepPath("pouring")],
+  for (const [name, ask] of [
+    ["list", () => client.get("/sweeps")],
+    ["status", () => client.get("/sweeps/{sweep}", { path: { sweep: "pouring" } })],
   ] as const) {
     const samples: number[] = [];
     for (let round = 0; round < ROUNDS; round++) {
       const times: number[] = [];
       for (let call = 0; call < 100; call++) {
-        times.push(1000 * (await wallSeconds(() => client.read(path))));
+        times.push(1000 * (await wallSeconds(ask)));
         await setTimeout(10);
       }
       samples.push(times.sort((a, b) => a - b)[94]!);
@@ -126,10 +126,10 @@ async function pageLoads(link: URL): Promise<Figure[]> {
 async function watch(client: Client, name: string): Promise<void> {
   let tag = "";
   for (let second = 0; ; second++) {
-    const { state, done } = await client.read<Sweep>(sweepPath(name));
+    const { state, done } = await client.get("/sweeps/{sweep}", { path: { sweep: name } });
     if (state !== "running") return;
     if (done > 0 && second % 2 === 0) {
-      const response = await client.get(sweepPath(name, "overview"), { headers: { "If-None-Match": tag } });
+      const response = await client.send("get", "/sweeps/{sweep}/overview", { path: { sweep: name }, knownTag: tag });
       tag = response.headers.get("ETag")!;
       await response.arrayBuffer();
     }
@@ -143,7 +143,7 @@ async function rate(client: Client, seed: number, dashboards: number): Promise<n
   const open = Array.from({ length: dashboards }, () => watch(client, first.name));
   const last = await finished(client, first);
   // The analysis that follows a sweep's end must not fall into the next one's time.
-  await Promise.all([...open, client.read(sweepPath(first.name, "overview"))]);
+  await Promise.all([...open, client.get("/sweeps/{sweep}/overview", { path: { sweep: first.name } })]);
   return (1000 * (last.done - first.done)) / (last.updatedAt - first.updatedAt);
 }
 

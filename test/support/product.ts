@@ -10,10 +10,10 @@ export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const outsideEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("SWEEPLAB_")));
 
 /** A user's empty folder, in which the built command runs. It and its processes go when the test ends. */
-export function project(files = {}, cli = CLI) {
+export function project(files = {}, cli = CLI, atEnd = onTestFinished) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "sweeplab-test-")));
   const started = [];
-  onTestFinished(async () => {
+  atEnd(async () => {
     for (const child of started) child.kill("SIGKILL");
     await Promise.all(started);
     for (const made of [folder, `${folder}-cache`]) rmSync(made, { recursive: true, force: true });

@@ -28,6 +28,7 @@ export async function startService(user, flags = [], { env = { SWEEPLAB_TOKEN: T
   return {
     child,
     link,
+    token,
     url: link.origin,
     call,
     get,

@@ -1,8 +1,14 @@
-/** Saves an answer of the API. A plain link could not carry the token. */
+/** Saves an answer of `api.send` as a file. A plain link could not carry the token. */
 export async function download(answer: Promise<Response>, fileName: string): Promise<void> {
+  save(await (await answer).blob(), fileName);
+}
+
+/** The browser reads the content after the click, and may first ask the user where to put it. */
+const KEPT_MS = 600_000;
+
+export function save(content: BlobPart, fileName: string): void {
   // Without its type, a browser has no cause to show the file as a page of this origin.
-  const content = new Blob([await (await answer).blob()], { type: "application/octet-stream" });
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: fileName });
-  link.click();
-  URL.revokeObjectURL(link.href);
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
 }

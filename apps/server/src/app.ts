@@ -34,6 +34,12 @@ const REMEDIES: Partial<Record<RefusalReason, Remedy[]>> = {
   "in doubt": ["fresh", "reuse"],
 };
 
+export const DESCRIPTION = {
+  openapi: "3.1.0",
+  info: { title: "sweeplab", version: VERSION },
+  security: [{ token: [] }],
+};
+
 const ownOriginOnly = secureHeaders({
   contentSecurityPolicy: {
     defaultSrc: ["'self'"],
@@ -93,11 +99,7 @@ export function createApp(service: Service, token: string, log: (line: string) =
 
   app.openAPIRegistry.registerComponent("schemas", "SweepFile", sweepFileSchema());
   app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
-  app.doc31("/api/openapi.json", {
-    openapi: "3.1.0",
-    info: { title: "sweeplab", version: VERSION },
-    security: [{ token: [] }],
-  });
+  app.doc31("/api/openapi.json", DESCRIPTION);
 
   // The dashboard's files hold no data, and have to load before it can ask for the token.
   app.get("*", withHeaders({ "Cache-Control": "no-cache" }), dashboardFiles);

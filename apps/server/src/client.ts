@@ -1,10 +1,11 @@
 // Used by the commands and by the dashboard, so it needs nothing but fetch.
 import { MAX_UPLOAD_BYTES, uploadTooLarge } from "./limits.ts";
 import { type Search, searchOf } from "./links.ts";
-import type { Removed, Sweep } from "./schemas.ts";
+import type { Address, Answer, Arguments, Input, Method, Route } from "./operations.ts";
 
 export { STREAMS, textFrom } from "@sweeplab/core/log";
 export * from "./links.ts";
+export type * from "./operations.ts";
 export type * from "./overview.ts";
 export type * from "./schemas.ts";
 
@@ -23,6 +24,10 @@ export class ApiError extends Error {
   }
 }
 
+/** Whether the same request may succeed later, because the service was away or busy. */
+export const isPassing = (error: unknown): boolean =>
+  error instanceof ApiError && (error.status === 0 || error.status >= 500);
+
 export interface SweepUpload {
   fileName: string;
   text: string;
@@ -32,57 +37,52 @@ export interface SweepUpload {
   matches?: Iterable<[string, string[]]>;
 }
 
-export interface Call {
-  search?: Search;
-  headers?: Record<string, string>;
-  signal?: AbortSignal;
+export interface CallOptions {
+  signal?: AbortSignal | undefined;
+  /** The ETag of an earlier answer. The status is 304 if that still holds. */
+  knownTag?: string | undefined;
 }
 
-export const sweepPath = (sweep: string, rest = ""): string =>
-  `sweeps/${encodeURIComponent(sweep)}${rest && `/${rest}`}`;
+type Call<M extends Method, R> = Input<M, R> & CallOptions;
 
-const JSON_BODY = { "Content-Type": "application/json" };
+/** A call of any route. */
+interface AnyCall extends CallOptions {
+  path?: Record<string, string | number>;
+  query?: Search;
+  body?: unknown;
+}
 
+/** Routes, their inputs and their answers are checked against the OpenAPI description. A refusal is an ApiError. */
 export class Client {
   /** `root` is where the dashboard is served. */
   constructor(
     readonly root: URL,
-    private readonly token: string,
+    private readonly token: () => string,
+    private readonly onRefusedToken?: (token: string) => void,
   ) {}
 
-  get(path: string, call: Call = {}): Promise<Response> {
-    return this.request(path, call, { method: "GET" });
+  get<R extends Route<"get">>(route: R, ...[call]: Arguments<Call<"get", R>>): Promise<Answer<"get", R>> {
+    return jsonOf(this.request("get", route, call as AnyCall));
   }
 
-  async read<T>(path: string, call?: Call): Promise<T> {
-    return (await this.get(path, call)).json() as Promise<T>;
+  post<R extends Route<"post">>(route: R, call: Call<"post", R>): Promise<Answer<"post", R>> {
+    return jsonOf(this.request("post", route, call as AnyCall));
   }
 
-  async control(
-    sweep: string,
-    verb: "pause" | "resume" | "cancel" | "confirm" | "retry" | "extend" | "restart",
-    { search, total }: { search?: Search; total?: object } = {},
-  ): Promise<Sweep> {
-    const call = { search, headers: total && JSON_BODY };
-    const init = { method: "POST", body: JSON.stringify(total) };
-    return (await this.request(sweepPath(sweep, verb), call, init)).json() as Promise<Sweep>;
+  delete<R extends Route<"delete">>(route: R, call: Call<"delete", R>): Promise<Answer<"delete", R>> {
+    return jsonOf(this.request("delete", route, call as AnyCall));
   }
 
-  async remove(sweep: string): Promise<Removed> {
-    return (await this.request(sweepPath(sweep), {}, { method: "DELETE" })).json() as Promise<Removed>;
+  /** Gives the answer unread, for files and streams. */
+  send<M extends Method, R extends Route<M>>(method: M, route: R, call: Call<M, R>): Promise<Response> {
+    return this.request(method, route, call as AnyCall);
   }
 
-  async rename(sweep: string, name: string): Promise<Sweep> {
-    const init = { method: "POST", body: JSON.stringify({ name }) };
-    return (await this.request(sweepPath(sweep, "rename"), { headers: JSON_BODY }, init)).json() as Promise<Sweep>;
-  }
-
-  query(query: { sql: string; format: string; limit?: number }, signal?: AbortSignal): Promise<Response> {
-    const call = { signal, headers: JSON_BODY };
-    return this.request("query", call, { method: "POST", body: JSON.stringify(query) });
-  }
-
-  async upload<T>(path: "sweeps" | "checks" | "estimates", upload: SweepUpload, call: Call = {}): Promise<T> {
+  async upload<R extends "/sweeps" | "/checks" | "/estimates">(
+    route: R,
+    upload: SweepUpload,
+    call?: Address<"post", R> & CallOptions,
+  ): Promise<Answer<"post", R>> {
     const body = new FormData();
     body.append("sweep", new Blob([upload.text]), upload.fileName);
     body.append("matches", JSON.stringify([...(upload.matches ?? [])]));
@@ -93,13 +93,22 @@ export class Client {
       bytes += content.size;
     }
     if (bytes > MAX_UPLOAD_BYTES) throw new ApiError(413, uploadTooLarge);
-    return (await this.request(path, call, { method: "POST", body })).json() as Promise<T>;
+    return jsonOf(this.request("post", route, { ...(call as AnyCall), body }));
   }
 
-  private async request(path: string, { search = {}, headers, signal }: Call, init: RequestInit): Promise<Response> {
-    const url = new URL(`api/${path}${searchOf(search)}`, this.root);
-    const authorized = { ...headers, Authorization: `Bearer ${this.token}` };
-    const response = await fetch(url, { ...init, headers: authorized, signal }).catch((error: Error) => {
+  private async request(method: Method, route: string, call: AnyCall = {}): Promise<Response> {
+    const { path = {}, query = {}, body, signal, knownTag } = call;
+    const filled = route.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name]!));
+    const url = new URL(`api${filled}${searchOf(query)}`, this.root);
+    const token = this.token();
+    const isJson = body !== undefined && !(body instanceof FormData);
+    const headers = {
+      Authorization: `Bearer ${token}`,
+      ...(isJson && { "Content-Type": "application/json" }),
+      ...(knownTag && { "If-None-Match": knownTag }),
+    };
+    const init = { method: method.toUpperCase(), headers, body: isJson ? JSON.stringify(body) : body, signal };
+    const response = await fetch(url, init).catch((error: Error) => {
       if (signal?.aborted) throw error;
       const { code } = Object(error.cause) as { code?: string };
       throw new ApiError(
@@ -109,8 +118,11 @@ export class Client {
     });
     const isOurs = response.headers.has(VERSION_HEADER);
     if (isOurs && (response.ok || response.status === 304)) return response;
+    if (isOurs && response.status === 401) this.onRefusedToken?.(token);
     const { error } = Object(await response.json().catch(() => undefined)) as { error?: unknown };
     const foreign = `${this.root} answered with status ${response.status}, and not as sweeplab serve would; check the address`;
     throw new ApiError(response.status, typeof error === "string" ? error : foreign);
   }
 }
+
+const jsonOf = async <Json>(answer: Promise<Response>): Promise<Json> => (await answer).json() as Promise<Json>;

@@ -195,14 +195,29 @@ export const fleetSchema = z
   .openapi("Fleet");
 export type Fleet = z.infer<typeof fleetSchema>;
 
+const namedValues = z.record(z.string(), z.unknown());
+
 const rowSchema = z
-  .record(z.string(), z.unknown())
-  .describe("A row of the results view, with its JSON columns parsed. spellings has the text of params such as 3.10");
+  .looseObject({
+    trial: z.int(),
+    sweep: z.string(),
+    solver: z.string(),
+    params: namedValues,
+    spellings: z.record(z.string(), z.string()).describe("The text of the params that parsing changes, such as 3.10"),
+    budget: namedValues.nullable(),
+    instance: z.string(),
+    seed: z.int(),
+    status: z.enum(TRIAL_STATUSES),
+    value: z.number().nullable(),
+    error: z.string().nullable(),
+  })
+  .describe("A row of the results view, with all its columns, and those that hold JSON parsed");
+export type ResultRow = z.infer<typeof rowSchema>;
 
 export const pageSchema = z.object({ rows: z.array(rowSchema), hasMore: z.boolean() }).openapi("ResultPage");
 export type ResultPage = z.infer<typeof pageSchema>;
 
-export const trialSchema = z.looseObject({ hasChart: z.boolean() }).describe("Its row of results").openapi("Trial");
+export const trialSchema = rowSchema.extend({ hasChart: z.boolean() }).describe("Its row of results").openapi("Trial");
 export type Trial = z.infer<typeof trialSchema>;
 
 const passages = z
@@ -240,7 +255,7 @@ export const flag = (description: string, byDefault = false) =>
     .enum(["true", "false"])
     .default(byDefault ? "true" : "false")
     .transform((text) => text === "true")
-    .describe(description);
+    .openapi({ type: "boolean", default: byDefault, description });
 
 export const reuseFlag = flag("Accept stored results although something that their solver uses has changed");
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readProcFile } from "@sweeplab/processes";
-import { type Client, type ResultPage, type Search, type Sweep, sweepPath } from "@sweeplab/server/client";
+import type { Client, Input, Sweep } from "@sweeplab/server/client";
 import { builtCli } from "../command.ts";
 import { cpuSecondsOf } from "../process-use.ts";
 import { clientOf, submit, withService } from "../service.ts";
@@ -12,6 +12,10 @@ const SMALL_SWEEPS = 6;
 
 /** The kernel counts CPU time in hundredths of a second, so calls that take less are made this often. */
 const QUICK_CALLS = 20;
+
+type SweepPart = "overview" | "definition" | "results" | "report" | "export";
+type PartInput = Input<"get", `/sweeps/{sweep}/${SweepPart}`>;
+type PartQuery = NonNullable<PartInput["query"]>;
 
 type Job = [name: string, work: () => Promise<unknown>];
 
@@ -42,19 +46,21 @@ function familyOf(pid: number): number[] {
 
 const peakOf = (pid: number): number => Number(/^VmHWM:\s+(\d+)/m.exec(readProcFile(`${pid}/status`))?.[1]) / 1024;
 
-const fetched = async (client: Client, path: string, search?: Search): Promise<unknown> =>
-  (await client.get(path, { search })).arrayBuffer();
+/** The answer is read and dropped. */
+const fetched = async (answer: Promise<Response>): Promise<unknown> => (await answer).arrayBuffer();
 
 /** Its events end when it does. */
-const finished = (client: Client, { name }: Sweep): Promise<unknown> => fetched(client, sweepPath(name, "events"));
+const finished = (client: Client, { name }: Sweep): Promise<unknown> =>
+  fetched(client.send("get", "/sweeps/{sweep}/events", { path: { sweep: name } }));
 
 const named = (name: string, sweep: object): string => JSON.stringify({ ...sweep, name });
 
 async function warmUp(client: Client): Promise<void> {
   await finished(client, await submit(client, named("first", smallSweep(0))));
-  for (const route of ["results", "overview", "report"]) await fetched(client, sweepPath("first", route), {});
-  await fetched(client, "trials/1/gantt");
-  await client.query({ sql: "SELECT 1", format: "json" });
+  for (const route of ["results", "overview", "report"] as const)
+    await client.get(`/sweeps/{sweep}/${route}`, { path: { sweep: "first" } });
+  await fetched(client.send("get", "/trials/{trial}/gantt", { path: { trial: 1 } }));
+  await client.post("/query", { body: { sql: "SELECT 1" } });
 }
 
 function submitting(client: Client, folder: string, scale: number): Job[] {
@@ -71,13 +77,16 @@ function submitting(client: Client, folder: string, scale: number): Job[] {
     for (const sweep of sweeps) await finished(client, sweep);
   };
   return [
-    ["POST checks (files)", () => client.upload("checks", upload)],
-    ["POST estimates (files)", () => client.upload("estimates", upload)],
-    ["POST sweeps, and events to its end (files)", async () => finished(client, await client.upload("sweeps", upload))],
+    ["POST checks (files)", () => client.upload("/checks", upload)],
+    ["POST estimates (files)", () => client.upload("/estimates", upload)],
+    [
+      "POST sweeps, and events to its end (files)",
+      async () => finished(client, await client.upload("/sweeps", upload)),
+    ],
     ["POST sweeps (sweeps)", submitMany],
     ["POST sweeps (planned trials)", () => submit(client, endless)],
     ...(["pause", "resume", "cancel"] as const).map(
-      (verb): Job => [`POST ${verb}`, () => client.control("endless", verb)],
+      (verb): Job => [`POST ${verb}`, () => client.post(`/sweeps/{sweep}/${verb}`, { path: { sweep: "endless" } })],
     ),
   ];
 }
@@ -85,12 +94,15 @@ function submitting(client: Client, folder: string, scale: number): Job[] {
 async function reading(client: Client): Promise<Job[]> {
   const jobs: Job[] = [];
   for (const axis of AXES) {
-    const { done } = await client.read<Sweep>(sweepPath(axis));
-    const page = { search: { limit: 1, offset: done - 1 } };
-    const [last] = (await client.read<ResultPage>(sweepPath(axis, "results"), page)).rows;
-    const { trial, solver, instance } = last as Record<string, string>;
-    const get = (route: string, search: Search = {}, label = Object.values(search).join(" ")): number =>
-      jobs.push([`GET ${route} ${label} (${axis})`, () => fetched(client, sweepPath(axis, route), search)]);
+    const path = { sweep: axis };
+    const { done } = await client.get("/sweeps/{sweep}", { path });
+    const { rows } = await client.get("/sweeps/{sweep}/results", { path, query: { limit: 1, offset: done - 1 } });
+    const { trial, solver, instance } = rows[0]!;
+    const get = (part: SweepPart, query: PartQuery = {}, label = Object.values(query).join(" ")): number =>
+      jobs.push([
+        `GET ${part} ${label} (${axis})`,
+        () => fetched(client.send("get", `/sweeps/{sweep}/${part}`, { path, query } as PartInput)),
+      ]);
     const offset = Math.max(0, done - 100);
     get("overview");
     get("definition");
@@ -98,24 +110,37 @@ async function reading(client: Client): Promise<Job[]> {
     get("results", { offset, sort: "value", order: "desc" }, "last page by value");
     get("results", { solver, instance, sort: "seconds" }, "of a solver and instance");
     get("results", { status: "failed" });
-    jobs.push([`GET trial (${axis})`, () => fetched(client, `trials/${trial}`)]);
-    if (isScheduling(axis)) jobs.push([`GET gantt (${axis})`, () => fetched(client, `trials/${trial}/gantt`)]);
+    jobs.push([`GET trial (${axis})`, () => client.get("/trials/{trial}", { path: { trial } })]);
+    if (isScheduling(axis))
+      jobs.push([
+        `GET gantt (${axis})`,
+        () => fetched(client.send("get", "/trials/{trial}/gantt", { path: { trial } })),
+      ]);
     if (!ROW_AXES.includes(axis)) continue;
-    for (const format of ["json", "text", "html", "markdown", "latex"]) get("report", { format });
+    for (const format of ["json", "text", "html", "markdown", "latex"] as const) get("report", { format });
     get("export", { format: "sqlite" });
-    for (const content of ["results", "traces", ...(isScheduling(axis) ? ["loads"] : [])]) get("export", { content });
+    for (const content of ["results", "traces", ...(isScheduling(axis) ? ["loads" as const] : [])] as const)
+      get("export", { content });
     const sql = `SELECT * FROM results WHERE sweep = '${axis}'`;
-    for (const format of ["json", "csv", "table"]) {
-      jobs.push([`POST query ${format} (${axis})`, async () => (await client.query({ sql, format })).arrayBuffer()]);
+    for (const format of ["json", "csv", "table"] as const) {
+      jobs.push([
+        `POST query ${format} (${axis})`,
+        () => fetched(client.send("post", "/query", { body: { sql, format } })),
+      ]);
     }
   }
   return jobs;
 }
 
 function watching(client: Client): Job[] {
-  const often = (path: string) => async (): Promise<void> => {
-    for (let call = 0; call < QUICK_CALLS; call++) await fetched(client, path);
-  };
-  const paths = ["sweeps", sweepPath("seeds"), "workers", "views", "openapi.json"];
-  return paths.map((path) => [`GET ${path}, ${QUICK_CALLS} times`, often(path)]);
+  const often = (name: string, ask: () => Promise<unknown>): Job => [
+    `GET ${name}, ${QUICK_CALLS} times`,
+    async () => {
+      for (let call = 0; call < QUICK_CALLS; call++) await ask();
+    },
+  ];
+  return [
+    often("sweeps/seeds", () => client.get("/sweeps/{sweep}", { path: { sweep: "seeds" } })),
+    ...(["sweeps", "workers", "views"] as const).map((name) => often(name, () => client.get(`/${name}`))),
+  ];
 }

@@ -11,19 +11,17 @@ import {
   type RunOptions,
   type RunSummary,
   ServiceError,
-  type TrialLog,
 } from "@sweeplab/library";
 import { type FileSource, fetchStoredFiles, writeArtifacts } from "@sweeplab/library/artifacts";
 import { logEvents } from "@sweeplab/library/follow";
 import {
   ApiError,
   Client,
-  type Estimated,
-  type Submitted,
+  type ExportQuery,
+  isPassing,
   type Sweep,
   type SweepUpload,
   sweepLink,
-  sweepPath,
   tokenIn,
 } from "@sweeplab/server/client";
 import { gatherUpload } from "@sweeplab/server/upload";
@@ -38,11 +36,12 @@ const PATIENCE_MS = 60_000;
 
 export function remoteBackend(server: string): Backend {
   const client = clientFor(server);
-  const download = (sweep: string, search: Record<string, string | undefined>, out: Writable): Promise<void> =>
-    copy(client.get(sweepPath(sweep, "export"), { search }), out);
-  const listArtifacts = (sweep: string): Promise<Artifacts> => client.read(sweepPath(sweep, "artifacts"));
+  const download = (sweep: string, query: Partial<ExportQuery>, out: Writable): Promise<void> =>
+    copy(client.send("get", "/sweeps/{sweep}/export", { path: { sweep }, query }), out);
+  const listArtifacts = (sweep: string): Promise<Artifacts> =>
+    client.get("/sweeps/{sweep}/artifacts", { path: { sweep } });
   const storedFile: FileSource = (hash) =>
-    client.get(`files/${hash}`).then(bodyOf, (error: unknown) => {
+    client.send("get", "/files/{hash}", { path: { hash } }).then(bodyOf, (error: unknown) => {
       if (error instanceof ApiError && error.status === 404) return undefined;
       throw error;
     });
@@ -58,45 +57,55 @@ export function remoteBackend(server: string): Backend {
         : `it was ${state} on the service; every finished trial is kept, and the same command runs the rest`,
     run: (file, options) => runRemotely(client, () => submit(client, file, options), options),
     confirm: (sweep, options) =>
-      runRemotely(client, () => client.control(sweep, "confirm", { search: { reuse: options.reuse } }), options),
+      runRemotely(
+        client,
+        () => client.post("/sweeps/{sweep}/confirm", { path: { sweep }, query: { reuse: options.reuse } }),
+        options,
+      ),
     retry: (sweep, options) =>
-      runRemotely(client, () => client.control(sweep, "retry", { search: { reuse: options.reuse } }), options),
+      runRemotely(
+        client,
+        () => client.post("/sweeps/{sweep}/retry", { path: { sweep }, query: { reuse: options.reuse } }),
+        options,
+      ),
     extend(sweep, options) {
       const { trials, spend, seeds, reuse, retryFailed } = options;
-      const request = { search: { reuse, retryFailed }, total: { trials, spend, seeds } };
-      return runRemotely(client, () => client.control(sweep, "extend", request), options);
+      const request = { path: { sweep }, query: { reuse, retryFailed }, body: { trials, spend, seeds } };
+      return runRemotely(client, () => client.post("/sweeps/{sweep}/extend", request), options);
     },
     async estimate(file, { retryFailed, fresh, log }) {
-      const search = { retryFailed, fresh };
-      const { notes, ...estimate } = await client.upload<Estimated>("estimates", await uploadOf(file, log), { search });
+      const query = { retryFailed, fresh };
+      const { notes, ...estimate } = await client.upload("/estimates", await uploadOf(file, log), { query });
       for (const note of notes) log?.(note);
       return estimate;
     },
     status: async (sweep) =>
-      sweep === undefined ? (await client.read<Sweep[]>("sweeps")).reverse() : [await client.read(sweepPath(sweep))],
-    log: (trial, options) => logEvents(() => client.read<TrialLog>(`trials/${encodeURIComponent(trial)}/log`), options),
-    query: (sql, format, out) => copy(client.query({ sql, format }), out),
+      sweep === undefined
+        ? (await client.get("/sweeps")).reverse()
+        : [await client.get("/sweeps/{sweep}", { path: { sweep } })],
+    log: (trial, options) => logEvents(() => client.get("/trials/{trial}/log", { path: { trial } }), options),
+    query: (sql, format, out) => copy(client.send("post", "/query", { body: { sql, format } }), out),
     async report(
       sweep,
       { by, metric, maximize, minimize, aggregate, control, pareto, reference, target, scale, margin, figures },
     ) {
       const { ratio: marginRatio, difference: marginDifference } = Object(margin) as Record<string, number>;
-      const search = {
-        by,
+      const query = {
+        by: by?.join(),
         metric,
         maximize,
         minimize,
         aggregate,
         control,
-        pareto,
+        pareto: pareto?.join(),
         reference: reference?.join(),
-        target,
+        target: target?.toString(),
         scale,
         marginRatio,
         marginDifference,
         figures,
       };
-      const answer = await client.get(sweepPath(sweep, "report"), { search });
+      const answer = await client.send("get", "/sweeps/{sweep}/report", { path: { sweep }, query });
       return withMarkedParams<Findings>(await answer.text());
     },
     exportRows: (sweep, format, content, out) => download(sweep, { format, content }, out),
@@ -111,11 +120,13 @@ export function remoteBackend(server: string): Backend {
     listArtifacts,
     saveArtifacts: async (sweep, folder) => writeArtifacts(await listArtifacts(sweep), folder, storedFile),
     async replay(trial) {
-      const schedule = withMarkedParams<ReplayedSchedule>(await (await client.get(`trials/${trial}/schedule`)).text());
+      const answer = await client.send("get", "/trials/{trial}/schedule", { path: { trial } });
+      const schedule = withMarkedParams<ReplayedSchedule>(await answer.text());
       return { ...schedule, params: plainParams(schedule.params) };
     },
-    remove: (sweep) => client.remove(sweep),
-    rename: async (sweep, name) => void (await client.rename(sweep, name)),
+    remove: (sweep) => client.delete("/sweeps/{sweep}", { path: { sweep } }),
+    rename: async (sweep, name) =>
+      void (await client.post("/sweeps/{sweep}/rename", { path: { sweep }, body: { name } })),
   };
 }
 
@@ -124,7 +135,7 @@ function clientFor(server: string): Client {
   const url = readServerUrl(server);
   const token = tokenIn(url) ?? process.env.SWEEPLAB_TOKEN;
   if (!token) throw new InputError("the service needs its token; set SWEEPLAB_TOKEN to it");
-  return new Client(new URL(url.pathname.replace(/\/?$/, "/"), url.origin), token);
+  return new Client(new URL(url.pathname.replace(/\/?$/, "/"), url.origin), () => token);
 }
 
 async function uploadOf(file: string, log: RunOptions["log"]): Promise<SweepUpload> {
@@ -146,8 +157,8 @@ async function copy(answer: Promise<Response>, out: Writable): Promise<void> {
 
 async function submit(client: Client, file: string, options: RunOptions & { replace?: boolean }): Promise<Sweep> {
   const { replace, retryFailed, fresh, reuse, maxTime, log } = options;
-  const submitted = await client.upload<Submitted>("sweeps", await uploadOf(file, log), {
-    search: { replace, retryFailed, fresh, reuse, maxTime },
+  const submitted = await client.upload("/sweeps", await uploadOf(file, log), {
+    query: { replace, retryFailed, fresh, reuse, maxTime },
   });
   for (const note of submitted.notes) log?.(note);
   return submitted;
@@ -192,14 +203,14 @@ async function follow(client: Client, first: Sweep, { signal, onProgress }: RunO
     if (sweep.state === "interrupted" && sweep.obstacles.length > 0) throw new ServiceError(sweep.obstacles[0]);
     await setTimeout(FOLLOW_MS);
     try {
-      sweep = await client.read<Sweep>(sweepPath(`${first.name}@${first.revision}`), { signal });
+      sweep = await client.get("/sweeps/{sweep}", { path: { sweep: `${first.name}@${first.revision}` }, signal });
       if (sweep.state === "running") runningAt = performance.now();
       else if (performance.now() - runningAt > PATIENCE_MS) break;
       onProgress?.(sweep);
     } catch (error) {
       if (signal?.aborted) break;
-      const isPassing = !(error instanceof ApiError) || error.status === 0 || error.status >= 500;
-      if (!isPassing || performance.now() - runningAt > PATIENCE_MS) throw error;
+      const isFinal = error instanceof ApiError && !isPassing(error);
+      if (isFinal || performance.now() - runningAt > PATIENCE_MS) throw error;
       onProgress?.({ ...sweep, obstacles: ["the service does not answer; waiting for it"] });
     }
   }

@@ -39,6 +39,6 @@ it("a redirect to another origin does not take the token along", async () => {
   const heard = [];
   const other = await listen((request, response) => response.end(String(heard.push(request.headers.authorization))));
   const first = await listen((_, response) => response.writeHead(307, { Location: other }).end());
-  await expect(new Client(new URL(first), "s3cret").get("sweeps")).rejects.toThrow("check the address");
+  await expect(new Client(new URL(first), () => "s3cret").get("/sweeps")).rejects.toThrow("check the address");
   expect(heard).toEqual([undefined]);
 });

@@ -1,5 +1,5 @@
+import { type UseQueryResult, useQuery } from "@tanstack/preact-query";
 import type { ComponentChildren, ComponentType, JSX } from "preact";
-import { type Resource, useResource } from "../hooks.ts";
 
 export function Loading({ children = "Loading" }: { children?: string }): JSX.Element {
   return (
@@ -38,7 +38,7 @@ export function Cautions({ texts }: { texts: string[] }): JSX.Element {
   );
 }
 
-export function Failure({ error, retry }: { error: Error | undefined; retry?: () => void }): JSX.Element | null {
+export function Failure({ error, retry }: { error: Error | null | undefined; retry?: () => void }): JSX.Element | null {
   if (!error) return null;
   return (
     <Notice tone="bad">
@@ -53,7 +53,7 @@ export function Failure({ error, retry }: { error: Error | undefined; retry?: ()
 }
 
 interface LoadedProps<Data> {
-  resource: Resource<Data>;
+  resource: UseQueryResult<Data>;
   /** What is going on while there is no data. */
   activity?: string;
   children(data: Data): ComponentChildren;
@@ -61,10 +61,10 @@ interface LoadedProps<Data> {
 
 /** The last data stays in view while newer data loads, or fails to. */
 export function Loaded<Data>({ resource, activity, children }: LoadedProps<Data>): JSX.Element {
-  const { data, error, isStale, reload } = resource;
+  const { data, error, isPlaceholderData, refetch } = resource;
   return (
-    <div class="stack" aria-busy={isStale}>
-      <Failure error={error} retry={reload} />
+    <div class="stack" aria-busy={isPlaceholderData}>
+      <Failure error={error} retry={() => refetch()} />
       {data === undefined ? !error && <Loading>{activity}</Loading> : children(data)}
     </div>
   );
@@ -75,8 +75,9 @@ export interface ViewProps {
 }
 
 /** A view whose code loads when it is first shown. */
-export function Deferred(props: ViewProps & { load(): Promise<{ default: ComponentType<ViewProps> }> }): JSX.Element {
-  return (
-    <Loaded resource={useResource("", props.load)}>{({ default: View }) => <View search={props.search} />}</Loaded>
-  );
+export function Deferred(
+  props: ViewProps & { name: string; load(): Promise<{ default: ComponentType<ViewProps> }> },
+): JSX.Element {
+  const code = useQuery({ queryKey: ["view", props.name], queryFn: props.load, staleTime: "static" });
+  return <Loaded resource={code}>{({ default: View }) => <View search={props.search} />}</Loaded>;
 }

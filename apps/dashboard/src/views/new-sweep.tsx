@@ -1,21 +1,14 @@
 import { yaml } from "@codemirror/lang-yaml";
 import { counted, duration, listed, whole } from "@sweeplab/reporter/progress";
-import {
-  ApiError,
-  type Checked,
-  type Estimated,
-  type Submitted,
-  type SweepUpload,
-  sweepLink,
-  sweepPath,
-} from "@sweeplab/server/client";
+import { ApiError, type Estimated, type SweepUpload, sweepLink } from "@sweeplab/server/client";
+import { useMutation, useQuery } from "@tanstack/preact-query";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import prettyBytes from "pretty-bytes";
+import { navigate, useTitle } from "../address.ts";
 import { Facts, Heading } from "../components/parts.tsx";
 import { Cautions, Failure, Loaded, Loading, Notice, type ViewProps } from "../components/states.tsx";
 import { CodeEditor, type Complaint } from "../editor/code-editor.tsx";
-import { useAction, useResource, useTitle } from "../hooks.ts";
 import { api } from "../session.ts";
 
 const DRAFT_KEY = "sweeplab draft";
@@ -34,21 +27,22 @@ interface Start {
 
 export default function NewSweepView({ search }: ViewProps): JSX.Element {
   useTitle("New sweep");
-  const context = useResource("", async (signal) => {
+  const from = search.get("from");
+  const load = async ({ signal }: { signal: AbortSignal }) => {
     const examples: Example[] = await (await fetch("examples.json", { signal })).json();
-    const from = search.get("from");
     const draft: Start | null = JSON.parse(sessionStorage.getItem(DRAFT_KEY) ?? "null");
     if (from === null) return { examples, start: draft ?? startOf(examples[0]!) };
-    const { text } = await api().read<{ text: string }>(sweepPath(from, "definition"), { signal });
+    const { text } = await api.get("/sweeps/{sweep}/definition", { path: { sweep: from }, signal });
     return { examples, start: startOf({ name: from.split("@")[0]!, text }) };
-  });
+  };
+  const context = useQuery({ queryKey: ["editor", from], queryFn: load, staleTime: "static", gcTime: 0 });
   return <Loaded resource={context}>{(data) => <Editor {...data} />}</Loaded>;
 }
 
 const startOf = ({ name, text }: Example): Start => ({ fileName: `${name}.yaml`, text });
 
 /** The service's complaints are lines of "file:line: message". */
-function complaintsIn(error: Error | undefined, fileName: string): Complaint[] {
+function complaintsIn(error: Error | null, fileName: string): Complaint[] {
   return (error?.message.split("\n") ?? []).flatMap((text) => {
     const [, line, message = ""] =
       (text.startsWith(fileName) && /^:(\d+): (.*)/.exec(text.slice(fileName.length))) || [];
@@ -64,27 +58,26 @@ function Editor({ examples, start }: { examples: Example[]; start: Start }): JSX
     text,
     files: files.map((file) => [file.webkitRelativePath || file.name, file]),
   };
-  const check = useAction<Checked>();
-  const estimate = useAction<Estimated>();
-  const submission = useAction();
+  const meta = { changesNothing: true };
+  const check = useMutation({ mutationFn: () => api.upload("/checks", upload), meta });
+  const estimate = useMutation({ mutationFn: () => api.upload("/estimates", upload), meta });
+  const submission = useMutation({
+    mutationFn: (replace: boolean) => api.upload("/sweeps", upload, { query: { replace } }),
+    onSuccess({ name }) {
+      sessionStorage.removeItem(DRAFT_KEY);
+      navigate(sweepLink(name));
+    },
+  });
 
   useEffect(() => {
     sessionStorage.setItem(DRAFT_KEY, JSON.stringify({ fileName, text }));
     for (const action of [check, estimate, submission]) action.reset();
-    const timer = setTimeout(
-      () => check.start("check", (signal) => api().upload("checks", upload, { signal })),
-      TYPING_PAUSE_MS,
-    );
+    const timer = setTimeout(() => check.mutate(), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [fileName, text, files]);
 
-  const dryRun = (): void => estimate.start("estimate", (signal) => api().upload("estimates", upload, { signal }));
-  const submit = (replace: boolean): void =>
-    submission.start("submit", async () => {
-      const { name } = await api().upload<Submitted>("sweeps", upload, { search: { replace } });
-      sessionStorage.removeItem(DRAFT_KEY);
-      location.hash = sweepLink(name);
-    });
+  const dryRun = (): void => estimate.mutate();
+  const submit = submission.mutate;
   const add = ({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): void => {
     setFiles([...files, ...(input.files ?? [])]);
     input.value = "";
@@ -110,15 +103,10 @@ function Editor({ examples, start }: { examples: Example[]; start: Start }): JSX
             </option>
           ))}
         </select>
-        <button type="button" aria-busy={estimate.pending !== undefined} onClick={dryRun}>
+        <button type="button" aria-busy={estimate.isPending} onClick={dryRun}>
           Estimate
         </button>
-        <button
-          type="button"
-          class="primary"
-          aria-busy={submission.pending !== undefined}
-          onClick={() => submit(false)}
-        >
+        <button type="button" class="primary" aria-busy={submission.isPending} onClick={() => submit(false)}>
           Submit
         </button>
       </Heading>
@@ -151,15 +139,15 @@ function Editor({ examples, start }: { examples: Example[]; start: Start }): JSX
               </Notice>
             ))}
             {complaints.length === 0 && <Failure error={check.error} />}
-            {check.result && <Notice tone="good">{`"${check.result.name}" is ready to run.`}</Notice>}
-            <Cautions texts={check.result?.notes ?? []} />
-            {!check.result && !check.error && <Loading>Checking</Loading>}
+            {check.data && <Notice tone="good">{`"${check.data.name}" is ready to run.`}</Notice>}
+            <Cautions texts={check.data?.notes ?? []} />
+            {!check.data && !check.error && <Loading>Checking</Loading>}
           </section>
           <section class="card stack" aria-label="Estimate">
             <h2>Estimate</h2>
-            {estimate.pending && <Loading>Timing a few trials</Loading>}
-            {estimate.result && <Estimate {...estimate.result} />}
-            {!estimate.pending && !estimate.result && (
+            {estimate.isPending && <Loading>Timing a few trials</Loading>}
+            {estimate.data && <Estimate {...estimate.data} />}
+            {!estimate.isPending && !estimate.data && (
               <p class="note">Estimate counts the trials and times a few, without storing anything.</p>
             )}
           </section>

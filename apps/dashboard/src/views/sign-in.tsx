@@ -1,8 +1,8 @@
 import { ApiError } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { useTitle } from "../address.ts";
 import { Notice } from "../components/states.tsx";
-import { useTitle } from "../hooks.ts";
 import { signIn } from "../session.ts";
 
 /** `linkToken` is that of the link which `serve` prints. It leaves the address bar and the history once used. */

@@ -1,17 +1,20 @@
 import { autocompletion } from "@codemirror/autocomplete";
 import { SQLite, sql as sqlLanguage } from "@codemirror/lang-sql";
 import { counted, duration } from "@sweeplab/reporter/progress";
-import { type Sweep, searchOf, trialLink, type Views } from "@sweeplab/server/client";
+import { searchOf, trialLink, type Views } from "@sweeplab/server/client";
+import { useMutation } from "@tanstack/preact-query";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { useTitle } from "../address.ts";
+import { ActionButton } from "../components/action-button.tsx";
 import { Heading } from "../components/parts.tsx";
 import { Empty, Failure, Loaded, Loading, type ViewProps } from "../components/states.tsx";
 import { type Column, Table } from "../components/table.tsx";
+import { useAnswer } from "../data.ts";
 import { download } from "../download.ts";
 import { CodeEditor } from "../editor/code-editor.tsx";
 import { SAMPLE_QUERIES, sqlString } from "../editor/sample-queries.ts";
 import { cellText } from "../format.ts";
-import { useAction, useResource, useTitle } from "../hooks.ts";
 import { api } from "../session.ts";
 
 const SHOWN_ROWS = 500;
@@ -25,16 +28,13 @@ interface Answer {
 
 export default function SqlView({ search }: ViewProps): JSX.Element {
   useTitle("SQL");
-  const context = useResource("", (signal) =>
-    Promise.all([api().read<Views>("views", { signal }), api().read<Sweep[]>("sweeps", { signal })]),
-  );
+  const context = useAnswer("/views");
+  const [newest] = useAnswer("/sweeps").data ?? [];
   return (
     <>
       <Heading title="SQL" note="Read-only SQLite over every sweep, also while they run." />
       <Loaded resource={context}>
-        {([views, [newest]]) => (
-          <Console views={views} sweep={sqlString(newest?.name ?? "my-sweep")} linked={search.get("q")} />
-        )}
+        {(views) => <Console views={views} sweep={sqlString(newest?.name ?? "my-sweep")} linked={search.get("q")} />}
       </Loaded>
     </>
   );
@@ -46,20 +46,19 @@ function Console({ views, sweep, linked }: { views: Views; sweep: string; linked
   useEffect(() => {
     if (linked !== null) setSql(linked);
   }, [linked]);
-  const query = useAction<Answer>();
-  const saving = useAction();
+  const query = useMutation({
+    async mutationFn(sql: string): Promise<Answer> {
+      const startedAt = performance.now();
+      const response = await api.send("post", "/query", { body: { sql, limit: SHOWN_ROWS + 1 } });
+      return { rows: await response.json(), seconds: (performance.now() - startedAt) / 1000 };
+    },
+  });
   const run = (statement: string): void => {
     setSql(statement);
     location.hash = `#/sql${searchOf({ q: statement })}`;
-    saving.reset();
-    query.start("run", async (signal) => {
-      const startedAt = performance.now();
-      const response = await api().query({ sql: statement, format: "json", limit: SHOWN_ROWS + 1 }, signal);
-      return { rows: await response.json(), seconds: (performance.now() - startedAt) / 1000 };
-    });
+    query.mutate(statement);
   };
-  const save = (): void =>
-    saving.start("save", (signal) => download(api().query({ sql, format: "csv" }, signal), "query.csv"));
+  const save = (): Promise<void> => download(api.send("post", "/query", { body: { sql, format: "csv" } }), "query.csv");
   const language = [
     sqlLanguage({ dialect: SQLite, schema: views, defaultTable: "results", upperCaseKeywords: true }),
     autocompletion(),
@@ -70,19 +69,19 @@ function Console({ views, sweep, linked }: { views: Views; sweep: string; linked
       <div class="stack">
         <CodeEditor label="Query" language={language} text={sql} onChange={setSql} onEnter={() => run(sql)} />
         <div class="row">
-          <button type="button" class="primary" aria-busy={query.pending !== undefined} onClick={() => run(sql)}>
+          <button type="button" class="primary" aria-busy={query.isPending} onClick={() => run(sql)}>
             Run
           </button>
-          <button type="button" aria-busy={saving.pending !== undefined} onClick={save}>
+          <ActionButton changesNothing run={save}>
             Download CSV
-          </button>
+          </ActionButton>
           <span class="note">
             <kbd>Ctrl</kbd> <kbd>Enter</kbd> runs it
           </span>
         </div>
-        <Failure error={query.error ?? saving.error} />
-        {query.pending && <Loading>Running</Loading>}
-        {query.result && <Result {...query.result} />}
+        <Failure error={query.error} />
+        {query.isPending && <Loading>Running</Loading>}
+        {query.data && <Result {...query.data} />}
       </div>
       <aside class="stack">
         <section class="card stack">

@@ -2,11 +2,12 @@ import { counted, percentDone, whole } from "@sweeplab/reporter/progress";
 import { type Sweep, sweepLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { useTitle } from "../address.ts";
 import { Badge, Heading, Meter, timeLeft } from "../components/parts.tsx";
 import { Empty, Loaded } from "../components/states.tsx";
 import { type Column, Table } from "../components/table.tsx";
+import { LIVE_MS, useAnswer } from "../data.ts";
 import { ago, rateText } from "../format.ts";
-import { LIVE_MS, useResource, useTitle } from "../hooks.ts";
 import { api } from "../session.ts";
 
 const COLUMNS: Column<Sweep>[] = [
@@ -56,7 +57,7 @@ const COLUMNS: Column<Sweep>[] = [
 
 export function SweepsView(): JSX.Element {
   useTitle("Sweeps");
-  const sweeps = useResource("", (signal) => api().read<Sweep[]>("sweeps", { signal }), LIVE_MS);
+  const sweeps = useAnswer("/sweeps", {}, { everyMs: LIVE_MS });
   const [filter, setFilter] = useState("");
   const all = sweeps.data ?? [];
   const running = all.filter(({ state }) => state === "running");
@@ -80,7 +81,7 @@ export function SweepsView(): JSX.Element {
           all.length === 0 ? (
             <Empty title="No sweeps yet">
               <p>Start from an example here, or send one from a terminal:</p>
-              <pre>sweeplab run sweep.yaml --server {api().root.href}</pre>
+              <pre>sweeplab run sweep.yaml --server {api.root.href}</pre>
               <a class="button primary" href="#/new">
                 Write a sweep
               </a>

@@ -1,23 +1,19 @@
-import { STREAMS, type TrialLog, textFrom, trialLink } from "@sweeplab/server/client";
+import { STREAMS, textFrom, trialLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { navigate } from "../address.ts";
 import { Drawing } from "../components/parts.tsx";
 import { Loaded } from "../components/states.tsx";
-import { LIVE_MS, useResource } from "../hooks.ts";
-import { api } from "../session.ts";
+import { LIVE_MS, useAnswer, useText } from "../data.ts";
 
 const TITLES = { stdout: "Standard output", stderr: "Standard error" };
 
 /** A trial's curve and log. One that `isLive` is reloaded, and gives way to the stored trial's page when it ends. */
-export function TrialOutput({ path, isLive = false }: { path: string; isLive?: boolean }): JSX.Element {
-  const log = useResource(
-    path,
-    (signal) => api().read<TrialLog>(`${path}/log`, { signal }),
-    isLive ? LIVE_MS : undefined,
-  );
+export function TrialOutput({ trial, isLive = false }: { trial: string; isLive?: boolean }): JSX.Element {
+  const log = useAnswer("/trials/{trial}/log", { path: { trial } }, { everyMs: isLive ? LIVE_MS : undefined });
   const stored = isLive && log.data?.state === "finished" ? log.data.trial : null;
   useEffect(() => {
-    if (stored !== null) location.replace(trialLink(stored));
+    if (stored !== null) navigate(trialLink(stored), { replace: true });
   }, [stored]);
   return (
     <Loaded resource={log}>
@@ -26,7 +22,7 @@ export function TrialOutput({ path, isLive = false }: { path: string; isLive?: b
           {isLive && (
             <p class="note">{state === "running" ? `Running on ${worker}.` : "It is not running just now."}</p>
           )}
-          {steps.some(({ value }) => value !== null) && <Curve path={path} steps={steps.length} />}
+          {steps.some(({ value }) => value !== null) && <Curve trial={trial} steps={steps.length} />}
           {STREAMS.map((stream) => {
             const text = textFrom(streams[stream]) + unfinished[stream];
             return (
@@ -44,10 +40,8 @@ export function TrialOutput({ path, isLive = false }: { path: string; isLive?: b
   );
 }
 
-function Curve({ path, steps }: { path: string; steps: number }): JSX.Element {
-  const chart = useResource(`${path} ${steps}`, async (signal) =>
-    (await api().get(`${path}/curve`, { signal })).text(),
-  );
+function Curve({ trial, steps }: { trial: string; steps: number }): JSX.Element {
+  const chart = useText("/trials/{trial}/curve", { path: { trial } }, { version: steps });
   return (
     <section class="card stack">
       <h2>Steps</h2>

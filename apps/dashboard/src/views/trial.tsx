@@ -1,10 +1,10 @@
 import { sweepLink, type Trial } from "@sweeplab/server/client";
 import type { JSX } from "preact";
+import { useTitle } from "../address.ts";
 import { Badge, Drawing, Facts, Heading } from "../components/parts.tsx";
 import { Loaded } from "../components/states.tsx";
+import { useAnswer, useText } from "../data.ts";
 import { cellText, gapText, writtenParams } from "../format.ts";
-import { useResource, useTitle } from "../hooks.ts";
-import { api } from "../session.ts";
 import { TrialOutput } from "./trial-output.tsx";
 
 const SETTING = ["instance", "group", "tasks", "machines", "seed", "budget", "stage"];
@@ -31,23 +31,22 @@ const SHOWN_ELSEWHERE = new Set([
 
 export function TrialView({ id }: { id: string }): JSX.Element {
   useTitle(`Trial ${id}`);
-  const path = `trials/${encodeURIComponent(id)}`;
   // A running trial's name has dots.
-  if (!id.includes(".")) return <StoredTrial path={path} />;
+  if (!id.includes(".")) return <StoredTrial id={Number(id)} />;
   return (
     <>
       <Heading title={`Trial ${id}`} />
-      <TrialOutput path={path} isLive />
+      <TrialOutput trial={id} isLive />
     </>
   );
 }
 
-function StoredTrial({ path }: { path: string }): JSX.Element {
-  const trial = useResource(path, (signal) => api().read<Trial>(path, { signal }));
-  return <Loaded resource={trial}>{(data) => <Details trial={data} path={path} />}</Loaded>;
+function StoredTrial({ id }: { id: number }): JSX.Element {
+  const trial = useAnswer("/trials/{trial}", { path: { trial: id } });
+  return <Loaded resource={trial}>{(data) => <Details trial={data} />}</Loaded>;
 }
 
-function Details({ trial, path }: { trial: Trial; path: string }): JSX.Element {
+function Details({ trial }: { trial: Trial }): JSX.Element {
   const sweep = String(trial.sweep);
   const pick = (keys: string[]): [string, unknown][] => keys.map((key) => [key, trial[key]]);
   const metrics = pick(Object.keys(trial).filter((key) => !SHOWN_ELSEWHERE.has(key)));
@@ -77,8 +76,8 @@ function Details({ trial, path }: { trial: Trial; path: string }): JSX.Element {
           <pre class="bad">{trial.error}</pre>
         </section>
       )}
-      {trial.hasChart && <Gantt path={path} />}
-      <TrialOutput path={path} />
+      {trial.hasChart && <Gantt trial={trial.trial} />}
+      <TrialOutput trial={String(trial.trial)} />
       <div class="columns">
         {Object.entries(groups).map(([title, facts]) => (
           <Group key={title} title={title} facts={facts} />
@@ -99,8 +98,8 @@ function Group({ title, facts }: { title: string; facts: [string, unknown][] }):
   );
 }
 
-function Gantt({ path }: { path: string }): JSX.Element {
-  const chart = useResource(path, async (signal) => (await api().get(`${path}/gantt`, { signal })).text());
+function Gantt({ trial }: { trial: number }): JSX.Element {
+  const chart = useText("/trials/{trial}/gantt", { path: { trial } });
   return (
     <section class="card stack">
       <h2>Schedule</h2>

@@ -1,12 +1,12 @@
 import { whole } from "@sweeplab/reporter/progress";
 import { type Fleet, sweepLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
+import { useTitle } from "../address.ts";
 import { Badge, Facts, Heading } from "../components/parts.tsx";
 import { Empty, Loaded, Notice } from "../components/states.tsx";
 import { type Column, Table } from "../components/table.tsx";
+import { LIVE_MS, useAnswer } from "../data.ts";
 import { rateText } from "../format.ts";
-import { LIVE_MS, useResource, useTitle } from "../hooks.ts";
-import { api } from "../session.ts";
 
 type Worker = Fleet["workers"][number];
 
@@ -50,7 +50,7 @@ const COLUMNS: Column<Worker>[] = [
 
 export function WorkersView(): JSX.Element {
   useTitle("Workers");
-  const fleet = useResource("", (signal) => api().read<Fleet>("workers", { signal }), LIVE_MS);
+  const fleet = useAnswer("/workers", {}, { everyMs: LIVE_MS });
   return (
     <>
       <Heading title="Workers" note="They join and leave at any time, and take turns among the running sweeps." />

@@ -19,10 +19,7 @@ import {
   trialLogOf,
 } from "@sweeplab/store";
 import { orMissing } from "../refusal.ts";
-import type { Definition } from "../schemas.ts";
-
-/** A row of the `results` view, with its JSON columns parsed. */
-export type ResultRow = Record<string, unknown>;
+import type { Definition, ResultRow, Trial } from "../schemas.ts";
 
 /** A browser's JSON.parse would show 3.10 as 3.1. */
 const spellingsOf = (params: Params): Record<string, string> =>
@@ -30,10 +27,11 @@ const spellingsOf = (params: Params): Record<string, string> =>
     Object.entries(params).flatMap(([name, value]) => (isMarked(value) ? [[name, textOf(value)]] : [])),
   );
 
-function parsed(row: ResultRow): ResultRow {
+function parsed(row: Record<string, unknown>): ResultRow {
   const jsonOf = (column: string): unknown => JSON.parse((row[column] as string | null) ?? "null");
   const params = paramsFromJson(row.params as string);
-  return { ...row, params, spellings: spellingsOf(params), budget: jsonOf("budget"), metrics: jsonOf("metrics") };
+  const parts = { params, spellings: spellingsOf(params), budget: jsonOf("budget"), metrics: jsonOf("metrics") };
+  return { ...row, ...parts } as Record<string, unknown> as ResultRow;
 }
 
 export function pageOfResults(
@@ -57,7 +55,7 @@ export function definitionOf(sweep: string, options: ReadOptions): Promise<Defin
 }
 
 /** A trial's row. An attempt that a later one has replaced comes without its metrics. */
-export function describeTrial(id: number, options: ReadOptions): Promise<ResultRow & { hasChart: boolean }> {
+export function describeTrial(id: number, options: ReadOptions): Promise<Trial> {
   return withStore(options, (store) => {
     const { trial, revision, solver, params, budget, instance, seed, status, value, error } = orMissing(() =>
       findTrial(store, id),

@@ -2,6 +2,7 @@ import type { OpenAPIHono } from "@hono/zod-openapi";
 import { spellNumerals } from "@sweeplab/core";
 import type { TypedResponse } from "hono";
 import type { JSONParsed } from "hono/utils/types";
+import { overviewSchema } from "../overview.ts";
 import {
   anyTrialParameter,
   definitionSchema,
@@ -97,10 +98,13 @@ export function resultRoutes(service: Service): OpenAPIHono {
       path: "/sweeps/{sweep}/overview",
       summary: "The report as the dashboard lays it out",
       request: { params },
-      responses: sends(
-        ["json"],
-        "Shared between clients, and some seconds old while the sweep runs. Its shape may change",
-      ),
+      responses: {
+        ...answers(
+          overviewSchema,
+          "Shared between clients, and some seconds old while the sweep runs. Its shape may change",
+        ),
+        304: { description: "It is still the one that If-None-Match names" },
+      },
     },
     async (c) => {
       const { value, version } = await service.overviews.get(c.req.valid("param").sweep);

@@ -1,12 +1,10 @@
 import { counted } from "@sweeplab/reporter/progress";
-import { type Overview, type OverviewPiece, type Sweep, sweepPath } from "@sweeplab/server/client";
+import type { Overview, OverviewPiece, Sweep } from "@sweeplab/server/client";
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
 import { Drawing } from "../../components/parts.tsx";
 import { Empty, Loaded } from "../../components/states.tsx";
 import { Table } from "../../components/table.tsx";
-import { useResource } from "../../hooks.ts";
-import { api } from "../../session.ts";
+import { useAnswer } from "../../data.ts";
 
 const REFRESH_MS = 2000;
 const FEATURED_HEAT_MAPS = 3;
@@ -35,14 +33,11 @@ export function Findings(props: FindingsProps): JSX.Element {
 }
 
 function LiveFindings({ reference, sweep, tab }: FindingsProps): JSX.Element {
-  const known = useRef<{ tag: string; overview: Overview }>();
-  const load = async (signal: AbortSignal): Promise<Overview> => {
-    const headers = known.current && { "If-None-Match": known.current.tag };
-    const response = await api().get(sweepPath(reference, "overview"), { headers, signal });
-    if (response.ok) known.current = { tag: response.headers.get("ETag") ?? "", overview: await response.json() };
-    return known.current!.overview;
-  };
-  const resource = useResource(`${sweep.revision} ${sweep.state}`, load, REFRESH_MS);
+  const resource = useAnswer(
+    "/sweeps/{sweep}/overview",
+    { path: { sweep: reference } },
+    { everyMs: REFRESH_MS, version: `${sweep.revision} ${sweep.state}` },
+  );
   return (
     <Loaded resource={resource} activity={`Analysing ${counted(sweep.done, "trial")}`}>
       {(overview) => (

@@ -1,11 +1,13 @@
 import { counted, describePredictor, describeStep, duration, percentDone, whole } from "@sweeplab/reporter/progress";
-import { type Sweep, searchOf, sweepLink, sweepPath, trialLink } from "@sweeplab/server/client";
+import { type Sweep, searchOf, sweepLink, trialLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
+import { useTitle } from "../../address.ts";
+import { ActionButton } from "../../components/action-button.tsx";
 import { Badge, type Fact, Facts, Heading, Meter, timeLeft } from "../../components/parts.tsx";
-import { Cautions, Failure, Loaded } from "../../components/states.tsx";
+import { Cautions, Loaded } from "../../components/states.tsx";
+import { LIVE_MS, useAnswer } from "../../data.ts";
 import { download } from "../../download.ts";
 import { ago, rateText } from "../../format.ts";
-import { LIVE_MS, useAction, useResource, useTitle } from "../../hooks.ts";
 import { api } from "../../session.ts";
 import { Findings } from "./findings.tsx";
 import { Trials } from "./trials.tsx";
@@ -26,12 +28,12 @@ interface SweepProps {
 
 export function SweepView({ name, tab, search }: SweepProps): JSX.Element {
   useTitle(name);
-  const status = useResource(name, (signal) => api().read<Sweep>(sweepPath(name), { signal }), LIVE_MS);
+  const status = useAnswer("/sweeps/{sweep}", { path: { sweep: name } }, { everyMs: LIVE_MS });
   return (
     <Loaded resource={status}>
       {(sweep) => (
         <>
-          <Controls reference={name} sweep={sweep} onChange={status.reload} />
+          <Controls reference={name} sweep={sweep} />
           <Progress sweep={sweep} />
           <nav class="tabs" aria-label="Parts of the sweep">
             {Object.entries(TABS).map(([key, label]) => (
@@ -53,46 +55,42 @@ export function SweepView({ name, tab, search }: SweepProps): JSX.Element {
   );
 }
 
-function Controls({ reference, sweep, onChange }: { reference: string; sweep: Sweep; onChange(): void }): JSX.Element {
+function Controls({ reference, sweep }: { reference: string; sweep: Sweep }): JSX.Element {
   const { name, revision, state, objective, runBy, updatedAt } = sweep;
-  const action = useAction();
-  const button = (label: string, work: (signal: AbortSignal) => Promise<unknown>, key = label): JSX.Element => (
-    <button
-      key={key}
-      type="button"
-      aria-busy={action.pending === label}
-      onClick={() => action.start(label, (signal) => work(signal).then(onChange))}
-    >
+  const path = { sweep: reference };
+  const control = (label: string, verb: "pause" | "resume" | "cancel", key = label): JSX.Element => (
+    <ActionButton key={key} run={() => api.post(`/sweeps/{sweep}/${verb}`, { path })}>
       {label}
-    </button>
+    </ActionButton>
   );
-  const control = (verb: "pause" | "resume" | "cancel") => () => api().control(reference, verb);
-  const save = (rest: string, format: string) => (signal: AbortSignal) =>
-    download(api().get(sweepPath(reference, rest), { search: { format }, signal }), `${name}.${format}`);
+  const saveReport = (): Promise<void> =>
+    download(api.send("get", "/sweeps/{sweep}/report", { path, query: { format: "html" } }), `${name}.html`);
+  const saveRows = (): Promise<void> =>
+    download(api.send("get", "/sweeps/{sweep}/export", { path, query: { format: "csv" } }), `${name}.csv`);
   const canSteer = state !== "finished" && runBy !== "command";
   const origin = runBy === "command" ? "started by sweeplab run, and steered there" : `updated ${ago(updatedAt)}`;
   return (
-    <>
-      <Heading
-        title={
-          <>
-            {name} <Badge state={state} />
-          </>
-        }
-        note={`${objective} · revision ${revision} · ${origin}`}
-      >
-        {canSteer &&
-          (state === "running"
-            ? button("Pause", control("pause"), "toggle")
-            : button("Resume", control("resume"), "toggle"))}
-        {canSteer && state !== "cancelled" && button("Cancel", control("cancel"))}
-        {sweep.done > 0 && [
-          button("Download report", save("report", "html")),
-          button("Download CSV", save("export", "csv")),
-        ]}
-      </Heading>
-      <Failure error={action.error} />
-    </>
+    <Heading
+      title={
+        <>
+          {name} <Badge state={state} />
+        </>
+      }
+      note={`${objective} · revision ${revision} · ${origin}`}
+    >
+      {canSteer && (state === "running" ? control("Pause", "pause", "toggle") : control("Resume", "resume", "toggle"))}
+      {canSteer && state !== "cancelled" && control("Cancel", "cancel")}
+      {sweep.done > 0 && (
+        <>
+          <ActionButton changesNothing run={saveReport}>
+            Download report
+          </ActionButton>
+          <ActionButton changesNothing run={saveRows}>
+            Download CSV
+          </ActionButton>
+        </>
+      )}
+    </Heading>
   );
 }
 
@@ -159,9 +157,7 @@ function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
 }
 
 function Definition({ reference }: { reference: string }): JSX.Element {
-  const definition = useResource(reference, (signal) =>
-    api().read<{ text: string }>(sweepPath(reference, "definition"), { signal }),
-  );
+  const definition = useAnswer("/sweeps/{sweep}/definition", { path: { sweep: reference } });
   return (
     <Loaded resource={definition}>
       {({ text }) => (

@@ -1,12 +1,11 @@
 import { secondsText, whole } from "@sweeplab/reporter/progress";
-import { type ResultPage, type Search, type Sweep, sweepLink, sweepPath, trialLink } from "@sweeplab/server/client";
+import { type ResultPage, type Search, type Sweep, sweepLink, trialLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { Badge } from "../../components/parts.tsx";
 import { Empty, Loaded } from "../../components/states.tsx";
 import { type Column, Table } from "../../components/table.tsx";
+import { useAnswer } from "../../data.ts";
 import { cellText, gapText, writtenParams } from "../../format.ts";
-import { useResource } from "../../hooks.ts";
-import { api } from "../../session.ts";
 
 const PAGE_ROWS = 25;
 
@@ -43,8 +42,10 @@ export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
   const { label, ...selection } = Object.fromEntries(search);
   const linkWith = (changes: Search): string =>
     sweepLink(reference, "trials", { ...selection, label, offset: null, ...changes });
-  const page = useResource(`${search} ${sweep.state} ${sweep.done > 0}`, (signal) =>
-    api().read<ResultPage>(sweepPath(reference, "results"), { search: { ...selection, limit: PAGE_ROWS }, signal }),
+  const page = useAnswer(
+    "/sweeps/{sweep}/results",
+    { path: { sweep: reference }, query: { ...selection, limit: PAGE_ROWS } },
+    { version: `${sweep.state} ${sweep.done > 0}`, keepsPrevious: true },
   );
   const offset = Number(selection.offset ?? 0);
 
@@ -85,7 +86,7 @@ export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
           )}
         </div>
         {sweep.state === "running" && (
-          <button type="button" onClick={page.reload}>
+          <button type="button" onClick={() => page.refetch()}>
             Refresh
           </button>
         )}

@@ -1,0 +1,53 @@
+// Addresses live in the fragment, so the dashboard works under any prefix that a proxy gives it.
+import { type Search, searchOf } from "@sweeplab/server/client";
+import { useEffect } from "preact/hooks";
+import { Store, useStore } from "./store.ts";
+
+export interface Address {
+  path: string[];
+  search: URLSearchParams;
+  /** Names the entry of the browser's history, also after Back and after a reload. */
+  visit: string;
+}
+
+function currentVisit(): string {
+  if (typeof history.state?.visit !== "string") history.replaceState({ visit: Math.random().toString(36) }, "");
+  return history.state.visit;
+}
+
+function currentAddress(): Address {
+  const [path = "", ...query] = location.hash.replace(/^#\/?/, "").split("?");
+  const rest = { search: new URLSearchParams(query.join("?")), visit: currentVisit() };
+  try {
+    return { path: path.split("/").map(decodeURIComponent), ...rest };
+  } catch {
+    return { path: [path], ...rest };
+  }
+}
+
+export const address = new Store(currentAddress());
+// Browsers fire this for every step within the page, whether by a link, the address bar or Back.
+addEventListener("popstate", () => address.set(currentAddress()));
+
+/** Goes to a link of the dashboard. With `replace`, Back does not return to the address that is left. */
+export function navigate(link: string, { replace = false } = {}): void {
+  if (replace) history.replaceState(history.state, "", link);
+  else if (link !== location.hash) history.pushState(null, "", link);
+  address.set(currentAddress());
+}
+
+/** The present address with other values after its "?". Null removes a value. */
+export const linkWith = (changes: Search): string =>
+  (location.hash.split("?")[0] || "#/") + searchOf({ ...Object.fromEntries(address.value.search), ...changes });
+
+/** Keeps a view's state in the address. Use `replace` for typing and dragging, which Back should not retrace. */
+export const changeSearch = (changes: Search, options?: { replace?: boolean }): void =>
+  navigate(linkWith(changes), options);
+
+export const useSearch = (): URLSearchParams => useStore(address).search;
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · sweeplab`;
+  }, [title]);
+}

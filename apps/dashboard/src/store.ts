@@ -1,0 +1,32 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+
+/** A value that lives outside the components, which are drawn again when it changes. */
+export class Store<Value> {
+  private readonly listeners = new Set<() => void>();
+
+  constructor(private current: Value) {}
+
+  get value(): Value {
+    return this.current;
+  }
+
+  set(value: Value): void {
+    this.current = value;
+    for (const listener of this.listeners) listener();
+  }
+
+  /** Gives the function that ends the subscription. */
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+}
+
+export function useStore<Value>(store: Store<Value>): Value {
+  const [, setSeen] = useState(store.value);
+  useLayoutEffect(() => {
+    setSeen(store.value);
+    return store.subscribe(() => setSeen(store.value));
+  }, [store]);
+  return store.value;
+}

@@ -1,0 +1,15 @@
+// Turns the OpenAPI description into the client's types. Each type check runs this first, so they are never stale.
+// openapi-typescript needs the compiler API that TypeScript 7 lacks, which is why this workspace has TypeScript 5.
+import { writeFileSync } from "node:fs";
+import openapiTypes, { astToString, type OpenAPI3 } from "openapi-typescript";
+import { createApp, DESCRIPTION } from "../src/app.ts";
+import type { Service } from "../src/state/service.ts";
+
+// Routes use the service only to answer requests, and none is made here.
+const app = createApp({ options: {} } as Service, "", console.error);
+const description = app.getOpenAPI31Document(DESCRIPTION) as OpenAPI3;
+// The client sends sweep files as text, so their schema would only slow the type check.
+description.components!.schemas!.SweepFile = { type: "object" };
+
+const types = await openapiTypes(description, { defaultNonNullable: false });
+writeFileSync(new URL("../src/api-types.d.ts", import.meta.url), astToString(types));
