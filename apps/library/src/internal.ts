@@ -1,6 +1,7 @@
 // What apps/server needs beyond the public API. The published package does not export it.
 export { catalog, problemNamed } from "./catalog.ts";
 export { DEFAULT_DATABASE, defaultCores } from "./defaults.ts";
+export { exportSelection } from "./reading/export.ts";
 export { type ReadOptions, withStore } from "./reading/open.ts";
 export { solutionOf } from "./replay.ts";
 export { saveAll } from "./reuse/evidence.ts";

@@ -17,6 +17,7 @@ import { queryRoutes } from "./routes/queries.ts";
 import { resultRoutes } from "./routes/results.ts";
 import { submittingRoutes } from "./routes/submitting.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
+import { trialRoutes } from "./routes/trials.ts";
 import type { Remedy } from "./schemas.ts";
 import type { Service } from "./state/service.ts";
 
@@ -92,6 +93,7 @@ export function createApp(service: Service, token: string, log: (line: string) =
     actionRoutes,
     managingRoutes,
     resultRoutes,
+    trialRoutes,
     fileRoutes,
     queryRoutes,
   ])

@@ -8,6 +8,7 @@ export * from "./links.ts";
 export type * from "./operations.ts";
 export type * from "./overview.ts";
 export type * from "./schemas.ts";
+export type * from "./trial-schemas.ts";
 
 /** On every answer of the API. It tells the service from whatever else may listen at a mistyped address. */
 export const VERSION_HEADER = "Sweeplab-Version";

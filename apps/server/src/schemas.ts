@@ -1,7 +1,7 @@
 // Requests are checked against these, and the OpenAPI document is made from them.
 import { z } from "@hono/zod-openapi";
-import { AGGREGATES, TRIAL_STATUSES } from "@sweeplab/core";
-import { MAX_PAGE_ROWS } from "./limits.ts";
+import { AGGREGATES } from "@sweeplab/core";
+import { filterShape } from "./trial-schemas.ts";
 
 const remedySchema = z.enum(["replace", "fresh", "reuse"]);
 export type Remedy = z.infer<typeof remedySchema>;
@@ -195,58 +195,6 @@ export const fleetSchema = z
   .openapi("Fleet");
 export type Fleet = z.infer<typeof fleetSchema>;
 
-const namedValues = z.record(z.string(), z.unknown());
-
-const rowSchema = z
-  .looseObject({
-    trial: z.int(),
-    sweep: z.string(),
-    solver: z.string(),
-    params: namedValues,
-    spellings: z.record(z.string(), z.string()).describe("The text of the params that parsing changes, such as 3.10"),
-    budget: namedValues.nullable(),
-    instance: z.string(),
-    seed: z.int(),
-    status: z.enum(TRIAL_STATUSES),
-    value: z.number().nullable(),
-    error: z.string().nullable(),
-  })
-  .describe("A row of the results view, with all its columns, and those that hold JSON parsed");
-export type ResultRow = z.infer<typeof rowSchema>;
-
-export const pageSchema = z.object({ rows: z.array(rowSchema), hasMore: z.boolean() }).openapi("ResultPage");
-export type ResultPage = z.infer<typeof pageSchema>;
-
-export const trialSchema = rowSchema.extend({ hasChart: z.boolean() }).describe("Its row of results").openapi("Trial");
-export type Trial = z.infer<typeof trialSchema>;
-
-const passages = z
-  .array(z.object({ from: z.int(), to: z.int(), text: z.string() }))
-  .describe("The lines from `from` up to `to`, counted from 0. Those between two passages were left out");
-
-export const trialLogSchema = z
-  .object({
-    state: z.enum(["running", "finished", "missing"]).describe("A missing trial is neither running nor stored"),
-    trial: z.int().nullable().describe("Its number; while it runs, that of an earlier attempt"),
-    status: z.enum(TRIAL_STATUSES).nullable(),
-    isWanted: z.boolean().describe("Whether a sweep that asks for it is running"),
-    worker: z.string().nullable(),
-    execution: z.number().nullable().describe("Changes when the trial starts again"),
-    stdout: passages,
-    stderr: passages,
-    unfinished: z.object({ stdout: z.string(), stderr: z.string() }).describe("Lines that are still being printed"),
-    steps: z.array(
-      z.object({
-        step: z.int(),
-        value: z.number().nullable(),
-        seconds: z.number(),
-        metrics: z.record(z.string(), z.unknown()),
-      }),
-    ),
-  })
-  .openapi("TrialLog");
-export type TrialLog = z.infer<typeof trialLogSchema>;
-
 export const viewsSchema = z.record(z.string(), z.array(z.string())).describe("Each view's columns").openapi("Views");
 export type Views = z.infer<typeof viewsSchema>;
 
@@ -267,11 +215,6 @@ const list = (description: string) =>
     .describe(description);
 
 export const sweepParameter = z.object({ sweep: z.string().describe("NAME or NAME@REVISION") });
-export const trialParameter = z.object({ trial: z.coerce.number().int().positive() });
-
-export const anyTrialParameter = z.object({
-  trial: z.string().regex(/^\d+(\.\d+\.-?\d+)?$/, "give a trial's number, or a running one's name, such as 12.1.1"),
-});
 
 const artifactSchema = z.object({
   path: z.string(),
@@ -297,24 +240,6 @@ export const artifactsSchema = z.object({
     )
     .describe("Best first"),
   notes: z.array(z.string()).describe("What is missing, and why"),
-});
-
-export const selectionSchema = z.strictObject({
-  stage: z.enum(["search", "confirm"]).optional(),
-  solver: z.string().optional(),
-  params: z.string().optional().describe("Exactly as in the params column"),
-  configurations: z
-    .string()
-    .regex(/^\d+(,\d+)*$/)
-    .transform((text) => text.split(",").map(Number))
-    .optional()
-    .describe("Ids, as the cells of a report's heat maps list them"),
-  instance: z.string().optional(),
-  status: z.enum(TRIAL_STATUSES).optional(),
-  sort: z.string().optional().describe("A column. Default: by stage, solver, configuration, instance and seed"),
-  order: z.enum(["asc", "desc"]).default("asc"),
-  limit: z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).default(100),
-  offset: z.coerce.number().int().min(0).default(0),
 });
 
 export const reportQuerySchema = z.strictObject({
@@ -346,6 +271,7 @@ export type ReportQuery = z.output<typeof reportQuerySchema>;
 export const exportQuerySchema = z.strictObject({
   format: z.enum(["csv", "json", "sqlite"]).default("csv"),
   content: z.enum(["results", "traces", "steps", "loads"]).default("results").describe("What a row stands for"),
+  ...filterShape,
 });
 export type ExportQuery = z.output<typeof exportQuerySchema>;
 

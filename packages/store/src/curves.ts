@@ -1,7 +1,9 @@
 // The steps of stored trials, for reports and exports.
 import type { TrialStatus } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
+import { streamed } from "./exports.ts";
 import type { Rows } from "./query.ts";
+import { filteredResults, type ResultFilter } from "./result-filters.ts";
 import type { Store } from "./store.ts";
 import { STEP_VALUE } from "./views/steps.ts";
 
@@ -53,20 +55,19 @@ export class CurveReader {
   }
 }
 
-const STEPS_OF_RESULTS = `FROM _attempts AS r CROSS JOIN attempt_steps AS s ON s.attempt = r.trial AND s.step <= r.steps`;
+const WITH_STEPS = "AS r CROSS JOIN attempt_steps AS s ON s.attempt = r.trial AND s.step <= r.steps";
 
 /** A row per step of a revision's results, streamed. `columns` are those of `results`. A column `status` would make `compare` take steps for trials. */
-export function stepRowsOf(store: Store, revision: number, columns: string[]): Rows {
-  const statement = store.client.prepare<[number], unknown[]>(`
-    SELECT ${columns.map((column) => `r."${column}"`).join(", ")}, r.status, s.step, s.seconds, ${STEP_VALUE}, s.metrics
-    ${STEPS_OF_RESULTS} WHERE revision_id = ? AND counts`);
-  const rows = { [Symbol.iterator]: () => statement.raw().iterate(revision) };
+export function stepRowsOf(store: Store, revision: number, columns: string[], filter: ResultFilter = {}): Rows {
+  const selected = `${columns.map((column) => `r."${column}"`).join(", ")}, r.status, s.step, s.seconds, ${STEP_VALUE}, s.metrics`;
+  const results = sql`(SELECT * FROM ${filteredResults(revision, filter)})`;
+  const rows = streamed(store, sql`SELECT ${sql.raw(selected)} FROM ${results} ${sql.raw(WITH_STEPS)}`);
   return { columns: [...columns, "trial_status", "step", "seconds", "value", "metrics"], rows };
 }
 
 /** The names of all the metrics in those rows, sorted. */
 export function stepMetricsOf(store: Store, revision: number): string[] {
-  const query = `SELECT DISTINCT j.key ${STEPS_OF_RESULTS} CROSS JOIN json_each(s.metrics) AS j
+  const query = `SELECT DISTINCT j.key FROM _attempts ${WITH_STEPS} CROSS JOIN json_each(s.metrics) AS j
     WHERE revision_id = ? AND counts ORDER BY 1`;
   return store.client.prepare<[number], string>(query).pluck().all(revision);
 }

@@ -1,17 +1,34 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
+import { SQLiteSyncDialect } from "drizzle-orm/sqlite-core";
 import { BLOB_HASH } from "./blobs.ts";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import type { Rows } from "./query.ts";
+import { filteredResults, orderBy, type ResultFilter, type ResultOrder, sortKeyOf } from "./result-filters.ts";
+import { columnList } from "./result-pages.ts";
 import { sourceHashesIn } from "./sources.ts";
 import { Store } from "./store.ts";
 
-/** A revision's results, streamed. `columns` are those of `results`, or `trace`. Drizzle cannot stream rows. */
-export function resultsOf(store: Store, revision: number, columns: string[]): Rows {
-  const list = columns.map((column) => `"${column}"`).join(", ");
-  const statement = store.client.prepare<[number], unknown[]>(
-    `SELECT ${list} FROM _attempts WHERE revision_id = ? AND counts`,
-  );
-  return { columns, rows: { [Symbol.iterator]: () => statement.raw().iterate(revision) } };
+/** A query's rows as arrays, read as they are asked for. Drizzle cannot stream rows. */
+export function streamed({ client }: Store, query: SQL): Iterable<unknown[]> {
+  const { sql: text, params } = new SQLiteSyncDialect().sqlToQuery(query);
+  const statement = client.prepare<unknown[], unknown[]>(text).raw();
+  return { [Symbol.iterator]: () => statement.iterate(...params) };
+}
+
+/** A revision's results, streamed. `columns` are those of `results`, or `trace`. */
+export function resultsOf(
+  store: Store,
+  revision: number,
+  columns: string[],
+  selection: ResultFilter & ResultOrder = {},
+): Rows {
+  const { sort, order } = selection;
+  const ordering =
+    sort === undefined ? sql`` : orderBy(sortKeyOf(revision, sort), order, sql`trial, stage, entry, instance_position`);
+  return {
+    columns,
+    rows: streamed(store, sql`SELECT ${columnList(columns)} FROM ${filteredResults(revision, selection)} ${ordering}`),
+  };
 }
 
 /** Every key that a revision's results have in a JSON column, sorted. */

@@ -1,11 +1,13 @@
 // One trial's output and steps, whether it is running or stored.
 import { DIVERGED, InputError, quote, type Step, type TrialLog } from "@sweeplab/core";
-import { and, eq, sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { liveOutputOf, liveStepsOf } from "./live.ts";
 import { storedLogOf } from "./logs.ts";
+import { findRevision } from "./revisions.ts";
 import { isRunning } from "./runs.ts";
-import { attempts, liveTrials } from "./schema.ts";
+import { liveTrials } from "./schema.ts";
 import type { Store } from "./store.ts";
+import { findPlacedTrial, placesOf, type TrialPlace } from "./trial-places.ts";
 import { findTrial } from "./trials.ts";
 import { IS_LIVE } from "./views/live.ts";
 
@@ -15,10 +17,10 @@ type TrialKey = Record<"configuration" | "instance" | "seed", number>;
 
 const NOTHING = { execution: null, stdout: [], stderr: [], unfinished: { stdout: "", stderr: "" }, steps: [] };
 
-/** `trial` is a stored trial's number, or the name that `status` gives a running one. */
-export function trialLogOf(store: Store, trial: string): TrialLog {
+/** `trial` is a stored trial's number, or the name that `status` gives a running one. With a sweep in `place`, the status and steps are as that sweep counts them. */
+export function trialLogOf(store: Store, trial: string, place: TrialPlace = {}): TrialLog {
   if (/^\d+$/.test(trial))
-    return store.read(() => ({ ...storedPart(store, Number(trial)), state: "finished", isWanted: false }));
+    return store.read(() => ({ ...storedPart(store, Number(trial), place), state: "finished", isWanted: false }));
   const [configuration, instance, seed] = RUNNING_NAME.exec(trial)?.slice(1).map(Number) ?? [];
   if (configuration === undefined || instance === undefined || seed === undefined) {
     throw new InputError(
@@ -27,16 +29,26 @@ export function trialLogOf(store: Store, trial: string): TrialLog {
   }
   const key = { configuration, instance, seed };
   // Asked first, since a run stores its last results before it lets go of its lock.
-  const sweeps = sweepsWanting(store, key);
+  const own = place.sweep === undefined ? undefined : findRevision(store, place.sweep);
+  const sweeps = sweepsWanting(store, key).filter(
+    ({ name, revision }) => !own || name === place.sweep || revision === own.id,
+  );
+  if (sweeps.length === 0 && own)
+    throw new InputError(`${quote(place.sweep)} has no trial ${trial}; status lists those that are running`);
   const running = sweeps
     .filter(({ name, isLatest }) => isLatest && isRunning(store, name))
     .map(({ revision }) => revision);
   const isWanted = running.length > 0;
   return store.read(() => {
-    const latest = latestAttempt(store, key);
+    const latest = latestAttempt(
+      store,
+      key,
+      sweeps.map(({ revision }) => revision),
+      own?.id,
+    );
     const live = livePart(store, key, running);
     if (live) return { ...live, state: "running", trial: latest ?? null, status: null, isWanted };
-    if (latest !== undefined) return { ...storedPart(store, latest), state: "finished", isWanted };
+    if (latest !== undefined) return { ...storedPart(store, latest, place), state: "finished", isWanted };
     if (sweeps.length > 0) return { ...NOTHING, state: "missing", trial: null, status: null, worker: null, isWanted };
     throw new InputError(`${store.path} has no trial ${trial}; status lists those that are running`);
   });
@@ -53,17 +65,16 @@ function sweepsWanting(store: Store, { configuration, instance, seed }: TrialKey
       WHERE e.revision = r.id)`);
 }
 
-function latestAttempt(store: Store, { configuration, instance, seed }: TrialKey): number | undefined {
-  const isAtTrial = and(
-    eq(attempts.instance, instance),
-    eq(attempts.configuration, configuration),
-    eq(attempts.seed, seed),
-  );
-  return store.db
-    .select({ id: attempts.id })
-    .from(attempts)
-    .where(and(isAtTrial, eq(attempts.superseded, 0)))
-    .get()?.id;
+/** The attempt that is the result of the revision `own`, or else the latest that one of `revisions` knows of. */
+function latestAttempt(store: Store, key: TrialKey, revisions: number[], own: number | undefined): number | undefined {
+  const { configuration, instance, seed } = key;
+  const ids = store.db
+    .values<[number]>(sql`SELECT id FROM attempts
+    WHERE instance = ${instance} AND configuration = ${configuration} AND seed = ${seed} ORDER BY superseded = 0 DESC, id DESC`)
+    .flat();
+  if (own === undefined) return ids[0];
+  const places = ids.flatMap((id) => placesOf(store, id)).filter(({ revision_id }) => revisions.includes(revision_id));
+  return (places.find(({ revision_id, counts }) => revision_id === own && counts) ?? places[0])?.trial;
 }
 
 function livePart(store: Store, { configuration, instance, seed }: TrialKey, revisions: number[]) {
@@ -88,14 +99,15 @@ function livePart(store: Store, { configuration, instance, seed }: TrialKey, rev
   };
 }
 
-function storedPart(store: Store, trial: number) {
-  const { status } = findTrial(store, trial);
+function storedPart(store: Store, trial: number, place: TrialPlace) {
+  const placed = place.sweep === undefined ? undefined : findPlacedTrial(store, trial, place);
+  const { status } = placed ?? findTrial(store, trial);
   const { worker } = store.db.get<{ worker: string }>(
     sql`SELECT w.name AS worker FROM attempts AS a JOIN workers AS w ON w.id = a.worker WHERE a.id = ${trial}`,
   );
-  const steps = store.db.values<Step>(
-    sql`SELECT step, value, seconds, metrics FROM steps WHERE trial = ${trial} ORDER BY step`,
-  );
+  const steps = store.db
+    .values<Step>(sql`SELECT step, value, seconds, metrics FROM steps WHERE trial = ${trial} ORDER BY step`)
+    .filter(([step]) => step <= (placed?.steps ?? step));
   return { ...NOTHING, ...storedLogOf(store, trial), trial, status, worker, steps: described(steps) };
 }
 

@@ -36,8 +36,11 @@ const PATIENCE_MS = 60_000;
 
 export function remoteBackend(server: string): Backend {
   const client = clientFor(server);
-  const download = (sweep: string, query: Partial<ExportQuery>, out: Writable): Promise<void> =>
-    copy(client.send("get", "/sweeps/{sweep}/export", { path: { sweep }, query }), out);
+  const download = (
+    sweep: string,
+    query: Partial<Pick<ExportQuery, "format" | "content">>,
+    out: Writable,
+  ): Promise<void> => copy(client.send("get", "/sweeps/{sweep}/export", { path: { sweep }, query }), out);
   const listArtifacts = (sweep: string): Promise<Artifacts> =>
     client.get("/sweeps/{sweep}/artifacts", { path: { sweep } });
   const storedFile: FileSource = (hash) =>

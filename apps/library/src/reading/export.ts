@@ -4,12 +4,15 @@ import { pipeline } from "node:stream/promises";
 import { InputError, paramsFromJson, parseWithNumerals } from "@sweeplab/core";
 import { csvOf } from "@sweeplab/reporter/rows";
 import {
+  checkColumnsExist,
   copySweep,
   decodeTrace,
   fileFolderOf,
   findRevision,
   instancesOf,
   jsonKeysOf,
+  type ResultFilter,
+  type ResultOrder,
   type Revision,
   type Rows,
   resultColumns,
@@ -26,6 +29,9 @@ export interface ExportOptions extends ReadOptions {
   /** A row per trial, per point of each trial's best-so-far trace, per step, or per machine of its schedule. Default: results. */
   content?: "results" | "traces" | "steps" | "loads";
 }
+
+type FlatContent = "results" | "traces" | "steps";
+type Selection = ResultFilter & ResultOrder;
 
 const TRIAL_COLUMNS = ["trial", "sweep", "stage", "configuration", "solver", "params", "budget", "instance", "seed"];
 const POINT_COLUMNS = ["seconds", "evaluations", "iterations", "value"] as const;
@@ -83,12 +89,26 @@ export function exportJson(sweep: string, out: Writable, { content, ...options }
   });
 }
 
-function flatRows(store: Store, revision: Revision, content: "results" | "traces" | "steps" = "results"): Rows {
+/** Like `exportCsv` and `exportJson`, for the trials that pass a filter. Steps are not sorted. */
+export function exportSelection(
+  sweep: string,
+  out: Writable,
+  options: ReadOptions & { format: "csv" | "json"; content: FlatContent; selection: Selection },
+): Promise<void> {
+  const { format, content, selection } = options;
+  return withStore(options, (store) => {
+    const revision = findRevision(store, sweep);
+    checkColumnsExist(store, revision.id, selection);
+    return writeRows(flatRows(store, revision, content, selection), format, out);
+  });
+}
+
+function flatRows(store: Store, revision: Revision, content: FlatContent = "results", selection: Selection = {}): Rows {
   const { id } = revision;
   const rowsOf = {
-    results: () => withRanking(resultRows(store, revision), revision),
-    traces: () => traceRows(store, id),
-    steps: () => spread(stepRowsOf(store, id, TRIAL_COLUMNS), "metrics", stepMetricsOf(store, id)),
+    results: () => withRanking(resultRows(store, revision, selection), revision),
+    traces: () => traceRows(store, id, selection),
+    steps: () => spread(stepRowsOf(store, id, TRIAL_COLUMNS, selection), "metrics", stepMetricsOf(store, id)),
   };
   // Columns are left out last, so that a parameter or metric has the same heading in every sweep's export.
   return without(
@@ -120,7 +140,7 @@ function without({ columns, rows }: Rows, unused: readonly string[]): Rows {
   return { columns: kept.map((at) => columns[at]!), rows: narrowed() };
 }
 
-function resultRows(store: Store, { id, plan }: Revision): Rows {
+function resultRows(store: Store, { id, plan }: Revision, selection: Selection): Rows {
   const always = resultColumns().filter((column) => !["position", "steps", "features"].includes(column));
   // A column that would be empty is left out, since it could take the name of a user's parameter.
   const features = new Set(instancesOf(store, id).flatMap((instance) => Object.keys(instance.features ?? {})));
@@ -131,7 +151,7 @@ function resultRows(store: Store, { id, plan }: Revision): Rows {
     "features",
   ];
   const rows = spread(
-    resultsOf(store, id, columns),
+    resultsOf(store, id, columns, selection),
     "features",
     [...features.values()].filter((name) => !always.includes(name)),
   );
@@ -148,9 +168,9 @@ function withRanking({ columns, rows }: Rows, { direction, aggregate }: Revision
   return { columns: [...columns, ...Object.keys(added)], rows: extended() };
 }
 
-function traceRows(store: Store, revision: number): Rows {
+function traceRows(store: Store, revision: number, selection: Selection): Rows {
   function* rows(): Generator<unknown[]> {
-    for (const row of resultsOf(store, revision, [...TRIAL_COLUMNS, "trace"]).rows) {
+    for (const row of resultsOf(store, revision, [...TRIAL_COLUMNS, "trace"], selection).rows) {
       const trace = row.pop() as Buffer | null;
       for (const point of trace ? decodeTrace(trace) : []) yield [...row, ...POINT_COLUMNS.map((name) => point[name])];
     }

@@ -3,23 +3,28 @@ import {
   isMarked,
   type Params,
   paramsFromJson,
-  suggest,
   type Timeline,
   type TrialLog,
   textOf,
 } from "@sweeplab/core";
 import { problemNamed, type ReadOptions, solutionOf, storedSweepOf, withStore } from "@sweeplab/library/internal";
 import {
+  checkColumnsExist,
+  filesOfAttempt,
+  findPlacedTrial,
   findRevision,
-  findTrial,
+  placesOf,
+  type ResultRow,
   type ResultSelection,
-  resultColumns,
+  resultColumnsOf,
   resultPage,
   revisionById,
+  type TrialPlace,
   trialLogOf,
 } from "@sweeplab/store";
 import { orMissing } from "../refusal.ts";
-import type { Definition, ResultRow, Trial } from "../schemas.ts";
+import type { Definition } from "../schemas.ts";
+import type { ResultColumn, ResultPage, Trial, TrialRow } from "../trial-schemas.ts";
 
 /** A browser's JSON.parse would show 3.10 as 3.1. */
 const spellingsOf = (params: Params): Record<string, string> =>
@@ -27,55 +32,61 @@ const spellingsOf = (params: Params): Record<string, string> =>
     Object.entries(params).flatMap(([name, value]) => (isMarked(value) ? [[name, textOf(value)]] : [])),
   );
 
-function parsed(row: Record<string, unknown>): ResultRow {
+function parsed(row: ResultRow): TrialRow {
   const jsonOf = (column: string): unknown => JSON.parse((row[column] as string | null) ?? "null");
   const params = paramsFromJson(row.params as string);
   const parts = { params, spellings: spellingsOf(params), budget: jsonOf("budget"), metrics: jsonOf("metrics") };
-  return { ...row, ...parts } as Record<string, unknown> as ResultRow;
+  return { ...(row as TrialRow), ...(parts as Partial<TrialRow>) };
 }
 
-export function pageOfResults(
-  sweep: string,
-  selection: ResultSelection,
-  options: ReadOptions,
-): Promise<{ rows: ResultRow[]; hasMore: boolean }> {
+export function pageOfResults(sweep: string, selection: ResultSelection, options: ReadOptions): Promise<ResultPage> {
   return withStore(options, (store) => {
-    const { sort, limit } = selection;
-    const columns = resultColumns();
-    if (sort !== undefined && !columns.includes(sort)) {
-      throw new InputError(`results have no column "${sort}" to sort by; ${suggest(sort, columns)}`);
-    }
-    const rows = resultPage(store, findRevision(store, sweep).id, { ...selection, limit: limit + 1 });
-    return { rows: rows.slice(0, limit).map(parsed), hasMore: rows.length > limit };
+    const { id } = orMissing(() => findRevision(store, sweep));
+    checkColumnsExist(store, id, selection);
+    const { rows, total } = resultPage(store, id, selection);
+    return { rows: rows.map(parsed), total, hasMore: selection.offset + rows.length < total };
   });
+}
+
+export function columnsOf(sweep: string, options: ReadOptions): Promise<ResultColumn[]> {
+  return withStore(options, (store) =>
+    resultColumnsOf(
+      store,
+      orMissing(() => findRevision(store, sweep)),
+    ),
+  );
 }
 
 export function definitionOf(sweep: string, options: ReadOptions): Promise<Definition> {
   return withStore(options, (store) => storedSweepOf(store, findRevision(store, sweep)));
 }
 
-/** A trial's row. An attempt that a later one has replaced comes without its metrics. */
-export function describeTrial(id: number, options: ReadOptions): Promise<Trial> {
+export function describeTrial(id: number, place: TrialPlace, options: ReadOptions): Promise<Trial> {
   return withStore(options, (store) => {
-    const { trial, revision, solver, params, budget, instance, seed, status, value, error } = orMissing(() =>
-      findTrial(store, id),
-    );
-    const { sweep, plan } = revisionById(store, revision);
-    const [row] = resultPage(store, revision, { trial, solver, instance, order: "asc", limit: 1, offset: 0 });
-    const hasChart = status === "ok" && problemNamed(plan.problem.name).chart !== undefined;
-    const essentials = { trial, sweep, solver, params, budget, instance, seed, status, value, error };
-    return { ...essentials, spellings: spellingsOf(params), ...(row && parsed(row)), hasChart };
+    const { revision_id, latest, counts, ...row } = orMissing(() => findPlacedTrial(store, id, place));
+    const isOk = row.status === "ok";
+    const others = placesOf(store, id).filter((one) => one.counts && one.sweep !== row.sweep);
+    return {
+      ...parsed(row),
+      revision: row.revision,
+      isLatest: Boolean(latest),
+      isResult: Boolean(counts),
+      hasChart: isOk && problemNamed(revisionById(store, revision_id).plan.problem.name).chart !== undefined,
+      files: isOk ? filesOfAttempt(store, id, "artifact").map(({ kind: _, ...file }) => file) : [],
+      alsoIn: [...new Set(others.map(({ sweep }) => sweep))],
+    };
   });
 }
 
-export function logOfTrial(trial: string, options: ReadOptions): Promise<TrialLog> {
-  return withStore(options, (store) => orMissing(() => trialLogOf(store, trial)));
+export function logOfTrial(trial: string, place: TrialPlace, options: ReadOptions): Promise<TrialLog> {
+  return withStore(options, (store) => orMissing(() => trialLogOf(store, trial, place)));
 }
 
 /** Runs the trial again unless its schedule is stored. */
-export function timelineOf(id: number, options: ReadOptions): Promise<Timeline> {
+export function timelineOf(id: number, place: TrialPlace, options: ReadOptions): Promise<Timeline> {
   return withStore(options, async (store) => {
-    orMissing(() => findTrial(store, id));
+    const { sweep, status } = orMissing(() => findPlacedTrial(store, id, place));
+    if (status !== "ok") throw new InputError(`trial ${id} has no schedule: its status in ${sweep} is ${status}`);
     const { problem, instance, solution } = await solutionOf(store, id);
     if (!problem.chart) throw new InputError(`trial ${id} has no schedule: its problem is ${problem.name}`);
     return problem.chart(instance, solution);

@@ -13,7 +13,9 @@ import {
   replayTrial,
   reportSweep,
 } from "@sweeplab/library";
+import { exportSelection } from "@sweeplab/library/internal";
 import { formatRows, renderFigure, renderGantt, trialCurve } from "@sweeplab/reporter";
+import type { TrialPlace } from "@sweeplab/store";
 import { zipSync } from "fflate";
 import { MAX_QUERY_RESULT_BYTES } from "../limits.ts";
 import type { ExportQuery, Query, ReportQuery } from "../schemas.ts";
@@ -37,17 +39,22 @@ export async function writeReport(sweep: string, query: ReportQuery, { db, path 
 }
 
 export async function writeExport(sweep: string, query: ExportQuery, { db, path }: Destination): Promise<void> {
-  if (query.format === "sqlite") return exportDatabase(sweep, path, { db, files: false });
+  const { format, content, ...selection } = query;
+  const [filter] = Object.keys(selection);
+  if (filter && (format === "sqlite" || content === "loads"))
+    throw new InputError(`an export as sqlite, or of loads, holds the whole sweep; leave out ${filter}`);
+  if (format === "sqlite") return exportDatabase(sweep, path, { db, files: false });
   const out = createWriteStream(path);
   try {
-    await (query.format === "json" ? exportJson : exportCsv)(sweep, out, { db, content: query.content });
+    if (content === "loads") await (format === "json" ? exportJson : exportCsv)(sweep, out, { db, content });
+    else await exportSelection(sweep, out, { db, format, content, selection });
   } finally {
     await finished(out.end());
   }
 }
 
-export async function writeGantt(trial: number, { db, path }: Destination): Promise<void> {
-  await writeFile(path, await renderGantt(await timelineOf(trial, { db }), `The schedule of trial ${trial}`));
+export async function writeGantt(trial: number, place: TrialPlace, { db, path }: Destination): Promise<void> {
+  await writeFile(path, await renderGantt(await timelineOf(trial, place, { db }), `The schedule of trial ${trial}`));
 }
 
 export async function writeSchedule(trial: number, { db, path }: Destination): Promise<void> {
@@ -55,8 +62,8 @@ export async function writeSchedule(trial: number, { db, path }: Destination): P
   await writeFile(path, spellNumerals(JSON.stringify({ ...schedule, params: originalParams(schedule.params) })));
 }
 
-export async function writeCurve(trial: string, { db, path }: Destination): Promise<void> {
-  const log = await logOfTrial(trial, { db });
+export async function writeCurve(trial: string, place: TrialPlace, { db, path }: Destination): Promise<void> {
+  const log = await logOfTrial(trial, place, { db });
   const chart = trialCurve(log.steps);
   if (!chart) throw new InputError(`trial ${trial} has reported no step with a value`);
   await writeFile(path, await renderFigure({ ...chart, title: `The steps of trial ${trial}` }));

@@ -1,6 +1,6 @@
 // Does whatever may take long. SQLite cannot be interrupted, but this process can be killed.
 import { listArtifacts, removeSweep, renameSweep, sweepStatus } from "@sweeplab/library";
-import { definitionOf, describeTrial, logOfTrial, pageOfResults } from "../jobs/browse.ts";
+import { columnsOf, definitionOf, describeTrial, logOfTrial, pageOfResults } from "../jobs/browse.ts";
 import {
   writeCurve,
   writeExport,
@@ -36,6 +36,7 @@ const jobs = {
   registerAfresh,
   count: withCpuTime(sweepStatus),
   overview: withCpuTime(overviewOf),
+  columnsOf,
   definitionOf,
   describeTrial,
   logOfTrial,

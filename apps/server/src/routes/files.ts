@@ -1,9 +1,10 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { hashSchema } from "@sweeplab/core";
 import { Refusal } from "../refusal.ts";
-import { artifactsSchema, sweepParameter, trialParameter } from "../schemas.ts";
+import { artifactsSchema, sweepParameter } from "../schemas.ts";
 import { fileResponse } from "../state/body-files.ts";
 import type { Service } from "../state/service.ts";
+import { trialParameter } from "../trial-schemas.ts";
 import { answers, MEDIA_TYPES, router, sends } from "./describe.ts";
 
 /** The files and schedules that trials have left. */
