@@ -2,6 +2,7 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { Batch } from "@sweeplab/core";
 import { unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
 import { Mutex, Semaphore } from "async-mutex";
+import { BatchesAhead } from "./batches-ahead.ts";
 import type { HostGpus } from "./gpus/host-gpus.ts";
 import type { GpuLease } from "./gpus/pool.ts";
 import type { HeldBatch, HeldBatches } from "./held-batches.ts";
@@ -28,11 +29,18 @@ export interface TakenBatch {
 
 type Taking = Pick<TakenBatch, "batch" | "held" | "usage"> & { leasing?: Promise<GpuLease | undefined> };
 
-/** Takes batches for a worker's slots, and no more than it can start. */
+export interface TakerHooks {
+  handBack(batch: Batch, held: HeldBatch): void;
+  /** Starts fetching a batch's instances from a distant queue. */
+  fetchInstances(batch: Batch, queue: string): void;
+}
+
+/** Takes batches for a worker's slots, and no more than it can start within a moment. */
 export class BatchTaker {
   private readonly slots: Semaphore;
   private readonly multiSlotLock = new Mutex();
   private readonly gpuLock = new Mutex();
+  private readonly ahead: BatchesAhead<Taking>;
   private gpuTurn = 0;
   private readonly takes = new Set<Promise<unknown>>();
   private waiting: Promise<void> | undefined;
@@ -44,8 +52,18 @@ export class BatchTaker {
     private readonly cores: number,
     private readonly gpus: HostGpus,
     private readonly stopping: AbortSignal,
+    private readonly hooks: TakerHooks,
   ) {
     this.slots = new Semaphore(cores);
+    this.ahead = new BatchesAhead(
+      async () => (this.takesSingleSlots ? this.take() : undefined),
+      ({ batch, held }) => hooks.handBack(batch, held),
+    );
+  }
+
+  /** A batch that needs GPUs or several slots is taken only when they are free. */
+  private get takesSingleSlots(): boolean {
+    return this.runs.leastServedFirst().every(({ manifest }) => manifest.cores === 1 && !manifest.gpus);
   }
 
   /** Waits for work. Undefined once the worker is stopping. */
@@ -54,9 +72,10 @@ export class BatchTaker {
       // Take one at a time then, or every free slot would hold a batch that it cannot start and others could run.
       const needsSeveralSlots = this.runs.leastServedFirst().some(({ manifest }) => manifest.cores > 1);
       const taken = await (needsSeveralSlots ? this.multiSlotLock.runExclusive(() => this.reserve()) : this.reserve());
-      if (taken) return taken;
+      if (taken) return this.withFetchAhead(taken);
       await this.waitForWork();
     }
+    await this.ahead.handBackAll();
     return undefined;
   }
 
@@ -68,9 +87,18 @@ export class BatchTaker {
     await setImmediate();
   }
 
+  private withFetchAhead(taken: TakenBatch): TakenBatch {
+    const stopFollowing = this.ahead.follow(taken.batch);
+    const release = (): void => {
+      stopFollowing();
+      taken.release();
+    };
+    return { ...taken, release };
+  }
+
   private async reserve(): Promise<TakenBatch | undefined> {
     const [, release] = await this.slots.acquire();
-    const taking = this.take();
+    const taking = this.ahead.claim().then((fetched) => fetched ?? this.take());
     this.takes.add(taking);
     const taken = await taking.finally(() => this.takes.delete(taking));
     // A trial that wants more slots than there are gets the whole worker.
@@ -120,8 +148,12 @@ export class BatchTaker {
 
   private async takeFrom({ manifest, usage }: KnownRun, gpus: number): Promise<Taking | undefined> {
     if (manifest.gpus?.includes(gpus) === false) return undefined;
+    const startedAt = performance.now();
     const batch = await this.queue.take(manifest.queue, gpus).catch(unlessUnavailable);
-    return batch && { batch, usage, held: this.heldBatches.add(manifest.queue, batch.id) };
+    if (!batch) return undefined;
+    this.ahead.recordTake(performance.now() - startedAt);
+    if (this.ahead.isDistant) this.hooks.fetchInstances(batch, manifest.queue);
+    return { batch, usage, held: this.heldBatches.add(manifest.queue, batch.id) };
   }
 
   /** Idle slots share one wait. */

@@ -1,14 +1,13 @@
-import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Batch, ServiceError } from "@sweeplab/core";
+import { type Attempt, type Batch, ServiceError } from "@sweeplab/core";
 import { filesThrough, QueueUnavailable, unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
 import type { Store } from "@sweeplab/store";
-import { LRUCache } from "lru-cache";
 import { BatchFiles } from "./batch-files.ts";
 import { BatchTaker, type TakenBatch } from "./batch-taker.ts";
+import { BlobCache } from "./blob-cache.ts";
 import { DirectStore } from "./direct-store.ts";
 import { type GpuIds, HostGpus } from "./gpus/host-gpus.ts";
-import { HeldBatches } from "./held-batches.ts";
+import { type HeldBatch, HeldBatches } from "./held-batches.ts";
 import { describeThisWorker, memoryShare } from "./host.ts";
 import { KnownRuns } from "./known-runs.ts";
 import { LiveUpdates } from "./live-updates.ts";
@@ -19,7 +18,6 @@ const QUICK_HEARTBEAT_MS = 10;
 /** A borrowed worker outlasts a restart of Redis or a short outage, but not its run. */
 const OWNER_ABSENCE_MS = 60_000;
 const DELIVERY_WAIT_MS = 3000;
-const BLOB_CACHE_BYTES = 128 * 1024 * 1024;
 
 export interface WorkerOptions {
   queue: WorkQueue;
@@ -58,10 +56,7 @@ export class Worker {
   private readonly liveUpdates: LiveUpdates;
   /** One for each slot. */
   private readonly solvers: SolverProcess[];
-  private readonly blobs = new LRUCache<string, Uint8Array>({
-    maxSize: BLOB_CACHE_BYTES,
-    sizeCalculation: (content) => content.length + 1,
-  });
+  private readonly blobs: BlobCache;
   private readonly stopping = new AbortController();
   private readonly deadline: number;
   private isInterrupted = false;
@@ -76,7 +71,11 @@ export class Worker {
     this.runs = new KnownRuns({ ...options, gpus: this.gpus, fingerprint: this.info.fingerprint }, log);
     this.direct = database === undefined ? undefined : new DirectStore(database, log);
     this.heldBatches = new HeldBatches(queue, this.direct);
-    this.taker = new BatchTaker(queue, this.runs, this.heldBatches, cores, this.gpus, this.stopping.signal);
+    this.blobs = new BlobCache(queue);
+    this.taker = new BatchTaker(queue, this.runs, this.heldBatches, cores, this.gpus, this.stopping.signal, {
+      handBack: (batch, held) => this.finish(batch, held, []),
+      fetchInstances: (batch, from) => this.blobs.fetchInstances(batch, from),
+    });
     this.solvers = Array.from({ length: cores }, () => new SolverProcess(options.script, this.gpus));
     this.liveUpdates = new LiveUpdates(queue, this.info.name);
     this.deadline = Date.now() + maxSeconds * 1000;
@@ -184,7 +183,7 @@ export class Worker {
     if (this.isInterrupted) held.interruption.abort();
     held.files = batch.solver.code && this.filesOf(batch, held.queue);
     const refusal = this.runs.refuseBatch(batch) ?? (await held.files?.prepare(held.interruption.signal));
-    const blobs = (hash: string): Promise<Uint8Array> => this.fetchBlob(held.queue, hash);
+    const blobs = (hash: string): Promise<Uint8Array> => this.blobs.get(held.queue, hash);
     const recordEnd = usage.begin(slots);
     held.solver = solver;
     held.gpus = lease && [...lease.ids];
@@ -201,11 +200,7 @@ export class Worker {
         });
     held.solver = undefined;
     recordEnd(fault);
-    this.heldBatches.finish(
-      held,
-      { batch: batch.id, run: batch.run, worker: this.info, attempts },
-      this.taker.slotsRefilled(),
-    );
+    this.finish(batch, held, attempts);
     if (fault === undefined) this.busyAt = performance.now();
     else log(`handing back a batch: ${fault}`);
     if (usage.faultsInARow >= maxFaults) throw new ServiceError(`this host cannot run the trials: ${usage.lastFault}`);
@@ -220,9 +215,7 @@ export class Worker {
     return new BatchFiles(batch, service, this.options.log);
   }
 
-  private async fetchBlob(queue: string, hash: string): Promise<Uint8Array> {
-    const content = this.blobs.get(hash) ?? (await buffer(this.options.queue.blob(queue, hash)));
-    this.blobs.set(hash, content);
-    return content;
+  private finish({ id, run }: Batch, held: HeldBatch, attempts: Attempt[]): void {
+    this.heldBatches.finish(held, { batch: id, run, worker: this.info, attempts }, this.taker.slotsRefilled());
   }
 }

@@ -7,9 +7,9 @@ const MAX_HALVINGS = 14;
 export class SendWindow {
   private halvings = 0;
 
-  /** For each slot, one batch running, one on its way and one waiting. */
+  /** For each slot, one batch waiting, one fetched ahead, one running and one whose receipt is on its way. */
   batchesFor(slots: number): number {
-    return Math.max(1, (3 * slots + 2) >> this.halvings);
+    return Math.max(1, (4 * slots + 2) >> this.halvings);
   }
 
   get trialsPerBatch(): number {

@@ -45,7 +45,6 @@ export class TrialUnderWay implements RunningTrial {
     this.firstStep = lastStep + 1;
     this.earlierSeconds = seconds;
     this.lastMetrics = metrics === undefined ? undefined : JSON.parse(metrics);
-    for (const step of this.curve) TRIAL_NOTES.addStep(step);
     for (const [step, cost] of curveOf(this.curve, batch.objective.direction)) this.judge?.stopsAt(step, cost);
   }
 

@@ -10,9 +10,12 @@ import { decodeValid, unlessUnreadable } from "./decode.ts";
 import { BLOB_PIECE_BYTES, batchKindOf, keys, LEASE_MS } from "./keys.ts";
 import type { Link } from "./link.ts";
 
+/** Most batches end sooner than this, and so never need their lock renewed. */
+const LOCK_RENEWAL_MS = LEASE_MS / 4;
+
 export class RedisWorkQueue implements WorkQueue {
   private readonly token = randomUUID();
-  private readonly claims = new Map<string, { queue: string; job: Job }>();
+  private readonly claims = new Map<string, { queue: string; job: Job; lockedAt: number }>();
 
   constructor(private readonly link: Link) {}
 
@@ -24,13 +27,20 @@ export class RedisWorkQueue implements WorkQueue {
         client.set(keys.presence(presence.name), JSON.stringify(presence), "PX", LEASE_MS),
         client.sadd(keys.workers, presence.name),
         client.pexpire(keys.workers, LEASE_MS),
-        ...[...this.claims.values()].map(({ job }) => job.extendLock(this.token, LEASE_MS)),
+        ...this.renewLocks(),
       ]);
       const open = listed.filter((queue) => hashSchema.safeParse(queue).success);
       const texts = open.length === 0 ? [] : await client.mget(open.map(keys.manifest));
       this.link.forgetQueues(new Set([...open, ...[...this.claims.values()].map(({ queue }) => queue)]));
       return { manifests: decodeValid(manifestSchema, texts), open: new Set(open) };
     });
+  }
+
+  private *renewLocks(): Generator<Promise<unknown>> {
+    for (const claim of this.claims.values()) {
+      if (performance.now() - claim.lockedAt < LOCK_RENEWAL_MS) continue;
+      yield claim.job.extendLock(this.token, LEASE_MS).then(() => (claim.lockedAt = performance.now()));
+    }
   }
 
   take(queue: string, gpus = 0): Promise<Batch | undefined> {
@@ -41,7 +51,7 @@ export class RedisWorkQueue implements WorkQueue {
         if (!job) return undefined;
         const batch = batchSchema.safeParse(job.data).data;
         if (batch && batch.id === job.id) {
-          this.claims.set(batch.id, { queue, job });
+          this.claims.set(batch.id, { queue, job, lockedAt: performance.now() });
           return batch;
         }
         await job.moveToFailed(new Error("not a batch"), this.token, false);
