@@ -62,18 +62,22 @@ describe("run", () => {
     expect(await query("SELECT rank FROM ranking")).toEqual([{ rank: 1 }, { rank: 1 }]);
   });
 
-  it("runs a trial once when two entries ask for it", async () => {
+  it("runs a trial once when two entries ask for it, and calls that no reuse", async () => {
     const solvers = [
       { solver: "mqhoa", params: { lambda: [1.1, 2] } },
       { solver: "mqhoa", name: "paper" },
     ];
-    const { run, query } = project({ "s.yaml": smallSweep({ solvers, confirm: { finalists: 1, seeds: 2 } }) });
-    const { planned, reused, ran } = await run("s.yaml");
-    expect([planned, reused + ran]).toEqual([26, 26]);
-    expect(await query("SELECT count(*) AS rows, count(DISTINCT trial) AS trials FROM results")).toEqual([
-      { rows: 26, trials: ran },
-    ]);
-    expect(ran).toBeLessThanOrEqual(20);
+    const sweep = (seeds) => smallSweep({ solvers, seeds, confirm: { finalists: 1, seeds: 2 } });
+    const { run, query, write } = project({ "s.yaml": sweep(3) });
+    expect(await run("s.yaml")).toMatchObject({ planned: 26, reused: 0, ran: 26 });
+    const [{ trials, newest }] = await query("SELECT count(*) AS trials, max(id) AS newest FROM attempts");
+    expect(trials).toBeLessThanOrEqual(20);
+
+    write("s.yaml", sweep(4));
+    const { reused, ran } = await run("s.yaml");
+    expect(await query(`SELECT sum(trial <= ${newest}) AS reused, sum(trial > ${newest}) AS ran FROM results`)).toEqual(
+      [{ reused, ran }],
+    );
   });
 
   it("stores the same bits on any number of cores", async () => {

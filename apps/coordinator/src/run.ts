@@ -9,6 +9,7 @@ import {
 import { answerFileCall, type Broker, unlessUnavailable } from "@sweeplab/queue";
 import {
   addRun,
+  doneAfter,
   fileFolderOf,
   hasStage,
   instancesOf,
@@ -46,6 +47,8 @@ import { Pace, secondsToConfirm, type TimeLimit } from "./time-limit.ts";
 const SAVE_MS = 1000;
 
 export interface RunSettings {
+  /** For a run that carries on another, whose results it does not count as reused: that one's `storedBefore`. */
+  storedBefore?: number | undefined;
   /** Search no further, and confirm the present finalists, even if the sweep file does not ask for that. */
   confirmOnly: boolean;
   timeLimit?: TimeLimit | undefined;
@@ -59,6 +62,8 @@ export class Run {
   readonly queueName: string;
   /** Whether its time for searching was up, with finalists still to confirm. */
   owesConfirmation = false;
+  /** The newest attempt from before it began. Results up to that one count as reused. */
+  storedBefore: number;
   private readonly record: StoredRun;
   private readonly context: DispatchContext;
   private readonly dispatcher: Dispatcher;
@@ -80,6 +85,7 @@ export class Run {
     const wantsConfirming = settings.confirmOnly || hasStage(store, id, "confirm");
     this.confirmation = plan.confirm ?? (wantsConfirming ? defaultConfirmation(plan.objective) : null);
     this.record = addRun(store, id);
+    this.storedBefore = settings.storedBefore ?? newestAttempt(store);
     const manifest = manifestOf(store, revision, this.record.token);
     this.queueName = manifest.queue;
     const results = new ResultReader(store, revision);
@@ -129,6 +135,7 @@ export class Run {
     const { context, confirmation, meter } = this;
     // Receipts for an earlier run go in first, so that the sources count them as stored.
     await this.dispatcher.receipts.drain().catch(unlessUnavailable);
+    this.storedBefore = this.settings.storedBefore ?? newestAttempt(this.store);
     const searches = this.lanesOf(searchSources(context, this.revision.id));
     for (const { entry } of searches)
       if (confirmation) meter.unchosen += confirmTrials(context.plan, entry, confirmation);
@@ -173,7 +180,8 @@ export class Run {
       const last = this.meter.measure(this.advice.text ? [this.advice.text] : []);
       const planned = Math.max(exact.planned, last.planned);
       const postponed = this.hasPostponed && state === "finished" ? planned - exact.done : 0;
-      const progress = { ...last, ...exact, planned, postponed, secondsLeft: null, running: [], overlong: [] };
+      const ran = this.countRan(exact.done, countedThrough);
+      const progress = { ...last, ...exact, ran, planned, postponed, secondsLeft: null, running: [], overlong: [] };
       // The run has done what was asked of it, but its sweep is not finished.
       updateRun(store, this.record, { state: postponed > 0 ? "paused" : state, progress, countedThrough });
       return progress;
@@ -189,6 +197,13 @@ export class Run {
     this.ending.abort();
     await this.answering;
     await this.context.queue.suspend().catch(unlessUnavailable);
+  }
+
+  /** One attempt can be the result of several trials, as when two entries or both stages ask for it. */
+  private countRan(done: number, newest: number): number {
+    if (newest === this.storedBefore) return 0;
+    if (this.storedBefore === 0 || this.ran === done) return done;
+    return Math.min(done, doneAfter(this.store, this.revision.id, this.storedBefore));
   }
 
   private async isHeldElsewhere(): Promise<boolean> {

@@ -3,12 +3,23 @@ import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import type { Lane, StoredConfiguration } from "./requests.ts";
 import { requests } from "./schema.ts";
 import type { Store } from "./store.ts";
+import { REQUESTED_CELLS } from "./views/joins.ts";
 import { attemptsView, isResultOf } from "./views/results.ts";
-import { talliesView as tallies } from "./views/tallies.ts";
+import { NEWLY_DONE_IN_CELL, talliesView as tallies } from "./views/tallies.ts";
 
 /** Counts what a revision has requested so far. */
 export function tallyRevision(store: Store, revision: number): Tally {
   return tally(store, eq(tallies.revision_id, revision));
+}
+
+/** Its `done`, counting only the results that were stored after the attempt `after`. */
+export function doneAfter(store: Store, revision: number, after: number): number {
+  return store.client
+    .prepare<object, number>(
+      `SELECT total(${NEWLY_DONE_IN_CELL}) FROM revisions AS r ${REQUESTED_CELLS} WHERE r.id = :revision`,
+    )
+    .pluck()
+    .get({ revision, after })!;
 }
 
 /** Its `pruned` alone, which reads no attempt. */

@@ -1,4 +1,4 @@
-import { checkVersions, Run, type TimeLimit } from "@sweeplab/coordinator";
+import { checkVersions, Run, type RunSettings, type TimeLimit } from "@sweeplab/coordinator";
 import { hasUserCode } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import type { Revision, Store } from "@sweeplab/store";
@@ -11,7 +11,7 @@ import type { RunOptions, RunSummary } from "./run.ts";
 /** Without Redis no other worker can step in for a host that cannot run trials. */
 const MAX_OWN_FAULTS = 3;
 
-export interface RevisionOptions extends RunOptions {
+export interface RevisionOptions extends RunOptions, Pick<RunSettings, "storedBefore"> {
   cores: number;
   /** Search no further, and confirm the present finalists. */
   confirmOnly: boolean;
@@ -30,10 +30,11 @@ export async function runRevision(
   broker: Broker,
   options: RevisionOptions,
 ): Promise<RevisionSummary> {
-  const { confirmOnly, timeLimit, borrowed, signal = new AbortController().signal } = options;
+  const { confirmOnly, storedBefore, timeLimit, borrowed, signal = new AbortController().signal } = options;
   checkVersions(revision, catalog);
   const run = new Run(store, revision, broker, {
     confirmOnly,
+    storedBefore,
     timeLimit,
     pendingWorkers: borrowed?.pending,
     onProgress(progress) {
@@ -45,12 +46,10 @@ export async function runRevision(
   if (run.owesConfirmation && !signal.aborted) {
     // Confirming is a run of its own, so that the search's trials in hand have given up their slots.
     await run.end("interrupted");
-    const rest = await runRevision(store, revision, broker, { ...options, confirmOnly: true });
-    return { ...rest, ran: rest.ran + run.ran, reused: Math.max(0, rest.reused - run.ran) };
+    return runRevision(store, revision, broker, { ...options, confirmOnly: true, storedBefore: run.storedBefore });
   }
   const state = signal.aborted ? stateFor(signal.reason) : "finished";
-  const { planned, done, failed, pruned, postponed, givenUp } = await run.end(state);
-  const ran = Math.min(run.ran, done);
+  const { planned, done, ran, failed, pruned, postponed, givenUp } = await run.end(state);
   const counts = { planned, reused: done - ran, ran, failed, pruned, postponed };
   return { sweep: revision.sweep, revision: revision.number, state, ...counts, givenUp };
 }

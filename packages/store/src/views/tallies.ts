@@ -22,6 +22,9 @@ const countIrregular = (condition: string): string => `CASE
 /** Of the trials that `q` asks for on `ri`, how many have a result in `r`. It reads indexes, and hardly any rows. */
 export const DONE_IN_CELL = `${countWhere("1")} - ${countIrregular(`NOT ${COUNTS}`)}`;
 
+/** Those of them whose attempt was stored after the one that the parameter `:after` names. */
+export const NEWLY_DONE_IN_CELL = `${countWhere("a.id > :after")} - ${countIrregular(`a.id > :after AND NOT ${COUNTS}`)}`;
+
 /** A row per request and instance. */
 export const talliesView = defineView(
   "_tallies",
