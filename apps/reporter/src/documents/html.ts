@@ -25,8 +25,10 @@ figcaption { margin-bottom: 0.6rem; }
 figcaption strong { display: block; color: var(--ink); font-size: 1rem; }
 .wide > svg, .narrow > svg { display: block; max-width: 100%; height: auto; }
 .narrow { display: none; }
-/* A table that goes on to the right shows a bar there, which the first background covers at its end. */
-.scroll { overflow-x: auto; padding-right: 4px; background: linear-gradient(var(--paper), var(--paper)) right / 4px 100% no-repeat local, linear-gradient(var(--accent), var(--accent)) right / 4px 100% no-repeat scroll; }
+.scroll { overflow-x: auto; container-type: inline-size; }
+.scroll > div { min-width: min-content; }
+/* The hint has a height only while the table (100%) is wider than its frame (100cqw). */
+.scroll > div::before { content: "Scroll sideways for more columns →"; display: block; position: sticky; left: 0; width: max-content; height: 0; overflow: hidden; padding-bottom: clamp(0px, (100% - 100cqw - 1px) * 99, 1.8em); color: var(--accent); font-size: 0.85rem; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 0.875rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.28rem 0.55rem; text-align: left; vertical-align: top; }
 th { border-bottom: 1px solid var(--ink); vertical-align: bottom; font-weight: 600; }
@@ -57,7 +59,7 @@ function table({ caption, columns, rows }: Table): string {
   const body = rows
     .map((row) => `<tr${row.strong ? ' class="strong"' : ""}>${cells("td", row.cells, row.best)}</tr>`)
     .join("\n");
-  return `<figure><figcaption>${escaped(caption)}</figcaption><div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>\n${body}\n</tbody></table></div></figure>`;
+  return `<figure><figcaption>${escaped(caption)}</figcaption><div class="scroll"><div><table><thead><tr>${head}</tr></thead><tbody>\n${body}\n</tbody></table></div></div></figure>`;
 }
 
 const anchorOf = (heading: string): string => heading.toLowerCase().replace(/\W+/g, "-");
