@@ -1,5 +1,5 @@
 // Addresses live in the fragment, so the dashboard works under any prefix that a proxy gives it.
-import { type Search, searchOf } from "@sweeplab/server/client";
+import { type Search, searchOf, tokenIn } from "@sweeplab/server/client";
 import { useEffect } from "preact/hooks";
 import { Store, useStore } from "./store.ts";
 
@@ -26,8 +26,25 @@ function currentAddress(): Address {
 }
 
 export const address = new Store(currentAddress());
-// Browsers fire this for every step within the page, whether by a link, the address bar or Back.
-addEventListener("popstate", () => address.set(currentAddress()));
+
+/**
+ * Follows links, the address bar and Back. The link that `serve` prints is no page: its token goes to `onToken`, and
+ * leaves the address bar and the history for the page that was open.
+ */
+export function followAddress(onToken: (token: string) => void): void {
+  let shown = "#/";
+  address.subscribe(() => {
+    shown = location.hash || "#/";
+  });
+  const follow = (): void => {
+    const token = tokenIn(location);
+    if (token !== null) history.replaceState({ visit: address.value.visit }, "", shown);
+    address.set(currentAddress());
+    if (token !== null) onToken(token);
+  };
+  addEventListener("popstate", follow);
+  follow();
+}
 
 /** Goes to a link of the dashboard. With `replace`, Back does not return to the address that is left. */
 export function navigate(link: string, { replace = false } = {}): void {

@@ -1,4 +1,3 @@
-import { tokenIn } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { type Address, address } from "./address.ts";
@@ -6,9 +5,9 @@ import { ActionFailures } from "./components/action-button.tsx";
 import { Deferred, Empty } from "./components/states.tsx";
 import { ThemeSwitch } from "./components/theme.tsx";
 import { usePlace } from "./place.ts";
-import { isSignedIn, signOut } from "./session.ts";
+import { access, signOut } from "./session.ts";
 import { useStore } from "./store.ts";
-import { SignIn } from "./views/sign-in.tsx";
+import { attempt, SignIn, SignInAgain } from "./views/sign-in.tsx";
 import { SweepView } from "./views/sweep/page.tsx";
 import { SweepsView } from "./views/sweeps.tsx";
 import { TrialView } from "./views/trial.tsx";
@@ -29,7 +28,7 @@ function viewOf({ path: [place, name, tab = ""], search }: Address): JSX.Element
   if (place === "new")
     return <Deferred name={place} key={location.hash} load={() => import("./views/new-sweep.tsx")} search={search} />;
   if (place === "sql")
-    return <Deferred name={place} key={place} load={() => import("./views/sql.tsx")} search={search} />;
+    return <Deferred name={place} key={place} load={() => import("./views/sql/page.tsx")} search={search} />;
   return (
     <Empty title="There is no such page">
       <a href="#/">Back to the sweeps</a>
@@ -37,10 +36,17 @@ function viewOf({ path: [place, name, tab = ""], search }: Address): JSX.Element
   );
 }
 
-export function App(): JSX.Element {
-  useStore(address);
-  const linkToken = tokenIn(location);
-  return useStore(isSignedIn) && linkToken === null ? <Pages /> : <SignIn key={linkToken} linkToken={linkToken} />;
+export function App(): JSX.Element | null {
+  const state = useStore(access);
+  // While a link's token is being tried, a form would only flash by.
+  const { isByLink } = useStore(attempt);
+  if (state === "signed out") return isByLink ? null : <SignIn />;
+  return (
+    <>
+      {state === "out of date" && !isByLink && <SignInAgain />}
+      <Pages />
+    </>
+  );
 }
 
 function Pages(): JSX.Element {

@@ -28,7 +28,7 @@ export const queryClient: QueryClient = new QueryClient({
 
 /** Loads again whatever is in view, and waits for the status of sweeps alone, since analyses can take long. */
 export async function refreshAll(): Promise<void> {
-  const isStatus = ({ queryKey: [route] }: Query): boolean => route === "/sweeps" || route === "/sweeps/{sweep}";
+  const isStatus = ({ queryKey: [route] }: Query): boolean => route === "/sweep-page" || route === "/sweeps/{sweep}";
   void queryClient.invalidateQueries({ predicate: (query) => !isStatus(query) });
   await queryClient.invalidateQueries({ predicate: isStatus });
 }
@@ -56,10 +56,13 @@ function useLoaded<Data>(
     enabled,
   });
   const loadedVersion = useRef(version);
+  // A request that is under way may have left before the change, and ending it could starve a slow route.
+  const isBehind = loadedVersion.current !== version && enabled !== false && !result.isFetching;
   useEffect(() => {
-    if (loadedVersion.current !== version && enabled !== false) void result.refetch();
+    if (!isBehind) return;
     loadedVersion.current = version;
-  }, [version]);
+    void result.refetch();
+  });
   return result;
 }
 

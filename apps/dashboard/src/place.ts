@@ -3,6 +3,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Address, address } from "./address.ts";
+import { keepInTab, keptInTab } from "./tab-storage.ts";
 
 interface Place {
   top: number;
@@ -15,12 +16,10 @@ interface Place {
 const SIDEWAYS = ".scroll, .drawing";
 const USER_INPUT = ["wheel", "touchstart", "pointerdown", "keydown"];
 
-const keyOf = (visit: string): string => `sweeplab place ${visit}`;
-
 function remember(visit: string): void {
   const lefts = [...document.querySelectorAll(SIDEWAYS)].map(({ scrollLeft }) => scrollLeft);
   const link = document.activeElement?.closest("main a")?.getAttribute("href") ?? null;
-  sessionStorage.setItem(keyOf(visit), JSON.stringify({ top: scrollY, lefts, link } satisfies Place));
+  keepInTab(`place ${visit}`, { top: scrollY, lefts, link } satisfies Place);
 }
 
 /** Returns to the place again each time more of the view arrives, until the user takes over or it is ended. */
@@ -46,7 +45,7 @@ export function usePlace({ path, visit }: Address, main: RefObject<HTMLElement>)
   const previousPage = useRef<string>();
   useLayoutEffect(() => {
     const restoring = new AbortController();
-    const place: Place | null = JSON.parse(sessionStorage.getItem(keyOf(visit)) ?? "null");
+    const place = keptInTab<Place>(`place ${visit}`);
     // Another tab or filter of the same page leaves the focus on what was pressed.
     if (page !== previousPage.current) {
       main.current?.focus({ preventScroll: true });

@@ -20,6 +20,19 @@ export class Store<Value> {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
+
+  /** Resolves once `check` holds for the value. */
+  until(check: (value: Value) => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const look = (): void => {
+        if (!check(this.current)) return;
+        unsubscribe();
+        resolve();
+      };
+      const unsubscribe = this.subscribe(look);
+      look();
+    });
+  }
 }
 
 export function useStore<Value>(store: Store<Value>): Value {

@@ -55,11 +55,11 @@ interface AnyCall extends CallOptions {
 
 /** Routes, their inputs and their answers are checked against the OpenAPI description. A refusal is an ApiError. */
 export class Client {
-  /** `root` is where the dashboard is served. */
+  /** `root` is where the dashboard is served. With `awaitNewToken`, a request whose token is refused is sent again. */
   constructor(
     readonly root: URL,
     private readonly token: () => string,
-    private readonly onRefusedToken?: (token: string) => void,
+    private readonly awaitNewToken?: (refused: string) => Promise<void>,
   ) {}
 
   get<R extends Route<"get">>(route: R, ...[call]: Arguments<Call<"get", R>>): Promise<Answer<"get", R>> {
@@ -99,7 +99,7 @@ export class Client {
 
   private async request(method: Method, route: string, call: AnyCall = {}): Promise<Response> {
     const { path = {}, query = {}, body, signal, knownTag } = call;
-    const filled = route.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name]!));
+    const filled = route.replace(/\{(\w+)\}/g, (_, name: string) => segmentOf(path[name]!));
     const url = new URL(`api${filled}${searchOf(query)}`, this.root);
     const token = this.token();
     const isJson = body !== undefined && !(body instanceof FormData);
@@ -119,11 +119,17 @@ export class Client {
     });
     const isOurs = response.headers.has(VERSION_HEADER);
     if (isOurs && (response.ok || response.status === 304)) return response;
-    if (isOurs && response.status === 401) this.onRefusedToken?.(token);
+    if (isOurs && response.status === 401 && this.awaitNewToken) {
+      await this.awaitNewToken(token);
+      return this.request(method, route, call);
+    }
     const { error } = Object(await response.json().catch(() => undefined)) as { error?: unknown };
     const foreign = `${this.root} answered with status ${response.status}, and not as sweeplab serve would; check the address`;
     throw new ApiError(response.status, typeof error === "string" ? error : foreign);
   }
 }
+
+/** A URL takes "." and ".." for folders, however they are encoded. The API reads a sweep's NAME@ as NAME. */
+const segmentOf = (value: string | number): string => encodeURIComponent(String(value).replace(/^\.\.?$/, "$&@"));
 
 const jsonOf = async <Json>(answer: Promise<Response>): Promise<Json> => (await answer).json() as Promise<Json>;

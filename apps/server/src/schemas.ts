@@ -6,6 +6,8 @@ import { filterShape } from "./trial-schemas.ts";
 const remedySchema = z.enum(["replace", "fresh", "reuse"]);
 export type Remedy = z.infer<typeof remedySchema>;
 
+import { MAX_PAGE_ROWS } from "./limits.ts";
+
 export const errorSchema = z
   .object({
     error: z.string(),
@@ -127,6 +129,23 @@ export const definitionSchema = z
   .openapi("Definition");
 export type Definition = z.infer<typeof definitionSchema>;
 
+export const sweepPageQuerySchema = z.strictObject({
+  name: z.string().default("").describe("Part of the name, in either case"),
+  limit: z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).default(100),
+  offset: z.coerce.number().int().min(0).default(0),
+});
+export type SweepPageQuery = z.output<typeof sweepPageQuerySchema>;
+
+export const sweepPageSchema = z
+  .object({
+    sweeps: z.array(sweepSchema),
+    matching: z.int().describe("How many sweeps pass the filter, on all pages"),
+    total: z.int().describe("How many the database has"),
+    running: z.int().describe("How many of those are running"),
+  })
+  .openapi("SweepPage");
+export type SweepPage = z.infer<typeof sweepPageSchema>;
+
 const notes = z.array(z.string()).describe("What the sweep's author should know");
 
 export const submittedSchema = sweepSchema.extend({ notes }).openapi("Submitted");
@@ -214,7 +233,12 @@ const list = (description: string) =>
     .optional()
     .describe(description);
 
-export const sweepParameter = z.object({ sweep: z.string().describe("NAME or NAME@REVISION") });
+export const sweepParameter = z.object({
+  sweep: z
+    .string()
+    .transform((reference) => reference.replace(/@$/, ""))
+    .describe('NAME or NAME@REVISION. NAME@ means NAME, for the names "." and "..", which a URL cannot hold alone'),
+});
 
 const artifactSchema = z.object({
   path: z.string(),
@@ -283,3 +307,18 @@ export const querySchema = z
   })
   .openapi("Query");
 export type Query = z.output<typeof querySchema>;
+
+export const previewQuerySchema = z.strictObject({
+  sql: querySchema.shape.sql,
+  limit: z.int().min(1).max(MAX_PAGE_ROWS).describe("How many rows to show"),
+});
+export type PreviewQuery = z.output<typeof previewQuerySchema>;
+
+export const previewSchema = z
+  .object({
+    columns: z.array(z.object({ title: z.string(), numeric: z.boolean() })),
+    rows: z.array(z.array(z.string().nullable())).describe("Each cell as text, which no JSON parser can round"),
+    csv: z.string().nullable().describe("The same rows as CSV, or null if the result has more than the limit"),
+  })
+  .openapi("Preview");
+export type Preview = z.infer<typeof previewSchema>;

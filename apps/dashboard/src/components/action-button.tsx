@@ -11,6 +11,11 @@ const failures = new Store<{ label: string; error: Error }[]>([]);
 
 const dismiss = (label: string): void => failures.set(failures.value.filter((failure) => failure.label !== label));
 
+export function reportFailure(label: string, error: Error): void {
+  dismiss(label);
+  failures.set([...failures.value, { label, error }]);
+}
+
 interface ActionProps {
   /** It runs to its end even if the user leaves the page. What is in view is then loaded again. */
   run(): Promise<unknown>;
@@ -42,7 +47,7 @@ export function ActionButton({ run, changesNothing, onError, disabled, ...button
     dismiss(label);
     hold(true);
     await Promise.all([
-      action.mutateAsync(run).catch(onError ?? ((error: Error) => failures.set([...failures.value, { label, error }]))),
+      action.mutateAsync(run).catch(onError ?? ((error: Error) => reportFailure(label, error))),
       new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MS)),
     ]);
     hold(false);

@@ -1,5 +1,6 @@
 import { type UseQueryResult, useQuery } from "@tanstack/preact-query";
-import type { ComponentChildren, ComponentType, JSX } from "preact";
+import { type ComponentChildren, type ComponentType, createContext, type JSX } from "preact";
+import { useContext, useRef } from "preact/hooks";
 
 export function Loading({ children = "Loading" }: { children?: string }): JSX.Element {
   return (
@@ -59,13 +60,29 @@ interface LoadedProps<Data> {
   children(data: Data): ComponentChildren;
 }
 
+/** The failure that a surrounding `Loaded` shows already. */
+const ShownFailure = createContext<string | undefined>(undefined);
+
 /** The last data stays in view while newer data loads, or fails to. */
 export function Loaded<Data>({ resource, activity, children }: LoadedProps<Data>): JSX.Element {
-  const { data, error, isPlaceholderData, refetch } = resource;
+  const { data, isPlaceholderData, refetch } = resource;
+  // The library forgets an error while it tries again, and the notice would blink.
+  const lastError = useRef(resource.error);
+  if (resource.error || data !== undefined || !resource.isFetched) lastError.current = resource.error;
+  const error = lastError.current;
+  const shown = useContext(ShownFailure);
+  const explained = (cause: Error): Error =>
+    data === undefined
+      ? cause
+      : new Error(
+          `Not up to date: this is from ${new Date(resource.dataUpdatedAt).toLocaleTimeString()}.\n${cause.message}`,
+        );
   return (
     <div class="stack" aria-busy={isPlaceholderData}>
-      <Failure error={error} retry={() => refetch()} />
-      {data === undefined ? !error && <Loading>{activity}</Loading> : children(data)}
+      {error && error.message !== shown && <Failure error={explained(error)} retry={() => refetch()} />}
+      <ShownFailure.Provider value={error?.message ?? shown}>
+        {data === undefined ? !error && <Loading>{activity}</Loading> : children(data)}
+      </ShownFailure.Provider>
     </div>
   );
 }
@@ -79,5 +96,10 @@ export function Deferred(
   props: ViewProps & { name: string; load(): Promise<{ default: ComponentType<ViewProps> }> },
 ): JSX.Element {
   const code = useQuery({ queryKey: ["view", props.name], queryFn: props.load, staleTime: "static" });
+  // A browser remembers a script that failed to load until the page is loaded again.
+  if (code.isError)
+    return (
+      <Failure error={new Error("This page could not be fetched from the service.")} retry={() => location.reload()} />
+    );
   return <Loaded resource={code}>{({ default: View }) => <View search={props.search} />}</Loaded>;
 }

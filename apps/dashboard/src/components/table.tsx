@@ -20,28 +20,30 @@ interface TableProps<Row> {
 export function Table<Row>({ label, columns, rows, keyOf, isStrong }: TableProps<Row>): JSX.Element {
   return (
     <div class="scroll">
-      <table aria-label={label}>
-        <thead>
-          <tr>
-            {columns.map(({ title, look, sorted }, index) => (
-              <th key={index} scope="col" class={look} aria-sort={sorted}>
-                {title}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row, position) => (
-            <tr key={keyOf?.(row) ?? position} class={isStrong?.(row) ? "strong" : undefined}>
-              {columns.map(({ cell, look }, index) => (
-                <td key={index} class={look}>
-                  {cell(row)}
-                </td>
+      <div>
+        <table aria-label={label}>
+          <thead>
+            <tr>
+              {columns.map(({ title, look, sorted }, index) => (
+                <th key={index} scope="col" class={look} aria-sort={sorted}>
+                  {title}
+                </th>
               ))}
             </tr>
-          ))}
-        </tbody>
-      </table>
+          </thead>
+          <tbody>
+            {rows.map((row, position) => (
+              <tr key={keyOf?.(row) ?? position} class={isStrong?.(row) ? "strong" : undefined}>
+                {columns.map(({ cell, look }, index) => (
+                  <td key={index} class={look}>
+                    {cell(row)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
     </div>
   );
 }

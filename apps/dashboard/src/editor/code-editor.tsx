@@ -27,7 +27,7 @@ interface EditorProps {
   complaints?: readonly Complaint[];
   onChange(text: string): void;
   /** On Ctrl-Enter. */
-  onEnter(): void;
+  onEnter(text: string): void;
 }
 
 /** Tab leaves the editor, so that it never traps the keyboard. */
@@ -39,8 +39,8 @@ export function CodeEditor(props: EditorProps): JSX.Element {
   latest.current = props;
 
   useLayoutEffect(() => {
-    const enter = (): boolean => {
-      latest.current.onEnter();
+    const enter = ({ state }: EditorView): boolean => {
+      latest.current.onEnter(state.doc.toString());
       return true;
     };
     view.current = new EditorView({

@@ -1,50 +1,95 @@
-import { ApiError } from "@sweeplab/server/client";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useTitle } from "../address.ts";
-import { Notice } from "../components/states.tsx";
-import { signIn } from "../session.ts";
+import { reportFailure } from "../components/action-button.tsx";
+import { Failure } from "../components/states.tsx";
+import { access, signIn } from "../session.ts";
+import { Store, useStore } from "../store.ts";
 
-/** `linkToken` is that of the link which `serve` prints. It leaves the address bar and the history once used. */
-export function SignIn({ linkToken }: { linkToken: string | null }): JSX.Element | null {
-  useTitle("Sign in");
-  const [complaint, setComplaint] = useState<string>();
-  const attempt = (token: string): Promise<void> =>
-    signIn(token).then(
-      () => (linkToken === null ? undefined : location.replace("#/")),
-      (error: Error) =>
-        setComplaint(
-          error instanceof ApiError && error.status === 401 ? "That is not this service's token." : error.message,
-        ),
-    );
-  useEffect(() => {
-    if (linkToken !== null) void attempt(linkToken);
-  }, []);
-  if (linkToken !== null && complaint === undefined) return null;
+/** The latest try, by the form or by a link. */
+export const attempt = new Store<{ isByLink?: boolean; error?: Error }>({});
 
-  const submit = (event: JSX.TargetedSubmitEvent<HTMLFormElement>): void => {
+export async function trySignIn(pasted: string, isByLink = false): Promise<void> {
+  attempt.set({ isByLink });
+  try {
+    await signIn(pasted);
+    attempt.set({});
+  } catch (error) {
+    const hasForm = access.value !== "granted";
+    attempt.set(hasForm ? { error: error as Error } : {});
+    if (!hasForm) reportFailure("Sign in", error as Error);
+  }
+}
+
+function TokenForm(): JSX.Element {
+  const { error } = useStore(attempt);
+  const field = useRef<HTMLInputElement>(null);
+  // The next paste replaces a token that was refused.
+  useLayoutEffect(() => {
+    field.current!.focus();
+    field.current!.select();
+  }, [error]);
+  const submit = (event: Event): void => {
     event.preventDefault();
-    void attempt(String(new FormData(event.currentTarget).get("token")));
+    void trySignIn(field.current!.value);
   };
   return (
+    <form class="stack" onSubmit={submit}>
+      <p class="note">
+        Paste the link that <code>sweeplab serve</code> printed, or its <code>SWEEPLAB_TOKEN</code>.
+      </p>
+      <label>
+        Token or link
+        <input ref={field} name="token" type="password" autocomplete="current-password" required />
+      </label>
+      <Failure error={error} />
+      <button type="submit" class="primary">
+        Sign in
+      </button>
+    </form>
+  );
+}
+
+export function SignIn(): JSX.Element {
+  useTitle("Sign in");
+  return (
     <main class="sign-in">
-      <form class="card stack" onSubmit={submit}>
+      <div class="card stack">
         <h1 class="brand">
           <img src="icon.svg" alt="" width={24} height={24} />
           sweeplab
         </h1>
-        <p class="note">
-          Open the link that <code>sweeplab serve</code> printed, or enter its <code>SWEEPLAB_TOKEN</code>.
-        </p>
-        <label>
-          Token
-          <input name="token" type="password" autocomplete="current-password" required />
-        </label>
-        {complaint && <Notice tone="bad">{complaint}</Notice>}
-        <button type="submit" class="primary">
-          Sign in
-        </button>
-      </form>
+        <TokenForm />
+      </div>
     </main>
+  );
+}
+
+/** It lies over the page, which keeps its place and its unsent work. Escape closes it, to copy something from there. */
+export function SignInAgain(): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const show = (): void => dialog.current!.showModal();
+  useLayoutEffect(() => {
+    const element = dialog.current!;
+    show();
+    // Closing gives the focus back to where it was.
+    return () => element.close();
+  }, []);
+  return (
+    <>
+      <div class="notice caution signed-off">
+        <span>This page is not being updated until you sign in again.</span>
+        <button type="button" onClick={show}>
+          Enter a token
+        </button>
+      </div>
+      <dialog ref={dialog} class="card sign-in" aria-labelledby="out-of-date">
+        <div class="stack">
+          <h2 id="out-of-date">Your token is out of date</h2>
+          <p>The service makes a new one each time it starts. Your page and your unsent work are kept.</p>
+          <TokenForm />
+        </div>
+      </dialog>
+    </>
   );
 }

@@ -1,14 +1,28 @@
 import { counted, percentDone, whole } from "@sweeplab/reporter/progress";
-import { type Sweep, sweepLink } from "@sweeplab/server/client";
+import { type Sweep, type SweepPage, sweepLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { useTitle } from "../address.ts";
+import { changeSearch, linkWith, useSearch, useTitle } from "../address.ts";
 import { Badge, Heading, Meter, timeLeft } from "../components/parts.tsx";
 import { Empty, Loaded } from "../components/states.tsx";
 import { type Column, Table } from "../components/table.tsx";
 import { LIVE_MS, useAnswer } from "../data.ts";
 import { ago, rateText } from "../format.ts";
 import { api } from "../session.ts";
+
+const PAGE_ROWS = 50;
+
+/** Whether it counts as running, although no worker can take its trials. */
+const isWaiting = ({ state, workers, obstacles, waitsForGpus, pendingWorkers = [], rate }: Sweep): boolean =>
+  state === "running" &&
+  obstacles.length + pendingWorkers.length > 0 &&
+  ((waitsForGpus && rate === 0) || !workers.some(({ connected, refusal }) => connected && !refusal));
+
+const reasonsOf = ({ state, obstacles, pendingWorkers = [], givenUp }: Sweep): string[] => [
+  // A finished sweep's obstacles are only advice for the next run.
+  ...(state === "finished" ? [] : obstacles),
+  ...pendingWorkers.map(({ label, reason }) => `${label}: ${reason}`),
+  ...givenUp.slice(0, 1),
+];
 
 const COLUMNS: Column<Sweep>[] = [
   {
@@ -25,7 +39,7 @@ const COLUMNS: Column<Sweep>[] = [
       </>
     ),
   },
-  { title: "State", cell: ({ state }) => <Badge state={state} /> },
+  { title: "State", cell: (sweep) => <Badge state={isWaiting(sweep) ? "waiting" : sweep.state} /> },
   {
     title: "Progress",
     look: "wide",
@@ -34,67 +48,98 @@ const COLUMNS: Column<Sweep>[] = [
         <Meter sweep={sweep} />
         <small>
           {whole(sweep.done)} of {counted(sweep.planned, "trial")} · {percentDone(sweep)}
+          {sweep.failed > 0 && <span class="bad"> · {whole(sweep.failed)} failed</span>}
         </small>
+        {reasonsOf(sweep).map((reason) => (
+          <small key={reason} class="reason">
+            {reason}
+          </small>
+        ))}
       </>
     ),
   },
-  {
-    title: "Failed",
-    look: "number",
-    cell: ({ name, failed }) =>
-      failed === 0 ? (
-        "–"
-      ) : (
-        <a class="bad" href={sweepLink(name)}>
-          {whole(failed)}
-        </a>
-      ),
-  },
-  { title: "Rate", look: "number", cell: ({ rate }) => rateText(rate) },
-  { title: "Time left", look: "number", cell: timeLeft },
-  { title: "Updated", look: "number faint", cell: ({ updatedAt }) => ago(updatedAt) },
+  { title: "Rate", look: "extra number", cell: ({ rate }) => rateText(rate) },
+  { title: "Time left", look: "extra number", cell: timeLeft },
+  { title: "Updated", look: "extra number faint", cell: ({ updatedAt }) => ago(updatedAt) },
 ];
 
 export function SweepsView(): JSX.Element {
   useTitle("Sweeps");
-  const sweeps = useAnswer("/sweeps", {}, { everyMs: LIVE_MS });
-  const [filter, setFilter] = useState("");
-  const all = sweeps.data ?? [];
-  const running = all.filter(({ state }) => state === "running");
-  const shown = [...new Set([...running, ...all])].filter(({ name }) =>
-    name.toLowerCase().includes(filter.toLowerCase()),
-  );
+  const search = useSearch();
+  const name = search.get("name") ?? "";
+  const offset = Math.max(0, Math.floor(Number(search.get("offset"))) || 0);
+  const query = { name, offset, limit: PAGE_ROWS };
+  const page = useAnswer("/sweep-page", { query }, { everyMs: LIVE_MS, keepsPrevious: true });
+  const { total = 0, running = 0 } = page.data ?? {};
   return (
     <>
-      <Heading title="Sweeps" note={all.length > 0 && `${counted(all.length, "sweep")}, ${running.length} running`}>
-        {all.length > 0 && (
+      <Heading title="Sweeps" note={total > 0 && `${counted(total, "sweep")}, ${whole(running)} running`}>
+        {page.data?.total !== 0 && (
           <input
             type="search"
             aria-label="Filter by name"
             placeholder="Filter by name"
-            onInput={(event) => setFilter(event.currentTarget.value)}
+            value={name}
+            onInput={({ currentTarget }) =>
+              changeSearch({ name: currentTarget.value || null, offset: null }, { replace: true })
+            }
           />
         )}
       </Heading>
-      <Loaded resource={sweeps}>
-        {() =>
-          all.length === 0 ? (
-            <Empty title="No sweeps yet">
-              <p>Start from an example here, or send one from a terminal:</p>
-              <pre>sweeplab run sweep.yaml --server {api.root.href}</pre>
-              <a class="button primary" href="#/new">
-                Write a sweep
+      <Loaded resource={page}>{(data) => <List {...data} offset={offset} />}</Loaded>
+    </>
+  );
+}
+
+function List({ sweeps, matching, total, offset }: SweepPage & { offset: number }): JSX.Element {
+  if (total === 0) {
+    return (
+      <Empty title="No sweeps yet">
+        <p>Start from an example here, or send one from a terminal:</p>
+        <pre>sweeplab run sweep.yaml --server {api.root.href}</pre>
+        <a class="button primary" href="#/new">
+          Write a sweep
+        </a>
+      </Empty>
+    );
+  }
+  if (sweeps.length === 0) {
+    return (
+      <Empty title={matching === 0 ? "No sweep has that in its name" : "The list ends before this page"}>
+        <a href="#/">Show all sweeps</a>
+      </Empty>
+    );
+  }
+  const end = offset + sweeps.length;
+  return (
+    <>
+      {matching < total && (
+        <p class="note" role="status">
+          {whole(matching)} of {counted(total, "sweep")} {matching === 1 ? "matches" : "match"}
+        </p>
+      )}
+      <div class="card flush sweeps">
+        <Table label="Sweeps" columns={COLUMNS} rows={sweeps} keyOf={({ name }) => name} />
+      </div>
+      {sweeps.length < matching && (
+        <nav class="heading" aria-label="Pages">
+          <p class="note">
+            Sweeps {whole(offset + 1)} to {whole(end)} of {whole(matching)}
+          </p>
+          <div class="row">
+            {offset > 0 && (
+              <a class="button" href={linkWith({ offset: Math.max(0, offset - PAGE_ROWS) })}>
+                Previous
               </a>
-            </Empty>
-          ) : shown.length === 0 ? (
-            <Empty title="No sweep has that in its name" />
-          ) : (
-            <div class="card flush">
-              <Table label="Sweeps" columns={COLUMNS} rows={shown} keyOf={({ name }) => name} />
-            </div>
-          )
-        }
-      </Loaded>
+            )}
+            {end < matching && (
+              <a class="button" href={linkWith({ offset: end })}>
+                Next
+              </a>
+            )}
+          </div>
+        </nav>
+      )}
     </>
   );
 }

@@ -15,10 +15,11 @@ import {
 } from "@sweeplab/library";
 import { exportSelection } from "@sweeplab/library/internal";
 import { formatRows, renderFigure, renderGantt, trialCurve } from "@sweeplab/reporter";
+import { cellsOf } from "@sweeplab/reporter/rows";
 import type { TrialPlace } from "@sweeplab/store";
 import { zipSync } from "fflate";
 import { MAX_QUERY_RESULT_BYTES } from "../limits.ts";
-import type { ExportQuery, Query, ReportQuery } from "../schemas.ts";
+import type { ExportQuery, Preview, PreviewQuery, Query, ReportQuery } from "../schemas.ts";
 import { logOfTrial, timelineOf } from "./browse.ts";
 import { selectRows } from "./select.ts";
 
@@ -71,6 +72,15 @@ export async function writeCurve(trial: string, place: TrialPlace, { db, path }:
 
 export function writeQueryResult({ sql, format, limit }: Query, { db, path }: Destination): Promise<void> {
   return selectRows(sql, { db, limit }, (rows) => writeFile(path, capped(formatRows(rows, format))));
+}
+
+export function writePreview({ sql, limit }: PreviewQuery, { db, path }: Destination): Promise<void> {
+  return selectRows(sql, { db, limit: limit + 1 }, ({ columns, rows: found }) => {
+    const rows = [...found];
+    const csv = rows.length > limit ? null : [...capped(formatRows({ columns, rows }, "csv"))].join("");
+    const preview: Preview = { ...cellsOf(columns, rows.slice(0, limit)), csv };
+    return writeFile(path, capped([JSON.stringify(preview)]));
+  });
 }
 
 function* capped(pieces: Iterable<string>): Generator<string> {

@@ -1,6 +1,13 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { streamSSE } from "hono/streaming";
-import { fleetSchema, sweepDetailsSchema, sweepParameter, sweepSchema } from "../schemas.ts";
+import {
+  fleetSchema,
+  sweepDetailsSchema,
+  sweepPageQuerySchema,
+  sweepPageSchema,
+  sweepParameter,
+  sweepSchema,
+} from "../schemas.ts";
 import type { Service } from "../state/service.ts";
 import { answers, router, sends } from "./describe.ts";
 
@@ -19,6 +26,17 @@ export function sweepRoutes({ statuses, actions, options }: Service): OpenAPIHon
       responses: answers(z.array(sweepSchema), "Newest first"),
     },
     async (c) => c.json(await statuses.sweeps(), 200),
+  );
+
+  app.openapi(
+    {
+      method: "get",
+      path: "/sweep-page",
+      summary: "Page through the sweeps, or those with something in their name",
+      request: { query: sweepPageQuerySchema },
+      responses: answers(sweepPageSchema, "Those that are running first, then the newest"),
+    },
+    async (c) => c.json(await statuses.page(c.req.valid("query")), 200),
   );
 
   app.openapi(

@@ -1,7 +1,7 @@
 import type { SweepStatus } from "@sweeplab/library";
 import pLimit from "p-limit";
 import type { WithCpuTime } from "../processes/job-process.ts";
-import type { Fleet, Sweep } from "../schemas.ts";
+import type { Fleet, Sweep, SweepPage, SweepPageQuery } from "../schemas.ts";
 import { fleetOf } from "./fleet.ts";
 import { SharedResults } from "./shared-results.ts";
 import type { SupervisorClient } from "./supervisor-client.ts";
@@ -27,6 +27,16 @@ export class StatusReader {
   /** Newest first. */
   sweeps(): Promise<Sweep[]> {
     return Promise.all(this.records.all().map((record) => this.describe(record)));
+  }
+
+  async page({ name, limit, offset }: SweepPageQuery): Promise<SweepPage> {
+    const all = this.records.all();
+    const running = all.filter(({ status }) => status.state === "running");
+    const matching = [...new Set([...running, ...all])].filter(({ status }) =>
+      status.name.toLowerCase().includes(name.toLowerCase()),
+    );
+    const sweeps = await Promise.all(matching.slice(offset, offset + limit).map((record) => this.describe(record)));
+    return { sweeps, matching: matching.length, total: all.length, running: running.length };
   }
 
   async sweep(reference: string): Promise<Sweep> {
