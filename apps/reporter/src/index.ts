@@ -1,6 +1,7 @@
 export { oneLine, printable } from "./documents/escape.ts";
 export { outlineOf } from "./documents/outline.ts";
 export * from "./documents/rows.ts";
+export { searchSummaries } from "./documents/search-summary.ts";
 export { textTable, wrapped } from "./documents/text.ts";
 export { trialCurve } from "./figures/curves.ts";
 export type * from "./figures/figure.ts";
@@ -10,6 +11,7 @@ export type { Comparison, Pair } from "./findings/comparison.ts";
 export type * from "./findings/findings.ts";
 export * from "./findings/planning.ts";
 export type { RankingRow } from "./findings/ranking.ts";
+export * from "./first-look.ts";
 export type { Front, FrontFindings, FrontPoint } from "./front/front.ts";
 export * from "./pair-findings.ts";
 export * from "./render.ts";

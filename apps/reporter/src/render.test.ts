@@ -1,7 +1,8 @@
 import { parseHTML } from "linkedom";
 import { marked } from "marked";
 import { expect, test } from "vitest";
-import { renderFigure, renderGantt, renderReport } from "./render.ts";
+import { svgOf } from "./charts/svg.ts";
+import { renderGantt, renderReport } from "./render.ts";
 import { sheetFindings } from "./sheet-findings.ts";
 
 const NAMES = [
@@ -33,7 +34,7 @@ test("names stay text in HTML and its figures", async () => {
 test("a heat map's links keep every digit", async () => {
   const href = "#/sweeps/v1.20250101/trials?label=rate%3D0.000125";
   const axis = { name: "rate", labels: ["0.000125"] };
-  const cells = [{ x: 0, y: 0, value: 1, best: true, failed: 0, configurations: [1], href }];
+  const cells = [{ x: 0, y: 0, value: 1, best: true, failed: 0, configurations: [1], behind: {} }];
   const chart = {
     kind: "heat-map",
     title: "",
@@ -43,7 +44,7 @@ test("a heat map's links keep every digit", async () => {
     y: axis,
     cells,
   } as const;
-  expect(await renderFigure(chart)).toContain(`"${href}"`);
+  expect(svgOf(chart, 720, () => href)).toContain(` href="${href}"`);
 });
 
 test("names stay text in Markdown", async () => {

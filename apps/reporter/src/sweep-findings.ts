@@ -8,6 +8,7 @@ import type { Findings, Provenance } from "./findings/findings.ts";
 import { type FrontOptions, frontFindings, readObjectives } from "./front/findings.ts";
 import { type DirectionChoice, readAxis } from "./results/direction.ts";
 import { readResults, type StoredSweep } from "./results/from-store.ts";
+import { readSpending } from "./results/spending.ts";
 import { truncationOf } from "./results/truncation.ts";
 import { findTarget } from "./target/findings.ts";
 
@@ -41,7 +42,7 @@ export async function sweepFindings(
   const pareto = options.pareto ?? defaultPareto(revision.plan, known);
   if (options.pareto && pareto.length !== 2)
     throw new InputError(`a Pareto front needs two metrics; received ${pareto.length}`);
-  const { results, axes, failures, provenance } = store.read(() => ({
+  const { results, axes, failures, spending, provenance } = store.read(() => ({
     results: readResults(sweep, {
       name: options.metric,
       maximize: options.maximize,
@@ -52,6 +53,7 @@ export async function sweepFindings(
       readResults(sweep, { ...readAxis(written), known }),
     ),
     failures: failuresIn(sweep),
+    spending: readSpending(sweep),
     provenance: provenanceOf(sweep),
   }));
 
@@ -63,6 +65,7 @@ export async function sweepFindings(
   return {
     ...findings,
     ...(reaching && { target: reaching.findings }),
+    ...(spending && { spending }),
     failures,
     figures: [
       ...(looksInside ? curveFigures(sweep, analysis) : []),
@@ -85,11 +88,15 @@ function findingsOfFront(sweep: StoredSweep, problem: ProblemAccess, options: Re
       `${revision.sweep} has several objectives, and ${unused} is for the report on one metric; name it, as with --metric ${revision.objective}`,
     );
   }
-  const [all, provenance, failures] = store.read(
-    () => [readObjectives(sweep, options), provenanceOf(sweep), failuresIn(sweep)] as const,
+  const [all, provenance, failures, spending] = store.read(
+    () => [readObjectives(sweep, options), provenanceOf(sweep), failuresIn(sweep), readSpending(sweep)] as const,
   );
   const isScoredByProblem = problem.metrics !== undefined;
-  return { ...frontFindings(all, provenance, { ...options, isScoredByProblem }), failures };
+  return {
+    ...frontFindings(all, provenance, { ...options, isScoredByProblem }),
+    ...(spending && { spending }),
+    failures,
+  };
 }
 
 const failuresIn = ({ store, revision }: StoredSweep): Findings["failures"] =>

@@ -21,11 +21,16 @@ export interface RevisionConfiguration {
   position: number | null;
 }
 
-/** In the order that breaks ties in the `ranking` view. */
-export function revisionConfigurationsOf(store: Store, revision: number): RevisionConfiguration[] {
+/** In the order that breaks ties in the `ranking` view. `only` has the ids of those to read. */
+export function revisionConfigurationsOf(
+  store: Store,
+  revision: number,
+  only?: readonly number[],
+): RevisionConfiguration[] {
+  const isWanted = only ? sql`AND configuration IN (SELECT value FROM json_each(${JSON.stringify(only)}))` : sql``;
   return store.db.all<RevisionConfiguration>(sql`
     SELECT q.entry, c.id, c.hash, c.params, c.budget, q.position
-    FROM (SELECT entry, configuration, min(position) AS position FROM requests WHERE revision = ${revision} GROUP BY 1, 2) AS q
+    FROM (SELECT entry, configuration, min(position) AS position FROM requests WHERE revision = ${revision} ${isWanted} GROUP BY 1, 2) AS q
     JOIN configurations AS c ON c.id = q.configuration ORDER BY q.entry, c.params`);
 }
 
@@ -35,6 +40,8 @@ export type MetricSource = { column: string } | { metric: string } | { otherObje
 /** One number for a configuration in one entry and stage. Two entries may request the same configuration. */
 export const seriesKey = (configuration: number, entry: number, entries: number, stage: Stage): number =>
   2 * (configuration * entries + entry) + Number(stage === "confirm");
+
+export const configurationOfKey = (key: number, entries: number): number => Math.floor(key / (2 * entries));
 
 /** `value` is null when the trial failed or lacks the metric. */
 export type MeasurementVisitor = (
@@ -51,6 +58,7 @@ export function visitMeasurements(
   { id, plan }: Revision,
   source: MetricSource,
   visit: MeasurementVisitor,
+  only?: readonly number[],
 ): void {
   if ("column" in source && !NUMERIC_COLUMNS.includes(source.column)) throw new Error(`${source.column} is no metric`);
   const value =
@@ -67,8 +75,9 @@ export function visitMeasurements(
     .prepare(`
       SELECT count(visit(2 * (configuration_id * :entries + entry) + (stage = 'confirm'), instance_position,
         iif(value IS NULL, NULL, ${value}), evaluations, seconds))
-      FROM _attempts WHERE revision_id = :id AND counts AND status <> 'pruned'`)
-    .get({ id, entries: plan.entries.length, ...source });
+      FROM _attempts WHERE revision_id = :id AND counts AND status <> 'pruned'
+        ${only ? "AND configuration_id IN (SELECT value FROM json_each(:only))" : ""}`)
+    .get({ id, entries: plan.entries.length, only: JSON.stringify(only), ...source });
   // The connection would otherwise keep all that the visitor has gathered.
   define(() => {});
 }

@@ -31,6 +31,15 @@ export function prunedIn(store: Store, revision: number): number {
     .get()!.pruned;
 }
 
+/** The configurations that those trials belong to. */
+export function prunedConfigurationsIn(store: Store, revision: number): { entry: number; id: number }[] {
+  return store.db
+    .selectDistinct({ entry: requests.entry, id: requests.configuration })
+    .from(requests)
+    .where(sql`${requests.revision} = ${revision} AND ${requests.cutAttempt} NOT NULL`)
+    .all();
+}
+
 /** How many of a revision's trials reached the cutoff of its run time. */
 export function cutoffsIn(store: Store, revision: number): number {
   const isPenalised = sql`${isResultOf(revision)} AND ${attemptsView.status} = 'timeout' AND ${attemptsView.value} NOT NULL`;

@@ -1,7 +1,6 @@
 import { duration, whole } from "@sweeplab/reporter/progress";
 import type { Sweep } from "@sweeplab/server/client";
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 
 /** A sweep's state or a trial's status. */
 export const Badge = ({ state }: { state: string }): JSX.Element => <span class={`badge ${state}`}>{state}</span>;
@@ -47,12 +46,5 @@ export function Heading(props: {
 
 /** The one place where markup is inserted: the reporter draws it, and escapes users' text as it does. */
 export function Drawing({ svg }: { svg: string }): JSX.Element {
-  // An image hides its parts from screen readers, and a heat map's cells are links.
-  const markup = svg.includes("<a ") ? svg.replace('role="img"', 'role="group"') : svg;
-  const frame = useRef<HTMLDivElement>(null);
-  const links = (): SVGAElement[] => [...(frame.current?.querySelectorAll<SVGAElement>("a") ?? [])];
-  // A live figure is replaced whole, which must not cost the keyboard its place.
-  const focused = links().indexOf(document.activeElement as SVGAElement);
-  useLayoutEffect(() => links()[focused]?.focus({ preventScroll: true }), [svg]);
-  return <div ref={frame} class="drawing" dangerouslySetInnerHTML={{ __html: markup }} />;
+  return <div class="drawing" dangerouslySetInnerHTML={{ __html: svg }} />;
 }

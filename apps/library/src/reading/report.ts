@@ -2,6 +2,8 @@ import { diskFiles, InputError, type Parameters, type SolverRef, type Timeline }
 import {
   type CompareOptions,
   type Findings,
+  type FirstLook,
+  firstLookAt,
   type ReportOptions,
   sheetFindings,
   sweepFindings,
@@ -25,6 +27,10 @@ export function reportSweep(sweep: string, options: ReadOptions & ReportOptions 
     return sweepFindings({ store, revision, parametersOf }, { metrics, timelineOf }, options);
   });
 }
+
+/** For the service, which shows it while a large search is analysed. */
+export const firstLookAtSweep = (sweep: string, options: ReadOptions): Promise<FirstLook | undefined> =>
+  withStore(options, (store) => firstLookAt({ store, revision: findRevision(store, sweep), parametersOf }));
 
 const parametersOf = ({ name, code }: SolverRef): Parameters | undefined =>
   code ? undefined : builtInSolvers().find((solver) => solver.name === name)?.parameters;

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
-import { DOMParser } from "linkedom";
 import type { Coloured } from "../figures/figure.ts";
 import { shortened } from "../wording/numbers.ts";
+import { document } from "./document.ts";
 
 export const WIDTH = 720;
 /** What a phone has between the page's margins. */
@@ -12,7 +12,8 @@ export const FONT_SIZE = 12;
 const COLOURS = ["#1380c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c", "#8f6fd0"];
 const SYMBOLS = ["circle", "square", "triangle", "diamond2", "cross", "star", "wye"] as const;
 
-export const isNarrow = (width: number): boolean => width < WIDTH;
+/** Below this width, figures set their parts one above another. */
+export const isNarrow = (width: number): boolean => width < 540;
 
 export const colourOf = ({ colour }: Pick<Coloured, "colour">): string => COLOURS[colour % COLOURS.length]!;
 
@@ -27,16 +28,20 @@ export interface Picture {
   height: number;
 }
 
-const document = new DOMParser().parseFromString("<svg/>", "image/svg+xml");
-
 export function draw(options: Plot.PlotOptions & { height: number }): Picture {
   const width = options.width ?? WIDTH;
-  const svg = Plot.plot({ document, width, figure: false, color: { type: "identity" }, ...options });
+  const svg = Plot.plot({
+    document: document as Plot.PlotOptions["document"],
+    width,
+    figure: false,
+    color: { type: "identity" },
+    ...options,
+  });
   // Plot's style sheet and font would override those of the figure around it.
-  svg.querySelector("style").remove();
+  svg.querySelector("style")?.remove();
   for (const name of ["class", "font-family", "font-size"]) svg.removeAttribute(name);
   svg.setAttribute("overflow", "visible");
-  return { markup: svg.toString(), width, height: options.height };
+  return { markup: svg.outerHTML, width, height: options.height };
 }
 
 /** Pictures side by side in rows, from the top. */
@@ -54,6 +59,9 @@ export function arrange(rows: readonly (readonly Picture[])[]): Picture {
   }
   return { markup: parts.join(""), width, height };
 }
+
+/** At most `fitting`, and as few as need no further row. */
+export const evenColumns = (items: number, fitting: number): number => Math.ceil(items / Math.ceil(items / fitting));
 
 const MAX_LABEL_LETTERS = 56;
 

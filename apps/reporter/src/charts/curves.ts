@@ -1,10 +1,13 @@
 import * as Plot from "@observablehq/plot";
 import type { Curves } from "../figures/figure.ts";
+import { significant } from "../wording/numbers.ts";
 import { arrange, axes, colourOf, draw, labelText, type Picture, widthOf } from "./canvas.ts";
+import type { Links } from "./links.ts";
 import { frameOf } from "./results.ts";
 import { numberScale, ticksAcross } from "./scales.ts";
 
-type Kind = Curves["curves"][number]["kind"];
+type Curve = Curves["curves"][number];
+type Kind = Curve["kind"];
 
 /** In the order of drawing. The marks at their ends tell the kinds apart in print too. */
 function stylesOf(colour: string) {
@@ -18,13 +21,19 @@ function stylesOf(colour: string) {
 
 type Style = ReturnType<typeof stylesOf>[Kind];
 
-/** `lines` are lists of points. */
-function marksOf({ label: _, end, ...stroke }: Style, lines: { step: number; value: number }[][]): Plot.Markish {
-  const points = lines.flatMap((line, z) => line.map((point) => ({ ...point, z })));
+function marksOf({ label, end, ...stroke }: Style, lines: Omit<Curve, "kind">[], links?: Links): Plot.Markish {
+  const points = lines.flatMap((line, z) => line.points.map((point) => ({ ...point, z })));
+  const linked = links?.to<{ z: number }>(
+    ({ z }) => ({ trial: lines[z]!.trial }),
+    ({ z }) => {
+      const { step, value } = lines[z]!.points.at(-1)!;
+      return `Trial ${lines[z]!.trial}, ${label}: ${significant(value)} at step ${step}`;
+    },
+  );
   // A line of one point would not show without a mark.
-  const ends = lines.flatMap((line) => (end || line.length === 1 ? line.slice(-1) : []));
+  const ends = lines.flatMap((line, z) => (end || line.points.length === 1 ? { ...line.points.at(-1), z } : []));
   return [
-    Plot.line(points, { x: "step", y: "value", z: "z", ...stroke }),
+    Plot.line(points, { x: "step", y: "value", z: "z", ...stroke, ...linked }),
     Plot.dot(ends, {
       x: "step",
       y: "value",
@@ -33,11 +42,12 @@ function marksOf({ label: _, end, ...stroke }: Style, lines: { step: number; val
       ...stroke,
       strokeWidth: Math.max(1.1, stroke.strokeWidth),
       strokeOpacity: 1,
+      ...linked,
     }),
   ];
 }
 
-export function curves(chart: Curves, width: number): Picture {
+export function curves(chart: Curves, width: number, links: Links): Picture {
   const styles = stylesOf(colourOf(chart));
   const kinds = (Object.keys(styles) as Kind[]).filter((kind) => chart.curves.some((curve) => curve.kind === kind));
   const steps = chart.curves.flatMap(({ points }) => [points[0]!.step, points.at(-1)!.step]);
@@ -52,7 +62,8 @@ export function curves(chart: Curves, width: number): Picture {
       kinds.map((kind) =>
         marksOf(
           styles[kind],
-          chart.curves.flatMap((curve) => (curve.kind === kind ? [curve.points] : [])),
+          chart.curves.filter((curve) => curve.kind === kind),
+          links,
         ),
       ),
     ],
@@ -69,7 +80,10 @@ function legendOf(styles: readonly Style[], width: number): Picture {
     const start = left;
     left += lengths[index]!;
     const sample = [start, start + 18].map((step) => ({ step, value: 12 }));
-    return [marksOf(style, [sample]), Plot.text([style.label], { x: start + 25, y: 12, textAnchor: "start" })];
+    return [
+      marksOf(style, [{ points: sample }]),
+      Plot.text([style.label], { x: start + 25, y: 12, textAnchor: "start" }),
+    ];
   });
   return draw({
     width,

@@ -1,7 +1,9 @@
 import * as Plot from "@observablehq/plot";
 import type { NamedObjective } from "@sweeplab/core";
 import type { FrontPlot } from "../figures/figure.ts";
+import { significant } from "../wording/numbers.ts";
 import { arrange, axes, colourOf, draw, labelText, type Picture, symbolOf } from "./canvas.ts";
+import type { Links } from "./links.ts";
 import { frameOf, legendOf } from "./results.ts";
 import { numberScale, ticksAcross } from "./scales.ts";
 
@@ -22,7 +24,7 @@ function dominatedArea({ front, x, y }: FrontPlot, reference: Place): Place[] {
   return [...steps, { x: reference.x, y: inside.at(-1)!.y }, reference];
 }
 
-export function frontPlot(plot: FrontPlot, width: number): Picture {
+export function frontPlot(plot: FrontPlot, width: number, links: Links): Picture {
   const { front, others, solvers, reference } = plot;
   const reruns = front.flatMap((point) => (point.rerun ? { ...point, x2: point.rerun.x, y2: point.rerun.y } : []));
   const places = [...front, ...others, ...reruns.map(({ rerun }) => rerun!), ...(reference ? [reference] : [])];
@@ -32,6 +34,9 @@ export function frontPlot(plot: FrontPlot, width: number): Picture {
     fill: colour,
     symbol: ({ solver }: { solver: number }) => symbolOf(solvers[solver]!),
     title: "name",
+    ...links.toConfiguration<(typeof others)[number]>(
+      ({ name, x, y }) => `${name}: ${significant(x)}, ${significant(y)}`,
+    ),
   };
   const scaleOf = (axis: "x" | "y", ticks?: number): Plot.ScaleOptions =>
     numberScale(
@@ -51,7 +56,16 @@ export function frontPlot(plot: FrontPlot, width: number): Picture {
       Plot.dot(reference ? [reference] : [], { ...XY, symbol: "plus", r: 5 }),
       Plot.dot(others, { ...style, r: others.length > 300 ? 2 : 3, fillOpacity: 0.45 }),
       Plot.link(reruns, { x1: "x", y1: "y", x2: "x2", y2: "y2", stroke: colour, strokeWidth: 1 }),
-      Plot.dot(reruns, { x: "x2", y: "y2", stroke: colour, r: 3, strokeWidth: 1.2 }),
+      Plot.dot(reruns, {
+        x: "x2",
+        y: "y2",
+        stroke: colour,
+        r: 3,
+        strokeWidth: 1.2,
+        ...links
+          .within({ behind: { stage: "confirm" } })
+          .toConfiguration<(typeof others)[number]>(({ name }) => `${name}, rerun`),
+      }),
       Plot.dot(front, { ...style, r: front.length > 100 ? 2.5 : 4, stroke: "currentColor", strokeWidth: 0.8 }),
       Plot.dot(
         front.filter(({ isLost }) => isLost),

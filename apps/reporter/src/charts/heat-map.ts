@@ -1,8 +1,10 @@
 import * as Plot from "@observablehq/plot";
+import { extentOf, wantsLog } from "../figures/extent.ts";
 import type { HeatMap, HeatMaps } from "../figures/figure.ts";
 import { significant } from "../wording/numbers.ts";
-import { arrange, draw, labelText, type Picture, widthOf } from "./canvas.ts";
-import { extentOf, fitLabels, labelScale, numberScale, wantsLog } from "./scales.ts";
+import { arrange, draw, evenColumns, labelText, type Picture, WIDTH, widthOf } from "./canvas.ts";
+import type { Links } from "./links.ts";
+import { fitLabels, labelScale, numberScale } from "./scales.ts";
 
 type Cells = Omit<HeatMap, "kind">;
 type Cell = HeatMap["cells"][number];
@@ -12,8 +14,8 @@ const KEY_STEPS = 48;
 const MARGIN_TOP = 10;
 const OUTLINE = "#d7191c";
 
-/** Two panels side by side stay legible on a phone. */
-const PANEL = { width: 240, rowHeight: 24, maxHeight: 170, lineHeight: 15, gap: 8 };
+/** In pixels. A panel needs `width`, and takes up to `maxWidth`. */
+const PANEL = { width: 240, maxWidth: 340, rowHeight: 24, maxHeight: 170, lineHeight: 15, gap: 8 };
 
 /** Panels always prefer a log scale, so that their colours mean the same kind of thing. */
 function coloursOf({ cells, direction, isLinear }: Cells, isPanel = false) {
@@ -42,7 +44,7 @@ interface Layout {
 }
 
 /** The cells and their axes. `hasNumbers` says whether there was room to write each value. */
-function drawCells(map: Cells, { width, rowHeight, letters, digits, isPanel }: Layout) {
+function drawCells(map: Cells, { width, rowHeight, letters, digits, isPanel }: Layout, links: Links) {
   const { cells, x, y, direction } = map;
   const color = coloursOf(map, isPanel);
   const { type, domain } = color;
@@ -58,6 +60,7 @@ function drawCells(map: Cells, { width, rowHeight, letters, digits, isPanel }: L
   const hasNumbers = widthOf(cells.map(text)) + 4 < (width - marginLeft) / columns.length;
   const place = { x: "x", y: "y" };
   const title = (cell: Cell): string => `${x.name}=${x.labels[cell.x]}, ${y.name}=${y.labels[cell.y]}: ${text(cell)}`;
+  const linked = { title, ...links.toOwn(title) };
   const sound = cells.filter(({ value }) => value !== null);
   const failed = cells.filter(({ value }) => value === null);
   const labels = (isBright: boolean): Plot.Markish =>
@@ -77,8 +80,8 @@ function drawCells(map: Cells, { width, rowHeight, letters, digits, isPanel }: L
     x: { ...labelScale(columns, labelText(x.name)), type: "band", padding: 0, tickRotate },
     y: { ...labelScale(rows, labelText(y.name)), type: "band", padding: 0, reverse: true },
     marks: [
-      Plot.cell(sound, { ...place, fill: "value", inset: 0.5, title, href: "href" }),
-      Plot.cell(failed, { ...place, fill: "currentColor", fillOpacity: 0.12, inset: 0.5, title, href: "href" }),
+      Plot.cell(sound, { ...place, fill: "value", inset: 0.5, ...linked }),
+      Plot.cell(failed, { ...place, fill: "currentColor", fillOpacity: 0.12, inset: 0.5, ...linked }),
       hasNumbers ? [labels(true), labels(false), Plot.text(failed, { ...place, text })] : null,
       Plot.cell(
         cells.filter(({ isRival }) => isRival),
@@ -97,15 +100,19 @@ function drawCells(map: Cells, { width, rowHeight, letters, digits, isPanel }: L
   return { picture, frame, hasNumbers, range: domain.map(written).join(" to ") };
 }
 
-export function heatMap(chart: HeatMap, width: number): Picture {
+export function heatMap(chart: HeatMap, width: number, links: Links): Picture {
   const { x, y, measure } = chart;
   const rows = y.labels.length;
-  const { picture, frame } = drawCells(chart, {
-    width: Math.min(width - KEY_WIDTH, widthOf(labelsOf(y, 20)) + 38 + 110 * x.labels.length),
-    rowHeight: Math.max(14, Math.min(Math.max(46, 190 / rows), 420 / rows)),
-    letters: 20,
-    digits: 3,
-  });
+  const { picture, frame } = drawCells(
+    chart,
+    {
+      width: Math.min(width - KEY_WIDTH, widthOf(labelsOf(y, 20)) + 38 + 110 * x.labels.length),
+      rowHeight: Math.max(14, Math.min(Math.max(46, 190 / rows), 420 / rows)),
+      letters: 20,
+      digits: 3,
+    },
+    links,
+  );
   const color = coloursOf(chart);
   const { type, domain: extent } = color;
   if (!(extent[1] > extent[0])) return picture;
@@ -134,35 +141,54 @@ export function heatMap(chart: HeatMap, width: number): Picture {
   return arrange([[picture, key]]);
 }
 
+/** A row holds one group's budgets. On a wide screen the groups go across instead, so that more is in view. */
+function arrangementOf(chart: HeatMaps, room: number): Omit<HeatMaps, "kind"> {
+  const { panels, columns } = chart;
+  const fitting = Math.floor(room / PANEL.width);
+  if (fitting < columns) return { panels, columns: 1 };
+  if (room <= WIDTH) return chart;
+  const groups = [...new Set(panels.map(({ heading }) => heading[0]))];
+  if (groups.length === panels.length) return { panels, columns: evenColumns(panels.length, fitting) };
+  if (groups.length > fitting || groups.length * columns !== panels.length) return chart;
+  const budgetOf = (panel: HeatMaps["panels"][number]): number => panels.indexOf(panel) % columns;
+  return { panels: panels.toSorted((a, b) => budgetOf(a) - budgetOf(b)), columns: groups.length };
+}
+
 /** Small maps in rows. In place of a key each has its values written in, or else their range above it. */
-export function heatMaps({ panels, columns }: HeatMaps): Picture {
+export function heatMaps(chart: HeatMaps, room: number, links: Links): Picture {
+  const { panels, columns } = arrangementOf(chart, room);
+  const width = Math.min(PANEL.maxWidth, Math.floor(room / columns));
   const drawn = panels.map((panel) => {
     const rowHeight = Math.max(14, Math.min(PANEL.rowHeight, PANEL.maxHeight / panel.y.labels.length));
-    const { picture, hasNumbers, range } = drawCells(panel, {
-      width: PANEL.width,
-      rowHeight,
-      letters: 8,
-      digits: 2,
-      isPanel: true,
-    });
+    const { picture, hasNumbers, range } = drawCells(
+      panel,
+      {
+        width,
+        rowHeight,
+        letters: 8,
+        digits: 2,
+        isPanel: true,
+      },
+      links.within(panel),
+    );
     return { picture, lines: [...panel.heading, ...(hasNumbers ? [] : [range])] };
   });
   const height = PANEL.gap + PANEL.lineHeight * Math.max(...drawn.map(({ lines }) => lines.length));
-  const pictures = drawn.map(({ picture, lines }) => arrange([[heading(lines, height)], [picture]]));
+  const pictures = drawn.map(({ picture, lines }) => arrange([[heading(lines, width, height)], [picture]]));
   const rows = Array.from({ length: Math.ceil(pictures.length / columns) }, (_, row) =>
     pictures.slice(row * columns, (row + 1) * columns),
   );
   return arrange(rows);
 }
 
-function heading(lines: readonly string[], height: number): Picture {
+function heading(lines: readonly string[], width: number, height: number): Picture {
   const marks = lines.map((line, index) =>
     Plot.text([labelText(line, 36)], {
-      x: (PANEL.width + 40) / 2,
+      x: (width + 40) / 2,
       y: PANEL.gap + PANEL.lineHeight * (index + 1) - 4,
       fontWeight: index === 0 ? "bold" : "normal",
     }),
   );
   const unscaled = { type: "identity", axis: null } as const;
-  return draw({ width: PANEL.width, height, margin: 0, x: unscaled, y: unscaled, marks });
+  return draw({ width, height, margin: 0, x: unscaled, y: unscaled, marks });
 }

@@ -1,9 +1,22 @@
 import * as Plot from "@observablehq/plot";
 import type { Effects, Shares, Slices } from "../figures/figure.ts";
-import { arrange, axes, colourOf, draw, isNarrow, jitterOf, labelText, type Picture, widthOf } from "./canvas.ts";
+import { significant } from "../wording/numbers.ts";
+import {
+  arrange,
+  axes,
+  colourOf,
+  draw,
+  evenColumns,
+  isNarrow,
+  jitterOf,
+  labelText,
+  type Picture,
+  widthOf,
+} from "./canvas.ts";
+import type { Links } from "./links.ts";
 import { fitLabels, labelScale, numberScale, ticksAcross } from "./scales.ts";
 
-const PANELS_PER_ROW = 3;
+const MIN_PANEL_WIDTH = 220;
 const AXIS_WIDTH = 60;
 
 /** What is particular to one panel of several. */
@@ -16,7 +29,8 @@ function panelRows<Item>(
   total: number,
   panelOf: (item: Item, width: number) => Panel,
 ): Picture {
-  const perRow = isNarrow(total) ? 1 : items.length === 4 ? 2 : Math.min(PANELS_PER_ROW, items.length);
+  const fitting = Math.max(1, Math.floor((total - AXIS_WIDTH) / MIN_PANEL_WIDTH));
+  const perRow = evenColumns(items.length, fitting);
   const width = Math.min(480, Math.floor((total - AXIS_WIDTH) / perRow));
   const rows = Array.from({ length: Math.ceil(items.length / perRow) }, (_, row) => {
     const panels = items.slice(row * perRow, (row + 1) * perRow).map((item) => panelOf(item, width - 20));
@@ -55,7 +69,7 @@ function choicesAxis(name: string, written: readonly string[], width: number): O
 }
 
 /** All panels share one scale, so that steeper means more important. */
-export function effects(chart: Effects, width: number): Picture {
+export function effects(chart: Effects, width: number, links: Links): Picture {
   const ends = chart.panels.flatMap(({ points }) => points.flatMap(({ low, high }) => [low, high]));
   const stroke = colourOf(chart);
   // On a log scale, equal effects would not be equally steep.
@@ -71,16 +85,30 @@ export function effects(chart: Effects, width: number): Picture {
           )
         : null,
       Plot.ruleX(points, { x: "level", y1: "low", y2: "high", stroke, strokeWidth: 1.5 }),
-      Plot.dot(points, { x: "level", y: "mean", fill: stroke, r: 3.5 }),
+      Plot.dot(points, {
+        x: "level",
+        y: "mean",
+        fill: stroke,
+        r: 3.5,
+        ...links.toOwn<(typeof points)[number]>(({ level, mean }) => `${name}=${labels[level]}: ${significant(mean)}`),
+      }),
     ],
   }));
 }
 
-export function slices(chart: Slices, width: number): Picture {
+const resultText = ({ y, isPruned }: Slices["panels"][number]["points"][number]): string =>
+  y === null ? "failed" : isPruned ? "pruned" : significant(y);
+
+export function slices(chart: Slices, width: number, links: Links): Picture {
   const results = chart.panels.flatMap(({ points }) => points.flatMap(({ y }) => y ?? []));
   const scale = numberScale(results, labelText(chart.measure, 22), chart.isLinear ? { log: false } : {});
   return panelRows(chart.panels, scale, width, ({ name, labels, ends, log, points }, inner) => {
-    const placed = points.map((point, index) => ({ ...point, x: labels ? point.x + 0.6 * jitterOf(index) : point.x }));
+    const placed = points.map((point) => ({
+      ...point,
+      x: labels ? point.x + 0.6 * jitterOf(point.configuration) : point.x,
+      label: `${name}=${labels?.[point.x] ?? significant(point.x)}: ${resultText(point)}`,
+    }));
+    const linked = links.toConfiguration<(typeof placed)[number]>(({ label }) => label);
     const sound = placed.filter(({ y }) => y !== null);
     const wishes = { ticks: ticksAcross(inner + 80), log: ends.length > 0 ? log : undefined };
     const numbers = {
@@ -93,7 +121,7 @@ export function slices(chart: Slices, width: number): Picture {
         axes(),
         Plot.dot(
           sound.filter(({ isPruned }) => isPruned),
-          { x: "x", y: "y", r: 2, stroke: "#8c8c8c", strokeWidth: 0.8 },
+          { x: "x", y: "y", r: 2, stroke: "#8c8c8c", strokeWidth: 0.8, ...linked },
         ),
         Plot.dot(
           sound.filter(({ isPruned }) => !isPruned),
@@ -103,11 +131,12 @@ export function slices(chart: Slices, width: number): Picture {
             r: 2.2,
             fill: colourOf(chart),
             fillOpacity: ({ lateness }) => 0.35 + 0.6 * lateness,
+            ...linked,
           },
         ),
         Plot.dot(
           placed.filter(({ y }) => y === null),
-          { x: "x", frameAnchor: "top", dy: -7, symbol: "times", r: 2.5, strokeWidth: 1 },
+          { x: "x", frameAnchor: "top", dy: -7, symbol: "times", r: 2.5, strokeWidth: 1, ...linked },
         ),
         Plot.dot(
           sound.filter(({ best }) => best),
@@ -118,7 +147,7 @@ export function slices(chart: Slices, width: number): Picture {
   });
 }
 
-export function shares(chart: Shares, width: number): Picture {
+export function shares(chart: Shares, width: number, links: Links): Picture {
   const bars = chart.bars.map((bar, y) => ({ ...bar, y, x: 100 * bar.share }));
   const labels = bars.map(({ label }) => labelText(label, isNarrow(width) ? 34 : 40));
   return draw({
@@ -139,7 +168,12 @@ export function shares(chart: Shares, width: number): Picture {
     y: { ...labelScale(labels, null), padding: 0.3 },
     marks: [
       axes(),
-      Plot.barX(bars, { x: "x", y: "y", fill: ({ muted }) => (muted ? "#8c8c8c" : colourOf(chart)) }),
+      Plot.barX(bars, {
+        x: "x",
+        y: "y",
+        fill: ({ muted }) => (muted ? "#8c8c8c" : colourOf(chart)),
+        ...links.toOwn<(typeof bars)[number]>(({ label, x }) => `${label}: ${x.toFixed(1)}% of the variance`),
+      }),
       Plot.text(bars, { x: "x", y: "y", text: ({ x }) => x.toFixed(1), dx: 5, textAnchor: "start" }),
     ],
   });

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Bands, Boxes, Coloured, RankDiagram, Scatter } from "../figures/figure.ts";
-import { whole } from "../wording/numbers.ts";
+import { significant, whole } from "../wording/numbers.ts";
 import {
   arrange,
   axes,
@@ -14,6 +14,7 @@ import {
   symbolOf,
   widthOf,
 } from "./canvas.ts";
+import type { Links } from "./links.ts";
 import { labelScale, numberScale, ticksAcross } from "./scales.ts";
 
 const MARGIN_LEFT = 68;
@@ -30,14 +31,23 @@ export const frameOf = (width: number) => ({
 export const legendOf = (items: readonly Coloured[], width: number): Picture =>
   legend(items, isNarrow(width) ? 0 : MARGIN_LEFT, width);
 
-export function bands({ lines, x, linear, measure, range, steps }: Bands, width: number): Picture {
+const nameOf = ({ name }: { name: string }): string => name;
+
+export function bands(
+  { lines, dots = [], x, linear, measure, range, steps }: Bands,
+  width: number,
+  links: Links,
+): Picture {
   const points = lines.flatMap((line) => line.points);
-  const values = points.flatMap(({ low, middle, high }) => [low ?? middle, high ?? middle]);
+  const values = points
+    .flatMap(({ low, middle, high }) => [low ?? middle, high ?? middle])
+    .concat(dots.map(({ y }) => y));
+  const placeText = (along: number, value: number): string => `${significant(value)} at ${x} ${significant(along)}`;
   const curve = steps ? "step-after" : "linear";
   const chart = draw({
     ...frameOf(width),
     x: numberScale(
-      points.map((point) => point.x),
+      [...points, ...dots].map((point) => point.x),
       x,
       { ticks: ticksAcross(width), log: linear ? false : undefined },
     ),
@@ -54,22 +64,46 @@ export function bands({ lines, x, linear, measure, range, steps }: Bands, width:
           fillOpacity: 0.18,
         }),
       ),
+      Plot.dot(dots, {
+        x: "x",
+        y: "y",
+        r: 2.2,
+        fill: "#8c8c8c",
+        fillOpacity: 0.55,
+        ...links.toConfiguration<(typeof dots)[number]>((dot) => placeText(dot.x, dot.y)),
+      }),
       lines.map((line) => [
-        Plot.line(line.points, { x: "x", y: "middle", curve, stroke: colourOf(line), strokeWidth: 1.8 }),
-        Plot.dot(steps ? line.points.slice(-1) : line.points, {
+        Plot.line(line.points, {
           x: "x",
           y: "middle",
-          fill: colourOf(line),
-          symbol: symbolOf(line),
-          r: 3.5,
+          curve,
+          stroke: colourOf(line),
+          strokeWidth: 1.8,
+          ...links.to(
+            () => line.behind,
+            () => line.name,
+          ),
         }),
+        Plot.dot(
+          line.points.filter((point) => !steps || point.behind || point === line.points.at(-1)),
+          {
+            x: "x",
+            y: "middle",
+            fill: colourOf(line),
+            symbol: symbolOf(line),
+            r: 3.5,
+            ...links
+              .within(line)
+              .toOwn<(typeof points)[number]>((point) => `${line.name}: ${placeText(point.x, point.middle)}`),
+          },
+        ),
       ]),
     ],
   });
   return arrange([[legendOf(lines, width)], [chart]]);
 }
 
-export function boxes(chart: Boxes, width: number): Picture {
+export function boxes(chart: Boxes, width: number, links: Links): Picture {
   const rows = chart.boxes.map((box, y) => ({ ...box, y }));
   const sound = rows.filter(({ sample }) => sample.length > 0);
   const labels = rows.map(({ name }) => labelText(name));
@@ -106,6 +140,8 @@ export function boxes(chart: Boxes, width: number): Picture {
     },
     marks: [
       axes(),
+      // A box may be too thin to point at, so its whole row is the link.
+      Plot.rect(rows, { ...height, fill: "currentColor", fillOpacity: 0, ...links.toOwn<Coloured>(nameOf) }),
       Plot.dot(dots, { x: "x", y: "y", fill: colourOf, fillOpacity: 0.7, r: 1.8 }),
       Plot.rect(sound, { x1: at(1), x2: at(3), ...height, fill: colourOf, fillOpacity: 0.16, stroke: colourOf }),
       [0, 3].map((end) => Plot.ruleY(sound, { y: "y", x1: at(end), x2: at(end + 1), stroke: colourOf })),
@@ -129,7 +165,7 @@ export function boxes(chart: Boxes, width: number): Picture {
   });
 }
 
-export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter, width: number): Picture {
+export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter, width: number, links: Links): Picture {
   const front = points.filter(({ onFront }) => onFront).sort((a, b) => a.x - b.x);
   const style = {
     x: "x",
@@ -137,6 +173,7 @@ export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter, width:
     fill: ({ solver }: { solver: number }) => colourOf(solvers[solver]!),
     symbol: ({ solver }: { solver: number }) => symbolOf(solvers[solver]!),
     title: "name",
+    ...links.toConfiguration<(typeof points)[number]>(nameOf),
   };
   const chart = draw({
     ...frameOf(width),
@@ -173,7 +210,7 @@ export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter, width:
 }
 
 /** Demšar's diagram, with bars from the pairwise tests in place of a critical difference. */
-export function rankDiagram({ ranks, unresolved }: RankDiagram, width: number): Picture {
+export function rankDiagram({ ranks, unresolved }: RankDiagram, width: number, links: Links): Picture {
   const top = 50 + 9 * unresolved.length;
   // On a phone, long names go above their lines.
   const isStacked = widthOf(ranks.map(({ name }) => labelText(name))) + 60 > 0.6 * width;
@@ -210,7 +247,14 @@ export function rankDiagram({ ranks, unresolved }: RankDiagram, width: number): 
     marks: [
       Plot.ruleX(rows, { x: "meanRank", y1: 42, y2: "y", stroke: colourOf, strokeWidth: 1.3 }),
       Plot.ruleY(rows, { y: "y", x1: 1, x2: "meanRank", stroke: colourOf, strokeWidth: 1.3, insetLeft: -8 }),
-      Plot.dot(rows, { x: "meanRank", y: "y", fill: colourOf, symbol: symbolOf, r: 3.5 }),
+      Plot.dot(rows, {
+        x: "meanRank",
+        y: "y",
+        fill: colourOf,
+        symbol: symbolOf,
+        r: 3.5,
+        ...links.toOwn<Coloured>(nameOf),
+      }),
       Plot.ruleY(bars, {
         y: "y",
         x1: "x1",

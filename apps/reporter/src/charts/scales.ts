@@ -1,18 +1,10 @@
 import type * as Plot from "@observablehq/plot";
+import { extentOf, wantsLog } from "../figures/extent.ts";
 import { significant } from "../wording/numbers.ts";
 import { widthOf } from "./canvas.ts";
 
-/** Values that span more than this factor get a log scale. */
-const LOG_SPAN = 30;
-
-export function extentOf(values: readonly number[]): [number, number] {
-  return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
-}
-
-export const wantsLog = ([low, high]: readonly [number, number]): boolean => low > 0 && high > LOG_SPAN * low;
-
 /** "20k", "0.015" */
-function tickText(value: number): string {
+export function tickText(value: number): string {
   const [unit, suffix] = Math.abs(value) >= 1e6 ? [1e6, "M"] : Math.abs(value) >= 1e3 ? [1e3, "k"] : [1, ""];
   return Math.abs(value) >= 1e10
     ? Number(value.toPrecision(6)).toExponential()

@@ -1,10 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import type { Timeline } from "@sweeplab/core";
+import { extentOf } from "../figures/extent.ts";
 import type { Gantt, Loads } from "../figures/figure.ts";
 import { mergeThinBars } from "../figures/timeline-figures.ts";
 import { significant } from "../wording/numbers.ts";
 import { arrange, axes, colourOf, draw, isNarrow, labelText, legend, type Picture, widthOf } from "./canvas.ts";
-import { extentOf, fitLabels, labelScale, shortTicks, ticksAcross } from "./scales.ts";
+import type { Links } from "./links.ts";
+import { fitLabels, labelScale, shortTicks, ticksAcross } from "./scales.ts";
 
 type Bar = Timeline["bars"][number];
 
@@ -13,7 +15,7 @@ const MAX_LABELLED_BARS = 1000;
 
 const SHADES = ["#0072b2", "#56b4e9"];
 
-export function gantt({ timeline }: Gantt, width: number): Picture {
+export function gantt({ timeline }: Gantt, width: number, links: Links): Picture {
   const { bars, lanes } = mergeThinBars(timeline);
   const labels = lanes.map((lane) => labelText(lane, isNarrow(width) ? 10 : 24));
   const end = bars.reduce((latest, bar) => Math.max(latest, bar.end), 0);
@@ -49,6 +51,14 @@ export function gantt({ timeline }: Gantt, width: number): Picture {
     },
     marks: [
       axes(),
+      // All bars are of one trial, so one link lies behind them.
+      Plot.rect([end], {
+        x1: 0,
+        x2: end,
+        fill: "currentColor",
+        fillOpacity: 0,
+        ...links.toOwn(() => "The trial with this schedule"),
+      }),
       shades.map((own, shade) =>
         bars.length > MAX_LABELLED_BARS
           ? asOnePath(own, SHADES[shade]!, laneHeight)
@@ -85,7 +95,7 @@ function asOnePath(bars: readonly Bar[], colour: string, laneHeight: number): Pl
 /** Bars with less of the picture's width than this become lines. */
 const MIN_BAR_PIXELS = 7;
 
-export function loads({ lanes, solvers }: Loads, width: number): Picture {
+export function loads({ lanes, solvers }: Loads, width: number, links: Links): Picture {
   const labels = lanes.map((lane) => labelText(lane, 16));
   const maxTicks = Math.floor(width / 22);
   const thickness = 0.8 / solvers.length;
@@ -118,13 +128,24 @@ export function loads({ lanes, solvers }: Loads, width: number): Picture {
     marks: [
       solvers.map((solver, place) =>
         lanes.length * solvers.length > width / MIN_BAR_PIXELS
-          ? Plot.lineY(solver.busy, { stroke: colourOf(solver), curve: "step" })
+          ? Plot.lineY(solver.busy, {
+              stroke: colourOf(solver),
+              curve: "step",
+              ...links.to(
+                () => solver.behind,
+                () => solver.name,
+              ),
+            })
           : Plot.rectY(solver.busy, {
               x1: (_, lane) => lane - 0.4 + place * thickness,
               x2: (_, lane) => lane - 0.4 + (place + 0.9) * thickness,
               y1: 0,
               y2: Plot.identity,
               fill: colourOf(solver),
+              ...links.to<number>(
+                () => solver.behind,
+                (busy) => `${solver.name}: ${significant(busy)} s`,
+              ),
             }),
       ),
       axes(),

@@ -1,8 +1,10 @@
-import { describeBudget, FRONT_CONFIRMATION, itemsOf, spellNumerals } from "@sweeplab/core";
+import { describeBudget, FRONT_CONFIRMATION } from "@sweeplab/core";
 import type { Findings, Verdict } from "../findings/findings.ts";
 import { frontOutline, frontSummary, hasFront } from "../front/pieces.ts";
 import { targetPieces } from "../target/pieces.ts";
 import { describeParameters } from "../wording/parameters.ts";
+import { paramsOnOneLine } from "../wording/pasting.ts";
+import { describeSpending } from "../wording/spending.ts";
 import { type Document, list, type Piece, section } from "./pieces.ts";
 import { contendersKey, pairsTable } from "./tables/comparisons.ts";
 import { bestOfGroupTables, groupFinalistsTable } from "./tables/groups.ts";
@@ -13,15 +15,10 @@ function answer({ answer: [lead, ...details], tuned }: Verdict): Piece[] {
   return [{ kind: "paragraph", text: lead!, role: "lead" }, ...list(details), ...tuned.flatMap(pasteable)];
 }
 
-/** JSON is also YAML, and keeps text such as "no" or "1" as text. */
 function pasteable({ solver, params }: Verdict["tuned"][number]): Piece[] {
-  // A bare list would be read as choices, so a list is written as the only choice.
-  const pairs = Object.entries(params).map(([name, value]) =>
-    [name, itemsOf(value) ? [value] : value].map((part) => spellNumerals(JSON.stringify(part))).join(": "),
-  );
   return [
     { kind: "paragraph", text: `The best parameters found for ${solver}, to paste into its entry:` },
-    { kind: "code", text: `params: { ${pairs.join(", ")} }` },
+    { kind: "code", text: paramsOnOneLine(params) },
   ];
 }
 
@@ -91,6 +88,10 @@ export function outlineOf(findings: Findings, rows: number): Document {
     title: name,
     pieces: [
       ...(hasFront(findings) ? frontOutline(findings, rows) : verdictOutline(findings, rows)),
+      ...section(
+        "Spending",
+        findings.spending?.map((one) => ({ kind: "paragraph", text: describeSpending(one, findings) })) ?? [],
+      ),
       ...section("Failures", failuresTable(findings)),
       ...section(
         "Figures",

@@ -1,11 +1,12 @@
 import type { Figure } from "../figures/figure.ts";
+import type { TrialSet } from "../figures/trial-set.ts";
 
 export interface Table {
   kind: "table";
   caption: string;
   columns: { title: string; numeric: boolean }[];
-  /** `best` has the positions of the cells that hold the best value of their row. */
-  rows: { cells: string[]; strong: boolean; best: number[] }[];
+  /** `best` has the positions of the cells that hold the best value of their row. `behind` has a cell's trials, by its position. */
+  rows: { cells: string[]; strong: boolean; best: number[]; behind?: Record<number, TrialSet | undefined> }[];
 }
 
 /** What every format lays out. All text is plain, and each format escapes it. */
@@ -34,6 +35,7 @@ export interface Column<Row> {
   /** Null for nothing to show. */
   cell(row: Row): string | null;
   isBest?(row: Row): boolean;
+  behind?(row: Row): TrialSet | undefined;
 }
 
 /** A column with nothing to show in any row is left out. */
@@ -56,6 +58,7 @@ export function tableOf<Row>(
         cells: columns.map(({ cell }) => cell(row) ?? "–"),
         strong: isStrong(row),
         best: columns.flatMap(({ isBest }, at) => (isBest?.(row) ? at : [])),
+        behind: Object.fromEntries(columns.flatMap(({ behind }, at) => (behind ? [[at, behind(row)]] : []))),
       })),
     },
   ];

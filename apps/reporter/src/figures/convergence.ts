@@ -25,9 +25,9 @@ export function convergenceFigures(
   const isUncounted = solvers.some(({ traces }) => traces.some(({ steps }) => steps[0]?.evaluations === null));
   const clocks: Clock[] = ["evaluations", "iterations", ...(secondsMatter || isUncounted ? ["seconds" as const] : [])];
   return clocks.flatMap((clock): Figure[] => {
-    const lines = solvers.flatMap(({ name, colour, traces }) => {
+    const lines = solvers.flatMap(({ traces, ...solver }) => {
       const points = curveOf(traces, clock, measure);
-      return points.length === 0 ? [] : [{ name, colour, points }];
+      return points.length === 0 ? [] : [{ ...solver, points }];
     });
     if (lines.length === 0) return [];
     const caption = `The best value so far: median and quartiles over trials, with failed ones counted as worst.${note}${FAIRNESS[clock]}`;

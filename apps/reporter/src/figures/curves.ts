@@ -64,6 +64,7 @@ export function curveFigures({ store, revision }: StoredSweep, analysis: Analysi
       const colour = solverColours(analysis).get(solver) ?? 0;
       const described = {
         id: `${solver}-curves`,
+        behind: { solver },
         title: `${solver}: learning curves`,
         caption: notes.filter(Boolean).join(""),
       };

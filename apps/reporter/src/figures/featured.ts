@@ -37,6 +37,7 @@ export function featuredOf(analysis: Analysis): Featured {
     series: one,
     colour,
     name: one.configuration[isLone ? "name" : "solver"],
+    behind: { stage: "search" as const, configurations: [one.configuration.id] },
   }));
   const notes = [
     budgetNote(analysis),

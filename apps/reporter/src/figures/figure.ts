@@ -1,4 +1,5 @@
-import type { Direction, NamedObjective, Timeline } from "@sweeplab/core";
+import type { Direction, NamedObjective, ParameterValue, Timeline } from "@sweeplab/core";
+import type { TrialSet } from "./trial-set.ts";
 
 /** A figure as plain data, which `renderFigure` draws. */
 export type Figure = {
@@ -6,7 +7,13 @@ export type Figure = {
   id: string;
   title: string;
   caption: string;
-} & Chart;
+} & Chart &
+  Sourced;
+
+/** A figure says which trials it is drawn from, and each of its marks narrows that down to its own. */
+export interface Sourced {
+  behind?: TrialSet | undefined;
+}
 
 export type Chart =
   | HeatMap
@@ -14,6 +21,7 @@ export type Chart =
   | Effects
   | Shares
   | Slices
+  | Parallel
   | Bands
   | Curves
   | Boxes
@@ -24,7 +32,7 @@ export type Chart =
   | Gantt;
 
 /** Something drawn in its own colour. A solver keeps its `colour`, a number from 0, in every figure. */
-export interface Coloured {
+export interface Coloured extends Sourced {
   name: string;
   colour: number;
 }
@@ -54,8 +62,7 @@ export interface HeatMap {
     isBeaten?: boolean;
     failed: number;
     configurations: number[];
-    /** Makes the cell a link, in a page that has somewhere to lead. */
-    href?: string;
+    behind: TrialSet;
   }[];
 }
 
@@ -63,7 +70,7 @@ export interface HeatMap {
 export interface HeatMaps {
   kind: "heat-maps";
   columns: number;
-  panels: (Omit<HeatMap, "kind"> & { heading: string[] })[];
+  panels: (Omit<HeatMap, "kind"> & { heading: string[] } & Sourced)[];
 }
 
 export interface Effects {
@@ -72,7 +79,7 @@ export interface Effects {
   colour: number;
   panels: (Axis & {
     ordered: boolean;
-    points: { level: number; mean: number; low: number; high: number; inactive?: boolean }[];
+    points: ({ level: number; mean: number; low: number; high: number; inactive?: boolean } & Sourced)[];
   })[];
 }
 
@@ -91,14 +98,48 @@ export interface Slices {
     ends: number[];
     log: boolean;
     /** `y` is null after a failure. `lateness` runs from 0 to 1 over the search. A pruned trial's `y` is an estimate. */
-    points: { x: number; y: number | null; lateness: number; best: boolean; isPruned?: boolean | undefined }[];
+    points: (Dot & { y: number | null; lateness: number; best: boolean; isPruned?: boolean | undefined })[];
   }[];
+}
+
+/** A mark for one configuration, which is given by its id in the store. */
+export interface Dot {
+  configuration: number;
+  x: number;
+}
+
+/** Parallel coordinates: a line for each configuration of one solver, from the best. */
+export interface Parallel {
+  kind: "parallel";
+  /** Each line's id in the store. */
+  configurations: number[];
+  /** The line of the parameters that the report recommends. Null with several objectives. */
+  best: number | null;
+  /** With several objectives, how many of the first lines are on the front. */
+  front: number;
+  axes: ParallelAxis[];
+}
+
+/** It has a range of numbers, named places, or both. A line without a number passes through the first named place. */
+export interface ParallelAxis {
+  name: string;
+  role: "parameter" | "result" | "outcome";
+  range: { min: number; max: number; log: boolean; whole: boolean } | null;
+  labels: string[];
+  /** For each line: a number in the range, or null; without a range, the index of its label. */
+  values: (number | null)[];
+  /** Of a parameter: the value that each label stands for, and null for the place where it is inactive. */
+  choices?: (ParameterValue | null)[];
+  /** Of a result. */
+  metric?: NamedObjective;
+  /** Of a result or the outcome: the column of `results` that holds it, where each line is a single trial. */
+  column?: string | undefined;
 }
 
 export interface Shares {
   kind: "shares";
   colour: number;
-  bars: { label: string; share: number; muted: boolean }[];
+  bars: ({ label: string; share: number; muted: boolean } & Sourced)[];
 }
 
 export interface Bands {
@@ -112,7 +153,11 @@ export interface Bands {
   /** Whether a value holds until the next point. */
   steps: boolean;
   /** An end of the band is null where it reaches into failed trials. */
-  lines: (Coloured & { points: { x: number; middle: number; low: number | null; high: number | null }[] })[];
+  lines: (Coloured & {
+    points: ({ x: number; middle: number; low: number | null; high: number | null } & Sourced)[];
+  })[];
+  /** Single results, drawn behind the lines. */
+  dots?: (Dot & { y: number })[];
 }
 
 /** Trials' values at their steps. */
@@ -139,14 +184,13 @@ export interface Scatter {
   isLeftBetter: boolean;
   solvers: Coloured[];
   /** `solver` indexes `solvers`. */
-  points: { name: string; solver: number; x: number; y: number; onFront: boolean }[];
+  points: (Dot & { name: string; solver: number; y: number; onFront: boolean })[];
 }
 
 /** A configuration's place by two objectives. `solver` indexes the plot's `solvers`. */
-interface FrontDot {
+interface FrontDot extends Dot {
   name: string;
   solver: number;
-  x: number;
   y: number;
 }
 

@@ -1,4 +1,4 @@
-import { describeBudget, describeGroup } from "@sweeplab/core";
+import { describeBudget, describeGroup, type GroupValues } from "@sweeplab/core";
 import type { Analysis } from "../findings/analysis.ts";
 import { leaderFirst, notToldApart } from "../findings/groups.ts";
 import { analyseParameters, type ParameterAnalysis } from "../findings/parameters.ts";
@@ -8,6 +8,7 @@ import type { Results } from "../results/results.ts";
 import { describeParams } from "../wording/numbers.ts";
 import type { Figure, HeatMaps } from "./figure.ts";
 import { heatMapOf, longestFirst, mappedFactors } from "./parameter-figures.ts";
+import { searchOf } from "./trials-of.ts";
 
 /** More panels than this could not be read, and each needs an analysis of its own. */
 const MAX_PANELS = 24;
@@ -18,6 +19,7 @@ const MAX_COLUMNS = 3;
 /** The results of one panel. */
 interface Part {
   group: string;
+  values?: GroupValues;
   results: Results;
   standing: Standing;
 }
@@ -31,7 +33,7 @@ export function groupMaps(parameters: ParameterAnalysis, analysis: Analysis): Fi
   const axes = longestFirst(pair).map(({ name }) => name);
   const parts: Part[] =
     groups.length > 0
-      ? groups.map((part) => ({ ...part, group: describeGroup(part.group) }))
+      ? groups.map((part) => ({ ...part, group: describeGroup(part.group), values: part.group }))
       : budgets.map((part) => ({ ...part, group: "" }));
   if (names.length < 2 || parts.length < 2 || parts.length > MAX_PANELS) return [];
 
@@ -70,7 +72,7 @@ export function groupMaps(parameters: ParameterAnalysis, analysis: Analysis): Fi
 }
 
 function panelOf(
-  { group, results, standing }: Part,
+  { group, values, results, standing }: Part,
   solver: string,
   names: string[],
   analysis: Analysis,
@@ -107,6 +109,7 @@ function panelOf(
   return [
     {
       heading: heading.filter(Boolean),
+      behind: { ...searchOf(series[0]!), group: values },
       // The heading says where a slice lies.
       meaning: isSlice ? `Mean ${measure} in the search.` : meaning,
       x,

@@ -11,6 +11,8 @@ import { ESTIMATED_NOTE } from "../wording/parameters.ts";
 import { budgetNote, solverColours } from "./featured.ts";
 import type { Effects, Figure, HeatMap } from "./figure.ts";
 import { ADJUSTED_NOTE, PLACE_NOTE, progressFigure, slicesFigure } from "./search-figures.ts";
+import type { TrialSet } from "./trial-set.ts";
+import { searchOf } from "./trials-of.ts";
 
 /** Heat maps cover the pairs among this many of the most important parameters. */
 const MAPPED_FACTORS = 3;
@@ -29,13 +31,14 @@ export function parameterFigures(parameters: ParameterAnalysis, analysis: Analys
   const figures = [
     ...maps,
     ...mainEffects(parameters, colour, analysis),
-    ...importance(parameters, colour),
-    ...progressFigure(parameters, colour),
+    ...importanceFigure(parameters, colour),
+    ...progressFigure(parameters, colour, analysis.measure.direction),
     ...(parameters.isSample ? slicesFigure(parameters, colour) : []),
   ];
   return figures.map((figure) => ({
     ...figure,
     id: `${findings.solver}-${figure.id}`,
+    behind: searchOf(parameters.series[0]!),
     caption:
       figure.caption +
       (findings.estimated && figure.id !== "progress" ? ` ${ESTIMATED_NOTE}` : "") +
@@ -96,9 +99,15 @@ export function heatMapOf(
         failed: members.length - sound.length,
         best: members[0] === 0,
         configurations: members.map((index) => series[index]!.configuration.id),
+        behind: trialsLike(parameters, isSlice ? factors : pair, members[0]!),
       };
     }),
   };
+}
+
+/** The trials at the same levels of some factors as the series at `index`. */
+function trialsLike({ conditionAt }: ParameterAnalysis, factors: readonly Factor[], index: number): TrialSet {
+  return { conditions: Object.fromEntries(factors.map((one) => [one.name, conditionAt(one, one.levels[index]!)])) };
 }
 
 /** What a heat map's cells are. `fixed` gives the other parameters of a slice through a grid. */
@@ -140,7 +149,11 @@ function mainEffects(parameters: ParameterAnalysis, colour: number, analysis: An
         name,
         labels,
         ordered,
-        points: pointsOf(factor).map((point) => (point.level === inactive ? { ...point, inactive: true } : point)),
+        points: pointsOf(factor).map((point) => ({
+          ...point,
+          ...(point.level === inactive && { inactive: true }),
+          behind: { conditions: { [name]: parameters.conditionAt(factor, point.level) } },
+        })),
       };
     })
     .filter(({ points }) => points.length > 0);
@@ -203,7 +216,10 @@ function observedEffects({ series, means }: ParameterAnalysis, { measure }: Anal
   return { pointsOf, caption: `The mean at each value, over all other parameters.${bars}${leftOut}` };
 }
 
-function importance({ findings: { solver, importance }, means }: ParameterAnalysis, colour: number): Figure[] {
+export function importanceFigure(
+  { findings: { solver, importance }, means }: ParameterAnalysis,
+  colour: number,
+): Figure[] {
   if (!importance || importance.shares.length < 2 || importance.shares.every(({ share }) => share === 0)) return [];
   const { shares, heldOutFit } = importance;
   const method =
@@ -222,7 +238,12 @@ function importance({ findings: { solver, importance }, means }: ParameterAnalys
       title: `${solver}: parameter importance`,
       caption: `${method} They depend on the ranges that were swept.`,
       colour,
-      bars: shown.map(({ source, share, kind }) => ({ label: source, share, muted: kind === "other" })),
+      bars: shown.map(({ source, share, kind }) => ({
+        label: source,
+        share,
+        muted: kind === "other",
+        ...(kind === "parameter" && { behind: { sortBy: source } }),
+      })),
     },
   ];
 }

@@ -2,10 +2,12 @@ import { frontOf } from "@sweeplab/core";
 import { interquartileMean, quantiles } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
 import type { Measure } from "../findings/measure.ts";
+import { isConfirmed } from "../findings/standing.ts";
 import { groupBy, type Instance, type Series } from "../results/results.ts";
 import { counted, listed, significant } from "../wording/numbers.ts";
 import { budgetNote, type Featured, featuredOf, solverColours, thinned } from "./featured.ts";
 import type { Bands, Figure, RankDiagram, Scatter } from "./figure.ts";
+import { trialsOf } from "./trials-of.ts";
 
 const MAX_DOTS_PER_BOX = 120;
 const MAX_SCATTER_POINTS = 1500;
@@ -26,13 +28,14 @@ const measured = ({ costs }: Series, instances: readonly Instance[], measure: Me
 
 function distributions({ members, instances, note }: Featured, { measure, results }: Analysis): Figure[] {
   const values = members.map(({ series }) => measured(series, instances, measure));
-  const boxes = members.map(({ name, colour }, index) => {
+  const boxes = members.map(({ name, colour, behind }, index) => {
     const sound = values[index]!.filter(Number.isFinite).sort((a, b) => a - b);
     const { length: trials } = values[index]!;
     const marks = sound.length === 0 ? [] : quantiles(sound, [0.05, 0.25, 0.5, 0.75, 0.95]);
     return {
       name,
       colour,
+      behind,
       quantiles: marks,
       sample: thinned(sound, MAX_DOTS_PER_BOX),
       trials,
@@ -61,10 +64,13 @@ export function bandPoint(x: number, values: readonly number[]): Bands["lines"][
 function scaling({ members, instances, note }: Featured, measure: Measure): Figure[] {
   return Object.keys(instances[0]!.size).flatMap((size): Figure[] => {
     const groups = [...groupBy(instances, (instance) => instance.size[size]!)].sort(([a], [b]) => a - b);
-    const lines = members.map(({ name, colour, series }) => ({
+    const lines = members.map(({ name, colour, behind, series }) => ({
       name,
       colour,
-      points: thinned(groups, 100).flatMap(([x, group]) => bandPoint(x, measured(series, group, measure))),
+      behind,
+      points: thinned(groups, 100).flatMap(([x, group]) =>
+        bandPoint(x, measured(series, group, measure)).map((point) => ({ ...point, behind: { group: { [size]: x } } })),
+      ),
     }));
     if (lines.every(({ points }) => points.length < 2)) return [];
     const caption = `Median and quartiles over the trials at each size.${note}`;
@@ -92,6 +98,7 @@ function rankDiagram(analysis: Analysis): Figure[] {
     .map(({ row }, index) => ({
       name: row.name,
       colour: colours.get(row.solver)!,
+      behind: trialsOf(row, isConfirmed({ basis }) ? "confirm" : "search"),
       meanRank: friedman.meanRanks[index]!,
     }))
     .sort((a, b) => a.meanRank - b.meanRank);
@@ -113,7 +120,7 @@ export function scatterOf(
   analysis: Analysis,
   placed: readonly { series: Series; x: number; y: number }[],
   signs: readonly [number, number],
-): Pick<Scatter, "kind" | "isLeftBetter" | "solvers" | "points"> {
+): Pick<Figure & Scatter, "kind" | "behind" | "isLeftBetter" | "solvers" | "points"> {
   const colours = solverColours(analysis);
   const sound = placed.filter(({ x, y }) => Number.isFinite(x) && Number.isFinite(y));
   const front = new Set(frontOf(sound, ({ x, y }) => [signs[0] * x, signs[1] * y]));
@@ -121,6 +128,7 @@ export function scatterOf(
   const solvers = [...colours].filter(([name]) => shown.has(name)).map(([name, colour]) => ({ name, colour }));
   const points = sound.map((point) => ({
     name: point.series.configuration.name,
+    configuration: point.series.configuration.id,
     solver: solvers.findIndex(({ name }) => name === point.series.configuration.solver),
     x: point.x,
     y: point.y,
@@ -129,6 +137,7 @@ export function scatterOf(
   const crowds = [...groupBy(points, ({ solver, onFront }) => (onFront ? -1 : solver)).values()];
   return {
     kind: "scatter",
+    behind: { stage: "search" },
     isLeftBetter: signs[0] > 0,
     solvers,
     points: crowds.flatMap((crowd) => thinned(crowd, Math.ceil(MAX_SCATTER_POINTS / crowds.length))),

@@ -1,10 +1,10 @@
-import { plainValue } from "@sweeplab/core";
+import { type Direction, plainValue } from "@sweeplab/core";
+import { quantiles } from "@sweeplab/stats";
 import type { Factor } from "../findings/factors.ts";
 import type { ParameterAnalysis } from "../findings/parameters.ts";
 import { PLACE } from "../findings/places.ts";
 import type { Step } from "../findings/story.ts";
 import { counted, whole } from "../wording/numbers.ts";
-import { describeSearchProgress } from "../wording/parameters.ts";
 import { thinned } from "./featured.ts";
 import type { Figure, Slices } from "./figure.ts";
 
@@ -17,10 +17,36 @@ export const ADJUSTED_NOTE =
 export const PLACE_NOTE =
   " Configurations ran on different instances, and no model relates these well enough, so each result is given by its place among all results on its instance: 0 is the best, and 100 the worst.";
 
+/** The worst results would squash the line into a corner, so this share of them may be left out. */
+const WORST_SHARE = 0.1;
+
+/** Evenly spread, but with all of the first: they cover the space, and would drown among the many near the best. */
+function withOpening<Item>(items: readonly Item[]): Item[] {
+  const opening = items.slice(0, MAX_DOTS / 3);
+  return [...opening, ...thinned(items.slice(opening.length), MAX_DOTS - opening.length)];
+}
+
 /** Best so far against trials. */
-export function progressFigure({ story, findings, isAdjusted }: ParameterAnalysis, colour: number): Figure[] {
+export function progressFigure(
+  { story, findings, isAdjusted }: ParameterAnalysis,
+  colour: number,
+  direction: Direction,
+): Figure[] {
   if (!story) return [];
-  const { observed, estimated, progress } = story;
+  const { tried, observed, estimated, progress } = story;
+  const [low, high] = quantiles(
+    tried.map(({ value }) => value),
+    [WORST_SHARE, 1 - WORST_SHARE],
+  );
+  const first = (observed[0] ?? estimated[0])!.value;
+  const isNear = ({ value }: Step): boolean =>
+    tried.length < 3 / WORST_SHARE ||
+    (direction === "maximize" ? value >= Math.min(low!, first) : value <= Math.max(high!, first));
+  const dots = thinned(tried.filter(isNear), MAX_DOTS).map(({ trial, value, configuration }) => ({
+    x: trial,
+    y: value,
+    configuration,
+  }));
   const lineOf = (name: string, steps: readonly Step[], own: number) =>
     steps.length === 0
       ? []
@@ -28,11 +54,20 @@ export function progressFigure({ story, findings, isAdjusted }: ParameterAnalysi
           {
             name,
             colour: own,
-            points: steps.map(({ trial, value }) => ({ x: trial, middle: value, low: value, high: value })),
+            points: steps.map(({ trial, value, configuration }) => ({
+              x: trial,
+              middle: value,
+              low: value,
+              high: value,
+              behind: { configurations: [configuration] },
+            })),
           },
         ];
   const method = [
     "Each configuration counts from its first trial, with all the results that it got.",
+    dots.length < tried.length
+      ? ` Grey dots are ${whole(dots.length)} of the ${whole(tried.length)} that have a result${tried.every(isNear) ? "" : ", without the worst"}.`
+      : " Grey dots are all that have a result.",
     estimated.length > 0 &&
       " The best of many noisy results is partly lucky, so the estimate draws each towards those of similar configurations.",
     isAdjusted && ADJUSTED_NOTE,
@@ -44,11 +79,12 @@ export function progressFigure({ story, findings, isAdjusted }: ParameterAnalysi
       kind: "bands",
       id: "progress",
       title: `${findings.solver}: best so far`,
-      caption: `${describeSearchProgress(findings.solver, progress)} ${method.filter(Boolean).join("")}`,
+      caption: method.filter(Boolean).join(""),
       x: progress.countsWork ? "work, in full trials" : "trial",
       linear: true,
       measure: progress.measure,
       steps: true,
+      dots,
       lines: [
         ...lineOf("best observed", observed, estimated.length > 0 ? colour + 4 : colour),
         ...lineOf("best estimate", estimated, colour),
@@ -65,15 +101,7 @@ export function slicesFigure(parameters: ParameterAnalysis, colour: number): Fig
   const known = [...series.keys()]
     .filter((index) => !Number.isNaN(means[index]))
     .sort((a, b) => trialOf(a) - trialOf(b));
-  // The first of a search cover the space, and would otherwise drown among the many near its best.
-  const early = known.slice(0, MAX_DOTS / 3);
-  const shown = [
-    ...new Set([
-      ...early,
-      ...thinned(known.slice(early.length), MAX_DOTS - early.length),
-      ...known.filter((index) => index === 0),
-    ]),
-  ];
+  const shown = [...new Set([...withOpening(known), ...known.filter((index) => index === 0)])];
   const last = trialOf(known.at(-1) ?? 0);
   const panelOf = ({ name, ordered, labels, levels, inactive }: Factor): Slices["panels"][number] => {
     const dimension = series[0]!.configuration.space?.dimensions.find((one) => one.name === name);
@@ -81,6 +109,7 @@ export function slicesFigure(parameters: ParameterAnalysis, colour: number): Fig
     const points = shown
       .filter((index) => levels[index] !== inactive)
       .map((index) => ({
+        configuration: series[index]!.configuration.id,
         x: isRange ? Number(plainValue(series[index]!.configuration.params[name])) : levels[index]!,
         y: Number.isFinite(means[index]) ? means[index]! : null,
         lateness: last > 0 ? trialOf(index) / last : 1,

@@ -21,15 +21,22 @@ export function mergeThinBars({ lanes, bars }: Timeline): Timeline {
   return { lanes, bars: merged };
 }
 
-export function ganttFigure(timeline: Timeline, caption: string): Figure {
-  return { kind: "gantt", id: "gantt", title: "Best schedule", caption, timeline: mergeThinBars(timeline) };
+export function ganttFigure(trial: number, timeline: Timeline, caption: string): Figure {
+  return {
+    kind: "gantt",
+    id: "gantt",
+    title: "Best schedule",
+    caption,
+    behind: { trial },
+    timeline: mergeThinBars(timeline),
+  };
 }
 
 export function loadsFigure(timelines: readonly (Coloured & { timeline: Timeline })[], caption: string): Figure {
-  const solvers = timelines.map(({ name, colour, timeline: { lanes, bars } }) => {
+  const solvers = timelines.map(({ timeline: { lanes, bars }, ...solver }) => {
     const busy = lanes.map(() => 0);
     for (const { lane, start, end } of bars) busy[lane]! += end - start;
-    return { name, colour, busy };
+    return { ...solver, busy };
   });
   return {
     kind: "loads",

@@ -30,9 +30,8 @@ export async function trialFigures(
   const choice = { stage: "search", instances: thinned(instances, MAX_TRACED_INSTANCES), limit: MAX_TRACES } as const;
   const [first] = choice.instances;
   if (!first) return [];
-  const sampled = members.map(({ name, colour, series }) => ({
-    name,
-    colour,
+  const sampled = members.map(({ series, ...solver }) => ({
+    ...solver,
     traces: readTraces(sweep, results, series, choice),
   }));
   const isTimed = members[0]!.series.configuration.budget.seconds !== undefined;
@@ -46,8 +45,9 @@ export async function trialFigures(
     const sound = traces
       .filter((trace) => trace.instance === first && trace.cost < Infinity)
       .sort((a, b) => sign * (a.cost - b.cost));
-    const timeline = sound.length > 0 && (await timelineOf(sound[sound.length >> 1]!));
-    if (timeline) timelines.push({ ...solver, timeline });
+    const middle = sound[sound.length >> 1];
+    const timeline = middle && (await timelineOf(middle));
+    if (timeline) timelines.push({ ...solver, behind: { trial: middle.trial }, timeline });
   }
   if (timelines.length > 0) figures.push(loadsFigure(timelines, `A trial of median quality on ${instance}.${note}`));
 
@@ -56,5 +56,8 @@ export async function trialFigures(
   if (!timeline) return figures;
   const finder = results.search.find(({ configuration }) => configuration.id === best.configuration)?.configuration
     .name;
-  return [...figures, ganttFigure(timeline, `The best found for ${instance}: trial ${best.trial}, by ${finder}.`)];
+  return [
+    ...figures,
+    ganttFigure(best.trial, timeline, `The best found for ${instance}: trial ${best.trial}, by ${finder}.`),
+  ];
 }

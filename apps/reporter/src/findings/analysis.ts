@@ -1,6 +1,7 @@
-import { type Aggregate, budgetOn, canonicalJson } from "@sweeplab/core";
+import { type Aggregate, budgetOn, canonicalJson, type Params } from "@sweeplab/core";
 import { withSafeIds } from "../figures/featured.ts";
 import { groupMaps } from "../figures/group-maps.ts";
+import { type ParallelOptions, parallelFigure, wantsParallel } from "../figures/parallel.ts";
 import { parameterFigures } from "../figures/parameter-figures.ts";
 import { qualityAgainstCost } from "../figures/quality-against-cost.ts";
 import { resultFigures } from "../figures/result-figures.ts";
@@ -19,13 +20,16 @@ import { chooseMeasure, type Measure } from "./measure.ts";
 import { briefFindings, type ParameterFindings } from "./parameters.ts";
 import { chooseScale, type Margin, marginOn, type Scale } from "./scale.ts";
 import { checkAggregate, scoreOf } from "./score.ts";
+import { sizeColumns } from "./sizes.ts";
 import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
 import { verdictOf } from "./verdict.ts";
 import { analyseWithPruned } from "./with-pruned.ts";
 
-export interface AnalysisOptions {
+export interface AnalysisOptions extends ParallelOptions {
   /** Columns of the instances: tasks, machines, group or instance. Default: those of the sweep file's `confirm.by`. */
   by?: readonly string[] | undefined;
+  /** Where neither gives any, groups a grid's instances by their sizes, if they have a few. */
+  bySize?: boolean | undefined;
   /** How instances combine. Default: as the sweep file says. */
   aggregate?: Aggregate | undefined;
   /** A solver or configuration. The others are then tested against it, and not against each other. */
@@ -38,6 +42,8 @@ export interface AnalysisOptions {
   figures?: boolean | undefined;
   /** Default: true. False leaves out parameter importance, a search's progress, and their figures. */
   importance?: boolean | undefined;
+  /** Fits models only roughly, and leaves out a search's progress. */
+  rough?: boolean | undefined;
 }
 
 /** Results with their tests done. */
@@ -61,7 +67,7 @@ export function analyse(read: Results, options: AnalysisOptions = {}): Analysis 
   const setting = { scale, margin: marginOn(scale, options.margin), control: options.control };
   const budgets = splitByBudget(results).map((part) => ({ results: part, standing: standingOf(part, setting) }));
   checkControl(budgets.at(-1)!.standing, options.control);
-  const by = options.by?.length ? options.by : (results.confirmBy ?? []);
+  const by = options.by?.length ? options.by : (results.confirmBy ?? (options.bySize ? sizeColumns(results) : []));
   const groups = budgets.flatMap((budget) => groupStandings(budget.results, by, setting));
   return { results, setting, budgets, groups, measure: chooseMeasure(budgets.at(-1)!.results, scale) };
 }
@@ -99,6 +105,12 @@ function groupEdges({ groups, measure }: Analysis, tuned: readonly ParameterFind
   );
 }
 
+/** For each solver that has several configurations: those under the largest budget, best first. */
+export function tunedSeries({ budgets }: Analysis): Series[][] {
+  const ranked = budgets.at(-1)!.standing.search.map(({ series }) => series);
+  return [...bySolver(ranked).values()].filter((series) => series.length > 1).slice(0, MAX_ANALYSED_SOLVERS);
+}
+
 export function findingsOf(
   analysis: Analysis,
   provenance: Provenance,
@@ -112,22 +124,24 @@ export function findingsOf(
   const unequal = verdicts.findLast(({ unequalEffort }) => unequalEffort);
   const groups = analysis.groups.map(groupFindings);
   const groupAnswer = groupAnswerOf(groups, budgets.length, results.unfinished);
-  const { standing } = budgets.at(-1)!;
-  const tuned = [...bySolver(standing.search.map(({ series }) => series)).values()]
-    .filter((series) => series.length > 1)
-    .slice(0, MAX_ANALYSED_SOLVERS);
+  const tuned = tunedSeries(analysis);
   const isBrief = options.importance === false;
-  const parameters = isBrief ? [] : tuned.map((series) => analyseWithPruned(series, results, measure));
+  const parameters = isBrief ? [] : tuned.map((series) => analyseWithPruned(series, results, measure, options.rough));
+  const verdict = verdicts.at(-1)!;
+  const bestOf = ({ solver, best }: ParameterFindings): Params =>
+    verdict.tuned.find((one) => one.solver === solver)?.params ?? best;
   const figures =
     options.figures === false
       ? []
       : withSafeIds([
           ...parameters.flatMap((one) => groupMaps(one, analysis)),
           ...parameters.flatMap((one) => parameterFigures(one, analysis)),
+          ...parameters
+            .filter(({ findings }) => wantsParallel(results, findings.swept))
+            .map((one) => parallelFigure([{ parameters: one, results }], { best: bestOf(one.findings) }, options)),
           ...resultFigures(analysis),
           ...qualityAgainstCost(analysis),
         ]);
-  const verdict = verdicts.at(-1)!;
   const parameterFindings = isBrief
     ? tuned.map((series) => briefFindings(series, results, measure))
     : parameters.map(({ findings }) => findings);

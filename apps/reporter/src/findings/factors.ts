@@ -1,5 +1,7 @@
 import { clamp, isNumeral, type ParameterValue, type Params, plainValue, textOf } from "@sweeplab/core";
 import { mean, median, sum } from "@sweeplab/stats";
+import { extentOf } from "../figures/extent.ts";
+import { oneOf, type ParameterCondition } from "../figures/trial-set.ts";
 import { groupBy } from "../results/results.ts";
 import { significant } from "../wording/numbers.ts";
 
@@ -63,6 +65,20 @@ export function factorOf(
     inactive: known.get(undefined) ?? -1,
     levelOf,
   };
+}
+
+/** For each level, the narrowest condition that all of its `settings` meet. They follow the factor's `levels`. */
+export function conditionsOf(
+  { name, ordered, labels, levels }: Factor,
+  settings: readonly Params[],
+): ParameterCondition[] {
+  const seen = labels.map((): (ParameterValue | null)[] => []);
+  for (let index = 0; index < levels.length; index++) seen[levels[index]!]!.push(settings[index]![name] ?? null);
+  return seen.map((values) => {
+    if (!ordered || values.every((value) => value === values[0])) return oneOf([...new Set(values)]);
+    const [min, max] = extentOf(values.map((value) => plainValue(value) as number));
+    return { min, max };
+  });
 }
 
 interface Bin {

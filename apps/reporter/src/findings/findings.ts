@@ -2,6 +2,7 @@ import type { Budget, Direction, Params } from "@sweeplab/core";
 import type { FailurePredictor } from "@sweeplab/store";
 import type { Figure } from "../figures/figure.ts";
 import type { FrontFindings } from "../front/front.ts";
+import type { Spending } from "../results/spending.ts";
 import type { TargetFindings } from "../target/findings.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Disagreement } from "./conflict.ts";
@@ -108,6 +109,8 @@ export interface Findings extends Verdict {
   provenance: Provenance;
   /** Only with several objectives, unless a `metric` is named. There is then no `best`, and rankings are by the first. */
   front?: FrontFindings;
+  /** Only for a search with `spend`. */
+  spending?: Spending[];
   /** Only with a `target`. */
   target?: TargetFindings;
   /** Only from `compare`. */

@@ -1,7 +1,8 @@
 import { gridSize, type Params } from "@sweeplab/core";
+import type { ParameterCondition } from "../figures/trial-set.ts";
 import { hasFailed, isFailure, type Results, type Series, signOf, sweptParameters } from "../results/results.ts";
 import { type Edge, gridEdge, sampledEdge } from "./edges.ts";
-import { type Factor, factorOf } from "./factors.ts";
+import { conditionsOf, type Factor, factorOf } from "./factors.ts";
 import {
   exactImportance,
   gridImportance,
@@ -47,6 +48,8 @@ export interface ParameterAnalysis {
   isSample: boolean;
   /** Most important first. */
   factors: Factor[];
+  /** What selects the configurations at one level of a factor. */
+  conditionAt(factor: Factor, level: number): ParameterCondition;
   modelled: ModelledEffects | null;
   story: Story | null;
 }
@@ -130,12 +133,12 @@ export function briefFindings(series: readonly Series[], results: Results, measu
   };
 }
 
-/** `series` are one solver's configurations, best first. `forMap` keeps to what a small heat map needs. */
+/** `series` are one solver's configurations, best first. `isRough` keeps to what a small heat map or a first look needs. */
 export function analyseParameters(
   series: readonly Series[],
   results: Results,
   measure: Measure,
-  forMap = false,
+  isRough = false,
 ): ParameterAnalysis {
   const { solver, params: best, space } = series[0]!.configuration;
   const settings = series.map(({ configuration }) => configuration.params);
@@ -144,12 +147,12 @@ export function analyseParameters(
   const isSample = isSampleOf(series, results);
   const hasFailure = series.map(hasFailed);
   const gridMeans = isSample ? [] : adjustedMeans(series, series[0]!, measure);
-  const gridFactors = isSample || forMap ? null : swept.map((name) => factorOf(name, settings, [], Infinity));
+  const gridFactors = isSample || isRough ? null : swept.map((name) => factorOf(name, settings, [], Infinity));
   const exact = gridFactors && !hasFailure.includes(true) ? exactImportance(series, gridFactors, measure) : null;
   const observed = exact ?? (gridFactors && gridImportance(gridFactors, gridMeans));
   const isModelled = areEnough(series, swept);
-  const needsModel = isSample || (!forMap && (results.sampled || (!observed && isModelled)));
-  const surface = needsModel ? fitSurface(series, swept, results, measure, forMap) : undefined;
+  const needsModel = isSample || (!isRough && (results.sampled || (!observed && isModelled)));
+  const surface = needsModel ? fitSurface(series, swept, results, measure, isRough) : undefined;
   const obstacle = !isModelled ? "too few" : isSample && !space ? "unknown ranges" : null;
   const modelled = surface && !observed && !obstacle ? modelledEffects(surface, sign) : null;
   const importance = observed ?? modelled?.importance ?? null;
@@ -171,18 +174,19 @@ export function analyseParameters(
   factors.sort((a, b) => shareOf(b) - shareOf(a));
 
   const story =
-    results.sampled && surface && !forMap ? storyOf({ series, means, isPredicted }, surface, results, measure) : null;
+    results.sampled && surface && !isRough ? storyOf({ series, means, isPredicted }, surface, results, measure) : null;
   const names = factors.map(({ name }) => name);
   const findings: ParameterFindings = {
     solver,
     configurations: series.length,
     best,
     swept: names,
-    edges: forMap ? [] : edgesOf(series, names, results, measure, () => surface),
+    edges: isRough ? [] : edgesOf(series, names, results, measure, () => surface),
     importance,
     withheld: importance ? null : (obstacle ?? "poor fit"),
     progress: story?.progress ?? null,
   };
+  const conditions = new Map<Factor, ParameterCondition[]>();
   return {
     findings,
     series,
@@ -192,6 +196,8 @@ export function analyseParameters(
     isAdjusted: !places && haveUnlikeInstances(series.filter((_, index) => Number.isFinite(means[index]))),
     isSample,
     factors,
+    conditionAt: (factor, level) =>
+      (conditions.get(factor) ?? conditions.set(factor, conditionsOf(factor, settings)).get(factor)!)[level]!,
     modelled,
     story,
   };

@@ -12,10 +12,12 @@ export interface SearchProgress {
   /** Present when trials were pruned: `trials` and `since` then count work, in full trials. */
   countsWork?: true;
   /** The setting that gives their number: an irace scenario has its own. */
-  limitedBy: "search.trials" | "maxExperiments";
+  limitedBy: "search.trials" | "search.spend" | "maxExperiments" | "maxTime";
   /** The trial with which the last third of its configurations began. */
   since: number;
-  /** The best before that trial, and in the end. */
+  /** Present while trials are missing. */
+  unfinished?: true;
+  /** The best before `since`, and in the end. */
   before: number;
   after: number;
   /** "unclear" when the configurations are too few, or noise hides their differences. */
@@ -27,19 +29,23 @@ export interface SearchProgress {
 export interface Step {
   trial: number;
   value: number;
+  /** Its id in the store. */
+  configuration: number;
 }
 
 export interface Story {
   progress: SearchProgress;
+  /** Each configuration's own mean, in the order of the search. */
+  tried: Step[];
   /** The best mean so far, as it was observed; empty after a race that has estimates. */
   observed: Step[];
   /** The best estimate so far; empty where the results have no noise, or no model predicts them. */
   estimated: Step[];
 }
 
-const MIN_CONFIGURATIONS = 9;
+export const MIN_CONFIGURATIONS = 9;
 /** A late gain counts if it is this share of the whole gain, or of the value reached. */
-const MATERIAL = { ofGain: 0.02, ofValue: 0.1 };
+export const MATERIAL_GAIN = { ofGain: 0.02, ofValue: 0.1 };
 /** A late gain of this share is no sign of levelling off, even if noise may explain it. */
 const LARGE_GAIN = 0.15;
 /** In a long search, only the best few of each stretch are estimated. */
@@ -97,34 +103,46 @@ export function storyOf(
   // A model pools many trials. The best of n plain means gains about √(2 ln n) standard errors by luck alone.
   const wholeLuck = isEstimated ? luck / 2 : luck * Math.sqrt(2 * Math.log(entrants.length));
   const gain = before - after;
-  const isMaterial = gain > MATERIAL.ofGain * (typical - after) || gain > MATERIAL.ofValue * Math.abs(before);
+  const isMaterial = gain > MATERIAL_GAIN.ofGain * (typical - after) || gain > MATERIAL_GAIN.ofValue * Math.abs(before);
   const isHidden = typical - after < wholeLuck || (gain <= luck && gain > LARGE_GAIN * (typical - after));
   const isUnclear = entrants.length < MIN_CONFIGURATIONS || records[0]!.trial >= since || isHidden;
   const trend = isUnclear ? "unclear" : isMaterial && gain > luck ? "improving" : "levelled off";
 
-  const trials = pruning ? Math.round(pruning.work) : series.reduce((total, one) => total + trialsOf(one), 0);
+  // A capped trial has a place in the search, but is in no series.
+  const counted = Math.max(
+    series.reduce((total, one) => total + trialsOf(one), 0),
+    all.at(-1)!.trial,
+  );
+  const trials = pruning ? Math.round(pruning.work) : counted;
+  const stepOf = ({ trial, cost, series }: Entrant): Step => ({
+    trial,
+    value: sign * cost,
+    configuration: series.configuration.id,
+  });
   const stepsOf = (own: readonly Entrant[]): Step[] =>
-    [...own, { trial: Math.max(trials, entrants.at(-1)!.trial), cost: own.at(-1)!.cost }].map(({ trial, cost }) => ({
-      trial,
-      value: sign * cost,
-    }));
+    [...own, { ...own.at(-1)!, trial: Math.max(trials, entrants.at(-1)!.trial) }].map(stepOf);
   const among = shared && { configurations: entrants.length, instances: shared.instances.length };
   return {
     progress: {
       measure: measure.label,
       trials,
-      limitedBy: results.isScenario ? "maxExperiments" : "search.trials",
+      limitedBy: limitOf(results),
       since: Math.round(since),
+      ...(results.unfinished && { unfinished: true }),
       ...(pruning && { countsWork: true }),
       before: sign * before,
       after: sign * after,
       trend,
       among,
     },
+    tried: entrants.map(stepOf),
     observed: surface.isAdjusted && isEstimated ? [] : stepsOf(recordsOf(entrants)),
     estimated: isEstimated ? stepsOf(records) : [],
   };
 }
+
+export const limitOf = ({ isScenario, hasSpend }: Results): SearchProgress["limitedBy"] =>
+  isScenario ? (hasSpend ? "maxTime" : "maxExperiments") : hasSpend ? "search.spend" : "search.trials";
 
 /** In the order of the search, and without those whose cost is not finite. */
 function entrantsOf(

@@ -6,8 +6,13 @@ import { analyseParameters, type ParameterAnalysis } from "./parameters.ts";
  * Among the trials that were left to finish, the parameter that gets the others pruned would seem not to matter. So the
  * parameters' effects are modelled with estimates for those. The search's progress and the edges keep to real results.
  */
-export function analyseWithPruned(series: readonly Series[], results: Results, measure: Measure): ParameterAnalysis {
-  const real = analyseParameters(series, results, measure);
+export function analyseWithPruned(
+  series: readonly Series[],
+  results: Results,
+  measure: Measure,
+  isRough = false,
+): ParameterAnalysis {
+  const real = analyseParameters(series, results, measure, isRough);
   const { estimates = [] } = pruningOf(results, series[0]!.configuration) ?? {};
   if (estimates.length === 0) return real;
   const all = new Map(series.map((one) => [one.configuration, { ...one, costs: new Map(one.costs) }]));

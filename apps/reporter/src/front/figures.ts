@@ -31,6 +31,7 @@ function figureOf(findings: FrontFindings, { front, placed, members }: FrontAnal
   const at = (values: ObjectiveValues) => ({ x: values[x.name]!, y: values[y.name]! });
   const dotOf = ({ configuration, values }: Placed) => ({
     name: configuration.name,
+    configuration: configuration.id,
     solver: names.indexOf(configuration.solver),
     x: values[pair[0]]!,
     y: values[pair[1]]!,
@@ -66,6 +67,7 @@ function figureOf(findings: FrontFindings, { front, placed, members }: FrontAnal
     id: `front${isWhole ? "" : ` ${x.name} ${y.name}`}${place}`,
     title: `The front${place}: ${x.name} and ${y.name}`,
     caption: caption.filter(Boolean).join(" "),
+    behind: { stage: "search", group: front.group ?? undefined },
     x,
     y,
     solvers: names.map((name, colour) => ({ name, colour })),

@@ -1,18 +1,18 @@
-import { type Aggregate, groupInstances, InputError, type NamedObjective, objectivesOf, quote } from "@sweeplab/core";
+import { groupInstances, InputError, type NamedObjective, objectivesOf, quote } from "@sweeplab/core";
 import { withSafeIds } from "../figures/featured.ts";
-import { analyse, findingsOf, splitByBudget } from "../findings/analysis.ts";
+import { type AnalysisOptions, analyse, findingsOf, splitByBudget } from "../findings/analysis.ts";
 import type { Findings, Provenance, Verdict } from "../findings/findings.ts";
 import { checkAggregate } from "../findings/score.ts";
 import { readResults, type StoredSweep } from "../results/from-store.ts";
-import { type Results, signOf } from "../results/results.ts";
+import { groupBy, type Results, signOf } from "../results/results.ts";
 import { frontFigures } from "./figures.ts";
 import { type Front, type FrontAnalysis, type FrontFindings, frontsOn } from "./front.ts";
+import { frontStory } from "./progress.ts";
+import { searchFigures } from "./search-figures.ts";
 import { frontAnswer, frontCaveats, frontMethods } from "./wording.ts";
 
-export interface FrontOptions {
-  by?: readonly string[] | undefined;
-  aggregate?: Aggregate | undefined;
-  figures?: boolean | undefined;
+export interface FrontOptions
+  extends Pick<AnalysisOptions, "by" | "aggregate" | "figures" | "importance" | "rough" | "everyLine"> {
   /** With several objectives: the point that bounds the hypervolume, as a value of each in their order. */
   reference?: readonly number[] | undefined;
 }
@@ -58,17 +58,29 @@ export function frontFindings(
     .map(({ values, positions }) => frontsOn(budgets, { group: values, positions, reference, usesReruns: true }))
     .filter(([one]) => one!.front.instances > 0);
 
+  const largest = overall.at(-1)!;
+  const isDetailed = options.importance !== false;
+  const bound = objectives.map(({ name }, at) => signOf(all[at]!.metric) * (largest.front.reference?.[name] ?? 0));
+  const stories = [
+    ...groupBy(first.sampled && isDetailed ? largest.placed : [], ({ configuration }) => configuration.solver).values(),
+  ]
+    .filter(({ length }) => length > 1)
+    .map((own) => frontStory(own, bound, parts[0]!.at(-1)!));
+
   const frontsIn = (some: readonly FrontAnalysis[]): Front[] => some.map(({ front }) => front);
   const front: FrontFindings = {
     objectives,
     average: first.metric.aggregate === "geomean" ? "geometric mean" : "mean",
     isReferenceGiven: reference !== undefined,
-    ...overall.at(-1)!.front,
+    ...largest.front,
     smallerBudgets: frontsIn(overall.slice(0, -1)),
     groups: frontsIn(groups.flat()),
+    progress: stories.map(({ progress }) => progress),
   };
   const brief = { figures: false, importance: false };
-  const ranked = findingsOf(analyse({ ...first, confirmBy: undefined }, brief), provenance, brief);
+  const hasSearchFigures = isDetailed && options.figures !== false;
+  const analyses = (hasSearchFigures ? all : [first]).map((results) => analyse({ ...results, confirmBy: undefined }));
+  const ranked = findingsOf(analyses[0]!, provenance, brief);
   const withoutBest = <One extends Verdict>(verdict: One, at: number): One => ({
     ...verdict,
     answer: frontAnswer(front, overall[at]!.front),
@@ -84,7 +96,13 @@ export function frontFindings(
     smallerBudgets: ranked.smallerBudgets.map(withoutBest),
     front,
     caveats: frontCaveats(first, front),
-    figures: options.figures === false ? [] : withSafeIds(frontFigures(front, drawn)),
+    figures:
+      options.figures === false
+        ? []
+        : withSafeIds([
+            ...frontFigures(front, drawn),
+            ...(hasSearchFigures ? searchFigures(analyses, largest, stories, options) : []),
+          ]),
     methods: frontMethods(front),
   };
 }

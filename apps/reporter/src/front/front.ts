@@ -11,6 +11,7 @@ import {
 import { hypervolume } from "@sweeplab/stats";
 import { type Configuration, groupBy, type Results, signOf } from "../results/results.ts";
 import { frontAmong, type Placed, type Placing, placeAll } from "./points.ts";
+import type { FrontProgress } from "./progress.ts";
 
 /** A number for each objective, by its name. */
 export type ObjectiveValues = Record<string, number>;
@@ -64,6 +65,8 @@ export interface FrontFindings extends Front {
   smallerBudgets: Front[];
   /** For each group of instances, its front under each budget. */
   groups: Front[];
+  /** Of each solver that was searched by sampling, under the largest budget. */
+  progress: FrontProgress[];
 }
 
 /** A front with the results behind it. */

@@ -2,8 +2,10 @@ import { describeBudget, describeGroup, spreadOver } from "@sweeplab/core";
 import { type Column, list, type Piece, section, tableOf } from "../documents/pieces.ts";
 import { aligned, numeric, optional } from "../documents/tables/columns.ts";
 import { parametersKey } from "../documents/tables/rankings.ts";
+import { trialsOf } from "../figures/trials-of.ts";
 import type { Findings } from "../findings/findings.ts";
 import { counted, metricWord, significant, whole } from "../wording/numbers.ts";
+import { describeSearchProgress } from "../wording/parameters.ts";
 import type { Front, FrontFindings, FrontPoint, ObjectiveValues } from "./front.ts";
 import { volumeText } from "./wording.ts";
 
@@ -12,7 +14,7 @@ type WithFront = Findings & { front: FrontFindings };
 export const hasFront = (findings: Findings): findings is WithFront => findings.front !== undefined;
 
 /** At most `limit` points that span the front, those that were rerun before the others, in the front's order. */
-function shownPoints({ objectives }: FrontFindings, { points }: Front, limit: number): FrontPoint[] {
+export function shownPoints({ objectives }: FrontFindings, { points }: Front, limit: number): FrontPoint[] {
   const costsOf = (point: FrontPoint): number[] =>
     objectives.map(({ name, direction }) => (direction === "maximize" ? -1 : 1) * point.objectives[name]!);
   const reruns = points.filter(({ rerun }) => rerun);
@@ -41,7 +43,11 @@ function pointsTable(findings: WithFront, front: Front, limit: number): Piece[] 
     .filter(Boolean)
     .join("");
   const reruns = rows.filter(({ rerun }) => rerun);
-  const name: Column<FrontPoint> = { title: "Configuration", cell: (point) => point.name };
+  const name: Column<FrontPoint> = {
+    title: "Configuration",
+    cell: (point) => point.name,
+    behind: (point) => ({ ...trialsOf({ ...point, budget: front.budget }), group: front.group ?? undefined }),
+  };
   const searched = columns("", (point) => point.objectives);
   const rerun = [
     ...columns("Fresh ", ({ rerun }) => rerun?.freshSeeds),
@@ -121,6 +127,10 @@ export function frontOutline(findings: WithFront, rows: number): Piece[] {
     ...section("Front", tables(findings, front, rows)),
     ...section("By group", [...groupsTable(front), ...largest.flatMap((one) => pointsTable(findings, one, rows))]),
     ...[...front.smallerBudgets.keys()].reverse().flatMap((at) => smallerBudget(findings, at, rows)),
+    ...section(
+      "Progress",
+      front.progress.map((one) => ({ kind: "paragraph", text: describeSearchProgress(one.solver, one) })),
+    ),
   ];
 }
 

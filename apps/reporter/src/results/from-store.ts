@@ -44,6 +44,8 @@ export interface StoredSweep {
   revision: stored.Revision;
   /** A solver's declared parameters, where they can be had without running a user's code. */
   parametersOf(solver: SolverRef): Parameters | undefined;
+  /** The ids of the configurations to read, for a first look. Default: all. */
+  only?: readonly number[];
 }
 
 /** A revision's results for one metric. Call inside a read. */
@@ -67,7 +69,7 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
   if (valued === 0 && trials > failed)
     throw new InputError(`no trial of ${revision.sweep} has a number for ${metric.name}; choose another metric`);
   const { others, runtime } = revision.plan.objective;
-  const pruned = stored.prunedIn(store, revision.id);
+  const pruned = sweep.only ? 0 : stored.prunedIn(store, revision.id);
   const unfinished = trials + pruned < revision.planned;
   const caveats = [
     unfinished &&
@@ -96,8 +98,14 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
     confirmBy: revision.plan.confirm?.by,
     sampled,
     isScenario: isScenario(revision.plan),
+    hasCutoff: runtime !== undefined,
+    hasSpend: "spend" in revision.plan.search,
     isOneTask: isOneTask(revision.plan),
     pruning: pruned > 0 ? readPruning(sweep, configurationOf, instances, isObjective) : [],
+    pruned:
+      pruned > 0
+        ? stored.prunedConfigurationsIn(store, revision.id).map(({ entry, id }) => configurationOf(entry, id))
+        : [],
     unfinished,
     caveats,
   };
@@ -113,10 +121,14 @@ function resolveMetric(
   const directed = (declared?: Direction): Direction => directionOf(name, declared, statedDirection(stated), spellings);
   const others = revision.plan.objective.others ?? [];
   const other = others.findIndex((objective) => objective.name === name);
-  if (other >= 0) return { name, direction: directed(others[other]!.direction), source: { otherObjective: other } };
+  if (other >= 0) {
+    // A problem's own metrics lie in numbered slots, and a solver's in JSON.
+    const column = stored.metricSlotsOf(store, revision.plan.problem.name).has(name) ? undefined : `metrics.${name}`;
+    return { name, direction: directed(others[other]!.direction), column, source: { otherObjective: other } };
+  }
   if (isObjective || scored.includes(name) || columns.includes(name)) {
     const direction = directed(isObjective ? revision.direction : (known?.[name] ?? "minimize"));
-    if (isObjective) return { name: revision.objective, direction, source: { column: "value" } };
+    if (isObjective) return { name: revision.objective, direction, column: "value", source: { column: "value" } };
     return { name, direction, source: scored.includes(name) ? { metric: name } : { column: name } };
   }
   const reported = stored.jsonKeysOf(store, revision.id, "metrics");
@@ -183,7 +195,7 @@ class SeriesBuilder {
 }
 
 function readSeries(
-  { store, revision, parametersOf }: StoredSweep,
+  { store, revision, parametersOf, only }: StoredSweep,
   instances: readonly Instance[],
   source: stored.MetricSource,
   sign: number,
@@ -194,7 +206,7 @@ function readSeries(
 } {
   const { entries } = revision.plan;
   const declared = entries.map(({ name, solver }) => parametersOf(solver) ?? revision.declared?.[name]);
-  const requested = stored.revisionConfigurationsOf(store, revision.id);
+  const requested = stored.revisionConfigurationsOf(store, revision.id, only);
   const configurations = withNames(
     requested.map(({ entry, id, hash, params, budget, position }) => ({
       id,
@@ -220,11 +232,17 @@ function readSeries(
       );
   }
   let [trials, valued] = [0, 0];
-  stored.visitMeasurements(store, revision, source, (key, position, value, evaluations, seconds) => {
-    builders.get(key)!.add(instances[position]!, value === null ? Infinity : sign * value, evaluations, seconds);
-    trials++;
-    if (value !== null) valued++;
-  });
+  stored.visitMeasurements(
+    store,
+    revision,
+    source,
+    (key, position, value, evaluations, seconds) => {
+      builders.get(key)!.add(instances[position]!, value === null ? Infinity : sign * value, evaluations, seconds);
+      trials++;
+      if (value !== null) valued++;
+    },
+    only,
+  );
   const [search, confirm] = stages.map((keys) => keys.flatMap((key) => builders.get(key)!.build() ?? []));
   const configurationOf = (entry: number, id: number): Configuration =>
     builders.get(stored.seriesKey(id, entry, entries.length, "search"))!.configuration;

@@ -69,6 +69,8 @@ export interface Metric {
   isDirectionAssumed?: boolean;
   /** Whether the instances' lower bounds bound this metric. */
   bounded: boolean;
+  /** Of an objective: the column by which `results` can be filtered for it, if there is one. */
+  column?: string | undefined;
   /** Absent unless the sweep file or an option says how instances combine. */
   aggregate?: Aggregate | undefined;
 }
@@ -86,9 +88,15 @@ export interface Results {
   sampled: boolean;
   /** Whether an irace scenario stands in for the sweep file, which changes the advice. */
   isScenario?: boolean;
+  /** Whether the search is limited by run time, and not by a number of trials. */
+  hasSpend?: boolean;
+  /** Whether the objective is a run time with a cutoff. */
+  hasCutoff?: boolean;
   /** As `isOneTask` says of its plan. */
   isOneTask?: boolean;
   pruning?: Pruning[];
+  /** The configurations that had a trial pruned, under any budget. One without other trials has no series. */
+  pruned?: Configuration[];
   /** Whether trials are still missing. */
   unfinished: boolean;
   /** What a reader must know about how the results were made. */

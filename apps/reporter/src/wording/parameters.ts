@@ -20,7 +20,7 @@ export function describeParameters(findings: ParameterFindings): string[] {
   return [start + describeImportance(findings) + note, ...(progress ? [describeSearchProgress(solver, progress)] : [])];
 }
 
-function describeImportance({ importance, withheld, swept }: ParameterFindings): string {
+export function describeImportance({ importance, withheld, swept }: ParameterFindings): string {
   if (withheld && swept.length > 1)
     return ` The results cannot tell how much each parameter matters: ${WITHHELD[withheld]}.`;
   const parts = importance?.shares.filter(({ share }) => share >= 0.01).sort((a, b) => b.share - a.share) ?? [];
@@ -33,7 +33,7 @@ function describeImportance({ importance, withheld, swept }: ParameterFindings):
 
 export function describeSearchProgress(
   solver: string,
-  { measure, trials, limitedBy, since, before, after, trend, among, countsWork }: SearchProgress,
+  { measure, trials, limitedBy, since, before, after, trend, among, countsWork, unfinished }: SearchProgress,
 ): string {
   const scope = among
     ? `among the ${whole(among.configurations)} configurations that share ${counted(among.instances, "instance")}, `
@@ -46,9 +46,11 @@ export function describeSearchProgress(
     : `its best ${measure} stayed at ${significant(after, 3)}`;
   switch (trend) {
     case "improving":
-      return `The search for ${solver} was still improving: ${stretch}, ${change}. Raise ${limitedBy} to continue it.`;
+      return unfinished
+        ? `The search for ${solver} is still improving: ${stretch}, ${change}.`
+        : `The search for ${solver} was still improving: ${stretch}, ${change}. Raise ${limitedBy} to continue it.`;
     case "levelled off":
-      return `The search for ${solver} had levelled off: ${stretch}, ${change}${digits ? ", which is little beside the earlier gain or the noise" : ""}.`;
+      return `The search for ${solver} ${unfinished ? "has" : "had"} levelled off: ${stretch}, ${change}${digits ? ", which is little beside the earlier gain or the noise" : ""}.`;
     case "unclear":
       return `These ${counted(trials, "trial")}${countsWork ? " of work" : ""} cannot tell whether more would help the search for ${solver}: ${among ? "the configurations that share instances" : "its configurations"} are too few, or differ by little more than noise.`;
   }

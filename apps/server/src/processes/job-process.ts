@@ -10,7 +10,7 @@ import {
   writeReport,
   writeSchedule,
 } from "../jobs/documents.ts";
-import { overviewOf } from "../jobs/overview.ts";
+import { firstLookOf, overviewOf } from "../jobs/overview.ts";
 import { check, estimate, register, registerAfresh } from "../jobs/planning.ts";
 import { answerCalls } from "./answer-calls.ts";
 
@@ -38,6 +38,7 @@ const jobs = {
   count: withCpuTime(sweepStatus),
   overview: withCpuTime(overviewOf),
   columnsOf,
+  firstLookOf,
   definitionOf,
   describeTrial,
   logOfTrial,

@@ -1,5 +1,5 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
-import { overviewSchema } from "../overview.ts";
+import { overviewQuerySchema, overviewSchema } from "../overview.ts";
 import { definitionSchema, exportQuerySchema, reportQuerySchema, sweepParameter } from "../schemas.ts";
 import type { Service } from "../state/service.ts";
 import { answers, MEDIA_TYPES, router, sends } from "./describe.ts";
@@ -70,7 +70,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
       method: "get",
       path: "/sweeps/{sweep}/overview",
       summary: "The report as the dashboard lays it out",
-      request: { params },
+      request: { params, query: overviewQuerySchema },
       responses: {
         ...answers(
           overviewSchema,
@@ -80,9 +80,11 @@ export function resultRoutes(service: Service): OpenAPIHono {
       },
     },
     async (c) => {
-      const { value, version } = await service.overviews.get(c.req.valid("param").sweep);
+      const knownTag = c.req.header("If-None-Match");
+      const isHurried = c.req.valid("query").first === "sample" && knownTag === undefined;
+      const { value, version } = await service.overviews[isHurried ? "getSoon" : "get"](c.req.valid("param").sweep);
       const headers = { ETag: `"${version}"`, "Content-Type": MEDIA_TYPES.json };
-      const isKnown = c.req.header("If-None-Match") === headers.ETag;
+      const isKnown = knownTag === headers.ETag;
       return new Response(isKnown ? null : value, { status: isKnown ? 304 : 200, headers });
     },
   );

@@ -15,6 +15,14 @@ const KEPT_IN_MEMORY = 50;
 const LARGE_TRIALS = 100_000;
 const PREPARE_MS = 3000;
 
+/** A search takes that long much sooner, since each of its trials may be a configuration of its own. */
+const LARGE_SEARCH_TRIALS = 5000;
+
+interface OverviewJobs {
+  analyse(reference: string): Promise<WithCpuTime<string>>;
+  firstLook(reference: string): Promise<string | null>;
+}
+
 /** The dashboard's view of each sweep's report, as JSON. */
 export class Overviews {
   private readonly results = new SharedResults<string>(SHARE * defaultCores(), KEPT_IN_MEMORY);
@@ -27,13 +35,29 @@ export class Overviews {
     private readonly db: string,
     private readonly records: SweepRecords,
     private readonly statuses: StatusReader,
-    private readonly analyse: (reference: string) => Promise<WithCpuTime<string>>,
+    private readonly jobs: OverviewJobs,
   ) {}
 
   /** While a sweep runs, this may be some seconds old. Once it has stopped, it has every trial. */
   async get(reference: string): Promise<Versioned<string>> {
     const record = this.records.one(reference);
     return this.results.get(await this.request(reference, record));
+  }
+
+  /** Like `get`, but where that would keep a large search's reader waiting, this gives a first look. */
+  async getSoon(reference: string): Promise<Versioned<string>> {
+    const record = this.records.one(reference);
+    const request = await this.request(reference, record);
+    const isSlow =
+      record.status.done >= LARGE_SEARCH_TRIALS &&
+      !this.results.has(request.key) &&
+      (await this.fromDisk(reference, request.version)) === undefined;
+    const look = isSlow ? await this.jobs.firstLook(reference) : null;
+    const whole = this.results.get(request);
+    if (look === null) return whole;
+    // The reader's next request waits for it, and hears of any failure.
+    whole.catch(() => {});
+    return { value: look, version: "first-look" };
   }
 
   /** Deletes what the disk holds for a sweep that no longer has this name. */
@@ -65,7 +89,7 @@ export class Overviews {
     const isWorthKeeping = status.state !== "running" && done >= LARGE_TRIALS;
     const compute = (): Promise<WithCpuTime<string>> => {
       this.analysed.set(phase, done);
-      return isWorthKeeping ? this.throughDisk(reference, version) : this.analyse(reference);
+      return isWorthKeeping ? this.throughDisk(reference, version) : this.jobs.analyse(reference);
     };
     return { key: `${phase} ${reference}`, version, compute };
   }
@@ -74,15 +98,24 @@ export class Overviews {
     return join(dirname(this.db), `.${basename(this.db)}.overviews`, hashData(reference));
   }
 
+  private headingOf(version: string): string {
+    return `${this.records.databaseId} ${version}\n`;
+  }
+
+  private async fromDisk(reference: string, version: string): Promise<string | undefined> {
+    const heading = this.headingOf(version);
+    const kept = await readFile(this.pathOf(reference), "utf8").catch(() => "");
+    return kept.startsWith(heading) ? kept.slice(heading.length) : undefined;
+  }
+
   /** A file beside the database outlasts a restart. It is only a cache, so losing it is no error. */
   private async throughDisk(reference: string, version: string): Promise<WithCpuTime<string>> {
+    const kept = await this.fromDisk(reference, version);
+    if (kept !== undefined) return { value: kept, cpuSeconds: 0 };
     const path = this.pathOf(reference);
-    const heading = `${this.records.databaseId} ${version}\n`;
-    const kept = await readFile(path, "utf8").catch(() => "");
-    if (kept.startsWith(heading)) return { value: kept.slice(heading.length), cpuSeconds: 0 };
-    const result = await this.analyse(reference);
+    const result = await this.jobs.analyse(reference);
     await mkdir(dirname(path), { recursive: true })
-      .then(() => writeFile(`${path}.part`, heading + result.value))
+      .then(() => writeFile(`${path}.part`, this.headingOf(version) + result.value))
       .then(() => rename(`${path}.part`, path))
       .catch(() => {});
     return result;

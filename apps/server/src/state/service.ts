@@ -38,9 +38,10 @@ export class Service {
     this.statuses = new StatusReader(this.records, supervisor, (sweep) =>
       this.pools.browsing.call("count", [sweep, { db }]),
     );
-    this.overviews = new Overviews(db, this.records, this.statuses, (sweep) =>
-      this.pools.overviews.call("overview", [sweep, { db }]),
-    );
+    this.overviews = new Overviews(db, this.records, this.statuses, {
+      analyse: (sweep) => this.pools.overviews.call("overview", [sweep, { db }]),
+      firstLook: (sweep) => this.pools.browsing.call("firstLookOf", [sweep, { db }]),
+    });
   }
 
   static async open(options: SupervisorOptions, log: (line: string) => void): Promise<Service> {

@@ -53,6 +53,11 @@ export class SharedResults<Value> {
     return this.entryFor(request).latest;
   }
 
+  /** Whether `get` would answer at once. */
+  has(key: string): boolean {
+    return this.entries.get(key)?.latest !== undefined;
+  }
+
   private entryFor(request: ResultRequest<Value>): Entry<Value> {
     const entry = this.entries.get(request.key) ?? this.add(request);
     const isDue = entry.latest && entry.latest.version !== request.version && performance.now() >= entry.restsUntil;

@@ -51,13 +51,13 @@ export class StatusReader {
   }
 
   private async describe(record: SweepRecord): Promise<Sweep> {
-    const { objective, updatedAt } = record;
+    const { objective, objectives, updatedAt } = record;
     const status = await this.counted(record);
     const { running, faults } = this.supervisor.latest;
     const isRunning = status.state === "running";
     const runBy = isRunning ? (running.includes(status.name) ? "service" : "command") : null;
     const fault = faults.flatMap(([sweep, message]) => (sweep === status.name && !isRunning ? message : []));
-    return { ...status, objective, updatedAt, runBy, obstacles: [...fault, ...status.obstacles] };
+    return { ...status, objective, objectives, updatedAt, runBy, obstacles: [...fault, ...status.obstacles] };
   }
 
   /** Only a sweep at rest ever waits for a count, and then once: after a crash, or to learn why trials failed. */

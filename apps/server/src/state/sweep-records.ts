@@ -20,6 +20,7 @@ import { orMissing } from "../refusal.ts";
 export interface SweepRecord {
   status: SweepStatus;
   objective: string;
+  objectives: string[];
   /** Milliseconds since the epoch. */
   updatedAt: number;
   /** Changes whenever a run of the sweep starts or ends. */
@@ -97,6 +98,7 @@ export class SweepRecords {
       status,
       isCurrent,
       objective: head.objective,
+      objectives: head.objectives?.map(({ name }) => name) ?? [head.objective],
       updatedAt: run?.updatedAt ?? head.createdAt,
       phase: `${head.id}-${run?.id}-${status.state}`,
       wasExact: isLive || typeof run?.countedThrough === "number",

@@ -6,6 +6,7 @@ export {
   gapAt,
   includes,
   levelCount,
+  numberOf,
   positionOf,
   type ResolvedDimension,
   valueAt,

@@ -56,7 +56,7 @@ export function SweepView({ name, tab, search }: SweepProps): JSX.Element {
 }
 
 function Controls({ reference, sweep }: { reference: string; sweep: Sweep }): JSX.Element {
-  const { name, revision, state, objective, runBy, updatedAt } = sweep;
+  const { name, revision, state, objectives, runBy, updatedAt } = sweep;
   const path = { sweep: reference };
   const control = (label: string, verb: "pause" | "resume" | "cancel", key = label): JSX.Element => (
     <ActionButton key={key} run={() => api.post(`/sweeps/{sweep}/${verb}`, { path })}>
@@ -76,7 +76,7 @@ function Controls({ reference, sweep }: { reference: string; sweep: Sweep }): JS
           {name} <Badge state={state} />
         </>
       }
-      note={`${objective} · revision ${revision} · ${origin}`}
+      note={`${objectives.join(", ")} · revision ${revision} · ${origin}`}
     >
       {canSteer && (state === "running" ? control("Pause", "pause", "toggle") : control("Resume", "resume", "toggle"))}
       {canSteer && state !== "cancelled" && control("Cancel", "cancel")}

@@ -1,6 +1,9 @@
+import type { TrialSet } from "../../figures/trial-set.ts";
+import { trialsOf } from "../../figures/trials-of.ts";
 import type { Pair } from "../../findings/comparison.ts";
 import { MAX_DETAILED_FAMILY } from "../../findings/family.ts";
 import type { Verdict } from "../../findings/findings.ts";
+import { isConfirmed } from "../../findings/standing.ts";
 import { groupBy } from "../../results/results.ts";
 import { solversByName } from "../../wording/answer.ts";
 import { chanceCell, effectCell, isIdentical, marginPhrase } from "../../wording/effects.ts";
@@ -32,6 +35,10 @@ export function pairsTable(verdict: Verdict): Table[] {
   const rows = pairs.length > MAX_DETAILED_FAMILY && !controls ? pairs.filter(({ a }) => a === contenders[0]) : pairs;
   const shortNames = abbreviations(verdict);
   const short = (name: string): string => shortNames.get(name) ?? name;
+  const behind = (name: string): TrialSet | undefined => {
+    const row = verdict.confirmed.find((one) => one.name === name) ?? verdict.ranking.find((one) => one.name === name);
+    return row && trialsOf(row, isConfirmed(verdict) ? "confirm" : "search");
+  };
   const outcome = (pair: Pair): string => {
     if (pair.conflict) return "conflicting";
     const found =
@@ -49,8 +56,8 @@ export function pairsTable(verdict: Verdict): Table[] {
     friedman && `Friedman statistic ${friedman.statistic.toFixed(2)}, ${pClause(friedman.p)}.`,
   ];
   return tableOf(caption.filter(Boolean).join(" "), rows, [
-    { title: "A", cell: ({ a }) => short(a) },
-    { title: "B", cell: ({ b }) => short(b) },
+    { title: "A", cell: ({ a }) => short(a), behind: ({ a }) => behind(a) },
+    { title: "B", cell: ({ b }) => short(b), behind: ({ b }) => behind(b) },
     numeric(
       "Win/tie/loss",
       ({ wins, ties, losses, unit }) => `${wins}/${ties}/${losses}${unit === "runs" ? " runs" : ""}`,

@@ -1,4 +1,6 @@
 import { type Budget, canonicalJson, describeBudget } from "@sweeplab/core";
+import type { TrialSet } from "../../figures/trial-set.ts";
+import { trialsOf } from "../../figures/trials-of.ts";
 import type { Findings, GroupFindings } from "../../findings/findings.ts";
 import { notToldApart, pairOf } from "../../findings/groups.ts";
 import type { RankingRow } from "../../findings/ranking.ts";
@@ -32,6 +34,11 @@ interface Row {
   group: GroupFindings;
   own: RankingRow;
 }
+
+const behind = ({ group, own }: Row): TrialSet => ({
+  ...trialsOf(own, isConfirmed(group) && group.confirmed.some(({ name }) => name === own.name) ? "confirm" : "search"),
+  group: group.group,
+});
 
 /** Each group's best, and then that of each swept solver which does not lead everywhere. */
 export function bestOfGroupTables(findings: Findings): Table[] {
@@ -67,7 +74,7 @@ function bestTable(findings: Findings, caption: string, rows: Row[], solver?: st
   const isTested = ({ group, own }: Row): boolean => group.contenders.some(({ name }) => name === own.name);
   return tableOf(caption, rows, [
     ...keyColumns(findings),
-    { title: "Best", cell: (row) => (hasFailed(row) ? "none: all failed" : row.own.name) },
+    { title: "Best", cell: (row) => (hasFailed(row) ? "none: all failed" : row.own.name), behind },
     figureColumn(findings, rows),
     {
       title: "Not told apart from it",
@@ -147,7 +154,7 @@ export function groupFinalistsTable(findings: Findings): Table[] {
     rows,
     [
       ...keyColumns(findings),
-      { title: "Configuration", cell: ({ own }) => own.name },
+      { title: "Configuration", cell: ({ own }) => own.name, behind },
       figureColumn(findings, rows),
       {
         title: "Effect",

@@ -1,3 +1,5 @@
+import type { Stage } from "@sweeplab/core";
+import { trialsOf } from "../../figures/trials-of.ts";
 import type { ConfirmedRow, Findings, Verdict } from "../../findings/findings.ts";
 import type { RankingRow } from "../../findings/ranking.ts";
 import { isNamedByHash } from "../../results/names.ts";
@@ -16,7 +18,11 @@ import { type Column, type Table, tableOf } from "../pieces.ts";
 import { aligned, gapColumn, numeric, optional, scoreColumn } from "./columns.ts";
 
 const RANK = numeric<RankingRow>("Rank", ({ rank }) => String(rank));
-const NAME: Column<RankingRow> = { title: "Configuration", cell: ({ name }) => name };
+const nameColumn = (stage: Stage): Column<RankingRow> => ({
+  title: "Configuration",
+  cell: ({ name }) => name,
+  behind: (row) => trialsOf(row, stage),
+});
 
 /** Spells out the rows that are named by a hash. As a column, this would push a table off the page. */
 export function parametersKey(
@@ -67,7 +73,7 @@ export function rankingTable(findings: Findings, verdict: Verdict, limit: number
     rows,
     [
       RANK,
-      NAME,
+      nameColumn("search"),
       isUneven && numeric("Instances", ({ instances }) => whole(instances)),
       findings.score !== "mean" &&
         (findings.score === "mean gap" || rows.some(({ instances }) => instances > 1)) &&
@@ -107,7 +113,7 @@ export function confirmedTable(findings: Findings, { confirmed, best }: Verdict)
   return tableOf(
     caption,
     confirmed,
-    [RANK, NAME, ...figures, failedColumn(confirmed)],
+    [RANK, nameColumn("confirm"), ...figures, failedColumn(confirmed)],
     ({ name }) => name === best?.name,
   );
 }

@@ -1,0 +1,2 @@
+/** Without one, Plot draws in the page's own. */
+export const document = undefined;
