@@ -55,7 +55,7 @@ export const remotely = (command: Command): Command =>
   command
     .option("--server <url>", "use a running `sweeplab serve`, with its token in SWEEPLAB_TOKEN")
     .hook("preAction", () => {
-      const local = ["db", "redis", "cores", "gpus", "memory"].find(
+      const local = ["db", "redis", "cores", "gpus", "memory", "slurm", "sbatch"].find(
         (name) => command.getOptionValueSource(name) === "cli",
       );
       if (local && command.opts().server !== undefined) {

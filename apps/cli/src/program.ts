@@ -43,6 +43,8 @@ const coordinating = (command: Command): Command =>
 const running = (command: Command): Command =>
   coordinating(command)
     .addOption(sshOption())
+    .option("--slurm <n>", "keep up to this many workers in Slurm's jobs", wholeNumber(1, 1_000_000))
+    .option("--sbatch <options>", 'for those jobs, as in "--partition=short --cpus-per-task=8"')
     .option("--reuse", "accept stored results although something that their solver uses has changed")
     .option("--json", "print the counts as JSON instead of the ranking");
 
@@ -133,6 +135,12 @@ program
     if ((redis ?? invitation) === undefined) command.error("error: required option '--redis <url>' not specified");
   })
   .action(lazily(() => import("./commands/worker.ts")));
+
+// What `run --slurm` puts in its jobs.
+program
+  .command("slurm-job", { hidden: true })
+  .argument("<invitation>")
+  .action(lazily(() => import("./commands/slurm-job.ts")));
 
 coordinating(program.command("serve"))
   .description("run sweeps as a service, with an HTTP API and a dashboard")

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Attempt, type Batch, ServiceError } from "@sweeplab/core";
+import { type Attempt, type Batch, type Receipt, ServiceError } from "@sweeplab/core";
 import { filesThrough, QueueUnavailable, unlessUnavailable, type WorkQueue } from "@sweeplab/queue";
 import type { Store } from "@sweeplab/store";
 import { BatchFiles } from "./batch-files.ts";
@@ -10,6 +10,7 @@ import { type GpuIds, HostGpus } from "./gpus/host-gpus.ts";
 import { type HeldBatch, HeldBatches } from "./held-batches.ts";
 import { describeThisWorker, memoryShare } from "./host.ts";
 import { KnownRuns } from "./known-runs.ts";
+import { Lifetime } from "./lifetime.ts";
 import { LiveUpdates } from "./live-updates.ts";
 import { SolverProcess } from "./solver-process/handle.ts";
 
@@ -17,6 +18,8 @@ const HEARTBEAT_MS = 500;
 const QUICK_HEARTBEAT_MS = 10;
 /** A borrowed worker outlasts a restart of Redis or a short outage, but not its run. */
 const OWNER_ABSENCE_MS = 60_000;
+/** A trial that is too long for this worker may go out again for another. The pause keeps it from circling fast. */
+const TOO_LONG_PAUSE_MS = 100;
 const DELIVERY_WAIT_MS = 3000;
 
 export interface WorkerOptions {
@@ -58,7 +61,7 @@ export class Worker {
   private readonly solvers: SolverProcess[];
   private readonly blobs: BlobCache;
   private readonly stopping = new AbortController();
-  private readonly deadline: number;
+  private readonly lifetime: Lifetime;
   private isInterrupted = false;
   private beats = 0;
   private busyAt = performance.now();
@@ -66,7 +69,7 @@ export class Worker {
   private queueError: string | undefined;
 
   constructor(private readonly options: WorkerOptions) {
-    const { queue, database, log, cores, maxSeconds = Infinity } = options;
+    const { queue, database, log, cores, maxSeconds, owner } = options;
     this.gpus = new HostGpus(options.gpus);
     this.runs = new KnownRuns({ ...options, gpus: this.gpus, fingerprint: this.info.fingerprint }, log);
     this.direct = database === undefined ? undefined : new DirectStore(database, log);
@@ -78,7 +81,7 @@ export class Worker {
     });
     this.solvers = Array.from({ length: cores }, () => new SolverProcess(options.script, this.gpus));
     this.liveUpdates = new LiveUpdates(queue, this.info.name);
-    this.deadline = Date.now() + maxSeconds * 1000;
+    this.lifetime = new Lifetime(maxSeconds, owner !== undefined);
   }
 
   /** Resolves when it has stopped and handed back whatever it did not finish. */
@@ -133,8 +136,19 @@ export class Worker {
     if (this.stopping.signal.aborted) state.serves = [];
     const pool = this.runs.wantsGpus || this.options.onlyQueue === undefined ? this.gpus.pool : undefined;
     const gpus = pool && { ids: [...pool.ids], lockedElsewhere: [...pool.lockedElsewhere] };
+    const secondsLeft = this.options.maxSeconds === undefined ? undefined : this.lifetime.msLeft / 1000;
     try {
-      const { manifests, open } = await queue.beat({ name, host, version, cores, gpus, owner, label, ...state });
+      const { manifests, open } = await queue.beat({
+        name,
+        host,
+        version,
+        cores,
+        gpus,
+        owner,
+        label,
+        secondsLeft,
+        ...state,
+      });
       if (this.queueError) log("the queue is back");
       this.queueError = undefined;
       this.runs.update(manifests);
@@ -162,7 +176,7 @@ export class Worker {
 
   private reasonToLeave(): string | undefined {
     const { idleExitSeconds = Infinity, owner } = this.options;
-    if (Date.now() + HEARTBEAT_MS > this.deadline) return "time is up";
+    if (this.lifetime.msLeft < HEARTBEAT_MS) return "time is up";
     if (this.beats > 2 && performance.now() - this.busyAt > idleExitSeconds * 1000) return "no work";
     if (owner !== undefined && performance.now() - this.runSeenAt > OWNER_ABSENCE_MS) return "its run is gone";
     return undefined;
@@ -187,6 +201,7 @@ export class Worker {
     const recordEnd = usage.begin(slots);
     held.solver = solver;
     held.gpus = lease && [...lease.ids];
+    const begunAt = Date.now();
     const { attempts, fault, outOfTime } = refusal
       ? { attempts: [], fault: refusal, outOfTime: false }
       : await solver.run(batch, {
@@ -194,17 +209,19 @@ export class Worker {
           pieces: (hash) => this.options.queue.blob(held.queue, hash),
           memoryBytes,
           signal: held.interruption.signal,
-          deadline: this.deadline,
+          deadline: this.lifetime.deadlineFor(batch),
           lease,
           handOver: held.files?.handOver,
         });
     held.solver = undefined;
     recordEnd(fault);
-    this.finish(batch, held, attempts);
+    const tooLong = this.lifetime.tooLongIn(batch, { attempts, outOfTime }, begunAt);
+    this.finish(batch, held, attempts, tooLong);
     if (fault === undefined) this.busyAt = performance.now();
     else log(`handing back a batch: ${fault}`);
     if (usage.faultsInARow >= maxFaults) throw new ServiceError(`this host cannot run the trials: ${usage.lastFault}`);
-    if (outOfTime && !this.stopping.signal.aborted) {
+    if (tooLong) await sleep(TOO_LONG_PAUSE_MS);
+    else if (outOfTime && !this.stopping.signal.aborted) {
       log("leaving: the next trial would not finish in time");
       this.stop(Infinity);
     }
@@ -215,7 +232,8 @@ export class Worker {
     return new BatchFiles(batch, service, this.options.log);
   }
 
-  private finish({ id, run }: Batch, held: HeldBatch, attempts: Attempt[]): void {
-    this.heldBatches.finish(held, { batch: id, run, worker: this.info, attempts }, this.taker.slotsRefilled());
+  private finish({ id, run }: Batch, held: HeldBatch, attempts: Attempt[], tooLong?: Receipt["tooLong"]): void {
+    const receipt = { batch: id, run, worker: this.info, attempts, ...(tooLong && { tooLong }) };
+    this.heldBatches.finish(held, receipt, this.taker.slotsRefilled());
   }
 }

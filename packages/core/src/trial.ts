@@ -192,5 +192,7 @@ export const receiptSchema = z.strictObject({
   worker: workerInfoSchema,
   /** Empty when the worker stored them itself. */
   attempts: z.array(attemptSchema).max(MAX_BATCH_TRIALS),
+  /** A trial, by its place in the batch, that takes longer than the `seconds` that this worker and its replacements live. */
+  tooLong: z.object({ trial: z.int(), seconds: z.number() }).optional(),
 });
 export type Receipt = z.infer<typeof receiptSchema>;

@@ -3,11 +3,13 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
 import { join, relative } from "node:path";
+import { bytesOfSlurmJob, cpusOfSlurmJob } from "./slurm-job.ts";
 
 /** The CPUs that this process can keep busy. A quota is rounded down, since throttled trials would time out. */
-export const allottedCores = (): number => Math.max(1, Math.floor(Math.min(availableParallelism(), cpuQuota())));
+export const allottedCores = (): number =>
+  Math.max(1, Math.floor(Math.min(availableParallelism(), cpuQuota(), cpusOfSlurmJob() ?? Infinity)));
 
-export const allottedBytes = (): number => Math.min(totalmem(), memoryLimit());
+export const allottedBytes = (): number => Math.min(totalmem(), memoryLimit(), bytesOfSlurmJob() ?? Infinity);
 
 /** In CPUs; Infinity without one. `root` stands for "/". */
 export function cpuQuota(root = "/"): number {

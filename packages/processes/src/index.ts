@@ -10,3 +10,4 @@ export { proportionalBytes, readProcFile, residentBytes } from "./proc.ts";
 export * from "./process-tree.ts";
 export * from "./remove-tree.ts";
 export * from "./scratch.ts";
+export * from "./slurm-job.ts";

@@ -34,6 +34,8 @@ export const presenceSchema = z.object({
   /** If a run started it: the token in that run's manifests, and the run's name for this worker. */
   owner: hashSchema.optional(),
   label: z.string().optional(),
+  /** Absent without a time limit. */
+  secondsLeft: z.number().optional(),
   /** Its devices, and those of them that another process on its host is using. A run's own worker looks only if that asks for any. */
   gpus: z.object({ ids: z.array(z.string()), lockedElsewhere: z.array(z.string()) }).optional(),
   /** Rises with each renewal, which spares comparing clocks between hosts. */

@@ -3,6 +3,9 @@ import type { Malformed } from "@sweeplab/queue";
 import { ForeignResults, ResultWriter } from "@sweeplab/store";
 import type { DispatchContext } from "./context.ts";
 
+const describeTooLong = (seconds: number): string =>
+  `it takes longer than the ${Math.round(seconds)} s that a job's time limit leaves; ask for more, as in --sbatch "--time=8:00:00"`;
+
 /** Stores the results that receipts carry, and sends round again what their batches still lack. */
 export class ReceiptHandler {
   private readonly writer: ResultWriter;
@@ -38,6 +41,9 @@ export class ReceiptHandler {
       const finished = sent.get(message.batch)?.trials.filter(({ isFinished }) => isFinished) ?? [];
       if ("worker" in message) fleet.credit(message.worker.name, finished.length);
       if (finished.length > 0) window.grow();
+      const tooLong = "worker" in message ? message.tooLong : undefined;
+      if (tooLong && !fleet.outlasts(tooLong.seconds))
+        sent.giveUp(message.batch, tooLong.trial, describeTooLong(tooLong.seconds));
       sent.remove(message.batch, losses[index]);
     }
   }

@@ -69,15 +69,19 @@ export class SentBatches {
     if (!batch) return;
     this.batches.delete(id);
     this.count(batch, -1);
-    const unfinished = batch.trials.filter((pending) => !pending.isFinished);
-    if (loss !== undefined) for (const pending of unfinished) pending.losses++;
-    for (const { trial, losses } of unfinished) {
-      if (losses < LOSSES_TO_GIVE_UP || this.givenUpCount++ >= MAX_GIVEN_UP_SHOWN) continue;
-      this.givenUp.push(
-        `${describeTrial(batch.solver, trial)} is left missing: it was lost ${losses} times, last because ${loss}`,
-      );
+    const unfinished = batch.trials.filter((pending) => !pending.isFinished && pending.losses < LOSSES_TO_GIVE_UP);
+    for (const pending of loss === undefined ? [] : unfinished) {
+      if (++pending.losses < LOSSES_TO_GIVE_UP) continue;
+      this.leaveMissing(batch, pending, `it was lost ${pending.losses} times, last because ${loss}`);
     }
     this.pending.putBack(unfinished.filter(({ losses }) => losses < LOSSES_TO_GIVE_UP));
+  }
+
+  /** Keeps one of a batch's trials from being sent again. */
+  giveUp(id: string, index: number, reason: string): void {
+    const batch = this.batches.get(id);
+    const pending = batch?.trials[index];
+    if (batch && pending && !pending.isFinished) this.leaveMissing(batch, pending, reason);
   }
 
   /** Removes the batches that are neither queued nor held by a live worker, and gives their ids. */
@@ -101,6 +105,12 @@ export class SentBatches {
   describeGivenUp(): string[] {
     const more = this.givenUpCount - this.givenUp.length;
     return more > 0 ? [...this.givenUp, `${more} more trials are left missing in the same way`] : this.givenUp;
+  }
+
+  private leaveMissing({ solver }: SentBatch, pending: PendingTrial, reason: string): void {
+    pending.losses = LOSSES_TO_GIVE_UP;
+    if (this.givenUpCount++ < MAX_GIVEN_UP_SHOWN)
+      this.givenUp.push(`${describeTrial(solver, pending.trial)} is left missing: ${reason}`);
   }
 
   private count({ gpus = 0 }: SentBatch, change: number): void {

@@ -69,6 +69,12 @@ export class Fleet {
     return this.serving.reduce((sum, worker) => sum + slotsOn(worker), 0);
   }
 
+  /** Whether some worker has longer than this to live. */
+  outlasts(seconds: number): boolean {
+    // Jobs with one time limit differ by the seconds that they took to start.
+    return this.serving.some(({ secondsLeft = Infinity }) => secondsLeft > seconds + 60);
+  }
+
   credit(worker: string, trials: number): void {
     this.members.get(worker)?.rate.add(trials);
   }

@@ -18,6 +18,7 @@ export class BorrowedWorkers {
   private supplying: Promise<unknown> | undefined;
   /** Before the run has counted its trials, all that is wanted is a worker for probes. */
   private trialsLeft = 1;
+  private progress: Progress | undefined;
 
   constructor(
     private readonly sources: readonly WorkerSource[],
@@ -39,8 +40,9 @@ export class BorrowedWorkers {
 
   readonly pending = (): PendingWorker[] => this.sources.flatMap((source) => source.pending());
 
-  follow({ planned, done }: Progress): void {
-    this.trialsLeft = planned - done;
+  follow(progress: Progress): void {
+    this.progress = progress;
+    this.trialsLeft = progress.planned - progress.done;
     if (this.trialsLeft > 0) this.start();
   }
 
@@ -52,6 +54,7 @@ export class BorrowedWorkers {
       ...about,
       invitation: { redis, owner: this.owner },
       trialsLeft: () => this.trialsLeft,
+      progress: () => this.progress,
       workers: async () => (await this.broker.workers()).filter(({ owner }) => owner === this.owner),
     };
     let sourcesLeft = this.sources.length;

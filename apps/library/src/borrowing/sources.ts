@@ -6,14 +6,19 @@ export interface WorkerOptions {
   redis?: string;
   /** Hosts to start workers on, as `ssh` names them: `["a", "me@b"]` or "a,me@b". "4/a" takes four of a's cores. */
   ssh?: string | readonly string[];
+  /** Keeps up to this many workers in Slurm's jobs. */
+  slurm?: number;
+  /** sbatch's options for those jobs: text that is split as a shell would, or a list of words. */
+  sbatch?: string | readonly string[];
 }
 
 /** Whether no trial can run anywhere but on this host. */
-export const isAlone = ({ redis, ssh }: WorkerOptions): boolean => redis === undefined && ssh === undefined;
+export const isAlone = ({ redis, ssh, slurm }: WorkerOptions): boolean => (redis ?? ssh ?? slurm) === undefined;
 
 /** Each source loads only when it is asked for. */
-export async function sourcesOf(options: WorkerOptions): Promise<WorkerSource[]> {
+export async function sourcesOf({ ssh, slurm, sbatch }: WorkerOptions): Promise<WorkerSource[]> {
   const sources: WorkerSource[] = [];
-  if (options.ssh !== undefined) sources.push(new (await import("./ssh/ssh-workers.ts")).SshWorkers(options.ssh));
+  if (ssh !== undefined) sources.push(new (await import("./ssh/ssh-workers.ts")).SshWorkers(ssh));
+  if ((slurm ?? sbatch) !== undefined) sources.push(new (await import("./slurm/source.ts")).SlurmSource(slurm, sbatch));
   return sources;
 }

@@ -1,4 +1,4 @@
-import type { PendingWorker, Plan } from "@sweeplab/core";
+import type { PendingWorker, Plan, Progress } from "@sweeplab/core";
 import type { Presence } from "@sweeplab/queue";
 import type { Invitation } from "./invitation.ts";
 
@@ -16,6 +16,8 @@ export interface Borrower {
   database: string;
   /** At most this many trials are still to finish, the running ones included. */
   trialsLeft(): number;
+  /** The latest; undefined before the run has begun. */
+  progress(): Progress | undefined;
   /** The connected workers that hold its invitation, with their `--label`. Throws `QueueUnavailable` while Redis is away. */
   workers(): Promise<Presence[]>;
   log(line: string): void;

@@ -70,8 +70,8 @@ export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<
     draft.notes.push("no entry asks for a GPU, so no trial will see one; add gpus: 1 to the entries that need it");
   }
   return withSweep(
-    { ...options, cores: options.cores ?? draft.cores },
-    { create: true, confirmOnly: false, startedAt },
+    options,
+    { create: true, confirmOnly: false, startedAt, usualCores: draft.cores },
     () => ({ sweep: draft.name, plan: draft.plan }),
     async (store, broker, checkOptions) => {
       for (const note of draft.notes) options.log?.(note);
@@ -131,7 +131,12 @@ function runStored(name: string, run: StoredRun, options: RunOptions): Promise<R
 /** Opens the queue and the database, locks the sweep, borrows workers if asked to, and runs the revision that `prepare` gives. */
 export async function withSweep(
   options: RunOptions,
-  { create, confirmOnly, startedAt }: { create: boolean; confirmOnly: boolean; startedAt: number },
+  {
+    create,
+    confirmOnly,
+    startedAt,
+    usualCores,
+  }: { create: boolean; confirmOnly: boolean; startedAt: number; usualCores?: number },
   targetOf: (store: Store) => Pick<Revision, "sweep" | "plan">,
   prepare: (store: Store, broker: Broker, options: CheckOptions) => Promise<{ revision: Revision; check?: ReuseCheck }>,
 ): Promise<RunSummary> {
@@ -139,7 +144,7 @@ export async function withSweep(
   checkReuseOptions(options);
   const sources = await sourcesOf(options);
   const isHostSpared = sources.some(({ sparesThisHost }) => sparesThisHost);
-  const { db = DEFAULT_DATABASE, cores = isHostSpared ? 0 : defaultCores(), log = () => {} } = options;
+  const { db = DEFAULT_DATABASE, cores = isHostSpared ? 0 : (usualCores ?? defaultCores()), log = () => {} } = options;
   checkSomeoneWorks(cores, options);
   const timeLimit = options.maxTime === undefined ? undefined : new TimeLimit(options.maxTime, startedAt);
   const cleanUp: (() => unknown)[] = [];

@@ -3,7 +3,7 @@ import { appendFile, utimes } from "node:fs/promises";
 import { InputError, messageOf } from "@sweeplab/core";
 import { counted } from "@sweeplab/reporter/progress";
 import { Store } from "@sweeplab/store";
-import { readInvitation } from "../borrowing/invitation.ts";
+import { type Invitation, readInvitation } from "../borrowing/invitation.ts";
 import { defaultCores } from "../defaults.ts";
 import { openBroker } from "./broker.ts";
 import { bytesOf, createWorker } from "./local-worker.ts";
@@ -38,7 +38,13 @@ export const runWorker = (options: WorkOptions): Promise<void> => work(options, 
 
 /** Serves the one run that started it, whose code it allows. `invitation` is a path for `readInvitation`. */
 export async function runInvitedWorker(invitation: string, options: WorkOptions & { label?: string }): Promise<void> {
-  const { redis, owner } = await readInvitation(invitation);
+  return acceptInvitation(await readInvitation(invitation), options);
+}
+
+export function acceptInvitation(
+  { redis, owner }: Invitation,
+  options: Omit<WorkOptions, "redis"> & { label?: string },
+): Promise<void> {
   // Jobs inherit SWEEPLAB_DB, but one host at a time has the database open.
   return work({ ...options, redis, db: undefined, allowCode: true }, { owner, label: options.label });
 }

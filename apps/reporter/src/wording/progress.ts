@@ -1,6 +1,6 @@
 import type { Progress, RunningStatus, Tally } from "@sweeplab/core";
 import prettyMs from "pretty-ms";
-import { counted, whole } from "./numbers.ts";
+import { counted, shortened, whole } from "./numbers.ts";
 
 export { describePredictor } from "./failures.ts";
 export { counted, listed, secondsText, whole } from "./numbers.ts";
@@ -36,6 +36,7 @@ export function describeProgress({
 }: Progress): string {
   const stepping = running.find(({ step }) => step !== null);
   const pending = pendingWorkers.reduce((sum, { count }) => sum + count, 0);
+  const reasons = shortened([...new Set(pendingWorkers.map(({ reason }) => reason))].join("; "), 60);
   return [
     `${whole(done)}/${whole(planned)} trials (${percentDone({ planned, done })})`,
     failed > 0 && `${whole(failed)} failed`,
@@ -43,7 +44,7 @@ export function describeProgress({
     rate > 0 && rateOf(rate),
     secondsLeft !== null && done < planned && `${duration(secondsLeft)} left`,
     stepping && `trial ${stepping.trial} is on ${describeStep(stepping)}`,
-    pending > 0 && `${counted(pending, "worker")} pending`,
+    pending > 0 && `${counted(pending, "worker")} pending (${reasons})`,
     waitsForGpus && "waiting for GPUs",
   ]
     .filter(Boolean)

@@ -1,5 +1,8 @@
 import type { Batch } from "@sweeplab/core";
 
+/** How many times longer than expected a trial may take, when deciding whether it ends before the worker has to leave. */
+export const SAFETY_FACTOR = 1.5;
+
 export interface Assignment {
   batch: Batch;
   /** How many of the batch's trials to pass over. */

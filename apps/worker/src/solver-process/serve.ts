@@ -1,7 +1,13 @@
 import { once } from "node:events";
 import { type Attempt, type Catalog, charactersIn, messageOf, ServiceError } from "@sweeplab/core";
 import { Guard } from "./guard.ts";
-import type { Activity, Assignment, FromSolverProcess, ToSolverProcess } from "./messages.ts";
+import {
+  type Activity,
+  type Assignment,
+  type FromSolverProcess,
+  SAFETY_FACTOR,
+  type ToSolverProcess,
+} from "./messages.ts";
 import { repeatIfPaused } from "./repeat-if-paused.ts";
 import { TrialRunner } from "./trial-runner.ts";
 
@@ -13,9 +19,6 @@ const OVERRUN_MS = 750;
 
 /** A batch whose logs have reached this size hands its other trials back too, since a receipt is one message. */
 const LOG_CHARACTERS_PER_BATCH = 2_000_000;
-
-/** How many times longer than expected a trial may take, when deciding whether it ends before the worker has to leave. */
-const SAFETY_FACTOR = 1.5;
 
 /** The main program of a solver process: runs the batches that its worker sends, one at a time. */
 export async function serveBatches(catalog: Catalog): Promise<never> {

@@ -17,11 +17,14 @@ const POLL_MS = 250;
 interface Asking extends Reading {
   /** Whether to wait for as long as there is no worker at all. */
   mayWait: boolean;
+  /** Given when the run starts its own workers. */
+  startWorkers?: (() => void) | undefined;
 }
 
 export function listingByWorkers(broker: Broker, store: Store, { name, plan }: Draft, asking: Asking): ListElsewhere {
   return async (request) => {
     asking.log?.(`${describeAbsence(request)}; waiting for a worker that has it`);
+    asking.startWorkers?.();
     // A queue of its own, since the sweep may be running and sending probes.
     const prober = new RemoteProber(broker, store, { sweep: `the data of ${name}`, plan }, () => new Uint8Array());
     const ending = new AbortController();

@@ -19,7 +19,7 @@ const SESSION_VARIABLES = [
   "INVOCATION_ID|JOURNAL_STREAM|.*_P?PID|MANAGERPID|.*_SOCK(ET)?|MEMORY_PRESSURE_.*",
   // Batch jobs and continuous integration.
   "(SLURMD?|SBATCH|SRUN|PBS|SGE|LSB|LSF|PMIX?|OMPI|KUBERNETES|GITHUB|RUNNER|CI)_.*|CI|(BUILD|JOB)_(ID|NUMBER|NAME|URL|TAG)",
-  "(CUDA|ROCR)_VISIBLE_DEVICES",
+  "(CUDA|ROCR)_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK",
   // Our own.
   "SWEEPLAB_.*|SOLVER_PROCESS_TREES|PYTHONUNBUFFERED|NODE_CHANNEL_.*",
 ];
@@ -44,7 +44,10 @@ const DIGEST_DIGITS = 5;
 
 /** The variables that might bear on a result. */
 export function lastingVariables(env: NodeJS.ProcessEnv): [name: string, value: string][] {
-  return Object.entries(env).flatMap(([name, value = ""]) => (SESSION_VARIABLE.test(name) ? [] : [[name, value]]));
+  // Slurm sets ENVIRONMENT=BATCH in every job. Any other value is the user's.
+  const isOfSession = (name: string): boolean =>
+    SESSION_VARIABLE.test(name) || (name === "ENVIRONMENT" && env[name] === "BATCH");
+  return Object.entries(env).flatMap(([name, value = ""]) => (isOfSession(name) ? [] : [[name, value]]));
 }
 
 export const digestOf = (salt: string, name: string, value: string): string =>
