@@ -66,6 +66,7 @@ running(remotely(program.command("run")))
   )
   .option("--retry-failed", "also run the trials that failed before")
   .option("--fresh", "start over, keeping the earlier results in the history view")
+  .option("--shard <i/n>", "run only share I of N, from 1, of a grid or random search; join the shares with merge")
   .option("--replace", "with --server: make a changed sweep the next revision of its name")
   .action(lazily(() => import("./commands/run.ts")));
 
@@ -205,6 +206,13 @@ remotely(program.command("artifacts"))
   .addOption(dbOption())
   .addOption(outOption("the folder to write").makeOptionMandatory())
   .action(lazily(() => import("./commands/artifacts.ts")));
+
+locally(program.command("merge"), "stop it, and run this on its host with its --db")
+  .description("add databases to one: the shards of a sweep, or colleagues' results")
+  .argument("<file...>", "the databases to add, which are not changed")
+  .addOption(dbOption("the database to add them to, made if it is missing (default: sweeplab.db)"))
+  .option("--json", "print the outcome as JSON")
+  .action(lazily(() => import("./commands/merge.ts")));
 
 remotely(program.command("rename"))
   .description("give a stored sweep another name")

@@ -7,4 +7,5 @@ export { SIZE_KEYS, type Size, sizeOf, withSize } from "./planning/size.ts";
 export { withName } from "./planning/sweep-text.ts";
 export { Run, type RunSettings } from "./run.ts";
 export { checkSearches, type SearchCheck } from "./search-check.ts";
+export { checkShardable } from "./shards/share.ts";
 export { TimeLimit } from "./time-limit.ts";

@@ -5,6 +5,9 @@ import {
   type PendingWorker,
   type Progress,
   type RunState,
+  type Shard,
+  shardText,
+  type Tally,
 } from "@sweeplab/core";
 import { answerFileCall, type Broker, unlessUnavailable } from "@sweeplab/queue";
 import {
@@ -40,6 +43,8 @@ import { LiveTrials } from "./monitor/live-trials.ts";
 import { ParallelAdvice } from "./monitor/parallel-advice.ts";
 import { ProgressMeter } from "./monitor/progress.ts";
 import { confirmTrials } from "./planning/counts.ts";
+import { completeRequests } from "./shards/requests.ts";
+import { shardSources } from "./sources/shard.ts";
 import type { TrialSource } from "./sources/source.ts";
 import { confirmSources, searchSources } from "./sources/stages.ts";
 import { Pace, secondsToConfirm, type TimeLimit } from "./time-limit.ts";
@@ -52,6 +57,8 @@ export interface RunSettings {
   /** Search no further, and confirm the present finalists, even if the sweep file does not ask for that. */
   confirmOnly: boolean;
   timeLimit?: TimeLimit | undefined;
+  /** Run only this share of the search, and confirm nothing. */
+  shard?: Shard | undefined;
   /** Given when the run starts its own workers. */
   pendingWorkers?: (() => PendingWorker[]) | undefined;
   onProgress?(progress: Progress): void;
@@ -83,8 +90,11 @@ export class Run {
   ) {
     const { id, plan } = revision;
     const wantsConfirming = settings.confirmOnly || hasStage(store, id, "confirm");
-    this.confirmation = plan.confirm ?? (wantsConfirming ? defaultConfirmation(plan.objective) : null);
-    this.record = addRun(store, id);
+    const confirmation = plan.confirm ?? (wantsConfirming ? defaultConfirmation(plan.objective) : null);
+    const { shard } = settings;
+    this.confirmation = shard ? null : confirmation;
+    if (!shard) completeRequests(store, revision);
+    this.record = addRun(store, id, shard && shardText(shard));
     this.storedBefore = settings.storedBefore ?? newestAttempt(store);
     const manifest = manifestOf(store, revision, this.record.token);
     this.queueName = manifest.queue;
@@ -105,10 +115,10 @@ export class Run {
       pending,
       sent: new SentBatches(pending),
       window: new SendWindow(),
-      keeper: new FileKeeper(store, revision, this.confirmation),
+      keeper: new FileKeeper(store, revision, confirmation, shard !== undefined),
     };
     this.dispatcher = new Dispatcher(this.context);
-    this.meter = new ProgressMeter(this.context, id);
+    this.meter = new ProgressMeter(this.context, id, this.record.shard);
     this.advice = new ParallelAdvice(plan);
   }
 
@@ -126,8 +136,12 @@ export class Run {
     this.answering = queue.answer((call) => answerFileCall(files, call), this.ending.signal);
     await this.runStages(signal);
     if (signal.aborted || this.owesConfirmation) return;
-    if (!this.hasPostponed) keeper.settle();
-    await this.rerunForFiles(signal);
+    // Which configurations are the best is known only after the merge.
+    if (this.settings.shard) keeper.tidy(this.ran, true);
+    else {
+      if (!this.hasPostponed) keeper.settle();
+      await this.rerunForFiles(signal);
+    }
     if (!signal.aborted) keeper.clearUnnamed();
   }
 
@@ -136,7 +150,10 @@ export class Run {
     // Receipts for an earlier run go in first, so that the sources count them as stored.
     await this.dispatcher.receipts.drain().catch(unlessUnavailable);
     this.storedBefore = this.settings.storedBefore ?? newestAttempt(this.store);
-    const searches = this.lanesOf(searchSources(context, this.revision.id));
+    const { shard } = this.settings;
+    const searches = this.lanesOf(
+      shard ? shardSources(context, this.revision, shard) : searchSources(context, this.revision.id),
+    );
     for (const { entry } of searches)
       if (confirmation) meter.unchosen += confirmTrials(context.plan, entry, confirmation);
     if (!this.settings.confirmOnly) await this.search(searches, signal);
@@ -174,9 +191,7 @@ export class Run {
       await this.answering;
       if (!dispatcher.trouble) await dispatcher.receipts.drain().catch(unlessUnavailable);
       pending.follow();
-      const [exact, countedThrough] = store.read(
-        () => [tallyRevision(store, this.revision.id), newestAttempt(store)] as const,
-      );
+      const [exact, countedThrough] = store.read(() => [this.countExactly(), newestAttempt(store)] as const);
       const last = this.meter.measure(this.advice.text ? [this.advice.text] : []);
       const planned = Math.max(exact.planned, last.planned);
       const postponed = this.hasPostponed && state === "finished" ? planned - exact.done : 0;
@@ -204,6 +219,13 @@ export class Run {
     if (newest === this.storedBefore) return 0;
     if (this.storedBefore === 0 || this.ran === done) return done;
     return Math.min(done, doneAfter(this.store, this.revision.id, this.storedBefore));
+  }
+
+  private countExactly(): Tally {
+    if (!this.settings.shard) return tallyRevision(this.store, this.revision.id);
+    // This makes a shard's sources count again.
+    for (const { source } of this.meter.lanes) source.isComplete();
+    return this.meter.tally();
   }
 
   private async isHeldElsewhere(): Promise<boolean> {

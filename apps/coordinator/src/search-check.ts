@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { type Budget, canonicalJson, type Limit, paramsToJson } from "@sweeplab/core";
 import { createStrategy, type Observation, STRATEGY_VERSIONS } from "@sweeplab/search";
 import {
+  hasGaps,
   LimitedResults,
   numberedRevision,
   ResultReader,
@@ -74,8 +75,8 @@ export async function checkSearches(store: Store, last: Revision, signal?: Abort
   return checks;
 }
 
-const isReplayable = ({ search }: SampledPlan, { start }: SearchHistory): boolean =>
-  start?.strategyVersion === STRATEGY_VERSIONS[search.strategy];
+const isReplayable = ({ search }: SampledPlan, history: SearchHistory): boolean =>
+  history.start?.strategyVersion === STRATEGY_VERSIONS[search.strategy] && !hasGaps(history);
 
 /** Tells a new strategy what the stored one heard, in the same order, and counts its proposals until one differs. */
 async function replay(

@@ -24,6 +24,7 @@ export { type Artifact, type Artifacts, type KeptConfiguration, listArtifacts } 
 export { saveArtifacts } from "./artifacts/saving.ts";
 export { type Bundle, exportBundle } from "./bundle/bundle.ts";
 export { type Removal, removeSweep, renameSweep } from "./managing.ts";
+export { type MergeOptions, type MergeSummary, mergeDatabases } from "./merging/merge.ts";
 export { writePythonStarter } from "./python-starter.ts";
 export { type ExportOptions, exportCsv, exportDatabase, exportJson } from "./reading/export.ts";
 export type { LogEvent } from "./reading/follow.ts";

@@ -79,6 +79,8 @@ export const sweepSchema = z
     overlong: z.array(z.object({ trial: z.string(), worker: z.string(), seconds: z.number() })),
     waitsForGpus: z.boolean().optional().describe("Whether an entry can get no GPU from any worker"),
     postponed: z.int().describe("Trials left for a later run, because of maxTime or an early confirmation"),
+    shard: z.string().optional().describe("I/N, when the counts are those of one shard that ran on this database"),
+    shards: z.array(z.string()).optional().describe("The finished shards, when several have run or been merged"),
     givenUp: z.array(z.string()).describe("Solvers stopped early and trials left missing"),
     failures: z.array(
       z.object({

@@ -23,6 +23,7 @@ export * from "./progress.ts";
 export * from "./random.ts";
 export * from "./ranking.ts";
 export * from "./result-filter.ts";
+export * from "./shard.ts";
 export * from "./solver.ts";
 export * from "./space/index.ts";
 export * from "./steps.ts";

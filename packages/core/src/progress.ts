@@ -58,6 +58,8 @@ export interface RunningStatus {
 
 /** A run's account of itself, which it also writes to the database for `status` to read. */
 export interface Progress extends Tally {
+  /** "I/N" when the counts are those of one shard. */
+  shard?: string;
   /** Trials that it has run itself, rather than reused. */
   ran: number;
   /** Trials per second, lately. */

@@ -10,6 +10,7 @@ export const REVISION_TABLES = [
   "search_turns",
   "entry_evidence",
   "best_solutions",
+  "pinned_attempts",
   "kept_configurations",
   "checkpoints",
   "runs",

@@ -7,7 +7,7 @@ import {
   paramsToJson,
   type Stage,
 } from "@sweeplab/core";
-import { and, eq, sql } from "drizzle-orm";
+import { and, count, eq, sql } from "drizzle-orm";
 import { HotStatement } from "./hot-statement.ts";
 import { placeholders } from "./placeholders.ts";
 import { configurations, requests } from "./schema.ts";
@@ -120,4 +120,10 @@ export function prepareConfigurationLookup(store: Store): HotStatement {
 export function hasStage(store: Store, revision: number, stage: Stage): boolean {
   const isWanted = and(eq(requests.revision, revision), eq(requests.stage, stage));
   return store.db.select({ entry: requests.entry }).from(requests).where(isWanted).limit(1).get() !== undefined;
+}
+
+/** Of boxes, not of trials. */
+export function countRequests(store: Store, revision: number, stage: Stage): number {
+  const isWanted = and(eq(requests.revision, revision), eq(requests.stage, stage));
+  return store.db.select({ boxes: count() }).from(requests).where(isWanted).get()!.boxes;
 }

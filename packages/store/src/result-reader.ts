@@ -28,6 +28,8 @@ export type CellRange = Record<"instance" | "configuration" | "firstSeed" | "las
 
 /** All that decides which attempts count for a revision. */
 export interface CountingRule {
+  /** The revision whose pinned attempts hold. A new revision takes over those of the one before. */
+  id?: number | undefined;
   timeout: number | null;
   cutoff: number | null;
   penalty: number | null;
@@ -41,9 +43,10 @@ export const RESULT_COLUMNS = `a.id, a.instance, a.configuration, a.seed, ${STAT
 const given = placeholders(["cursor", "limit", "instance", "configuration", "firstSeed", "lastSeed"]);
 
 /** Stands in for a row of `revisions`, so that a sweep can be previewed before it has one. */
-const rowOf = ({ timeout, cutoff, penalty, beganAfter, retries }: CountingRule): SQL =>
+const rowOf = ({ id, timeout, cutoff, penalty, beganAfter, retries }: CountingRule): SQL =>
   sql.raw(`(SELECT ${timeout ?? "NULL"} AS timeout, ${beganAfter} AS began_after, ${Number(retries)} AS retries,
-    ${cutoff ?? "NULL"} AS cutoff, CAST(${penalty ?? "NULL"} AS REAL) AS penalty, NULL AS closed_after)`);
+    ${cutoff ?? "NULL"} AS cutoff, CAST(${penalty ?? "NULL"} AS REAL) AS penalty, NULL AS closed_after,
+    ${id ?? "NULL"} AS id)`);
 
 /** Reads one revision's results, as they are without limits of a strategy's. Its statements are prepared once, since they run for every batch. */
 export class ResultReader {

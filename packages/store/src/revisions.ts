@@ -112,6 +112,10 @@ export function addRevision(store: Store, next: NewRevision, beganAfter: number 
   for (const [position, { hash, name, group, heldOut }] of plan.instances.entries()) {
     addInstance.run({ position, instance: findInstanceId(store, hash), name, group, heldOut: Number(heldOut) });
   }
+  if (latest) {
+    store.db.run(sql`INSERT INTO pinned_attempts
+      SELECT ${revision.id}, instance, configuration, seed, attempt FROM pinned_attempts WHERE revision = ${latest.id}`);
+  }
   return { ...revision, sweep };
 }
 
@@ -126,7 +130,7 @@ export function disregardFailures(store: Store, revision: Revision): Revision {
 
 /** Hold the locks of both names. */
 export function renameSweep(store: Store, sweepId: number, name: string): void {
-  store.write(() => store.db.update(sweeps).set({ name }).where(eq(sweeps.id, sweepId)).run());
+  store.write(() => store.db.update(sweeps).set({ name, mergedName: null }).where(eq(sweeps.id, sweepId)).run());
 }
 
 export function markConfirmedEarly(store: Store, revision: number): void {

@@ -14,11 +14,13 @@ const LOCK_WAIT_SECONDS = 0.5;
 
 const lockName = (sweep: string): string => `sweep ${sweep}`;
 
+export class SweepRunning extends InputError {}
+
 /** Held for the whole of a run. */
 export function lockSweep(store: Store, sweep: string): FileLock {
   const lock = FileLock.acquire(store.path, lockName(sweep), LOCK_WAIT_SECONDS);
   if (lock) return lock;
-  throw new InputError(`"${sweep}" is already running on ${store.path}; follow it with: sweeplab status --watch`);
+  throw new SweepRunning(`"${sweep}" is already running on ${store.path}; follow it with: sweeplab status --watch`);
 }
 
 export function isRunning(store: Store, sweep: string): boolean {
@@ -37,12 +39,14 @@ export function hostsRun(store: Store, token: string): boolean {
   return run !== undefined && isRunning(store, run.sweep);
 }
 
-export function addRun(store: Store, revision: number): StoredRun {
+export function addRun(store: Store, revision: number, shard?: string): StoredRun {
   const now = Date.now();
   const token = randomBytes(16).toString("hex");
-  const run = { token, revision, state: "running" as const, startedAt: now, updatedAt: now };
+  const run = { token, revision, shard, state: "running" as const, startedAt: now, updatedAt: now };
   return store.write(() => {
     clearLive(store, revision);
+    const own = store.db.select({ id: revisions.sweepId }).from(revisions).where(eq(revisions.id, revision));
+    store.db.update(sweeps).set({ mergedName: null }).where(inArray(sweeps.id, own)).run();
     return store.db.insert(runs).values(run).returning().get();
   });
 }
@@ -60,7 +64,7 @@ export function updateRun(store: Store, run: StoredRun, { state, progress, count
     // Readers take running trials from their own table, which is fresher.
     const changes = { state, progress: { ...progress, running: [] }, countedThrough, updatedAt: Date.now() };
     store.db.update(runs).set(changes).where(eq(runs.id, run.id)).run();
-    setPlanned(store, run.revision, progress.planned);
+    if (run.shard === null) setPlanned(store, run.revision, progress.planned);
   });
 }
 
@@ -81,4 +85,10 @@ export function latestRuns(store: Store): Map<number, StoredRun> {
 
 export function latestRun(store: Store, revision: number): StoredRun | undefined {
   return store.db.select().from(runs).where(eq(runs.revision, revision)).orderBy(desc(runs.id)).get();
+}
+
+/** Oldest first. */
+export function runsOf(store: Store, revision: number): Pick<StoredRun, "token" | "state" | "shard">[] {
+  const { token, state, shard } = runs;
+  return store.db.select({ token, state, shard }).from(runs).where(eq(runs.revision, revision)).orderBy(runs.id).all();
 }

@@ -57,6 +57,8 @@ export const configurations = sqliteTable("configurations", {
 export const sweeps = sqliteTable("sweep_names", {
   id: lastingId(),
   name: text().notNull().unique(),
+  /** The name that it had before a merge brought it here. NULL once it has been run or renamed here. */
+  mergedName: text("merged_name"),
 });
 
 export const revisions = sqliteTable(
@@ -245,6 +247,8 @@ export const runs = sqliteTable(
     progress: text({ mode: "json" }).$type<Progress>(),
     /** The newest attempt in the database when `progress` was exact. */
     countedThrough: integer("counted_through"),
+    /** "I/N", if it ran only that share of the trials. */
+    shard: text(),
   },
   (table) => [index("runs_by_revision").on(table.revision)],
 );
@@ -328,6 +332,19 @@ export const attempts = sqliteTable(
     uniqueIndex("attempts_by_trial").on(table.instance, table.configuration, table.seed, table.superseded),
     index("attempts_irregular").on(table.instance, table.configuration, table.seed).where(sql.raw(IS_IRREGULAR)),
   ],
+);
+
+/** Where a merge brought several attempts at one trial together: the one that a revision keeps as its result. */
+export const pinnedAttempts = sqliteTable(
+  "pinned_attempts",
+  {
+    revision: revisionId(),
+    instance: integer().notNull(),
+    configuration: integer().notNull(),
+    seed: integer().notNull(),
+    attempt: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.revision, table.instance, table.configuration, table.seed] })],
 );
 
 /** What an attempt reported on its way. */

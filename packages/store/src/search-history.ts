@@ -1,5 +1,5 @@
 import { type Limit, type Params, paramsFromJson, paramsToJson, spreadOver } from "@sweeplab/core";
-import { eq, sql } from "drizzle-orm";
+import { and, count, eq, sql } from "drizzle-orm";
 import { frontsOf } from "./fronts.ts";
 import { budgetText, type Lane, type LaneInStage, laneKey, type StoredConfiguration } from "./requests.ts";
 import { RESULT_COLUMNS, type TrialResult, toResult } from "./result-reader.ts";
@@ -40,6 +40,9 @@ export interface SearchHistory {
   /** In the order of their turns. */
   trials: SearchTrial[];
 }
+
+/** Whether it lacks trials in between, as when only some of a sweep's shards are there. */
+export const hasGaps = ({ trials }: SearchHistory): boolean => (trials.at(-1)?.position ?? 0) > trials.length;
 
 type Row = [
   number,
@@ -165,6 +168,12 @@ export function saveSearchStart(store: Store, { revision, entry, budget }: Lane,
     .values({ revision, entry, budget: budgetText(budget) ?? "", ...values })
     .onConflictDoUpdate({ target: [searches.revision, searches.entry, searches.budget], set: values })
     .run();
+}
+
+/** How many of a revision's lanes were started by that version of their strategy, without any earlier trial. */
+export function freshSearchesOf(store: Store, revision: number, version: number): number {
+  const isFresh = and(eq(searches.revision, revision), eq(searches.strategyVersion, version), eq(searches.adopted, 0));
+  return store.db.select({ lanes: count() }).from(searches).where(isFresh).get()!.lanes;
 }
 
 /** One entry's results in a revision as hints, at most `limit`: the best on each instance first. */

@@ -54,6 +54,18 @@ export class Store {
     }
   }
 
+  /** Reads `path` through a private copy in the current format, and leaves the file and its log exactly as they are. */
+  static openCopy(path: string): Store {
+    checkSqliteBuild();
+    try {
+      const real = locate(path, false);
+      const prepare = (copy: string): void => Store.openToWrite(copy, path, 0).close();
+      return new Store(real, ReadOnlyConnection.openCopy(real, cannotWrite(path, "it is only being read"), prepare));
+    } catch (error) {
+      throw explainDatabaseError(error, path);
+    }
+  }
+
   private static openToWrite(path: string, shown: string, busySeconds: number): Store {
     const store = new Store(path, LeasedConnection.open(path, shown, busySeconds));
     try {

@@ -1,11 +1,16 @@
+import { InputError } from "@sweeplab/core";
 import type { Estimate } from "@sweeplab/library";
 import { counted, duration, whole } from "@sweeplab/reporter/progress";
 import prettyBytes from "pretty-bytes";
 import { backendFor } from "../backends/backend.ts";
 import { followRun, type RunFlags } from "../terminal/follow-run.ts";
+import { withShard } from "../terminal/shards.ts";
 import { print, tell } from "../terminal/tell.ts";
 
 export default async function run(file: string, flags: RunFlags & { dryRun?: boolean }): Promise<void> {
+  if (flags.shard !== undefined && flags.server !== undefined) {
+    throw new InputError("a service shares the work among its workers itself; leave out either --shard or --server");
+  }
   const backend = await backendFor(flags);
   if (!flags.dryRun) return followRun((options) => backend.run(file, options), flags);
   const estimate = await backend.estimate(file, { ...flags, log: tell });
@@ -14,6 +19,7 @@ export default async function run(file: string, flags: RunFlags & { dryRun?: boo
 
 function describeEstimate({
   sweep,
+  shard,
   planned,
   stored,
   cores,
@@ -24,7 +30,7 @@ function describeEstimate({
   failures,
   caveat,
 }: Estimate): string {
-  const counts = `${sweep}: ${whole(planned)} trials, ${whole(stored)} already stored, ${whole(planned - stored)} to run`;
+  const counts = `${withShard(sweep, shard)}: ${whole(planned)} trials, ${whole(stored)} already stored, ${whole(planned - stored)} to run`;
   if (stored >= planned) return counts;
   return [
     counts,

@@ -6,6 +6,7 @@ import { EXIT, interruption } from "../exit.ts";
 import { describeKept } from "./artifacts.ts";
 import { outliveOutput } from "./closed-output.ts";
 import { ProgressDisplay } from "./progress.ts";
+import { AFTER_SHARD, withShard } from "./shards.ts";
 import { describeFailures } from "./status.ts";
 import { print, tell } from "./tell.ts";
 
@@ -20,7 +21,7 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
   const display = new ProgressDisplay();
   const options = { ...flags, signal: interruption(), onProgress: display.update, log: display.log };
   const summary = await start(options).finally(() => display.close());
-  const { sweep, state, planned, reused, ran, failed, pruned, postponed, seconds, givenUp } = summary;
+  const { sweep, shard, state, planned, reused, ran, failed, pruned, postponed, seconds, givenUp } = summary;
   const missing = planned - reused - ran - postponed;
 
   const counts = [
@@ -31,9 +32,11 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
     postponed > 0 && `${whole(postponed)} left for a later run`,
     missing > 0 && `${whole(missing)} missing`,
   ];
-  tell(`${sweep}: ${whole(planned)} trials (${counts.filter(Boolean).join(", ")}) in ${duration(seconds)}`);
+  tell(
+    `${withShard(sweep, shard)}: ${whole(planned)} trials (${counts.filter(Boolean).join(", ")}) in ${duration(seconds)}`,
+  );
   if (flags.json)
-    print(JSON.stringify({ sweep, planned, reused, ran, failed, ...(pruned > 0 && { pruned }), seconds }));
+    print(JSON.stringify({ sweep, shard, planned, reused, ran, failed, ...(pruned > 0 && { pruned }), seconds }));
   if (state !== "finished") {
     tell(backend.leftOff(state));
     process.exitCode = EXIT.interrupted;
@@ -45,6 +48,7 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
     tell(`${describeFailures(status!.failures)}\nrun again with --retry-failed to retry them, or use sweeplab retry`);
   }
   process.exitCode = failed > 0 || missing > 0 ? EXIT.trialsFailed : EXIT.done;
+  if (shard) return tell(postponed > 0 ? "the same command runs the rest of this shard" : AFTER_SHARD);
   const revision = `${sweep}@${summary.revision}`;
   if (!flags.json) print(renderSummary(await backend.report(revision, { figures: false, importance: false })));
   for (const line of describeKept(sweep, await backend.listArtifacts(revision), flags)) tell(line);

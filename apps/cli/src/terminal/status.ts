@@ -8,6 +8,7 @@ import {
   whole,
 } from "@sweeplab/reporter/progress";
 import { textTable } from "@sweeplab/reporter/text";
+import { AFTER_SHARD, describeShards } from "./shards.ts";
 
 const RUNNING_SHOWN = 20;
 
@@ -16,7 +17,10 @@ const indented = (text: string): string => text.replace(/^/gm, "  ");
 export function describeStatus(status: SweepStatus): string {
   const { name, revision, state, obstacles, givenUp, workers, running, overlong, failures, postponed } = status;
   const details = [
-    ...(postponed > 0 ? [`${whole(postponed)} left for a later run; run the sweep file again to go on`] : []),
+    ...(postponed > 0 && !status.shard
+      ? [`${whole(postponed)} left for a later run; run the sweep file again to go on`]
+      : []),
+    ...describeNextStep(status),
     ...obstacles,
     ...givenUp,
     ...overlong.map(({ trial, worker, seconds }) => `overlong: ${trial} has run for ${duration(seconds)} on ${worker}`),
@@ -26,6 +30,12 @@ export function describeStatus(status: SweepStatus): string {
     ...(failures.length > 0 ? [describeFailures(failures)] : []),
   ];
   return [`${name} (revision ${revision}): ${state}, ${describeProgress(status)}`, ...details.map(indented)].join("\n");
+}
+
+function describeNextStep({ shard, shards, state, done, planned }: SweepStatus): string[] {
+  if (shards) return [describeShards(shards, { done, planned })];
+  if (!shard || state === "running") return [];
+  return [state === "finished" ? AFTER_SHARD : `run the sweep file with --shard ${shard} again to go on`];
 }
 
 function describeWorkers(workers: SweepStatus["workers"]): string {

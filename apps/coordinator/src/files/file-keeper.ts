@@ -1,4 +1,11 @@
-import { type Batch, type Cell, type Confirmation, type Keep, paramsFromJson } from "@sweeplab/core";
+import {
+  type Batch,
+  type Cell,
+  type Confirmation,
+  type Keep,
+  paramsFromJson,
+  searchInstanceCount,
+} from "@sweeplab/core";
 import {
   Arrivals,
   bestOf,
@@ -17,6 +24,7 @@ import {
   type TrialFiles,
   trialFilesOf,
 } from "@sweeplab/store";
+import { seedsOf } from "../shards/share.ts";
 import type { Trial, TrialSource } from "../sources/source.ts";
 import { type Holding, holdingOf } from "./holding.ts";
 import { RerunSource } from "./rerun-source.ts";
@@ -46,6 +54,7 @@ export class FileKeeper {
     private readonly store: Store,
     private readonly revision: Revision,
     private readonly confirmation: Confirmation | null,
+    private readonly isShard: boolean,
   ) {
     this.hasFiles = revision.plan.entries.some(({ solver, keep }) => solver.checkpoints || keep);
     this.arrivals = new Arrivals(store, revision.sweepId!);
@@ -63,15 +72,17 @@ export class FileKeeper {
   }
 
   /** Drops what the search has left behind. Call it often, with the number of trials that have finished. */
-  tidy(finished: number): void {
+  tidy(finished: number, isLast = false): void {
     const startedAt = performance.now();
-    if (!this.hasFiles || finished === this.tidiedAfter || startedAt < this.dueAt) return;
+    if (!this.hasFiles || finished === this.tidiedAfter || (startedAt < this.dueAt && !isLast)) return;
     this.tidiedAfter = finished;
     this.arrivals.clearAbandoned();
     this.warnings = [];
     this.hold(false, (lane) => {
       const { entry, budget, keep, standings } = lane;
       this.warnings.push(...this.warningsOf(lane));
+      // A shard cannot tell how a configuration ranks when other shards have some of its trials.
+      if (this.isShard && this.hasSeveralTrials(entry)) return new Set(standings.map(({ id }) => id));
       const count = Math.max(keep.best, this.confirmation?.finalists ?? 0);
       const holding = holdingOf(standings, count, this.revision.direction);
       this.holdings.set(laneKey(entry, budget), holding);
@@ -114,6 +125,11 @@ export class FileKeeper {
       const lane: Lane = { revision: revision.id, stage: "search", entry, budget: ownBudget };
       return trials.length > 0 ? new RerunSource(lane, trials) : [];
     });
+  }
+
+  private hasSeveralTrials(entry: number): boolean {
+    const { plan } = this.revision;
+    return searchInstanceCount(plan) * seedsOf(plan, plan.entries[entry]!) > 1;
   }
 
   private warningsOf({ entry, keep, standings }: KeptLane): string[] {

@@ -16,6 +16,7 @@ export class ProgressMeter {
   constructor(
     private readonly context: DispatchContext,
     private readonly revision: number,
+    private readonly shard: string | null,
   ) {}
 
   tally(): Tally {
@@ -34,6 +35,7 @@ export class ProgressMeter {
     const rate = this.rate.perSecond();
     const stopped = this.lanes.filter((lane) => lane.isStopped).map((lane) => this.describeStop(lane));
     return {
+      ...(this.shard !== null && { shard: this.shard }),
       ...tally,
       ran,
       rate,

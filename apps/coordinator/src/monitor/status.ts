@@ -9,6 +9,7 @@ import {
   type Revision,
   type RevisionHead,
   runningTrialsOf,
+  runsOf,
   type Store,
   type StoredRun,
   tallyRevision,
@@ -24,6 +25,8 @@ export interface SweepStatus extends Progress {
   revision: number;
   state: RunState;
   failures: FailureCause[];
+  /** When the counts cover several shards that no whole run has followed: the finished ones, each as "I/N". */
+  shards?: string[];
 }
 
 const AT_REST = { rate: 0, secondsLeft: null, workers: [], running: [], overlong: [] };
@@ -34,7 +37,9 @@ export function statusOf(store: Store, revision: Revision): SweepStatus {
   const { status, isCurrent } = recordedStatus(store, revision, latestRun(store, revision.id), isLive);
   const { planned, done, failed, pruned } = isCurrent ? status : tallyRevision(store, revision.id);
   const failures = failed > 0 ? failuresOf(store, revision, FAILURE_CAUSES_SHOWN) : [];
-  return { ...status, planned: Math.max(planned, revision.planned), done, failed, pruned, failures };
+  if (status.shard) return { ...status, done: Math.min(done, status.planned), failed, pruned, failures };
+  const whole = { ...status, planned: Math.max(planned, revision.planned), done, failed, pruned, failures };
+  return status.shards && done >= whole.planned ? { ...whole, state: "finished" } : whole;
 }
 
 /** What a revision's latest run recorded, without failures. It reads no trial, so it is quick at any size. */
@@ -58,6 +63,16 @@ export function recordedStatus(
       isCurrent: true,
     };
   }
+  const runs = run?.shard && !isLive ? runsOf(store, revision.id) : [];
+  if (runs.some(({ shard }) => shard !== run?.shard)) {
+    const shards = [...new Set(runs.flatMap(({ shard, state }) => (shard && state === "finished" ? shard : [])))];
+    const counts = { planned: revision.planned, done: 0, failed: 0, pruned: 0, ran: 0, postponed: 0 };
+    const status = describe("paused", { ...counts, ...AT_REST, obstacles: [], givenUp: [] });
+    return {
+      status: { ...status, shards: shards.sort(new Intl.Collator("en", { numeric: true }).compare) },
+      isCurrent: false,
+    };
+  }
   const {
     planned = revision.planned,
     done = 0,
@@ -73,6 +88,7 @@ export function recordedStatus(
   const ended = !run || run.state === "running" ? "interrupted" : run.state;
   return {
     status: describe(isLive ? "running" : ended, {
+      ...(run?.shard && { shard: run.shard }),
       planned,
       done,
       failed,

@@ -13,6 +13,7 @@ import { STRATEGY_VERSIONS, seedCount } from "@sweeplab/search";
 import {
   type CountingRule,
   findInstanceId,
+  hasGaps,
   type LaneInStage,
   LimitedResults,
   latestRevision,
@@ -117,6 +118,7 @@ class LaneContinuation {
     );
     const isUnchanged =
       this.trials.length === 0 &&
+      !hasGaps(history) &&
       history.start?.strategyVersion === STRATEGY_VERSIONS[earlier.search.strategy] &&
       settingsOf(earlier, entry) === settingsOf(this.shared.plan, this.entry) &&
       history.trials.every((trial, index) => fitting[index] && hasKeptResult(trial, fitting[index]));

@@ -8,6 +8,7 @@ import {
   type PlanEntry,
   paramsToJson,
   Random,
+  type Shard,
   searchInstanceCount,
 } from "@sweeplab/core";
 import { createStrategy } from "@sweeplab/search";
@@ -23,6 +24,7 @@ import {
   type Store,
   tallyLane,
 } from "@sweeplab/store";
+import { Share } from "../shards/share.ts";
 import { baseOf, lanesOf } from "../sources/source.ts";
 import { continuationsOf, isSampled } from "./continuation.ts";
 import { confirmTrials, scopeOf } from "./counts.ts";
@@ -41,13 +43,24 @@ export interface LanePreview {
 const SAMPLE_SIZE = 200;
 
 /** Counts a draft's trials, and those of them that `store` has, without writing anything. */
-export function previewLanes(draft: Draft, store: Store | undefined, retryFailed: boolean): LanePreview[] {
+export function previewLanes(
+  draft: Draft,
+  store: Store | undefined,
+  retryFailed: boolean,
+  shard?: Shard,
+): LanePreview[] {
   const { name, plan } = draft;
   const latest = store && latestRevision(store, name);
   const same = latest && hasPlan(latest, plan) ? latest : undefined;
-  const fresh = { ...limitsOf(plan), beganAfter: store ? newestAttempt(store) : 0, retries: retryFailed };
+  const fresh = {
+    ...limitsOf(plan),
+    id: latest?.id,
+    beganAfter: store ? newestAttempt(store) : 0,
+    retries: retryFailed,
+  };
   const rule = same && !retryFailed ? same : fresh;
   const results = store && new ResultReader(store, rule);
+  if (shard) return previewShare(draft, shard, store, results);
   const confirmedIn = store && same && !same.confirmedEarly ? confirmedCounter(store, same.id, retryFailed) : () => 0;
   const continuations = store && isSampled(plan) ? continuationsOf(store, name, plan, rule) : [];
   return lanesOf(plan).map((lane, index): LanePreview => {
@@ -68,13 +81,33 @@ export function previewLanes(draft: Draft, store: Store | undefined, retryFailed
     const perPoint = searchInstanceCount(plan) * gridSeeds(plan, entry);
     const stored = store && results ? countStored(store, results, plan, lane, points) : points.map(() => 0);
     const unfinished = points.filter((_, at) => stored[at]! < perPoint);
-    const sample = Random.of("preview")
-      .shuffle(unfinished.length > 0 ? unfinished : points)
-      .slice(0, SAMPLE_SIZE);
+    const sample = sampleOf(unfinished.length > 0 ? unfinished : points);
     const total = stored.reduce((sum, count) => sum + count, confirmed);
     return { entry, budget, planned: points.length * perPoint + confirming, stored: total, sample };
   });
 }
+
+function previewShare(draft: Draft, shard: Shard, store?: Store, results?: ResultReader): LanePreview[] {
+  const { plan } = draft;
+  const share = new Share(plan, draft.instances, shard);
+  const instances = plan.instances.map(({ hash }) => store && findInstanceId(store, hash));
+  return share.lanes.map((own) => {
+    const hashOf = configurationHasher(baseOf(plan, own.lane));
+    let stored = 0;
+    for (const point of results ? own.points : []) {
+      const configuration = results!.configurationId(hashOf(paramsToJson(point.params)));
+      if (configuration === undefined) continue;
+      for (const { instance, seed } of share.blocksOf(own, point)) {
+        const id = instances[instance];
+        if (id !== undefined && results!.ofTrial(configuration, id, seed)) stored++;
+      }
+    }
+    const sample = sampleOf(own.points.map(({ params }) => params));
+    return { entry: plan.entries[own.lane.entry]!, budget: own.lane.budget, planned: own.trials, stored, sample };
+  });
+}
+
+const sampleOf = (points: Params[]): Params[] => Random.of("preview").shuffle(points).slice(0, SAMPLE_SIZE);
 
 /** Finalists are chosen from results, so their trials are known only where this very revision has chosen them. */
 function confirmedCounter(store: Store, revision: number, retryFailed: boolean): (lane: LaneInStage) => number {

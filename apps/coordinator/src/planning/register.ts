@@ -5,6 +5,7 @@ import {
   findInstanceId,
   hasPlan,
   hasStage,
+  type LaneInStage,
   latestRevision,
   limitsOf,
   type NewInstance,
@@ -22,8 +23,9 @@ import {
   sourcesOf,
   tallyRevision,
 } from "@sweeplab/store";
-import { baseOf } from "../sources/source.ts";
-import { continuationsOf, isSampled, type SampledPlan } from "./continuation.ts";
+import { checkShardFits, completeRequests } from "../shards/requests.ts";
+import { baseOf, lanesOf } from "../sources/source.ts";
+import { type Continuation, continuationsOf, isSampled, type SampledPlan } from "./continuation.ts";
 import { scopeOf } from "./counts.ts";
 import type { Draft } from "./draft.ts";
 import { hintsByEntry, MAX_HINTS } from "./hints.ts";
@@ -39,7 +41,7 @@ export interface Registered {
 }
 
 /** Gives the revision to run: the latest if the draft equals it, and otherwise a new one. Hold the sweep's lock. */
-export async function register(store: Store, draft: Draft, retryFailed: boolean): Promise<Registered> {
+export async function register(store: Store, draft: Draft, retryFailed: boolean, isShard = false): Promise<Registered> {
   const { name: sweep, definition, plan, problem } = draft;
   const latest = latestRevision(store, sweep);
   if (latest && hasPlan(latest, plan)) {
@@ -50,7 +52,7 @@ export async function register(store: Store, draft: Draft, retryFailed: boolean)
         saveSources(store, latest.id, sources.files);
       });
     }
-    return reopen(store, latest, retryFailed);
+    return reopen(store, latest, retryFailed, isShard);
   }
   const added: NewInstance[] = [];
   for (const { hash, content, features } of draft.instances) {
@@ -77,35 +79,49 @@ export async function register(store: Store, draft: Draft, retryFailed: boolean)
           for (const [hash, content] of draft.sources?.contents ?? []) saveBlob(store, hash, content);
         },
       },
+      isShard,
     );
   } catch (error) {
-    if (error instanceof InstanceRemoved) return register(store, draft, retryFailed);
+    if (error instanceof InstanceRemoved) return register(store, draft, retryFailed, isShard);
     throw error;
   }
 }
 
 /** Gives the revision with which an unchanged sweep goes on. Hold the sweep's lock. */
-export function reopen(store: Store, latest: Revision, retryFailed: boolean): Registered {
+export function reopen(store: Store, latest: Revision, retryFailed: boolean, isShard = false): Registered {
+  if (isShard) checkShardFits(store, latest);
   const retries = retryFailed && tallyRevision(store, latest.id).failed > 0;
-  const hasChosen = isSampled(latest.plan) || hasStage(store, latest.id, "confirm");
+  const hasChosen = (isSampled(latest.plan) && !isShard) || hasStage(store, latest.id, "confirm");
   // Choices that were made on fewer or other results must not mix with the new ones.
   if (latest.confirmedEarly || (retries && hasChosen)) {
-    return startRevision(store, { ...latest, retries }, { sources: sourcesOf(store, latest.id) });
+    return startRevision(store, { ...latest, retries }, { sources: sourcesOf(store, latest.id) }, isShard);
   }
   return { revision: retries ? disregardFailures(store, latest) : latest, notes: [] };
 }
 
 /** Stores what `withSize` made of the latest revision as the next, with the same files. Hold the sweep's lock. */
 export function registerResized(store: Store, resized: Revision, retryFailed: boolean): Registered {
-  return startRevision(store, { ...resized, retries: retryFailed }, { sources: sourcesOf(store, resized.id) });
+  return startRevision(store, { ...resized, retries: retryFailed }, { sources: sourcesOf(store, resized.id) }, false);
 }
 
 /** Stores a revision in one transaction with its content, and with what its searches take over. */
-function startRevision(store: Store, next: NewRevision, content: { sources?: Sources; save?(): void }): Registered {
+function startRevision(
+  store: Store,
+  next: NewRevision,
+  content: { sources?: Sources; save?(): void },
+  isShard: boolean,
+): Registered {
   const { sweep, plan, retries } = next;
+  const latest = latestRevision(store, sweep);
+  // A search is continued from its whole history.
+  if (latest && isSampled(latest.plan) && !isShard) completeRequests(store, latest);
   // Reading takes long for a large search, and other sweeps must be able to write meanwhile.
-  const rule = { ...limitsOf(plan), beganAfter: newestAttempt(store), retries };
-  const continuations = isSampled(plan) ? continuationsOf(store, sweep, plan, rule) : [];
+  const rule = { ...limitsOf(plan), id: latest?.id, beganAfter: newestAttempt(store), retries };
+  // A shard takes nothing over, since all shards have to draw the same sample.
+  const startOver = (lane: LaneInStage): Continuation => ({ lane, start: undefined, trials: [], rewritten: [] });
+  let continuations: Continuation[] = [];
+  if (isSampled(plan))
+    continuations = isShard ? lanesOf(plan).map(startOver) : continuationsOf(store, sweep, plan, rule);
   const hints = isSampled(plan) && continuations.some(({ start }) => !start) ? hintsByEntry(store, plan) : [];
 
   const revision = store.write(() => {

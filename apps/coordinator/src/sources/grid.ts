@@ -11,7 +11,7 @@ import { consecutiveRuns, gridOrder, inTurn } from "./grid-order.ts";
 import { baseOf, countDone, type SourceContext, type Trial, type TrialSource } from "./source.ts";
 
 /** Looked up in one transaction, since opening one costs more than a lookup does. */
-const TRIALS_PER_DRAW = 200;
+export const TRIALS_PER_DRAW = 200;
 
 /** Some configurations, each on all of some instances. */
 export interface GridPart {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
-import { type Attempt, budgetOn, isFailure, trialsOnDevices } from "@sweeplab/core";
+import { type Attempt, budgetOn, isFailure, shardText, trialsOnDevices } from "@sweeplab/core";
 import { counted, duration } from "@sweeplab/reporter/progress";
 import { mean, sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
@@ -14,6 +14,7 @@ import { checkGpus } from "./gpus.ts";
 import { checkResources } from "./options.ts";
 import type { RunOptions } from "./run.ts";
 import { type Sampling, sampleLanes } from "./sampling.ts";
+import { shardOf } from "./shard.ts";
 import { draftOf, type Sweep } from "./source.ts";
 
 /** A stored trial without trace, solution or error, its index entry included; and what storing one takes. */
@@ -22,6 +23,8 @@ const STORING_SECONDS = 30e-6;
 
 export interface Estimate {
   sweep: string;
+  /** "I/N" when it is of one shard. */
+  shard?: string;
   planned: number;
   stored: number;
   cores: number;
@@ -42,6 +45,7 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   const { db = DEFAULT_DATABASE, retryFailed = false } = options;
   checkResources(options, 0);
   const draft = await draftOf(sweep);
+  const shard = shardOf(draft.plan, options);
   const cores = options.cores || (draft.cores ?? defaultCores());
   if (options.cores !== 0) checkPrograms(draft.plan.entries);
   checkGpus(draft.plan.entries, options);
@@ -54,7 +58,7 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   try {
     const own = await identify(draft, store, options);
     if (store && options.cores !== 0 && !options.reuse) await previewReview(store, draft, own, options.log);
-    lanes = previewLanes(draft, store, retryFailed);
+    lanes = previewLanes(draft, store, retryFailed, shard);
     for (const { hash, content } of draft.instances) bytes += store && findInstanceId(store, hash) ? 0 : content.length;
   } finally {
     store?.close();
@@ -80,6 +84,7 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   projected = Math.max(projected, longest);
   return {
     sweep: draft.name,
+    ...(shard && { shard: shardText(shard) }),
     planned: sum(lanes.map(({ planned }) => planned)),
     stored: sum(lanes.map(({ stored }) => stored)),
     cores,

@@ -13,6 +13,7 @@ export function checkOptionsOf(options: Omit<RevisionOptions, "confirmOnly"> & {
   return {
     isLocal,
     mayWait: !isService,
+    isShard: options.shard !== undefined,
     startWorkers: borrowed?.start,
     memoryBytes: bytesOf(memory),
     gpus: new HostGpus(gpus),

@@ -1,5 +1,5 @@
 import { checkVersions, Run, type RunSettings, type TimeLimit } from "@sweeplab/coordinator";
-import { hasUserCode } from "@sweeplab/core";
+import { hasUserCode, parseShard, shardText } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import type { Revision, Store } from "@sweeplab/store";
 import type { Worker } from "@sweeplab/worker";
@@ -32,7 +32,9 @@ export async function runRevision(
 ): Promise<RevisionSummary> {
   const { confirmOnly, storedBefore, timeLimit, borrowed, signal = new AbortController().signal } = options;
   checkVersions(revision, catalog);
+  const shard = options.shard === undefined || confirmOnly ? undefined : parseShard(options.shard);
   const run = new Run(store, revision, broker, {
+    shard,
     confirmOnly,
     storedBefore,
     timeLimit,
@@ -51,7 +53,14 @@ export async function runRevision(
   const state = signal.aborted ? stateFor(signal.reason) : "finished";
   const { planned, done, ran, failed, pruned, postponed, givenUp } = await run.end(state);
   const counts = { planned, reused: done - ran, ran, failed, pruned, postponed };
-  return { sweep: revision.sweep, revision: revision.number, state, ...counts, givenUp };
+  return {
+    sweep: revision.sweep,
+    revision: revision.number,
+    ...(shard && { shard: shardText(shard) }),
+    state,
+    ...counts,
+    givenUp,
+  };
 }
 
 async function driveWithWorker(

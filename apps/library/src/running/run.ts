@@ -13,6 +13,7 @@ import { checkSomeoneWorks, openBroker } from "./broker.ts";
 import { checkGpus } from "./gpus.ts";
 import { checkResources, checkReuseOptions } from "./options.ts";
 import { checkOptionsOf, runChecked } from "./run-checked.ts";
+import { explainTakenDatabase, shardOf } from "./shard.ts";
 import { draftOf, type Sweep } from "./source.ts";
 import { prepareStoredRun, type StoredRun } from "./stored-run.ts";
 
@@ -26,6 +27,8 @@ export interface RunOptions extends WorkerOptions {
   /** Megabytes per solver process on this host. */
   memory?: number;
   retryFailed?: boolean;
+  /** "I/N": runs only share I of N, from 1, and leaves confirming for after `mergeDatabases`. */
+  shard?: string;
   /** Starts the sweep over. Its earlier results stay in the `history` view, and with other sweeps. */
   fresh?: boolean;
   /** Accepts stored results although something that their solver uses has changed. Later runs remember that. */
@@ -43,6 +46,8 @@ export interface RunOptions extends WorkerOptions {
 export interface RunSummary {
   sweep: string;
   revision: number;
+  /** "I/N" when the counts are those of one shard. */
+  shard?: string;
   state: Exclude<RunState, "running">;
   planned: number;
   /** Trials that were stored already, and those run now. They fall short of `planned` only if the run was cut short. */
@@ -63,6 +68,7 @@ export interface RunSummary {
 export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<RunSummary> {
   const startedAt = performance.now();
   const draft = await draftOf(sweep);
+  const shard = shardOf(draft.plan, options);
   if (options.cores !== 0) checkPrograms(draft.plan.entries);
   checkGpus(draft.plan.entries, options);
   checkData(draft.plan.entries, options);
@@ -76,12 +82,14 @@ export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<
     async (store, broker, checkOptions) => {
       for (const note of draft.notes) options.log?.(note);
       const check = await ReuseCheck.ofDraft(store, broker, draft, checkOptions);
-      const { revision, notes } = await register(store, draft, options.retryFailed ?? false);
+      const { revision, notes } = await register(store, draft, options.retryFailed ?? false, shard !== undefined);
       noteDiscarded(dropContent(draft));
       for (const note of notes) options.log?.(note);
       return { revision, check };
     },
-  );
+  ).catch((error: unknown) => {
+    throw shard ? explainTakenDatabase(error, options.db ?? DEFAULT_DATABASE, shard) : error;
+  });
 }
 
 /** Instances and solvers' files can be large, and once registered they are read from the database. Gives their bytes. */
@@ -93,7 +101,7 @@ function dropContent({ instances, solverFiles, sources }: Draft): number {
 }
 
 /** Reruns a stored sweep's present finalists on fresh seeds and on its held-out instances. It searches no further. */
-export function confirmSweep(name: string, options: Omit<RunOptions, "fresh"> = {}): Promise<RunSummary> {
+export function confirmSweep(name: string, options: Omit<RunOptions, "fresh" | "shard"> = {}): Promise<RunSummary> {
   return runStored(name, { confirmOnly: true }, options);
 }
 

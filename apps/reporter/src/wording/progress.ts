@@ -24,6 +24,7 @@ export function describeStep({ step, steps, value }: RunningStatus): string {
 
 /** "1,200/4,000 trials (30%), 2 failed, 310/s, 9s left" */
 export function describeProgress({
+  shard,
   planned,
   done,
   failed,
@@ -38,7 +39,7 @@ export function describeProgress({
   const pending = pendingWorkers.reduce((sum, { count }) => sum + count, 0);
   const reasons = shortened([...new Set(pendingWorkers.map(({ reason }) => reason))].join("; "), 60);
   return [
-    `${whole(done)}/${whole(planned)} trials (${percentDone({ planned, done })})`,
+    `${whole(done)}/${whole(planned)} trials${shard ? ` of shard ${shard}` : ""} (${percentDone({ planned, done })})`,
     failed > 0 && `${whole(failed)} failed`,
     pruned > 0 && `${whole(pruned)} pruned`,
     rate > 0 && rateOf(rate),

@@ -199,8 +199,10 @@ function ofOtherMounts(database: string): Holder[] {
 const isUnchanged = (before: Holder, after: Holder): boolean =>
   before.stem === after.stem && Number(before.renewals) === Number(after.renewals);
 
+export class InUseElsewhere extends ServiceError {}
+
 const inUse = (database: string, { description }: Holder): ServiceError =>
-  new ServiceError(
+  new InUseElsewhere(
     `${database} is in use by ${description}. Only one host, through one mount, can have a database open: ` +
       "run this command there, or wait until that process has ended. Workers elsewhere need no --db",
   );

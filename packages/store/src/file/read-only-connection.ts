@@ -39,6 +39,10 @@ export class ReadOnlyConnection implements Connection {
       if (shared.client.pragma("user_version", { simple: true }) === format) return shared;
       shared.close();
     }
+    return ReadOnlyConnection.openCopy(path, refusal, prepare);
+  }
+
+  static openCopy(path: string, refusal: InputError, prepare: (copy: string) => void): Connection {
     awaitOtherMounts(path, GLIMPSE_MS);
     const { copy, remove } = copyPrivately(path);
     try {
@@ -85,7 +89,7 @@ function copyPrivately(path: string): { copy: string; remove: () => void } {
     remove();
     if (codeOf(error) === "") throw error;
     throw new ServiceError(
-      `${path} is read-only, so it is read through a copy in ${tmpdir()}, which failed (${messageOf(error)}); ` +
+      `${path} is not to be written to, so it is read through a copy in ${tmpdir()}, which failed (${messageOf(error)}); ` +
         "set TMPDIR to a folder with room for it",
     );
   }

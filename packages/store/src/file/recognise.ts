@@ -18,7 +18,7 @@ export function isDatabaseFile(path: string): boolean {
   return hasOurHeader(real);
 }
 
-function hasOurHeader(path: string): boolean {
+export function hasOurHeader(path: string): boolean {
   try {
     return statSync(path).isFile() && RawFile.with(path, readHeader)?.applicationId === APPLICATION_ID;
   } catch {

@@ -14,7 +14,8 @@ DROP TABLE IF EXISTS `__drizzle_migrations`;
 --> statement-breakpoint
 CREATE TABLE `sweep_names` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
-	`name` text NOT NULL
+	`name` text NOT NULL,
+	`merged_name` text
 );
 CREATE UNIQUE INDEX `sweep_names_name_unique` ON `sweep_names` (`name`);
 INSERT INTO `sweep_names` (`name`) SELECT `sweep` FROM `revisions` GROUP BY `sweep` ORDER BY min(`id`);
@@ -61,9 +62,10 @@ CREATE TABLE `new_runs` (
 	`updated_at` integer NOT NULL,
 	`progress` text,
 	`counted_through` integer,
+	`shard` text,
 	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
 );
-INSERT INTO `new_runs` SELECT * FROM `runs`;
+INSERT INTO `new_runs` SELECT *, NULL FROM `runs`;
 DROP TABLE `runs`;
 ALTER TABLE `new_runs` RENAME TO `runs`;
 CREATE UNIQUE INDEX `runs_token_unique` ON `runs` (`token`);
@@ -263,6 +265,16 @@ CREATE TABLE `sought_files` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `sought_files_by_attempt` ON `sought_files` (`attempt`,`pattern`);
+--> statement-breakpoint
+CREATE TABLE `pinned_attempts` (
+	`revision` integer NOT NULL,
+	`instance` integer NOT NULL,
+	`configuration` integer NOT NULL,
+	`seed` integer NOT NULL,
+	`attempt` integer NOT NULL,
+	PRIMARY KEY(`revision`, `instance`, `configuration`, `seed`),
+	FOREIGN KEY (`revision`) REFERENCES `revisions`(`id`) ON UPDATE no action ON DELETE no action
+);
 --> statement-breakpoint
 CREATE TABLE `kept_configurations` (
 	`revision` integer NOT NULL,

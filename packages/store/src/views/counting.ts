@@ -37,9 +37,15 @@ const IS_OUTRANKED = `EXISTS (
       AND CASE WHEN a.id > r.began_after THEN other.id < a.id
         ELSE other.id <= r.began_after AND (${succeeded("other")}, other.id) > (${succeeded("a")}, a.id) END)`;
 
+/** A merge can bring attempts in any order, so it notes which one each revision had. NULL where it has noted none. */
+const IS_PINNED = `(
+    SELECT other.id = a.id FROM pinned_attempts AS pin CROSS JOIN attempts AS other ON other.id = pin.attempt
+    WHERE pin.revision = r.id AND pin.instance = a.instance AND pin.configuration = a.configuration AND pin.seed = a.seed
+      AND ${answers("other")})`;
+
 /** True for at most one attempt at a trial. Most are their trial's only one, which spares the search for others. */
 export const COUNTS = `CASE WHEN q.cut_attempt IS NOT NULL THEN ${IS_CUT} WHEN NOT (${answers("a")}) THEN 0
-  WHEN a.superseded = 0 AND a.is_repeat IS NULL THEN 1 ELSE NOT ${IS_OUTRANKED} END`;
+  WHEN a.superseded = 0 AND a.is_repeat IS NULL THEN 1 ELSE coalesce(${IS_PINNED}, NOT ${IS_OUTRANKED}) END`;
 
 export const STATUS = `CASE WHEN ${IS_CUT} THEN 'pruned'
   WHEN ${overran("a")} OR ${reachedCutoff("a")} THEN 'timeout' ELSE a.status END`;

@@ -28,6 +28,7 @@ export interface CheckOptions {
   isLocal: boolean;
   /** A service cannot keep a request waiting for a worker, so it reviews the results once one has come. */
   mayWait: boolean;
+  isShard?: boolean;
   /** Given when the run starts its own workers. */
   startWorkers?: (() => void) | undefined;
   memoryBytes?: number;
@@ -179,7 +180,9 @@ export class ReuseCheck {
     const assessments = new Map<OwnEntry, Assessment>();
     // Before any probe, since one entry's may write into another's folder.
     for (const [own, reusable] of this.reusable) {
-      const request = requestFor(own, read, reusable.earlier?.surroundings?.salt ?? newSalt());
+      // Shards share a salt, so that a merge can compare their variables.
+      const salt = options.isShard ? own.entry.solver.version : newSalt();
+      const request = requestFor(own, read, reusable.earlier?.surroundings?.salt ?? salt);
       const survey = await surveyWith(proberFor(own), request, signal);
       if (survey) this.surveys.set(own, survey);
       assessments.set(own, assessEntry(own, reusable, this.surveys.get(own), request.texts));

@@ -1,0 +1,54 @@
+import { type MergeSummary, mergeDatabases } from "@sweeplab/library/merge";
+import { counted, whole } from "@sweeplab/reporter/progress";
+import { describeStatus } from "../terminal/status.ts";
+import { print, tell } from "../terminal/tell.ts";
+
+/** A quicker merge shows no progress. */
+const QUIET_MS = 2000;
+
+const DIFFERING_RESULTS =
+  "SELECT sweep, solver, params, instance, seed, group_concat(DISTINCT coalesce(value, status)) AS results " +
+  "FROM history WHERE status <> 'pruned' GROUP BY sweep, solver, configuration, instance, seed " +
+  "HAVING count(DISTINCT coalesce(value, status)) > 1";
+
+export default async function merge(files: string[], { db, json }: { db?: string; json?: boolean }): Promise<void> {
+  let toldAt = performance.now();
+  const summary = await mergeDatabases(files, {
+    db,
+    onProgress({ phase, file, done, files: count }) {
+      if (performance.now() - toldAt < QUIET_MS) return;
+      toldAt = performance.now();
+      tell(`${phase} ${file} (${done + 1} of ${count})`);
+    },
+  });
+  print(json ? JSON.stringify(summary) : describeMerge(summary, db === undefined ? "" : ` --db ${db}`));
+}
+
+function describeMerge({ added, present, differing, missingFiles, sweeps }: MergeSummary, dbFlag: string): string {
+  const lines = [
+    `added ${counted(added, "stored trial")}${present > 0 ? `; ${whole(present)} were there already` : ""}`,
+  ];
+  lines.push(...sweeps.map(describeStatus));
+  const renamed = sweeps.filter(({ name, originalName }) => name !== originalName);
+  for (const { name, originalName, files } of renamed) {
+    lines.push(`"${originalName}" from ${files.join(", ") || "an earlier merge"} is kept as "${name}"`);
+  }
+  if (renamed.length > 0) {
+    lines.push(
+      "sweeps with one name stay apart when their settings, code or results differ; sweeplab rename changes a name",
+    );
+  }
+  if (differing > 0) {
+    lines.push(
+      `${counted(differing, "trial")} came with differing results. All are kept, and each sweep counts one of its own. ` +
+        `To see them:\n  sweeplab query${dbFlag} "${DIFFERING_RESULTS}"`,
+    );
+  }
+  if (missingFiles > 0) {
+    lines.push(
+      `${counted(missingFiles, "file")} with logs, artifacts or checkpoints could not be found; ` +
+        "put each database's -files folder beside it, and merge again",
+    );
+  }
+  return lines.join("\n");
+}

@@ -1,0 +1,46 @@
+import type { Evidence } from "../reuse/evidence.ts";
+import { mergeOutputs } from "../reuse/identity/outputs.ts";
+import { listOf } from "../reuse/strays/without-strays.ts";
+import { changesBetween } from "../reuse/surroundings/surroundings.ts";
+import { describesHost } from "../reuse/surroundings/variables.ts";
+
+const union = (...lists: (string[] | undefined)[]): string[] | undefined =>
+  lists.some(Boolean) ? [...new Set(lists.flatMap((list) => list ?? []))].sort() : undefined;
+
+/** One record for a solver that ran for one revision in two databases: the later one, and all that the earlier learnt. */
+export function joinEvidence(earlierRecord: unknown, laterRecord: unknown, areShards: boolean): Evidence {
+  const [earlier, later] = [earlierRecord, laterRecord] as [Evidence, Evidence];
+  const { varying, doubt } = areShards ? compareShards(earlier, later) : {};
+  return {
+    ...later,
+    surroundings: later.surroundings ?? earlier.surroundings,
+    outputs: mergeOutputs(later.outputs, earlier.outputs),
+    written: union(later.written, earlier.written, varying),
+    saved: union(later.saved, earlier.saved),
+    isUnrepeatable: later.isUnrepeatable || earlier.isUnrepeatable,
+    accepted: later.accepted ?? earlier.accepted,
+    doubt: later.doubt ?? earlier.doubt ?? doubt,
+  };
+}
+
+/**
+ * Shards have to agree, as a run's workers do, on what the solver's code names. Whatever else varies from one job to
+ * the next, such as a variable with its number, is no reason for the run after the merge to doubt them.
+ */
+function compareShards(earlier: Evidence, later: Evidence): { varying?: string[]; doubt?: string | undefined } {
+  const [before, after] = [earlier.surroundings, later.surroundings];
+  // Digests of variables can be compared only under one salt.
+  if (!before || before.salt !== after?.salt) return {};
+  const changes = changesBetween(before, after, []);
+  const mustAgree = (label: string): boolean => {
+    const { kind, isPath } = (after.parts[label] ?? before.parts[label])!;
+    return kind === "variable"
+      ? !isPath && !describesHost(label.split(" ").at(-1)!)
+      : kind === "file" && label in after.parts;
+  };
+  const used = changes.flatMap(({ label, isUsed }) => (isUsed && mustAgree(label) ? label : []));
+  return {
+    varying: changes.flatMap(({ label, isUsed }) => (isUsed ? [] : label)),
+    doubt: used.length > 0 ? `${listOf(used)} differed between the shards that made them` : undefined,
+  };
+}
