@@ -31,8 +31,8 @@ export async function urlsForOtherHosts(redis: string): Promise<string[]> {
 export async function reachableUrl(urls: string[], origin: string): Promise<string> {
   // Every host has loopback, and many the same address for containers. Whoever listens there must not get the password.
   const isOwn = (host: string): boolean => host === "localhost" || LOOPBACK.test(host) || ownAddresses().includes(host);
-  const isOnOrigin = urls.length > 1 || isOwn(hostOf(urls[0]!));
-  const candidates = origin === hostname() || !isOnOrigin ? urls : urls.filter((url) => !isOwn(hostOf(url)));
+  const elsewhere = urls.filter((url) => !isOwn(hostOf(url)));
+  const candidates = origin === hostname() || elsewhere.length === 0 ? urls : elsewhere;
   let causes: string[] = [];
   for (let tries = 0; tries < TRIES; tries++) {
     try {
@@ -43,7 +43,7 @@ export async function reachableUrl(urls: string[], origin: string): Promise<stri
     }
   }
   throw new ServiceError(
-    `this node cannot reach the run's Redis (${causes.join("; ") || `${origin} has no address on a network`}). ` +
+    `this node cannot reach the run's Redis (${causes.join("; ")}). ` +
       "Start the run inside a job, or give --redis a Redis that listens where the nodes reach it. " +
       "Where they reach none, use --shard, which needs no network",
   );
