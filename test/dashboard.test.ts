@@ -173,7 +173,7 @@ test("another site cannot act through a signed-in browser", async () => {
   expect(await service.get("sweeps")).toMatchObject([{ name: "long", state: "running" }]);
 
   await page.goto(`${service.url}/#token=wrong`);
-  await page.getByText("not this service's token").waitFor();
+  await page.getByText("wrong or out of date").waitFor();
   await page.goto(`${service.url}/#/`);
   await button("Sign out").click();
   await page.getByLabel("Token").fill(service.link.hash.replace("#token=", ""));

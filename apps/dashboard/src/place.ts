@@ -22,10 +22,12 @@ function remember(visit: string): void {
   keepInTab(`place ${visit}`, { top: scrollY, lefts, link } satisfies Place);
 }
 
-/** Returns to the place again each time more of the view arrives, until the user takes over or it is ended. */
+/** Returns to the place again each time more of the view arrives, until the user takes over. */
 function restore({ top, lefts, link }: Place, main: HTMLElement, ending: AbortController): void {
+  let applied = { top, height: 0 };
   const apply = (): void => {
     scrollTo(0, top);
+    applied = { top: scrollY, height: main.offsetHeight };
     for (const [index, frame] of document.querySelectorAll(SIDEWAYS).entries()) frame.scrollLeft = lefts[index] ?? 0;
     if (link !== null) main.querySelector<HTMLElement>(`a[href="${CSS.escape(link)}"]`)?.focus({ preventScroll: true });
   };
@@ -34,6 +36,9 @@ function restore({ top, lefts, link }: Place, main: HTMLElement, ending: AbortCo
   observer.observe(main);
   signal.addEventListener("abort", () => observer.disconnect());
   for (const name of USER_INPUT) addEventListener(name, () => ending.abort(), { signal, passive: true });
+  // A scroll bar sends no input. The page also scrolls by itself, but only when its height changes.
+  const isUsersScroll = (): boolean => scrollY !== applied.top && main.offsetHeight === applied.height;
+  addEventListener("scroll", () => isUsersScroll() && ending.abort(), { signal });
   apply();
 }
 
@@ -41,21 +46,24 @@ history.scrollRestoration = "manual";
 
 /** Back and reload return to the same place. A new page starts at its top, for the keyboard too. */
 export function usePlace({ path, visit }: Address, main: RefObject<HTMLElement>): void {
-  const page = path.slice(0, 2).join("/");
-  const previousPage = useRef<string>();
+  const previous = useRef<string[]>([]);
   useLayoutEffect(() => {
-    const restoring = new AbortController();
-    const place = keptInTab<Place>(`place ${visit}`);
-    // Another tab or filter of the same page leaves the focus on what was pressed.
-    if (page !== previousPage.current) {
-      main.current?.focus({ preventScroll: true });
+    const differs = (part: number): boolean => path[part] !== previous.current[part];
+    // Another tab of the same page leaves the focus on the link that was pressed, if that is still there.
+    if (differs(0) || differs(1) || (differs(2) && document.activeElement === document.body)) {
+      main.current!.focus({ preventScroll: true });
       scrollTo(0, 0);
     }
-    previousPage.current = page;
-    if (place && main.current) restore(place, main.current, restoring);
+    previous.current = path;
 
+    const restoring = new AbortController();
+    const place = keptInTab<Place>(`place ${visit}`);
+    if (place) restore(place, main.current!, restoring);
+    else restoring.abort();
+
+    // Someone who has done nothing since coming back keeps the place, even if the view has not grown to it yet.
+    const leave = (): unknown => restoring.signal.aborted && remember(visit);
     // The address changes before the view is drawn anew, so this still sees the page that is being left.
-    const leave = (): void => remember(visit);
     const unsubscribe = address.subscribe(() => address.value.visit !== visit && leave());
     addEventListener("pagehide", leave);
     return () => {
@@ -63,5 +71,5 @@ export function usePlace({ path, visit }: Address, main: RefObject<HTMLElement>)
       unsubscribe();
       removeEventListener("pagehide", leave);
     };
-  }, [visit, page]);
+  }, [visit, path.join("/")]);
 }

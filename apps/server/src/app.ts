@@ -62,7 +62,7 @@ const requireToken =
   async (c, next) => {
     const [, given = ""] = /^Bearer +(.*)$/i.exec(c.req.header("Authorization") ?? "") ?? [];
     if (await timingSafeEqual(token, given)) return next();
-    const error = `the token is ${given ? "wrong" : "missing"}; send the service's as "Authorization: Bearer TOKEN", or set SWEEPLAB_TOKEN for commands`;
+    const error = `the token is ${given ? "wrong or out of date" : "missing"}; send the service's as "Authorization: Bearer TOKEN", or set SWEEPLAB_TOKEN for commands`;
     return c.json({ error }, 401, { "WWW-Authenticate": "Bearer" });
   };
 

@@ -60,7 +60,7 @@ export interface RunningStatus {
 export interface Progress extends Tally {
   /** "I/N" when the counts are those of one shard. */
   shard?: string;
-  /** Trials that it has run itself, rather than reused. */
+  /** Trials that it has run itself. Once it has ended, these are all whose result was not stored before it began. */
   ran: number;
   /** Trials per second, lately. */
   rate: number;

@@ -79,7 +79,11 @@ export function Loaded<Data>({ resource, activity, children }: LoadedProps<Data>
         );
   return (
     <div class="stack" aria-busy={isPlaceholderData}>
-      {error && error.message !== shown && <Failure error={explained(error)} retry={() => refetch()} />}
+      {error && error.message !== shown && (
+        <div class="in-view">
+          <Failure error={explained(error)} retry={() => refetch()} />
+        </div>
+      )}
       <ShownFailure.Provider value={error?.message ?? shown}>
         {data === undefined ? !error && <Loading>{activity}</Loading> : children(data)}
       </ShownFailure.Provider>

@@ -77,7 +77,7 @@ export function SignInAgain(): JSX.Element {
   }, []);
   return (
     <>
-      <div class="notice caution signed-off">
+      <div class="notice caution in-view">
         <span>This page is not being updated until you sign in again.</span>
         <button type="button" onClick={show}>
           Enter a token

@@ -118,9 +118,6 @@ function List({ sweeps, matching, total, offset }: SweepPage & { offset: number 
           {whole(matching)} of {counted(total, "sweep")} {matching === 1 ? "matches" : "match"}
         </p>
       )}
-      <div class="card flush sweeps">
-        <Table label="Sweeps" columns={COLUMNS} rows={sweeps} keyOf={({ name }) => name} />
-      </div>
       {sweeps.length < matching && (
         <nav class="heading" aria-label="Pages">
           <p class="note">
@@ -140,6 +137,9 @@ function List({ sweeps, matching, total, offset }: SweepPage & { offset: number 
           </div>
         </nav>
       )}
+      <div class="card flush sweeps">
+        <Table label="Sweeps" columns={COLUMNS} rows={sweeps} keyOf={({ name }) => name} />
+      </div>
     </>
   );
 }
