@@ -75,7 +75,7 @@ test("a sweep goes from the editor to a Gantt chart and a query, and is paused a
   const [download] = await Promise.all([page.waitForEvent("download"), button("Download CSV").press("Enter")]);
   expect(readFileSync(await download.path(), "utf8")).toContain(`trials\n${paused.done}\n`);
   for (const sample of await page.locator(".menu button").all()) {
-    const [response] = await Promise.all([page.waitForResponse("**/api/query"), sample.click()]);
+    const [response] = await Promise.all([page.waitForResponse("**/api/query/preview"), sample.click()]);
     expect(response.status()).toBe(200);
   }
 
@@ -134,7 +134,7 @@ test("a race shows its best parameters to paste, and the samples follow its dire
 
   await link("SQL").click();
   const [response] = await Promise.all([
-    page.waitForResponse("**/api/query"),
+    page.waitForResponse("**/api/query/preview"),
     button("The best trial on each instance").click(),
   ]);
   const highest = await service.post("query", { sql: "SELECT instance, max(value) AS value FROM results GROUP BY 1" });
