@@ -138,7 +138,9 @@ test("a race shows its best parameters to paste, and the samples follow its dire
     button("The best trial on each instance").click(),
   ]);
   const highest = await service.post("query", { sql: "SELECT instance, max(value) AS value FROM results GROUP BY 1" });
-  expect(await response.json()).toMatchObject(highest.body);
+  const { columns, rows } = await response.json();
+  const valueAt = columns.findIndex(({ title }) => title === "value");
+  expect(rows.map((row) => Number(row[valueAt]))).toEqual(highest.body.map(({ value }) => value));
 });
 
 test("another site cannot act through a signed-in browser", async () => {
