@@ -15,7 +15,18 @@ import { provisionalName, settleNames } from "./names.ts";
 import { type JoinEvidence, RevisionCopier } from "./revisions.ts";
 import { Transfer } from "./transfer.ts";
 
-/** Every table is merged or listed here, which a test checks. */
+/** The tables that are merged, besides those that go along with a revision or an attempt. */
+export const CONTENT_TABLES = [
+  "blobs",
+  "instances",
+  "configurations",
+  "workers",
+  "attempts",
+  "sweep_names",
+  "revisions",
+];
+
+/** The tables that are not, and why. A test fails for a table that is in no list. */
 export const LEFT_OUT_TABLES = {
   identity: "each database has its own",
   _stamp: "it belongs to the file",
