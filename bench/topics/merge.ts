@@ -17,7 +17,12 @@ function configurationSweeps(trials: number): object[] {
   const range = (points: number): object => ({ min: -1, max: 1, points });
   return Array.from({ length: trials / each }, (_, e) => {
     const params = { a: range(each / 1000), b: range(10), c: range(10), d: range(10), e };
-    return { name: `part-${e}`, problem: "custom", seeds: 1, solvers: [{ name: "free", module: "./free.mjs", params }] };
+    return {
+      name: `part-${e}`,
+      problem: "custom",
+      seeds: 1,
+      solvers: [{ name: "free", module: "./free.mjs", params }],
+    };
   });
 }
 
@@ -31,7 +36,9 @@ function measureMerge(shape: string, sweeps: object[], trials: number): Promise<
       }
     }
     const merge = sweeplab(folder, "merge", ...files);
-    const watched = Promise.all([residentMegabytes, cpuSecondsOf].map((read) => watching(merge, 100, () => read(merge.pid))));
+    const watched = Promise.all(
+      [residentMegabytes, cpuSecondsOf].map((read) => watching(merge, 100, () => read(merge.pid))),
+    );
     const seconds = await wallSeconds(() => merge);
     const [memory, cpu] = (await watched).map((readings) => Math.max(...readings));
     const { done } = await queryOne<{ done: number }>(folder, "SELECT sum(done) AS done FROM sweeps");
