@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { execa } from "execa";
 import getPort from "get-port";
 import { describe, expect, it } from "vitest";
 import { project, said } from "./support/product.ts";
-import { startRedis } from "./support/redis.ts";
+import { startRedis, tlsSettings } from "./support/redis.ts";
 import { dataPath, describeWithData } from "./support/reference-data.ts";
 import { smallSweep } from "./support/sweeps.ts";
 
@@ -82,32 +81,8 @@ describe("a Redis that cannot be used", () => {
 
 it("works over TLS as an ACL user with the documented rights, and shows the password nowhere", async () => {
   const user = project({ "s.yaml": smallSweep() });
-  const [key, certificate] = [user.path("key.pem"), user.path("certificate.pem")];
-  const subject = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"];
-  await execa("openssl", [
-    "req",
-    "-x509",
-    "-newkey",
-    "rsa:2048",
-    "-nodes",
-    "-keyout",
-    key,
-    "-out",
-    certificate,
-    ...subject,
-  ]);
-  const port = await getPort();
-  const tls = [
-    "--tls-port",
-    String(port),
-    "--tls-cert-file",
-    certificate,
-    "--tls-key-file",
-    key,
-    "--tls-auth-clients",
-    "no",
-  ];
-  const redis = await startRedis(tls);
+  const { port, certificate, settings } = await tlsSettings(user);
+  const redis = await startRedis(settings);
   await redis.call("acl", "setuser", "lab", "on", `>${SECRET}/`, ...["~sweeplab:*", "+@all", "-@dangerous", "+info"]);
   const url = `rediss://lab:${SECRET}%2F@127.0.0.1:${port}/2`;
 

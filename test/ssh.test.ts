@@ -1,0 +1,219 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { execa } from "execa";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { canStartSshHosts, pathOf, SshHosts } from "../bench/support/ssh-hosts.ts";
+import { countsOf } from "./support/fleet.ts";
+import { CLI, project, said, until } from "./support/product.ts";
+import { startRedis, tlsSettings } from "./support/redis.ts";
+import { customSweep, modelOf, SLEEPER, sleepingSweep, smallSweep, TRAINER } from "./support/sweeps.ts";
+
+const SHELLS = { user: "bash", nvm: "bash", old: "bash", full: "bash", tcsh: "tcsh", fish: "fish", zsh: "zsh" };
+const OTHER_SHELLS = ["tcsh", "fish", "zsh"].filter(pathOf);
+
+const configIn = (folder) => `
+Host behind
+  HostName 10.77.0.3
+  ProxyJump host1
+  RequestTTY force
+  RemoteCommand tmux
+  RemoteForward 8888 localhost:8888
+  ExitOnForwardFailure yes
+  ControlMaster auto
+  ControlPath ${folder}/%n
+  ControlPersist yes
+Host twin
+  HostName 10.77.0.2
+Host closed
+  HostName 10.77.0.2
+  Port 2222
+Host stranger
+  HostName 10.77.0.2
+  UserKnownHostsFile /dev/null`;
+
+/** Its trials never end, and each has a child in a session of its own. */
+const LINGERING = customSweep([{ name: "linger", command: ["sh", "-c", "setsid sleep 987 & sleep 987"] }], {
+  seeds: 4,
+});
+
+describe.skipIf(!canStartSshHosts())("run --ssh (needs root, sshd and iproute2)", () => {
+  let hosts: SshHosts;
+  beforeAll(async () => {
+    hosts = new SshHosts();
+    await hosts.start(3, SHELLS, configIn(hosts.folder));
+    hosts.write("home/user/.bashrc", ["echo Welcome; echo 'quota: 91%' >&2; printf 'no line end'"]);
+    hosts.write("old/node", ["#!/bin/sh", "echo v12.22.9"], 0o755);
+    const oldPath = `${hosts.folder}/old:/usr/bin:/bin`;
+    const nodeFolder = dirname(process.execPath);
+    for (const file of [".bashrc", ".bash_profile"]) hosts.write(`home/old/${file}`, [`PATH=${oldPath}`]);
+    hosts.write("home/nvm/.bash_profile", [`PATH=${oldPath}`]);
+    hosts.write("home/nvm/.bashrc", [`PATH=${oldPath}`, `case $- in *i*) echo hello; PATH=${nodeFolder}:$PATH;; esac`]);
+    hosts.write("home/tcsh/.tcshrc", [`setenv PATH ${oldPath}`]);
+    hosts.write("home/tcsh/.login", [`setenv PATH ${nodeFolder}:${oldPath}`]);
+    hosts.write("home/zsh/.zshenv", [`PATH=${oldPath}`]);
+    hosts.write("home/zsh/.zshrc", [`PATH=${nodeFolder}:$PATH`]);
+    hosts.write("home/fish/.config/fish/config.fish", [
+      `set PATH ${oldPath}; status is-interactive; and set PATH ${nodeFolder} $PATH`,
+    ]);
+    // fish would otherwise read every manual page in the background.
+    hosts.write("home/fish/.local/share/fish/generated_completions/none", []);
+    hosts.write("home/full/.cache", ["a file, where a folder is needed"]);
+  });
+  afterAll(() => hosts.stop());
+
+  const start = (user, args, env = {}) => user.start(args, { ...hosts.client, env: { ...hosts.client.env, ...env } });
+  const runOn = (user, list, ...flags) =>
+    start(user, ["run", "s.yaml", "--json", "--cores", 0, "--ssh", list, ...flags]);
+  const running = async (places = [0, 1, 2, 3]) =>
+    (await Promise.all(places.map((one) => hosts.processesOn(one)))).flat();
+  const expectNothingLeft = (places?) => expect.poll(() => running(places), { timeout: 60_000 }).toEqual([]);
+  const workersOf = async (user) => (await user.status()).workers.filter(({ connected }) => connected);
+
+  async function expectUndisturbedRows(user) {
+    await user.run("s.yaml", "--db", "alone.db", "--cores", 2);
+    expect(await user.results()).toEqual(await user.results("alone.db"));
+  }
+
+  /** Its trials wait for `openGate`. */
+  function gatedProject() {
+    const user = project({ "sleeper.mjs": SLEEPER });
+    const log = user.path("starts.log");
+    user.write("s.yaml", sleepingSweep({ x: [0.1, 0.2, 0.4], log, gate: user.path("gate") }, { seeds: 4 }));
+    const lines = () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : []);
+    const started = (count) => until(() => new Set(lines().map((line) => JSON.parse(line).worker)).size >= count);
+    return { ...user, startedOnWorkers: started, openGate: () => user.write("gate", "") };
+  }
+
+  it("runs every kind of solver through a jump host, replaces a damaged build, and removes old ones", async () => {
+    const bytes = 3_000_000;
+    const solvers = [
+      { name: "module", module: "./trainer.mjs", params: { x: 0.3, bytes }, steps: 2, keep: { files: ["model.bin"] } },
+      { name: "python", python: "train:objective", params: { x: [1, 2] } },
+      { name: "command", command: ["node", "-p", "{seed} + 5"] },
+    ];
+    const user = project({
+      "s.yaml": customSweep(solvers),
+      "trainer.mjs": TRAINER,
+      "train.py": "def objective(trial):\n    return trial.params['x'] + 1\n",
+    });
+    expect(await countsOf(runOn(user, "behind"))).toMatchObject({ ran: 4, failed: 0 });
+    expect(await running([0])).toEqual([]);
+    await expectNothingLeft();
+    await expectUndisturbedRows(user);
+    await user.sweeplab("artifacts", "s", "--out", "kept");
+    const model = readdirSync(user.path("kept"), { recursive: true }).find((name) => name.endsWith("model.bin"));
+    expect(readFileSync(user.path(`kept/${model}`)).equals(modelOf(0.3, 1, bytes))).toBe(true);
+
+    const builds = join(hosts.homeOf("user"), ".cache/sweeplab/builds");
+    const [build] = readdirSync(builds);
+    rmSync(join(builds, build, "watchdog.js"));
+    for (const other of ["old", "recent"]) mkdirSync(join(builds, other));
+    utimesSync(join(builds, "old"), 0, 0);
+    const confirmed = await countsOf(start(user, ["confirm", "s", "--json", "--cores", 0, "--ssh", "host1,host2"]));
+    expect(confirmed.ran).toBeGreaterThan(0);
+    expect(readdirSync(builds)).toEqual([build, "recent"]);
+
+    // With nothing to do, no host is tried.
+    const again = await runOn(user, "closed");
+    expect([again.exitCode, again.stderr.includes("closed")]).toEqual([0, false]);
+  });
+
+  it("finds Node through any login shell, and names each host that fails while the rest go on", async () => {
+    const user = gatedProject();
+    const good = ["host1", ...["nvm", ...OTHER_SHELLS].map((account) => `1/${account}@host2`)];
+    const run = runOn(user, good.join(), "--ssh", "twin,closed,stranger,nobody@host3,old@host3,full@host3");
+    await Promise.all(
+      [
+        /ssh (twin: it is the same host as host1|host1: it is the same host as twin)/,
+        /ssh closed: .*Connection refused; see that it is up.*trying again/,
+        /ssh stranger: Host key verification failed; run `ssh stranger` once/,
+        /ssh nobody@host3: .*Permission denied .*ssh-copy-id nobody@host3/,
+        /ssh old@host3: it has Node v12.22.9 at .*; install Node 20 or later/,
+        /ssh full@host3: sweeplab cannot be put in .*XDG_CACHE_HOME/,
+      ].map((text) => said(run, text)),
+    );
+    await until(async () => (await workersOf(user)).length === good.length);
+    const { workers, pendingWorkers } = await user.status();
+    expect(workers).toContainEqual(expect.objectContaining({ host: "host2", label: "nvm@host2", cores: 1 }));
+    expect(pendingWorkers).toEqual([{ label: "closed", count: 1, reason: expect.stringContaining("refused") }]);
+    user.openGate();
+    expect(await countsOf(run)).toMatchObject({ ran: 12, failed: 0 });
+    await expectNothingLeft();
+  });
+
+  it("ends with every cause when no host works, unless this host has cores", async () => {
+    const user = project({ "s.yaml": smallSweep() });
+    const { exitCode, stderr } = await runOn(user, "closed,old@host1");
+    expect(stderr).toMatch(
+      /error: no host of --ssh can run the trials:\n {2}closed: .*refused.*\n {2}old@host1: .*v12/,
+    );
+    expect(exitCode).toBe(2);
+    expect(await countsOf(runOn(user, "closed", "--cores", 1))).toMatchObject({ ran: 32 });
+    await expectNothingLeft();
+  });
+
+  it("brings workers back after a cut tunnel and a reboot, and leaves none behind a partition", async () => {
+    const user = gatedProject();
+    const run = runOn(user, "1/host1,1/host2,1/host3");
+    const silent = said(run, "ssh host3: it has been silent");
+    await user.startedOnWorkers(3);
+    await hosts.network.unplug(3);
+    try {
+      process.kill((await running([1])).find(({ command }) => command.startsWith("sshd")).pid, "SIGKILL");
+      await hosts.network.killAll(2);
+      await said(run, /ssh host2: .*refused/);
+      await hosts.boot(2);
+      await user.startedOnWorkers(5);
+      await silent;
+      // Its sshd waits for TCP to give up, which is for that host's owner to set.
+      await until(async () => (await running([3])).every(({ command }) => command.startsWith("sshd")));
+      user.openGate();
+      expect(await countsOf(run)).toMatchObject({ ran: 12, failed: 0 });
+      await expectNothingLeft([0, 1, 2]);
+    } finally {
+      await hosts.network.killAll(3);
+      await hosts.network.plugIn(3);
+      await hosts.boot(3);
+    }
+    await expectUndisturbedRows(user);
+  });
+
+  it.each(["SIGINT", "SIGKILL"])(
+    "leaves nothing running after %s, not even an ssh that is connecting",
+    async (signal) => {
+      const user = project({ "s.yaml": LINGERING });
+      await hosts.network.unplug(3);
+      const run = runOn(user, "1/host1,1/behind,host3");
+      await until(async () => (await running([1, 2])).filter(({ command }) => command === "sleep 987").length >= 4);
+      run.kill(signal);
+      await run;
+      await expectNothingLeft();
+      await hosts.network.plugIn(3);
+    },
+  );
+
+  it("works from the library, over the user's own Redis with TLS, hiding its password", async () => {
+    const user = gatedProject();
+    const password = "a-password-of-its-own";
+    const { port, certificate, settings } = await tlsSettings(user);
+    const acl = ["--user", "lab", "on", `>${password}`, "~sweeplab:*", "+@all", "-@dangerous", "+info"];
+    await startRedis([...settings, ...acl], hosts.client.prefix);
+    mkdirSync(user.path("node_modules"));
+    symlinkSync(dirname(dirname(CLI)), user.path("node_modules/sweeplab"));
+    user.write(
+      "main.mjs",
+      `import { runSweep } from "sweeplab";
+      process.chdir(process.argv[2]);
+      console.log(JSON.stringify(await runSweep("s.yaml", { ssh: ["1/host1"], cores: 0, redis: process.env.SWEEPLAB_REDIS })));`,
+    );
+    const env = { SWEEPLAB_REDIS: `rediss://lab:${password}@127.0.0.1:${port}/2`, NODE_EXTRA_CA_CERTS: certificate };
+    const run = start(project({}, user.path("main.mjs")), [user.folder], env);
+    await user.startedOnWorkers(1);
+    const files = (await running([1])).flatMap(({ pid }) => [`/proc/${pid}/cmdline`, `/proc/${pid}/environ`]);
+    expect((await execa("grep", ["-rl", password, hosts.folder, ...files], { reject: false })).stdout).toBe("");
+    expect((await running()).filter(({ command }) => command.includes(password))).toEqual([]);
+    user.openGate();
+    expect(await countsOf(run)).toMatchObject({ state: "finished", ran: 12 });
+    await expectNothingLeft([1]);
+  });
+});
