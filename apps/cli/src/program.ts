@@ -119,7 +119,7 @@ locally(program.command("verify"), "fetch the sweep with export --format bundle 
 program
   .command("worker")
   .description("run trials for every sweep on a Redis")
-  .addOption(redisOption("the Redis to take work from"))
+  .addOption(redisOption("the Redis to take work from").makeOptionMandatory())
   .addOption(dbOption("write straight to this database, for the runs that use it"))
   .addOption(coresOption(1))
   .addOption(gpusOption())
@@ -128,13 +128,6 @@ program
   .option("--idle-exit <seconds>", "leave after this long without work", seconds)
   .option("--max-time <seconds>", "leave by then, starting no trial that is unlikely to finish", seconds)
   .option("--health-file <path>", "touch this file twice a second while Redis answers")
-  // These two are for the workers that a run starts itself.
-  .addOption(new Option("--invitation <file>").hideHelp())
-  .addOption(new Option("--label <text>").hideHelp())
-  .hook("preAction", (command) => {
-    const { redis, invitation } = command.opts();
-    if ((redis ?? invitation) === undefined) command.error("error: required option '--redis <url>' not specified");
-  })
   .action(lazily(() => import("./commands/worker.ts")));
 
 // What `run --slurm` puts in its jobs.

@@ -3,7 +3,7 @@ import { appendFile, utimes } from "node:fs/promises";
 import { InputError, messageOf } from "@sweeplab/core";
 import { counted } from "@sweeplab/reporter/progress";
 import { Store } from "@sweeplab/store";
-import { type Invitation, readInvitation } from "../borrowing/invitation.ts";
+import type { Invitation } from "../borrowing/invitation.ts";
 import { defaultCores } from "../defaults.ts";
 import { openBroker } from "./broker.ts";
 import { bytesOf, createWorker } from "./local-worker.ts";
@@ -36,11 +36,7 @@ export interface WorkOptions {
 /** Serves every run on a Redis until told to leave. */
 export const runWorker = (options: WorkOptions): Promise<void> => work(options, {});
 
-/** Serves the one run that started it, whose code it allows. `invitation` is a path for `readInvitation`. */
-export async function runInvitedWorker(invitation: string, options: WorkOptions & { label?: string }): Promise<void> {
-  return acceptInvitation(await readInvitation(invitation), options);
-}
-
+/** Serves the one run that started it, whose code it allows. */
 export function acceptInvitation(
   { redis, owner }: Invitation,
   options: Omit<WorkOptions, "redis"> & { label?: string },
