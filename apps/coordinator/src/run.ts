@@ -61,6 +61,8 @@ export interface RunSettings {
   shard?: Shard | undefined;
   /** Given when the run starts its own workers. */
   pendingWorkers?: (() => PendingWorker[]) | undefined;
+  /** Called repeatedly while trials wait for a worker or run, and so never in a run that has nothing to do. */
+  onWork?: (() => void) | undefined;
   onProgress?(progress: Progress): void;
 }
 
@@ -115,6 +117,7 @@ export class Run {
       pending,
       sent: new SentBatches(pending),
       window: new SendWindow(),
+      onWork: settings.onWork,
       keeper: new FileKeeper(store, revision, confirmation, shard !== undefined),
     };
     this.dispatcher = new Dispatcher(this.context);

@@ -18,4 +18,5 @@ export interface DispatchContext extends SourceContext {
   sent: SentBatches;
   window: SendWindow;
   keeper: FileKeeper;
+  onWork?: (() => void) | undefined;
 }

@@ -41,7 +41,9 @@ export class Dispatcher {
         if (error instanceof QueueFull) await this.makeRoom().catch(unlessUnavailable);
         await setTimeout(TICK_MS);
       }
-      if (isTick) onTick();
+      if (!isTick) continue;
+      onTick();
+      if (this.context.sent.isAwaited || lanes.some((lane) => lane.hasBacklog)) this.context.onWork?.();
     }
   }
 

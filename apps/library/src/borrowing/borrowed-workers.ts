@@ -43,7 +43,6 @@ export class BorrowedWorkers {
   follow(progress: Progress): void {
     this.progress = progress;
     this.trialsLeft = progress.planned - progress.done;
-    if (this.trialsLeft > 0) this.start();
   }
 
   /** Starts the workers, unless that has been done. */

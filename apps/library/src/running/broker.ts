@@ -11,5 +11,7 @@ export async function openBroker(redis: string | undefined): Promise<Broker> {
 
 export function checkSomeoneWorks(cores: number, options: WorkerOptions): void {
   if (cores > 0 || !isAlone(options)) return;
-  throw new InputError("--cores 0 leaves the work to workers, who need --redis URL; give one, or at least 1 core");
+  throw new InputError(
+    "--cores 0 leaves the work to workers, who need --redis URL, --ssh or --slurm; give one, or at least 1 core",
+  );
 }

@@ -39,6 +39,7 @@ export async function runRevision(
     storedBefore,
     timeLimit,
     pendingWorkers: borrowed?.pending,
+    onWork: borrowed?.start,
     onProgress(progress) {
       borrowed?.follow(progress);
       options.onProgress?.(progress);
