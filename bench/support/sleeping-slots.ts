@@ -6,6 +6,13 @@ import { type Attempt, versionsOf } from "@sweeplab/core";
 import { catalog, openBroker } from "@sweeplab/library/internal";
 import { SolverProcess, Worker } from "@sweeplab/worker";
 
+type Seen = NonNullable<ReturnType<SolverProcess["look"]>>;
+
+const SHOWN_AFTER_MS = 200;
+const NO_OUTPUT = { passages: [], unfinished: "" };
+const SILENT = { seconds: 0, reports: [], stdout: NO_OUTPUT, stderr: NO_OUTPUT };
+
+const running = new Map<SolverProcess, Seen>();
 const runInProcess = SolverProcess.prototype.run;
 
 SolverProcess.prototype.run = async function (batch, control) {
@@ -15,12 +22,21 @@ SolverProcess.prototype.run = async function (batch, control) {
   for (const { configuration, instance, seeds, params } of batch.cells) {
     for (const seed of seeds) {
       const startedAt = performance.now();
+      const trial = { configuration, instance, seed, fullSteps: undefined };
+      running.set(this, { ...trial, watched: { ...SILENT, execution: startedAt } as unknown as Seen["watched"] });
       const value = await setTimeout(Number(params.ms), Number(params.ms));
       const seconds = (performance.now() - startedAt) / 1000;
       attempts.push({ configuration, instance, seed, status: "ok", seconds, value });
     }
   }
+  running.delete(this);
   return { attempts };
+};
+
+// The coordinator hears of running trials too, as it would from real slots.
+SolverProcess.prototype.look = function () {
+  const seen = running.get(this);
+  return seen && performance.now() - seen.watched.execution > SHOWN_AFTER_MS ? seen : undefined;
 };
 
 const [url, workers, cores, cli] = process.argv.slice(2);

@@ -13,6 +13,7 @@ async function storage(url: string, syncedUrl: string): Promise<Figure[]> {
       name: `${shape}, ${flags.length > 0 ? "over Redis" : "embedded"}`,
       sweep,
       flags,
+      target: flags.length > 0 && shape !== "many seeds" ? 100 : 50,
       rates: [] as number[],
     })),
   );
@@ -26,8 +27,8 @@ async function storage(url: string, syncedUrl: string): Promise<Figure[]> {
     for (const { sweep, flags, rates } of contests)
       rates.push(await inTemporaryFolder((folder) => ownRate(folder, sweep, flags)));
   }
-  return contests.flatMap(({ name, rates }) => [
-    ratio(`${name}, against Optuna's ${best.kind} × ${best.processes}`, rates, durable, 50),
+  return contests.flatMap(({ name, rates, target }) => [
+    ratio(`${name}, against Optuna's ${best.kind} × ${best.processes}`, rates, durable, target),
     ratio(`${name}, against Optuna on a Redis that does not sync`, rates, unsynced),
     ratio(`${name}, against Optuna in memory`, rates, inMemory, 2),
   ]);

@@ -12,8 +12,8 @@ import {
   type TrialUpdate,
 } from "@sweeplab/core";
 import { and, eq, sql } from "drizzle-orm";
-import { newestAttempt } from "./result-reader.ts";
-import { liveOutput, liveSteps, liveTrials } from "./schema.ts";
+import { perStore } from "./per-store.ts";
+import { liveOutput, type liveTrials } from "./schema.ts";
 import type { Store } from "./store.ts";
 import { IS_LIVE } from "./views/live.ts";
 import { STEP_VALUE } from "./views/steps.ts";
@@ -30,34 +30,50 @@ export type LiveIdentity = Pick<
   "revision" | "configuration" | "instance" | "seed" | "description" | "worker" | "execution" | "fullSteps"
 >;
 
+/** A large fleet starts and ends a thousand trials a second. */
+const statementsOf = perStore(({ client }) => ({
+  insertTrial: client.prepare(`
+    INSERT INTO live_trials (revision, configuration, instance, seed, name, description, worker, execution, full_steps,
+      began_after, seconds, seen_at)
+    VALUES (:revision, :configuration, :instance, :seed, :name, :description, :worker, :execution, :fullSteps,
+      (SELECT coalesce(max(id), 0) FROM attempts), 0, 0)`),
+  updateTrial: client.prepare(`
+    UPDATE live_trials SET seconds = ?, unfinished = ?, last_line = coalesce(?, last_line), seen_at = ? WHERE id = ?`),
+  insertStep: client.prepare(
+    "INSERT OR REPLACE INTO live_steps (live, step, value, seconds, metrics) VALUES (?, ?, ?, ?, ?)",
+  ),
+  insertOutput: client.prepare(
+    `INSERT INTO live_output (live, stream, "${liveOutput.from.name}", "${liveOutput.to.name}", text) VALUES (?, ?, ?, ?, ?)`,
+  ),
+  deletions: ["live_steps WHERE live", "live_output WHERE live", "live_trials WHERE id"].map((rows) =>
+    client.prepare(`DELETE FROM ${rows} = ?`),
+  ),
+}));
+
 /** Writes one execution of a trial. Call all of it inside a write. */
 export class LiveWriter {
   private readonly id: number;
   private readonly streams = { stdout: { lines: 0, added: 0 }, stderr: { lines: 0, added: 0 } };
-  private readonly insertStep;
 
   constructor(
     private readonly store: Store,
     identity: LiveIdentity,
   ) {
-    const name = sql`${[identity.configuration, identity.instance, identity.seed].join(".")}`;
-    const row = { ...identity, name, beganAfter: newestAttempt(store), seconds: 0, seenAt: 0 };
-    this.id = store.db.insert(liveTrials).values(row).returning().get().id;
-    this.insertStep = store.client.prepare(
-      "INSERT OR REPLACE INTO live_steps (live, step, value, seconds, metrics) VALUES (?, ?, ?, ?, ?)",
-    );
+    const name = [identity.configuration, identity.instance, identity.seed].join(".");
+    const row = { ...identity, name, fullSteps: identity.fullSteps ?? null };
+    this.id = Number(statementsOf(store).insertTrial.run(row).lastInsertRowid);
   }
 
   /** An update that arrives twice changes nothing. */
   add(update: TrialUpdate): void {
     const { seconds, unfinished, stdout, stderr } = update;
-    for (const step of update.steps) this.insertStep.run(this.id, ...step);
+    const { insertStep, updateTrial } = statementsOf(this.store);
+    for (const step of update.steps) insertStep.run(this.id, ...step);
     for (const stream of STREAMS) this.append(stream, update[stream]);
     const printed = [stdout.at(-1)?.text, stderr.at(-1)?.text, unfinished.stdout, unfinished.stderr];
     const latest = printed.map((text) => text?.trimEnd()).find(Boolean);
     const lastLine = latest?.slice(latest.lastIndexOf("\n") + 1).slice(0, LAST_LINE_CHARACTERS);
-    const changes = { seconds, unfinished, lastLine, seenAt: Date.now() };
-    this.store.db.update(liveTrials).set(changes).where(eq(liveTrials.id, this.id)).run();
+    updateTrial.run(seconds, JSON.stringify(unfinished), lastLine, Date.now(), this.id);
   }
 
   remove(): void {
@@ -76,11 +92,7 @@ export class LiveWriter {
       store.db.delete(liveOutput).where(isOutputOf(live, stream)).run();
       state.added = 0;
     }
-    for (const row of rows)
-      store.db
-        .insert(liveOutput)
-        .values({ live, stream, ...row })
-        .run();
+    for (const { from, to, text } of rows) statementsOf(store).insertOutput.run(live, stream, from, to, text);
   }
 }
 
@@ -107,10 +119,8 @@ export function clearLive(store: Store, revision: number): void {
   for (const [id] of left) removeLive(store, id);
 }
 
-function removeLive({ db }: Store, id: number): void {
-  db.delete(liveSteps).where(eq(liveSteps.live, id)).run();
-  db.delete(liveOutput).where(eq(liveOutput.live, id)).run();
-  db.delete(liveTrials).where(eq(liveTrials.id, id)).run();
+function removeLive(store: Store, id: number): void {
+  for (const deletion of statementsOf(store).deletions) deletion.run(id);
 }
 
 /** In the order in which they began. */

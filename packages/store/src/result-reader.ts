@@ -54,6 +54,7 @@ export class ResultReader {
   private readonly selectNewer;
   private readonly selectCell;
   private readonly countCell;
+  private readonly selectTried;
 
   constructor(store: Store, rule: CountingRule) {
     const { cursor, limit, instance, configuration, firstSeed, lastSeed } = given;
@@ -69,6 +70,12 @@ export class ResultReader {
       sql`SELECT ${columns} FROM ${rowOf(rule)} AS r, (SELECT ${uncut}) AS q, attempts AS a
         WHERE a.instance = ${instance} AND a.configuration = ${configuration}
           AND a.seed BETWEEN ${firstSeed} AND ${lastSeed} AND ${counts}`,
+    );
+    this.selectTried = new HotStatement(
+      store,
+      sql`SELECT listed.value FROM json_each(${configuration}) AS listed WHERE EXISTS (
+        SELECT 1 FROM attempts AS a
+        WHERE a.instance = ${instance} AND a.configuration = listed.value AND a.seed BETWEEN ${firstSeed} AND ${lastSeed})`,
     );
     this.countCell = new HotStatement(
       store,
@@ -98,6 +105,12 @@ export class ResultReader {
   /** Of one configuration's trials on one instance. */
   ofCell(cell: CellRange): TrialResult[] {
     return this.selectCell.rows(cell).map(toResult);
+  }
+
+  /** Those of the configurations that have any attempt in the range. One call is far quicker than an `ofCell` for each. */
+  triedAmong(configurations: readonly number[], range: Omit<CellRange, "configuration">): Set<number> {
+    const rows = this.selectTried.rows({ ...range, configuration: JSON.stringify(configurations) });
+    return new Set(rows.map(([id]) => id as number));
   }
 
   ofTrial(configuration: number, instance: number, seed: number): TrialResult | undefined {

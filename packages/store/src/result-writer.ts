@@ -14,9 +14,9 @@ import { attachFiles } from "./large-files/attempt-files.ts";
 import { LogWriter } from "./logs.ts";
 import { metricSlotsOf } from "./metric-slots.ts";
 import { placeholders } from "./placeholders.ts";
-import { prepareConfigurationLookup } from "./requests.ts";
 import { ResultReader } from "./result-reader.ts";
 import { revisionById } from "./revisions.ts";
+import { ROWS_AT_ONCE, RowInserter } from "./row-inserter.ts";
 import { attemptSteps, attempts, bestSolutions, runs, SLOT_COLUMNS, type SlotColumn, workers } from "./schema.ts";
 import type { Store } from "./store.ts";
 import { encodeTrace } from "./traces.ts";
@@ -53,13 +53,14 @@ export class ResultWriter {
   private readonly fingerprint: string;
   private readonly findRun;
   private readonly findWorker;
-  private readonly findConfiguration;
+  private readonly findConfigurations;
   private readonly findOwnAttempt;
   private readonly insertAttempt;
   private readonly insertStep;
   private readonly supersede;
   private readonly offerSolution;
   private readonly logs: LogWriter;
+  private readonly bulk: RowInserter;
 
   constructor(private readonly store: Store) {
     const { db } = store;
@@ -75,7 +76,12 @@ export class ResultWriter {
       .from(workers)
       .where(eq(workers.name, sql.placeholder("name")))
       .prepare();
-    this.findConfiguration = prepareConfigurationLookup(store);
+    this.findConfigurations = new HotStatement(
+      store,
+      sql`SELECT json_group_array(c.id ORDER BY listed.key) FROM json_each(${sql.placeholder("hashes")}) AS listed
+        LEFT JOIN configurations AS c ON c.hash = listed.value`,
+    );
+    this.bulk = new RowInserter(store, attempts);
     const row = placeholders(ATTEMPT_COLUMNS);
     const insert = db.insert(attempts).values({ ...row, superseded: sql`0` });
     this.insertAttempt = new HotStatement(store, insert.onConflictDoNothing());
@@ -116,19 +122,31 @@ export class ResultWriter {
     if (made.length === 0) return;
     if (worker.fingerprint !== this.fingerprint) throw new ForeignResults("its floating-point behaviour differs");
     const run = this.factsOf(known(this.findRun.get({ token })));
-    const configurationIds = new Map<string, number>();
-    for (const { configuration: hash, instance } of made) {
-      if (!configurationIds.has(hash)) configurationIds.set(hash, known(this.findConfiguration.number({ hash })));
+    const configurationIds = this.configurationIdsOf(made);
+    for (const { instance } of made) {
       if (!this.instanceIds.has(instance)) this.instanceIds.set(instance, known(findInstanceId(this.store, instance)));
     }
     const workerId = this.workerId(worker);
     const finishedAt = Date.now();
-    for (const attempt of made) {
-      this.addAttempt(attempt, configurationIds.get(attempt.configuration)!, run, workerId, finishedAt);
+    for (let start = 0; start < made.length; start += ROWS_AT_ONCE) {
+      const some = made.slice(start, start + ROWS_AT_ONCE);
+      const rows = some.map((one) =>
+        this.rowOf(one, configurationIds.get(one.configuration)!, run, workerId, finishedAt),
+      );
+      // If any trial has an attempt already, each is looked at by itself. Those just inserted then count as repeats.
+      if (some.length === ROWS_AT_ONCE && some.every(isOneRow) && this.bulk.insert(rows)) continue;
+      for (const [index, attempt] of some.entries()) this.addAttempt(attempt, rows[index]!, run);
     }
   }
 
-  private addAttempt(attempt: Attempt, configuration: number, run: RunFacts, worker: number, finishedAt: number): void {
+  private configurationIdsOf(made: readonly Attempt[]): Map<string, number> {
+    const hashes = [...new Set(made.map(({ configuration }) => configuration))];
+    const [found] = this.findConfigurations.rows({ hashes: JSON.stringify(hashes) })[0]!;
+    const ids = JSON.parse(found as string) as (number | null)[];
+    return new Map(hashes.map((hash, index) => [hash, known(ids[index] ?? undefined)]));
+  }
+
+  private rowOf(attempt: Attempt, configuration: number, run: RunFacts, worker: number, finishedAt: number): Row {
     const instance = this.instanceIds.get(attempt.instance)!;
     const row: Row = {
       instance,
@@ -152,7 +170,10 @@ export class ResultWriter {
     };
     if (attempt.metrics) placeMetrics(row, attempt.metrics, run.slots);
     if (run.others && attempt.status === "ok") row.otherValues = valuesOf(attempt, run.others);
+    return row;
+  }
 
+  private addAttempt(attempt: Attempt, row: Row, run: RunFacts): void {
     const id = this.insert(row, run);
     if (id !== undefined && attempt.log) this.logs.add(id, attempt.log);
     if (attempt.files || attempt.sought) this.addFiles(attempt, id, row, run);
@@ -162,7 +183,13 @@ export class ResultWriter {
     }
     if (attempt.record === undefined) return;
     const cost = costOf(attempt.value ?? null, run.direction);
-    this.offerSolution.run({ revision: run.revision, instance, attempt: id, cost, solution: attempt.record });
+    this.offerSolution.run({
+      revision: run.revision,
+      instance: row.instance,
+      attempt: id,
+      cost,
+      solution: attempt.record,
+    });
   }
 
   /** A further attempt at a trial is stored only while its revision lacks a result: once for each run, or if it was pruned, once for each point where it stopped. */
@@ -208,6 +235,10 @@ export class ResultWriter {
     return (this.findWorker.get(worker) ?? this.store.db.insert(workers).values(worker).returning().get()).id;
   }
 }
+
+/** Whether it has nothing to store in other tables. */
+const isOneRow = ({ log, files, sought, steps, record }: Attempt): boolean =>
+  (log ?? files ?? sought ?? steps ?? record) === undefined;
 
 /** The harness scored these, so they win over a solver's own of the same name. */
 function placeMetrics(row: Row, metrics: Record<string, number>, slots: Map<string, SlotColumn>): void {

@@ -16,9 +16,12 @@ export class BatchSender {
   constructor(private readonly context: DispatchContext) {}
 
   /** Batches that wait for GPUs have a window of their own, so that they never fill that of the others. */
-  hasRoomFor({ entry }: LaneBatcher): boolean {
+  hasRoomFor({ entry, durations, underWay }: LaneBatcher): boolean {
     const { sent, window, fleet } = this.context;
-    return sent.countWith(entry.gpus ?? 0) < window.batchesFor(fleet.slotsFor(entry));
+    const slots = fleet.slotsFor(entry);
+    // Until a trial has been timed each travels alone, so no more go out than it takes to fill the slots.
+    if (durations.typical === undefined && underWay >= slots + 2) return false;
+    return sent.countWith(entry.gpus ?? 0) < window.batchesFor(slots);
   }
 
   /** True if it stopped because no lane had anything more to send. */

@@ -52,10 +52,10 @@ describe("batches", () => {
     expect(send().trials).toHaveLength(size);
   });
 
-  it("shrink towards the end", () => {
+  it("shrink towards the end, but stay worth a round trip", () => {
     const { send, store } = setUp(33);
-    store(send().trials, 0);
-    expect(Array.from({ length: 5 }, () => send(2).trials.length)).toEqual([8, 6, 5, 4, 3]);
+    store(send().trials, 0.025);
+    expect(Array.from({ length: 5 }, () => send(2).trials.length)).toEqual([8, 6, 5, 5, 5]);
   });
 
   it("send out again only what a worker handed back", () => {

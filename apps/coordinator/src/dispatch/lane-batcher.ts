@@ -65,7 +65,7 @@ export class LaneBatcher implements Requester {
     // Batches shrink towards the end, so that all slots finish together. A search shares out all that it has under way:
     // sharing out its latest proposals alone would soon leave one trial in each batch.
     const left = this.source.isFixed ? planned - done - this.underWay : this.backlog.length + this.underWay;
-    const share = Math.min(maxTrials, Math.ceil(Math.max(1, left) / (2 * slots)));
+    const share = Math.min(maxTrials, Math.max(this.leastBatch(slots), Math.ceil(left / (2 * slots))));
     // Until something has succeeded, durations say little, and a broken solver should be stopped early.
     const most = done > this.source.tally.failed ? share : 1;
     const batch: PendingTrial[] = [];
@@ -95,6 +95,14 @@ export class LaneBatcher implements Requester {
   putBack(returned: PendingTrial[]): void {
     this.underWay = Math.max(0, this.underWay - returned.length);
     this.backlog = returned.concat(this.backlog);
+  }
+
+  /** A batch that is much shorter than a distant worker's round trip leaves its slot waiting. */
+  private leastBatch(slots: number): number {
+    if (!this.source.isFixed) return 1;
+    const { planned, done } = this.source.tally;
+    const worthSending = BATCH_SECONDS / 2 / (this.durations.typical ?? Infinity);
+    return Math.max(1, Math.floor(Math.min(worthSending, (planned - done) / slots)));
   }
 
   private topUp(capacity: Capacity, deadline: number): void {

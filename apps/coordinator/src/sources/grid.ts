@@ -33,7 +33,6 @@ export class GridSource implements TrialSource {
   /** Of all parts, so some may repeat. */
   private readonly configurations: StoredConfiguration[];
   private readonly ranges: Iterator<TrialRange>;
-  private readonly isResumed: boolean;
 
   constructor(
     private readonly context: SourceContext,
@@ -49,7 +48,6 @@ export class GridSource implements TrialSource {
         : parts.map(({ instances }) => requested.filter(({ firstInstance }) => firstInstance === instances[0]));
     this.configurations = byPart.flat();
     this.tally = tallyLane(context.store, lane, this.configurations);
-    this.isResumed = this.tally.done > 0;
     this.ranges = inTurn(parts.map(({ instances }, index) => this.rangesOf(byPart[index]!, instances)));
   }
 
@@ -63,9 +61,15 @@ export class GridSource implements TrialSource {
       trials += range.lastSeed - range.firstSeed + 1;
     }
     if (ranges.length === 0) return undefined;
+    const { store, results } = this.context;
     const missing: Trial[] = [];
-    this.context.store.read(() => {
-      for (const range of ranges) this.addMissing(range, missing);
+    store.read(() => {
+      for (const alike of alikeInTurn(ranges)) {
+        const { instance, firstSeed, lastSeed } = alike[0]!;
+        const ids = alike.map(({ configuration }) => configuration.id);
+        const tried = results.triedAmong(ids, { instance: instance.id, firstSeed, lastSeed });
+        for (const range of alike) this.addMissing(range, tried.has(range.configuration.id), missing);
+      }
     });
     return missing;
   }
@@ -89,11 +93,10 @@ export class GridSource implements TrialSource {
   private request(parts: readonly GridPart[]): StoredConfiguration[][] {
     const { store, plan, requests } = this.context;
     const chosen = parts.map(({ points }) => points());
-    const add = requests.forLane(this.lane, baseOf(plan, this.lane));
     return store.writeLazily(() =>
       parts.map(({ instances }, index) => {
         const extents = consecutiveRuns(instances).map((run) => ({ ...run, ...this.seeds }));
-        return Array.from(chosen[index]!, (params) => extents.map((extent) => add(params, extent))[0]!);
+        return requests.addGrid(this.lane, baseOf(plan, this.lane), chosen[index]!, extents);
       }),
     );
   }
@@ -113,14 +116,29 @@ export class GridSource implements TrialSource {
     }
   }
 
-  private addMissing({ configuration, instance, firstSeed, lastSeed }: TrialRange, missing: Trial[]): void {
+  private addMissing(
+    { configuration, instance, firstSeed, lastSeed }: TrialRange,
+    isTried: boolean,
+    missing: Trial[],
+  ): void {
     const { results } = this.context;
     const cell = { configuration: configuration.id, instance: instance.id, firstSeed, lastSeed };
-    if (this.isResumed && results.countIn(cell) > lastSeed - firstSeed) return;
-    const stored = results.ofCell(cell);
+    if (isTried && results.countIn(cell) > lastSeed - firstSeed) return;
+    const stored = isTried ? results.ofCell(cell) : [];
     const answered = stored.length > 0 ? new Set(stored.map(({ seed }) => seed)) : undefined;
     for (let seed = firstSeed; seed <= lastSeed; seed++) {
       if (!answered?.has(seed)) missing.push({ configuration, instance, seed });
     }
+  }
+}
+
+/** Neighbouring ranges that differ only in their configuration. */
+function* alikeInTurn(ranges: readonly TrialRange[]): Generator<TrialRange[]> {
+  let start = 0;
+  for (const [index, { instance, firstSeed, lastSeed }] of ranges.entries()) {
+    const next = ranges[index + 1];
+    if (next?.instance === instance && next.firstSeed === firstSeed && next.lastSeed === lastSeed) continue;
+    yield ranges.slice(start, index + 1);
+    start = index + 1;
   }
 }

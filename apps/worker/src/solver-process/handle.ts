@@ -103,7 +103,7 @@ export class SolverProcess {
   private async runTrials(batch: Batch, control: BatchControl): Promise<BatchEnding> {
     const trials = trialsOf(batch);
     const attempts: Attempt[] = [];
-    const deadline = control.deadline ?? Infinity;
+    const deadline = Number.isFinite(control.deadline) ? control.deadline! : null;
     const isTimed = batch.timeout !== null || batch.objective.runtime?.clock !== undefined;
     let tracking: Tracking = { kind: isTimed || trials.length === 1 ? "each trial" : "shared reports" };
     while (attempts.length < trials.length && !control.signal.aborted) {

@@ -10,12 +10,13 @@ export interface Assignment {
   /** Whether to report before every trial, so that a crash or timeout is pinned on the right one. */
   reportsEachTrial: boolean;
   /** Start no trial that is unlikely to end by then; milliseconds since the epoch. */
-  deadline: number;
+  deadline: number | null;
   /** See hand-over.ts. */
   handOver: string | undefined;
 }
 
-export type ToSolverProcess = { assignment: Assignment } | { blob: Uint8Array } | { file: string };
+/** An `Assignment` is sent as JSON, which is quicker to pass than objects. */
+export type ToSolverProcess = { assignment: string } | { blob: Uint8Array } | { file: string };
 
 /** What a solver process does next. */
 export type Activity =

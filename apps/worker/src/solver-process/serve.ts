@@ -31,7 +31,7 @@ export async function serveBatches(catalog: Catalog): Promise<never> {
     guard,
   );
   for (;;) {
-    const { assignment } = (await channel.next()) as { assignment: Assignment };
+    const assignment: Assignment = JSON.parse(((await channel.next()) as { assignment: string }).assignment);
     const before = process.cpuUsage();
     const done = await runAssignment(assignment, runner, channel, guard);
     const { user, system } = process.cpuUsage(before);
@@ -76,7 +76,7 @@ async function runAssignment(
         const now = performance.now();
         startedAt ??= now;
         if (now - startedAt > OVERRUN_MS || logCharacters > LOG_CHARACTERS_PER_BATCH) return { kind: "done" };
-        if (Date.now() + SAFETY_FACTOR * 1000 * cell.expectedSeconds > deadline)
+        if (Date.now() + SAFETY_FACTOR * 1000 * cell.expectedSeconds > (deadline ?? Infinity))
           return { kind: "done", outOfTime: true };
         if (reportsEachTrial || !channel.isSolving || now - channel.reportedAt > REPORT_MS) await announce(seed);
         let attempt = await run(seed);

@@ -77,7 +77,7 @@ export class Supervision {
     const interrupt = (): void => this.kill({ kind: "done" });
     const ticking = setInterval(() => this.tick(), TICK_MS);
     signal.addEventListener("abort", interrupt);
-    this.child.send({ assignment: this.assignment });
+    this.child.send({ assignment: JSON.stringify(this.assignment) });
     try {
       for (;;) {
         const event = await this.child.next();
