@@ -54,7 +54,7 @@ describe("batches", () => {
 
   it("shrink towards the end, but stay worth a round trip", () => {
     const { send, store } = setUp(33);
-    store(send().trials, 0.025);
+    store(send().trials, 0.024);
     expect(Array.from({ length: 5 }, () => send(2).trials.length)).toEqual([8, 6, 5, 5, 5]);
   });
 
