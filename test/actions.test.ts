@@ -3,28 +3,21 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { project, until } from "./support/product.ts";
 import { isFinished, startService, TOKEN } from "./support/service.ts";
-import { customSweep, endlessSweep, gridSweep, SLEEPER, sleepingSweep } from "./support/sweeps.ts";
+import {
+  customSweep,
+  endlessSweep,
+  FRAGILE,
+  fragileSolver,
+  gridSweep,
+  SLEEPER,
+  sleepingSweep,
+} from "./support/sweeps.ts";
 
 const INSTANCE = { tasks: [{ length: 1 }, { length: 2 }], machines: [{ mips: 1 }, { mips: 2 }] };
 
-/** Fails while the file `broken` exists. Its value depends on the file `scale`, which it names under data:. */
-const FRAGILE = `
-import { existsSync, readFileSync } from "node:fs";
-export default ({ params: { x }, seed }) => {
-  if (x === 2 && existsSync(process.env.FOLDER + "/broken")) throw new Error("not today");
-  return x * Number(readFileSync(process.env.FOLDER + "/scale", "utf8")) + seed;
-};`;
-
 function fragileProject() {
   const user = project({ "fragile.mjs": FRAGILE, "in/scale": "1", "in/broken": "" });
-  const solver = {
-    name: "fragile",
-    module: "./fragile.mjs",
-    params: { x: [1, 2] },
-    data: ["in/scale"],
-    env: { FOLDER: user.path("in") },
-  };
-  user.write("own.yaml", stringify(customSweep([solver])));
+  user.write("own.yaml", stringify(customSweep([fragileSolver(user)])));
   return user;
 }
 

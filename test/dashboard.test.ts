@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { stringify } from "yaml";
+import { parse, stringify } from "yaml";
 import { launchChromium } from "../bench/support/service.ts";
 import { project } from "./support/product.ts";
 import { isFinished, startService } from "./support/service.ts";
@@ -130,7 +130,7 @@ test("a race shows its best parameters to paste, and the samples follow its dire
   await service.when("raced", isFinished);
   await link("raced").click();
   const [{ params }] = (await service.get("sweeps/raced/report")).tuned;
-  expect(await page.locator("pre").textContent()).toContain(`"population": ${params.population}`);
+  expect(parse(await page.locator("pre").textContent()).params).toEqual(params);
 
   await link("SQL").click();
   const [response] = await Promise.all([

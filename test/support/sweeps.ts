@@ -80,6 +80,23 @@ export const sleepingSweep = (params, { cores, ...changes } = {}) => ({
   ...changes,
 });
 
+/** Fails while the file `broken` exists. Its value depends on the file `scale`, which it names under data:. */
+export const FRAGILE = `
+import { existsSync, readFileSync } from "node:fs";
+export default ({ params: { x }, seed }) => {
+  if (x === 2 && existsSync(process.env.FOLDER + "/broken")) throw new Error("not today");
+  return x * Number(readFileSync(process.env.FOLDER + "/scale", "utf8")) + seed;
+};`;
+
+/** Needs `FRAGILE` in the project as fragile.mjs, and its files in the folder `in`. */
+export const fragileSolver = (user) => ({
+  name: "fragile",
+  module: "./fragile.mjs",
+  params: { x: [1, 2] },
+  data: ["in/scale"],
+  env: { FOLDER: user.path("in") },
+});
+
 /** A sweep of `problem: custom`, with one seed unless `rest` says otherwise. */
 export const customSweep = (solvers, rest = {}) => ({ problem: "custom", seeds: 1, solvers, ...rest });
 

@@ -33,6 +33,13 @@ export async function refreshAll(): Promise<void> {
   await queryClient.invalidateQueries({ predicate: isStatus });
 }
 
+/** Drops the kept answers about the results under a name, for when another sweep has taken that name. */
+export function forgetResults(name: string): void {
+  const isAbout = ({ queryKey: [route, input] }: Query): boolean =>
+    route !== "/sweeps/{sweep}" && (Object(input) as { path?: { sweep?: string } }).path?.sweep?.split("@")[0] === name;
+  void queryClient.resetQueries({ predicate: isAbout });
+}
+
 export interface Loading {
   /** Loads again this often, while the page is in view. */
   everyMs?: number | undefined;

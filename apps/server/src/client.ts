@@ -2,6 +2,7 @@
 import { MAX_UPLOAD_BYTES, uploadTooLarge } from "./limits.ts";
 import { type Search, searchOf } from "./links.ts";
 import type { Address, Answer, Arguments, Input, Method, Route } from "./operations.ts";
+import type { Remedy } from "./schemas.ts";
 
 export { STREAMS, textFrom } from "@sweeplab/core/log";
 export * from "./links.ts";
@@ -20,6 +21,7 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    readonly remedies: readonly Remedy[] = [],
   ) {
     super(message);
   }
@@ -123,9 +125,12 @@ export class Client {
       await this.awaitNewToken(token);
       return this.request(method, route, call);
     }
-    const { error } = Object(await response.json().catch(() => undefined)) as { error?: unknown };
+    const { error, remedies } = Object(await response.json().catch(() => undefined)) as {
+      error?: unknown;
+      remedies?: Remedy[];
+    };
     const foreign = `${this.root} answered with status ${response.status}, and not as sweeplab serve would; check the address`;
-    throw new ApiError(response.status, typeof error === "string" ? error : foreign);
+    throw new ApiError(response.status, typeof error === "string" ? error : foreign, remedies);
   }
 }
 

@@ -19,8 +19,12 @@ type JsonIn<Message> = Message extends { content: { "application/json": infer Js
 /** The values of a route's `path` and `query`. */
 export type Address<M extends Method, R> = Operation<M, R> extends { parameters: infer Given } ? Given : never;
 
+type OptionalBody<Given> = Given extends { requestBody?: infer Body } ? JsonIn<Body> : never;
+
 export type Input<M extends Method, R> = Address<M, R> &
-  (Operation<M, R> extends { requestBody: infer Body } ? { body: JsonIn<Body> } : { body?: never });
+  (Operation<M, R> extends { requestBody: infer Body }
+    ? { body: JsonIn<Body> }
+    : { body?: OptionalBody<Operation<M, R>> });
 
 export type Answer<M extends Method, R> =
   Operation<M, R> extends { responses: { 200: infer Success } } ? JsonIn<Success> : never;

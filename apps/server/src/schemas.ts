@@ -1,12 +1,11 @@
 // Requests are checked against these, and the OpenAPI document is made from them.
 import { z } from "@hono/zod-openapi";
 import { AGGREGATES } from "@sweeplab/core";
+import { MAX_PAGE_ROWS } from "./limits.ts";
 import { filterShape } from "./trial-schemas.ts";
 
 const remedySchema = z.enum(["replace", "fresh", "reuse"]);
 export type Remedy = z.infer<typeof remedySchema>;
-
-import { MAX_PAGE_ROWS } from "./limits.ts";
 
 export const errorSchema = z
   .object({
@@ -35,6 +34,7 @@ const moment = z.number().describe("Milliseconds since the epoch");
 export const sweepSchema = z
   .object({
     name: z.string(),
+    id: z.int().describe("It stays when the sweep is renamed, and no other sweep ever gets it"),
     revision: z.int(),
     state: z.enum(["running", "paused", "interrupted", "cancelled", "finished"]),
     objective: z.string().describe("The first of `objectives`"),
@@ -134,6 +134,7 @@ export type Definition = z.infer<typeof definitionSchema>;
 
 export const sweepPageQuerySchema = z.strictObject({
   name: z.string().default("").describe("Part of the name, in either case"),
+  id: z.coerce.number().int().optional().describe("Only the sweep with this id"),
   limit: z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).default(100),
   offset: z.coerce.number().int().min(0).default(0),
 });

@@ -17,7 +17,7 @@ export class InputError extends Error {
   }
 }
 
-/** Stored results may no longer hold. The user can start over, or accept them. */
+/** Stored results may no longer hold. The message's last line says how a command starts over, or accepts them. */
 export class ResultsInDoubt extends InputError {}
 
 /** Redis, the database or the disk cannot be used. Never a solver's failure. */

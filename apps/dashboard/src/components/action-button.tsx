@@ -1,11 +1,9 @@
 import { useMutation } from "@tanstack/preact-query";
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { DOUBLE_CLICK_MS } from "../double-click.ts";
 import { Store, useStore } from "../store.ts";
 import { Notice } from "./states.tsx";
-
-/** The usual longest pause between the two clicks of a double click. */
-const DOUBLE_CLICK_MS = 500;
 
 const failures = new Store<{ label: string; error: Error }[]>([]);
 

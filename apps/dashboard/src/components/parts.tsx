@@ -5,6 +5,12 @@ import type { ComponentChildren, JSX } from "preact";
 /** A sweep's state or a trial's status. */
 export const Badge = ({ state }: { state: string }): JSX.Element => <span class={`badge ${state}`}>{state}</span>;
 
+/** A running sweep shows as "waiting" while no worker can take its trials. */
+export function stateOf({ state, workers, obstacles, waitsForGpus, pendingWorkers = [], rate }: Sweep): string {
+  const isServed = !(waitsForGpus && rate === 0) && workers.some(({ connected, refusal }) => connected && !refusal);
+  return state === "running" && !isServed && obstacles.length + pendingWorkers.length > 0 ? "waiting" : state;
+}
+
 export const timeLeft = ({ secondsLeft, done, planned }: Sweep): string =>
   secondsLeft === null || done >= planned ? "–" : duration(Math.ceil(secondsLeft));
 

@@ -2,7 +2,7 @@ import { counted, percentDone, whole } from "@sweeplab/reporter/progress";
 import { type Sweep, type SweepPage, sweepLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { changeSearch, linkWith, useSearch, useTitle } from "../address.ts";
-import { Badge, Heading, Meter, timeLeft } from "../components/parts.tsx";
+import { Badge, Heading, Meter, stateOf, timeLeft } from "../components/parts.tsx";
 import { Empty, Loaded } from "../components/states.tsx";
 import { type Column, Table } from "../components/table.tsx";
 import { LIVE_MS, useAnswer } from "../data.ts";
@@ -10,12 +10,6 @@ import { ago, rateText } from "../format.ts";
 import { api } from "../session.ts";
 
 const PAGE_ROWS = 50;
-
-/** Whether it counts as running, although no worker can take its trials. */
-const isWaiting = ({ state, workers, obstacles, waitsForGpus, pendingWorkers = [], rate }: Sweep): boolean =>
-  state === "running" &&
-  obstacles.length + pendingWorkers.length > 0 &&
-  ((waitsForGpus && rate === 0) || !workers.some(({ connected, refusal }) => connected && !refusal));
 
 const reasonsOf = ({ state, obstacles, pendingWorkers = [], givenUp }: Sweep): string[] => [
   // A finished sweep's obstacles are only advice for the next run.
@@ -39,7 +33,7 @@ const COLUMNS: Column<Sweep>[] = [
       </>
     ),
   },
-  { title: "State", cell: (sweep) => <Badge state={isWaiting(sweep) ? "waiting" : sweep.state} /> },
+  { title: "State", cell: (sweep) => <Badge state={stateOf(sweep)} /> },
   {
     title: "Progress",
     look: "wide",

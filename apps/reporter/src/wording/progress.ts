@@ -17,7 +17,7 @@ export const percentDone = ({ done, planned }: Pick<Tally, "done" | "planned">):
   `${Math.floor((100 * done) / Math.max(1, planned))}%`;
 
 /** "step 12/50 at 0.431"; empty for a trial that has reported none. */
-export function describeStep({ step, steps, value }: RunningStatus): string {
+export function describeStep({ step, steps, value }: Pick<RunningStatus, "step" | "steps" | "value">): string {
   if (step === null) return "";
   return `step ${step}${steps === null ? "" : `/${steps}`}${value === null ? "" : ` at ${Number(value.toPrecision(4))}`}`;
 }

@@ -29,11 +29,11 @@ export class StatusReader {
     return Promise.all(this.records.all().map((record) => this.describe(record)));
   }
 
-  async page({ name, limit, offset }: SweepPageQuery): Promise<SweepPage> {
+  async page({ name, id, limit, offset }: SweepPageQuery): Promise<SweepPage> {
     const all = this.records.all();
     const running = all.filter(({ status }) => status.state === "running");
-    const matching = [...new Set([...running, ...all])].filter(({ status }) =>
-      status.name.toLowerCase().includes(name.toLowerCase()),
+    const matching = [...new Set([...running, ...all])].filter(
+      (one) => one.status.name.toLowerCase().includes(name.toLowerCase()) && (id === undefined || one.id === id),
     );
     const sweeps = await Promise.all(matching.slice(offset, offset + limit).map((record) => this.describe(record)));
     return { sweeps, matching: matching.length, total: all.length, running: running.length };
@@ -51,13 +51,13 @@ export class StatusReader {
   }
 
   private async describe(record: SweepRecord): Promise<Sweep> {
-    const { objective, objectives, updatedAt } = record;
+    const { id, objective, objectives, updatedAt } = record;
     const status = await this.counted(record);
     const { running, faults } = this.supervisor.latest;
     const isRunning = status.state === "running";
     const runBy = isRunning ? (running.includes(status.name) ? "service" : "command") : null;
     const fault = faults.flatMap(([sweep, message]) => (sweep === status.name && !isRunning ? message : []));
-    return { ...status, objective, objectives, updatedAt, runBy, obstacles: [...fault, ...status.obstacles] };
+    return { ...status, id, objective, objectives, updatedAt, runBy, obstacles: [...fault, ...status.obstacles] };
   }
 
   /** Only a sweep at rest ever waits for a count, and then once: after a crash, or to learn why trials failed. */

@@ -18,6 +18,7 @@ import { orMissing } from "../refusal.ts";
 
 /** A sweep as its latest run recorded it. */
 export interface SweepRecord {
+  id: number;
   status: SweepStatus;
   objective: string;
   objectives: string[];
@@ -95,6 +96,7 @@ export class SweepRecords {
     const run = mayBeLive && !isLive ? latestRun(store, head.id) : seen;
     const { status, isCurrent } = recordedStatus(store, head, run, isLive);
     return {
+      id: head.sweepId!,
       status,
       isCurrent,
       objective: head.objective,

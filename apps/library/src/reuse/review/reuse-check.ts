@@ -139,7 +139,7 @@ export class ReuseCheck {
       const changed = await refreshInputs(own, options);
       if (changed.length === 0 || options.reuse) continue;
       throw new ResultsInDoubt(
-        `${listOf(changed)} changed since the results of ${own.entry.name} were stored; run the sweep ` +
+        `${listOf(changed)} changed since the results of ${own.entry.name} were stored\nrun the sweep ` +
           "file again for the trials that this affects, with --fresh for all, or add --reuse to accept the results",
       );
     }

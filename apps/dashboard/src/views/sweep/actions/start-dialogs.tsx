@@ -1,0 +1,92 @@
+import { counted, whole } from "@sweeplab/reporter/progress";
+import type { SweepDetails } from "@sweeplab/server/client";
+import type { JSX } from "preact";
+import { ActionDialog } from "../../../components/dialog.tsx";
+import { obstacleTo, type SweepDialogProps } from "./offers.ts";
+import { type Doubt, type Start, start, startOver } from "./starting.ts";
+
+interface StartProps extends SweepDialogProps {
+  onStart(request: Start): Promise<void>;
+}
+
+const SIZES: Record<NonNullable<SweepDetails["size"]>["key"], { label: string; now(total: number): string }> = {
+  trials: { label: "Trials in all", now: (total) => `The search has ${counted(total, "trial")}` },
+  spend: { label: "Run time in all", now: (total) => `The search may spend ${total}, in the objective's unit` },
+  seeds: { label: "Seeds in all", now: (total) => `Each configuration runs with ${counted(total, "seed")}` },
+};
+
+export function ExtendDialog({ sweep, onStart, onClose }: StartProps): JSX.Element | null {
+  if (!sweep.size) return null;
+  const { key, total } = sweep.size;
+  const isWhole = key !== "spend";
+  return (
+    <ActionDialog
+      title="Run more trials"
+      action="Run"
+      run={(fields) => onStart({ verb: "extend", total: { [key]: Number(fields.get("total")) } })}
+      obstacle={obstacleTo("extend", sweep)}
+      onClose={onClose}
+    >
+      <p>{SIZES[key].now(total)}. A larger total keeps every result, and runs only what is missing.</p>
+      <label>
+        {SIZES[key].label}
+        <input
+          name="total"
+          type="number"
+          required
+          min={isWhole ? total + 1 : total}
+          step={isWhole ? 1 : "any"}
+          placeholder={`more than ${total}`}
+        />
+      </label>
+      <p class="note">
+        It becomes revision {sweep.revision + 1}. If you run the sweep file again, give it the same <code>{key}</code>.
+      </p>
+    </ActionDialog>
+  );
+}
+
+export function ConfirmDialog({ sweep, onStart, onClose }: StartProps): JSX.Element {
+  const missing = sweep.planned - sweep.done;
+  return (
+    <ActionDialog
+      title="Confirm the finalists"
+      action="Confirm"
+      run={() => onStart({ verb: "confirm" })}
+      obstacle={obstacleTo("confirm", sweep)}
+      onClose={onClose}
+    >
+      <p>
+        The best configurations so far run again on new seeds, so that luck in picking them cannot flatter the verdict.
+      </p>
+      {missing > 0 && <p>Trials that the search still lacks are left for a later run.</p>}
+    </ActionDialog>
+  );
+}
+
+export function DoubtDialog({ sweep, doubt, onClose }: SweepDialogProps & { doubt: Doubt }): JSX.Element {
+  const { refused, reasons } = doubt;
+  return (
+    <ActionDialog
+      title="The stored results are in doubt"
+      action="Go on"
+      run={(fields) => (fields.get("remedy") === "fresh" ? startOver(sweep, refused) : start(sweep, refused, true))}
+      obstacle={obstacleTo(refused.verb, sweep)}
+      onClose={onClose}
+    >
+      <div class="notice caution">{reasons.join("\n")}</div>
+      <label class="choice">
+        <input type="radio" name="remedy" value="fresh" required />
+        Start over
+        <span class="note">
+          Every trial runs again. The {whole(sweep.done)} stored stay in the <code>history</code> view.
+        </span>
+      </label>
+      <label class="choice">
+        <input type="radio" name="remedy" value="reuse" required />
+        Accept the stored results
+        <span class="note">They are ranked together with new ones. Choose this if the change cannot affect them.</span>
+      </label>
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,32 @@
+// The requests that start a stored sweep. Any of them can be refused because its stored results are in doubt.
+import { ApiError, type Sweep } from "@sweeplab/server/client";
+import { api } from "../../../session.ts";
+
+export type Start =
+  | { verb: "resume" | "retry" | "confirm"; total?: undefined }
+  | { verb: "extend"; total: { trials?: number; spend?: number; seeds?: number } };
+
+export interface Doubt {
+  refused: Start;
+  reasons: string[];
+}
+
+/** It names the revision in view, so that the service refuses if another has replaced it meanwhile. */
+export const pathOf = ({ name, revision }: Sweep): { sweep: string } => ({ sweep: `${name}@${revision}` });
+
+/** Gives the doubt, if the service has one. `reuse` accepts the stored results. */
+export async function start(sweep: Sweep, request: Start, reuse = false): Promise<Doubt | undefined> {
+  const call = { path: pathOf(sweep), query: { reuse } };
+  try {
+    if (request.verb === "extend") await api.post("/sweeps/{sweep}/extend", { ...call, body: request.total });
+    else await api.post(`/sweeps/{sweep}/${request.verb}`, call);
+    return undefined;
+  } catch (error) {
+    if (reuse || !(error instanceof ApiError && error.remedies.includes("reuse"))) throw error;
+    // The last line names the remedies as flags of a command.
+    return { refused: request, reasons: error.message.split("\n").slice(0, -1) };
+  }
+}
+
+export const startOver = (sweep: Sweep, { total = {} }: Start): Promise<unknown> =>
+  api.post("/sweeps/{sweep}/restart", { path: pathOf(sweep), body: total });
