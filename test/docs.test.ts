@@ -50,6 +50,12 @@ async function follow(page, user = reader()) {
   return { ...user, read: (name) => readFileSync(user.path(name), "utf8") };
 }
 
+test("the README's Python search finds the optimum", async () => {
+  const files = blocksOf("README.md").flatMap(({ file, text }) => (file ? [[file, text]] : []));
+  const user = reader(Object.fromEntries(files));
+  expect(await user.output("sweeplab", "run", "tune.yaml")).toMatch(/params: \{ "x": (1\.9|2\.0|2,).*"y": 0 \}/);
+});
+
 test("getting started can be followed", async () => {
   const { read } = await follow("docs/getting-started.md");
   expect(read("report.html")).toContain("<svg");
