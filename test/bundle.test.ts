@@ -172,6 +172,20 @@ describe("a bundle, once the author's folder is gone", () => {
   });
 });
 
+it("asks a reviewer for the programs that a module names, and none that only its bundling does", async () => {
+  const author = project({
+    "m.mjs": 'export default () => "mytool".length;',
+    "s.yaml": custom({ module: "m.mjs" }),
+    "tools/mytool": "#!/bin/sh",
+    "tools/resolve": "#!/bin/sh",
+  });
+  for (const name of ["mytool", "resolve"]) chmodSync(author.path(`tools/${name}`), 0o755);
+  await author.start(["run", "s.yaml"], { env: { PATH: author.path("tools") } });
+  const { readme } = await published(author, "s");
+  expect(readme).toContain("the program mytool");
+  expect(readme).not.toContain("the program resolve");
+});
+
 it("refuses to write a bundle over anything, or to verify on a service", async () => {
   const user = project({
     ...SQUARE,

@@ -25,6 +25,7 @@ export * from "./custom/solver.ts";
 export { type DataPlace, dataOf, findData, isWithin, locateData, placesOf } from "./data.ts";
 export { CODE_KINDS, userEntryOf } from "./entry.ts";
 export { continuedRunner } from "./irace/identity.ts";
+export { usersPartOf } from "./modules/locations.ts";
 export { findInterpreter, type WantedInterpreter } from "./python/locate.ts";
 export { outlineScript, type ScriptOutline } from "./python/outline.ts";
 

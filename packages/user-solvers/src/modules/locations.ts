@@ -34,4 +34,9 @@ export class Locations {
   }
 }
 
+/** A bundle without the code and the source map that bundling added. Any other text stays as it is. */
+export function usersPartOf(text: string): string {
+  return text.startsWith(HELPERS) ? text.slice(HELPERS.length, text.lastIndexOf("//# sourceMappingURL=")) : text;
+}
+
 const nameOf = (path: string): string => `__meta_${hashBytes(path)}`;

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { dirname, resolve } from "node:path";
 import { hashBytes, hashData, type Objective } from "@sweeplab/core";
-import { custom } from "@sweeplab/user-solvers";
+import { custom, usersPartOf } from "@sweeplab/user-solvers";
 import type { OwnEntry, ReadBlob } from "../evidence.ts";
 import { expandHome } from "../files/stamps.ts";
 import type { Prober } from "../review/probers.ts";
@@ -29,7 +29,8 @@ export function requestFor({ entry, call, evidence }: OwnEntry, read: ReadBlob, 
   const folders = call.folder === undefined ? [] : [call.folder, ...(call.runner ? [dirname(call.runner)] : [])];
   const { python, environmentPrograms } = call;
   const words = call.words.filter((word) => !environmentPrograms?.paths.includes(word));
-  const texts = [[...words, ...choices].join("\n"), ...code.map((content) => new TextDecoder().decode(content))];
+  const sources = code.map((content) => usersPartOf(new TextDecoder().decode(content)));
+  const texts = [[...words, ...choices].join("\n"), ...sources];
   return {
     texts,
     folders: [...new Set(folders)],
