@@ -1,43 +1,29 @@
 import type { RunTime } from "@sweeplab/core";
 import {
   type Budget,
-  type Direction,
   InputError,
   isOneTask,
   isScenario,
-  type MetricDirections,
   type Parameters,
   paramsFromJson,
   type SolverRef,
   type Stage,
-  suggest,
 } from "@sweeplab/core";
 import * as stored from "@sweeplab/store";
 import { whole } from "../wording/numbers.ts";
-import { type DirectionChoice, directionOf, type Spellings, statedDirection } from "./direction.ts";
+import { type MetricChoice, resolveMetric } from "./metric.ts";
 import { withNames } from "./names.ts";
 import { readPruning } from "./pruned.ts";
 import {
   bySolver,
   type Configuration,
   type Instance,
-  type Metric,
   noteEvaluations,
   type Results,
   type Series,
   signOf,
   typicalTime,
 } from "./results.ts";
-
-export interface MetricChoice extends DirectionChoice {
-  /** Default: the objective. */
-  name?: string | undefined;
-  spellings?: Spellings;
-  /** Whether it is read as one of several objectives, which picked the finalists together. */
-  isForFront?: boolean;
-  /** The problem's own metrics. */
-  known?: MetricDirections | undefined;
-}
 
 export interface StoredSweep {
   store: stored.Store;
@@ -60,20 +46,23 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
       lowerBound,
     }),
   );
-  const { source, ...named } = resolveMetric(sweep, choice);
+  const { source, namesake, ...named } = resolveMetric(sweep, choice);
   const metric = { ...named, bounded: named.name === revision.boundedMetric, aggregate: revision.plan.aggregate };
   const { search, confirm, trials, valued, configurationOf } = readSeries(sweep, instances, source, signOf(metric));
 
   const isObjective = "column" in source && source.column === "value";
   const failed = isObjective ? trials - valued : stored.tallyRevision(store, revision.id).failed;
   if (valued === 0 && trials > failed)
-    throw new InputError(`no trial of ${revision.sweep} has a number for ${metric.name}; choose another metric`);
+    throw new InputError(
+      `no trial of ${revision.sweep} has a number for ${metric.name}; ${namesake ? `for your solver's own, write ${namesake}` : "choose another metric"}`,
+    );
   const { others, runtime } = revision.plan.objective;
   const pruned = sweep.only ? 0 : stored.prunedIn(store, revision.id);
   const unfinished = trials + pruned < revision.planned;
   const caveats = [
     unfinished &&
       `Only ${whole(trials + pruned)} of ${whole(revision.planned)} trials have finished. ${choice.isForFront ? "The front may still change." : "The tests use the instances and seeds that all contenders share, and may change: test once, at the planned size."}`,
+    namesake && `This is the ${metric.name} that sweeplab measures. For your solver's own, write ${namesake}.`,
     trials - valued > failed &&
       `${whole(trials - valued - failed)} trials have no ${metric.name}, and count as failed.`,
     !isObjective &&
@@ -109,38 +98,6 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
     unfinished,
     caveats,
   };
-}
-
-function resolveMetric(
-  { store, revision }: StoredSweep,
-  { name = revision.objective, known, spellings, ...stated }: MetricChoice,
-): Omit<Metric, "bounded"> & { source: stored.MetricSource } {
-  const isObjective = name === revision.objective || name === "value";
-  const columns = [...(revision.boundedMetric === null ? [] : ["gap"]), ...stored.EFFORT_COLUMNS];
-  const scored = Object.keys(known ?? {});
-  const directed = (declared?: Direction): Direction => directionOf(name, declared, statedDirection(stated), spellings);
-  const others = revision.plan.objective.others ?? [];
-  const other = others.findIndex((objective) => objective.name === name);
-  if (other >= 0) {
-    // A problem's own metrics lie in numbered slots, and a solver's in JSON.
-    const column = stored.metricSlotsOf(store, revision.plan.problem.name).has(name) ? undefined : `metrics.${name}`;
-    return { name, direction: directed(others[other]!.direction), column, source: { otherObjective: other } };
-  }
-  if (isObjective || scored.includes(name) || columns.includes(name)) {
-    const direction = directed(isObjective ? revision.direction : (known?.[name] ?? "minimize"));
-    if (isObjective) return { name: revision.objective, direction, column: "value", source: { column: "value" } };
-    return { name, direction, source: scored.includes(name) ? { metric: name } : { column: name } };
-  }
-  const reported = stored.jsonKeysOf(store, revision.id, "metrics");
-  if (!reported.includes(name)) {
-    throw new InputError(
-      `${revision.sweep} has no metric "${name}"; ${suggest(name, [...new Set([revision.objective, ...scored, ...columns, ...reported])])}`,
-    );
-  }
-  // A weighted objective is minimised, so the sign of a metric's weight gives its direction.
-  const weight = revision.plan.objective.weights[name];
-  const implied = typeof weight !== "number" ? undefined : weight > 0 ? "minimize" : "maximize";
-  return { name, direction: directed(implied), source: { metric: name } };
 }
 
 /** A series while its trials arrive. */

@@ -2,7 +2,7 @@
 import { stepCost } from "@sweeplab/core";
 import { median } from "@sweeplab/stats";
 import { CurveReader, type SteppedTrial, steppedTrialsOf } from "@sweeplab/store";
-import { thinned } from "../figures/featured.ts";
+import { thinned } from "../figures/thinned.ts";
 import type { StoredSweep } from "./from-store.ts";
 import { type Configuration, groupBy, type Instance, type Pruning } from "./results.ts";
 

@@ -1,6 +1,6 @@
 import { costOf, frontOf, objectivesOf } from "@sweeplab/core";
 import { configurationOfKey, visitMeasurements } from "@sweeplab/store";
-import { thinned } from "../figures/featured.ts";
+import { thinned } from "../figures/thinned.ts";
 import type { StoredSweep } from "./from-store.ts";
 
 const SIZES = { leading: 100, even: 1000 };

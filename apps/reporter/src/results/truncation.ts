@@ -1,5 +1,5 @@
 import { mean } from "@sweeplab/stats";
-import { thinned } from "../figures/featured.ts";
+import { thinned } from "../figures/thinned.ts";
 import type { Truncation } from "../findings/effort.ts";
 import type { StoredSweep } from "./from-store.ts";
 import { groupBy, type Instance, type Results, type Series } from "./results.ts";

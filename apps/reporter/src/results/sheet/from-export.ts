@@ -56,15 +56,21 @@ class ExportReader {
     private readonly sheet: Sheet,
     private readonly options: SheetOptions,
   ) {
-    // A parameter may have one of our headings in another case, and must not replace it.
+    // While ours are as they were written, a heading in another case is a user's parameter or metric.
+    const isRecased = DESCRIBING.some((name) => !sheet.headings.includes(name));
     const exact = sheet.headings.map((heading, column) => [heading, column] as const);
-    this.at = new Map([...exact.map(([heading, column]) => [heading.toLowerCase(), column] as const), ...exact]);
+    const lowered = isRecased ? exact.map(([heading, column]) => [heading.toLowerCase(), column] as const) : [];
+    this.at = new Map([...lowered, ...exact]);
+    // Ours comes after the error, and a grid has none.
+    if (this.at.get("position")! < this.at.get("error")!) this.at.delete("position");
     if (!this.at.has("status")) {
       throw sheet.error(
         "it has no status, like traces, steps and loads; export the sweep without --traces, --steps and --loads",
       );
     }
-    this.value = sheet.find(options.metric ?? "value");
+    const { metric = "value" } = options;
+    // An export prefixes a solver's metric also where it leaves out the built-in column of that name.
+    this.value = (this.at.has(metric) ? undefined : this.at.get(`metrics.${metric}`)) ?? sheet.find(metric);
     this.parameters = sheet.columns.slice(
       this.at.get("solver")! + 1,
       this.at.get("budget") ?? this.at.get("instance")!,
@@ -150,7 +156,8 @@ class ExportReader {
     const isObjective = equalsObjective(value);
     // The objective's name is that of the metric with the same values.
     const namesake = sheet.columns.slice(objective + 1).find(equalsObjective);
-    const name = sheet.headings[value === objective ? (namesake ?? value) : value]!;
+    const named = value === objective ? (namesake ?? value) : value;
+    const name = sheet.headings[named]!;
     const stated = isObjective ? this.columns("objective_direction").flatMap((column) => sheet.distinct(column)) : [];
     if (stated.length > 1)
       throw sheet.error(
@@ -158,7 +165,7 @@ class ExportReader {
       );
     const directions = Object.entries({ ...COSTS, ...known });
     const declared =
-      (stated[0] as Direction | undefined) ?? directions.find(([metric]) => metric === name.toLowerCase())?.[1];
+      (stated[0] as Direction | undefined) ?? directions.find(([metric]) => this.at.get(metric) === named)?.[1];
     // An objective is minimised unless its sweep file says otherwise.
     const chosen = statedDirection(options) ?? (isObjective && !declared ? "minimize" : undefined);
     const written = this.columns("objective_aggregate").flatMap((column) => sheet.distinct(column));
