@@ -64,7 +64,10 @@ test("a sweep goes from the editor to a Gantt chart and a query, and is paused a
   await page.reload();
   const rows = page.getByRole("table", { name: "Trials" }).locator("tbody tr");
   await rows.first().waitFor();
-  for (const row of await rows.allTextContents()) expect(row).toMatch(/lambda=1.5.*population=10/);
+  const headings = await page.getByRole("table", { name: "Trials" }).locator("thead a").allTextContents();
+  const valuesOf = async (name) =>
+    new Set(await rows.locator(`td:nth-child(${headings.indexOf(name) + 1})`).allTextContents());
+  expect([await valuesOf("lambda"), await valuesOf("population")]).toEqual([new Set(["1.5"]), new Set(["10"])]);
   await rows.first().getByRole("link").press("Enter");
   await page.getByRole("img", { name: /The schedule of trial \d+/ }).waitFor();
 

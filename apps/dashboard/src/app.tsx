@@ -10,11 +10,12 @@ import { useStore } from "./store.ts";
 import { attempt, SignIn, SignInAgain } from "./views/sign-in.tsx";
 import { SweepView } from "./views/sweep/page.tsx";
 import { SweepsView } from "./views/sweeps.tsx";
-import { TrialView } from "./views/trial.tsx";
+import { ComparisonView } from "./views/trial/comparison.tsx";
+import { TrialView } from "./views/trial/page.tsx";
 import { WorkersView } from "./views/workers.tsx";
 
 const PLACES = [
-  { href: "#/", label: "Sweeps", covers: ["", "sweeps", "trials"] },
+  { href: "#/", label: "Sweeps", covers: ["", "sweeps", "trials", "compare"] },
   { href: "#/workers", label: "Workers", covers: ["workers"] },
   { href: "#/sql", label: "SQL", covers: ["sql"] },
 ];
@@ -22,7 +23,8 @@ const PLACES = [
 function viewOf({ path: [place, name, tab = ""], search }: Address): JSX.Element {
   if (place === "") return <SweepsView />;
   if (place === "sweeps" && name) return <SweepView key={name} name={name} tab={tab} search={search} />;
-  if (place === "trials" && name) return <TrialView key={name} id={name} />;
+  if (place === "trials" && name) return <TrialView key={name} id={name} search={search} />;
+  if (place === "compare") return <ComparisonView search={search} />;
   if (place === "workers") return <WorkersView />;
   // These two bring the code editor, which is several times the size of the rest.
   if (place === "new")

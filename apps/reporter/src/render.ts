@@ -73,5 +73,7 @@ export async function renderFigure(figure: Chart & { title: string }): Promise<s
   return (await import("./charts/svg.ts")).svgOf(figure);
 }
 
-export const renderGantt = (timeline: Timeline, title: string): Promise<string> =>
-  renderFigure({ kind: "gantt", timeline, title });
+export async function renderGantt(timeline: Timeline, title: string, isNarrow = false): Promise<string> {
+  const [{ svgOf }, { NARROW_WIDTH }] = await Promise.all([import("./charts/svg.ts"), import("./charts/canvas.ts")]);
+  return svgOf({ kind: "gantt", timeline, title }, isNarrow ? NARROW_WIDTH : undefined);
+}

@@ -5,6 +5,7 @@ import type { Address, Answer, Arguments, Input, Method, Route } from "./operati
 import type { Remedy } from "./schemas.ts";
 
 export { STREAMS, textFrom } from "@sweeplab/core/log";
+export * from "@sweeplab/core/result-filter";
 export * from "./links.ts";
 export type * from "./operations.ts";
 export type * from "./overview.ts";

@@ -47,6 +47,9 @@ export const trialLink = (
   place: { sweep?: string; stage?: string; solver?: string; instance?: string } = {},
 ): string => `#/trials/${trial}${searchOf(place)}`;
 
+export const comparisonLink = (sweep: string, trials: readonly number[]): string =>
+  `#/compare${searchOf({ sweep, trials: trials.join(",") })}`;
+
 /** The link that signs a browser in. A fragment never reaches a server or its log. */
 export const tokenLink = (token: string): string => `#token=${token}`;
 

@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 
 export interface Column<Row> {
+  /** Keeps the focus in a column while others come and go. */
+  id?: string;
   title: ComponentChildren;
   /** Classes of its cells, such as "number". */
   look?: string;
@@ -24,8 +26,8 @@ export function Table<Row>({ label, columns, rows, keyOf, isStrong }: TableProps
         <table aria-label={label}>
           <thead>
             <tr>
-              {columns.map(({ title, look, sorted }, index) => (
-                <th key={index} scope="col" class={look} aria-sort={sorted}>
+              {columns.map(({ id, title, look, sorted }, index) => (
+                <th key={id ?? index} scope="col" class={look} aria-sort={sorted}>
                   {title}
                 </th>
               ))}
@@ -34,8 +36,8 @@ export function Table<Row>({ label, columns, rows, keyOf, isStrong }: TableProps
           <tbody>
             {rows.map((row, position) => (
               <tr key={keyOf?.(row) ?? position} class={isStrong?.(row) ? "strong" : undefined}>
-                {columns.map(({ cell, look }, index) => (
-                  <td key={index} class={look}>
+                {columns.map(({ id, cell, look }, index) => (
+                  <td key={id ?? index} class={look}>
                     {cell(row)}
                   </td>
                 ))}

@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { extentOf } from "../figures/extent.ts";
 import type { Bands, Boxes, Coloured, RankDiagram, Scatter } from "../figures/figure.ts";
 import { significant, whole } from "../wording/numbers.ts";
 import {
@@ -34,7 +35,7 @@ export const legendOf = (items: readonly Coloured[], width: number): Picture =>
 const nameOf = ({ name }: { name: string }): string => name;
 
 export function bands(
-  { lines, dots = [], x, linear, measure, range, steps }: Bands,
+  { lines, dots = [], x, linear, measure, range, steps, isDense }: Bands,
   width: number,
   links: Links,
 ): Picture {
@@ -43,14 +44,15 @@ export function bands(
     .flatMap(({ low, middle, high }) => [low ?? middle, high ?? middle])
     .concat(dots.map(({ y }) => y));
   const placeText = (along: number, value: number): string => `${significant(value)} at ${x} ${significant(along)}`;
+  const places = [...points, ...dots].map((point) => point.x);
+  const [first, last] = extentOf(places);
+  // Nothing lies between two steps or trials, so no tick does.
+  const isFew = linear && last - first < ticksAcross(width) && places.every(Number.isInteger);
+  const ticks = isFew ? Math.max(1, last - first) : ticksAcross(width);
   const curve = steps ? "step-after" : "linear";
   const chart = draw({
     ...frameOf(width),
-    x: numberScale(
-      [...points, ...dots].map((point) => point.x),
-      x,
-      { ticks: ticksAcross(width), log: linear ? false : undefined },
-    ),
+    x: { ...numberScale(places, x, { ticks, log: linear ? false : undefined }), ...(isFew && { tickFormat: ",d" }) },
     y: { ...numberScale(range ?? values, labelText(measure)), grid: true },
     marks: [
       axes(),
@@ -85,7 +87,7 @@ export function bands(
           ),
         }),
         Plot.dot(
-          line.points.filter((point) => !steps || point.behind || point === line.points.at(-1)),
+          line.points.filter((point) => !(steps || isDense) || point.behind || point === line.points.at(-1)),
           {
             x: "x",
             y: "middle",

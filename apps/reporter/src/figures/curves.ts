@@ -1,12 +1,13 @@
-import { DIVERGED, type Direction, isFailure, type TrialLog } from "@sweeplab/core";
+import { DIVERGED, type Direction, isFailure } from "@sweeplab/core";
 import { median, quantiles } from "@sweeplab/stats";
 import { budgetText, CurveReader, type SteppedTrial, steppedTrialsOf } from "@sweeplab/store";
 import type { Analysis } from "../findings/analysis.ts";
 import type { StoredSweep } from "../results/from-store.ts";
 import { groupBy } from "../results/results.ts";
 import { counted, whole } from "../wording/numbers.ts";
-import { budgetNote, MAX_FEATURED, solverColours, thinned, withSafeIds } from "./featured.ts";
+import { budgetNote, MAX_FEATURED, solverColours, withSafeIds } from "./featured.ts";
 import type { Curves, Figure } from "./figure.ts";
+import { thinned, thinnedWithEnds } from "./thinned.ts";
 
 /** More lines than these only darken the figure. */
 const MAX_CURVES = { full: 50, pruned: 90, failed: 10 };
@@ -73,25 +74,13 @@ export function curveFigures({ store, revision }: StoredSweep, analysis: Analysi
   return withSafeIds(figures);
 }
 
-/** One trial's curve; undefined if no step has a value. */
-export function trialCurve(steps: TrialLog["steps"]): Curves | undefined {
-  const points = pointsOf(
-    steps.flatMap(({ step, value }): [number, number][] => (value === null ? [] : [[step, value]])),
-  );
-  if (points.length === 0) return undefined;
-  const values = points.map(({ value }) => value);
-  const range: Curves["range"] = [Math.min(...values), Math.max(...values)];
-  return { kind: "curves", measure: "value", colour: 0, range, curves: [{ kind: "best", points }] };
-}
-
 const kindOf = (trial: SteppedTrial): keyof typeof MAX_CURVES =>
   isFailure(trial) ? "failed" : trial.status === "pruned" ? "pruned" : "full";
 
 /** Evenly spread, with both ends. */
 function pointsOf(curve: [step: number, value: number][]): Curve["points"] {
   const finite = curve.filter(([, value]) => value !== DIVERGED).map(([step, value]) => ({ step, value }));
-  if (finite.length <= MAX_POINTS) return finite;
-  return [finite[0]!, ...thinned(finite.slice(1, -1), MAX_POINTS - 2), finite.at(-1)!];
+  return thinnedWithEnds(finite, MAX_POINTS);
 }
 
 /** A few runs that diverge would otherwise flatten all the others. */

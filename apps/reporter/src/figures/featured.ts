@@ -59,12 +59,6 @@ function withEvenSeeds(series: readonly Series[]): Series[] {
   });
 }
 
-/** At most `count` items, evenly spread. */
-export function thinned<Item>(items: readonly Item[], count: number): Item[] {
-  const kept = Math.min(count, items.length);
-  return Array.from({ length: kept }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / kept)]!);
-}
-
 /** Ids hold users' names, and become file names, also on systems that ignore case. */
 export function withSafeIds(figures: readonly Figure[]): Figure[] {
   const slugs = figures.map(({ id }) =>

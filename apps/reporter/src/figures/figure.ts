@@ -152,6 +152,8 @@ export interface Bands {
   range?: [low: number, high: number];
   /** Whether a value holds until the next point. */
   steps: boolean;
+  /** Marks only the last point of each line. */
+  isDense?: boolean;
   /** An end of the band is null where it reaches into failed trials. */
   lines: (Coloured & {
     points: ({ x: number; middle: number; low: number | null; high: number | null } & Sourced)[];

@@ -5,8 +5,9 @@ import type { Measure } from "../findings/measure.ts";
 import { isConfirmed } from "../findings/standing.ts";
 import { groupBy, type Instance, type Series } from "../results/results.ts";
 import { counted, listed, significant } from "../wording/numbers.ts";
-import { budgetNote, type Featured, featuredOf, solverColours, thinned } from "./featured.ts";
+import { budgetNote, type Featured, featuredOf, solverColours } from "./featured.ts";
 import type { Bands, Figure, RankDiagram, Scatter } from "./figure.ts";
+import { thinned } from "./thinned.ts";
 import { trialsOf } from "./trials-of.ts";
 
 const MAX_DOTS_PER_BOX = 120;

@@ -5,8 +5,8 @@ import type { ParameterAnalysis } from "../findings/parameters.ts";
 import { PLACE } from "../findings/places.ts";
 import type { Step } from "../findings/story.ts";
 import { counted, whole } from "../wording/numbers.ts";
-import { thinned } from "./featured.ts";
 import type { Figure, Slices } from "./figure.ts";
+import { thinned } from "./thinned.ts";
 
 const MAX_PANELS = 9;
 const MAX_DOTS = 300;

@@ -5,8 +5,9 @@ import type { StoredSweep } from "../results/from-store.ts";
 import { signOf } from "../results/results.ts";
 import { readTraces } from "../results/traces.ts";
 import { convergenceFigures } from "./convergence.ts";
-import { featuredOf, thinned } from "./featured.ts";
+import { featuredOf } from "./featured.ts";
 import type { Figure } from "./figure.ts";
+import { thinned } from "./thinned.ts";
 import { ganttFigure, loadsFigure } from "./timeline-figures.ts";
 
 /** A stored trial's solution as a timeline, or nothing when that cannot be had quickly. */

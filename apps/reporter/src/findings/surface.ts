@@ -1,7 +1,7 @@
 import { clamp, type Params, Random } from "@sweeplab/core";
 import { type BlockedModel, fitBlockedModel, mean, type Point, sorted, square, sum } from "@sweeplab/stats";
 import { findRules, meets } from "@sweeplab/stats/rules";
-import { thinned } from "../figures/featured.ts";
+import { thinned } from "../figures/thinned.ts";
 import { type Instance, isFailure, type Series } from "../results/results.ts";
 import { type Axis, axisOf } from "./axes.ts";
 import { evenSample } from "./even-sample.ts";

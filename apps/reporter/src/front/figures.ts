@@ -1,6 +1,6 @@
 import { describeBudget, describeGroup, extentsOf } from "@sweeplab/core";
-import { thinned } from "../figures/featured.ts";
 import type { Figure, FrontPlot } from "../figures/figure.ts";
+import { thinned } from "../figures/thinned.ts";
 import { counted } from "../wording/numbers.ts";
 import type { FrontAnalysis, FrontFindings, ObjectiveValues } from "./front.ts";
 import type { Placed } from "./points.ts";

@@ -1,6 +1,6 @@
 import { type Costs, Random } from "@sweeplab/core";
 import { hypervolume } from "@sweeplab/stats";
-import { thinned } from "../figures/featured.ts";
+import { thinned } from "../figures/thinned.ts";
 import { limitOf, MATERIAL_GAIN, MIN_CONFIGURATIONS, type SearchProgress } from "../findings/story.ts";
 import type { Results } from "../results/results.ts";
 import { frontAmong, type Placed } from "./points.ts";

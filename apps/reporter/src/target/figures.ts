@@ -1,5 +1,6 @@
-import { MAX_FEATURED, thinned } from "../figures/featured.ts";
+import { MAX_FEATURED } from "../figures/featured.ts";
 import type { Bands, Figure } from "../figures/figure.ts";
+import { thinned } from "../figures/thinned.ts";
 import { groupBy } from "../results/results.ts";
 import { type Effort, type Run, TARGET_CLOCKS, type TargetClock } from "./effort.ts";
 import type { TargetRow } from "./findings.ts";

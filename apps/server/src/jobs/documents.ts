@@ -14,7 +14,7 @@ import {
   reportSweep,
 } from "@sweeplab/library";
 import { exportSelection } from "@sweeplab/library/internal";
-import { formatRows, renderFigure, renderGantt, trialCurve } from "@sweeplab/reporter";
+import { formatRows, renderFigure, renderGantt, stepsFigure } from "@sweeplab/reporter";
 import { cellsOf } from "@sweeplab/reporter/rows";
 import type { TrialPlace } from "@sweeplab/store";
 import { zipSync } from "fflate";
@@ -54,8 +54,15 @@ export async function writeExport(sweep: string, query: ExportQuery, { db, path 
   }
 }
 
-export async function writeGantt(trial: number, place: TrialPlace, { db, path }: Destination): Promise<void> {
-  await writeFile(path, await renderGantt(await timelineOf(trial, place, { db }), `The schedule of trial ${trial}`));
+export async function writeGantt(
+  trial: number,
+  { narrow, ...place }: TrialPlace & { narrow: boolean },
+  { db, path }: Destination,
+): Promise<void> {
+  await writeFile(
+    path,
+    await renderGantt(await timelineOf(trial, place, { db }), `The schedule of trial ${trial}`, narrow),
+  );
 }
 
 export async function writeSchedule(trial: number, { db, path }: Destination): Promise<void> {
@@ -65,7 +72,7 @@ export async function writeSchedule(trial: number, { db, path }: Destination): P
 
 export async function writeCurve(trial: string, place: TrialPlace, { db, path }: Destination): Promise<void> {
   const log = await logOfTrial(trial, place, { db });
-  const chart = trialCurve(log.steps);
+  const chart = stepsFigure([{ name: `Trial ${trial}`, colour: 0, steps: log.steps }], "value");
   if (!chart) throw new InputError(`trial ${trial} has reported no step with a value`);
   await writeFile(path, await renderFigure({ ...chart, title: `The steps of trial ${trial}` }));
 }

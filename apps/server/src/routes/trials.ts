@@ -2,7 +2,7 @@ import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { spellNumerals } from "@sweeplab/core";
 import type { TypedResponse } from "hono";
 import type { JSONParsed } from "hono/utils/types";
-import { sweepParameter } from "../schemas.ts";
+import { flag, sweepParameter } from "../schemas.ts";
 import type { Service } from "../state/service.ts";
 import {
   anyTrialParameter,
@@ -106,7 +106,7 @@ export function trialRoutes({ pools, bodyFiles, options: { db } }: Service): Ope
       method: "get",
       path: "/trials/{trial}/gantt",
       summary: "Draw a trial's schedule",
-      request: { params: trialParameter, query: placeSchema },
+      request: { params: trialParameter, query: placeSchema.extend({ narrow: flag("Drawn for a phone's screen") }) },
       responses: sends(["svg"], "The trial is run again unless its schedule is stored"),
     },
     ({ req }) =>

@@ -1,35 +1,24 @@
-import { secondsText, whole } from "@sweeplab/reporter/progress";
-import { type ResultPage, type Search, type Sweep, sweepLink, trialLink } from "@sweeplab/server/client";
+import { counted, whole } from "@sweeplab/reporter/progress";
+import type { Sweep } from "@sweeplab/server/client";
 import type { JSX } from "preact";
-import { Badge } from "../../components/parts.tsx";
-import { Empty, Loaded } from "../../components/states.tsx";
-import { type Column, Table } from "../../components/table.tsx";
-import { useAnswer } from "../../data.ts";
-import { cellText, gapText, writtenParams } from "../../format.ts";
-
-const PAGE_ROWS = 25;
-
-type Row = ResultPage["rows"][number];
-
-const COLUMNS: (Partial<Column<Row>> & { key: string })[] = [
-  { key: "trial", cell: ({ trial }) => <a href={trialLink(Number(trial))}>{String(trial)}</a> },
-  { key: "status", cell: ({ status }) => <Badge state={String(status)} /> },
-  { key: "stage", look: "faint" },
-  { key: "solver", look: "tight" },
-  {
-    key: "params",
-    look: "faint clipped",
-    cell: (row) => <span title={cellText(writtenParams(row))}>{cellText(writtenParams(row))}</span>,
-  },
-  { key: "budget", look: "faint tight" },
-  { key: "instance", look: "tight" },
-  { key: "seed", look: "number" },
-  { key: "value", look: "number" },
-  { key: "gap", look: "number", cell: ({ gap }) => gapText(gap) },
-  { key: "evaluations", look: "number" },
-  { key: "seconds", look: "number", cell: ({ seconds }) => secondsText(Number(seconds)) },
-  { key: "error", look: "bad clipped" },
-];
+import { useMemo, useState } from "preact/hooks";
+import { ActionButton } from "../../components/action-button.tsx";
+import { Empty, Failure, Loaded } from "../../components/states.tsx";
+import { download } from "../../download.ts";
+import { api } from "../../session.ts";
+import { namesOf } from "../trial/cells.ts";
+import { useHeld } from "./findings/use-held.ts";
+import { ColumnChoice, ColumnSelect } from "./trials/column-choice.tsx";
+import { shownColumns } from "./trials/columns.ts";
+import { FilterEditor } from "./trials/filter-editor.tsx";
+import { Filters, StatusChoice } from "./trials/filters.tsx";
+import { Pages } from "./trials/pages.tsx";
+import { Panel } from "./trials/panel.tsx";
+import { Running } from "./trials/running.tsx";
+import { SelectionBar, useSelection } from "./trials/selection.tsx";
+import { TrialsTable } from "./trials/table.tsx";
+import { useColumns, usePage } from "./trials/use-results.ts";
+import { isFiltered, selectionOf, viewIn } from "./trials/view.ts";
 
 interface TrialsProps {
   reference: string;
@@ -37,90 +26,102 @@ interface TrialsProps {
   search: URLSearchParams;
 }
 
-/** The address holds the filters, the order and the page. `label` says in words what the filters select. */
+/** The panel that is open: the choice of columns, or a column's filter. `opening` changes when it takes the focus anew. */
+type Open = "columns" | { key: string; opening: string };
+
 export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
-  const { label, ...selection } = Object.fromEntries(search);
-  const linkWith = (changes: Search): string =>
-    sweepLink(reference, "trials", { ...selection, label, offset: null, ...changes });
-  const page = useAnswer(
-    "/sweeps/{sweep}/results",
-    { path: { sweep: reference }, query: { ...selection, limit: PAGE_ROWS } },
-    { version: `${sweep.state} ${sweep.done > 0}`, keepsPrevious: true },
-  );
-  const offset = Number(selection.offset ?? 0);
-
-  const columnsFor = (rows: Row[]): Column<Row>[] =>
-    COLUMNS.filter(({ key }) => rows.some((row) => cellText(row[key]) !== cellText(null))).map(
-      ({ key, look, cell }) => {
-        const sorted = selection.sort === key ? (selection.order === "desc" ? "descending" : "ascending") : undefined;
-        const title = <a href={linkWith({ sort: key, order: sorted === "ascending" ? "desc" : null })}>{key}</a>;
-        return { title, look, sorted, cell: cell ?? ((row) => cellText(row[key])) };
-      },
+  const view = useMemo(() => viewIn(search), [search]);
+  const [open, setOpen] = useState<Open>();
+  const filter = typeof open === "object" ? open : undefined;
+  const columns = useColumns(reference, sweep);
+  const { page, isBehind } = usePage(reference, sweep, view, filter !== undefined);
+  const selection = useSelection(sweep.name);
+  const { rows = [], total = 0 } = useHeld(page.data) ?? {};
+  const all = columns.data ?? [];
+  const nameOf = useMemo(() => namesOf(all.map(({ key }) => key)), [columns.data]);
+  const shown = shownColumns(all, view, rows, sweep.objective);
+  const edited = all.find(({ key }) => key === filter?.key);
+  const edit = (key: string): void => setOpen({ key, opening: key });
+  const close = (): void => setOpen(undefined);
+  const saveRows = (): Promise<void> => {
+    const query = { format: "csv", ...selectionOf(view) } as const;
+    return download(
+      api.send("get", "/sweeps/{sweep}/export", { path: { sweep: reference }, query }),
+      `${sweep.name}-trials.csv`,
     );
-
+  };
+  const count = isFiltered(view)
+    ? `${whole(total)} of ${counted(Math.max(total, sweep.done), "trial")}`
+    : counted(total, "trial");
+  const absence =
+    total > 0 ? "The trials end before this page" : sweep.done > 0 ? "No trial matches" : "No trial has finished yet";
   return (
     <>
       <div class="heading">
         <div class="row">
-          <nav class="choices" aria-label="Status">
-            {[undefined, "ok", "pruned", "failed", "timeout"].map((status) => (
-              <a
-                key={status}
-                href={linkWith({ status })}
-                aria-current={status === selection.status ? "true" : undefined}
-              >
-                {status ?? "all"}
-              </a>
-            ))}
-          </nav>
-          {label !== undefined && (
-            <span class="chip">
-              {label}
-              <a
-                href={linkWith({ label: null, stage: null, solver: null, params: null, configurations: null })}
-                aria-label="Remove this filter"
-              >
-                ×
-              </a>
-            </span>
-          )}
+          <StatusChoice view={view} />
+          <p class="note trial-count" aria-busy={isBehind} aria-live={sweep.state === "running" ? "off" : "polite"}>
+            {page.data && !view.mistake && count}
+          </p>
         </div>
-        {sweep.state === "running" && (
-          <button type="button" onClick={() => page.refetch()}>
-            Refresh
+        <div class="row">
+          <button type="button" aria-expanded={!!filter} onClick={() => setOpen({ key: "value", opening: "" })}>
+            Filter
           </button>
-        )}
+          <button type="button" aria-expanded={open === "columns"} onClick={() => setOpen("columns")}>
+            Columns
+            {shown.length < all.length && <span class="faint">{`${shown.length} of ${all.length}`}</span>}
+          </button>
+          <ActionButton changesNothing disabled={!!view.mistake} run={saveRows}>
+            Download these trials
+          </ActionButton>
+        </div>
       </div>
-      <Loaded resource={page}>
-        {({ rows, hasMore }) =>
-          rows.length === 0 ? (
-            <Empty title={sweep.done === 0 ? "No trial has finished yet" : "No trial matches"} />
+      {open === "columns" && (
+        <Panel title="Columns" onClose={close}>
+          <ColumnChoice all={all} shown={shown} nameOf={nameOf} />
+        </Panel>
+      )}
+      {filter && edited && (
+        <Panel key={filter.opening} title="Filter" onClose={close}>
+          {filter.opening === "" ? (
+            <ColumnSelect
+              all={all}
+              nameOf={nameOf}
+              value={edited.key}
+              onChange={(key) => setOpen({ ...filter, key })}
+            />
           ) : (
-            <>
-              <div class="card flush dense">
-                <Table label="Trials" columns={columnsFor(rows)} rows={rows} />
-              </div>
-              <nav class="heading" aria-label="Pages">
-                <p class="note">
-                  Trials {whole(offset + 1)} to {whole(offset + rows.length)}
-                </p>
-                <div class="row">
-                  {offset > 0 && (
-                    <a class="button" href={linkWith({ offset: Math.max(0, offset - PAGE_ROWS) })}>
-                      Previous
-                    </a>
-                  )}
-                  {hasMore && (
-                    <a class="button" href={linkWith({ offset: offset + PAGE_ROWS })}>
-                      Next
-                    </a>
-                  )}
-                </div>
-              </nav>
-            </>
-          )
-        }
-      </Loaded>
+            <strong>{nameOf(edited.key)}</strong>
+          )}
+          <FilterEditor key={edited.key} column={edited} view={view} />
+        </Panel>
+      )}
+      <Filters view={view} nameOf={nameOf} onEdit={edit} />
+      {view.mistake ? (
+        <Failure error={view.mistake} />
+      ) : (
+        <Loaded resource={columns}>
+          {() => (
+            <Loaded resource={page}>
+              {() => (
+                <>
+                  <TrialsTable
+                    {...{ reference, view, rows, selection, nameOf }}
+                    objective={sweep.objective}
+                    columns={shown}
+                    onFilter={edit}
+                  />
+                  {rows.length === 0 && <Empty title={absence} />}
+                  <Pages view={view} total={total} />
+                </>
+              )}
+            </Loaded>
+          )}
+        </Loaded>
+      )}
+      <SelectionBar sweep={reference} selection={selection} />
+      <Running sweep={sweep} />
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { Bounds, ParallelAxis } from "@sweeplab/reporter/charts";
 import { significant } from "@sweeplab/reporter/numbers";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { NumberField } from "../../../components/number-field.tsx";
 import type { Brush } from "./brushes.ts";
 
 interface EditorProps {
@@ -23,8 +23,20 @@ export function BrushEditor({ axis, brush, onChange }: EditorProps): JSX.Element
   return (
     <fieldset class="row" aria-label={axis.name}>
       {axis.range && [
-        <End key="min" label="from" value={range?.min} hint={axis.range.min} onChange={setEnd("min")} />,
-        <End key="max" label="to" value={range?.max} hint={axis.range.max} onChange={setEnd("max")} />,
+        <NumberField
+          key="min"
+          label="from"
+          value={range?.min}
+          placeholder={significant(axis.range.min)}
+          onChange={setEnd("min")}
+        />,
+        <NumberField
+          key="max"
+          label="to"
+          value={range?.max}
+          placeholder={significant(axis.range.max)}
+          onChange={setEnd("max")}
+        />,
       ]}
       {axis.labels.map((label) => (
         <label key={label}>
@@ -33,36 +45,5 @@ export function BrushEditor({ axis, brush, onChange }: EditorProps): JSX.Element
         </label>
       ))}
     </fieldset>
-  );
-}
-
-interface EndProps {
-  label: string;
-  value: number | undefined;
-  /** The axis's own end. */
-  hint: number;
-  onChange(value: number | undefined): void;
-}
-
-function End({ label, value, hint, onChange }: EndProps): JSX.Element {
-  // What is being typed, such as "1e-" or "0.", stays as it is until the field is left.
-  const [typed, setTyped] = useState<string>();
-  const read = (text: string): number | undefined => (text.trim() === "" ? undefined : Number(text));
-  const isValid = (text: string): boolean => Number.isFinite(read(text) ?? 0);
-  return (
-    <label>
-      {label}
-      <input
-        type="text"
-        value={typed ?? value ?? ""}
-        placeholder={significant(hint)}
-        aria-invalid={!isValid(typed ?? "")}
-        onBlur={() => setTyped(undefined)}
-        onInput={({ currentTarget: { value: text } }) => {
-          setTyped(text);
-          if (isValid(text)) onChange(read(text));
-        }}
-      />
-    </label>
   );
 }

@@ -1,26 +1,14 @@
 import { type Figure, svgOf } from "@sweeplab/reporter/charts";
-import type { JSX, RefObject } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { JSX } from "preact";
+import { useMemo, useRef } from "preact/hooks";
 import { Drawing } from "../../../components/parts.tsx";
+import { useWidth } from "../../../components/use-width.ts";
 import { Marks } from "./marks.tsx";
 import { ParallelCoordinates } from "./parallel.tsx";
 import { useAddressOf } from "./trials-address.ts";
 
 /** These have several panels or axes, and take a whole row. */
 const WIDE: Figure["kind"][] = ["parallel", "slices", "effects", "heat-maps"];
-
-/** In pixels, and 0 until it is known. */
-function useWidth(element: RefObject<HTMLElement>): number {
-  const [width, setWidth] = useState(0);
-  useLayoutEffect(() => {
-    const measure = (): void => setWidth(element.current!.clientWidth);
-    const observer = new ResizeObserver(measure);
-    observer.observe(element.current!);
-    measure();
-    return () => observer.disconnect();
-  }, []);
-  return width;
-}
 
 /** Drawn to the card's own width, so that its text has the same size on any screen. */
 export function FigureCard({ figure }: { figure: Figure }): JSX.Element {
