@@ -44,7 +44,11 @@ const running = (command: Command): Command =>
   coordinating(command)
     .addOption(sshOption())
     .option("--slurm <n>", "keep up to this many workers in Slurm's jobs", wholeNumber(1, 1_000_000))
-    .option("--sbatch <options>", 'for those jobs, as in "--partition=short --cpus-per-task=8"')
+    .option(
+      "--sbatch <options>",
+      'for those jobs, as in "--partition=short --cpus-per-task=8"',
+      (options, earlier = "") => `${earlier} ${options}`.trimStart(),
+    )
     .option("--reuse", "accept stored results although something that their solver uses has changed")
     .option("--json", "print the counts as JSON instead of the ranking");
 

@@ -6,6 +6,7 @@ import { mean, sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { HostGpus } from "@sweeplab/worker";
+import { sourcesOf } from "../borrowing/sources.ts";
 import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
 import { checkData } from "../reuse/identity/data.ts";
 import { identify } from "../reuse/identity/identify.ts";
@@ -44,6 +45,8 @@ export interface Estimate {
 export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Promise<Estimate> {
   const { db = DEFAULT_DATABASE, retryFailed = false } = options;
   checkResources(options, 0);
+  // This starts nothing, and refuses the options that the run would refuse.
+  await sourcesOf(options);
   const draft = await draftOf(sweep);
   const shard = shardOf(draft.plan, options);
   const cores = options.cores || (draft.cores ?? defaultCores());

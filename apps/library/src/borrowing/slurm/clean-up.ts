@@ -6,7 +6,7 @@ import { setTimeout } from "node:timers/promises";
 import type { JobFolder } from "./job-folder.ts";
 
 /**
- * Waits until its standard input closes, which the kernel does even when the coordinator is killed with -9. It then
+ * Its first line of input says that there may be jobs. It waits until the input closes, which the kernel does even when the coordinator is killed with -9. It then
  * cancels until Slurm lists no job, for about an hour if the controller is away. It ignores the signals that end the
  * coordinator, such as Slurm's SIGTERM to every process of the job that they both run in.
  */
@@ -17,7 +17,7 @@ rm -f "$3"
 for pause in \${hasJobs:+0.3 0.7 1 2 4 8 15 30 60 120 240 480 960 1920}; do
   scancel --me --name="$1" && echo cancelled
   sleep $pause
-  jobs=$(squeue --me --all --noheader --name="$1") && case $jobs in *[0-9]_*) ;; *) break; esac
+  jobs=$(squeue --me --all --noheader --name="$1" --format=job:%i) && case $jobs in *job:*) ;; *) break; esac
 done
 rm -rf "$2"`;
 

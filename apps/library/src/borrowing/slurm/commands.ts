@@ -9,7 +9,8 @@ import { ServiceError } from "@sweeplab/core";
 const TIMEOUT_MS = 90_000;
 
 /** From Slurm's messages for a controller that is down, restarting or overloaded. */
-const AWAY = /unable to contact|timed out|temporarily|try again|zero bytes|standby|connection|communication/i;
+const AWAY =
+  /unable to contact|timed out|temporarily|try again|zero bytes|standby mode|connection (refused|reset)|communication \w+ failure/i;
 
 /** What to do about a refusal of sbatch. The first that matches counts. */
 const ADVICE: readonly [RegExp, string][] = [

@@ -2,6 +2,9 @@ import type { Ending } from "./job.ts";
 
 const TRIES = 3;
 
+/** How many tries each kind of failure uses up. Jobs are often cancelled for reasons that have nothing to do with them. */
+const COSTS = { hopeless: TRIES, "out of time": 1, other: 1, cancelled: 0.25 };
+
 /** The pause before the next submission, after the first failure and after the second. */
 const PAUSES_MS = [0, 2000, 8000];
 
@@ -18,7 +21,7 @@ export class Failures {
   }
 
   get allowsSubmitting(): boolean {
-    return !this.isExhausted && performance.now() - this.failedAt >= PAUSES_MS[this.count]!;
+    return !this.isExhausted && performance.now() - this.failedAt >= PAUSES_MS[Math.floor(this.count)]!;
   }
 
   /** Whether no job of this array has failed yet. */
@@ -31,8 +34,8 @@ export class Failures {
    * Running out of time is no such fault, and is too dear to repeat with whole arrays.
    */
   add(kind: NonNullable<Ending["failure"]>, array?: string): void {
-    if (kind === "hopeless") this.count = TRIES;
-    else if (kind === "out of time" || array === undefined || this.isNew(array)) this.count++;
+    if (kind === "hopeless" || kind === "out of time" || array === undefined || this.isNew(array))
+      this.count += COSTS[kind];
     if (array !== undefined) this.failedArrays.add(array);
     this.failedAt = performance.now();
   }

@@ -56,9 +56,13 @@ export class JobFolder {
     }
   }
 
+  async outputOf(id: string): Promise<string> {
+    return (await readFile(join(this.path, `${id}.log`), "utf8").catch(() => "")).trimEnd();
+  }
+
   /** Copies a job's output to where it outlasts the run, and describes it. Undefined if there is none to be seen. */
   async keepOutput(id: string): Promise<string | undefined> {
-    const output = (await readFile(join(this.path, `${id}.log`), "utf8").catch(() => "")).trimEnd();
+    const output = await this.outputOf(id);
     if (output === "") return undefined;
     const kept = `${this.path}-job-${id}.log`;
     const isKept = await writeFile(kept, `${output}\n`, { mode: 0o600 }).then(

@@ -9,6 +9,7 @@ import { Failures } from "./failures.ts";
 import { labelOf } from "./in-job.ts";
 import { type Ending, hasEnded, IDLE_MS, Job } from "./job.ts";
 import { FOLDER_ADVICE, type JobFolder } from "./job-folder.ts";
+import { UsefulWorkers } from "./useful-workers.ts";
 
 /** For looking at the workers in Redis, which costs Slurm nothing. */
 const TICK_MS = 500;
@@ -25,6 +26,7 @@ const RELEASE_MS = 30_000;
 const ADVICE = {
   hopeless: ". Ask with --sbatch for a partition, time and size that the cluster allows",
   "out of time": '. Ask for jobs that outlast a trial, as in --sbatch "--time=8:00:00"',
+  cancelled: "",
   other: "",
 };
 
@@ -43,8 +45,7 @@ export class JobPool {
   /** The ids of jobs that are over for this run. If Slurm still has one queued or running, it is cancelled. */
   private readonly dropped = new Set<string>();
   private readonly failures = new Failures();
-  /** The furthest step of each trial that has checkpoints. */
-  private readonly steps = new Map<string, number>();
+  private readonly useful: UsefulWorkers;
   private cpus: number;
   private hasListed = false;
   private hasSubmitted = false;
@@ -61,6 +62,7 @@ export class JobPool {
     private readonly settings: PoolSettings,
   ) {
     this.cpus = settings.cpus;
+    this.useful = new UsefulWorkers(borrower.plan);
   }
 
   get unconnected(): Job[] {
@@ -76,7 +78,8 @@ export class JobPool {
         await this.consultSlurm();
       } catch (error) {
         if (signal.aborted) return;
-        if (!(error instanceof ServiceError) || !(error instanceof ControllerAway || this.hasSubmitted)) throw error;
+        // Once Slurm has taken jobs, no failure of squeue or scancel can be due to a wrong set-up.
+        if (!(error instanceof ControllerAway || (error instanceof ServiceError && this.hasSubmitted))) throw error;
         if (this.awaySince === undefined) this.borrower.log(`${error.message}; waiting for Slurm`);
         this.awaySince ??= performance.now();
         this.polledAt = performance.now();
@@ -89,7 +92,7 @@ export class JobPool {
 
   /** Whether a job may yet do some work. Those that are queued will fail like the rest, unless one has worked. */
   private get hasHope(): boolean {
-    return [...this.jobs.values()].some(({ worker }) => worker || this.hasWorked);
+    return [...this.jobs.values()].some(({ isQueued }) => !isQueued || this.hasWorked);
   }
 
   private async seeWorkers(): Promise<void> {
@@ -101,19 +104,10 @@ export class JobPool {
       job.seeWorker(byLabel.get(label));
       this.cpus = job.worker?.cores ?? this.cpus;
     }
-    const { workers = [], running = [] } = this.borrower.progress() ?? {};
-    const advancing = new Set<string>();
-    // With checkpoints a trial may take several jobs, each of which is useful if it reaches a new step.
-    for (const { trial, step, worker } of this.borrower.plan.entries.some(({ solver }) => solver.checkpoints)
-      ? running
-      : []) {
-      if (step === null || step <= (this.steps.get(trial) ?? 0)) continue;
-      this.steps.set(trial, step);
-      advancing.add(worker);
-    }
-    for (const { name, label = "", rate } of workers) {
+    const progress = this.borrower.progress();
+    for (const label of progress ? this.useful.labelsIn(progress) : []) {
       const job = this.jobs.get(label);
-      if (!job || job.isUseful || !(rate > 0 || advancing.has(name))) continue;
+      if (!job || job.isUseful) continue;
       job.isUseful = true;
       this.hasWorked = true;
       this.failures.forgive();
@@ -159,26 +153,36 @@ export class JobPool {
       else if (!this.dropped.has(id) && !this.jobs.has(labelOf(id))) this.jobs.set(labelOf(id), new Job(id));
     }
     const byId = new Map(listed.map((one) => [one.id, one]));
+    const messages: string[] = [];
+    const wasExhausted = this.failures.isExhausted;
     for (const job of this.jobs.values()) {
+      // Some clusters forget an ended job within seconds.
+      if (!byId.has(job.id)) job.hasStarted ||= (await this.folder.outputOf(job.id)) !== "";
       const ending = job.seeListing(byId.get(job.id));
-      if (ending) await this.end(job, ending);
+      const message = ending && (await this.end(job, ending));
+      if (message) messages.push(message);
     }
+    // The error that ends the supply says it all.
+    if (this.failures.isExhausted && !this.hasHope) return;
+    for (const message of messages) this.borrower.log(message);
+    if (this.failures.isExhausted && !wasExhausted)
+      this.borrower.log("Slurm's jobs keep failing, so they are not replaced for now");
   }
 
-  private async end(job: Job, { text, failure, isExplainedByOutput }: Ending): Promise<void> {
-    const { failures, borrower } = this;
+  /** Gives what the user should hear of it, which is one failure of each array. */
+  private async end(job: Job, { text, failure, isExplainedByOutput }: Ending): Promise<string | undefined> {
+    const { failures, folder } = this;
     this.drop(job);
     if (job.isUseful) failures.forgive();
-    const isFirst = failures.isNew(job.array);
-    const wasExhausted = failures.isExhausted;
+    const isNews = failures.isNew(job.array);
     if (failure) failures.add(failure, job.array);
-    if (!isFirst || !(failure || isExplainedByOutput)) return;
-    const output = isExplainedByOutput ? await this.folder.keepOutput(job.id) : "";
-    const noOutput = `It left no output in ${this.folder.path}. If the nodes lack that folder, ${FOLDER_ADVICE}`;
+    if (!isNews || !(failure || isExplainedByOutput)) return undefined;
+    const output = isExplainedByOutput ? await folder.keepOutput(job.id) : "";
+    const noOutput = `It left no output in ${folder.path}. If the nodes lack that folder, ${FOLDER_ADVICE}`;
     const summary = `Slurm's job ${job.id}${job.node && ` on ${job.node}`} ${text}${failure ? ADVICE[failure] : ""}`;
     const message = [summary, output ?? noOutput].filter(Boolean).join(". ");
     if (failure) failures.message = message;
-    if (!failures.isExhausted || (!wasExhausted && this.hasHope)) borrower.log(message);
+    return message;
   }
 
   /** Queued jobs go first, the latest before those that have waited longer. */

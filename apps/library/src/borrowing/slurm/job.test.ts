@@ -11,7 +11,7 @@ const worker = (changes = {}) => ({ serves: ["queue"], refusals: {}, holds: [{}]
 
 test.each([
   ["PREEMPTED", worker(), undefined],
-  ["CANCELLED", undefined, undefined],
+  ["CANCELLED", undefined, "cancelled"],
   ["FAILED", undefined, "other"],
   ["OUT_OF_MEMORY", worker(), "other"],
   ["TIMEOUT", worker(), "out of time"],

@@ -4,7 +4,7 @@ import type { ListedJob } from "./commands.ts";
 /** The states in squeue(1) that a job never leaves. */
 const ENDED = /^(BOOT_FAIL|CANCELLED|COMPLETED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|REVOKED|TIMEOUT)$/;
 const QUEUED = /^(PENDING|REQUEUE.*|RESV_DEL_HOLD|SPECIAL_EXIT)$/;
-/** These endings say nothing about whether another job would work. */
+/** These endings say little about whether another job would work. */
 const ENDED_FROM_OUTSIDE = /^(CANCELLED|PREEMPTED|NODE_FAIL|REVOKED)$/;
 const BROKEN = /^(BOOT_FAIL|DEADLINE|FAILED|OUT_OF_MEMORY)$/;
 
@@ -26,7 +26,7 @@ export const hasEnded = ({ state }: Pick<ListedJob, "state">): boolean => ENDED.
 /** Why a job is over. A `failure` would probably happen to its replacement too. */
 export interface Ending {
   text: string;
-  failure?: "hopeless" | "out of time" | "other";
+  failure?: "hopeless" | "out of time" | "cancelled" | "other";
   /** Whether its output is worth showing. */
   isExplainedByOutput?: boolean;
 }
@@ -37,9 +37,9 @@ export class Job {
   worker: Presence | undefined;
   /** Whether it has finished a trial, or brought one further. */
   isUseful = false;
+  hasStarted = false;
   private state = "PENDING";
   private reason = "None";
-  private hasStarted = false;
   private hasConnected = false;
   private secondsLeft = Infinity;
   private busyAt = performance.now();
@@ -76,6 +76,7 @@ export class Job {
     this.worker = worker;
     this.secondsLeft = worker?.secondsLeft ?? this.secondsLeft;
     this.hasConnected ||= worker !== undefined;
+    this.hasStarted ||= this.hasConnected;
   }
 
   /** `listed` is undefined once Slurm has forgotten the job. Gives its ending, if it is over or has to be cancelled. */
@@ -86,7 +87,7 @@ export class Job {
     if (!listed || hasEnded(listed) || (this.state === "COMPLETING" && this.isUseful)) return this.ending();
     // Slurm makes a requeued job wait two minutes, or holds it. A new job need not wait.
     if (this.isQueued && this.hasStarted && !HOPELESS.test(this.reason)) return { text: "was requeued" };
-    this.hasStarted ||= this.hasConnected || !QUEUED.test(this.state);
+    this.hasStarted ||= !QUEUED.test(this.state);
     return this.lastingTrouble();
   }
 
@@ -96,8 +97,8 @@ export class Job {
     const isBroken = BROKEN.test(state);
     if (this.isUseful) return { text, isExplainedByOutput: isBroken };
     // Slurm does not list the jobs of an array that were cancelled before they started.
-    if (ENDED_FROM_OUTSIDE.test(state) || (state === "UNLISTED" && !this.hasConnected && !this.hasStarted))
-      return { text: state === "UNLISTED" ? "was cancelled" : text };
+    if (state === "UNLISTED" && !this.hasStarted) return { text: "was cancelled", failure: "cancelled" };
+    if (ENDED_FROM_OUTSIDE.test(state)) return this.hasConnected ? { text } : { text, failure: "cancelled" };
     if (!isBroken && this.idleMs > IDLE_MS) return { text };
     if (!isBroken && this.hasConnected && (state === "TIMEOUT" || this.secondsLeft < LAST_SECONDS))
       return { text: "reached its time limit before it had finished a trial", failure: "out of time" };
