@@ -1,18 +1,32 @@
 import { randomBytes } from "node:crypto";
-import { execa } from "execa";
+import { execa, type ResultPromise } from "execa";
 
 /** Hosts are numbered from 0. The hub holds the bridge between them. */
 type Place = number | "hub";
 
+/** Reads names until its input closes, which the kernel does even when this process is killed with -9. */
+const REMOVE_WHEN_INPUT_ENDS = `
+for name in $(cat); do
+  for try in $(seq 100); do
+    pids=$(ip netns pids "$name") && [ -n "$pids" ] || break
+    kill -9 $pids
+    sleep 0.02
+  done
+  ip netns delete "$name"
+done`;
+
 /** Hosts made of network namespaces on one bridge, with no route to anywhere else. Needs root and iproute2. */
 export class Namespaces {
   private readonly prefix = `sweeplab-${randomBytes(4).toString("hex")}`;
-  private readonly places: Place[] = [];
+  private remover: ResultPromise | undefined;
 
   readonly address = (host: number): string => `10.77.0.${host + 1}`;
 
   /** Goes before a command that is to run there. */
   readonly inside = (place: Place): string[] => ["ip", "netns", "exec", this.nameOf(place)];
+
+  /** For nsenter, which unlike `inside` leaves /sys as it is. */
+  readonly fileOf = (place: Place): string => `/run/netns/${this.nameOf(place)}`;
 
   /** Packets vanish without a word to either side. */
   readonly unplug = (host: number): Promise<void> => this.ip("hub", `link set port${host} nomaster`);
@@ -47,16 +61,21 @@ export class Namespaces {
     await execa("kill", ["-9", ...(await this.pids(place))], { reject: false });
   }
 
+  /** Also ends their processes. It happens by itself when this process ends. */
   async remove(): Promise<void> {
-    for (const place of this.places) {
-      await this.killAll(place);
-      await execa("ip", ["netns", "delete", this.nameOf(place)]);
-    }
+    this.remover?.stdin?.end();
+    await this.remover;
   }
 
   private async add(place: Place): Promise<void> {
+    this.remover ??= execa("sh", ["-c", REMOVE_WHEN_INPUT_ENDS], {
+      detached: true,
+      reject: false,
+      // A complaint written to the pipe of a dead parent would end the shell.
+      stdio: ["pipe", "ignore", "ignore"],
+    });
+    this.remover.stdin?.write(`${this.nameOf(place)}\n`);
     await execa("ip", ["netns", "add", this.nameOf(place)]);
-    this.places.push(place);
   }
 
   private nameOf(place: Place): string {
