@@ -9,6 +9,7 @@ const confirm = { finalists: 2, seeds: 2 };
 const budget = { evaluations: 100 };
 const SWEEPS = {
   grid: smallSweep({ confirm, budget: { evaluations: [50, 100] } }),
+  "grid whose configurations all tie": sleepingSweep({ ms: [5, 0, 3, 1, 4, 2, 6] }, { seeds: 2, confirm }),
   random: {
     name: "random",
     seeds: 2,
@@ -25,7 +26,7 @@ const TRIALS = "(SELECT DISTINCT configuration, instance, seed FROM results WHER
 
 describe.each(Object.keys(SWEEPS))("shards of a %s", (kind) => {
   it("are disjoint, cover it, and end in the rows of an unsharded run", async () => {
-    const lab = workbench({ "s.yaml": SWEEPS[kind] });
+    const lab = workbench({ "s.yaml": SWEEPS[kind], "sleeper.mjs": SLEEPER });
     await lab.run("s.yaml", "whole.db");
     const files = ["1.db", "2.db", "3.db"];
     const sizes = [];
@@ -54,7 +55,7 @@ describe.each(Object.keys(SWEEPS))("shards of a %s", (kind) => {
   });
 
   it("run one after another into one database", async () => {
-    const lab = workbench({ "s.yaml": SWEEPS[kind] });
+    const lab = workbench({ "s.yaml": SWEEPS[kind], "sleeper.mjs": SLEEPER });
     await lab.run("s.yaml", "whole.db");
     for (const shard of ["2/2", "1/2"])
       expect(await lab.run("s.yaml", "one.db", { shard })).toMatchObject({ reused: 0 });

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { type Figure, rounded } from "../figure.ts";
 import { inTemporaryFolder } from "../support/command.ts";
@@ -31,9 +32,14 @@ function measureMerge(shape: string, sweeps: object[], trials: number): Promise<
     const files = Array.from({ length: SHARDS }, (_, at) => `shard-${at + 1}.db`);
     for (const sweep of sweeps) {
       writeSweep(folder, sweep);
-      for (const [at, file] of files.entries()) {
-        await sweeplab(folder, "run", "sweep.json", "--shard", `${at + 1}/${SHARDS}`, "--db", file);
-      }
+      // Making the shards takes far longer than merging them, so each core takes the next in turn.
+      const waiting = files.entries();
+      const runShards = async (): Promise<void> => {
+        for (const [at, file] of waiting) {
+          await sweeplab(folder, "run", "sweep.json", "--cores", 1, "--shard", `${at + 1}/${SHARDS}`, "--db", file);
+        }
+      };
+      await Promise.all(Array.from({ length: availableParallelism() }, runShards));
     }
     const merge = sweeplab(folder, "merge", ...files);
     const watched = Promise.all(

@@ -38,8 +38,8 @@ export const LEFT_OUT_TABLES = {
   live_output: "they are no results",
 };
 
-/** Holds the parts of the target's indexes that one input is writing to. */
-const CACHE_KILOBYTES = 120_000;
+/** Holds the parts of the target's tables that one input is writing to. Sorting may take as much again. */
+const CACHE_KILOBYTES = 96_000;
 
 /** One of the target's sweeps that the inputs had, or that had to give up its name. */
 export interface MergedSweep {
@@ -63,7 +63,8 @@ export class Merger {
     private readonly joinEvidence: JoinEvidence,
   ) {
     this.transfer = new Transfer(target);
-    target.client.exec(`PRAGMA main.cache_size = -${CACHE_KILOBYTES};
+    // Every id that is copied comes from a lookup in the target, so checking foreign keys would only cost time.
+    target.client.exec(`PRAGMA main.cache_size = -${CACHE_KILOBYTES}; PRAGMA foreign_keys = OFF;
       CREATE TABLE temp.differing (instance, configuration, seed, PRIMARY KEY (instance, configuration, seed)) WITHOUT ROWID`);
   }
 

@@ -15,8 +15,11 @@ export interface Copying {
   changed?: Record<string, string>;
   /** What follows `FROM source.table AS s`. */
   rest?: string;
-  /** What becomes of a row that the target has already. By default there must be none. */
-  or?: "IGNORE" | "REPLACE";
+  /**
+   * What becomes of a row that the target has already. By default there must be none. With FAIL, unlike SQLite's own
+   * default, no copy is kept of each changed page to undo the one statement: an error undoes the whole write anyway.
+   */
+  or?: "FAIL" | "IGNORE" | "REPLACE";
 }
 
 /** The copying of one input, inside one write. */
@@ -49,12 +52,10 @@ export class Transfer {
   }
 
   /** Copies every column that the table has, so that a new one cannot be forgotten. Gives the number of rows. */
-  copy(table: string, { changed = {}, rest = "", or }: Copying = {}): number {
+  copy(table: string, { changed = {}, rest = "", or = "FAIL" }: Copying = {}): number {
     const columns = this.all<{ name: string }>(`SELECT name FROM pragma_table_info('${table}', 'main')`);
     const values = columns.map(({ name }) => changed[name] ?? `s."${name}"`);
-    return this.run(
-      `INSERT ${or ? `OR ${or}` : ""} INTO main.${table} SELECT ${values} FROM source.${table} AS s ${rest}`,
-    );
+    return this.run(`INSERT OR ${or} INTO main.${table} SELECT ${values} FROM source.${table} AS s ${rest}`);
   }
 
   /** The highest id that the target has ever given out in a table. */
@@ -76,7 +77,8 @@ export class Transfer {
   /** Adds the rows that the target lacks, and gives the highest id from before. */
   copyByContent(table: Exclude<KeyedTable, "runs">): number {
     const last = this.mapIds(table);
-    const rest = `CROSS JOIN temp.${table}_ids AS ids ON ids.source = s.id AND ids.target > ${last}
+    // Sorting is quicker than following the source's index, which would read its table at random.
+    const rest = `NOT INDEXED CROSS JOIN temp.${table}_ids AS ids ON ids.source = s.id AND ids.target > ${last}
       ORDER BY s.${CONTENT_KEYS[table]}`;
     this.copy(table, { changed: { id: "ids.target" }, rest });
     return last;
