@@ -9,9 +9,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import Database from "better-sqlite3";
+import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { exportBundle, exportDatabase, listArtifacts, removeSweep, trialLog, verifySweep } from "../dist/index.js";
 import { workbench } from "./support/merging.ts";
+import { CLI } from "./support/product.ts";
 import { customSweep, gridSweep, TRAINER, trainingSweep } from "./support/sweeps.ts";
 
 const fixture = (name) => readFileSync(new URL(`./fixtures/${name}`, import.meta.url));
@@ -102,6 +104,19 @@ describe("colleagues' databases", () => {
     const searched = (rows) => rows.filter((row) => row.includes('"search"'));
     expect(valuesOf(lab, "mine.db", "s")).toEqual(expect.arrayContaining(searched(mine)));
     expect(await lab.run("t.yaml", "mine.db", { retryFailed: true })).toMatchObject({ failed: 0, ran: 0 });
+  });
+
+  it("may differ in a second objective alone, which the printed command lists", async () => {
+    const lab = workbench({ "s.yaml": { ...gridSweep("s", 1), objective: ["makespan", "imbalance"] } });
+    for (const db of ["my $own.db", "hers.db"]) await lab.run("s.yaml", db);
+    edit(lab, "hers.db", "UPDATE attempts SET other_values = '[7]' WHERE id = 1");
+    const { stdout } = await lab.sweeplab("merge", "hers.db", "--db", "my $own.db");
+    expect(stdout).toContain("1 trial came with differing results");
+    const [, query] = /sweeplab (query .*)/.exec(stdout);
+    const listed = await execa("sh", ["-c", `"$0" "$1" ${query} --format json`, process.execPath, CLI], {
+      cwd: lab.folder,
+    });
+    expect(JSON.parse(listed.stdout)).toMatchObject(Array(2).fill({ results: expect.stringContaining(" [7]") }));
   });
 
   it("continue a sweep that a copy took further, and keep two copies apart that went separate ways", async () => {
@@ -243,4 +258,27 @@ it("refuses a bad file before it changes anything, and can be repeated after an 
   expect((await lab.merge(["1.db", "2.db"], "3.db")).sweeps).toMatchObject([
     { done: 320, shards: ["1/3", "2/3", "3/3"] },
   ]);
+});
+
+it("is killed in the middle of an input, and then ends as if it had not been", async () => {
+  const lab = workbench({ "s.yaml": gridSweep("s") });
+  for (const index of [1, 2]) await lab.run("s.yaml", `${index}.db`, { shard: `${index}/2` });
+  await lab.merge(["1.db", "2.db"], "whole.db");
+  await lab.merge(["1.db"], "cut.db");
+  const before = dump(lab, "cut.db");
+  // This comes after the input's attempts and revisions have been copied, and before they are committed.
+  lab.write(
+    "kill.cjs",
+    `const { prototype } = require("node:module").createRequire(${JSON.stringify(CLI)})("better-sqlite3");
+    const { prepare } = prototype;
+    prototype.prepare = function (sql) {
+      if (sql.startsWith("DROP TABLE temp.")) process.kill(process.pid, "SIGKILL");
+      return prepare.call(this, sql);
+    };`,
+  );
+  const killed = await lab.start(["merge", "2.db", "--db", "cut.db"], { env: { NODE_OPTIONS: "-r ./kill.cjs" } });
+  expect(killed.signal).toBe("SIGKILL");
+  expect(dump(lab, "cut.db")).toEqual(before);
+  expect(await lab.merge(["1.db", "2.db"], "cut.db")).toMatchObject({ added: 12, present: 12 });
+  expect(lab.views("cut.db", ["trial"])).toEqual(lab.views("whole.db", ["trial"]));
 });

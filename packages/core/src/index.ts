@@ -24,6 +24,7 @@ export * from "./random.ts";
 export * from "./ranking.ts";
 export * from "./result-filter.ts";
 export * from "./shard.ts";
+export { shellWord } from "./shell-word.ts";
 export * from "./solver.ts";
 export * from "./space/index.ts";
 export * from "./steps.ts";

@@ -1,3 +1,4 @@
+import { shellWord } from "@sweeplab/core";
 import { type MergeSummary, mergeDatabases } from "@sweeplab/library/merge";
 import { counted, whole } from "@sweeplab/reporter/progress";
 import { describeStatus } from "../terminal/status.ts";
@@ -6,10 +7,13 @@ import { print, tell } from "../terminal/tell.ts";
 /** A quicker merge shows no progress. */
 const QUIET_MS = 2000;
 
+/** The `history` view lacks the values of the objectives after the first. */
+const RESULT = "coalesce(value || coalesce(' ' || other_values, ''), status)";
+
 const DIFFERING_RESULTS =
-  "SELECT sweep, solver, params, instance, seed, group_concat(DISTINCT coalesce(value, status)) AS results " +
-  "FROM history WHERE status <> 'pruned' GROUP BY sweep, solver, configuration, instance, seed " +
-  "HAVING count(DISTINCT coalesce(value, status)) > 1";
+  `SELECT sweep, solver, params, instance, seed, group_concat(DISTINCT ${RESULT}) AS results ` +
+  "FROM _attempts WHERE status <> 'pruned' GROUP BY sweep, solver, configuration, instance, seed " +
+  `HAVING count(DISTINCT ${RESULT}) > 1`;
 
 export default async function merge(files: string[], { db, json }: { db?: string; json?: boolean }): Promise<void> {
   let toldAt = performance.now();
@@ -21,7 +25,7 @@ export default async function merge(files: string[], { db, json }: { db?: string
       tell(`${phase} ${file} (${done + 1} of ${count})`);
     },
   });
-  print(json ? JSON.stringify(summary) : describeMerge(summary, db === undefined ? "" : ` --db ${db}`));
+  print(json ? JSON.stringify(summary) : describeMerge(summary, db === undefined ? "" : ` --db ${shellWord(db)}`));
 }
 
 function describeMerge({ added, present, differing, missingFiles, sweeps }: MergeSummary, dbFlag: string): string {

@@ -1,3 +1,4 @@
+import { shellWord } from "@sweeplab/core";
 import type { Artifact, Artifacts } from "@sweeplab/library";
 import { counted } from "@sweeplab/reporter/progress";
 import prettyBytes from "pretty-bytes";
@@ -17,9 +18,7 @@ export function describeKept(
   const files = configurations.flatMap((configuration) => configuration.files);
   if (files.length === 0) return notes;
   // The service's address may hold its token.
-  const place = server ? " --server URL" : db && db !== "sweeplab.db" ? ` --db ${asWord(db)}` : "";
-  const command = `sweeplab artifacts ${asWord(sweep)}${place} --out best`;
+  const place = server ? " --server URL" : db && db !== "sweeplab.db" ? ` --db ${shellWord(db)}` : "";
+  const command = `sweeplab artifacts ${shellWord(sweep)}${place} --out best`;
   return [...notes, `kept ${describeFiles(files)} of the best trials; get them with: ${command}`];
 }
-
-const asWord = (text: string): string => (/^[\w./@-]+$/.test(text) ? text : JSON.stringify(text));

@@ -1,4 +1,4 @@
-import { VERSION, versionTag } from "@sweeplab/core";
+import { shellWord, VERSION, versionTag } from "@sweeplab/core";
 import { counted } from "@sweeplab/reporter/numbers";
 import { hostTraits, type Revision, type Store, tallyRevision } from "@sweeplab/store";
 import { listOf } from "../reuse/strays/without-strays.ts";
@@ -13,14 +13,12 @@ export function describeOmissions({ leftOut }: Pick<Bundle, "leftOut">): string[
   );
 }
 
-const asWord = (text: string): string => (/^[\w./][\w./@-]*$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
-
 const section = (title: string, lead: string, items: string[]): string[] =>
   items.length === 0 ? [] : [`## ${title}`, ...(lead ? [lead] : []), items.map((item) => `- ${item}`).join("\n")];
 
 export function readmeOf(store: Store, revision: Revision, bundle: Bundle): string {
   const { id, plan } = revision;
-  const sweep = asWord(revision.sweep);
+  const sweep = shellWord(revision.sweep);
   const hasRunner = plan.entries.some(({ solver }) => solver.name === "irace");
   const commands = [
     "# Run a sample of the stored trials again, and compare. Without --sample, all of them.",
@@ -31,7 +29,7 @@ export function readmeOf(store: Store, revision: Revision, bundle: Bundle): stri
       ? []
       : [
           "# Run the whole sweep from nothing.",
-          `sweeplab run ${asWord(bundle.sweepFile)} --db rerun.db${hasRunner ? " --cores 1" : ""}`,
+          `sweeplab run ${shellWord(bundle.sweepFile)} --db rerun.db${hasRunner ? " --cores 1" : ""}`,
         ]),
   ];
   const own = plan.entries.filter(({ solver }) => solver.code).map(({ name }) => name);

@@ -1,4 +1,4 @@
-import { InputError, quote, suggest } from "@sweeplab/core";
+import { InputError, quote, shellWord, suggest } from "@sweeplab/core";
 import type { SheetRow, Spreadsheet } from "@sweeplab/spreadsheets";
 import { listed } from "../../wording/numbers.ts";
 import { groupBy } from "../results.ts";
@@ -183,5 +183,3 @@ export class Sheet {
 
 /** pandas writes the 100 of a column with gaps as 100.0. */
 const isSame = (cell: string, wanted: string): boolean => cell === wanted || cell === `${wanted}.0`;
-
-const shellWord = (word: string): string => (/^[\w=,.:/+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
