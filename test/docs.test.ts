@@ -98,6 +98,8 @@ test("every sweep file is planned, as is every part of one", async () => {
   const named = PAGES.flatMap(blocksOf).filter(({ file }) => file);
   const user = reader({ ...READERS_FILES, ...Object.fromEntries(named.map(({ file, text }) => [file, text])) });
   cpSync(join(ROOT, "examples"), user.path("examples"), { recursive: true });
+  // A run checks that its programs are on PATH before it plans.
+  writeFileSync(user.path("node_modules/.bin/cadical"), "#!/bin/sh\n", { mode: 0o755 });
   const sweeps = [...filesUnder("examples", ".yaml"), "examples/irace/scenario.txt"];
   for (const [index, { page, text }] of blocksIn("yaml").entries()) {
     const name = `${page.replaceAll("/", "-")}-${index}.yaml`;
