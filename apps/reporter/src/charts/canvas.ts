@@ -76,6 +76,16 @@ export function widthOf(texts: readonly string[]): number {
   return Math.ceil(FONT_SIZE * ems.reduce((a, b) => Math.max(a, b), 0));
 }
 
+/** Breaks at spaces where it can, and leaves a margin for fonts that are wider than `widthOf` assumes. */
+export function linesOf(text: string, width: number): string[] {
+  let end = text.length;
+  while (end > 1 && widthOf([text.slice(0, end)]) > 0.85 * width) end--;
+  if (end === text.length) return [text];
+  const space = text.lastIndexOf(" ", end);
+  if (space > 0) end = space;
+  return [text.slice(0, end), ...linesOf(text.slice(end).trimStart(), width)];
+}
+
 export function legend(items: readonly Coloured[], left: number, width = WIDTH): Picture {
   let [x, y] = [left + 6, 12];
   const placed = items.slice(0, 2 * COLOURS.length).map((item) => {

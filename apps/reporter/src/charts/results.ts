@@ -7,10 +7,12 @@ import {
   axes,
   colourOf,
   draw,
+  FONT_SIZE,
   isNarrow,
   jitterOf,
   labelText,
   legend,
+  linesOf,
   type Picture,
   symbolOf,
   widthOf,
@@ -120,10 +122,11 @@ export function boxes(chart: Boxes, width: number, links: Links): Picture {
   );
   const at = (index: number) => (box: (typeof rows)[number]) => box.quantiles[index];
   const height = { y1: ({ y }: { y: number }) => y - reach, y2: ({ y }: { y: number }) => y + reach };
-  const captions = rows.map(({ name }, row) => `${labelText(name, 54 - notes[row]!.length)}, ${notes[row]}`);
+  const captions = labels.map((label, row) => linesOf(`${label}, ${notes[row]}`, width - 12));
+  const captionHeight = FONT_SIZE * Math.max(...captions.map((lines) => lines.length));
   return draw({
     width,
-    height: 52 + (isStacked ? 56 : 44) * rows.length,
+    height: 52 + (isStacked ? 38 + 1.5 * captionHeight : 44) * rows.length,
     marginTop: 6,
     marginLeft: isStacked ? 12 : widthOf(labels) + 18,
     marginRight: isStacked ? 18 : widthOf(notes) + 22,
@@ -154,7 +157,15 @@ export function boxes(chart: Boxes, width: number, links: Links): Picture {
         stroke: ({ trials, colour }) => (trials === 1 ? colourOf({ colour }) : "currentColor"),
       }),
       isStacked
-        ? Plot.text(rows, { y: "y", text: captions, frameAnchor: "left", textAnchor: "start", dx: 5, dy: -22 })
+        ? Plot.text(rows, {
+            y: height.y1,
+            text: captions.map((lines) => lines.join("\n")),
+            frameAnchor: "left",
+            textAnchor: "start",
+            lineAnchor: "bottom",
+            dx: 5,
+            dy: -6,
+          })
         : Plot.text(rows, {
             y: "y",
             text: notes,
@@ -216,12 +227,13 @@ export function rankDiagram({ ranks, unresolved }: RankDiagram, width: number, l
   const top = 50 + 9 * unresolved.length;
   // On a phone, long names go above their lines.
   const isStacked = widthOf(ranks.map(({ name }) => labelText(name))) + 60 > 0.6 * width;
-  const step = isStacked ? 26 : 21;
-  const rows = ranks.map((rank, index) => ({
-    ...rank,
-    text: `${labelText(rank.name, isStacked ? 50 : undefined)}\u2002\u2002${rank.meanRank.toFixed(2)}`,
-    y: top + step - 11 + step * index + (isStacked ? 6 : 0),
-  }));
+  let bottom = top;
+  const rows = ranks.map((rank) => {
+    const text = `${labelText(rank.name)}\u2002\u2002${rank.meanRank.toFixed(2)}`;
+    const lines = isStacked ? linesOf(text, width) : [text];
+    bottom += isStacked ? 14 + FONT_SIZE * lines.length : 21;
+    return { ...rank, text: lines.join("\n"), y: bottom - (isStacked ? 5 : 11) };
+  });
   const bars = unresolved.map(([first, last], index) => ({
     x1: ranks[first]!.meanRank,
     x2: ranks[last]!.meanRank,
@@ -229,7 +241,7 @@ export function rankDiagram({ ranks, unresolved }: RankDiagram, width: number, l
   }));
   return draw({
     width,
-    height: top + step * rows.length + 6,
+    height: bottom + 6,
     marginTop: 42,
     marginLeft: isStacked ? 12 : widthOf(rows.map(({ text }) => text)) + 20,
     marginRight: 24,
@@ -271,7 +283,14 @@ export function rankDiagram({ ranks, unresolved }: RankDiagram, width: number, l
         y: "y",
         text: "text",
         ...(isStacked
-          ? { dx: -8, dy: -10, textAnchor: "start", stroke: "var(--paper,#fff)", fill: "currentColor" }
+          ? {
+              dx: -8,
+              dy: -6,
+              lineAnchor: "bottom",
+              textAnchor: "start",
+              stroke: "var(--paper,#fff)",
+              fill: "currentColor",
+            }
           : { dx: -13, textAnchor: "end" }),
       }),
     ],
