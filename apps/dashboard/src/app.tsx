@@ -28,7 +28,7 @@ function viewOf({ path: [place, name, tab = ""], search }: Address): JSX.Element
   if (place === "workers") return <WorkersView />;
   // These two bring the code editor, which is several times the size of the rest.
   if (place === "new")
-    return <Deferred name={place} key={location.hash} load={() => import("./views/new-sweep.tsx")} search={search} />;
+    return <Deferred name={place} key={place} load={() => import("./views/new-sweep/page.tsx")} search={search} />;
   if (place === "sql")
     return <Deferred name={place} key={place} load={() => import("./views/sql/page.tsx")} search={search} />;
   return (

@@ -6,6 +6,7 @@ import type { Remedy } from "./schemas.ts";
 
 export { STREAMS, textFrom } from "@sweeplab/core/log";
 export * from "@sweeplab/core/result-filter";
+export { MAX_UPLOAD_BYTES, MAX_UPLOADED_FILES, uploadTooLarge } from "./limits.ts";
 export * from "./links.ts";
 export type * from "./operations.ts";
 export type * from "./overview.ts";
@@ -37,6 +38,8 @@ export interface SweepUpload {
   text: string;
   /** By their paths in the sweep. */
   files: Iterable<[string, Blob]>;
+  /** The hashes, by path, of files that the service has already. */
+  stored?: Iterable<[string, string]>;
   folder?: string | undefined;
   matches?: Iterable<[string, string[]]>;
 }
@@ -90,6 +93,7 @@ export class Client {
     const body = new FormData();
     body.append("sweep", new Blob([upload.text]), upload.fileName);
     body.append("matches", JSON.stringify([...(upload.matches ?? [])]));
+    body.append("stored", JSON.stringify([...(upload.stored ?? [])]));
     if (upload.folder !== undefined) body.append("folder", upload.folder);
     let bytes = 0;
     for (const [name, content] of upload.files) {

@@ -1,0 +1,54 @@
+// The editor's address: `draft` names a kept draft, and `from` (a stored sweep) or `example` say what to start with
+// if there is none. Without `draft` and `example`, the last edits to that sweep, or to a new one, are taken up.
+import { searchOf } from "@sweeplab/server/client";
+import { api } from "../../session.ts";
+import { type Draft, drafts, findDraft, loadFiles, newId } from "./drafts.ts";
+import type { Editing } from "./open-draft.ts";
+
+export interface Example {
+  name: string;
+  text: string;
+}
+
+/** As the value of `draft`, it passes over the kept ones. */
+export const NO_DRAFT = "none";
+
+export const editorLink = (search: { draft?: string; from?: string | null; example?: string | null }): string =>
+  `#/new${searchOf(search)}`;
+
+export const draftLink = ({ id, origin }: Draft): string =>
+  editorLink({ from: origin && `${origin.name}@${origin.revision}`, draft: id });
+
+export async function openAt(search: URLSearchParams, examples: Example[], signal: AbortSignal): Promise<Editing> {
+  const [id, from, example] = [search.get("draft"), search.get("from"), search.get("example")];
+  const named = id === null ? undefined : findDraft(id);
+  if (named) return resume(named);
+  const resumable = id === null && example === null ? drafts.value : [];
+  if (from === null) {
+    const unsent = resumable.find(({ origin }) => !origin);
+    return unsent
+      ? resume(unsent)
+      : { draft: begin(examples.find(({ name }) => name === example) ?? examples[0]!), files: [] };
+  }
+
+  const { name, revision, latestRevision } = await api.get("/sweeps/{sweep}", { path: { sweep: from }, signal });
+  const isLatest = revision === latestRevision;
+  const edited = resumable.find(({ origin }) => origin?.name === name && (isLatest || origin.revision === revision));
+  if (edited) return resume(edited);
+  const definitionOf = (number: number) =>
+    api.get("/sweeps/{sweep}/definition", { path: { sweep: `${name}@${number}` }, signal });
+  const { text, files, folder, runsInPlace } = await definitionOf(revision);
+  const latest = { revision: latestRevision, text: isLatest ? text : (await definitionOf(latestRevision)).text };
+  return { draft: { ...begin({ name, text }), origin: { name, revision, latest, folder, runsInPlace } }, files };
+}
+
+const resume = async (draft: Draft): Promise<Editing> => ({ draft, files: await loadFiles(draft.id) });
+
+const begin = ({ name, text }: Example): Draft => ({
+  id: newId(),
+  version: newId(),
+  fileName: `${name}.yaml`,
+  // The editor would do this itself, and that would count as an edit.
+  text: text.replace(/\r\n?/g, "\n"),
+  editedAt: Date.now(),
+});
