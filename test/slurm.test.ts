@@ -203,7 +203,7 @@ describe.skipIf(!canRunSlurm).concurrent("run --slurm (needs root and Slurm)", {
     const env = { SWEEPLAB_REDIS: redis.url.replace("//", `//:${password}@`) };
     const run = () => user.start(["run", "s.yaml", "--slurm", 10, "--sbatch", "-c8"], env);
     expect((await run()).stderr).toContain("submitted 4 workers");
-    expect(await user.slurm.reveals(password)).toBe(false);
+    expect([await user.slurm.reveals(password), await user.slurm.reveals("GATE_TMP_PATH=")]).toEqual([false, true]);
     expect(await user.results()).toEqual(await user.undisturbed());
     expect(await run()).toMatchObject({ exitCode: 0, stderr: expect.not.stringContaining("submitted") });
     const confirm = await user.start(["confirm", "small", "--slurm", 1, "--json"], env);
