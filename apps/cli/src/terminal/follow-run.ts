@@ -1,6 +1,6 @@
 import type { RunOptions, RunSummary } from "@sweeplab/library";
 import { renderSummary } from "@sweeplab/reporter";
-import { duration, whole } from "@sweeplab/reporter/progress";
+import { counted, duration, whole } from "@sweeplab/reporter/progress";
 import { type BackendFlags, backendFor } from "../backends/backend.ts";
 import { EXIT, interruption } from "../exit.ts";
 import { describeKept } from "./artifacts.ts";
@@ -33,7 +33,7 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
     missing > 0 && `${whole(missing)} missing`,
   ];
   tell(
-    `${withShard(sweep, shard)}: ${whole(planned)} trials (${counts.filter(Boolean).join(", ")}) in ${duration(seconds)}`,
+    `${withShard(sweep, shard)}: ${counted(planned, "trial")} (${counts.filter(Boolean).join(", ")}) in ${duration(seconds)}`,
   );
   if (flags.json)
     print(JSON.stringify({ sweep, shard, planned, reused, ran, failed, ...(pruned > 0 && { pruned }), seconds }));
