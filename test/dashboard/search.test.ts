@@ -104,7 +104,7 @@ test("the best parameters are copied exactly, also where the browser has no clip
 });
 
 test("a dragged brush leads to just its trials, and outlasts Back and a reload", async () => {
-  const { page, link } = await open("#/sweeps/planted");
+  const { page, link, button } = await open("#/sweeps/planted");
   const [from, to] = [await placeOf(page, "rate", "0.0001"), await placeOf(page, "rate", "0.01")];
   await page.mouse.move(from.x, from.y);
   await page.mouse.down();
@@ -119,7 +119,8 @@ test("a dragged brush leads to just its trials, and outlasts Back and a reload",
   expect(await idsAt(link("Show their trials"))).toEqual(inside);
 
   await link("Show their trials").click();
-  await page.getByRole("table", { name: "Trials" }).waitFor();
+  await page.getByText(new RegExp(`^${inside.length} of \\d+ trials$`)).waitFor();
+  await button(`rate: ${min} to ${max}`).waitFor();
   for (const comeBack of [() => page.goBack(), () => page.reload()]) {
     await comeBack();
     expect(await countOn(page).textContent()).toBe(count);

@@ -165,18 +165,20 @@ test("of very many columns, a few are shown and any can be chosen", async () => 
   expect(await headingsOn(page)).toEqual(["trial", "m199"]);
 });
 
+await service.post("sweeps", gridSweep("sized"));
+const sized = await service.when("sized", isFinished);
+
 test("each kind of mark shows just its trials, under a filter that can be removed", async () => {
-  await service.post("sweeps", gridSweep("sized"));
-  const { done } = await service.when("sized", isFinished);
+  const { done } = sized;
   const { page, link } = await open("#/sweeps/sized/figures");
   const marks = page.locator('figure a[href*="/trials?"]');
   await marks.first().waitFor({ state: "attached" });
   const addresses = await marks.evaluateAll((all) => all.map((mark) => mark.getAttribute("href")));
-  const kindOf = (address) =>
-    decodeURIComponent(address)
-      .match(/[\w.]+(?==|":)/g)
-      .join();
-  const kinds = new Map(addresses.map((address) => [kindOf(address), address]));
+  const kindOf = (address) => {
+    const { where = "{}", label: _, ...rest } = Object.fromEntries(new URLSearchParams(address.split("?")[1]));
+    return Object.keys({ ...JSON.parse(where), ...rest }).sort();
+  };
+  const kinds = new Map(addresses.map((address) => [kindOf(address).join(), address]));
   expect(kinds.size).toBeGreaterThan(2);
   for (const address of kinds.values()) {
     const { rows, total } = await service.get(
@@ -189,17 +191,23 @@ test("each kind of mark shows just its trials, under a filter that can be remove
       page,
       rows.map(({ trial }) => trial),
     );
-    const chips = page.getByRole("link", { name: /^Remove the filter on/ });
-    for (let left = await chips.count(); left > 0; left--) await chips.nth(left - 1).click();
+    const filters = kindOf(address).filter((key) => key !== "sort");
+    expect(await page.getByRole("link", { name: /^Remove the filter on/ }).count()).toBe(filters.length);
+    await link("Remove all filters").click();
     await counts(page, `${done} trials`);
   }
+});
 
-  await page.goto(`${service.url}/#/sweeps/sized/trials?solver=mqhoa&stage=search`);
-  await page.getByText(`of ${done} trials`).waitFor();
+test("built-in solvers' trials have a schedule, a gap in percent, and their best so far overlaid", async () => {
+  const { page, link } = await open("#/sweeps/sized/trials");
+  await tableOf(page).waitFor();
   const [a, b] = await idsOn(page);
   await link(String(a)).click();
   await page.getByRole("img", { name: `The schedule of trial ${a}` }).waitFor();
   expect((await factsOf(page, "Result")).gap).toMatch(/^\d+\.\d\d%$/);
+  await link("Trials of this configuration").click();
+  const siblings = await idsWhere(`params = (SELECT params FROM results WHERE trial = ${a})`, "trial", "sized");
+  await counts(page, `${siblings.length} of ${sized.done} trials`);
   await page.goto(`${service.url}/#/compare?sweep=sized&trials=${a},${b},999999`);
   await page
     .getByRole("figure", { name: "Best so far" })

@@ -46,7 +46,7 @@ export function SweepView({ name, tab, search }: SweepProps): JSX.Element {
       {(sweep) => (
         <>
           <Header key={sweep.id} sweep={sweep} />
-          <Progress sweep={sweep} />
+          <Progress sweep={sweep} listsRunning={tab !== "trials"} />
           <nav class="tabs" aria-label="Parts of the sweep">
             {Object.entries(TABS).map(([key, label]) => (
               <a key={key} href={sweepLink(name, key)} aria-current={key === tab ? "page" : undefined}>

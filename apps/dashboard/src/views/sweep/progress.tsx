@@ -7,7 +7,9 @@ import { rateText } from "../../format.ts";
 
 const RUNNING_SHOWN = 8;
 
-export function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
+/** The tab of trials has its own list of those that are running. */
+export function Progress({ sweep, listsRunning }: { sweep: Sweep; listsRunning: boolean }): JSX.Element {
+  const running = listsRunning ? sweep.running : [];
   const { state, done, planned, failed, pruned, ran, rate, workers, obstacles, givenUp, overlong, failures } = sweep;
   const serving = workers.filter(({ connected, refusal }) => connected && !refusal);
   const cores = serving.reduce((sum, worker) => sum + worker.cores, 0);
@@ -45,14 +47,14 @@ export function Progress({ sweep }: { sweep: Sweep }): JSX.Element {
           ]}
         />
         <Meter sweep={sweep} />
-        {sweep.running.slice(0, RUNNING_SHOWN).map((one) => (
+        {running.slice(0, RUNNING_SHOWN).map((one) => (
           <p key={one.trial} class="note">
             Running: <a href={trialLink(one.trial, { sweep: sweep.name })}>{one.description}</a> {describeStep(one)}
           </p>
         ))}
-        {sweep.running.length > RUNNING_SHOWN && (
+        {running.length > RUNNING_SHOWN && (
           <a class="note" href="#/workers">
-            and {whole(sweep.running.length - RUNNING_SHOWN)} more
+            and {whole(running.length - RUNNING_SHOWN)} more
           </a>
         )}
       </section>

@@ -35,7 +35,7 @@ export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
   const filter = typeof open === "object" ? open : undefined;
   const columns = useColumns(reference, sweep);
   const { page, isBehind } = usePage(reference, sweep, view, filter !== undefined);
-  const selection = useSelection(sweep.name);
+  const selection = useSelection(sweep.id);
   const { rows = [], total = 0 } = useHeld(page.data) ?? {};
   const all = columns.data ?? [];
   const nameOf = useMemo(() => namesOf(all.map(({ key }) => key)), [columns.data]);

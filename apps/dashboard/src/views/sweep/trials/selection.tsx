@@ -12,8 +12,8 @@ export interface Selection {
 }
 
 /** The trials that are ticked for comparing. They are kept in the tab, since Back would take them from an address. */
-export function useSelection(sweep: string): Selection {
-  const key = `selected trials ${sweep}`;
+export function useSelection(sweepId: number): Selection {
+  const key = `selected trials ${sweepId}`;
   const [trials, setTrials] = useState(() => keptInTab<number[]>(key) ?? []);
   const change = (nextOf: (now: number[]) => number[]): void =>
     setTrials((now) => {
