@@ -28,7 +28,7 @@ describe("the API", () => {
     expect((await get("sweeps/small/results?sort=value&offset=20")).rows).toEqual(
       rows.toSorted((a, b) => a.value - b.value || a.trial - b.trial).slice(20),
     );
-    expect(await get(`trials/${worst.trial}`)).toEqual({ ...worst, hasChart: true });
+    expect(await get(`trials/${worst.trial}`)).toMatchObject({ ...worst, hasChart: true, isResult: true });
     expect(await get(`trials/${worst.trial}/gantt`)).toMatch(/^<svg.*ends at/s);
 
     const { figures } = await get("sweeps/small/report");

@@ -43,7 +43,7 @@ export class Dispatcher {
       }
       if (!isTick) continue;
       onTick();
-      if (this.context.sent.isAwaited || lanes.some((lane) => lane.hasBacklog)) this.context.onWork?.();
+      if (this.context.sent.isAwaited) this.context.onWork?.();
     }
   }
 
