@@ -1,4 +1,4 @@
-// Builds dist/: the programs, the dashboard, the JSON Schema and the type declarations.
+// Builds dist/: the programs, the dashboard, their notices, the JSON Schema and the type declarations.
 import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
@@ -8,12 +8,13 @@ import { build } from "esbuild";
 import { globSync } from "tinyglobby";
 import { catalog } from "../apps/library/src/catalog.ts";
 import { bundlePrograms } from "./bundle-programs.ts";
+import { noticesFor } from "./notices.ts";
 
 rmSync("dist", { recursive: true, force: true });
 
-await bundlePrograms("dist");
+const programs = await bundlePrograms("dist");
 
-await build({
+const dashboard = await build({
   entryPoints: ["main.tsx", "styles/style.css", "index.html", "icon.svg"].map((file) => `apps/dashboard/src/${file}`),
   entryNames: "[name]",
   outdir: "dist/dashboard",
@@ -23,8 +24,13 @@ await build({
   minify: true,
   format: "esm",
   target: "es2023",
+  sourcemap: true,
+  sourcesContent: false,
+  metafile: true,
   logLevel: "warning",
 });
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor([...programs, dashboard.metafile]));
+
 // The editor offers the examples that need no other file.
 const examples = globSync("examples/**/*.yaml")
   .sort()

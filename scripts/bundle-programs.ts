@@ -1,5 +1,5 @@
 import { cpSync } from "node:fs";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { bundleSshWorker } from "./bundle-ssh-worker.ts";
 
@@ -13,7 +13,7 @@ const englishOnly: Plugin = {
 };
 
 /** Bundles the workspaces into one flat folder, where each entry finds the others and the migrations beside itself. */
-export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Promise<void> {
+export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Promise<Metafile[]> {
   const forWorkers = {
     entryPoints: {
       "solver-process": "apps/library/src/solver-process.ts",
@@ -30,10 +30,14 @@ export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Pr
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
     },
+    metafile: true,
     logLevel: "warning",
   } satisfies BuildOptions;
-  await build({
+  const programs = await build({
     ...forWorkers,
+    // Node reads these only under --enable-source-maps.
+    sourcemap: true,
+    sourcesContent: false,
     entryPoints: {
       ...forWorkers.entryPoints,
       cli: "apps/cli/src/main.ts",
@@ -56,5 +60,6 @@ export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Pr
   });
   cpSync("packages/user-solvers/src/python/runner.py", `${outdir}/runner.py`);
   cpSync("packages/store/src/migrations", `${outdir}/migrations`, { recursive: true });
-  await bundleSshWorker(forWorkers, [`${outdir}/blocking-output.cjs`, `${outdir}/runner.py`]);
+  const sshWorker = await bundleSshWorker(forWorkers, [`${outdir}/blocking-output.cjs`, `${outdir}/runner.py`]);
+  return [programs.metafile, ...sshWorker];
 }

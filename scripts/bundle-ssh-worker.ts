@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import { type BuildFiles, digestOf, type WorkerBuild } from "../apps/library/src/borrowing/ssh/build-files.ts";
 
 const ON_HOST = "apps/library/src/borrowing/ssh/on-host";
@@ -24,7 +24,7 @@ const withoutSqlite: Plugin = {
 export async function bundleSshWorker(
   options: BuildOptions & { outdir: string; entryPoints: Record<string, string>; plugins: Plugin[] },
   others: string[],
-): Promise<void> {
+): Promise<Metafile[]> {
   const [worker, installer] = await Promise.all([
     build({
       ...options,
@@ -32,12 +32,14 @@ export async function bundleSshWorker(
       // Only planning loads esbuild. msgpackr does without its optional binary.
       external: ["esbuild", "msgpackr-extract"],
       plugins: [withoutSqlite, ...options.plugins],
+      metafile: true,
       write: false,
     }),
     build({
       entryPoints: [`${ON_HOST}/install.ts`],
       bundle: true,
       minify: true,
+      metafile: true,
       platform: "node",
       target: "node20",
       write: false,
@@ -52,4 +54,5 @@ export async function bundleSshWorker(
     archive: gzipSync(JSON.stringify(files)).toString("base64"),
   };
   writeFileSync(join(options.outdir, "ssh-worker.json"), JSON.stringify(workerBuild));
+  return [worker.metafile, installer.metafile];
 }

@@ -1,4 +1,6 @@
 // What apps/server needs beyond the public API. The published package does not export it.
+
+export { checkSomeoneWorks } from "./borrowing/sources.ts";
 export { catalog, problemNamed } from "./catalog.ts";
 export { DEFAULT_DATABASE, defaultCores } from "./defaults.ts";
 export { exportSelection } from "./reading/export.ts";
@@ -8,7 +10,7 @@ export { saveAll } from "./reuse/evidence.ts";
 export { checkData, type ListElsewhere } from "./reuse/identity/data.ts";
 export { identify, isSameSweep } from "./reuse/identity/identify.ts";
 export { listingByWorkers } from "./reuse/identity/remote-data.ts";
-export { checkSomeoneWorks, openBroker } from "./running/broker.ts";
+export { openBroker } from "./running/broker.ts";
 export { checkGpus } from "./running/gpus.ts";
 export { bytesOf, createWorker } from "./running/local-worker.ts";
 export { checkReuseOptions } from "./running/options.ts";

@@ -1,3 +1,4 @@
+import { InputError } from "@sweeplab/core";
 import type { WorkerSource } from "./worker-source.ts";
 
 /** The options that bring in workers from other hosts. */
@@ -21,4 +22,11 @@ export async function sourcesOf({ ssh, slurm, sbatch }: WorkerOptions): Promise<
   if (ssh !== undefined) sources.push(new (await import("./ssh/ssh-workers.ts")).SshWorkers(ssh));
   if ((slurm ?? sbatch) !== undefined) sources.push(new (await import("./slurm/source.ts")).SlurmSource(slurm, sbatch));
   return sources;
+}
+
+export function checkSomeoneWorks(cores: number, options: WorkerOptions): void {
+  if (cores > 0 || !isAlone(options)) return;
+  throw new InputError(
+    "--cores 0 leaves the work to workers, who need --redis URL, --ssh or --slurm; give one, or at least 1 core",
+  );
 }
