@@ -192,12 +192,16 @@ function simulatedWinners(scenario: Scenario, sweep: number): string[][] {
 
 const winnersIn = ({ pairs }: Comparison): string[] => pairs.flatMap(({ better }) => better?.split(" ")[0] ?? []);
 
-/** The share of the verdicts of `sweeps` in which any pair was resolved, in favour of `solver` if one is given. */
-export function winnerRate(scenario: Scenario, sweeps: number, solver?: string): number {
+/** For each verdict of `sweeps`, whether any pair was resolved, in favour of `solver` if one is given. */
+export function verdictsOf(scenario: Scenario, sweeps: number, solver?: string): boolean[] {
   const found = Array.from({ length: sweeps }, (_, sweep) => simulatedWinners(scenario, sweep)).flat();
-  const isFound = (winners: string[]): boolean => winners.some((winner) => solver === undefined || winner === solver);
-  return found.filter(isFound).length / found.length;
+  return found.map((winners) => winners.some((winner) => solver === undefined || winner === solver));
 }
 
+export const shareWon = (verdicts: boolean[]): number => verdicts.filter(Boolean).length / verdicts.length;
+
+export const winnerRate = (scenario: Scenario, sweeps: number, solver?: string): number =>
+  shareWon(verdictsOf(scenario, sweeps, solver));
+
 /** 5% plus the sampling error that a correct test exceeds once in a hundred times. */
-export const allowedRate = (sweeps: number): number => 0.05 + 2.33 * Math.sqrt((0.05 * 0.95) / sweeps);
+export const allowedRate = (verdicts: number): number => 0.05 + 2.33 * Math.sqrt((0.05 * 0.95) / verdicts);
