@@ -19,8 +19,10 @@ export function withConfigurations(
   const names = readHeader(space, header);
   const rules = new SpaceRules(buildSpace(space, undefined, "sampled"));
   const seen = new Map<string, Line>();
+  // R writes each row's number first, under no heading. An extra value in only some rows is a mistake.
+  const isNumbered = rows.every((row) => cellsOf(row).length > names.length);
   const start = rows.flatMap((row) => {
-    const given = readRow(space, names, row);
+    const given = readRow(space, names, row, isNumbered);
     const params = row.within(() => completed(space, given));
     const missing = names.find((name) => Object.hasOwn(params, name) && !Object.hasOwn(given, name));
     if (missing) throw row.error(`${missing} is NA, but this configuration uses it; give it a value`);
@@ -56,11 +58,12 @@ function readHeader({ params }: IraceSpace, header: Line): string[] {
   return names;
 }
 
-function readRow({ params }: IraceSpace, names: readonly string[], row: Line): Params {
+function readRow({ params }: IraceSpace, names: readonly string[], row: Line, isNumbered: boolean): Params {
   const cells = cellsOf(row);
-  // R writes a row's number first, under no heading.
-  const skipped = cells.length - names.length;
-  if (skipped !== 0 && skipped !== 1) throw row.error(`received ${cells.length} values for ${names.length} parameters`);
+  const skipped = isNumbered ? 1 : 0;
+  if (cells.length !== names.length + skipped) {
+    throw row.error(`received ${cells.length} values for ${names.length} parameters`);
+  }
   const entries = names.flatMap((name, index) => {
     const [parameter, cell] = [params[name]!, cells[index + skipped]!];
     if (cell === "NA" || cell === "<NA>") return [];
