@@ -22,7 +22,7 @@ export class History {
   /** How many trials had been spent after the last adoption. */
   adopted = 0;
 
-  /** A configuration can run on `blocks` blocks, which may be Infinity. A ledger keeps `trials` up to date. */
+  /** A configuration can run on `blocks` blocks, which may be Infinity. A `WorkCounter` keeps `trials` up to date. */
   constructor(
     public trials: number,
     readonly blocks: number,

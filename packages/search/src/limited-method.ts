@@ -1,20 +1,20 @@
 import type { Limit } from "@sweeplab/core";
 import type { Trial } from "./history.ts";
-import type { Ledger } from "./ledger.ts";
 import type { Method } from "./search.ts";
+import type { WorkCounter } from "./work-counter.ts";
 
 export interface Limiter {
-  ledger: Ledger;
+  counter: WorkCounter;
   /** Asked before a trial is chosen, so that declining leaves no trace. */
   canAfford(): boolean;
   limitOf(trial: Trial): Limit | undefined;
 }
 
 /** A method that chooses its trials as `inner` does, and gives them limits. */
-export function limitedMethod(inner: Method, { ledger, canAfford, limitOf }: Limiter): Method {
+export function limitedMethod(inner: Method, { counter, canAfford, limitOf }: Limiter): Method {
   return {
     period: inner.period,
-    ledger,
+    counter,
     planner(random, isFirst) {
       const planner = inner.planner(random, isFirst);
       return {

@@ -2,7 +2,6 @@ import { canonicalJson, type Params, Random } from "@sweeplab/core";
 import { blockAt, blockIndex } from "./blocks.ts";
 import type { Candidates } from "./candidates.ts";
 import type { History, Trial } from "./history.ts";
-import type { Ledger } from "./ledger.ts";
 import type {
   AskedTrial,
   Evidence,
@@ -15,6 +14,7 @@ import type {
   SearchTrial,
   Strategy,
 } from "./strategy.ts";
+import type { WorkCounter } from "./work-counter.ts";
 
 /** What the parts of one search share. */
 export interface SearchContext {
@@ -38,7 +38,7 @@ export interface Method {
   /** How many the first planner makes at least, for a method whose proposals are dear to recompute. */
   firstHandover?: number;
   /** For a method that cuts trials. Its planners may decline, without a trace, and go on after further results. */
-  ledger?: Ledger;
+  counter?: WorkCounter;
   /** A planner that carries on from the history as it stands. `isFirst` unless it takes over from another. */
   planner(random: Random, isFirst: boolean): Planner;
 }
@@ -84,13 +84,13 @@ export class Search implements Strategy {
   }
 
   get used(): number | undefined {
-    return this.method.ledger?.used;
+    return this.method.counter?.used;
   }
 
   ask(): Proposal | undefined {
     const { history, scope } = this.context;
     const trial = this.isOver || history.left === 0 ? undefined : this.planner.next();
-    this.isOver = !trial && !this.method.ledger;
+    this.isOver = !trial && !this.method.counter;
     if (!trial) return undefined;
     const id = this.start(trial);
     if (this.isHandover(this.asked, history.spent)) this.planner = this.newPlanner(false);
@@ -121,8 +121,8 @@ export class Search implements Strategy {
 
   /** Counted back from the end, so that neither the opening nor the last stretch of a search is interrupted. */
   private isHandover(asked: number, spent: number): boolean {
-    const { period, ledger, firstHandover = FIRST_HANDOVER } = this.method;
-    if (ledger) return asked % period === 0;
+    const { period, counter, firstHandover = FIRST_HANDOVER } = this.method;
+    if (counter) return asked % period === 0;
     const left = this.context.settings.trials - spent;
     return asked >= Math.max(period, firstHandover) && left > 0 && left % period === 0;
   }
@@ -143,18 +143,18 @@ export class Search implements Strategy {
 
   private begin(trial: Trial): void {
     this.context.history.start(trial);
-    this.method.ledger?.start(trial);
+    this.method.counter?.start(trial);
     this.recount();
   }
 
   private finish(trial: Trial, seen: Observation): void {
-    this.context.history.finish(trial, this.method.ledger?.finish(trial, seen) ?? seen.cost, seen.otherCosts);
+    this.context.history.finish(trial, this.method.counter?.finish(trial, seen) ?? seen.cost, seen.otherCosts);
     this.recount();
   }
 
   private recount(): void {
     const { history } = this.context;
-    if (this.method.ledger) history.trials = history.spent + this.method.ledger.trialsLeft;
+    if (this.method.counter) history.trials = history.spent + this.method.counter.trialsLeft;
   }
 
   private record(evidence: Evidence): void {

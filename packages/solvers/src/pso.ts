@@ -61,18 +61,18 @@ export const pso = defineSolver({
   noEffect: [ONE_MACHINE],
   solve({ instance, objective, params, evaluator, random }) {
     const order = ruleOrder(instance, objective);
-    const flight = new Flight(instance.tasks, instance.machines - 1, params, random);
+    const mover = new ParticleMover(instance.tasks, instance.machines - 1, params, random);
     const swarm = Array.from({ length: params.population }, () => {
-      const particle = flight.launch();
-      particle.bestCost = evaluator.score(flight.assignment, order);
+      const particle = mover.launch();
+      particle.bestCost = evaluator.score(mover.assignment, order);
       return particle;
     });
     let leader = swarm.reduce((a, b) => (b.bestCost < a.bestCost ? b : a));
     for (let iteration = 0; iteration < params.iterations; iteration++) {
       evaluator.iterate();
       for (const particle of swarm) {
-        flight.step(particle, leader.best);
-        const cost = evaluator.score(flight.assignment, order);
+        mover.step(particle, leader.best);
+        const cost = evaluator.score(mover.assignment, order);
         if (cost >= particle.bestCost) continue;
         if (cost < leader.bestCost) leader = particle;
         particle.bestCost = cost;
@@ -94,7 +94,7 @@ const clamp = (value: number, low: number, high: number): number =>
   (Math.abs(value - low) - Math.abs(value - high) + low + high) * 0.5;
 
 /** Moves particles, and leaves the rounded position of the latest in `assignment`. */
-class Flight {
+class ParticleMover {
   readonly assignment: Int32Array;
   private readonly words: Int32Array;
 

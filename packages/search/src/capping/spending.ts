@@ -1,19 +1,19 @@
 import { clamp, MAX_SEARCH_TRIALS } from "@sweeplab/core";
 import type { Trial } from "../history.ts";
-import type { Ledger } from "../ledger.ts";
 import { limitedMethod } from "../limited-method.ts";
 import type { Method, SearchContext } from "../search.ts";
 import type { Observation } from "../strategy.ts";
+import type { WorkCounter } from "../work-counter.ts";
 import { Caps } from "./caps.ts";
 
 /** Makes a method keep to `spend`, if the search has one, and with `isCapping` caps its losing trials. */
 export function withSpending(inner: Method, context: SearchContext, isCapping: boolean): Method {
   const { runtime, instances } = context.scope;
   const caps = isCapping && runtime ? new Caps(instances, runtime.cutoff, runtime.penalty) : undefined;
-  const ledger = new TimeLedger(context, caps);
+  const counter = new TimeCounter(context, caps);
   return limitedMethod(inner, {
-    ledger,
-    canAfford: () => ledger.canAffordAny,
+    counter,
+    canAfford: () => counter.canAffordAny,
     limitOf(trial) {
       const cutoff = caps?.capOf(trial);
       return cutoff === undefined ? undefined : { cutoff };
@@ -22,7 +22,7 @@ export function withSpending(inner: Method, context: SearchContext, isCapping: b
 }
 
 /** Counts run time, or only trials when the search has no `spend`. */
-class TimeLedger implements Ledger {
+class TimeCounter implements WorkCounter {
   private spent = 0;
   private told = 0;
   /** The most that the untold trials can take, by their cutoffs. */

@@ -2,10 +2,10 @@ import type { Dimension } from "@sweeplab/core";
 import { variedAxes } from "../model/axes.ts";
 
 /** Places in a vector of hyperparameters, which are logarithms. One weight per axis follows. */
-export const JOINT = 0;
-export const SEPARATE = 1;
+const JOINT = 0;
+const SEPARATE = 1;
 export const NOISE = 2;
-export const WEIGHTS = 3;
+const WEIGHTS = 3;
 
 /** The variance of the level that all values share. */
 const LEVEL = 1;

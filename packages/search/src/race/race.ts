@@ -6,9 +6,9 @@ import type { Trial } from "../history.ts";
 import { opening } from "../opening.ts";
 import type { Method, Planner, SearchContext } from "../search.ts";
 import { blendsOf } from "./blends.ts";
-import { Course } from "./course.ts";
+import { BlockOrder } from "./block-order.ts";
 import { Final, ROUNDS } from "./final.ts";
-import { Scout } from "./scout.ts";
+import { NearbySampler } from "./nearby-sampler.ts";
 import { MAX_RATED, rate, type Standings } from "./standings.ts";
 
 /** Shares of the trials: for the opening sample, and for the final. */
@@ -37,12 +37,12 @@ export function raceMethod(context: SearchContext, advised?: number): Method {
   const { settings, scope, history } = context;
   // Every planner must take the instances in the same order, so that comes from the search's first random numbers.
   const opener = Random.of(settings.strategy, settings.seed);
-  const course = new Course(history, scope.instances, opener);
+  const blockOrder = new BlockOrder(history, scope.instances, opener);
   return {
-    period: Math.max(MIN_PERIOD, course.laps * MAX_RATED),
+    period: Math.max(MIN_PERIOD, blockOrder.laps * MAX_RATED),
     planner(random, isFirst) {
       const advisor = advised === undefined ? undefined : new Advisor(context, advised, random);
-      return new Race(context, course, history.spent === 0 ? opener : random, isFirst, advisor);
+      return new Race(context, blockOrder, history.spent === 0 ? opener : random, isFirst, advisor);
     },
   };
 }
@@ -66,7 +66,7 @@ class Race implements Planner {
 
   constructor(
     private readonly context: SearchContext,
-    private readonly course: Course,
+    private readonly blockOrder: BlockOrder,
     private readonly random: Random,
     isFirst: boolean,
     private readonly advisor: Advisor | undefined,
@@ -74,8 +74,8 @@ class Race implements Planner {
     const { trials, spent } = context.history;
     const least = advisor ? MIN_ADVISED_OPENING : MIN_OPENING;
     this.sampled = Math.max(OPENING_SHARE * trials, Math.min(least.trials, least.share * trials));
-    const size = Math.ceil(this.sampled / course.laps);
-    this.openers = opening(context, { size, trialsEach: course.laps, isFirst }, random);
+    const size = Math.ceil(this.sampled / blockOrder.laps);
+    this.openers = opening(context, { size, trialsEach: blockOrder.laps, isFirst }, random);
     this.planStarts();
     this.heats = Math.floor(spent / NEWCOMERS_PER_HEAT);
   }
@@ -114,14 +114,14 @@ class Race implements Planner {
   }
 
   private rate(told: readonly Trial[], previous: Standings | undefined, noise?: number): Standings {
-    return rate(this.context.scope.space.dimensions, told, this.course.isFinalBlock, previous, noise);
+    return rate(this.context.scope.space.dimensions, told, this.blockOrder.isFinalBlock, previous, noise);
   }
 
   /** One unlucky trial must not end a configuration that the user believes in. */
   private planStarts(): void {
     const starts = this.context.candidates.takeStarts();
     const heats = clamp(Math.floor((STARTS.share * this.context.history.left) / starts.length) || 1, 1, STARTS.blocks);
-    const blocks = new Set(Array.from({ length: heats }, (_, heat) => this.course.heatBlock(heat)));
+    const blocks = new Set(Array.from({ length: heats }, (_, heat) => this.blockOrder.heatBlock(heat)));
     for (const block of blocks) this.enter(starts, block);
   }
 
@@ -144,7 +144,7 @@ class Race implements Planner {
 
   /** False when the space has no new configuration left. */
   private planHeat(): boolean {
-    const { course } = this;
+    const { blockOrder } = this;
     const { spent } = this.context.history;
     const newcomers: Candidate[] = [];
     for (let place = 0; place < NEWCOMERS_PER_HEAT; place++) {
@@ -152,8 +152,8 @@ class Race implements Planner {
       if (newcomer) newcomers.push(newcomer);
     }
     if (newcomers.length === 0) return false;
-    for (let lap = 0; lap < course.laps; lap++) {
-      const block = course.heatBlock(this.heats++);
+    for (let lap = 0; lap < blockOrder.laps; lap++) {
+      const block = blockOrder.heatBlock(this.heats++);
       const reruns = this.heats % HEATS_PER_RERUN === 0 && spent > this.sampled;
       const best = reruns
         ? this.standings?.order.slice(0, RERUN_PLACES).find(({ costs }) => !costs.has(block))
@@ -169,12 +169,12 @@ class Race implements Planner {
     return (
       this.openers.next().value ??
       this.advised(planned) ??
-      (standings && new Scout(candidates, standings, history.progress, random).newcomer()) ??
+      (standings && new NearbySampler(candidates, standings, history.progress, random).newcomer()) ??
       candidates.takeAny(random)
     );
   }
 
-  /** One place in each heat stays the scout's, whose draws near the leaders are what the blends are made of. */
+  /** One place in each heat is kept for a draw near the leaders, since blends are made from such draws. */
   private advised(planned: readonly Candidate[]): Candidate | undefined {
     if (planned.length === NEWCOMERS_PER_HEAT - 1 || !this.advisor?.offers()) return undefined;
     const best = this.standings?.order.slice(0, ADVISOR_SEES.best) ?? [];
@@ -183,7 +183,7 @@ class Race implements Planner {
 
   /** Up to `count` configurations, from the latest results. */
   private latest(count: number): Candidate[] {
-    const trials = this.context.history.told.slice(-count * this.course.laps);
+    const trials = this.context.history.told.slice(-count * this.blockOrder.laps);
     return [...new Set(trials.map(({ candidate }) => candidate))].slice(-count);
   }
 
@@ -208,7 +208,7 @@ class Race implements Planner {
 
   private enterNextBlock(field: readonly Candidate[]): boolean {
     if (field.every(({ costs }) => costs.size === this.context.history.blocks)) return false;
-    while (this.queue.length === 0) this.enter(field, this.course.finalBlock(this.finalHeats++));
+    while (this.queue.length === 0) this.enter(field, this.blockOrder.finalBlock(this.finalHeats++));
     return true;
   }
 

@@ -1,6 +1,6 @@
 import { clamp } from "@sweeplab/core";
 import { mean, square, sum } from "@sweeplab/stats";
-import type { Run } from "./step-ledger.ts";
+import type { Run } from "./step-counter.ts";
 
 /** How much a curve may still gain, in multiples of what it gained since the rung before. */
 const CARRIES = [0, 0.25, 0.5, 1, 2, 4, 8];

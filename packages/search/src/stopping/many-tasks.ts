@@ -4,15 +4,15 @@ import type { Trial } from "../history.ts";
 import { limitedMethod } from "../limited-method.ts";
 import type { Method, SearchContext } from "../search.ts";
 import type { Observation } from "../strategy.ts";
-import { type Run, StepLedger } from "./step-ledger.ts";
+import { type Run, StepCounter } from "./step-counter.ts";
 
-/** An instance's bars rest on its latest curves that ended, once there are enough. */
+/** How many of an instance's latest finished curves set the costs that a trial must beat at each rung. */
 const CURVES = { min: 5, max: 40 };
 
 /** The share of those, by their final costs, that count as having ended well. */
 const GOOD_SHARE = 1 / 3;
 
-/** Every so many new configurations, one is never stopped. If it is a slow starter, it raises the bars. */
+/** Every so many new configurations, one is never stopped. If it is a slow starter, later slow starters are spared. */
 const EXEMPT_EVERY = 5;
 
 /** Trials stop at a rung only if so many pairs of curves have ended, and this share of them in the order they had there. */
@@ -26,15 +26,15 @@ const FINAL_PROGRESS = 0.85;
  * ended well on its instance, and the method hears where it would probably have ended.
  */
 export function withStopping(inner: Method, context: SearchContext): Method {
-  const ledger = new EstimatingLedger(context);
+  const counter = new EstimatingCounter(context);
   return limitedMethod(inner, {
-    ledger,
-    canAfford: () => ledger.left >= ledger.steps,
-    limitOf: (trial) => (context.history.progress > FINAL_PROGRESS ? undefined : ledger.limitOf(trial)),
+    counter,
+    canAfford: () => counter.left >= counter.steps,
+    limitOf: (trial) => (context.history.progress > FINAL_PROGRESS ? undefined : counter.limitOf(trial)),
   });
 }
 
-class EstimatingLedger extends StepLedger {
+class EstimatingCounter extends StepCounter {
   /** By rung, over all instances. */
   private readonly pairs = this.rungs.map(() => ({ all: 0, inOrder: 0 }));
 

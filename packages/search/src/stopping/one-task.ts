@@ -5,8 +5,8 @@ import { Model } from "../gp/model.ts";
 import type { Trial } from "../history.ts";
 import { opening } from "../opening.ts";
 import type { Method, Planner, SearchContext } from "../search.ts";
-import { Outlook, PROGRESS, type Prospects } from "./outlook.ts";
-import { type Run, StepLedger } from "./step-ledger.ts";
+import { CurveForecasts, PROGRESS, type Prospects } from "./curve-forecasts.ts";
+import { type Run, StepCounter } from "./step-counter.ts";
 
 const OPENING = 8;
 const MAX_RUNNING = 50;
@@ -23,8 +23,8 @@ const CHECK = { every: 4, place: 0.9, trials: 10 };
 
 /** Runs new configurations only as far as it takes to tell, and finishes those that promise most. */
 export function stoppingMethod(context: SearchContext): Method {
-  const ledger = new StepLedger(context);
-  return { period: PERIOD, ledger, planner: (random, isFirst) => new ShortRuns(context, ledger, random, isFirst) };
+  const counter = new StepCounter(context);
+  return { period: PERIOD, counter, planner: (random, isFirst) => new ShortRuns(context, counter, random, isFirst) };
 }
 
 class ShortRuns implements Planner {
@@ -39,7 +39,7 @@ class ShortRuns implements Planner {
 
   constructor(
     private readonly context: SearchContext,
-    private readonly ledger: StepLedger,
+    private readonly counter: StepCounter,
     private readonly random: Random,
     isFirst: boolean,
   ) {
@@ -49,20 +49,20 @@ class ShortRuns implements Planner {
     this.openers = opening(context, { size: OPENING, trialsEach: 1, isFirst }, random);
     const hasOddDefault = scope.space.dimensions.some((one) => one.type !== "dependent" && !includes(one, one.default));
     this.configurations = gridSize(scope.space) + Number(hasOddDefault);
-    this.reserve = ledger.steps * clamp(Math.round(RESERVE.share * settings.trials), RESERVE.min, RESERVE.max);
+    this.reserve = counter.steps * clamp(Math.round(RESERVE.share * settings.trials), RESERVE.min, RESERVE.max);
   }
 
   next(): Trial | undefined {
-    const { ledger } = this;
+    const { counter } = this;
     const { history, candidates } = this.context;
-    const canRunInFull = ledger.left >= ledger.steps;
+    const canRunInFull = counter.left >= counter.steps;
     if (this.given.length > 0 && canRunInFull) return { candidate: this.given.shift()!, block: 0 };
 
-    const outlook = new Outlook(ledger);
-    const lastStep = ledger.rungs[outlook.telling];
-    const cut = outlook.runs.filter((run) => ledger.canFinish(run));
+    const forecasts = new CurveForecasts(counter);
+    const lastStep = counter.rungs[forecasts.telling];
+    const cut = forecasts.runs.filter((run) => counter.canFinish(run));
     const hasUntried = history.started.length < this.configurations;
-    const isEnding = ledger.left - (lastStep ?? 0) < this.reserve || !hasUntried;
+    const isEnding = counter.left - (lastStep ?? 0) < this.reserve || !hasUntried;
     const runsShort = lastStep !== undefined && !isEnding;
     // The last promotions wait for the short trials, whose results they are to choose among.
     if (isEnding && [...history.untold].some(({ limit }) => limit)) return undefined;
@@ -70,8 +70,9 @@ class ShortRuns implements Planner {
     if (!canAdd && cut.length === 0) return undefined;
 
     const running = [...history.untold].slice(-MAX_RUNNING).map(({ candidate }) => candidate.point);
-    const prospects = ledger.told.length > 2 || !canAdd || isEnding ? outlook.modelled(this.model, running) : undefined;
-    const isPromoting = !canAdd || (lastStep !== undefined && (isEnding || ledger.told.length >= OPENING));
+    const prospects =
+      counter.told.length > 2 || !canAdd || isEnding ? forecasts.modelled(this.model, running) : undefined;
+    const isPromoting = !canAdd || (lastStep !== undefined && (isEnding || counter.told.length >= OPENING));
     const promoted = prospects && isPromoting ? this.promotion(cut, prospects, isEnding || !canAdd) : undefined;
     if (promoted) return { candidate: promoted.candidate, block: 0 };
     const candidate =
@@ -84,17 +85,17 @@ class ShortRuns implements Planner {
   /** Those that ended, and then those that came furthest. */
   finalists(count: number): Params[] {
     const standing = ({ isCut, step, cost }: Run): number => (cost === Infinity ? -1 : isCut ? step : Infinity);
-    const ordered = this.ledger.told.toSorted((a, b) => standing(b) - standing(a) || a.cost - b.cost || 0);
+    const ordered = this.counter.told.toSorted((a, b) => standing(b) - standing(a) || a.cost - b.cost || 0);
     return ordered.slice(0, count).map(({ candidate }) => candidate.params);
   }
 
   private promotion(cut: Run[], prospects: Prospects, isEnding: boolean): Run | undefined {
-    const { ledger } = this;
-    if (!isEnding && this.context.settings.trials >= CHECK.trials && ledger.finishes % CHECK.every === 1) {
+    const { counter } = this;
+    if (!isEnding && this.context.settings.trials >= CHECK.trials && counter.finishes % CHECK.every === 1) {
       return cut.toSorted((a, b) => a.cost - b.cost)[Math.floor(CHECK.place * (cut.length - 1))];
     }
-    if (!isEnding && ledger.finishing >= FINISHING_SHARE * ledger.committed + ledger.steps / 2) return undefined;
-    const worths = cut.map((run) => prospects.gainOf(run) - Math.log(ledger.priceOf(undefined, run)));
+    if (!isEnding && counter.finishing >= FINISHING_SHARE * counter.committed + counter.steps / 2) return undefined;
+    const worths = cut.map((run) => prospects.gainOf(run) - Math.log(counter.priceOf(undefined, run)));
     return cut[worths.indexOf(Math.max(...worths))];
   }
 }

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { quote, type RunningTrial, spellNumerals } from "@sweeplab/core";
 import { STANDARD_OUTPUT } from "@sweeplab/processes";
 import { objectAtEnd, parseNumber } from "./answer.ts";
-import { Companion } from "./companion.ts";
 import { LineSplitter, type Piece, visibleText } from "./lines.ts";
+import { LongLivedProcess } from "./long-lived-process.ts";
 import { commandOutput } from "./output.ts";
 import { locateProgram } from "./programs.ts";
 import { StepRelay, stepIn } from "./step-relay.ts";
@@ -29,20 +29,20 @@ interface Asking {
 export class PersistentCommand {
   private readonly output = commandOutput();
   private readonly lines = new LineSplitter();
-  private readonly companion: Companion;
+  private readonly subprocess: LongLivedProcess;
   private asking: Asking | undefined;
   private lastId: number | undefined;
   private isInProgressBar = false;
 
   constructor([program = "", ...rest]: readonly string[], cwd: string) {
-    this.companion = new Companion([locateProgram(program), ...rest], {
+    this.subprocess = new LongLivedProcess([locateProgram(program), ...rest], {
       cwd,
       stdio: ["pipe", "pipe", this.output.stderr],
     });
-    const { stdout } = this.companion.child;
+    const { stdout } = this.subprocess.child;
     stdout?.on("data", (chunk: Buffer) => this.receive(this.lines.push(chunk)));
     const closed = new Promise((resolve) => stdout?.on("close", resolve));
-    this.companion.ended.then(async (error) => {
+    this.subprocess.ended.then(async (error) => {
       await Promise.race([closed, sleep(LAST_OUTPUT_MS)]);
       this.receive([this.lines.end()]);
       error.message += " without answering";
@@ -51,19 +51,19 @@ export class PersistentCommand {
   }
 
   get hasEnded(): boolean {
-    return this.companion.hasEnded;
+    return this.subprocess.hasEnded;
   }
 
   /** The `id` that comes back shows that a stray line has not shifted the answers by one trial. */
   async ask(asked: Request, running: RunningTrial | undefined): Promise<Reply> {
     const request = asked.id === this.lastId ? { ...asked, id: asked.id + 1 } : asked;
-    const { child, tree } = this.companion;
+    const { child, tree } = this.subprocess;
     const relay = running?.steps && tree ? new StepRelay(running, { child, tree }) : undefined;
     const replied = new Promise<Reply | number>((resolve, reject) => {
       this.asking = { request, relay, resolve, reject };
     });
     child.stdin?.write(`${spellNumerals(JSON.stringify(request))}\n`);
-    const settled = this.companion.busyWith(replied).finally(() => this.output.catchUp());
+    const settled = this.subprocess.busyWith(replied).finally(() => this.output.catchUp());
     const reply = await this.output
       .record(relay ? settled.finally(() => relay.finish()) : settled)
       .catch((error: unknown) => {
@@ -82,8 +82,8 @@ export class PersistentCommand {
   }
 
   close(): void {
-    this.companion.child.stdout?.destroy();
-    this.companion.kill();
+    this.subprocess.child.stdout?.destroy();
+    this.subprocess.kill();
   }
 
   private receive(pieces: readonly Piece[]): void {

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { CAN_FOLLOW_DESCENDANTS, markEnvironment, ProcessTree } from "@sweeplab/processes";
-import { ENVIRONMENT, explainEnd, explainStart } from "./companion.ts";
 import { completeOutput, endLeftovers } from "./leftovers.ts";
+import { ENVIRONMENT, explainEnd, explainStart } from "./long-lived-process.ts";
 import { commandOutput, type OutputListener } from "./output.ts";
 import { locateProgram } from "./programs.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { spellNumerals } from "@sweeplab/core";
 import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
-import { Companion } from "../commands/companion.ts";
+import { LongLivedProcess } from "../commands/long-lived-process.ts";
 import { type Circumstances, explainExit, explainRaised } from "./failure.ts";
 import { type FromPython, type PythonStart, parseMessage, type Request } from "./protocol.ts";
 
@@ -28,7 +28,7 @@ interface Call {
 export class Interpreter {
   /** Rejects if the import fails. */
   readonly imported: Promise<unknown>;
-  private readonly companion: Companion;
+  private readonly subprocess: LongLivedProcess;
   private readonly socket: Socket | undefined;
   private readonly circumstances: Circumstances;
   private call: Call | undefined;
@@ -38,25 +38,25 @@ export class Interpreter {
     this.circumstances = { start, folder, isInPlace, isImporting: true };
     const placed = { ...start, file: join(folder, start.file), roots: start.roots.map((root) => join(folder, root)) };
     // Like a module, it prints straight to this process's files: so a trial's output is there when its answer is.
-    this.companion = new Companion([program, "-u", RUNNER, JSON.stringify(placed)], {
+    this.subprocess = new LongLivedProcess([program, "-u", RUNNER, JSON.stringify(placed)], {
       cwd: folder,
       stdio: ["ignore", STANDARD_OUTPUT.descriptor, STANDARD_ERROR.descriptor, "pipe"],
     });
     // There are no streams when the system has run out of descriptors.
-    this.socket = this.companion.child.stdio?.[3] as Socket | undefined;
+    this.socket = this.subprocess.child.stdio?.[3] as Socket | undefined;
     // An error means that Python has ended, which `ended` reports.
     this.socket?.on("error", () => {});
     this.socket?.setEncoding("utf8").on("data", (text: string) => this.receive(text));
     // Its last steps may still be on their way when it ends.
     const closed = this.socket && new Promise((resolve) => this.socket?.on("close", resolve));
-    Promise.all([this.companion.ended, closed]).then(([error]) => this.call?.reject(this.explainEnd(error)));
+    Promise.all([this.subprocess.ended, closed]).then(([error]) => this.call?.reject(this.explainEnd(error)));
     this.imported = this.nextAnswer().then(() => {
       this.circumstances.isImporting = false;
     });
   }
 
   get hasEnded(): boolean {
-    return this.companion.hasEnded;
+    return this.subprocess.hasEnded;
   }
 
   /** Gives what the function returns. */
@@ -67,11 +67,11 @@ export class Interpreter {
 
   close(): void {
     this.socket?.destroy();
-    this.companion.kill();
+    this.subprocess.kill();
   }
 
   private nextAnswer(listener?: Listener): Promise<unknown> {
-    return this.companion.busyWith(
+    return this.subprocess.busyWith(
       new Promise((resolve, reject) => {
         this.call = { resolve, reject, listener };
       }),
@@ -109,7 +109,7 @@ export class Interpreter {
   }
 
   private explainEnd(error: Error): Error {
-    const { pid, exitCode, signalCode } = this.companion.child;
+    const { pid, exitCode, signalCode } = this.subprocess.child;
     if (pid === undefined) return error;
     return explainExit(signalCode ?? exitCode!, STANDARD_ERROR.tail(CRASH_REPORT_BYTES), this.circumstances);
   }

@@ -1,5 +1,5 @@
 import type { Choice } from "./choices.ts";
-import type { Outlook, Scale, Stake } from "./outlook.ts";
+import type { FillTables, RoomChange, Scale } from "./fill-tables.ts";
 
 /** The bits of a positive float, read as an integer, are its logarithm to within 0.06, in these units. */
 const NATS_PER_BIT = Math.LN2 / (1 << 23);
@@ -9,7 +9,7 @@ const NO_STEP = -1;
 
 /**
  * The most promising schedules that differ in the tasks decided so far; the others wait on their cheapest machines.
- * A schedule's penalty is its regrets, less the logarithm of each machine's outlook. Arrays have a slot per schedule.
+ * A schedule's penalty is its regrets, less the logarithm of each machine's chance of being filled. Arrays have a slot per schedule.
  */
 export class Beam {
   size = 1;
@@ -28,7 +28,7 @@ export class Beam {
   private readonly histogram = new Int32Array(BUCKETS.count);
 
   constructor(
-    private readonly outlook: Outlook,
+    private readonly tables: FillTables,
     room: Float64Array,
     private readonly width: number,
   ) {
@@ -36,24 +36,24 @@ export class Beam {
     this.slots = slots;
     this.rooms = new Float32Array(room.length * slots);
     this.penalties = new Float32Array(slots);
-    this.offers = new Float32Array(slots * outlook.stakes.reduce((most, { length }) => Math.max(most, length), 1));
+    this.offers = new Float32Array(slots * tables.changes.reduce((most, { length }) => Math.max(most, length), 1));
     this.lastSteps = new Int32Array(slots).fill(NO_STEP);
     this.parents = new Int32Array(slots);
-    this.logChances = new Int32Array(outlook.chances.buffer);
-    outlook.scales.forEach(({ step, zero }, machine) => {
+    this.logChances = new Int32Array(tables.chances.buffer);
+    tables.scales.forEach(({ step, zero }, machine) => {
       this.rooms[machine * slots] = room[machine]! / step + zero;
     });
   }
 
   /** Tries every option in every schedule, and keeps about `width` of the outcomes. */
-  decide(choice: Choice, stakes: Stake[]): void {
+  decide(choice: Choice, changes: RoomChange[]): void {
     const { options } = choice;
     options.forEach(({ machine, regret }, index) => {
-      this.appraise(index, machine, stakes[index]!, this.outlook.scales[machine]!, regret);
+      this.appraise(index, machine, changes[index]!, this.tables.scales[machine]!, regret);
     });
     const limit = this.cutOff(options.length, this.total(options.length));
     const before = this.size;
-    for (let index = 1; index < options.length; index++) this.branch(choice, stakes, index, before, limit);
+    for (let index = 1; index < options.length; index++) this.branch(choice, changes, index, before, limit);
     this.prune(limit);
   }
 
@@ -61,7 +61,7 @@ export class Beam {
   bestMoves(): { task: number; machine: number }[] {
     const { rooms, slots, steps } = this;
     const peaks = new Float64Array(this.size).fill(-Infinity);
-    this.outlook.scales.forEach(({ step, zero }, machine) => {
+    this.tables.scales.forEach(({ step, zero }, machine) => {
       for (let slot = 0; slot < peaks.length; slot++) {
         peaks[slot] = Math.max(peaks[slot]!, (zero - rooms[machine * slots + slot]!) * step);
       }
@@ -75,7 +75,13 @@ export class Beam {
   }
 
   /** Moves one machine's part of each penalty on to its next table, and notes what the option would add there. */
-  private appraise(option: number, machine: number, { shift, table }: Stake, { bins }: Scale, regret: number): void {
+  private appraise(
+    option: number,
+    machine: number,
+    { shift, table }: RoomChange,
+    { bins }: Scale,
+    regret: number,
+  ): void {
     const { rooms, penalties, offers, logChances, size } = this;
     const row = machine * this.slots;
     const offerRow = option * this.slots;
@@ -126,7 +132,13 @@ export class Beam {
   }
 
   /** Adds a copy of each of the first `before` schedules in which the option stays under the limit. */
-  private branch({ task, options }: Choice, stakes: Stake[], option: number, before: number, limit: number): void {
+  private branch(
+    { task, options }: Choice,
+    changes: RoomChange[],
+    option: number,
+    before: number,
+    limit: number,
+  ): void {
     const { rooms, offers, penalties, parents, lastSteps, slots } = this;
     const first = this.size;
     let end = first;
@@ -139,7 +151,7 @@ export class Beam {
     const from = options[0]!.machine;
     const to = options[option]!.machine;
     for (let machine = 0, row = 0; row < rooms.length; machine++, row += slots) {
-      const shift = machine === from ? stakes[0]!.shift : machine === to ? stakes[option]!.shift : 0;
+      const shift = machine === from ? changes[0]!.shift : machine === to ? changes[option]!.shift : 0;
       for (let slot = first; slot < end; slot++) rooms[row + slot] = rooms[row + parents[slot]!]! + shift;
     }
     for (let slot = first; slot < end; slot++) lastSteps[slot] = this.record(lastSteps[parents[slot]!]!, task, to);

@@ -2,7 +2,7 @@ import type { Search } from "../search.ts";
 import { Beam } from "./beam.ts";
 import { type Choice, choicesOf, type Packing } from "./choices.ts";
 import { inDecidingOrder } from "./deciding-order.ts";
-import { Outlook } from "./outlook.ts";
+import { FillTables } from "./fill-tables.ts";
 
 /** Nominal nanoseconds. */
 const WORK = { candidate: 16, option: 2500, cell: 4, time: 4, task: 30 };
@@ -44,15 +44,15 @@ export function pack(search: Search, packing: Packing, widest: number): Packed |
     MAX_ROOMS / Math.max(16, machines.length),
     effort.affordable(WORK.candidate) / options / 2,
   );
-  const outlook = new Outlook({ ...choices, open }, weights, draw(STRICTNESS), Math.max(LEAST_BINS, width));
-  effort.spend(WORK.option * options + WORK.cell * outlook.chances.length);
+  const tables = new FillTables({ ...choices, open }, weights, draw(STRICTNESS), Math.max(LEAST_BINS, width));
+  effort.spend(WORK.option * options + WORK.cell * tables.chances.length);
 
-  const beam = new Beam(outlook, room, Math.max(1, Math.floor(width)));
+  const beam = new Beam(tables, room, Math.max(1, Math.floor(width)));
   for (const [index, choice] of open.entries()) {
     const candidates = beam.size * choice.options.length;
     evaluator.screen(candidates);
     effort.spend(WORK.candidate * candidates);
-    beam.decide(choice, outlook.stakes[index]!);
+    beam.decide(choice, tables.changes[index]!);
   }
   for (const { task, machine } of beam.bestMoves()) assignment[task] = machines[machine]!;
   return { assignment, open };

@@ -1,9 +1,9 @@
 import type { Limit } from "@sweeplab/core";
 import type { Candidate } from "../candidates.ts";
 import type { Trial } from "../history.ts";
-import type { Ledger } from "../ledger.ts";
 import type { SearchContext } from "../search.ts";
 import type { Observation, SearchScope } from "../strategy.ts";
+import type { WorkCounter } from "../work-counter.ts";
 import { costsAt, rungsOf } from "./rungs.ts";
 
 /** How far one trial has come, over all the turns in which it was asked for. */
@@ -11,7 +11,7 @@ export interface Run {
   candidate: Candidate;
   /** At the rungs that it has reached. */
   costs: number[];
-  /** These three are as last told. */
+  /** This, `cost` and `isCut` come from its latest result. */
   step: number;
   cost: number;
   isCut: boolean;
@@ -19,14 +19,14 @@ export interface Run {
 }
 
 /** Counts work in steps, and keeps what each trial's curve showed. */
-export class StepLedger implements Ledger {
+export class StepCounter implements WorkCounter {
   readonly steps: number;
   readonly rungs: number[];
   /** In the order of their first results. */
   readonly told: Run[] = [];
   /** How many results have been told, those of promotions too. */
   results = 0;
-  /** How many turns had no last step, and the steps that they may take. */
+  /** How many times a trial was asked to run to its end, and the steps that this may take in all. */
   finishes = 0;
   finishing = 0;
   /** Steps that are spent, or set aside for untold trials. */

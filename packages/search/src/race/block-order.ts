@@ -6,7 +6,7 @@ import { MAX_RATED } from "./standings.ts";
 const FULL_LAPS = 4;
 
 /** The blocks that a race's heats run on. Instances take turns in a random order, each once before any new seed. */
-export class Course {
+export class BlockOrder {
   /** On how many blocks a newcomer starts. A long search affords more, and the surrogate then covers more of it. */
   readonly laps: number;
   /** Heats go round this many blocks, so that each block gathers enough rivals to rank a trial by. */

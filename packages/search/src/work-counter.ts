@@ -1,8 +1,8 @@
 import type { Trial } from "./history.ts";
 import type { Observation } from "./strategy.ts";
 
-/** The accounts of a search whose trials may be cut, and which therefore counts their work rather than their number. */
-export interface Ledger {
+/** Counts the steps or seconds that trials take, for a search that may cut them short and so cannot count trials. */
+export interface WorkCounter {
   /** The share of all work that is spent or set aside, from 0 to 1. */
   readonly used: number;
   /** How many more trials the rest is likely to pay for. 0 when no trial can be asked for. */

@@ -21,7 +21,7 @@ const CLIMB_CHANCE = 0.25;
 const CLIMB = { steps: 50, width: 0.03, redrawChance: 0.1, stride: 0.25 };
 
 /** Finds one new configuration near the leaders. */
-export class Scout {
+export class NearbySampler {
   private readonly dimensions: readonly Dimension[];
   private readonly nearLeaders: Parzen;
 

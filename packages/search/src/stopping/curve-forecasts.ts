@@ -5,9 +5,9 @@ import type { Model } from "../gp/model.ts";
 import type { Posterior, Sample } from "../gp/posterior.ts";
 import { warpOf } from "../gp/warp.ts";
 import { Forecast } from "./forecast.ts";
-import type { Run, StepLedger } from "./step-ledger.ts";
+import type { Run, StepCounter } from "./step-counter.ts";
 
-/** The model's last input: how far the curve had come on which a value rests. */
+/** The model's last input: how far a trial had run when its value was taken. */
 export const PROGRESS: Dimension = { type: "range", name: "", min: 0, max: 1, log: false, default: 1 };
 
 /** How far apart on that input a step and its double lie. */
@@ -20,9 +20,9 @@ const LEADERS = 5;
 /** In errors of the forecast. A smaller gain would not show in a short trial, so it is not worth one. */
 const MARGIN = 0.5;
 
-/** What the curves of one task say so far: where each will end, and how far a new trial must run to tell. */
-export class Outlook {
-  /** An index of the ledger's rungs; their number when only a whole trial will do. */
+/** What the curves of one task say so far: where each will end, and how far a new trial must run to be judged. */
+export class CurveForecasts {
+  /** The index of the first rung that predicts final costs well enough, or the number of rungs if none does. */
   readonly telling: number;
   /** The lowest cost first, within the ended and the cut ones. */
   readonly runs: Run[];
@@ -33,14 +33,14 @@ export class Outlook {
   /** The number that stands for a curve's end among the rungs. */
   private readonly end: number;
 
-  constructor(private readonly ledger: StepLedger) {
-    const { rungs, steps, told } = ledger;
+  constructor(private readonly counter: StepCounter) {
+    const { rungs, steps, told } = counter;
     const lowest = (isCut: boolean, count: number): Run[] =>
-      told
-        .filter((run) => run.isCut === isCut)
-        .sort((a, b) => a.cost - b.cost || 0)
-        .slice(0, count);
-    const ended = ledger.endedOn(0).slice(-KEPT.latest);
+      lowestCosts(
+        told.filter((run) => run.isCut === isCut),
+        count,
+      );
+    const ended = counter.endedOn(0).slice(-KEPT.latest);
     this.runs = [
       ...new Set([...lowest(false, KEPT.bestEnded), ...lowest(true, KEPT.bestCut), ...told.slice(-KEPT.latest)]),
     ];
@@ -49,9 +49,9 @@ export class Outlook {
     this.end = rungs.length;
     this.earliest = Math.max(0, this.end - 2);
     // A solver's reports may lack the objective, and then nothing can be told from them.
-    const isMute = told.some(({ isCut, costs }) => isCut && costs.length === 0);
+    const lacksCosts = told.some(({ isCut, costs }) => isCut && costs.length === 0);
     const telling = this.forecasts.findIndex(({ isTelling }, rung) => isTelling && rung >= this.earliest);
-    this.telling = telling < 0 || isMute ? this.end : telling;
+    this.telling = telling < 0 || lacksCosts ? this.end : telling;
   }
 
   /**
@@ -69,7 +69,7 @@ export class Outlook {
       return isCut ? early : [...early, { point: placed(point, end), value: warp(cost) }];
     });
     const pending = running.map((point) => placed(point, this.telling));
-    const posterior: Posterior = model.learn(samples, this.ledger.results).given(samples, pending);
+    const posterior: Posterior = model.learn(samples, this.counter.results).given(samples, pending);
     const finals = this.runs.map(({ candidate }) => posterior.mean(placed(candidate.point, end)));
     const best = Math.min(...finals);
     const bestEnded = Math.min(...this.runs.map(({ cost, isCut }) => (isCut ? Infinity : warp(cost))));
@@ -91,7 +91,18 @@ export class Outlook {
   }
 }
 
-/** For new configurations, an acquisition. */
+/** The `count` runs of lowest cost, in order, with ties as they came. Sorting all runs for each proposal is slow. */
+function lowestCosts(runs: readonly Run[], count: number): Run[] {
+  const kept: Run[] = [];
+  for (const run of runs) {
+    if (kept.length === count && run.cost >= kept[count - 1]!.cost) continue;
+    kept.splice(kept.findLastIndex(({ cost }) => cost <= run.cost) + 1, 0, run);
+    if (kept.length > count) kept.pop();
+  }
+  return kept;
+}
+
+/** Scores new configurations, and cut runs that could be finished. */
 export interface Prospects extends Acquisition {
   /** The logarithm of how much finishing a cut run is expected to improve on the best that has ended. */
   gainOf(run: Run): number;

@@ -14,14 +14,14 @@ export const ENVIRONMENT: NodeJS.ProcessEnv = {
   NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --require ${JSON.stringify(BLOCKING_OUTPUT)}`.trim(),
 };
 
-export interface CompanionOptions {
+export interface LongLivedProcessOptions {
   cwd: string;
   stdio: StdioOptions;
   argv0?: string;
 }
 
 /** A process that a solver process keeps across trials, and whose descendants end with it. */
-export class Companion {
+export class LongLivedProcess {
   readonly child: ChildProcess;
   /** Absent when it could not be started. */
   readonly tree: ProcessTree | undefined;
@@ -29,7 +29,7 @@ export class Companion {
   readonly ended: Promise<Error>;
   hasEnded = false;
 
-  constructor([program = "", ...rest]: readonly string[], options: CompanionOptions) {
+  constructor([program = "", ...rest]: readonly string[], options: LongLivedProcessOptions) {
     const { mark, env } = markEnvironment({ ...ENVIRONMENT, PWD: options.cwd });
     // Without /proc, it can only be killed along with us if it stays in our process group.
     this.child = spawn(program, rest, { ...options, env, detached: CAN_FOLLOW_DESCENDANTS });

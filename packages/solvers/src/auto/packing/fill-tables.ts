@@ -7,7 +7,7 @@ const FLOOR = 1e-30;
 const MAX_CELLS = 12_000_000;
 
 /** One option of one task, as its machine sees it. */
-export interface Stake {
+export interface RoomChange {
   /** Bins of room that the machine gains when the task leaves it, if it is the cheapest, or else joins it. */
   shift: number;
   /** Of that happening. */
@@ -29,43 +29,43 @@ export interface Scale {
  * Per machine and decision, a table from the room that it has left to the chance that the undecided tasks fill it
  * snugly, were each to pick an option at random by its chance. The machines are taken to be independent.
  */
-export class Outlook {
+export class FillTables {
   readonly scales: Scale[];
   /** Per choice and option. */
-  readonly stakes: Stake[][];
+  readonly changes: RoomChange[][];
   readonly chances: Float32Array;
 
   /** The higher `strictness`, the worse it is to pass the target. A table has at most `finest` bins. */
   constructor({ open, room, unit }: Choices, weights: Float64Array, strictness: number, finest: number) {
-    const byMachine = Array.from(room, (): Stake[] => []);
-    this.stakes = open.map(({ options }) =>
+    const byMachine = Array.from(room, (): RoomChange[] => []);
+    this.changes = open.map(({ options }) =>
       options.map((option, index) => {
-        const stake = stakeOf(option, index === 0);
-        byMachine[option.machine]!.push(stake);
-        return stake;
+        const change = changeOf(option, index === 0);
+        byMachine[option.machine]!.push(change);
+        return change;
       }),
     );
     // Idle time costs by weight, but a second over the target is as bad on one machine as on another.
     const typical = (unit * weights.length) / sum(weights);
     const idleScales = weights.map((weight) => unit / weight);
-    const maxBins = Math.min(finest, MAX_CELLS / (this.stakes.flat().length + room.length));
-    this.scales = byMachine.map((stakes, machine) =>
-      scaleFor(stakes, room[machine]!, Math.min(typical, idleScales[machine]!), maxBins),
+    const maxBins = Math.min(finest, MAX_CELLS / (this.changes.flat().length + room.length));
+    this.scales = byMachine.map((changes, machine) =>
+      scaleFor(changes, room[machine]!, Math.min(typical, idleScales[machine]!), maxBins),
     );
     this.chances = new Float32Array(
-      byMachine.reduce((cells, stakes, machine) => cells + (stakes.length + 1) * this.scales[machine]!.bins, 0),
+      byMachine.reduce((cells, changes, machine) => cells + (changes.length + 1) * this.scales[machine]!.bins, 0),
     );
     let start = 0;
-    byMachine.forEach((stakes, machine) => {
+    byMachine.forEach((changes, machine) => {
       const scale = this.scales[machine]!;
-      for (const stake of stakes) {
-        stake.shift /= scale.step;
-        stake.table = start;
+      for (const change of changes) {
+        change.shift /= scale.step;
+        change.table = start;
         start += scale.bins;
       }
       this.fillLast(start, scale, idleScales[machine]!, typical / strictness);
       start += scale.bins;
-      for (const stake of stakes.toReversed()) this.fillBefore(stake, scale.bins);
+      for (const change of changes.toReversed()) this.fillBefore(change, scale.bins);
     });
   }
 
@@ -78,7 +78,7 @@ export class Outlook {
     }
   }
 
-  private fillBefore({ shift, chance, table }: Stake, bins: number): void {
+  private fillBefore({ shift, chance, table }: RoomChange, bins: number): void {
     const { chances } = this;
     const offset = Math.round(shift);
     const after = table + bins;
@@ -91,14 +91,14 @@ export class Outlook {
 }
 
 /** Its shift is in seconds until the machine has a scale. */
-function stakeOf({ seconds, chance }: Option, isCheapest: boolean): Stake {
+function changeOf({ seconds, chance }: Option, isCheapest: boolean): RoomChange {
   return isCheapest ? { shift: seconds, chance: 1 - chance, table: 0 } : { shift: -seconds, chance, table: 0 };
 }
 
 /** Covers the way from the present room to none, and the likely detours. */
-function scaleFor(stakes: Stake[], room: number, detail: number, maxBins: number): Scale {
-  const variance = stakes.reduce((total, { shift, chance }) => total + chance * (1 - chance) * shift * shift, 0);
-  const longest = stakes.reduce((most, { shift }) => Math.max(most, Math.abs(shift)), 0);
+function scaleFor(changes: RoomChange[], room: number, detail: number, maxBins: number): Scale {
+  const variance = changes.reduce((total, { shift, chance }) => total + chance * (1 - chance) * shift * shift, 0);
+  const longest = changes.reduce((most, { shift }) => Math.max(most, Math.abs(shift)), 0);
   const detour = 2.5 * Math.sqrt(variance) + 0.3 * longest + 10 * detail;
   const span = Math.abs(room) + 2 * detour;
   const step = Math.max(0.7 * detail, span / maxBins);
