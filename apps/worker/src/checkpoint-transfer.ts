@@ -9,9 +9,8 @@ import {
   type Direction,
   type FileService,
   type Limit,
-  StepJudge,
   type StoredFile,
-  stepCost,
+  stoppingStep,
   type TrialKey,
 } from "@sweeplab/core";
 import { fetchFile, sendBytes, sendFile } from "./file-transfer.ts";
@@ -51,12 +50,8 @@ export async function fetchCheckpoint(
 
 /** Whether a trial that began at step 1 would get past the checkpoint's last step. */
 function wouldPass({ steps }: Checkpoint, { solver, objective, timeout }: Batch, limit: Limit = {}): boolean {
-  const judge = new StepJudge(limit, solver.steps!);
-  return steps.every(
-    ([step, value, seconds]) =>
-      seconds < (timeout ?? Infinity) &&
-      !judge.stopsAt(step, value === null ? undefined : stepCost(value, objective.direction)),
-  );
+  if (steps.some(([, , seconds]) => seconds >= (timeout ?? Infinity))) return false;
+  return !stoppingStep(steps, { limit, fullSteps: solver.steps!, direction: objective.direction });
 }
 
 async function restore(service: FileService, { folders, files, links }: Checkpoint, root: string): Promise<void> {

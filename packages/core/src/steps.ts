@@ -75,6 +75,15 @@ export class StepJudge {
   }
 }
 
+/** The first of a trial's recorded steps at which the limit would have stopped it, if any. */
+export function stoppingStep(
+  steps: readonly Step[],
+  { limit, fullSteps, direction }: { limit: Limit; fullSteps: number; direction: Direction },
+): Step | undefined {
+  const judge = new StepJudge(limit, fullSteps);
+  return steps.find(([step, value]) => judge.stopsAt(step, value === null ? undefined : stepCost(value, direction)));
+}
+
 /** What a solver is told about its trial while that runs, and reports to. */
 export interface RunningTrial {
   /** The trial's own. It is made when first asked for. */

@@ -1,4 +1,4 @@
-import { type Direction, type Limit, type Step, StepJudge, stepCost } from "@sweeplab/core";
+import { type Direction, type Limit, type Step, stoppingStep } from "@sweeplab/core";
 import { and, eq, sql } from "drizzle-orm";
 import { HotStatement } from "./hot-statement.ts";
 import { placeholders } from "./placeholders.ts";
@@ -93,11 +93,9 @@ export class LimitedResults {
       return runTime !== null && runTime >= cap ? { cap, seconds } : undefined;
     }
     if (fullSteps === undefined) return undefined;
-    const judge = new StepJudge(limit, fullSteps);
-    for (const [step, value, seconds] of this.stepsOf(attempt)) {
-      if (judge.stopsAt(step, value === null ? undefined : stepCost(value, this.rule.direction)))
-        return { step, seconds };
-    }
-    return undefined;
+    const stop = stoppingStep(this.stepsOf(attempt), { limit, fullSteps, direction: this.rule.direction });
+    if (!stop) return undefined;
+    const [step, , seconds] = stop;
+    return { step, seconds };
   }
 }
