@@ -18,7 +18,7 @@ import { explainIssues, valueAt } from "./schema-issues.ts";
 import { adviceFor, findSlip } from "./yaml-slips.ts";
 
 /** The YAML parser needs about a hundred times a text's size in memory. Longer texts must be JSON. */
-export const MAX_YAML_CHARACTERS = 8_000_000;
+const MAX_YAML_CHARACTERS = 8_000_000;
 /** JSON of this length is a program's work: it is read natively, and its lines are only found for a complaint. */
 const LONG_JSON_CHARACTERS = 100_000;
 /** Past this, finding a line in JSON takes seconds, and a complaint gives only the path. */

@@ -61,4 +61,3 @@ export const wantedFilesSchema = z.strictObject({
   /** Whether the trials have their results, and run again only for their files. */
   isRerun: z.boolean().optional(),
 });
-export type WantedFiles = z.infer<typeof wantedFilesSchema>;

@@ -46,18 +46,16 @@ export function checkSearch(settings: SearchSettings, scope: SearchScope): void 
   const { strategy, trials } = settings;
   if (trials > MAX_SEARCH_TRIALS)
     throw new InputError(`received ${trials}; a search has at most ${MAX_SEARCH_TRIALS}`, ["trials"]);
-  const forFront = blockCount(scope, 1) * Math.min(2, gridSize(scope.space));
-  if (scope.objectives && trials < forFront) {
+  const needed = blockCount(scope, 1) * Math.min(2, gridSize(scope.space));
+  if (scope.objectives && trials < needed) {
     const cause = "a front needs at least two configurations, each on every instance with every seed";
-    throw new InputError(`received ${trials}, but ${cause}; give at least ${forFront}`, ["trials"]);
+    throw new InputError(`received ${trials}, but ${cause}; give at least ${needed}`, ["trials"]);
   }
   if (racesInFull(settings, scope) && gridSize(scope.space) > 1 && trials < 2 * scope.instances) {
     const cause = `a search by ${scope.aggregate} compares at least two configurations, each on every instance`;
     throw new InputError(`received ${trials}, but ${cause}; give at least ${2 * scope.instances}`, ["trials"]);
   }
   if (strategy === "race" || strategy === "auto") return;
-  const blocks = blockCount(scope, 1);
-  const needed = blocks * Math.min(2, gridSize(scope.space));
   if (trials >= needed) return;
   const cause = `${strategy} compares at least two configurations, each on every instance with every seed`;
   throw new InputError(`received ${trials}, but ${cause}; give at least ${needed}, or use strategy: race`, ["trials"]);

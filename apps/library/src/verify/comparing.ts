@@ -7,7 +7,7 @@ export type Fields = Record<string, unknown>;
 export const VALUE = "value";
 
 /** A solver's own metric may be called "value" too, so that the objective's name needs a prefix of its own. */
-export const metricKey = (name: string): string => `metric ${name}`;
+const metricKey = (name: string): string => `metric ${name}`;
 
 export const nameOfField = (field: string): string => field.replace(/^metric /, "");
 
