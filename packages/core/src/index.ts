@@ -8,6 +8,7 @@ export * from "./files.ts";
 export * from "./front.ts";
 export * from "./garbage.ts";
 export * from "./gpus.ts";
+export * from "./group-by.ts";
 export * from "./identity.ts";
 export * from "./instance-groups.ts";
 export * from "./keep.ts";

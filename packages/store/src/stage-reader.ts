@@ -1,4 +1,4 @@
-import { type Costs, paramsFromJson, type Stage, spreadOver } from "@sweeplab/core";
+import { type Costs, groupBy, paramsFromJson, type Stage, spreadOver } from "@sweeplab/core";
 import { type SQL, sql } from "drizzle-orm";
 import { getViewConfig } from "drizzle-orm/sqlite-core";
 import { frontsOf } from "./fronts.ts";
@@ -80,14 +80,11 @@ function rankingOn(positions: readonly number[]): SQL {
 }
 
 class ByLane<Extra = unknown> {
-  private readonly lists = new Map<string, (StoredConfiguration & Extra)[]>();
+  private readonly lists: Map<string, (StoredConfiguration & Extra)[]>;
 
   constructor(rows: (Row & Extra)[]) {
-    for (const row of rows) {
-      const key = laneKey(row.entry, row.budget);
-      if (!this.lists.has(key)) this.lists.set(key, []);
-      this.lists.get(key)!.push({ ...row, params: paramsFromJson(row.params) });
-    }
+    const parsed = rows.map((row) => ({ ...row, params: paramsFromJson(row.params) }));
+    this.lists = groupBy(parsed, ({ entry, budget }) => laneKey(entry, budget));
   }
 
   of({ entry, budget }: LaneInStage): (StoredConfiguration & Extra)[] {

@@ -1,5 +1,5 @@
+import { groupBy } from "@sweeplab/core";
 import type { Measure } from "../findings/measure.ts";
-import { groupBy } from "../results/results.ts";
 import type { Clock, Trace } from "../results/traces.ts";
 import type { Bands, Coloured, Figure } from "./figure.ts";
 import { bandPoint } from "./result-figures.ts";

@@ -1,9 +1,8 @@
-import { DIVERGED, type Direction, isFailure } from "@sweeplab/core";
+import { DIVERGED, type Direction, groupBy, isFailure } from "@sweeplab/core";
 import { median, quantiles } from "@sweeplab/stats";
 import { budgetText, CurveReader, type SteppedTrial, steppedTrialsOf } from "@sweeplab/store";
 import type { Analysis } from "../findings/analysis.ts";
 import type { StoredSweep } from "../results/from-store.ts";
-import { groupBy } from "../results/results.ts";
 import { counted, whole } from "../wording/numbers.ts";
 import { budgetNote, MAX_FEATURED, solverColours, withSafeIds } from "./featured.ts";
 import type { Curves, Figure } from "./figure.ts";

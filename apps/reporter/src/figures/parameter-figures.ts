@@ -1,3 +1,4 @@
+import { groupBy } from "@sweeplab/core";
 import { mean, meanInterval } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
 import type { Factor } from "../findings/factors.ts";
@@ -5,7 +6,7 @@ import type { ModelledEffects } from "../findings/importance.ts";
 import { unitScores } from "../findings/measure.ts";
 import type { ParameterAnalysis } from "../findings/parameters.ts";
 import { PLACE } from "../findings/places.ts";
-import { groupBy, sharedInstances } from "../results/results.ts";
+import { sharedInstances } from "../results/results.ts";
 import { describeParams, whole } from "../wording/numbers.ts";
 import { ESTIMATED_NOTE } from "../wording/parameters.ts";
 import { budgetNote, solverColours } from "./featured.ts";

@@ -1,9 +1,9 @@
-import { frontOf } from "@sweeplab/core";
+import { frontOf, groupBy } from "@sweeplab/core";
 import { interquartileMean, quantiles } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
 import type { Measure } from "../findings/measure.ts";
 import { isConfirmed } from "../findings/standing.ts";
-import { groupBy, type Instance, type Series } from "../results/results.ts";
+import type { Instance, Series } from "../results/results.ts";
 import { counted, listed, significant } from "../wording/numbers.ts";
 import { budgetNote, type Featured, featuredOf, solverColours } from "./featured.ts";
 import type { Bands, Figure, RankDiagram, Scatter } from "./figure.ts";

@@ -1,5 +1,5 @@
-import { type Aggregate, canonicalJson } from "@sweeplab/core";
-import { groupBy, type Results } from "../results/results.ts";
+import { type Aggregate, canonicalJson, groupBy } from "@sweeplab/core";
+import type { Results } from "../results/results.ts";
 import { rank } from "./ranking.ts";
 import { scoreOf } from "./score.ts";
 

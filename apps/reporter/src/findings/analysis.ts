@@ -1,11 +1,11 @@
-import { type Aggregate, budgetOn, canonicalJson, type Params } from "@sweeplab/core";
+import { type Aggregate, budgetOn, canonicalJson, groupBy, type Params } from "@sweeplab/core";
 import { withSafeIds } from "../figures/featured.ts";
 import { groupMaps } from "../figures/group-maps.ts";
 import { type ParallelOptions, parallelFigure, wantsParallel } from "../figures/parallel.ts";
 import { parameterFigures } from "../figures/parameter-figures.ts";
 import { qualityAgainstCost } from "../figures/quality-against-cost.ts";
 import { resultFigures } from "../figures/result-figures.ts";
-import { bySolver, groupBy, type Results, type Series } from "../results/results.ts";
+import { bySolver, type Results, type Series } from "../results/results.ts";
 import { caveatsOf } from "../wording/caveats.ts";
 import { afterEffort } from "../wording/effort.ts";
 import { groupAnswerOf } from "../wording/groups.ts";

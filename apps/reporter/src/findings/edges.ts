@@ -1,6 +1,6 @@
-import { type Budget, type GroupValues, type Parameter, plainValue, positionOf } from "@sweeplab/core";
+import { type Budget, type GroupValues, groupBy, type Parameter, plainValue, positionOf } from "@sweeplab/core";
 import { areTied, mean, meanInterval, sorted } from "@sweeplab/stats";
-import { groupBy, type Series } from "../results/results.ts";
+import type { Series } from "../results/results.ts";
 import type { Measure } from "./measure.ts";
 import type { Surface } from "./surface.ts";
 

@@ -1,8 +1,7 @@
-import { clamp, isNumeral, type ParameterValue, type Params, plainValue, textOf } from "@sweeplab/core";
+import { clamp, groupBy, isNumeral, type ParameterValue, type Params, plainValue, textOf } from "@sweeplab/core";
 import { mean, median, sum } from "@sweeplab/stats";
 import { extentOf } from "../figures/extent.ts";
 import { oneOf, type ParameterCondition } from "../figures/trial-set.ts";
-import { groupBy } from "../results/results.ts";
 import { significant } from "../wording/numbers.ts";
 
 /** A swept parameter, with its values sorted into ordered levels. */

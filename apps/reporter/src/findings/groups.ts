@@ -1,5 +1,5 @@
-import { type GroupValues, groupInstances } from "@sweeplab/core";
-import { groupBy, type Results, type Series, splitByInstance } from "../results/results.ts";
+import { type GroupValues, groupBy, groupInstances } from "@sweeplab/core";
+import { type Results, type Series, splitByInstance } from "../results/results.ts";
 import type { Comparison, Pair } from "./comparison.ts";
 import type { GroupFindings } from "./findings.ts";
 import type { RankingRow } from "./ranking.ts";

@@ -1,5 +1,6 @@
+import { groupBy } from "@sweeplab/core";
 import * as stats from "@sweeplab/stats";
-import { groupBy, type Series, sharedInstances } from "../results/results.ts";
+import { type Series, sharedInstances } from "../results/results.ts";
 import { type Factor, factorOf } from "./factors.ts";
 import type { Measure } from "./measure.ts";
 import type { Surface } from "./surface.ts";

@@ -1,5 +1,6 @@
+import { groupBy } from "@sweeplab/core";
 import { mean, midranks } from "@sweeplab/stats";
-import { groupBy, isFailure, type Series } from "../results/results.ts";
+import { isFailure, type Series } from "../results/results.ts";
 import type { Measure } from "./measure.ts";
 
 /** What figures show after a race that no model describes. It needs no scale that instances share. */

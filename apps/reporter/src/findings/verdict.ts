@@ -1,6 +1,6 @@
-import { Random } from "@sweeplab/core";
+import { groupBy, Random } from "@sweeplab/core";
 import { midranks, topFrequencies } from "@sweeplab/stats";
-import { groupBy, isConfirmedByGroup, type Metric, type Results, signOf, sweptParameters } from "../results/results.ts";
+import { isConfirmedByGroup, type Metric, type Results, signOf, sweptParameters } from "../results/results.ts";
 import { answerOf } from "../wording/answer.ts";
 import type { ConfirmedRow, Verdict } from "./findings.ts";
 import { instanceMeans } from "./instance-means.ts";

@@ -1,10 +1,10 @@
-import { groupInstances, InputError, type NamedObjective, objectivesOf, quote } from "@sweeplab/core";
+import { groupBy, groupInstances, InputError, type NamedObjective, objectivesOf, quote } from "@sweeplab/core";
 import { withSafeIds } from "../figures/featured.ts";
 import { type AnalysisOptions, analyse, findingsOf, splitByBudget } from "../findings/analysis.ts";
 import type { Findings, Provenance, Verdict } from "../findings/findings.ts";
 import { checkAggregate } from "../findings/score.ts";
 import { readResults, type StoredSweep } from "../results/from-store.ts";
-import { groupBy, type Results, signOf } from "../results/results.ts";
+import { type Results, signOf } from "../results/results.ts";
 import { frontFigures } from "./figures.ts";
 import { type Front, type FrontAnalysis, type FrontFindings, frontsOn } from "./front.ts";
 import { frontStory } from "./progress.ts";

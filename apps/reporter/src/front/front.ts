@@ -4,12 +4,13 @@ import {
   dominates,
   extentsOf,
   type GroupValues,
+  groupBy,
   type NamedObjective,
   type Params,
   Random,
 } from "@sweeplab/core";
 import { hypervolume } from "@sweeplab/stats";
-import { type Configuration, groupBy, type Results, signOf } from "../results/results.ts";
+import { type Configuration, type Results, signOf } from "../results/results.ts";
 import { frontAmong, type Placed, type Placing, placeAll } from "./points.ts";
 import type { FrontProgress } from "./progress.ts";
 

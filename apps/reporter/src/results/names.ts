@@ -1,6 +1,6 @@
-import { canonicalJson } from "@sweeplab/core";
+import { canonicalJson, groupBy } from "@sweeplab/core";
 import { describeParams, digitsToTellApart } from "../wording/numbers.ts";
-import { type Configuration, groupBy, sweptParameters } from "./results.ts";
+import { type Configuration, sweptParameters } from "./results.ts";
 
 const MAX_NAME_LETTERS = 72;
 

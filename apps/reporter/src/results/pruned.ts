@@ -1,10 +1,10 @@
 // A pruned trial has no value, so it is in no ranking or test. It still cost work, and shows where the results are poor.
-import { stepCost } from "@sweeplab/core";
+import { groupBy, stepCost } from "@sweeplab/core";
 import { median } from "@sweeplab/stats";
 import { CurveReader, type SteppedTrial, steppedTrialsOf } from "@sweeplab/store";
 import { thinned } from "../figures/thinned.ts";
 import type { StoredSweep } from "./from-store.ts";
-import { type Configuration, groupBy, type Instance, type Pruning } from "./results.ts";
+import type { Configuration, Instance, Pruning } from "./results.ts";
 
 /** A median hardly moves past this many curves. */
 const MAX_REFERENCES = 30;

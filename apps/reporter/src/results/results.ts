@@ -3,6 +3,7 @@ import {
   type Budget,
   canonicalJson,
   type Direction,
+  groupBy,
   type Parameters,
   type Params,
   type Space,
@@ -154,17 +155,6 @@ export function splitByInstance<Key>(
 
 export const restrictTo = (series: readonly Series[], isChosen: (instance: Instance) => boolean): Series[] =>
   splitByInstance(series, isChosen).get(true) ?? [];
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 export const bySolver = (series: readonly Series[]): Map<string, Series[]> =>
   groupBy(series, ({ configuration }) => configuration.solver);

@@ -1,8 +1,9 @@
+import { groupBy } from "@sweeplab/core";
 import { mean } from "@sweeplab/stats";
 import { thinned } from "../figures/thinned.ts";
 import type { Truncation } from "../findings/effort.ts";
 import type { StoredSweep } from "./from-store.ts";
-import { groupBy, type Instance, type Results, type Series } from "./results.ts";
+import type { Instance, Results, Series } from "./results.ts";
 import { readTraces, type Trace } from "./traces.ts";
 
 /** Over all configurations and budgets. More would slow the report down, and hardly change the order. */

@@ -1,4 +1,5 @@
-import { groupBy, type Instance } from "../results/results.ts";
+import { groupBy } from "@sweeplab/core";
+import type { Instance } from "../results/results.ts";
 import type { Trace } from "../results/traces.ts";
 import { reaches } from "./target.ts";
 

@@ -1,7 +1,7 @@
+import { groupBy } from "@sweeplab/core";
 import { MAX_FEATURED } from "../figures/featured.ts";
 import type { Bands, Figure } from "../figures/figure.ts";
 import { thinned } from "../figures/thinned.ts";
-import { groupBy } from "../results/results.ts";
 import { type Effort, type Run, TARGET_CLOCKS, type TargetClock } from "./effort.ts";
 import type { TargetRow } from "./findings.ts";
 import { quickestFirst } from "./order.ts";

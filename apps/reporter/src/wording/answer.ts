@@ -1,8 +1,9 @@
+import { groupBy } from "@sweeplab/core";
 import type { Comparison, Pair } from "../findings/comparison.ts";
 import type { Verdict } from "../findings/findings.ts";
 import type { RankingRow } from "../findings/ranking.ts";
 import { averageFor, scoreOf } from "../findings/score.ts";
-import { groupBy, isConfirmedByGroup, type Metric, type Results } from "../results/results.ts";
+import { isConfirmedByGroup, type Metric, type Results } from "../results/results.ts";
 import { averageName, averageText, chooseAggregate, describeDisagreement } from "./averages.ts";
 import { controlPairs, describeControl } from "./control.ts";
 import { chanceCell, effectPhrase, isIdentical, marginPhrase } from "./effects.ts";

@@ -1,11 +1,10 @@
-import { describeBudget, describeGroup } from "@sweeplab/core";
+import { describeBudget, describeGroup, groupBy } from "@sweeplab/core";
 import { SMALL_SAMPLE } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
 import type { Edge, GroupEdges } from "../findings/edges.ts";
 import type { Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
 import type { Standing } from "../findings/standing.ts";
-import { groupBy } from "../results/results.ts";
 import { effortCaveat } from "./effort.ts";
 import { counted, listed, significant, whole } from "./numbers.ts";
 

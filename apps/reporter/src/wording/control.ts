@@ -1,5 +1,5 @@
+import { groupBy } from "@sweeplab/core";
 import type { Comparison, Pair } from "../findings/comparison.ts";
-import { groupBy } from "../results/results.ts";
 import { isIdentical } from "./effects.ts";
 import { listed } from "./numbers.ts";
 

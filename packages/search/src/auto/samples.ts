@@ -1,4 +1,5 @@
 // One value for each configuration, although they may have run on different instances and seeds.
+import { groupBy } from "@sweeplab/core";
 import { mean } from "@sweeplab/stats";
 import { overallCosts } from "../averages.ts";
 import { blockAt } from "../blocks.ts";
@@ -32,7 +33,7 @@ export function samplesOf(rated: readonly Candidate[], { scope, history }: Searc
   const failed = new Set(
     cells.flatMap(({ row, block, cost }) => (cost === Infinity && solvable.has(block) ? row : [])),
   );
-  for (const own of groupsOf(cells, ({ block }) => blockAt(block, scope.instances).instance)) {
+  for (const own of groupBy(cells, ({ block }) => blockAt(block, scope.instances).instance).values()) {
     const warp = warpOf(own.map(({ cost }) => cost));
     for (const cell of own) cell.cost = warp(cell.cost);
   }
@@ -43,19 +44,9 @@ export function samplesOf(rated: readonly Candidate[], { scope, history }: Searc
   return rated.map(({ point, told }, row) => ({ point, value: scale(levels[row]!), repeats: told }));
 }
 
-function groupsOf(cells: readonly Cell[], keyOf: (cell: Cell) => number): Cell[][] {
-  const groups = new Map<number, Cell[]>();
-  for (const cell of cells) {
-    const key = keyOf(cell);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(cell);
-  }
-  return [...groups.values()];
-}
-
 /** Explains each cost as its block's level plus its configuration's, so that strong rivals do not count against it. */
 function levelsOf(cells: readonly Cell[], rated: readonly Candidate[]): number[] {
-  const blocks = groupsOf(cells, ({ block }) => block);
+  const blocks = [...groupBy(cells, ({ block }) => block).values()];
   let totals = new Float64Array(rated.length);
   for (let round = 0; round < ROUNDS; round++) {
     const next = new Float64Array(rated.length);

@@ -1,10 +1,10 @@
+import { groupBy } from "@sweeplab/core";
 import type { TrialSet } from "../../figures/trial-set.ts";
 import { trialsOf } from "../../figures/trials-of.ts";
 import type { Pair } from "../../findings/comparison.ts";
 import { MAX_DETAILED_FAMILY } from "../../findings/family.ts";
 import type { Verdict } from "../../findings/findings.ts";
 import { isConfirmed } from "../../findings/standing.ts";
-import { groupBy } from "../../results/results.ts";
 import { solversByName } from "../../wording/answer.ts";
 import { chanceCell, effectCell, isIdentical, marginPhrase } from "../../wording/effects.ts";
 import { counted, pClause, pValue } from "../../wording/numbers.ts";

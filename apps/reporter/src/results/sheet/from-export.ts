@@ -3,6 +3,7 @@ import {
   type Budget,
   budgetSchema,
   type Direction,
+  groupBy,
   type MetricDirections,
   markedParams,
   type Params,
@@ -13,16 +14,7 @@ import {
 import type { SheetRow } from "@sweeplab/spreadsheets";
 import { directionOf, statedDirection } from "../direction.ts";
 import { withNames } from "../names.ts";
-import {
-  bySolver,
-  groupBy,
-  type Instance,
-  type Metric,
-  noteEvaluations,
-  type Series,
-  signOf,
-  typicalTime,
-} from "../results.ts";
+import { bySolver, type Instance, type Metric, noteEvaluations, type Series, signOf, typicalTime } from "../results.ts";
 import type { SheetOptions } from "./options.ts";
 import type { Sheet } from "./sheet.ts";
 import { addCost, type SheetResults } from "./sheet-results.ts";

@@ -1,7 +1,6 @@
-import { quote } from "@sweeplab/core";
+import { groupBy, quote } from "@sweeplab/core";
 import type { SheetRow } from "@sweeplab/spreadsheets";
 import { listed } from "../../wording/numbers.ts";
-import { groupBy } from "../results.ts";
 import { BY_PRODUCT, ROLES, ROW_NUMBER, RUN_NUMBER, SETTING } from "./headings.ts";
 import type { Layout } from "./layout.ts";
 import type { Sheet } from "./sheet.ts";

@@ -1,7 +1,6 @@
-import { InputError, quote, shellWord, suggest } from "@sweeplab/core";
+import { groupBy, InputError, quote, shellWord, suggest } from "@sweeplab/core";
 import type { SheetRow, Spreadsheet } from "@sweeplab/spreadsheets";
 import { listed } from "../../wording/numbers.ts";
-import { groupBy } from "../results.ts";
 import { plain, ROLES } from "./headings.ts";
 import type { ColumnNames } from "./options.ts";
 
