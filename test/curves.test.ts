@@ -47,3 +47,26 @@ it("draws and exports curves, and counts pruned trials as neither missing nor fa
   expect(rows[1]).toMatchObject({ step: 2, size: 2, value: -(1 + 3 * a + b) - 1 });
   expect((await user.sweeplab("export", "s", "--steps")).stdout.split("\n", 1)).toEqual([Object.keys(rows[0]).join()]);
 });
+
+it.each([
+  ["a ratio", "(1 + 3 * a) * (1 + 20 / step)", (a) => (1 + 3 * a) * 3],
+  ["a difference", "1 + 3 * a + 20 / step", (a) => 3 + 3 * a],
+])("estimates where pruned trials would have ended, when curves fall by %s", async (_, formula, endOf) => {
+  const user = project({
+    "s.mjs": `export default async ({ params: { a }, report }) => {
+      for (let step = 1; step <= 10; step++) await report(${formula});
+    };`,
+    "s.yaml": {
+      problem: "custom",
+      solvers: [{ name: "net", module: "s.mjs", steps: 10, params: { a: { min: 0.001, max: 0.999 } } }],
+      search: { strategy: "random", trials: 30 },
+      confirm: false,
+    },
+  });
+  await user.run("s.yaml");
+  pruneAt(user.path("sweeplab.db"), [2]);
+  const { figures } = JSON.parse((await user.sweeplab("report", "s", "--format", "json")).stdout);
+  const [{ points }] = figures.find(({ kind }) => kind === "slices").panels;
+  expect(points).toHaveLength(30);
+  for (const { x, y } of points) expect(y).toBeCloseTo(endOf(x), 6);
+});

@@ -3,7 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { type Client, type Sweep, sweepLink } from "@sweeplab/server/client";
+import { type Client, type Sweep, sweepLink, tokenIn } from "@sweeplab/server/client";
 import { median } from "@sweeplab/stats";
 import type { Browser, Page } from "playwright-core";
 import { type Figure, rounded } from "../figure.ts";
@@ -80,12 +80,16 @@ export default async function searchPage(): Promise<Figure[]> {
   }).finally(() => browser.close());
 }
 
-/** Seconds from opening the address in a browser with an empty cache. */
+/**
+ * Seconds from opening the address in a browser with an empty cache. It has the token already: signing in would load
+ * the scripts and count the trials beforehand.
+ */
 async function visit(browser: Browser, link: URL): Promise<{ page: Page; opened: number; whole: number }> {
-  const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
-  await page.goto(link.href);
-  await page.getByRole("heading", { name: "Sweeps" }).waitFor();
-  await page.goto("about:blank");
+  const origins = [{ origin: link.origin, localStorage: [{ name: "sweeplab token", value: tokenIn(link)! }] }];
+  const page = await browser.newPage({
+    viewport: { width: 1360, height: 900 },
+    storageState: { cookies: [], origins },
+  });
   const startedAt = performance.now();
   // Playwright's own waiting looks only twice a second.
   const shown = async (selector: string): Promise<number> => {
@@ -116,6 +120,9 @@ async function brush(page: Page): Promise<{ slow: number; cpu: number }> {
   await page.mouse.move(x + width / 2, y + height - 10, { steps: DRAG_STEPS });
   const times = await page.evaluate<number[]>("times");
   const cpu = (1000 * ((await cpuSeconds()) - before)) / DRAG_STEPS;
+  // A drag that missed the axis would be smooth too.
+  const selected = await page.locator(".selected [role=status]").textContent();
+  if (!selected?.includes(" of ")) throw new Error(`the drag selected nothing: the page says "${selected}"`);
   await page.mouse.up();
   const gaps = times
     .slice(1)

@@ -7,7 +7,7 @@ import { customSweep, endlessSweep, FRAGILE, fragileSolver, gridSweep } from "..
 const { user, service, open } = await dashboard(["--allow-code"]);
 
 async function finished(sweep) {
-  await service.post("sweeps", sweep);
+  expect((await service.post("sweeps", sweep)).body).not.toHaveProperty("error");
   return service.when(sweep.name, isFinished);
 }
 
@@ -78,7 +78,7 @@ test("the keyboard adds seeds and confirms, once however often Enter is pressed"
 
 test("a search grows by trials, and a total past the limit is refused in the dialog, which keeps it", async () => {
   const solvers = [{ solver: "mqhoa", params: { lambda: { min: 1.1, max: 2 } } }];
-  await finished({ ...gridSweep("search"), solvers, search: { strategy: "random", trials: 6 }, confirm: false });
+  await finished({ ...gridSweep("search", 1), solvers, search: { strategy: "random", trials: 6 }, confirm: false });
   const { page, button, dialog } = await openSweep("search/definition", PHONE);
   await button("Run more trials").tap();
   await page.getByLabel("Trials in all").fill("1000000000000");

@@ -15,7 +15,7 @@ const MARGIN_TOP = 10;
 const OUTLINE = "#d7191c";
 
 /** In pixels. A panel needs `width`, and takes up to `maxWidth`. */
-const PANEL = { width: 240, maxWidth: 340, rowHeight: 24, maxHeight: 170, lineHeight: 15, gap: 8 };
+const PANEL = { width: 240, maxWidth: 420, rowHeight: 26, maxHeight: 170, lineHeight: 15, gap: 14 };
 
 /** Panels always prefer a log scale, so that their colours mean the same kind of thing. */
 function coloursOf({ cells, direction, isLinear }: Cells, isPanel = false) {

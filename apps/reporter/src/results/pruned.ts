@@ -1,6 +1,6 @@
 // A pruned trial has no value, so it is in no ranking or test. It still cost work, and shows where the results are poor.
 import { groupBy, stepCost } from "@sweeplab/core";
-import { median } from "@sweeplab/stats";
+import { median, sum } from "@sweeplab/stats";
 import { CurveReader, type SteppedTrial, steppedTrialsOf } from "@sweeplab/store";
 import { thinned } from "../figures/thinned.ts";
 import type { StoredSweep } from "./from-store.ts";
@@ -8,6 +8,9 @@ import type { Configuration, Instance, Pruning } from "./results.ts";
 
 /** A median hardly moves past this many curves. */
 const MAX_REFERENCES = 30;
+
+/** Fewer curves cannot tell a ratio from a difference. */
+const MIN_TO_CHOOSE = 3;
 
 /** For each entry and budget that has pruned trials. `isObjective` says whether the report's metric is what steps hold. */
 export function readPruning(
@@ -44,9 +47,22 @@ export function readPruning(
   });
 }
 
+type Continuation = (midway: number) => number;
+
+/** By the references' typical ratio, unless a cost is not positive or their typical difference describes them better. */
+function continuationOf(references: readonly { midway: number; end: number }[], isPositive: boolean): Continuation {
+  const difference = median(references.map(({ end, midway }) => end - midway));
+  const byDifference: Continuation = (cost) => cost + difference;
+  if (!isPositive || references.some(({ midway }) => midway <= 0)) return byDifference;
+  const ratio = median(references.map(({ end, midway }) => end / midway));
+  const byRatio: Continuation = (cost) => cost * ratio;
+  const missOf = (way: Continuation): number => sum(references.map(({ end, midway }) => Math.abs(way(midway) - end)));
+  return references.length >= MIN_TO_CHOOSE && missOf(byDifference) < missOf(byRatio) ? byDifference : byRatio;
+}
+
 /**
- * Continues each pruned trial on one instance by as much as the full trials typically gained from its last step on: by
- * their ratio where costs are positive, and otherwise by their difference. None is put ahead of the best full trial.
+ * Continues each pruned trial on one instance by as much as the full trials typically gained from its last step on. None
+ * is put ahead of the best full trial.
  */
 function estimateEnds(
   trials: readonly SteppedTrial[],
@@ -65,11 +81,10 @@ function estimateEnds(
       .map(({ trial, end }) => ({ end, midway: costAt(trial, step) ?? Infinity }))
       .filter(({ midway }) => midway < Infinity);
     if (references.length === 0) return [];
-    const isRatio = best > 0 && references.every(({ midway }) => midway > 0);
-    const gain = median(references.map(({ end, midway }) => (isRatio ? end / midway : end - midway)));
+    const continued = continuationOf(references, best > 0);
     return own.flatMap((trial) => {
       const cost = costAt(trial, step);
-      return cost === undefined ? [] : [{ trial, cost: Math.max(best, isRatio ? cost * gain : cost + gain) }];
+      return cost === undefined ? [] : [{ trial, cost: Math.max(best, continued(cost)) }];
     });
   });
   // An infinite cost would pass for a failure.

@@ -36,9 +36,9 @@ export function Header({ sweep }: { sweep: SweepDetails }): JSX.Element {
         {label}
       </ActionButton>
     );
-  const asks = (action: keyof typeof DIALOGS, label: string, look?: string): JSX.Element | false =>
+  const asks = (action: keyof typeof DIALOGS, label: string): JSX.Element | false =>
     actions.includes(action) && (
-      <button key={action} type="button" class={look} aria-haspopup="dialog" onClick={() => setAsked(action)}>
+      <button key={action} type="button" aria-haspopup="dialog" onClick={() => setAsked(action)}>
         {label}
       </button>
     );
@@ -53,9 +53,11 @@ export function Header({ sweep }: { sweep: SweepDetails }): JSX.Element {
         }
         note={
           <>
-            {`${objectives.join(", ")} · revision ${revision} · ${origin}`}
-            {asks("rename", "Rename", "inline")}
-            {asks("remove", "Remove", "inline")}
+            {`${objectives.join(", ")} · revision ${revision} · ${origin} `}
+            <span class="inline-actions">
+              {asks("rename", "Rename")}
+              {asks("remove", "Remove")}
+            </span>
           </>
         }
       >

@@ -62,7 +62,7 @@ function ReportTable({ table }: { table: Extract<OverviewPiece, { kind: "table" 
   const keyOf = ({ behind = {} }: Row): string | undefined =>
     Object.keys(behind).length > 0 ? JSON.stringify(behind) : undefined;
   return (
-    <div>
+    <div class="report-table">
       <p class="note">{table.caption}</p>
       <Table label={table.caption} columns={columns} rows={table.rows} keyOf={keyOf} isStrong={(row) => row.strong} />
     </div>
