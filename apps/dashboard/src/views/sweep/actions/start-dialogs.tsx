@@ -10,7 +10,7 @@ interface StartProps extends SweepDialogProps {
 }
 
 const SIZES: Record<NonNullable<SweepDetails["size"]>["key"], { label: string; now(total: number): string }> = {
-  trials: { label: "Trials in all", now: (total) => `The search has ${counted(total, "trial")}` },
+  trials: { label: "Trials in all", now: (total) => `The search is set to ${counted(total, "trial")}` },
   spend: { label: "Run time in all", now: (total) => `The search may spend ${total}, in the objective's unit` },
   seeds: { label: "Seeds in all", now: (total) => `Each configuration runs with ${counted(total, "seed")}` },
 };
