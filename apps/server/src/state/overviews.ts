@@ -83,8 +83,9 @@ export class Overviews {
     }
   }
 
-  private async request(reference: string, { phase, status }: SweepRecord): Promise<ResultRequest<string>> {
-    const { done, failed } = await this.statuses.sweep(reference);
+  private async request(reference: string, { phase, status, isCurrent }: SweepRecord): Promise<ResultRequest<string>> {
+    // The full status would also wait for the causes of failures.
+    const { done, failed } = isCurrent ? status : await this.statuses.sweep(reference);
     const version = `${VERSION}-${phase}-${done}-${failed}`;
     const isWorthKeeping = status.state !== "running" && done >= LARGE_TRIALS;
     const compute = (): Promise<WithCpuTime<string>> => {

@@ -1,12 +1,19 @@
 import { counted } from "@sweeplab/reporter/progress";
 import type { Overview, Sweep } from "@sweeplab/server/client";
-import { useQuery } from "@tanstack/preact-query";
+import { type UseQueryResult, useQuery } from "@tanstack/preact-query";
 import type { JSX } from "preact";
 import { Empty, Loaded, Loading } from "../../components/states.tsx";
-import { useAnswer } from "../../data.ts";
+import { type Loading as LoadingOptions, useAnswer } from "../../data.ts";
 import { useHeld } from "./findings/use-held.ts";
 
 const REFRESH_MS = 2000;
+
+/** The chart library is larger than the rest of the dashboard, so it loads while the sweep is analysed. */
+const TABS_CODE = {
+  queryKey: ["view", "findings"],
+  queryFn: () => import("./findings/tabs.tsx"),
+  staleTime: "static",
+} as const;
 
 interface FindingsProps {
   reference: string;
@@ -24,18 +31,18 @@ export function Findings(props: FindingsProps): JSX.Element {
   );
 }
 
+/** Starts what these tabs need while the sweep's status is still on its way, which takes a moment for a large one. */
+export function useFindingsAhead(reference: string, enabled: boolean): void {
+  useOverview(reference, { enabled });
+  useQuery({ ...TABS_CODE, enabled });
+}
+
+const useOverview = (sweep: string, loading: LoadingOptions): UseQueryResult<Overview> =>
+  useAnswer("/sweeps/{sweep}/overview", { path: { sweep }, query: { first: "sample" } }, loading);
+
 function LiveFindings({ reference, sweep, tab }: FindingsProps): JSX.Element {
-  const resource = useAnswer(
-    "/sweeps/{sweep}/overview",
-    { path: { sweep: reference }, query: { first: "sample" } },
-    { everyMs: REFRESH_MS, version: `${sweep.revision} ${sweep.state}` },
-  );
-  // The chart library is larger than the rest of the dashboard, so it loads while the sweep is analysed.
-  const code = useQuery({
-    queryKey: ["view", "findings"],
-    queryFn: () => import("./findings/tabs.tsx"),
-    staleTime: "static",
-  });
+  const resource = useOverview(reference, { everyMs: REFRESH_MS, version: `${sweep.revision} ${sweep.state}` });
+  const code = useQuery(TABS_CODE);
   const shown = useHeld(resource.data);
   return (
     <Loaded resource={resource} activity={`Analysing ${counted(sweep.done, "trial")}`}>

@@ -5,7 +5,7 @@ import { useTitle } from "../../address.ts";
 import { Loaded } from "../../components/states.tsx";
 import { forgetResults, LIVE_MS, useAnswer } from "../../data.ts";
 import { Definition } from "./definition.tsx";
-import { Findings } from "./findings.tsx";
+import { Findings, useFindingsAhead } from "./findings.tsx";
 import { Gone } from "./gone.tsx";
 import { Header } from "./header.tsx";
 import { Progress } from "./progress.tsx";
@@ -29,6 +29,7 @@ export function SweepView({ name, tab, search }: SweepProps): JSX.Element {
   useTitle(name);
   const status = useAnswer("/sweeps/{sweep}", { path: { sweep: name } }, { everyMs: LIVE_MS });
   const { data, error, isFetchedAfterMount } = status;
+  useFindingsAhead(name, status.isPending && tab !== "trials" && tab !== "definition");
   const isMissing = error instanceof ApiError && error.status === 404;
   // The page keeps to the sweep that it opened on, so that no button acts on another that has taken the name since.
   const [opened, setOpened] = useState<number>();
