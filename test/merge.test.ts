@@ -68,6 +68,56 @@ it("gives the same views in any order and grouping, and changes nothing the seco
   expect(inputs.map(lab.hashes)).toEqual(before);
 });
 
+describe("shards and a colleague's run with other results", () => {
+  it("stay two sweeps with their own rows, in any order", async () => {
+    const lab = workbench({ "s.yaml": { ...gridSweep("s"), confirm: { finalists: 2, seeds: 1 } } });
+    for (const index of [1, 2, 3]) await lab.run("s.yaml", `${index}.db`, { shard: `${index}/3` });
+    await lab.run("s.yaml", "again.db", { shard: "2/3" });
+    for (const db of ["hers.db", "same.db"]) await lab.run("s.yaml", db);
+    edit(lab, "again.db", "UPDATE attempts SET value = value + 2");
+    edit(lab, "hers.db", "UPDATE attempts SET value = value + 1, finished_at = finished_at - 1e6");
+    const mine = ["1.db", "2.db", "3.db"].flatMap((db) => valuesOf(lab, db, "s")).sort();
+    const hers = valuesOf(lab, "hers.db", "s");
+    const namesIn = (db) => lab.read(db, "SELECT name FROM sweeps ORDER BY name").map(({ name }) => name);
+
+    // Each word is one merge. A target that starts with "own" is a copy of shard 1.
+    const orders = {
+      "after.db": "1,2,3 hers",
+      "before.db": "hers 3 2 1",
+      "between.db": "1,3 hers 2",
+      "at-once.db": "hers,1,2,3,again",
+      "twice.db": "1,again hers 3 2",
+      "grouped.db": "hers,2 between",
+      "own-at-once.db": "hers,2,3",
+      "own-in-turn.db": "hers 2 again 3",
+    };
+    for (const [db, order] of Object.entries(orders)) {
+      if (db.startsWith("own")) copyFileSync(lab.path("1.db"), lab.path(db));
+      for (const names of order.split(" "))
+        await lab.merge(
+          names.split(",").map((name) => `${name}.db`),
+          db,
+        );
+      expect(
+        namesIn(db).map((name) => valuesOf(lab, db, name)),
+        db,
+      ).toEqual([mine, hers]);
+    }
+
+    // A run with equal results joins them, and a shard that lost to its repetition is still known afterwards.
+    await lab.merge(["1.db", "2.db", "3.db", "same.db"], "equal.db");
+    await lab.merge(["1.db", "2.db", "3.db", "again.db"], "finished.db");
+    await lab.run("s.yaml", "finished.db");
+    await lab.merge(["again.db"], "finished.db");
+    expect(["equal.db", "finished.db"].map(namesIn)).toEqual([["s"], ["s"]]);
+
+    // The target's own shard keeps its results, although the other's are earlier.
+    const own = valuesOf(lab, "again.db", "s");
+    await lab.merge(["2.db"], "again.db");
+    expect(valuesOf(lab, "again.db", "s")).toEqual(own);
+  });
+});
+
 describe("colleagues' databases", () => {
   it("leave each sweep its own rows where results differ, through later merges, runs and exports", async () => {
     const sweep = { ...gridSweep("s"), confirm: { finalists: 2, seeds: 1 } };
@@ -203,7 +253,7 @@ it("carries steps, logs, files and sources from shards in other folders, so that
   expect(readFileSync(lab.path("bundle/large.bin")).equals(readFileSync(lab.path("home/large.bin")))).toBe(true);
 });
 
-it("doubts shards that differed in a variable which the solver reads", async () => {
+it("refuses shards that differed in a variable which the solver reads, or on request leaves the doubt to the run", async () => {
   const solver = { name: "scaled", command: ["sh", "-c", 'echo "{x}$SCALE"'], params: { x: [1, 2] } };
   const lab = workbench({ "s.yaml": customSweep([solver]) });
   const run = (env, ...flags) => lab.start(["run", "s.yaml", ...flags], { env });
@@ -213,7 +263,15 @@ it("doubts shards that differed in a variable which the solver reads", async () 
     run({ SCALE: "00" }, "--shard", "2/2", "--db", "odd.db"),
   ]);
   await lab.merge(["1.db", "2.db"], "even.db");
-  await lab.merge(["1.db", "odd.db"], "mixed.db");
+  expect(await lab.sweeplab("merge", "odd.db", "1.db", "2.db", "--db", "mixed.db")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/variable SCALE.*: odd.db \(shard 2\/2\) did not run like 1.db .* 2.db .*new files/),
+  });
+  expect(existsSync(lab.path("mixed.db"))).toBe(false);
+  const before = dump(lab, "even.db");
+  await expect(lab.merge(["odd.db"], "even.db")).rejects.toThrow(/odd.db .* did not run like .*even.db \(2 shards/);
+  expect(dump(lab, "even.db")).toEqual(before);
+  await lab.sweeplab("merge", "1.db", "odd.db", "--db", "mixed.db", "--allow-mixed");
   const [even, mixed] = await Promise.all(["even.db", "mixed.db"].map((db) => run({ SCALE: "0" }, "--db", db)));
   expect(even.exitCode).toBe(0);
   expect(mixed).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("SCALE differed between the shards") });

@@ -208,6 +208,7 @@ locally(program.command("merge"), "stop it, and run this on its host with its --
   .description("add databases to one: the shards of a sweep, or colleagues' results")
   .argument("<file...>", "the databases to add, which are not changed")
   .addOption(dbOption("the database to add them to, made if it is missing (default: sweeplab.db)"))
+  .option("--allow-mixed", "join shards that differed in a variable or script that their solver names")
   .option("--json", "print the outcome as JSON")
   .action(lazily(() => import("./commands/merge.ts")));
 

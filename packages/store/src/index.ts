@@ -22,6 +22,7 @@ export { FileLock } from "./lock.ts";
 export * from "./measurements.ts";
 export { checkInput, type MergeInput } from "./merge/input.ts";
 export { type MergedSweep, Merger } from "./merge/merger.ts";
+export { sharesIn } from "./merge/shares.ts";
 export { metricSlotsOf } from "./metric-slots.ts";
 export * from "./query.ts";
 export * from "./removal.ts";

@@ -15,10 +15,14 @@ const DIFFERING_RESULTS =
   "FROM _attempts WHERE status <> 'pruned' GROUP BY sweep, solver, configuration, instance, seed " +
   `HAVING count(DISTINCT ${RESULT}) > 1`;
 
-export default async function merge(files: string[], { db, json }: { db?: string; json?: boolean }): Promise<void> {
+export default async function merge(
+  files: string[],
+  { db, json, allowMixed }: { db?: string; json?: boolean; allowMixed?: boolean },
+): Promise<void> {
   let toldAt = performance.now();
   const summary = await mergeDatabases(files, {
     db,
+    allowMixed,
     onProgress({ phase, file, done, files: count }) {
       if (performance.now() - toldAt < QUIET_MS) return;
       toldAt = performance.now();

@@ -10,7 +10,8 @@ const union = (...lists: (string[] | undefined)[]): string[] | undefined =>
 /** One record for a solver that ran for one revision in two databases: the later one, and all that the earlier learnt. */
 export function joinEvidence(earlierRecord: unknown, laterRecord: unknown, areShards: boolean): Evidence {
   const [earlier, later] = [earlierRecord, laterRecord] as [Evidence, Evidence];
-  const { varying, doubt } = areShards ? compareShards(earlier, later) : {};
+  const { varying, conflicts = [] } = areShards ? compareShards(earlier, later) : {};
+  const doubt = conflicts.length > 0 ? `${listOf(conflicts)} differed between the shards that made them` : undefined;
   return {
     ...later,
     surroundings: later.surroundings ?? earlier.surroundings,
@@ -27,7 +28,7 @@ export function joinEvidence(earlierRecord: unknown, laterRecord: unknown, areSh
  * Shards have to agree, as a run's workers do, on what the solver's code names. Whatever else varies from one job to
  * the next, such as a variable with its number, is no reason for the run after the merge to doubt them.
  */
-function compareShards(earlier: Evidence, later: Evidence): { varying?: string[]; doubt?: string | undefined } {
+export function compareShards(earlier: Evidence, later: Evidence): { varying?: string[]; conflicts?: string[] } {
   const [before, after] = [earlier.surroundings, later.surroundings];
   // Digests of variables can be compared only under one salt.
   if (!before || before.salt !== after?.salt) return {};
@@ -38,9 +39,8 @@ function compareShards(earlier: Evidence, later: Evidence): { varying?: string[]
       ? !isPath && !describesHost(label.split(" ").at(-1)!)
       : kind === "file" && label in after.parts;
   };
-  const used = changes.flatMap(({ label, isUsed }) => (isUsed && mustAgree(label) ? label : []));
   return {
     varying: changes.flatMap(({ label, isUsed }) => (isUsed ? [] : label)),
-    doubt: used.length > 0 ? `${listOf(used)} differed between the shards that made them` : undefined,
+    conflicts: changes.flatMap(({ label, isUsed }) => (isUsed && mustAgree(label) ? label : [])),
   };
 }

@@ -13,13 +13,17 @@ import {
   Merger,
   newestAttempt,
   Store,
+  sharesIn,
 } from "@sweeplab/store";
 import { DEFAULT_DATABASE } from "../defaults.ts";
+import { checkShardsAgree } from "./check-shards.ts";
 import { joinEvidence } from "./join-evidence.ts";
 
 export interface MergeOptions {
   /** The database to add them to, which is made if it is missing. Default: sweeplab.db. */
   db?: string;
+  /** Joins shards even if they differed in a variable or script that their solver names. */
+  allowMixed?: boolean;
   /** Stops after the file in hand, by throwing its reason. Merging again adds the rest. */
   signal?: AbortSignal;
   /** Called before each file is checked, and again before it is added. `done` counts the files before it. */
@@ -40,7 +44,7 @@ export interface MergeSummary {
 
 /** Adds databases to one, by content. The inputs are not changed, and none is added unless all are fit to be. */
 export async function mergeDatabases(files: readonly string[], options: MergeOptions = {}): Promise<MergeSummary> {
-  const { db = DEFAULT_DATABASE, signal, onProgress } = options;
+  const { db = DEFAULT_DATABASE, allowMixed, signal, onProgress } = options;
   const distinct = distinctFiles(files, db);
   const announce = async (phase: "checking" | "adding", file: string, done: number): Promise<void> => {
     onProgress?.({ phase, file, done, files: distinct.length });
@@ -53,12 +57,21 @@ export async function mergeDatabases(files: readonly string[], options: MergeOpt
     inputs.push(checkInput(file));
   }
   checkFingerprints(inputs);
+  if (!allowMixed) checkShardsAgree(inputs);
   // Even the trials' numbers are then the same in any order. A long history goes first, since it links shorter ones.
-  inputs.sort((a, b) => b.revisions - a.revisions || a.id.localeCompare(b.id) || a.file.localeCompare(b.file));
+  // Shards come next, so that they are compared with another run as a whole.
+  inputs.sort(
+    (a, b) =>
+      b.revisions - a.revisions ||
+      b.shares.length - a.shares.length ||
+      a.id.localeCompare(b.id) ||
+      a.file.localeCompare(b.file),
+  );
 
   const target = Store.open(db, { create: true });
   try {
     if (newestAttempt(target) > 0) checkFingerprints([{ file: db, ...target.identity }, ...inputs]);
+    if (!allowMixed) checkShardsAgree([{ file: db, shares: sharesIn(target) }, ...inputs]);
     const merger = new Merger(target, joinEvidence);
     for (const [done, input] of inputs.entries()) {
       await announce("adding", input.file, done);

@@ -35,17 +35,18 @@ export class Claims {
 
   /**
    * Pins the results of the target's `revision`, which stands for all of `claimants`. Where these had different attempts,
-   * it prefers the firmer claim, the revision's own run, a success and the earliest, none of which depends on order.
+   * it prefers the firmer claim, the revision's own run, a success, what the target's own sweep had, and the earliest.
    */
   pin(revision: number, claimants: RevisionFacts[]): void {
     const claims = claimants.map(
       (one) =>
-        `SELECT *, ${firmnessOf(one)} AS firmness FROM temp.claims WHERE side = '${one.side}' AND revision = ${one.id}`,
+        `SELECT *, ${firmnessOf(one)} AS firmness, ${Number(one.isOwn)} AS is_own
+        FROM temp.claims WHERE side = '${one.side}' AND revision = ${one.id}`,
     );
     this.transfer.run(`REPLACE INTO main.pinned_attempts SELECT ${revision}, ${TRIAL}, attempt FROM (
       SELECT c.*, row_number() OVER (PARTITION BY c.instance, c.configuration, c.seed
         ORDER BY c.firmness DESC, a.run IN (SELECT id FROM main.runs WHERE revision = ${revision}) DESC,
-          c.value IS NULL, a.finished_at, a.seconds, a.value) AS place
+          c.value IS NULL, c.is_own DESC, a.finished_at, a.seconds, a.value) AS place
       FROM (${claims.join(" UNION ALL ")}) AS c CROSS JOIN main.attempts AS a ON a.id = c.attempt)
       WHERE place = 1`);
   }

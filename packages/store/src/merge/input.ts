@@ -4,6 +4,7 @@ import { newestAttempt } from "../result-reader.ts";
 import { sweepNames } from "../revisions.ts";
 import { isRunning } from "../runs.ts";
 import { Store } from "../store.ts";
+import { type ShareRecord, sharesIn } from "./shares.ts";
 
 /** A database that has been found fit to merge. */
 export interface MergeInput {
@@ -13,6 +14,7 @@ export interface MergeInput {
   /** Undefined if it holds no result. */
   fingerprint: string | undefined;
   revisions: number;
+  shares: ShareRecord[][];
 }
 
 /** Gives `work` a private copy in the current format, since SQLite writes to a file even to read it after a crash. */
@@ -38,7 +40,13 @@ export function checkInput(file: string): MergeInput {
       }
       const { id, fingerprint } = source.identity;
       const revisions = number("SELECT count(*) FROM revisions");
-      return { file, id, fingerprint: newestAttempt(source) > 0 ? fingerprint : undefined, revisions };
+      return {
+        file,
+        id,
+        fingerprint: newestAttempt(source) > 0 ? fingerprint : undefined,
+        revisions,
+        shares: sharesIn(source),
+      };
     });
   } catch (error) {
     throw explainDatabaseError(error, file);

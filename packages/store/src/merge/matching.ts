@@ -16,19 +16,30 @@ function haveOneOrigin(a: RevisionFacts, b: RevisionFacts): boolean {
   return a.createdAt === b.createdAt || a.tokens.some((token) => tokens.has(token));
 }
 
+/** Whether `whole` has taken in every run of the shards in `share`, and so has chosen among their results already. */
+function includesShare(whole: RevisionFacts, share: RevisionFacts): boolean {
+  const tokens = new Set(whole.tokens);
+  return share.isShare && share.tokens.every((token) => tokens.has(token));
+}
+
 export class Matcher {
   constructor(
     private readonly transfer: Transfer,
     private readonly claims: Claims,
   ) {}
 
-  /** A sweep with a common origin comes before one that only has the name. */
+  /** A sweep with a common origin comes before one that only has the name, and shards go to other shards first. */
   match(source: SweepFacts, targets: readonly SweepFacts[]): Match | undefined {
     const isRelated = ({ revisions }: SweepFacts): boolean =>
       revisions.some((one) => source.revisions.some((other) => haveOneOrigin(other, one)));
     const isAlike = ({ latest }: SweepFacts): number => Number(latest.planKey === source.latest.planKey);
+    const areShares = ({ latest }: SweepFacts): number => Number(latest.isShare && source.latest.isShare);
     const ordered = targets.toSorted(
-      (a, b) => isAlike(b) - isAlike(a) || Number(b.isOwn) - Number(a.isOwn) || byAge(a.latest, b.latest),
+      (a, b) =>
+        isAlike(b) - isAlike(a) ||
+        areShares(b) - areShares(a) ||
+        Number(b.isOwn) - Number(a.isOwn) ||
+        byAge(a.latest, b.latest),
     );
     const namesakes = ordered.filter(({ wantedName }) => wantedName === source.wantedName);
     for (const target of new Set([...namesakes.filter(isRelated), ...ordered.filter(isRelated), ...namesakes])) {
@@ -65,10 +76,14 @@ export class Matcher {
     return pairs;
   }
 
-  /** Whether one revision can stand for both. Shards that overlap may differ in their results, and still belong together. */
+  /**
+   * Whether one revision can stand for both. Shards that overlap may differ in their results, and still belong together.
+   * Any other run has to agree with them, or its results would replace theirs.
+   */
   private canJoin(source: RevisionFacts, target: RevisionFacts): boolean {
     if (source.planKey !== target.planKey || !this.haveAskedAlike(source, target)) return false;
-    if (source.isShare || target.isShare) return true;
+    if ((source.isShare && target.isShare) || includesShare(source, target) || includesShare(target, source))
+      return true;
     const [early, other] = source.isConfirmedEarly ? [source, target] : [target, source];
     if (early.isConfirmedEarly && !other.isConfirmedEarly && other.isFinished) return false;
     return !this.claims.differ(source, target);
