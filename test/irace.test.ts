@@ -51,6 +51,39 @@ test("a scenario runs in place, names what is not honoured, and is continued", a
   expect((await user.run("p/scenario.txt")).reused).toBeGreaterThanOrEqual(60);
 });
 
+test("runners work side by side only where the scenario allows it, and on no more CPUs than are allotted", async () => {
+  const script = "#!/bin/sh\nmkdir busy || exit 1\nsleep 0.02\nrmdir busy\necho $(($1 % 100))";
+  const { user } = iraceProject(scenarioOf(12), { "p/target-runner": script });
+  const refusal = { exitCode: 2, stderr: expect.stringMatching(/add parallel = 2 or more/) };
+  expect(await user.sweeplab("run", "p/scenario.txt", "--slurm", 1)).toMatchObject(refusal);
+  expect(await user.sweeplab("run", "p/scenario.txt", "--dry-run", "--ssh", "lab1")).toMatchObject(refusal);
+  expect(await user.run("p/scenario.txt")).toMatchObject({ failed: 0 });
+  expect(await user.sweeplab("confirm", "scenario", "--slurm", 1)).toMatchObject(refusal);
+  expect((await user.sweeplab("extend", "scenario", "--trials", 24)).exitCode).toBe(0);
+
+  user.write("p/scenario.txt", scenarioOf(24, "parallel = 6"));
+  expect(await user.run("p/scenario.txt")).toMatchObject({ ran: 0 });
+  const env = { SLURM_JOB_ID: "1", SLURMD_NODENAME: "node", SLURM_CPUS_ON_NODE: "1" };
+  const { stderr } = await user.start(["extend", "scenario", "--trials", 36], { env });
+  expect(stderr).toContain("parallel = 6 is lowered to the 1 CPU allotted");
+  expect(await user.query("SELECT DISTINCT status FROM results")).toEqual([{ status: "ok" }]);
+});
+
+test("the best configuration is given as switches, after enough seeds to tell finalists apart", async () => {
+  const { user, calls } = iraceProject(scenarioOf(20), {
+    "p/parameters.txt": 'algo "--algo " c (a, b)\nx "--x=" r (0, 1) | algo == "a"\ny "-y " i (1, 9) | algo == "b"',
+  });
+  const run = await user.sweeplab("run", "p/scenario.txt");
+  expect(run.stderr).not.toContain("confirmation seed");
+  const [{ params }] = JSON.parse((await user.sweeplab("report", "scenario", "--format", "json")).stdout).tuned;
+  const switches = params.algo === "a" ? `--algo a --x=${params.x}` : `--algo b -y ${params.y}`;
+  expect(calls().some((call) => call.endsWith(switches))).toBe(true);
+  for (const { stdout } of [run, await user.sweeplab("report", "scenario")]) {
+    expect(stdout).toMatch(new RegExp(`as a command line:\\s+${switches}\n`));
+    expect(stdout).not.toContain("to paste");
+  }
+});
+
 test("a runner that fails is shown with its call", async () => {
   const { user } = iraceProject(scenarioOf(60), { "p/target-runner": "#!/bin/sh\necho no licence >&2\nexit 1" });
   expect((await user.sweeplab("run", "p/scenario.txt")).exitCode).toBe(1);

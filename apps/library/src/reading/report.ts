@@ -1,4 +1,4 @@
-import { diskFiles, InputError, type Parameters, type SolverRef, type Timeline } from "@sweeplab/core";
+import { diskFiles, InputError, isScenario, type Parameters, type SolverRef, type Timeline } from "@sweeplab/core";
 import {
   type CompareOptions,
   type Findings,
@@ -8,7 +8,8 @@ import {
   sheetFindings,
   sweepFindings,
 } from "@sweeplab/reporter";
-import { findRevision, findTrial, type Store } from "@sweeplab/store";
+import { findRevision, findTrial, type Revision, readBlob, type Store } from "@sweeplab/store";
+import { runnerOf, switchesOf } from "@sweeplab/user-solvers";
 import { builtInSolvers } from "../built-in.ts";
 import { catalog, problemNamed } from "../catalog.ts";
 import { solutionOf } from "../replay.ts";
@@ -19,13 +20,20 @@ const MAX_REPLAY_SECONDS = 1;
 
 /** The findings about a stored sweep, named as NAME or NAME@REVISION. */
 export function reportSweep(sweep: string, options: ReadOptions & ReportOptions = {}): Promise<Findings> {
-  return withStore(options, (store) => {
+  return withStore(options, async (store) => {
     const revision = findRevision(store, sweep);
     const { metrics, chart } = problemNamed(revision.plan.problem.name);
     const timelineOf =
       chart && (({ trial, seconds }: { trial: number; seconds: number }) => quickTimeline(store, trial, seconds));
-    return sweepFindings({ store, revision, parametersOf }, { metrics, timelineOf }, options);
+    const findings = await sweepFindings({ store, revision, parametersOf }, { metrics, timelineOf }, options);
+    return isScenario(revision.plan) ? withSwitches(findings, store, revision) : findings;
   });
+}
+
+/** A scenario has no entry to paste parameters into. */
+function withSwitches(findings: Findings, store: Store, { plan }: Revision): Findings {
+  const { switches } = runnerOf(plan.entries[0]!.solver, (hash) => readBlob(store, hash));
+  return { ...findings, tuned: findings.tuned.map((one) => ({ ...one, switches: switchesOf(switches, one.params) })) };
 }
 
 /** For the service, which shows it while a large search is analysed. */

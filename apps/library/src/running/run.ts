@@ -6,10 +6,11 @@ import { checkPrograms } from "@sweeplab/user-solvers";
 import { BorrowedWorkers } from "../borrowing/borrowed-workers.ts";
 import { PrivateRedis } from "../borrowing/private-redis.ts";
 import { checkSomeoneWorks, sourcesOf, type WorkerOptions } from "../borrowing/sources.ts";
-import { DEFAULT_DATABASE, defaultCores } from "../defaults.ts";
+import { DEFAULT_DATABASE } from "../defaults.ts";
 import { checkData } from "../reuse/identity/data.ts";
 import { type CheckOptions, ReuseCheck } from "../reuse/review/reuse-check.ts";
 import { openBroker } from "./broker.ts";
+import { checkSideBySide, usualCores } from "./cores.ts";
 import { checkGpus } from "./gpus.ts";
 import { checkResources, checkReuseOptions } from "./options.ts";
 import { checkOptionsOf, runChecked } from "./run-checked.ts";
@@ -72,12 +73,13 @@ export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<
   if (options.cores !== 0) checkPrograms(draft.plan.entries);
   checkGpus(draft.plan.entries, options);
   checkData(draft.plan.entries, options);
+  checkSideBySide(draft.plan, options);
   if (String(options.gpus ?? "none") !== "none" && draft.plan.entries.every(({ gpus }) => gpus === undefined)) {
     draft.notes.push("no entry asks for a GPU, so no trial will see one; add gpus: 1 to the entries that need it");
   }
   return withSweep(
     options,
-    { create: true, confirmOnly: false, startedAt, usualCores: draft.cores },
+    { create: true, confirmOnly: false, startedAt },
     () => ({ sweep: draft.name, plan: draft.plan }),
     async (store, broker, checkOptions) => {
       for (const note of draft.notes) options.log?.(note);
@@ -139,12 +141,7 @@ function runStored(name: string, run: StoredRun, options: RunOptions): Promise<R
 /** Opens the queue and the database, locks the sweep, borrows workers if asked to, and runs the revision that `prepare` gives. */
 export async function withSweep(
   options: RunOptions,
-  {
-    create,
-    confirmOnly,
-    startedAt,
-    usualCores,
-  }: { create: boolean; confirmOnly: boolean; startedAt: number; usualCores?: number },
+  { create, confirmOnly, startedAt }: { create: boolean; confirmOnly: boolean; startedAt: number },
   targetOf: (store: Store) => Pick<Revision, "sweep" | "plan">,
   prepare: (store: Store, broker: Broker, options: CheckOptions) => Promise<{ revision: Revision; check?: ReuseCheck }>,
 ): Promise<RunSummary> {
@@ -152,8 +149,8 @@ export async function withSweep(
   checkReuseOptions(options);
   const sources = await sourcesOf(options);
   const isHostSpared = sources.some(({ sparesThisHost }) => sparesThisHost);
-  const { db = DEFAULT_DATABASE, cores = isHostSpared ? 0 : (usualCores ?? defaultCores()), log = () => {} } = options;
-  checkSomeoneWorks(cores, options);
+  const { db = DEFAULT_DATABASE, log = () => {} } = options;
+  if (options.cores !== undefined) checkSomeoneWorks(options.cores, options);
   const timeLimit = options.maxTime === undefined ? undefined : new TimeLimit(options.maxTime, startedAt);
   const cleanUp: (() => unknown)[] = [];
   let sweep: string | undefined;
@@ -169,6 +166,8 @@ export async function withSweep(
     cleanUp.push(() => store.close());
     const target = targetOf(store);
     sweep = target.sweep;
+    checkSideBySide(target.plan, options);
+    const cores = options.cores ?? (isHostSpared ? 0 : usualCores(target.plan, log));
     const lock = lockSweep(store, sweep);
     cleanUp.push(() => lock.release());
     checkHost(store);

@@ -14,8 +14,6 @@ export type Sweep = string | SweepDefinition | SweepSource;
 /** What an irace scenario says beyond the sweep that it stands for. */
 interface Asides {
   notes?: string[];
-  /** Stands in for a missing --cores. */
-  cores?: number;
 }
 
 const SWEEP_FILE = /\.(ya?ml|json)$/i;
@@ -42,7 +40,7 @@ async function readSource(sweep: Sweep): Promise<SweepSource & Asides> {
 
 /** Reads and checks a sweep in full, writing nothing. */
 export async function draftOf(sweep: Sweep): Promise<Draft & Asides> {
-  const { notes = [], cores, ...source } = await sourceOf(sweep);
+  const { notes = [], ...source } = await sourceOf(sweep);
   const draft = await draftSweep(source, catalog);
-  return { ...draft, cores, notes: [...notes, ...draft.notes, ...sizeWarnings(draft.plan)] };
+  return { ...draft, notes: [...notes, ...draft.notes, ...sizeWarnings(draft.plan)] };
 }

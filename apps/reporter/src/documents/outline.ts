@@ -15,7 +15,13 @@ function answer({ answer: [lead, ...details], tuned }: Verdict): Piece[] {
   return [{ kind: "paragraph", text: lead!, role: "lead" }, ...list(details), ...tuned.flatMap(pasteable)];
 }
 
-function pasteable({ solver, params }: Verdict["tuned"][number]): Piece[] {
+function pasteable({ solver, params, switches }: Verdict["tuned"][number]): Piece[] {
+  if (switches !== undefined) {
+    return [
+      { kind: "paragraph", text: "The best configuration found, as a command line:" },
+      { kind: "code", text: switches },
+    ];
+  }
   return [
     { kind: "paragraph", text: `The best parameters found for ${solver}, to paste into its entry:` },
     { kind: "code", text: paramsOnOneLine(params) },

@@ -47,7 +47,12 @@ export interface Verdict {
   /** On the results that were tested. */
   byInstance: InstanceMeans | null;
   /** After a sampled search, each tuned solver's best parameters: the confirmed ones, where there are any. */
-  tuned: { solver: string; params: Params }[];
+  tuned: {
+    solver: string;
+    params: Params;
+    /** Of an irace scenario: the same as its runner gets them. */
+    switches?: string;
+  }[];
   comparison: Comparison;
 }
 

@@ -14,6 +14,9 @@ export interface RunnerStart {
 
 const startOf = (ref: SolverRef): RunnerStart => ref.code!.settings.start as RunnerStart;
 
+/** How many runners its scenario lets run at once. */
+export const parallelOf = (ref: SolverRef): number => (ref.code!.settings.parallel as number | undefined) ?? 1;
+
 export function runnerOf(ref: SolverRef, read: Read): Runner {
   const [hash] = Object.values((ref.code!.settings.place as Place).files);
   return JSON.parse(new TextDecoder().decode(read(hash!)));

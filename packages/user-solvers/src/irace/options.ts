@@ -35,7 +35,7 @@ export type Option = (typeof HONOURED)[number] | "elitist";
 export const REFUSED: Readonly<Record<string, string>> = {
   aclib: "call the wrapper from a target runner",
   batchmode:
-    "let the target runner run the solver itself, and run with --slurm N, or start `sweeplab worker` in the cluster's jobs",
+    "let the target runner run the solver itself, set parallel, and run with --slurm N, or start `sweeplab worker` in the cluster's jobs",
   forbiddenExps: "write them under [forbidden] in the parameter file",
   initConfigurations: "write them in a configurationsFile",
   parameters: "write them in a parameterFile",

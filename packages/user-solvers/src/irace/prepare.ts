@@ -22,5 +22,8 @@ export async function prepareRunner(entry: UserEntry, { files, problem }: EntryC
     ...shipment.refer("irace", start, { ...entry, folder: runner.folder }),
     version: runnerVersion(start, runner),
   };
+  // Stored for runs that have only the database. It is no part of the version, since results do not depend on it.
+  const parallel = scenario.count("parallel") ?? 1;
+  if (parallel > 1) ref.code = { ...ref.code!, settings: { ...ref.code!.settings, parallel } };
   return { name: entry.name, ref, deterministic: entry.deterministic ?? false, blobs: shipment.blobs };
 }

@@ -1,15 +1,5 @@
 import { readFileSync } from "node:fs";
-import {
-  type LoadedSolver,
-  type ParameterValue,
-  type Params,
-  quote,
-  Random,
-  ServiceError,
-  type TrialSetting,
-  textOf,
-  withoutExponent,
-} from "@sweeplab/core";
+import { type LoadedSolver, quote, Random, ServiceError, type TrialSetting, textOf } from "@sweeplab/core";
 import { STANDARD_OUTPUT } from "@sweeplab/processes";
 import { join, split } from "shlex";
 import { parseNumber } from "../commands/answer.ts";
@@ -19,6 +9,7 @@ import { type Loading, loadedSolver } from "../loading.ts";
 import type { IraceInstance } from "./instances.ts";
 import type { IraceSpace } from "./parameters.ts";
 import { hasWildcard } from "./shell.ts";
+import { switchesOf } from "./switches.ts";
 
 export const RUNNER_FILE = "runner.json";
 
@@ -105,15 +96,6 @@ function boundOf(
   const rounded = Math.ceil(cutoff * unit) / unit;
   return bound !== undefined && cutoff < bound ? Math.min(rounded, bound) : rounded;
 }
-
-export function switchesOf(switches: Runner["switches"], params: Params): string {
-  return switches
-    .flatMap(([name, label]) => (Object.hasOwn(params, name) ? label + switchValue(params[name]!) : []))
-    .join(" ");
-}
-
-const switchValue = (value: ParameterValue): string =>
-  typeof value === "number" && String(value).includes("e") ? withoutExponent(value) : String(value);
 
 interface Answer {
   cost: number;

@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
-import { clamp, DEFAULT_CONFIRMATION, SCENARIO_ENTRY } from "@sweeplab/core";
+import { DEFAULT_CONFIRMATION, SCENARIO_ENTRY } from "@sweeplab/core";
+import { instancesNeeded, seedsNeeded } from "@sweeplab/stats";
 import { stringify } from "yaml";
 import { isCapping, type Project, readProject } from "./project.ts";
 import type { Scenario } from "./scenario.ts";
@@ -14,8 +15,6 @@ const PARALLEL = 16;
 export interface ScenarioSweep {
   text: string;
   notes: string[];
-  /** How many runners the scenario lets run at once. */
-  cores: number;
 }
 
 export async function translateScenario(file: string): Promise<ScenarioSweep> {
@@ -49,15 +48,11 @@ export async function translateScenario(file: string): Promise<ScenarioSweep> {
     forbid: space.forbid,
     start: space.start,
   };
-  const cores = scenario.count("parallel") ?? 1;
-  const notes = [
-    ...(cores === 1 ? ["without parallel, one runner works at a time unless --cores says otherwise"] : []),
-  ];
-  return {
-    text: stringify({ ...sweep, solvers: [entry] }),
-    notes: [...project.notes, ...notes.map((note) => `${file}: ${note}`)],
-    cores,
-  };
+  const notes = [...project.notes];
+  if ((scenario.count("parallel") ?? 1) === 1) {
+    notes.push(`${file}: without parallel, one runner works at a time, unless you give --cores or start workers`);
+  }
+  return { text: stringify({ ...sweep, solvers: [entry] }), notes };
 }
 
 /** The keys of `search:` for the scenario's budget, and the fewest trials that it pays for, if that can be told. */
@@ -73,5 +68,12 @@ function sizeOf(scenario: Scenario): { size: object; trials: number } {
 function confirmationOf({ scenario, train, test }: Project, trials: number): { finalists: number; seeds: number } {
   const finalists = scenario.count("testNbElites") ?? DEFAULT_CONFIRMATION.finalists;
   const affordable = Math.floor((CONFIRMING_SHARE * trials) / (finalists * (train.length + test.length)));
-  return { finalists, seeds: clamp(affordable, 1, DEFAULT_CONFIRMATION.seeds) };
+  const fewest = scenario.flag("deterministic") ? 1 : fewestSeeds(finalists, test.length || train.length);
+  return { finalists, seeds: Math.max(fewest, Math.min(affordable, DEFAULT_CONFIRMATION.seeds)) };
+}
+
+/** With few instances, only seeds can tell the finalists apart, and a scenario has no option to ask for more. */
+function fewestSeeds(finalists: number, instances: number): number {
+  const pairs = (finalists * (finalists - 1)) / 2;
+  return pairs === 0 || instances >= instancesNeeded(pairs) ? 1 : seedsNeeded(pairs, instances);
 }

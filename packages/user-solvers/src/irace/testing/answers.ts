@@ -9,8 +9,9 @@ import { onTestFinished } from "vitest";
 import { readLines } from "../lines.ts";
 import { readParameters } from "../parameters.ts";
 import { readProject } from "../project.ts";
-import { callOf, readAnswer, switchesOf } from "../runner.ts";
+import { callOf, readAnswer } from "../runner.ts";
 import { translateScenario } from "../sweep.ts";
+import { switchesOf } from "../switches.ts";
 
 export type ProjectFiles = Record<string, string>;
 
