@@ -21,7 +21,7 @@ const NO_PROVENANCE = { versions: [], definition: null };
 export function firstLookAt(whole: StoredSweep): FirstLook | undefined {
   const { store, revision } = whole;
   if (revision.plan.search.strategy === "grid") return undefined;
-  const options = { rough: true, everyLine: true };
+  const options = { depth: "first look", everyLine: true } as const;
   const findings = store.read(() => {
     const sweep = { ...whole, only: sampleOfSearch(whole) };
     return revision.plan.objective.others

@@ -80,7 +80,7 @@ function panelOf(
   const leader = standing.contenders.find(({ row }) => row.solver === solver);
   const series = leaderFirst(standing, solver);
   if (series.length < 2) return [];
-  const own = analyseParameters(series, results, analysis.measure, true);
+  const own = analyseParameters(series, results, analysis.measure, "rough");
   const pair = names.flatMap((name) => own.factors.find((factor) => factor.name === name) ?? []);
   if (pair.length < 2 || !own.means.some(Number.isFinite)) return [];
 

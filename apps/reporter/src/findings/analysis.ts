@@ -17,7 +17,7 @@ import { type Truncation, unequalEffort } from "./effort.ts";
 import type { Findings, Provenance } from "./findings.ts";
 import { type GroupStanding, groupFindings, groupStandings, leaderFirst } from "./groups.ts";
 import { chooseMeasure, type Measure } from "./measure.ts";
-import { briefFindings, type ParameterFindings } from "./parameters.ts";
+import { briefFindings, type Depth, type ParameterFindings } from "./parameters.ts";
 import { chooseScale, type Margin, marginOn, type Scale } from "./scale.ts";
 import { checkAggregate, scoreOf } from "./score.ts";
 import { sizeColumns } from "./sizes.ts";
@@ -42,8 +42,8 @@ export interface AnalysisOptions extends ParallelOptions {
   figures?: boolean | undefined;
   /** Default: true. False leaves out parameter importance, a search's progress, and their figures. */
   importance?: boolean | undefined;
-  /** Fits models only roughly, and leaves out a search's progress. */
-  rough?: boolean | undefined;
+  /** Anything but the default, "full", leaves out a search's progress. */
+  depth?: Depth | undefined;
 }
 
 /** Results with their tests done. */
@@ -126,7 +126,7 @@ export function findingsOf(
   const groupAnswer = groupAnswerOf(groups, budgets.length, results.unfinished);
   const tuned = tunedSeries(analysis);
   const isBrief = options.importance === false;
-  const parameters = isBrief ? [] : tuned.map((series) => analyseWithPruned(series, results, measure, options.rough));
+  const parameters = isBrief ? [] : tuned.map((series) => analyseWithPruned(series, results, measure, options.depth));
   const verdict = verdicts.at(-1)!;
   const bestOf = ({ solver, best }: ParameterFindings): Params =>
     verdict.tuned.find((one) => one.solver === solver)?.params ?? best;

@@ -133,25 +133,30 @@ export function briefFindings(series: readonly Series[], results: Results, measu
   };
 }
 
-/** `series` are one solver's configurations, best first. `isRough` keeps to what a small heat map or a first look needs. */
+/** "rough" is enough for a small heat map. "first look" fits a model only where the means need one. */
+export type Depth = "full" | "rough" | "first look";
+
+/** `series` are one solver's configurations, best first. */
 export function analyseParameters(
   series: readonly Series[],
   results: Results,
   measure: Measure,
-  isRough = false,
+  depth: Depth = "full",
 ): ParameterAnalysis {
+  const isRough = depth !== "full";
   const { solver, params: best, space } = series[0]!.configuration;
   const settings = series.map(({ configuration }) => configuration.params);
   const sign = signOf(results.metric);
   const swept = sweptParameters(settings);
   const isSample = isSampleOf(series, results);
   const hasFailure = series.map(hasFailed);
-  const gridMeans = isSample ? [] : adjustedMeans(series, series[0]!, measure);
+  const hasModelledMeans = isSample && (depth !== "first look" || haveUnlikeInstances(series));
+  const gridMeans = hasModelledMeans ? [] : adjustedMeans(series, series[0]!, measure);
   const gridFactors = isSample || isRough ? null : swept.map((name) => factorOf(name, settings, [], Infinity));
   const exact = gridFactors && !hasFailure.includes(true) ? exactImportance(series, gridFactors, measure) : null;
   const observed = exact ?? (gridFactors && gridImportance(gridFactors, gridMeans));
   const isModelled = areEnough(series, swept);
-  const needsModel = isSample || (!isRough && (results.sampled || (!observed && isModelled)));
+  const needsModel = hasModelledMeans || (!isRough && (results.sampled || (!observed && isModelled)));
   const surface = needsModel ? fitSurface(series, swept, results, measure, isRough) : undefined;
   const obstacle = !isModelled ? "too few" : isSample && !space ? "unknown ranges" : null;
   const modelled = surface && !observed && !obstacle ? modelledEffects(surface, sign) : null;
@@ -164,7 +169,7 @@ export function analyseParameters(
   const ownSign = places ? 1 : sign;
   const sampleMean = (one: Series, index: number): number =>
     hasFailure[index] ? ownSign * Infinity : (places?.[index] ?? surface?.adjustedMean(one) ?? Number.NaN);
-  const means = isSample ? series.map(sampleMean) : gridMeans;
+  const means = hasModelledMeans ? series.map(sampleMean) : gridMeans;
   const costs = means.map((value) => ownSign * value);
   const factors =
     isSample && modelled

@@ -1,6 +1,6 @@
 import { pruningOf, type Results, type Series } from "../results/results.ts";
 import type { Measure } from "./measure.ts";
-import { analyseParameters, type ParameterAnalysis } from "./parameters.ts";
+import { analyseParameters, type Depth, type ParameterAnalysis } from "./parameters.ts";
 
 /**
  * Among the trials that were left to finish, the parameter that gets the others pruned would seem not to matter. So the
@@ -10,9 +10,9 @@ export function analyseWithPruned(
   series: readonly Series[],
   results: Results,
   measure: Measure,
-  isRough = false,
+  depth: Depth = "full",
 ): ParameterAnalysis {
-  const real = analyseParameters(series, results, measure, isRough);
+  const real = analyseParameters(series, results, measure, depth);
   const { estimates = [] } = pruningOf(results, series[0]!.configuration) ?? {};
   if (estimates.length === 0) return real;
   const all = new Map(series.map((one) => [one.configuration, { ...one, costs: new Map(one.costs) }]));
@@ -21,7 +21,7 @@ export function analyseWithPruned(
     one.costs.set(instance, [...(one.costs.get(instance) ?? []), cost]);
     all.set(configuration, { ...one, isEstimated: true });
   }
-  const whole = analyseParameters([...all.values()], results, measure);
+  const whole = analyseParameters([...all.values()], results, measure, depth);
   const { edges, progress } = real.findings;
   return { ...whole, story: real.story, findings: { ...whole.findings, edges, progress, estimated: estimates.length } };
 }

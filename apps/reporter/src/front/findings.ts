@@ -12,7 +12,7 @@ import { searchFigures } from "./search-figures.ts";
 import { frontAnswer, frontCaveats, frontMethods } from "./wording.ts";
 
 export interface FrontOptions
-  extends Pick<AnalysisOptions, "by" | "aggregate" | "figures" | "importance" | "rough" | "everyLine"> {
+  extends Pick<AnalysisOptions, "by" | "aggregate" | "figures" | "importance" | "depth" | "everyLine"> {
   /** With several objectives: the point that bounds the hypervolume, as a value of each in their order. */
   reference?: readonly number[] | undefined;
 }

@@ -27,7 +27,7 @@ export function searchFigures(
     const colour = solverColours(first).get(solver)!;
     const objectives = analyses.map(({ results, measure }, at) => ({
       results,
-      parameters: analyseParameters(pools[at]!, results, measure, options.rough),
+      parameters: analyseParameters(pools[at]!, results, measure, options.depth),
     }));
     const byObjective = objectives.flatMap(({ parameters, results: { metric } }) =>
       [
