@@ -308,9 +308,9 @@ describe("a worker whose surroundings differ stays away", () => {
   const entry = { command: ["sh", "-c", "[ {seed} = 1 ] || [ $XDG_GO ] || sleep 600; python3 -B $0", "main.py"] };
 
   test.each([
-    ["from the run's", "1"],
-    ["from the first worker's, where the coordinator has none", "0"],
-  ])("%s", async (_, cores) => {
+    ["from the run's", "1", "the run"],
+    ["from the first worker's, where the coordinator has none", "0", "the first worker"],
+  ])("%s", async (_, cores, reference) => {
     const [user, { url }] = [sweepOf(entry, FILES, { seeds: 12 }), await startRedis()];
     const join = (library, env = {}) =>
       user.start(["worker", "--redis", url, "--allow-code", "--cores", 1], {
@@ -321,8 +321,8 @@ describe("a worker whose surroundings differ stays away", () => {
     user.start(["run", "s.yaml", "--redis", url, "--cores", cores], { env });
     await until(async () => (await user.values()).length > 0);
     await Promise.all([
-      said(join("newer", { XDG_GO: 1 }), "mylib/__init__.py differs between this worker and the run"),
-      said(join("lib", { XDG_GO: 1, SCALE: 2 }), "the variable SCALE is set on this worker but not for the run"),
+      said(join("newer", { XDG_GO: 1 }), `mylib/__init__.py differs between this worker and ${reference}`),
+      said(join("lib", { XDG_GO: 1, SCALE: 2 }), `the variable SCALE is set on this worker but not for ${reference}`),
     ]);
     join("copy", { XDG_GO: 1, OMP_NUM_THREADS: 7, CUDA_VISIBLE_DEVICES: 1, UNRELATED: 1, HOME: user.folder });
     await until(async () => (await user.query("SELECT value FROM results")).length > 6);

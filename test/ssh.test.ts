@@ -10,7 +10,7 @@ import { customSweep, modelOf, SLEEPER, sleepingSweep, smallSweep, TRAINER } fro
 
 const OTHER_SHELLS = ["tcsh", "fish", "zsh"].filter(pathOf);
 const SHELLS = Object.fromEntries([
-  ...["user", "nvm", "old", "full", "bare", "nodeless"].map((account) => [account, "bash"]),
+  ...["user", "nvm", "old", "full", "bare", "nodeless", "scaled"].map((account) => [account, "bash"]),
   ...OTHER_SHELLS.map((shell) => [shell, shell]),
 ]);
 
@@ -79,6 +79,7 @@ describe.skipIf(!canStartSshHosts())("run --ssh (needs root, sshd and iproute2)"
     ]);
     // fish would otherwise read every manual page in the background.
     hosts.write("home/fish/.local/share/fish/generated_completions/none", []);
+    hosts.write("home/scaled/.bashrc", ["export SCALE=3"]);
     hosts.write("home/full/.cache", ["a file, where a folder is needed"]);
   });
   afterAll(() => hosts.stop());
@@ -189,6 +190,25 @@ describe.skipIf(!canStartSshHosts())("run --ssh (needs root, sshd and iproute2)"
     expect(stderr).toContain("no host of --ssh can run the trials:\n  bare@host1: it has no python3; install it");
     expect(exitCode).toBe(2);
     expect(await countsOf(runOn(user, "bare@host1,host2"))).toMatchObject({ ran: 1, failed: 0 });
+  });
+
+  it("holds hosts to the command's own variables, although it runs no trials", async () => {
+    const user = project({
+      "s.yaml": customSweep([{ name: "own", command: ["sh", "-c", "expr 1$SCALE + 0"] }], { seeds: 4 }),
+    });
+    const run = (list, env, db = "sweeplab.db") =>
+      start(user, ["run", "s.yaml", "--json", "--cores", 0, "--ssh", list, "--db", db], env);
+    const values = async (db?) => (await user.results(db)).map(({ value }) => value);
+    const both = "1/host1,1/scaled@host2";
+    const [refused] = await Promise.all([run(both, { SCALE: 2 }, "none.db"), countsOf(run(both, {}, "unset.db"))]);
+    expect(refused.stderr).toMatch(/\n {2}host1: the variable SCALE is set for the run but not on this worker.* env: /);
+    expect(refused.stderr).toContain("scaled@host2: the variable SCALE differs between this worker and the run");
+    expect([refused.exitCode, await values("none.db"), await values("unset.db")]).toEqual([2, [], [1, 1, 1, 1]]);
+
+    await countsOf(run(both, { SCALE: 3 }));
+    expect(await values()).toEqual([13, 13, 13, 13]);
+    expect((await run(both, { SCALE: 3 })).stderr).toContain("nothing is left to run, so no worker was started");
+    expect((await run(both, {})).stderr).toContain("the variable SCALE changed since they were stored");
   });
 
   it("finds Node through any login shell, and names each host that fails while the rest go on", async () => {

@@ -37,3 +37,6 @@ export interface WorkerSource {
   /** The workers that have been asked for and are not connected. */
   pending(): PendingWorker[];
 }
+
+/** Why a borrowed worker stays away from its run, if it does. Refusing the run's probes counts, since they come first. */
+export const refusalOf = (worker: Presence | undefined): string | undefined => Object.values(worker?.refusals ?? {})[0];

@@ -35,7 +35,7 @@ export async function loadWatch(
   let unchecked = list.expected;
   return async (params, instance) => {
     const check = await watch.begin(params, instance);
-    if (unchecked) checkAgreement(unchecked.surroundings, await surveySurroundings(unchecked.request, ENV));
+    if (unchecked) checkAgreement(unchecked.references, await surveySurroundings(unchecked.request, ENV));
     unchecked = undefined;
     return check;
   };

@@ -1,4 +1,5 @@
 import type { Presence } from "@sweeplab/queue";
+import { refusalOf } from "../worker-source.ts";
 import type { ListedJob } from "./commands.ts";
 
 /** The states in squeue(1) that a job never leaves. */
@@ -107,7 +108,7 @@ export class Job {
   }
 
   private lastingTrouble(): Ending | undefined {
-    const refusal = this.worker?.serves.length === 0 ? Object.values(this.worker.refusals)[0] : undefined;
+    const refusal = refusalOf(this.worker);
     let kind: keyof typeof PATIENCE_MS | undefined;
     if (this.isQueued && HOPELESS.test(this.reason)) kind = "hopeless";
     else if (refusal !== undefined) kind = "refusing";

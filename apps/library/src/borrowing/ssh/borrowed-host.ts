@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { PendingWorker } from "@sweeplab/core";
 import type { Presence } from "@sweeplab/queue";
+import { refusalOf } from "../worker-source.ts";
 import type { Failure } from "./failures.ts";
 import type { SshHost } from "./hosts.ts";
 import { Session, type SessionSettings } from "./session.ts";
@@ -45,8 +46,7 @@ export class BorrowedHost {
 
   /** Notes whether its worker, if that is among these, stays away from the run. */
   observe(workers: readonly Presence[]): void {
-    const worker = workers.find(({ label }) => label === this.host.destination);
-    const [reason] = worker?.serves.length === 0 ? Object.values(worker.refusals) : [];
+    const reason = refusalOf(workers.find(({ label }) => label === this.host.destination));
     this.refusal = reason === undefined ? undefined : { reason, since: this.refusal?.since ?? performance.now() };
   }
 

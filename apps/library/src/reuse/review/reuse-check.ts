@@ -10,7 +10,7 @@ import { fingerprintInputs, refreshInputs, settledEvidenceOf } from "../identity
 import { mergeOutputs, outputsOf, rememberedOutputs } from "../identity/outputs.ts";
 import { listingByWorkers } from "../identity/remote-data.ts";
 import { listOf } from "../strays/without-strays.ts";
-import { type Expected, expectedOf } from "../surroundings/agreement.ts";
+import { disagreement, type Expected, referenceOf, variablesOf } from "../surroundings/agreement.ts";
 import { type Survey, surveySurroundings } from "../surroundings/surroundings.ts";
 import { newSalt, requestFor, surveyWith } from "../surroundings/surveying.ts";
 import { LocalProber, onAgreeingWorkers, type Prober, RemoteProber } from "./probers.ts";
@@ -84,6 +84,8 @@ export async function previewReview(
 export class ReuseCheck {
   /** Each solver's surroundings when it was reviewed. */
   readonly surveys = new Map<OwnEntry, Survey>();
+  /** This host's, where it runs no trials but starts the workers that do. Its variables hold for them. */
+  private readonly surveysHere = new Map<OwnEntry, Survey>();
   isReviewed: boolean;
   private reusable = new Map<OwnEntry, Reusable>();
 
@@ -168,8 +170,14 @@ export class ReuseCheck {
 
   /** What a worker's surroundings have to agree with, once they have been surveyed here or on the first worker. */
   expectedFor(own: OwnEntry): Expected | undefined {
-    const survey = this.surveys.get(own);
-    return survey && expectedOf(requestFor(own, this.read, survey.salt), survey, own.evidence.written);
+    const [here, survey] = [this.surveysHere.get(own), this.surveys.get(own)];
+    const { written } = own.evidence;
+    const references = [
+      ...(here ? [variablesOf(here, written)] : []),
+      ...(survey ? [referenceOf(survey, this.options.isLocal, written)] : []),
+    ];
+    const salt = references[0]?.surroundings.salt;
+    return salt === undefined ? undefined : { request: requestFor(own, this.read, salt), references };
   }
 
   /** Throws if results are in doubt, unless told to `reuse` them. */
@@ -182,7 +190,10 @@ export class ReuseCheck {
     for (const [own, reusable] of this.reusable) {
       // Shards share a salt, so that a merge can compare their variables.
       const salt = options.isShard ? own.entry.solver.version : newSalt();
-      const request = requestFor(own, read, reusable.earlier?.surroundings?.salt ?? salt);
+      const here = this.surveysHere.get(own);
+      const request = requestFor(own, read, here?.salt ?? reusable.earlier?.surroundings?.salt ?? salt);
+      if (!here && !options.isLocal && options.startWorkers)
+        this.surveysHere.set(own, await surveySurroundings(request));
       const survey = await surveyWith(proberFor(own), request, signal);
       if (survey) this.surveys.set(own, survey);
       assessments.set(own, assessEntry(own, reusable, this.surveys.get(own), request.texts));
@@ -211,19 +222,34 @@ export class ReuseCheck {
     // With nothing to doubt, the workers' surroundings are noted while the run goes on.
     if (!isLocal && [...this.reusable.values()].every(({ trials }) => trials.length === 0)) return;
     const review = (prober: Prober): Promise<void> => this.review(prober, signal);
-    const isFinished = !isLocal && this.isFinished();
+    const isFinished = !isLocal && this.isFinished() && !(startWorkers && (await this.haveVariablesChanged()));
     if (!isLocal && !isFinished) startWorkers?.();
     // A finished sweep is not worth starting workers for, and so none would come.
     const waitMs = isFinished && startWorkers ? 0 : WORKER_WAIT_MS;
     await this.withProber(AbortSignal.any([signal, AbortSignal.timeout(waitMs)]), review);
     if (this.isReviewed || signal.aborted) return;
-    if (isFinished)
+    if (isFinished && startWorkers)
+      log?.(
+        "nothing is left to run, so no worker was started; the solver's files and variables were checked, without probes",
+      );
+    else if (isFinished)
       log?.("no worker is there to probe the stored results, so only the files that the sweep names were checked");
     else if (mayWait) {
       const advice = startWorkers ? "" : "; start one with: sweeplab worker --redis URL --allow-code";
       log?.(`waiting for a worker to probe the stored results${advice}`);
       await this.withProber(signal, review);
     }
+  }
+
+  /** Whether this host's variables differ from those that the stored results were computed with. */
+  private async haveVariablesChanged(): Promise<boolean> {
+    for (const own of this.own) {
+      const { surroundings, written } = own.evidence;
+      if (!surroundings) continue;
+      const here = await surveySurroundings(requestFor(own, this.read, surroundings.salt));
+      if (disagreement(variablesOf(here, written), surroundings) !== undefined) return true;
+    }
+    return false;
   }
 
   private isFinished(): boolean {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { checkAgreement, expectedOf } from "./agreement.ts";
+import { checkAgreement, referenceOf, variablesOf } from "./agreement.ts";
 import { surveySurroundings } from "./surroundings.ts";
 
 const request = { texts: ["python3\nimport mylib\nDATA"], folders: [], named: [], namedFolders: [], salt: "" };
@@ -44,7 +44,11 @@ test.each([
   ["another editable install", editable("a"), editable("b"), "mylib/__init__.py differs"],
 ])("a worker with %s", async (_, runFiles, workerFiles, complaint) => {
   const [run, worker] = [await surveyOf(runFiles), await surveyOf(workerFiles)];
-  const check = (): void => checkAgreement(expectedOf(request, run).surroundings, worker);
+  const check = (): void => checkAgreement([referenceOf(run, true)], worker);
   if (complaint) expect(check).toThrow(complaint);
   else check();
+  // A run that only coordinates vouches for its data, and not for its packages.
+  const checkVariables = (): void => checkAgreement([variablesOf(run)], worker);
+  if (complaint?.includes("$DATA")) expect(checkVariables).toThrow(complaint);
+  else checkVariables();
 });
