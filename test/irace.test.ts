@@ -84,6 +84,24 @@ test("the best configuration is given as switches, after enough seeds to tell fi
   }
 });
 
+test("a rebuilt program stops the run, also when a parameter's value has its name", async () => {
+  const { user } = iraceProject('trainInstancesDir = "./train"\nmaxExperiments = 24', {
+    "p/parameters.txt": 'algo "--algo " c (walksat, probsat)\nx "--x " i (1, 1000)',
+    "p/target-runner": '#!/bin/sh\n./walksat "$@"',
+    // As with run times, no probe gives the stored value.
+    "p/walksat": "#!/bin/sh\necho 1.$$",
+  });
+  chmodSync(user.path("p/walksat"), 0o755);
+  await user.run("p/scenario.txt");
+  expect(await user.run("p/scenario.txt")).toMatchObject({ ran: 0 });
+  user.write("p/walksat", "#!/bin/sh\necho 2.$$");
+  const { exitCode, stderr } = await user.sweeplab("run", "p/scenario.txt");
+  expect(exitCode).not.toBe(0);
+  expect(stderr).toMatch(/new trials where "algo" is "walksat".*the file walksat changed.*--fresh/s);
+  expect(await user.run("p/scenario.txt", "--fresh")).toMatchObject({ reused: 0 });
+  expect(await user.query("SELECT DISTINCT CAST(value AS INT) AS build FROM results")).toEqual([{ build: 2 }]);
+});
+
 test("a runner that fails is shown with its call", async () => {
   const { user } = iraceProject(scenarioOf(60), { "p/target-runner": "#!/bin/sh\necho no licence >&2\nexit 1" });
   expect((await user.sweeplab("run", "p/scenario.txt")).exitCode).toBe(1);

@@ -110,6 +110,41 @@ describe("what the sweep file names is fingerprinted", () => {
   });
 });
 
+describe("a file that only some trials are given", () => {
+  // Each solver adds its process id, so that no probe can tell whether it has changed.
+  const params = { algo: ["a", "b"], x: [1, 2] };
+  const calling = { command: ["sh", "call.sh", "{algo}", "{x}"], inPlace: true, params };
+  const program = (value) => `#!/bin/sh\necho ${value}.$$`;
+  const python = `import os\ndef solve(*_, **__): return float(open("@/d/a.txt").read()) + os.urandom(1)[0] / 256 + os.getpid() / 1e9`;
+  const module = 'import fs from "node:fs"; export default () => +fs.readFileSync("@/d/a.txt") + Math.random();';
+  const scripts = { "call.sh": "./a", "folder.sh": "echo $(cat d/a.*).$$" };
+  const data = { params: { data: ["@/d/a.txt", "@/d/b.txt"] } };
+  const searching = (strategy) => ({ search: { strategy, trials: 16 } });
+
+  test.each([
+    ["a grid", calling, {}, "a"],
+    ...["random", "tpe", "race", "auto"].map((strategy) => [strategy, calling, searching(strategy), "a"]),
+    ["a module", { module: "m.mjs", ...data }, {}, "d/a.txt"],
+    ["a Python function", { python: "m.py:solve", ...data }, {}, "d/a.txt"],
+    ["an instance", { command: ["sh", "run.sh", "{instance}"] }, { instances: ["@/d/a.txt", "@/d/b.txt"] }, "d/a.txt"],
+    ["a folder", { command: ["sh", "folder.sh", "{set}"], inPlace: true, params: { set: ["d", "e"] } }, {}, "d/a.txt"],
+  ])("stops the run if the code names it too: %s", async (_, entry, rest, edited) => {
+    const code = { a: program(1), "m.mjs": module, "m.py": python, "run.sh": "echo $(cat @/d/a.txt).$$" };
+    const user = sweepOf(entry, { ...code, ...scripts, "d/a.txt": "1", "d/b.txt": "1" }, rest);
+    expect(await user.run()).toBeGreaterThan(0);
+    user.write(edited, edited === "a" ? program(2) : "2");
+    expect(await user.run()).toEqual(stopsFor(`${edited} changed since they were stored`));
+  });
+
+  test("reruns only those if nothing else names it", async () => {
+    const named = (value) => `${program(value)} # usage: a`;
+    const user = sweepOf({ command: ["./{algo}", "{x}"], inPlace: true, params }, { a: named(1), b: program(1) });
+    expect(await user.run()).toBe(8);
+    user.write("a", named(2));
+    expect(await user.run()).toBe(4);
+  });
+});
+
 describe("a solver's outputs are no change", () => {
   test.each([
     ["a new file", 'date +%N >> "$0"', "@/log", {}],
@@ -249,7 +284,9 @@ describe("what the sweep file cannot name stops the run", () => {
     expect(
       await user.run({ ...env, SSH_TTY: "/dev/pts/9", TERM: "other", SHLVL: 9, CONDA_SHLVL: 3, TMUX_PANE: "%3" }),
     ).toBe(0);
-    expect(await user.run({ MODE: "another" })).toEqual(stopsFor("the variable MODE changed.*does not repeat itself"));
+    expect(await user.run({ MODE: "another" })).toEqual(
+      stopsFor("the variable MODE changed.*does not repeat itself.*does not read it, --reuse is right"),
+    );
     user.write("table.csv", "2");
     expect(await user.run(env)).toEqual(stopsFor("table.csv changed"));
     expect([await user.run(env, "--reuse"), await user.run(env)]).toEqual([0, 0]);

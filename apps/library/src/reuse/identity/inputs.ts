@@ -54,7 +54,7 @@ export async function fingerprintInputs(
     const predates = store && predatesFingerprints(store, predecessors, plan);
     const listings = new Map<string, Listing>();
     const inputs: Input[] = [];
-    const changed = new Set<string>();
+    const changed = new Map<string, Set<string>>();
     for (const one of named) {
       const { path, data } = one;
       const before = earlierInputs.flatMap((byKey) => byKey.get(keyOf(one)) ?? []);
@@ -67,13 +67,21 @@ export async function fingerprintInputs(
       listings.set(path, files);
       const same = before.find((input) => differences(without(input.files, outputs[path]), files).length === 0);
       const since = same || !before[0] ? [] : differences(without(before[0].files, outputs[path]), files);
-      for (const name of since) changed.add(describeFile(one, name));
+      const effect = effectOf(one);
+      for (const name of since)
+        changed.set(effect, (changed.get(effect) ?? new Set<string>()).add(describeFile(one, name)));
       const isUnmarked = Object.keys(files).length === 0 || (before.length === 0 && predates?.(one));
       inputs.push({ ...one, files, fingerprint: same ? same.fingerprint : isUnmarked ? null : hashData(files) });
     }
-    if (changed.size > 0) reading.log?.(`${own.entry.name}: ${listOf([...changed])} changed, which makes new trials`);
+    for (const [effect, files] of changed)
+      reading.log?.(`${own.entry.name}: ${listOf([...files])} changed, which ${effect}`);
     own.evidence = { inputs, outputs };
   }
+}
+
+function effectOf({ member, instance }: NamedPath): string {
+  if (instance !== undefined) return "makes new trials on the instances concerned";
+  return member === undefined ? "makes new trials" : `makes new trials where ${member.replace('":', '" is ')}`;
 }
 
 /** For a stored revision, whose identity is fixed: takes the files as they are now, and gives those that have changed. */

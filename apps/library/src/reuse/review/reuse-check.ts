@@ -73,7 +73,7 @@ export async function previewReview(
     const reusable = takeOverRecord(store, draft.plan, own);
     if (reusable.trials.length === 0) continue;
     const request = requestFor(own, blobsOf(draft, store), reusable.earlier?.surroundings?.salt ?? newSalt());
-    const { doubt, changes } = assessEntry(own, reusable, await surveySurroundings(request), request.texts);
+    const { doubt, changes } = assessEntry(own, reusable, await surveySurroundings(request), request);
     const changed = listOf(changes.map(({ label }) => label));
     if (doubt) doubts.push(describeDoubt(own, doubt));
     else if (changed) log?.(`${own.entry.name}: ${changed} changed, so a run reuses results only if its probes agree`);
@@ -196,7 +196,7 @@ export class ReuseCheck {
         this.surveysHere.set(own, await surveySurroundings(request));
       const survey = await surveyWith(proberFor(own), request, signal);
       if (survey) this.surveys.set(own, survey);
-      assessments.set(own, assessEntry(own, reusable, this.surveys.get(own), request.texts));
+      assessments.set(own, assessEntry(own, reusable, this.surveys.get(own), request));
     }
     if (signal.aborted) return;
     if (!reuse) refuse([...assessments].flatMap(([own, { doubt }]) => (doubt ? describeDoubt(own, doubt) : [])));

@@ -7,7 +7,7 @@ import { LAST_SIGN_MS } from "../identity/inputs.ts";
 import { matcherOf } from "../identity/outputs.ts";
 import { settleOutputs } from "../identity/settle.ts";
 import { listOf } from "../strays/without-strays.ts";
-import { type Change, changesBetween, type Survey } from "../surroundings/surroundings.ts";
+import { type Change, changesBetween, type SurroundingsRequest, type Survey } from "../surroundings/surroundings.ts";
 import { describeFile } from "../watching/input-watch.ts";
 import { DEAR_SECONDS, type Findings, probeTrials, type StoredTrial } from "./probe.ts";
 import type { Prober } from "./probers.ts";
@@ -45,12 +45,11 @@ const REASONS = {
   noGpu: "no probe got a GPU and finished in time",
 };
 
-/** `texts` are the solver's command and code. */
 export function assessEntry(
   own: OwnEntry,
   reusable: Reusable,
   survey: Survey | undefined,
-  texts: readonly string[],
+  { texts, choices }: SurroundingsRequest,
 ): Assessment {
   const { trials, earlier, lastRunAt } = reusable;
   const { evidence } = own;
@@ -62,7 +61,7 @@ export function assessEntry(
     ...changesUnlessUndone(evidence, reusable, survey),
   ];
   const cheap = withAccepted(trials, evidence.accepted).filter(({ seconds }) => seconds <= DEAR_SECONDS);
-  const saved = savedFileOf(own, texts);
+  const saved = savedFileOf(own, [choices, ...texts]);
   let obstacle = cheap.length === 0 ? REASONS.dear : undefined;
   if (saved !== undefined) obstacle = `a probe could overwrite what the solver saves, such as ${saved}`;
   if (evidence.isUnrepeatable) obstacle = REASONS.unrepeatable;
@@ -125,10 +124,12 @@ function describe(changes: Change[]): string {
   return `${listOf(labels)} changed since they were stored`;
 }
 
-const untried = (changes: Change[], obstacle: string | undefined): string | undefined =>
-  obstacle && changes.length > 0
-    ? `${describe(changes)}, and whether that matters cannot be tried, since ${obstacle}`
-    : undefined;
+function untried(changes: Change[], obstacle: string | undefined): string | undefined {
+  if (!obstacle || changes.length === 0) return undefined;
+  const doubt = `${describe(changes)}, and whether that matters cannot be tried, since ${obstacle}`;
+  if (!changes.every(({ label }) => label.startsWith("the variable "))) return doubt;
+  return `${doubt}. If the solver does not read ${changes.length > 1 ? "them" : "it"}, --reuse is right`;
+}
 
 /** Undoing a change that `--reuse` accepted is no change, unless trials have run in between. */
 function changesUnlessUndone(evidence: Evidence, reusable: Reusable, survey: Survey | undefined): Change[] {
@@ -154,7 +155,7 @@ function changesSince(earlier: Evidence | undefined, survey: Survey | undefined,
     const used = Object.keys(survey.parts).filter((label) => survey.parts[label]!.isUsed);
     return used.flatMap((label) => (isOlder(label) ? [] : { label, isUsed: false }));
   }
-  const changes = changesBetween(earlier.surroundings, survey, earlier.written ?? []);
+  const changes = oncePerFile(changesBetween(earlier.surroundings, survey, earlier.written ?? []), survey);
   if (earlier.runningSince === undefined) return changes;
   // A killed run could not note which files its solver wrote.
   const wasWritten = ({ label, isUsed }: Change): boolean =>
@@ -162,6 +163,16 @@ function changesSince(earlier: Evidence | undefined, survey: Survey | undefined,
     survey.parts[label]?.kind === "file" &&
     (survey.stamps.get(label)?.modifiedAt ?? 0) <= lastRunAt + LAST_SIGN_MS;
   return changes.filter((change) => !wasWritten(change));
+}
+
+/** A file has a label for each way in which it was found. */
+function oncePerFile(changes: Change[], { stamps }: Survey): Change[] {
+  const byFile = new Map<string, Change>();
+  for (const change of changes) {
+    const file = stamps.get(change.label)?.file ?? change.label;
+    if (!byFile.has(file) || change.isUsed > byFile.get(file)!.isUsed) byFile.set(file, change);
+  }
+  return [...byFile.values()];
 }
 
 /** For results from before paths were fingerprinted: each input that was modified since, with a file that was. */

@@ -5,7 +5,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { checkAgreement, referenceOf, variablesOf } from "./agreement.ts";
 import { surveySurroundings } from "./surroundings.ts";
 
-const request = { texts: ["python3\nimport mylib\nDATA"], folders: [], named: [], namedFolders: [], salt: "" };
+const request = { texts: ["python3\nimport mylib\nDATA"], folders: [], named: [], choices: "", salt: "" };
 
 afterEach(() => vi.unstubAllEnvs());
 

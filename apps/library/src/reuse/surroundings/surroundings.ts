@@ -13,18 +13,28 @@ import { isHostsProgram, pathOf, piecesOf, withWildcards } from "../files/paths-
 import { expandHome, isTooGeneral, namesIn, type Stamp, type Stamps, stampsOf, statOf } from "../files/stamps.ts";
 import { headOf, isCode } from "../strays/stray-files.ts";
 import { describeFile } from "../watching/input-watch.ts";
+import { Mentions, stemOf } from "./mentions.ts";
 import { findPythonModules, importedWordsIn, importsIn, isPython } from "./python-modules.ts";
 import { digestOf, LIBRARY_VARIABLES, lastingVariables } from "./variables.ts";
+
+export interface NamedFiles {
+  path: string;
+  files: string[];
+  isFolder: boolean;
+  /** Whether only the trials of one instance, or with one value of a parameter, are given it. */
+  isForSome: boolean;
+}
 
 /** What is known of a solver before any host is looked at. */
 export interface SurroundingsRequest {
   /** Its command, and the code that travels with it. */
   texts: string[];
+  /** The values that its parameters choose from, one on each line. */
+  choices: string;
   /** Where it runs in place, and for irace where its runner lies. */
   folders: string[];
-  /** Files and folders that the sweep file names, and so need no second look. */
-  named: string[];
-  namedFolders: string[];
+  /** What the sweep file names. A change to it makes new trials, and so it needs no second look. */
+  named: NamedFiles[];
   /** For a Python function. Each host finds it in a place of its own. */
   python?: WantedInterpreter;
   salt: string;
@@ -85,11 +95,21 @@ export async function surveySurroundings(request: SurroundingsRequest, env = pro
   const surveyor = new Surveyor(request, { ...env, ...request.env });
   // Each script that is found may name more.
   while (await surveyor.followNames());
-  return surveyor.survey;
+  const named = request.named.map((one) => withoutMentioned(one, surveyor.mentions));
+  const isSettled = named.every((one, index) => one === request.named[index]);
+  return isSettled ? surveyor.survey : surveySurroundings({ ...request, named }, env);
+}
+
+/** Any trial may use a file that the code names, also one whose identity does not hold that file. */
+function withoutMentioned(named: NamedFiles, mentions: Mentions): NamedFiles {
+  if (!named.isForSome) return named;
+  const files = mentions.has(named.path) ? [] : named.files.filter((file) => !mentions.has(file));
+  return files.length === named.files.length ? named : { ...named, files, isFolder: false };
 }
 
 class Surveyor {
   readonly survey: Survey;
+  readonly mentions = new Mentions();
   private readonly named: Set<string>;
   private readonly unread: string[];
   private readonly words = new Set<string>();
@@ -105,13 +125,14 @@ class Surveyor {
     private readonly env: NodeJS.ProcessEnv,
   ) {
     this.survey = { host: hostname(), salt: request.salt, parts: {}, stamps: new Map() };
-    this.named = new Set(request.named);
-    this.visited = new Set(request.namedFolders);
-    this.unread = [...request.texts];
+    this.named = new Set(request.named.flatMap(({ files }) => files));
+    this.visited = new Set(request.named.flatMap(({ path, isFolder }) => (isFolder ? path : [])));
+    this.unread = [request.choices, ...request.texts];
+    for (const text of request.texts) this.mentions.add(text);
     this.programs = programsOn(env.PATH);
     const { python } = request;
     this.python = python && ((request.env?.PATH && this.programs.get(python.interpreter)) || findInterpreter(python));
-    for (const file of request.named.filter(isCode).slice(0, MAX_SCRIPTS / 3)) this.follow(file);
+    for (const file of [...this.named].filter(isCode).slice(0, MAX_SCRIPTS / 3)) this.follow(file);
   }
 
   /** Whether it found more code to read. */
@@ -146,8 +167,7 @@ class Surveyor {
   private isCalled(file: string, isExecutable: boolean): boolean {
     const name = basename(file);
     if (!isCode(name)) return isExecutable && !name.includes(".") && this.words.has(name);
-    const stem = name === "__init__.py" ? basename(dirname(file)) : name.replace(/\.\w+$/, "");
-    return this.words.has(name) || (name.endsWith(".py") ? this.importedWords : this.words).has(stem);
+    return this.words.has(name) || (name.endsWith(".py") ? this.importedWords : this.words).has(stemOf(file));
   }
 
   private async read(text: string): Promise<void> {
@@ -243,7 +263,9 @@ class Surveyor {
     if (this.followed.has(file) || this.followed.size >= MAX_SCRIPTS) return;
     this.followed.add(file);
     const text = headOf(file, Math.min(statOf(file)?.size ?? 0, MAX_CODE_BYTES));
-    if (!text.includes("\0")) this.unread.push(text);
+    if (text.includes("\0")) return;
+    this.unread.push(text);
+    this.mentions.add(text, file);
   }
 }
 

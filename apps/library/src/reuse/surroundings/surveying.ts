@@ -21,21 +21,22 @@ export function requestFor({ entry, call, evidence }: OwnEntry, read: ReadBlob, 
   const contents = Object.values(call.code).map((hash) => read(hash, MAX_TEXT_BYTES));
   const code = contents.filter((content) => content.length <= MAX_TEXT_BYTES && !content.includes(0));
   const choices = entry.space.dimensions.flatMap((one) => (one.type === "choice" ? one.choices.map(String) : []));
-  const named = evidence.inputs.flatMap((input) =>
-    Object.keys(input.files).map((name) => expandHome(describeFile(input, name))),
-  );
-  const namedFolders = evidence.inputs.flatMap(({ path, files }) => ("" in files ? [] : path));
+  const named = evidence.inputs.map((input) => ({
+    path: input.path,
+    files: Object.keys(input.files).map((name) => expandHome(describeFile(input, name))),
+    isFolder: !("" in input.files),
+    isForSome: input.member !== undefined || input.instance !== undefined,
+  }));
   const outputs = call.outputs.map((path) => resolve(call.folder ?? "/", expandHome(path)));
   const folders = call.folder === undefined ? [] : [call.folder, ...(call.runner ? [dirname(call.runner)] : [])];
   const { python, environmentPrograms } = call;
   const words = call.words.filter((word) => !environmentPrograms?.paths.includes(word));
   const sources = code.map((content) => usersPartOf(new TextDecoder().decode(content)));
-  const texts = [[...words, ...choices].join("\n"), ...sources];
   return {
-    texts,
+    texts: [words.join("\n"), ...sources],
+    choices: choices.join("\n"),
     folders: [...new Set(folders)],
-    named: [...named, ...outputs],
-    namedFolders,
+    named: [...named, ...outputs.map((path) => ({ path, files: [path], isFolder: false, isForSome: false }))],
     python,
     environmentPrograms,
     salt,
