@@ -3,7 +3,7 @@ import { createStrategy } from "@sweeplab/search";
 import { median, square, sum } from "@sweeplab/stats";
 import { type Figure, rounded } from "../figure.ts";
 import { cpuSeconds } from "../support/stopwatch.ts";
-import { noiselessScenarios, unseenNoiselessScenarios } from "../support/tuning/noiseless.ts";
+import { coupledScenarios, noiselessScenarios } from "../support/tuning/noiseless.ts";
 import { converse, findOptuna, type Peer, peerWinners } from "../support/tuning/peers.ts";
 import { type Scenario, times } from "../support/tuning/scenario.ts";
 import { heldOutCosts, ownWinners } from "../support/tuning/tune.ts";
@@ -80,7 +80,7 @@ export default async function tpe(): Promise<Figure[]> {
     return [{ name: "tpe against Optuna", samples: [], unit: "×", detail }];
   }
   const figures = [await speed(optuna, 1000), await speed(optuna, 5000)];
-  for (const scenario of [...noiselessScenarios, ...unseenNoiselessScenarios])
+  for (const scenario of [...noiselessScenarios, ...coupledScenarios])
     figures.push(...(await quality(optuna, scenario)));
   return figures;
 }

@@ -1,7 +1,7 @@
 // Tasks that show whether a design is fitted to the quirks of YAHPO's surrogates, whose optima often lie on a bound.
 import { buildSpace } from "@sweeplab/core";
 import { square } from "@sweeplab/stats";
-import { classic, noiselessScenarios, unseenNoiselessScenarios } from "../tuning/noiseless.ts";
+import { classic, coupledScenarios, noiselessScenarios } from "../tuning/noiseless.ts";
 import { noiseOf, type Scenario } from "../tuning/scenario.ts";
 import { callPython } from "./python-programs.ts";
 import { fullTrial, scenarioTask, type Task } from "./task.ts";
@@ -13,7 +13,7 @@ const branin = classic("Branin", 2, -5, 10, ([x = 0, y = 0]) => {
 });
 
 const named = (name: string): Scenario =>
-  [...noiselessScenarios, ...unseenNoiselessScenarios].find((scenario) => scenario.name === name)!;
+  [...noiselessScenarios, ...coupledScenarios].find((scenario) => scenario.name === name)!;
 
 const withNoise = (scenario: Scenario, deviation: number): Scenario => ({
   ...scenario,

@@ -53,8 +53,8 @@ function hartmann(point: number[]): number {
   return DEEPEST - sum(drops);
 }
 
-/** First given to `tpe` once its design was fixed. Neither can be solved one parameter at a time. */
-export const unseenNoiselessScenarios: Scenario[] = [
+/** Neither of these can be solved one parameter at a time. */
+export const coupledScenarios: Scenario[] = [
   classic("Hartmann", 6, 0, 1, hartmann),
   classic(
     "Dixon-Price",

@@ -1,4 +1,4 @@
-/** Scenarios that were written before the present design of `race`, and first given to it once that was fixed. */
+/** Formulas that imitate the tuning of two applications. */
 import { buildSpace, type Params, Random } from "@sweeplab/core";
 import { mean, square, sum } from "@sweeplab/stats";
 import { dip } from "./formulas.ts";
