@@ -28,6 +28,8 @@ export type Basis =
 export interface Standing {
   search: Ranked[];
   confirm: Ranked[];
+  /** The results that the tests rest on, which in a confirmation may be only some of its instances. */
+  tested: Ranked[];
   basis: Basis;
   /** Best first, and ranked on the results that were tested. */
   contenders: Ranked[];
@@ -77,6 +79,7 @@ export function standingOf(results: Results, setting: StandingSetting): Standing
   return {
     search,
     confirm,
+    tested,
     basis: hasHeldOut ? "held-out" : hasConfirmation ? "fresh-seeds" : searchBasis,
     contenders: ranked,
     disagreement: disagreementOf(ranked, search, metric),

@@ -87,14 +87,18 @@ function ranksByColumn(rows: readonly number[][]): number[][] {
 const hasNothingFresh = ({ isOneTask = false, confirm }: Results): boolean =>
   isOneTask && confirm.every(({ configuration }) => configuration.deterministic);
 
-export function confirmedRows({ search, confirm }: Standing, { metric }: Results): ConfirmedRow[] {
+/** Ranked as in the verdict: on the held-out instances, where the tests use those. */
+export function confirmedRows({ search, confirm, tested, basis }: Standing, { metric }: Results): ConfirmedRow[] {
   const searchOf = new Map(search.map(({ series }) => [series.configuration, series]));
-  return confirm.map(({ series, row }) => {
+  const isRankedHeldOut = basis === "held-out";
+  const rankOf = new Map(isRankedHeldOut ? tested.map(({ series, row }) => [series.configuration, row.rank]) : []);
+  const rows = confirm.map(({ series, row }) => {
     const searched = searchOf.get(series.configuration);
     const instances = [...series.costs.keys()];
     const compared = instances.filter((instance) => searched?.costs.has(instance));
     return {
       ...row,
+      rank: rankOf.get(series.configuration) ?? row.rank,
       optimistic: searched ? averageOn(searched, compared, metric) : null,
       freshSeeds: averageOn(series, compared, metric),
       comparedInstances: compared.length,
@@ -106,4 +110,5 @@ export function confirmedRows({ search, confirm }: Standing, { metric }: Results
       heldOut: averageOn(series, instances.filter(isHeldOut), metric),
     };
   });
+  return rows.sort((a, b) => a.rank - b.rank);
 }

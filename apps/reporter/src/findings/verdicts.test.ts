@@ -162,6 +162,15 @@ describe("after a race", () => {
   });
 });
 
+test("finalists are listed as the verdict ranks them, on the held-out instances", async () => {
+  const search = { fitted: () => 1, general: () => 5 };
+  const confirm = { fitted: (at) => (at < 8 ? 1 : 3), general: (at) => (at < 8 ? 5 : 2) };
+  const findings = find({ count: 8, heldOut: 2, search, confirm });
+  expect(findings.best.name).toBe("general");
+  expect(findings.confirmed.map(({ rank, name }) => `${rank} ${name}`)).toEqual(["1 general", "2 fitted"]);
+  expect(await renderReport(findings, "markdown")).toContain("Rank goes by the held-out instances.");
+});
+
 describe("a confirmation that fails", () => {
   const search = { good: () => 1, bad: () => 2 };
 

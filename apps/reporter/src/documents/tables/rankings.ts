@@ -91,7 +91,7 @@ export function rankingTable(findings: Findings, verdict: Verdict, limit: number
   );
 }
 
-export function confirmedTable(findings: Findings, { confirmed, best }: Verdict): Table[] {
+export function confirmedTable(findings: Findings, { confirmed, best, basis }: Verdict): Table[] {
   const { score, metric } = findings;
   const isPartial = confirmed.some(({ freshSeeds, allSearched }) => freshSeeds !== allSearched);
   const figure = (title: string, key: "optimistic" | "freshSeeds" | "allSearched" | "heldOut"): Column<ConfirmedRow> =>
@@ -105,11 +105,13 @@ export function confirmedTable(findings: Findings, { confirmed, best }: Verdict)
     figure("Fresh seeds", "freshSeeds"),
     figure("Held out", "heldOut"),
   ];
-  const caption = `Confirmation: the finalists' ${averageName(score, metric)} in the search and when rerun.${
+  const caption = [
+    `Confirmation: the finalists' ${averageName(score, metric)} in the search and when rerun.`,
+    basis === "held-out" ? " Rank goes by the held-out instances." : "",
     isPartial
-      ? " Compare finalists by All instances, which is on fresh seeds. Search and Fresh seeds cover only the instances that the search ran each on."
-      : ""
-  }`;
+      ? " All instances is on fresh seeds, and compares between finalists. Search and Fresh seeds cover only the instances that the search ran each on."
+      : "",
+  ].join("");
   return tableOf(
     caption,
     confirmed,
