@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { project } from "./support/product.ts";
+import { project, said } from "./support/product.ts";
 import { dataPath, describeWithData } from "./support/reference-data.ts";
 
 const RUNNER = '#!/bin/sh\necho "$*" >> calls\necho "$(($1 % 100)) 0.5"\n';
@@ -79,7 +79,7 @@ test("the best configuration is given as switches, after enough seeds to tell fi
   const switches = params.algo === "a" ? `--algo a --x=${params.x}` : `--algo b -y ${params.y}`;
   expect(calls().some((call) => call.endsWith(switches))).toBe(true);
   for (const { stdout } of [run, await user.sweeplab("report", "scenario")]) {
-    expect(stdout).toMatch(new RegExp(`as a command line:\\s+${switches}\n`));
+    expect(stdout).toMatch(new RegExp(`as a command line:\\s+${switches}$`, "m"));
     expect(stdout).not.toContain("to paste");
   }
 });
@@ -135,6 +135,9 @@ test("with capping, losers get a lower bound, boundMax is penalised, and maxTime
   // One configuration in three is slow, by its id. It stops at its bound, as a runner must.
   const script = '#!/bin/sh\nif [ $(($1 % 3)) = 0 ]; then t=$5; else t=2; fi; echo "$t $t"';
   const { user } = iraceProject(scenario, { "p/target-runner": script });
+  const { stdout } = await user.sweeplab("run", "p/scenario.txt", "--dry-run");
+  // 30 that reach boundMax, and 3 seeds of 3 finalists on 2 instances.
+  expect(stdout).toMatch(/at least 48 trials.*time: at least.*until it has used maxTime = 600/s);
   expect(await user.run("p/scenario.txt")).toMatchObject({ failed: 0 });
   expect(await user.query("SELECT DISTINCT status, value FROM results ORDER BY 1")).toEqual([
     { status: "ok", value: 2 },
@@ -144,6 +147,18 @@ test("with capping, losers get a lower bound, boundMax is penalised, and maxTime
   const [{ spent }] = await user.query(`SELECT sum(coalesce(a.time_limit, a.value)) AS spent
     FROM results JOIN attempts AS a ON a.id = trial WHERE stage = 'search'`);
   expect([spent > 500, spent <= 630]).toEqual([true, true]);
+});
+
+test("progress shows how much of maxTime is spent", async () => {
+  // The fourth call waits, so that progress is printed.
+  const script =
+    "#!/bin/sh\necho >> calls\nwhile [ $(wc -l < calls) = 4 ] && [ ! -e go ]; do sleep 0.1; done\necho 9 0.5";
+  const scenario = 'execDir = "arena"\ntrainInstancesDir = "train"\nmaxTime = 5';
+  const { user } = iraceProject(scenario, { "p/target-runner": script });
+  const running = user.start(["run", "p/scenario.txt"]);
+  await said(running, /spent 1\.5 of 5/);
+  user.write("p/arena/go", "");
+  expect((await running).exitCode).toBe(0);
 });
 
 test("a number after an error message is no cost", async () => {

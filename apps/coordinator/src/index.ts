@@ -1,7 +1,7 @@
 export { checkHost, checkVersions, manifestOf } from "./manifest.ts";
 export { recordedStatus, type SweepStatus, statusOf } from "./monitor/status.ts";
 export { type Draft, draftSweep, type SweepSource } from "./planning/draft.ts";
-export { type LanePreview, previewLanes } from "./planning/preview.ts";
+export { fewestPaidFor, type LanePreview, previewLanes } from "./planning/preview.ts";
 export { register, registerResized, reopen } from "./planning/register.ts";
 export { SIZE_KEYS, type Size, sizeOf, withSize } from "./planning/size.ts";
 export { withName } from "./planning/sweep-text.ts";

@@ -121,7 +121,7 @@ export class Run {
       keeper: new FileKeeper(store, revision, confirmation, shard !== undefined),
     };
     this.dispatcher = new Dispatcher(this.context);
-    this.meter = new ProgressMeter(this.context, id, this.record.shard);
+    this.meter = new ProgressMeter(this.context, revision, this.record.shard);
     this.advice = new ParallelAdvice(plan);
   }
 

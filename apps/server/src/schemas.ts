@@ -46,6 +46,10 @@ export const sweepSchema = z
     ran: z.int().describe("Trials that the latest run ran itself, rather than reused"),
     rate,
     secondsLeft: z.number().nullable(),
+    spending: z
+      .object({ spent: z.number(), spend: z.number() })
+      .optional()
+      .describe("Of a search with spend: the run time used and allowed"),
     runBy: z.enum(["service", "command"]).nullable().describe("Only the service's own runs can be paused here"),
     updatedAt: moment,
     workers: z.array(
@@ -174,8 +178,9 @@ export const estimateSchema = z
     stored: z.int(),
     cores: z.int(),
     seconds: z.number().describe("For the missing trials, on `cores` cores like the server's"),
-    atLeast: z.boolean().describe("Whether a solver finished no trial, so that `seconds` is only a lower limit"),
-    caveat: z.string().optional().describe("With atLeast: what the run takes if the other trials are as slow"),
+    atLeast: z.boolean().describe("Whether `seconds` is only a lower limit"),
+    mayPlanMore: z.boolean().optional().describe("Whether `planned` is only the fewest trials that a spend pays for"),
+    caveat: z.string().optional().describe("Why the run may take longer"),
     bytes: z.int(),
     sampled: z.int(),
     failures: z.array(z.string()),

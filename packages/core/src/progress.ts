@@ -65,6 +65,8 @@ export interface Progress extends Tally {
   /** Trials per second, lately. */
   rate: number;
   secondsLeft: number | null;
+  /** Of a search with `spend`: the run time used and allowed, over all its entries and budgets. */
+  spending?: { spent: number; spend: number };
   workers: WorkerStatus[];
   pendingWorkers?: PendingWorker[];
   /** Why the sweep is not moving, or is slower than it could be. */

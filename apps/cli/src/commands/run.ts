@@ -21,6 +21,7 @@ function describeEstimate({
   sweep,
   shard,
   planned,
+  mayPlanMore,
   stored,
   cores,
   seconds,
@@ -30,13 +31,14 @@ function describeEstimate({
   failures,
   caveat,
 }: Estimate): string {
-  const counts = `${withShard(sweep, shard)}: ${whole(planned)} trials, ${whole(stored)} already stored, ${whole(planned - stored)} to run`;
-  if (stored >= planned) return counts;
+  const least = mayPlanMore ? "at least " : "";
+  const counts = `${withShard(sweep, shard)}: ${least}${whole(planned)} trials, ${whole(stored)} already stored, ${least}${whole(planned - stored)} to run`;
+  if (stored >= planned) return caveat ? `${counts}\n${caveat}` : counts;
   return [
     counts,
     `time: ${atLeast ? "at least" : "about"} ${duration(seconds)} on ${counted(cores, "core")}, from ${whole(sampled)} sampled trials`,
     ...(caveat ? [caveat] : []),
-    `disk: about ${prettyBytes(bytes)}`,
+    `disk: ${mayPlanMore ? "at least" : "about"} ${prettyBytes(bytes)}`,
     ...failures,
   ].join("\n");
 }

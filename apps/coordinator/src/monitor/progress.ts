@@ -1,8 +1,9 @@
 import type { Progress, Tally } from "@sweeplab/core";
-import { errorOf, runningTrialsOf } from "@sweeplab/store";
+import { errorOf, type Revision, runningTrialsOf } from "@sweeplab/store";
 import type { DispatchContext } from "../dispatch/context.ts";
 import type { LaneBatcher } from "../dispatch/lane-batcher.ts";
 import { RateMeter } from "./rate.ts";
+import { SpendingMeter } from "./spending.ts";
 
 /** Works out a run's account of itself. */
 export class ProgressMeter {
@@ -12,12 +13,15 @@ export class ProgressMeter {
   unchosen = 0;
   private rate = new RateMeter();
   private rated = 0;
+  private readonly spending: SpendingMeter;
 
   constructor(
     private readonly context: DispatchContext,
-    private readonly revision: number,
+    private readonly revision: Revision,
     private readonly shard: string | null,
-  ) {}
+  ) {
+    this.spending = new SpendingMeter(context.store, revision);
+  }
 
   tally(): Tally {
     const sum = (key: keyof Tally): number => this.lanes.reduce((total, lane) => total + lane.source.tally[key], 0);
@@ -34,23 +38,25 @@ export class ProgressMeter {
     const tally = this.tally();
     const rate = this.rate.perSecond();
     const stopped = this.lanes.filter((lane) => lane.isStopped).map((lane) => this.describeStop(lane));
+    const spending = this.spending.measure();
     return {
       ...(this.shard !== null && { shard: this.shard }),
       ...tally,
       ran,
       rate,
       secondsLeft: rate > 0 ? (tally.planned - tally.done) / rate : null,
+      ...(spending && { spending }),
       workers: fleet.describe(sent),
       obstacles,
       postponed: 0,
-      running: runningTrialsOf(this.context.store, this.revision),
+      running: runningTrialsOf(this.context.store, this.revision.id),
       overlong: fleet.overlong(sent),
       givenUp: [...stopped, ...sent.describeGivenUp()],
     };
   }
 
   private describeStop({ entry, firstFailure, source }: LaneBatcher): string {
-    const error = errorOf(this.context.store, this.revision, firstFailure!);
+    const error = errorOf(this.context.store, this.revision.id, firstFailure!);
     return `${entry.name} was stopped, since its first ${source.tally.failed} trials all failed: ${error}`;
   }
 }

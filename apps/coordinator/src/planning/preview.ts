@@ -74,7 +74,7 @@ export function previewLanes(
         asked ? [asked.params] : [],
       );
       const earlier = continuations[index]?.trials.filter(({ isPromotion }) => !isPromotion) ?? [];
-      const planned = Math.max(plan.search.trials, earlier.length) + confirming;
+      const planned = Math.max(fewestPaidFor(plan) ?? plan.search.trials, earlier.length) + confirming;
       return { entry, budget, planned, stored: earlier.filter(({ result }) => result).length + confirmed, sample };
     }
     const points = [...gridPoints(entry.space)];
@@ -85,6 +85,12 @@ export function previewLanes(
     const total = stored.reduce((sum, count) => sum + count, confirmed);
     return { entry, budget, planned: points.length * perPoint + confirming, stored: total, sample };
   });
+}
+
+/** The trials that a `spend` pays for if all run to the cutoff. Undefined without both. */
+export function fewestPaidFor({ search, objective: { runtime } }: Plan): number | undefined {
+  if (search.strategy === "grid" || search.spend === undefined || !runtime) return undefined;
+  return Math.min(Math.floor(search.spend / runtime.cutoff), search.trials);
 }
 
 function previewShare(draft: Draft, shard: Shard, store?: Store, results?: ResultReader): LanePreview[] {

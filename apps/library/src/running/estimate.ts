@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { type Draft, type LanePreview, previewLanes } from "@sweeplab/coordinator";
-import { type Attempt, budgetOn, isFailure, shardText, trialsOnDevices } from "@sweeplab/core";
+import { type Draft, fewestPaidFor, type LanePreview, previewLanes } from "@sweeplab/coordinator";
+import { type Attempt, budgetOn, isFailure, isScenario, type Plan, shardText, trialsOnDevices } from "@sweeplab/core";
 import { counted, duration } from "@sweeplab/reporter/progress";
 import { mean, sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
@@ -28,17 +28,19 @@ export interface Estimate {
   /** "I/N" when it is of one shard. */
   shard?: string;
   planned: number;
+  /** Whether `planned` is only the fewest trials that a `spend` pays for. */
+  mayPlanMore?: boolean;
   stored: number;
   cores: number;
   /** For the missing trials, on `cores` cores like this host's. */
   seconds: number;
-  /** Whether a solver finished no trial while sampling. `seconds` is then only the longest that one trial was seen to run. */
+  /** Whether `seconds` is a lower limit: with `mayPlanMore`, or if a solver finished no trial while sampling. */
   atLeast: boolean;
   bytes: number;
   sampled: number;
   /** Solvers whose sampled trials failed, each with an error. */
   failures: string[];
-  /** With `atLeast`: which solvers could not be timed, and what the run takes if their other trials are as slow. */
+  /** Why the run may take longer: a solver could not be timed, or the search goes by `spend`. */
   caveat?: string;
 }
 
@@ -87,19 +89,25 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   }
   // One trial cannot be shared among cores.
   projected = Math.max(projected, longest);
+  const mayPlanMore = fewestPaidFor(draft.plan) !== undefined;
+  const caveats = [
+    ...(untimed.size > 0 ? [describeUntimed([...untimed], projected, cores)] : []),
+    ...describeSpend(draft.plan),
+  ];
   return {
     sweep: draft.name,
     ...(shard && { shard: shardText(shard) }),
     planned: sum(lanes.map(({ planned }) => planned)),
+    ...(mayPlanMore && { mayPlanMore }),
     stored: sum(lanes.map(({ stored }) => stored)),
     cores,
     // A trial that was cut short says nothing certain about the others, whose parameters and instances differ.
     seconds: untimed.size > 0 ? Math.max(...samplings.map(({ cutShort }) => cutShort)) : projected,
-    atLeast: untimed.size > 0,
+    atLeast: untimed.size > 0 || mayPlanMore,
     bytes: Math.round(bytes),
     sampled: sum(samplings.map(({ attempts }) => attempts.length)),
     failures: samplings.flatMap(describeFailures),
-    ...(untimed.size > 0 && { caveat: describeUntimed([...untimed], projected, cores) }),
+    ...(caveats.length > 0 && { caveat: caveats.join("; ") }),
   };
 }
 
@@ -116,6 +124,15 @@ function secondsPerTrial({ lane, seconds, cutShort }: Sampling, { instances }: D
 const describeUntimed = (solvers: string[], projected: number, cores: number): string =>
   `no trial of ${solvers.join(", ")} finished while sampling; if the others are as slow as the one that was tried, ` +
   `the run takes over ${duration(projected)} on ${counted(cores, "core")}`;
+
+function describeSpend(plan: Plan): string[] {
+  const { search } = plan;
+  if (search.strategy === "grid" || search.spend === undefined) return [];
+  const limit = isScenario(plan) ? `maxTime = ${search.spend}` : `spend: ${search.spend}`;
+  const count =
+    fewestPaidFor(plan) === undefined ? "the number of trials is a guess" : "quick trials make for many more";
+  return [`the search goes on until it has used ${limit}, so ${count}`];
+}
 
 function describeFailures({ lane, attempts, fault }: Sampling): string[] {
   if (fault) return [`${lane.entry.name} could not be timed here: ${fault}`];

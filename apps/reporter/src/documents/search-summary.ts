@@ -7,10 +7,10 @@ import { isConfirmed } from "../findings/standing.ts";
 import type { SearchProgress } from "../findings/story.ts";
 import type { FrontFindings } from "../front/front.ts";
 import { shownPoints } from "../front/pieces.ts";
-import { counted, metricWord, percent, significant, whole } from "../wording/numbers.ts";
+import { amountText, counted, metricWord, percent, significant, whole } from "../wording/numbers.ts";
 import { describeImportance, describeSearchProgress } from "../wording/parameters.ts";
 import { paramsAsJson, paramsAsYaml } from "../wording/pasting.ts";
-import { amountText, unitOf } from "../wording/spending.ts";
+import { unitOf } from "../wording/spending.ts";
 
 /** A short answer to one question. */
 export interface Headline {

@@ -66,3 +66,5 @@ export function shortened(text: string, length: number): string {
 /** A weighted sum of metrics is too long to repeat. */
 export const metricWord = ({ name }: { name: string }): string =>
   / [×+-] /.test(name) ? "objective" : shortened(name, 24);
+
+export const amountText = (amount: number): string => (amount >= 1000 ? whole(amount) : significant(amount));

@@ -1,6 +1,6 @@
 import type { Progress, RunningStatus, Tally } from "@sweeplab/core";
 import prettyMs from "pretty-ms";
-import { counted, shortened, whole } from "./numbers.ts";
+import { amountText, counted, shortened, whole } from "./numbers.ts";
 
 export { describePredictor } from "./failures.ts";
 export { counted, listed, secondsText, whole } from "./numbers.ts";
@@ -31,6 +31,7 @@ export function describeProgress({
   pruned,
   rate,
   secondsLeft,
+  spending,
   running,
   waitsForGpus,
   pendingWorkers = [],
@@ -42,6 +43,7 @@ export function describeProgress({
     `${whole(done)}/${whole(planned)} trials${shard ? ` of shard ${shard}` : ""} (${percentDone({ planned, done })})`,
     failed > 0 && `${whole(failed)} failed`,
     pruned > 0 && `${whole(pruned)} pruned`,
+    spending && `spent ${amountText(spending.spent)} of ${amountText(spending.spend)}`,
     rate > 0 && rateOf(rate),
     secondsLeft !== null && done < planned && `${duration(secondsLeft)} left`,
     stepping && `trial ${stepping.trial} is on ${describeStep(stepping)}`,

@@ -1,14 +1,12 @@
 import { describeBudget } from "@sweeplab/core";
 import type { Findings } from "../findings/findings.ts";
 import type { Spending } from "../results/spending.ts";
-import { counted, percent, significant, whole } from "./numbers.ts";
+import { amountText, counted, percent } from "./numbers.ts";
 
 const CLOCKS = new Map([
   ["cpu", "CPU seconds"],
   ["wall", "seconds"],
 ]);
-
-export const amountText = (amount: number): string => (amount >= 1000 ? whole(amount) : significant(amount));
 
 export const unitOf = ({ clock }: Spending): string => CLOCKS.get(clock) ?? `units of ${clock}`;
 

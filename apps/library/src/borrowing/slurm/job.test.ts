@@ -25,6 +25,7 @@ test.each([
 
 test.each([
   [listed("PENDING", "PartitionTimeLimit"), undefined, "cannot start"],
+  [listed("PENDING", "PartitionConfig"), undefined, "more CPUs or memory than any node has"],
   [listed("PENDING", "QOSMaxCpuPerJobLimit"), undefined, "cannot start"],
   [listed("PENDING", "QOSMaxCpuPerUserLimit"), undefined, undefined],
   [listed("SUSPENDED"), undefined, undefined],

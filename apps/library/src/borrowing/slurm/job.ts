@@ -13,6 +13,10 @@ const BROKEN = /^(BOOT_FAIL|DEADLINE|FAILED|OUT_OF_MEMORY)$/;
 const HOPELESS =
   /^(PartitionConfig|PartitionTimeLimit|BadConstraints|DependencyNeverSatisfied|InvalidQOS|QOSMin.*|.*Max.*Per(Job|Node).*)$|requeued.held/;
 
+/** Slurm's name for this reason does not say what to change. The progress line has room for little more. */
+const explained = (reason: string): string =>
+  reason === "PartitionConfig" ? `${reason} (perhaps more CPUs or memory than any node has)` : reason;
+
 /** How long each trouble has to last before the job is given up. Starting from a slow file system can take minutes. */
 const PATIENCE_MS = { hopeless: 60_000, refusing: 20_000, absent: 300_000 };
 
@@ -65,7 +69,7 @@ export class Job {
 
   /** What a job without a connected worker waits for. */
   get wait(): string {
-    if (HOPELESS.test(this.reason) && this.isQueued) return `${this.reason}, which waiting will not change`;
+    if (HOPELESS.test(this.reason) && this.isQueued) return `${explained(this.reason)}, which waiting will not change`;
     if (this.isQueued) return this.reason === "None" ? "submitted" : this.reason;
     if (this.state !== "RUNNING") return this.state.toLowerCase();
     return this.hasConnected ? "its worker has left" : "starting";
@@ -115,7 +119,8 @@ export class Job {
     else if (this.state === "RUNNING" && !this.worker) kind = "absent";
     if (this.trouble?.kind !== kind || !this.trouble) this.trouble = { kind, since: performance.now() };
     if (kind === undefined || performance.now() - this.trouble.since < PATIENCE_MS[kind]) return undefined;
-    if (kind === "hopeless") return { text: `cannot start, for Slurm's reason ${this.reason}`, failure: "hopeless" };
+    if (kind === "hopeless")
+      return { text: `cannot start, for Slurm's reason ${explained(this.reason)}`, failure: "hopeless" };
     if (kind === "refusing") return { text: `cannot serve this sweep: ${refusal}`, failure: "other" };
     return { text: "runs, but its worker does not answer", failure: "other", isExplainedByOutput: true };
   }
