@@ -68,6 +68,19 @@ it("runs only the best trial again when keep is added or its file is lost, and t
   expect(await user.query("SELECT count(*) AS n FROM attempts")).toEqual([{ n: 3 }]);
 });
 
+it("makes the files of a reused best trial although other seeds have theirs, and counts the trials left without", async () => {
+  const user = project({ "fit.sh": 'echo "model of $1" >model.pkl; echo "$1"' });
+  const entry = { name: "fit", command: ["sh", "fit.sh", "{seed}"] };
+  user.write("s.yaml", { ...customSweep([entry]), seeds: 2 });
+  await user.sweeplab("run", "s.yaml");
+  user.write("s.yaml", { ...customSweep([{ ...entry, keep: ["model.pkl"] }]), seeds: 3 });
+  const { stdout, stderr } = await user.sweeplab("run", "s.yaml");
+  expect(stdout + stderr).toContain("has no files for 1 of its 3 trials");
+  await user.sweeplab("artifacts", "s", "--out", "best");
+  expect(read(user, "best/1/model.pkl")).toBe("model of 1\n");
+  expect(read(user, "best/1/other-seeds/3/model.pkl")).toBe("model of 3\n");
+});
+
 it("carries a trial on at another worker, whose files reach a coordinator that was killed meanwhile", async () => {
   const redis = await startRedis();
   const user = project({ "trainer.mjs": TRAINER });

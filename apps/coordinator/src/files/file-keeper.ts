@@ -2,6 +2,7 @@ import {
   type Batch,
   type Cell,
   type Confirmation,
+  groupBy,
   type Keep,
   paramsFromJson,
   searchInstanceCount,
@@ -102,7 +103,7 @@ export class FileKeeper {
     fileFolderOf(this.store).collectAll();
   }
 
-  /** For each of the best configurations that has no files on some instance, its best trial there. */
+  /** Each best configuration's best trial on each instance, where that lacks its files. */
   rerunSources(instances: StoredInstance[]): RerunSource[] {
     const { store, revision } = this;
     const instancesById = new Map(instances.map((instance) => [instance.id, instance]));
@@ -150,8 +151,10 @@ export class FileKeeper {
     const isComplete = ({ files, sought }: TrialFiles): boolean =>
       keep.files.every((pattern) => sought.some((one) => one.pattern === pattern && !one.mayPass)) &&
       files.every(({ hash }) => folder.find(hash) !== undefined);
-    const covered = new Set(trials.filter(isComplete).map(({ instanceId }) => instanceId));
-    return trials.filter(({ instanceId }) => !covered.has(instanceId) && covered.add(instanceId));
+    return [...groupBy(trials, ({ instanceId }) => instanceId).values()].flatMap((own) => {
+      const best = own.filter(({ value }) => value === own[0]!.value);
+      return best.some(isComplete) ? [] : best[0]!;
+    });
   }
 
   private hold(isFinished: boolean, heldIn: (lane: KeptLane) => Set<number>): void {

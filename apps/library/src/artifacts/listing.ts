@@ -121,6 +121,10 @@ function* notesOn(trials: TrialFiles[], keep: Keep, solver: string): Generator<s
     const [{ problem = "its trials ran without keeping it", mayPass = true } = {}] = sought;
     yield `${solver}: ${pattern} is not kept for a best configuration: ${problem}${mayPass ? "; run the sweep again to make it" : ""}`;
   }
+  const without = trials.filter(({ sought }) => sought.length === 0).length;
+  if (without > 0 && without < trials.length) {
+    yield `${solver}: a best configuration has no files for ${without} of its ${trials.length} trials, which were reused or ran without keeping them; a run makes them only for its best trial on each instance`;
+  }
   for (const { trial, value, sought, files } of trials) {
     const second = sought.find(({ rerunValue }) => rerunValue !== null && rerunValue !== value)?.rerunValue;
     if (second === undefined || files.length === 0) continue;
