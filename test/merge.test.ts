@@ -71,11 +71,11 @@ it("gives the same views in any order and grouping, and changes nothing the seco
 describe("shards and a colleague's run with other results", () => {
   it("stay two sweeps with their own rows, in any order", async () => {
     const lab = workbench({ "s.yaml": { ...gridSweep("s"), confirm: { finalists: 2, seeds: 1 } } });
+    for (const db of ["hers.db", "same.db"]) await lab.run("s.yaml", db);
     for (const index of [1, 2, 3]) await lab.run("s.yaml", `${index}.db`, { shard: `${index}/3` });
     await lab.run("s.yaml", "again.db", { shard: "2/3" });
-    for (const db of ["hers.db", "same.db"]) await lab.run("s.yaml", db);
     edit(lab, "again.db", "UPDATE attempts SET value = value + 2");
-    edit(lab, "hers.db", "UPDATE attempts SET value = value + 1, finished_at = finished_at - 1e6");
+    edit(lab, "hers.db", "UPDATE attempts SET value = value + 1");
     const mine = ["1.db", "2.db", "3.db"].flatMap((db) => valuesOf(lab, db, "s")).sort();
     const hers = valuesOf(lab, "hers.db", "s");
     const namesIn = (db) => lab.read(db, "SELECT name FROM sweeps ORDER BY name").map(({ name }) => name);
@@ -110,6 +110,15 @@ describe("shards and a colleague's run with other results", () => {
     await lab.run("s.yaml", "finished.db");
     await lab.merge(["again.db"], "finished.db");
     expect(["equal.db", "finished.db"].map(namesIn)).toEqual([["s"], ["s"]]);
+
+    // The merge says that an unfinished sweep takes the other's results, and its way out works.
+    const { stdout } = await lab.sweeplab("merge", "1.db", "3.db", "hers.db", "--db", "partial.db");
+    expect(stdout).toMatch(/since its results or finalists differ.*\nwarning: where "s" has no result.* that of "s-/);
+    await lab.merge(["finished.db"], "partial.db");
+    expect(namesIn("partial.db").map((name) => valuesOf(lab, "partial.db", name))).toEqual([
+      valuesOf(lab, "finished.db", "s"),
+      hers,
+    ]);
 
     // The target's own shard keeps its results, although the other's are earlier.
     const own = valuesOf(lab, "again.db", "s");
@@ -251,6 +260,17 @@ it("carries steps, logs, files and sources from shards in other folders, so that
   }
   await exportBundle("training@1", lab.path("bundle"), { db });
   expect(readFileSync(lab.path("bundle/large.bin")).equals(readFileSync(lab.path("home/large.bin")))).toBe(true);
+});
+
+it("says that a shard stays apart for its code, and leaves the name to the others", async () => {
+  const solver = { name: "echo", command: ["sh", "echo.sh", "{x}"], params: { x: [1, 2, 3] } };
+  const lab = workbench({ "s.yaml": customSweep([solver]) });
+  for (const index of [2, 1, 3]) {
+    lab.write("echo.sh", `echo "$1"${index === 2 ? " # a comment" : ""}`);
+    await lab.run("s.yaml", `${index}.db`, { shard: `${index}/3` });
+  }
+  const { stdout } = await lab.sweeplab("merge", "1.db", "2.db", "3.db");
+  expect(stdout).toMatch(/"s" from 2.db is kept as "s-\w+", since its solver's code .* run it again into a new file/);
 });
 
 it("refuses shards that differed in a variable which the solver reads, or on request leaves the doubt to the run", async () => {

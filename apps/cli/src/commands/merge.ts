@@ -4,6 +4,8 @@ import { counted, whole } from "@sweeplab/reporter/progress";
 import { describeStatus } from "../terminal/status.ts";
 import { print, tell } from "../terminal/tell.ts";
 
+type Sweep = MergeSummary["sweeps"][number];
+
 /** A quicker merge shows no progress. */
 const QUIET_MS = 2000;
 
@@ -37,15 +39,7 @@ function describeMerge({ added, present, differing, missingFiles, sweeps }: Merg
     `added ${counted(added, "stored trial")}${present > 0 ? `; ${whole(present)} were there already` : ""}`,
   ];
   lines.push(...sweeps.map(describeStatus));
-  const renamed = sweeps.filter(({ name, originalName }) => name !== originalName);
-  for (const { name, originalName, files } of renamed) {
-    lines.push(`"${originalName}" from ${files.join(", ") || "an earlier merge"} is kept as "${name}"`);
-  }
-  if (renamed.length > 0) {
-    lines.push(
-      "sweeps with one name stay apart when their settings, code or results differ; sweeplab rename changes a name",
-    );
-  }
+  lines.push(...sweeps.flatMap(describeRenaming), ...sweeps.flatMap(describeTaking));
   if (differing > 0) {
     lines.push(
       `${counted(differing, "trial")} came with differing results. All are kept, and each sweep counts one of its own. ` +
@@ -59,4 +53,28 @@ function describeMerge({ added, present, differing, missingFiles, sweeps }: Merg
     );
   }
   return lines.join("\n");
+}
+
+const DIFFERENCES = {
+  settings: "its settings or data differ",
+  code: "its solver's code or command differs (even a comment counts)",
+  results: "its results or finalists differ",
+};
+
+function describeRenaming({ name, originalName, files, differsIn, shard, shards }: Sweep): string[] {
+  if (name === originalName) return [];
+  const reason = differsIn ? `, since ${DIFFERENCES[differsIn]}` : "";
+  const advice =
+    (shard || shards) && differsIn && differsIn !== "results"
+      ? `if it is meant as part of "${originalName}", run it again into a new file, with the same files as the other shards`
+      : "sweeplab rename changes a name";
+  return [`"${originalName}" from ${files.join(", ") || "an earlier merge"} is kept as "${name}"${reason}; ${advice}`];
+}
+
+function describeTaking({ name, takesFrom }: Sweep): string[] {
+  if (!takesFrom) return [];
+  return [
+    `warning: where "${name}" has no result of its own, even in a later run, it counts that of "${takesFrom}", whose ` +
+      "results differ. To avoid that, finish it in a database without the other, and merge that one",
+  ];
 }

@@ -16,6 +16,8 @@ export interface RevisionFacts {
   planKey: string;
   strategy: Plan["search"]["strategy"];
   tokens: string[];
+  /** Those that have run for it, each as "I/N". */
+  shards: string[];
   /** Whether its sweep is the target's own, rather than brought by a merge. */
   isOwn: boolean;
   /** Whether a run of all its trials has ended. */
@@ -43,9 +45,14 @@ export const isAdaptive = (strategy: RevisionFacts["strategy"]): boolean =>
   strategy !== "grid" && strategy !== "random";
 
 /** A solver's version covers its code. The rest of `code` also says where the sweep file lay. */
-function planKeyOf(plan: Plan): string {
+export function planKeyOf(plan: Plan): string {
   const entries = plan.entries.map((entry) => ({ ...entry, solver: { ...entry.solver, code: undefined } }));
   return hashData({ ...plan, entries });
+}
+
+export function planOf(transfer: Transfer, { side, id }: Pick<RevisionFacts, "side" | "id">): Plan {
+  const [row] = transfer.all<{ plan: string }>(`SELECT plan FROM ${side}.revisions WHERE id = ${id}`);
+  return JSON.parse(row!.plan) as Plan;
 }
 
 type PlanFacts = Pick<RevisionFacts, "planKey" | "strategy">;
@@ -72,8 +79,7 @@ function revisionsOf(transfer: Transfer, side: Side, sweep: number, plans: Known
   );
   return rows.map(({ id, createdAt, isEarly, isClosed, isConfirming }) => {
     if (!plans.has(id)) {
-      const [row] = transfer.all<{ plan: string }>(`SELECT plan FROM ${side}.revisions WHERE id = ${id}`);
-      const plan = JSON.parse(row!.plan) as Plan;
+      const plan = planOf(transfer, { side, id });
       plans.set(id, { planKey: planKeyOf(plan), strategy: plan.search.strategy });
     }
     const { planKey, strategy } = plans.get(id)!;
@@ -81,6 +87,7 @@ function revisionsOf(transfer: Transfer, side: Side, sweep: number, plans: Known
       `SELECT ${bareToken("runs")} AS token, state, shard FROM ${side}.runs WHERE revision = ${id}`,
     );
     const isFinished = runs.some(({ state, shard }) => state === "finished" && shard === null);
+    const shards = [...new Set(runs.flatMap(({ shard }) => shard ?? []))];
     const isSettled = isFinished || isConfirming === 1 || isAdaptive(strategy);
     return {
       side,
@@ -89,9 +96,10 @@ function revisionsOf(transfer: Transfer, side: Side, sweep: number, plans: Known
       planKey,
       strategy,
       tokens: runs.map(({ token }) => token),
+      shards,
       isFinished,
       isSettled,
-      isShare: !isSettled && runs.some(({ shard }) => shard !== null),
+      isShare: !isSettled && shards.length > 0,
       isConfirmedEarly: isEarly === 1,
       isClosed: isClosed === 1,
     };

@@ -12,6 +12,7 @@ import { byAge, type KnownPlans, type RevisionFacts, type SweepFacts, sweepsOn }
 import { type MergeInput, withInput } from "./input.ts";
 import { type Match, Matcher } from "./matching.ts";
 import { provisionalName, settleNames } from "./names.ts";
+import { type Namesakes, namesakesOf } from "./namesakes.ts";
 import { type JoinEvidence, RevisionCopier } from "./revisions.ts";
 import { Transfer } from "./transfer.ts";
 
@@ -41,8 +42,8 @@ export const LEFT_OUT_TABLES = {
 /** Holds the parts of the target's tables that one input is writing to. Sorting may take as much again. */
 const CACHE_KILOBYTES = 96_000;
 
-/** One of the target's sweeps that the inputs had, or that had to give up its name. */
-export interface MergedSweep {
+/** One of the target's sweeps that the inputs had, that had to give up its name, or that takes a namesake's results. */
+export interface MergedSweep extends Namesakes {
   name: string;
   /** The name that it had in the inputs. */
   originalName: string;
@@ -74,9 +75,12 @@ export class Merger {
   }
 
   get sweeps(): MergedSweep[] {
-    return sweepsOn(this.transfer, "main", this.plans).flatMap(({ id, name }) => {
-      const origin = this.origins.get(id);
-      return origin ? { name, ...origin } : [];
+    const all = sweepsOn(this.transfer, "main", this.plans);
+    return all.flatMap((sweep) => {
+      const origin = this.origins.get(sweep.id);
+      const namesakes = namesakesOf(this.transfer, sweep, all);
+      if (!origin && !namesakes.takesFrom) return [];
+      return { name: sweep.name, originalName: sweep.name, files: [], ...origin, ...namesakes };
     });
   }
 

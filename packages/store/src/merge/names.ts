@@ -1,4 +1,4 @@
-import { byAge, type SweepFacts } from "./facts.ts";
+import { byAge, type RevisionFacts, type SweepFacts } from "./facts.ts";
 import type { Transfer } from "./transfer.ts";
 
 /** Leaves room for an ending within the 200 characters of a name. */
@@ -7,14 +7,18 @@ const MAX_STEM = 185;
 /** No sweep file can give a name with "@". */
 export const provisionalName = (id: number): string => `@${id}`;
 
+/** Shards come first, since the `run` that finishes them finds their sweep by its name. */
+const byRightToName = (a: RevisionFacts, b: RevisionFacts): number =>
+  Number(b.isShare) - Number(a.isShare) || b.shards.length - a.shards.length || byAge(a, b);
+
 /**
  * Names the sweeps that merges have brought. The target's own keep their names. Of the others that want one name, the
- * oldest gets it if it is free, and the rest add the start of their plan's hash, so the order of merging does not matter.
+ * first gets it if it is free, and the rest add the start of their plan's hash, so the order of merging does not matter.
  * Gives the sweeps whose names changed.
  */
 export function settleNames(transfer: Transfer, sweeps: readonly SweepFacts[]): SweepFacts[] {
   const taken = new Set(sweeps.flatMap(({ name, isOwn }) => (isOwn ? name : [])));
-  const brought = sweeps.filter(({ isOwn }) => !isOwn).sort((a, b) => byAge(a.latest, b.latest));
+  const brought = sweeps.filter(({ isOwn }) => !isOwn).sort((a, b) => byRightToName(a.latest, b.latest));
   const names = new Map<SweepFacts, string>();
   const offer = (sweep: SweepFacts, name: string): void => {
     if (names.has(sweep) || taken.has(name)) return;

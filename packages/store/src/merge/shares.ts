@@ -18,10 +18,7 @@ export interface ShareRecord {
 export function sharesIn(store: Store): ShareRecord[][] {
   const transfer = new Transfer(store);
   const shares = sweepsOn(transfer, "main").filter(({ latest }) => latest.isShare);
-  return shares.map(({ wantedName: sweep, latest: { id, planKey } }) => {
-    const shards = transfer
-      .all<{ shard: string }>(`SELECT DISTINCT shard FROM runs WHERE revision = ${id} AND shard IS NOT NULL`)
-      .map(({ shard }) => shard);
+  return shares.map(({ wantedName: sweep, latest: { id, planKey, shards } }) => {
     return transfer
       .all<{ position: number; evidence: string }>(
         `SELECT position, evidence FROM entry_evidence WHERE revision = ${id}`,
