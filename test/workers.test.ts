@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { expect, it } from "vitest";
 import { countsOf, sleepingFleet } from "./support/fleet.ts";
-import { said, until } from "./support/product.ts";
-import { sleepingSweep, smallSweep } from "./support/sweeps.ts";
+import { project, said, until } from "./support/product.ts";
+import { startRedis } from "./support/redis.ts";
+import { customSweep, sleepingSweep, smallSweep } from "./support/sweeps.ts";
 
 it.each(["SIGKILL", "SIGTERM"])("runs a worker's trial elsewhere after %s, and records no failure", async (signal) => {
   const fleet = await sleepingFleet({ x: 0.5 }, { gated: true });
@@ -84,6 +85,21 @@ it("carries on through a hang-up when it has no terminal, as under nohup", async
   for (const command of [worker, run]) command.kill("SIGHUP");
   fleet.openGate();
   expect([(await run).exitCode, fleet.starts().length]).toEqual([0, 1]);
+});
+
+it("shows nothing of a killed run while the next one prepares", async () => {
+  const [user, { url }] = [project(), await startRedis()];
+  const command = ["sh", "-c", "[ {seed} = 1 ] || sleep 600; echo 1"];
+  user.write("s.yaml", customSweep([{ name: "own", command }], { seeds: 2 }));
+  const killed = user.start(["run", "s.yaml", "--cores", 2]);
+  await until(async () => {
+    const { done, workers } = await user.status();
+    return done === 1 && workers.length > 0;
+  });
+  killed.kill("SIGKILL");
+  await killed;
+  await said(user.start(["run", "s.yaml", "--redis", url, "--cores", 0]), "waiting for a worker to probe");
+  expect(await user.status()).toMatchObject({ state: "running", done: 1, rate: 0, workers: [], running: [] });
 });
 
 it("loads a solver afresh for a retry", async () => {

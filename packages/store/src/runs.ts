@@ -3,7 +3,7 @@ import { InputError, type Progress, type RunState } from "@sweeplab/core";
 import { desc, eq, inArray, max } from "drizzle-orm";
 import { clearLive } from "./live.ts";
 import { FileLock } from "./lock.ts";
-import { setPlanned } from "./revisions.ts";
+import { latestRevision, setPlanned } from "./revisions.ts";
 import { revisions, runs, sweeps } from "./schema.ts";
 import type { Store } from "./store.ts";
 
@@ -71,6 +71,21 @@ export function updateRun(store: Store, run: StoredRun, { state, progress, count
 /** For a run that has ended. Hold the sweep's lock. */
 export function setRunState(store: Store, run: StoredRun, state: RunState): void {
   store.write(() => store.db.update(runs).set({ state }).where(eq(runs.id, run.id)).run());
+}
+
+/**
+ * Call it on taking a sweep's lock in order to run it. The record of a killed run says "running", and together with the
+ * lock it would pass for that of the new run, until that has a record of its own.
+ */
+export function closeKilledRun(store: Store, sweep: string): void {
+  const revision = latestRevision(store, sweep);
+  const run = revision && latestRun(store, revision.id);
+  if (run?.state !== "running") return;
+  const progress = run.progress && { ...run.progress, obstacles: [] };
+  store.write(() => {
+    clearLive(store, run.revision);
+    store.db.update(runs).set({ state: "interrupted", progress }).where(eq(runs.id, run.id)).run();
+  });
 }
 
 /** Each revision's latest run, in one query. */

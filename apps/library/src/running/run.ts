@@ -1,7 +1,7 @@
 import { checkHost, type Draft, register, SIZE_KEYS, type Size, TimeLimit } from "@sweeplab/coordinator";
 import { InputError, noteDiscarded, type Progress, type RunState } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
-import { findRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
+import { closeKilledRun, findRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { BorrowedWorkers } from "../borrowing/borrowed-workers.ts";
 import { PrivateRedis } from "../borrowing/private-redis.ts";
@@ -171,6 +171,7 @@ export async function withSweep(
     const lock = lockSweep(store, sweep);
     cleanUp.push(() => lock.release());
     checkHost(store);
+    closeKilledRun(store, sweep);
 
     const about = { sweep, plan: target.plan, database: store.path, isRedisPrivate, hasOwnCores: cores > 0, log };
     const borrowed = sources.length > 0 ? new BorrowedWorkers(sources, opened, { ...about, redis: redis! }) : undefined;

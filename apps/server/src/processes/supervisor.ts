@@ -172,6 +172,7 @@ export class Supervisor {
     const { redis, gpus, memory } = this.options;
     const latest = stored.findRevision(store, sweep);
     checkRunnable(latest, this.options);
+    stored.closeKilledRun(store, sweep);
     const earlierRun = stored.latestRun(store, latest.id);
     const settings = {
       ...{ cores: 0, sharedWorker: this.worker, isService: true, redis, gpus, memory, reuse, log, onProgress },
