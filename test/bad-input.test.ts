@@ -70,6 +70,7 @@ it.each([
   [["run", "s.yaml", "--cores", "two"], "a whole number from 0"],
   [["run", "s.yaml", "--db", "no/folder.db"], "does not exist"],
   [["run", "s.yaml", "--db", "s.yaml"], "not a sweeplab database"],
+  [["run", "s.yaml", "--ssh", "lab1", "lab2"], "Join hosts with commas"],
   [["status"], "no database at sweeplab.db"],
   [["worker"], "--redis"],
   [["rnu"], "Did you mean run?"],

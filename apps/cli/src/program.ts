@@ -24,12 +24,19 @@ function lazily<Args extends unknown[]>(
   return async (...args) => (await load()).default(...args);
 }
 
+function reworded(error: string): string {
+  const hasHosts = process.argv.some((word) => /^--ssh(=|$)/.test(word));
+  const hint =
+    hasHosts && error.includes("too many arguments") ? "Join hosts with commas, as in --ssh lab1,lab2\n" : "";
+  // A mistyped option is echoed, and may be a URL with a password.
+  return error.replace(/:\/\/\S*@/g, "://***@") + hint;
+}
+
 export const program = new Command("sweeplab")
   .description("Runs solver × parameter × instance × seed trials on one host or many, and compares the results.")
   .version(manifest.version)
   .showSuggestionAfterError()
-  // A mistyped option is echoed, and may be a URL with a password.
-  .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/\S*@/g, "://***@")) })
+  .configureOutput({ outputError: (text, write) => write(reworded(text)) })
   .exitOverride();
 
 const coordinating = (command: Command): Command =>
