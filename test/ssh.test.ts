@@ -278,6 +278,26 @@ describe.skipIf(!canStartSshHosts())("run --ssh (needs root, sshd and iproute2)"
     await expectUndisturbedRows(user);
   });
 
+  it("leaves no kept file on a host that could not send it", async () => {
+    const user = project();
+    const script = `touch ${user.path("started")}; until [ -e ${user.path("gate")} ]; do sleep 0.1; done`;
+    const command = ["sh", "-c", `${script}; echo 1 | tee model.pkl`];
+    user.write("s.yaml", customSweep([{ name: "own", command, keep: { files: ["model.pkl"] } }]));
+    const folder = join(hosts.folder, "tmp");
+    const before = readdirSync(folder);
+    const run = runOn(user, "1/host1");
+    await until(() => existsSync(user.path("started")));
+    run.kill("SIGSTOP");
+    user.write("gate", "");
+    await until(() => readdirSync(folder, { recursive: true }).some((name) => /kept-.*model.pkl/.test(name)));
+    // The worker gives up the silent link by itself.
+    await until(async () => (await running([1])).every(({ command }) => command.startsWith("sshd")));
+    run.kill("SIGKILL");
+    await run;
+    await expectNothingLeft();
+    expect(readdirSync(folder)).toEqual(before);
+  });
+
   it.each(["SIGINT", "SIGKILL"])(
     "leaves nothing running after %s, not even an ssh that is connecting",
     async (signal) => {

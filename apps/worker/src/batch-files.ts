@@ -14,6 +14,9 @@ const LOOK_MS = 100;
 /** A place that the solver process has finished writing. */
 const SAVED = /^saved-[^.]+$/;
 
+/** A worker may exit while it still tries to send files, with no solver process left to remove them. */
+const removeRoot = (): void => removeTree(handOverRoot());
+
 /** The worker's side of one batch's files: it fetches checkpoints before the trials, and sends what they leave. */
 export class BatchFiles {
   /** Its calls wait out a queue or coordinator that is away, until `giveUp`. */
@@ -39,6 +42,7 @@ export class BatchFiles {
     if (!keep && !savesCheckpoints) return undefined;
     try {
       mkdirSync(handOverRoot(), { recursive: true, mode: 0o700 });
+      process.off("exit", removeRoot).on("exit", removeRoot);
       this.handOver = mkdtempSync(join(handOverRoot(), "batch-"));
     } catch (error) {
       return `its temporary folder cannot be written to (${messageOf(error)}); ${NO_SPACE_ADVICE}`;
@@ -70,7 +74,9 @@ export class BatchFiles {
     this.solved.abort();
     if (this.handOver === undefined || !existsSync(this.handOver)) return;
     removeTree(this.handOver);
-    if (readdirSync(handOverRoot()).length === 0) rmdirSync(handOverRoot());
+    if (readdirSync(handOverRoot()).length > 0) return;
+    rmdirSync(handOverRoot());
+    process.off("exit", removeRoot);
   }
 
   private async fetchCheckpoints(handOver: string, interruption: AbortSignal): Promise<void> {
