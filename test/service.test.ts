@@ -1,8 +1,9 @@
+import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { project, said, until } from "./support/product.ts";
 import { startRedis } from "./support/redis.ts";
 import { isFinished, startService, TOKEN } from "./support/service.ts";
-import { endlessSweep, gridSweep } from "./support/sweeps.ts";
+import { customSweep, endlessSweep, gridSweep } from "./support/sweeps.ts";
 
 const instance = (length) => ({
   tasks: [{ length }, { length: 7 }, { length: 9 }],
@@ -122,6 +123,35 @@ describe("the API", () => {
     expect((await second.get("sweeps/paused")).state).toBe("paused");
     const third = await user.sweeplab("serve", "--port", 0);
     expect(third).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("another sweeplab serve") });
+  });
+
+  test("answers after a restart while it still probes a sweep's stored results", async () => {
+    const user = project();
+    // A trial waits while a file has its seed.
+    const code = `import { existsSync } from "node:fs";
+      import { setTimeout } from "node:timers/promises";
+      export default async ({ seed }) => {
+        while (existsSync(${JSON.stringify(user.path("hold"))} + seed)) await setTimeout(20);
+        return seed;
+      };`;
+    const form = new FormData();
+    const sweep = customSweep([{ name: "held", module: "held.mjs" }], { seeds: 2 });
+    form.append("sweep", new Blob([JSON.stringify(sweep)]), "held.yaml");
+    form.append("file", new Blob([code]), "held.mjs");
+    user.write("hold2", "");
+    const first = await startService(user, ["--allow-code", "--cores", 2]);
+    await first.post("sweeps", form);
+    await first.when("held", ({ done }) => done === 1);
+    first.child.kill("SIGTERM");
+    await first.child;
+
+    user.write("hold1", "");
+    const second = await startService(user, ["--allow-code"]);
+    expect(await second.get("sweeps/held")).toMatchObject({ state: "running", runBy: "service", done: 1 });
+    for (const seed of [1, 2]) rmSync(user.path(`hold${seed}`));
+    expect(await second.when("held", isFinished)).toMatchObject({ done: 2, failed: 0 });
+    second.child.kill("SIGTERM");
+    expect((await second.child).stderr).toContain("probing 1 of its stored trials");
   });
 
   test("replaces a coordinating process that dies", async () => {

@@ -19,7 +19,7 @@ const methods = {
     if (command.action === "start") await supervisor.start(command.sweep, command);
     if (command.action === "stop") await supervisor.stop(command.sweep, command.state);
     if (command.action === "await release") await supervisor.awaitRelease(command.sweep);
-    if (command.action === "poll") await supervisor.resumeSubmitted();
+    if (command.action === "poll") supervisor.resumeSubmitted();
     const state = await supervisor.describe();
     if (command.action === "close") await supervisor.close();
     return state;

@@ -49,6 +49,8 @@ interface ActiveRun {
   revision: number;
   change: StoredRun | undefined;
   controller: AbortController;
+  /** Resolves at its first progress, or its end. */
+  started: Promise<void>;
   ended: Promise<void>;
 }
 
@@ -80,15 +82,18 @@ export class Supervisor {
     return new Supervisor(options, store, stored.lockService(store), broker, log);
   }
 
-  /** Starts the sweeps that were running when the service last stopped, once nobody else is running them. */
-  async resumeSubmitted(): Promise<void> {
+  /**
+   * Starts the sweeps that were running when the service last stopped, once nobody else is running them. It waits for
+   * none, since probing their stored results can take minutes.
+   */
+  resumeSubmitted(): void {
     const submitted = stored.submittedRevisions(this.store);
     const latest = submitted.length > 0 ? stored.latestHeads(this.store) : [];
     for (const id of submitted) {
       const sweep = latest.find((head) => head.id === id)?.sweep;
       if (sweep === undefined) stored.removeSubmission(this.store, id);
       else if (!this.runs.has(sweep) && !this.faults.has(sweep) && !stored.isRunning(this.store, sweep)) {
-        await this.start(sweep).catch((error: unknown) => this.recordFault(sweep, error));
+        this.start(sweep).catch((error: unknown) => this.recordFault(sweep, error));
       }
     }
   }
@@ -106,9 +111,10 @@ export class Supervisor {
       throw stillRunning(sweep);
     }
     const lock = stored.lockSweep(store, sweep);
-    const active: ActiveRun = { revision: 0, change, controller: new AbortController(), ended: Promise.resolve() };
+    const unset = Promise.resolve();
+    const active: ActiveRun = { revision: 0, change, controller: new AbortController(), started: unset, ended: unset };
     this.runs.set(sweep, active);
-    await new Promise<void>((resolve, reject) => {
+    const starting = new Promise<void>((resolve, reject) => {
       active.ended = this.run(sweep, active, options, resolve)
         .finally(() => {
           lock.release();
@@ -116,11 +122,14 @@ export class Supervisor {
         })
         .then(resolve, reject);
     });
+    active.started = starting.catch(() => {});
+    await starting;
   }
 
   /** A run that has recorded its end still holds the sweep while it notes what its solvers wrote. */
   async awaitRelease(sweep: string): Promise<void> {
     const active = this.runs.get(sweep);
+    await active?.started;
     if (active && stored.latestRun(this.store, active.revision)?.state !== "running") await active.ended;
   }
 
