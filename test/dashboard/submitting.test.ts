@@ -101,7 +101,8 @@ test.each([
   const { page, button, write } = editorOf(await open(`#/new?from=${name}`));
   await write(sweep(2));
   await button("Submit").click();
-  await button("Replace it").click();
+  await page.getByText(`Your changes become the next revision of ${name}.`).waitFor();
+  await button("Submit the next revision").click();
   await page.getByText("may no longer hold").waitFor();
   await button(choice).click();
   await page.waitForURL(`**/#/sweeps/${name}`);

@@ -109,6 +109,8 @@ export type Action = z.infer<typeof actionSchema>;
 export const sweepDetailsSchema = sweepSchema
   .extend({
     latestRevision: z.int(),
+    maximized: z.array(z.string()).describe("Those of `objectives` of which more is better"),
+    confirming: z.int().describe("How many of the planned trials confirm the finalists, once those are picked"),
     size: z
       .object({ key: z.enum(["trials", "spend", "seeds"]), total: z.number() })
       .nullable()

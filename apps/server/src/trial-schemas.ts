@@ -69,6 +69,10 @@ const rowSchema = z
     budget: namedValues.nullable(),
     metrics: namedValues.nullable(),
     error: z.string().nullable(),
+    lastReported: z
+      .object({ step: z.int(), value: z.number().nullable() })
+      .optional()
+      .describe("In a page of results, where a pruned trial stood. The value is null if it had diverged"),
   })
   .describe("A row of the results view, with params, budget and metrics parsed");
 export type TrialRow = z.infer<typeof rowSchema>;

@@ -50,7 +50,7 @@ export class CurveReader {
   }
 
   /** The last value up to `step`. */
-  at({ trial }: SteppedTrial, step: number): { step: number; value: number } | undefined {
+  at({ trial }: Pick<SteppedTrial, "trial">, step: number): { step: number; value: number } | undefined {
     return this.latest.get(trial, step);
   }
 }

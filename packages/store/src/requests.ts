@@ -145,6 +145,13 @@ export function hasStage(store: Store, revision: number, stage: Stage): boolean 
   return store.db.select({ entry: requests.entry }).from(requests).where(isWanted).limit(1).get() !== undefined;
 }
 
+/** How many trials a stage has asked for so far. */
+export function requestedTrials(store: Store, revision: number, stage: Stage): number {
+  const isWanted = and(eq(requests.revision, revision), eq(requests.stage, stage));
+  const trials = sql<number>`total((last_instance - first_instance + 1) * (last_seed - first_seed + 1))`;
+  return store.db.select({ trials }).from(requests).where(isWanted).get()!.trials;
+}
+
 /** Of boxes, not of trials. */
 export function countRequests(store: Store, revision: number, stage: Stage): number {
   const isWanted = and(eq(requests.revision, revision), eq(requests.stage, stage));

@@ -11,15 +11,15 @@ export type Revision = typeof revisions.$inferSelect & { sweep: string };
 /** A revision without its plan and definition, which can take megabytes. */
 export type RevisionHead = Pick<
   Revision,
-  "id" | "sweep" | "sweepId" | "number" | "objective" | "objectives" | "planned" | "createdAt"
+  "id" | "sweep" | "sweepId" | "number" | "objective" | "direction" | "objectives" | "planned" | "createdAt"
 >;
 
 /** The latest revision of one sweep, or of every sweep, newest first. */
 export function latestHeads(store: Store, name?: string): RevisionHead[] {
-  const { id, sweepId, number, objective, objectives, planned, createdAt } = revisions;
+  const { id, sweepId, number, objective, direction, objectives, planned, createdAt } = revisions;
   const isLatest = sql`number = (SELECT max(number) FROM revisions AS later WHERE later.sweep = revisions.sweep)`;
   return store.db
-    .select({ id, sweep: sweeps.name, sweepId, number, objective, objectives, planned, createdAt })
+    .select({ id, sweep: sweeps.name, sweepId, number, objective, direction, objectives, planned, createdAt })
     .from(revisions)
     .innerJoin(sweeps, eq(sweeps.id, revisions.sweepId))
     .where(and(isLatest, name === undefined ? undefined : eq(sweeps.name, name)))

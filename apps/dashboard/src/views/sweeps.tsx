@@ -2,11 +2,12 @@ import { counted, percentDone, whole } from "@sweeplab/reporter/progress";
 import { type Sweep, type SweepPage, sweepLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { changeSearch, linkWith, useSearch, useTitle } from "../address.ts";
+import { Ago } from "../components/ago.tsx";
 import { Badge, Heading, Meter, stateOf, timeLeft } from "../components/parts.tsx";
 import { Empty, Loaded } from "../components/states.tsx";
 import { type Column, Table } from "../components/table.tsx";
 import { LIVE_MS, useAnswer } from "../data.ts";
-import { ago, rateText } from "../format.ts";
+import { rateText } from "../format.ts";
 import { api } from "../session.ts";
 
 const PAGE_ROWS = 50;
@@ -54,7 +55,7 @@ const COLUMNS: Column<Sweep>[] = [
   },
   { title: "Rate", look: "extra number", cell: ({ rate }) => rateText(rate) },
   { title: "Time left", look: "extra number", cell: timeLeft },
-  { title: "Updated", look: "extra number faint", cell: ({ updatedAt }) => ago(updatedAt) },
+  { title: "Updated", look: "extra number faint", cell: ({ updatedAt }) => <Ago moment={updatedAt} /> },
 ];
 
 export function SweepsView(): JSX.Element {

@@ -1,4 +1,5 @@
 import {
+  DIVERGED,
   InputError,
   isMarked,
   type Params,
@@ -9,6 +10,7 @@ import {
 } from "@sweeplab/core";
 import { problemNamed, type ReadOptions, solutionOf, storedSweepOf, withStore } from "@sweeplab/library/internal";
 import {
+  CurveReader,
   checkColumnsExist,
   filesOfAttempt,
   findPlacedTrial,
@@ -39,12 +41,22 @@ function parsed(row: ResultRow): TrialRow {
   return { ...(row as TrialRow), ...(parts as Partial<TrialRow>) };
 }
 
+function withLastReport(row: TrialRow, curves: CurveReader): TrialRow {
+  const last = row.status === "pruned" ? curves.at(row, Number(row.steps)) : undefined;
+  return last ? { ...row, lastReported: { ...last, value: last.value === DIVERGED ? null : last.value } } : row;
+}
+
 export function pageOfResults(sweep: string, selection: ResultSelection, options: ReadOptions): Promise<ResultPage> {
   return withStore(options, (store) => {
     const { id } = orMissing(() => findRevision(store, sweep));
     checkColumnsExist(store, id, selection);
     const { rows, total } = resultPage(store, id, selection);
-    return { rows: rows.map(parsed), total, hasMore: selection.offset + rows.length < total };
+    const curves = new CurveReader(store);
+    return {
+      rows: rows.map((row) => withLastReport(parsed(row), curves)),
+      total,
+      hasMore: selection.offset + rows.length < total,
+    };
   });
 }
 

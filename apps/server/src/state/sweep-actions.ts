@@ -23,8 +23,20 @@ export class SweepActions {
 
   addTo(sweep: Sweep): SweepDetails {
     const latest = this.records.latestHead(sweep.name);
-    const details = { ...sweep, latestRevision: latest.number, size: null, cannotRun: null, actions: [] };
-    if (latest.number !== sweep.revision) return details;
+    const own = latest.number === sweep.revision ? latest : this.records.revision(`${sweep.name}@${sweep.revision}`);
+    const objectives = own.objectives ?? [{ name: own.objective, direction: own.direction }];
+    const maximized = objectives.flatMap(({ name, direction }) => (direction === "maximize" ? name : []));
+    const confirming = this.records.confirmingTrials(own.id);
+    const details = {
+      ...sweep,
+      latestRevision: latest.number,
+      maximized,
+      confirming,
+      size: null,
+      cannotRun: null,
+      actions: [],
+    };
+    if (own !== latest) return details;
 
     const key = `${latest.id} ${latest.createdAt} ${latest.sweep}`;
     if (!this.facts.has(key)) this.facts.set(key, this.read(sweep.name));
@@ -33,7 +45,7 @@ export class SweepActions {
     const isAtRest = state !== "running";
     const canStart = isAtRest && cannotRun === null;
     const hasEnded = state === "finished" || postponed > 0;
-    const isConfirmed = isAtRest && hasEnded && this.records.hasConfirmation(latest.id);
+    const isConfirmed = isAtRest && hasEnded && confirming > 0;
     const offers: Record<Action, boolean> = {
       pause: runBy === "service",
       resume: canStart && state !== "finished",

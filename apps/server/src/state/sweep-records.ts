@@ -2,7 +2,6 @@ import { recordedStatus, type SweepStatus } from "@sweeplab/coordinator";
 import {
   fileFolderOf,
   findRevision,
-  hasStage,
   isRunning,
   latestHeads,
   latestRun,
@@ -10,6 +9,7 @@ import {
   newestAttempt,
   type Revision,
   type RevisionHead,
+  requestedTrials,
   Store,
   type StoredRun,
   viewColumns,
@@ -62,8 +62,8 @@ export class SweepRecords {
     return orMissing(() => findRevision(this.store, reference));
   }
 
-  hasConfirmation(revision: number): boolean {
-    return hasStage(this.store, revision, "confirm");
+  confirmingTrials(revision: number): number {
+    return requestedTrials(this.store, revision, "confirm");
   }
 
   /** Tells this database from one that had its path before. */
@@ -90,7 +90,8 @@ export class SweepRecords {
 
   private record(head: RevisionHead, seen: StoredRun | undefined, isLatest: boolean): SweepRecord {
     const { store } = this;
-    const mayBeLive = isLatest && (seen?.state ?? "running") === "running";
+    // An interrupted sweep that carries on records no new run until its stored results have been probed.
+    const mayBeLive = isLatest && ["running", "interrupted"].includes(seen?.state ?? "running");
     const isLive = mayBeLive && isRunning(store, head.sweep);
     // A run records its end before it lets go of the lock, and may have done both since the first look.
     const run = mayBeLive && !isLive ? latestRun(store, head.id) : seen;

@@ -1,9 +1,9 @@
 import { listed } from "@sweeplab/reporter/progress";
 import { ApiError } from "@sweeplab/server/client";
 import type { JSX } from "preact";
+import { Ago } from "../../components/ago.tsx";
 import { Notice } from "../../components/states.tsx";
 import { LIVE_MS, useAnswer } from "../../data.ts";
-import { ago } from "../../format.ts";
 import { useStore } from "../../store.ts";
 import { drafts, type Origin, titleOf } from "./drafts.ts";
 import { unwatched } from "./files.ts";
@@ -26,7 +26,15 @@ export function DraftsCard({ current, onDiscard }: { current: string; onDiscard(
                 ) : (
                   <a href={draftLink(draft)}>{titleOf(draft)}</a>
                 )}
-                <small>{draft.id === current ? "open here" : `edited ${ago(draft.editedAt)}`}</small>
+                <small>
+                  {draft.id === current ? (
+                    "open here"
+                  ) : (
+                    <>
+                      edited <Ago moment={draft.editedAt} />
+                    </>
+                  )}
+                </small>
               </span>
               {draft.id === current && (
                 <button type="button" onClick={({ detail: clicks }) => clicks > 1 || onDiscard()}>

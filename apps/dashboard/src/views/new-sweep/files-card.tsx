@@ -2,8 +2,8 @@ import { counted, whole } from "@sweeplab/reporter/progress";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import prettyBytes from "pretty-bytes";
+import { Ago } from "../../components/ago.tsx";
 import { Failure } from "../../components/states.tsx";
-import { ago } from "../../format.ts";
 import { type Choice, type DiskFile, fromDrop, fromInput, fromPicker, hasPickers } from "./disk.ts";
 import { isAdded, type SweepFile } from "./files.ts";
 import type { OpenDraft } from "./open-draft.ts";
@@ -100,10 +100,14 @@ export function FilesCard({ files, error, add, replace, remove }: FileChanges & 
   );
 }
 
-function describe(file: SweepFile): string {
+function describe(file: SweepFile): JSX.Element | string {
   if (!isAdded(file)) return "stored on the service";
   if (file.isOutdated) return "changed on disk";
-  return `${prettyBytes(file.content.byteLength)}, read ${ago(file.readAt)}`;
+  return (
+    <>
+      {prettyBytes(file.content.byteLength)}, read <Ago moment={file.readAt} />
+    </>
+  );
 }
 
 interface ChooserProps {

@@ -16,7 +16,7 @@ type Consent = Partial<Record<Remedy | "cancel", true>>;
 type Outcome =
   | { kind: "submitted"; name: string }
   | { kind: "running"; sweep: Sweep }
-  | { kind: "taken"; name: string }
+  | { kind: "taken" | "edited"; name: string }
   | { kind: "in doubt" | "failed"; error: Error };
 
 interface Submission {
@@ -37,18 +37,21 @@ async function findSweep(name: string): Promise<Sweep | undefined> {
 
 async function submit(editing: Editing, { cancel, ...query }: Consent): Promise<Outcome> {
   let name = "";
+  let sweep: Sweep | undefined;
   try {
     const upload = uploadFor(editing);
     ({ name } = await api.upload("/checks", upload));
     // Looked up each time: it may have been resumed while a question was in view.
-    const sweep = cancel ? undefined : await findSweep(name);
+    sweep = cancel ? undefined : await findSweep(name);
     if (sweep?.runBy === "service") return { kind: "running", sweep };
     await api.upload("/sweeps", upload, { query });
     await refreshAll();
     return { kind: "submitted", name };
   } catch (error) {
     const remedies = error instanceof ApiError ? error.remedies : [];
-    if (remedies.includes("replace")) return { kind: "taken", name };
+    const { origin } = editing.draft;
+    const isOpened = origin?.name === name && origin.latest.revision === sweep?.revision;
+    if (remedies.includes("replace")) return { kind: isOpened ? "edited" : "taken", name };
     return { kind: remedies.includes("fresh") ? "in doubt" : "failed", error: error as Error };
   }
 }
@@ -131,6 +134,15 @@ export function SubmissionNotice({ outcome, isPending, agree, dismiss }: Submiss
         "Keep it running",
       );
     }
+    case "edited":
+      return ask(
+        <>
+          Your changes become the next revision of {linkTo(outcome.name)}. The earlier one keeps its results, and can
+          run no further. To keep both going, give yours another name.
+        </>,
+        { "Submit the next revision": { replace: true } },
+        "Not now",
+      );
     case "taken":
       return ask(
         <>

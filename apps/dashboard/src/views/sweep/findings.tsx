@@ -4,6 +4,7 @@ import { type UseQueryResult, useQuery } from "@tanstack/preact-query";
 import type { JSX } from "preact";
 import { Empty, Loaded, Loading } from "../../components/states.tsx";
 import { type Loading as LoadingOptions, useAnswer } from "../../data.ts";
+import { BestFiles } from "./best-files.tsx";
 import { useHeld } from "./findings/use-held.ts";
 
 const REFRESH_MS = 2000;
@@ -49,6 +50,7 @@ function LiveFindings({ reference, sweep, tab }: FindingsProps): JSX.Element {
       {(latest) => (
         <>
           <Basis overview={shown ?? latest} sweep={sweep} />
+          {tab === "" && <BestFiles reference={reference} sweep={sweep} />}
           <Loaded resource={code}>
             {({ default: Tabs }) => <Tabs reference={reference} overview={shown ?? latest} tab={tab} />}
           </Loaded>

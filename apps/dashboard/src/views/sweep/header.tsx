@@ -3,10 +3,10 @@ import { type Action, type SweepDetails, sweepLink } from "@sweeplab/server/clie
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { ActionButton } from "../../components/action-button.tsx";
+import { Ago } from "../../components/ago.tsx";
 import { Badge, Heading, stateOf } from "../../components/parts.tsx";
 import { Notice } from "../../components/states.tsx";
 import { download } from "../../download.ts";
-import { ago } from "../../format.ts";
 import { api } from "../../session.ts";
 import { RemoveDialog, RenameDialog } from "./actions/manage-dialogs.tsx";
 import { ConfirmDialog, DoubtDialog, ExtendDialog } from "./actions/start-dialogs.tsx";
@@ -42,7 +42,14 @@ export function Header({ sweep }: { sweep: SweepDetails }): JSX.Element {
         {label}
       </button>
     );
-  const origin = runBy === "command" ? "started by sweeplab run, and steered there" : `updated ${ago(updatedAt)}`;
+  const origin =
+    runBy === "command" ? (
+      "started by sweeplab run, and steered there"
+    ) : (
+      <>
+        updated <Ago moment={updatedAt} />
+      </>
+    );
   return (
     <>
       <Heading
@@ -53,7 +60,7 @@ export function Header({ sweep }: { sweep: SweepDetails }): JSX.Element {
         }
         note={
           <>
-            {`${objectives.join(", ")} · revision ${revision} · ${origin} `}
+            {objectives.join(", ")} · revision {revision} · {origin}{" "}
             <span class="inline-actions">
               {asks("rename", "Rename")}
               {asks("remove", "Remove")}

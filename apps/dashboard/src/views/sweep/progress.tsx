@@ -1,5 +1,5 @@
 import { counted, describePredictor, describeStep, duration, percentDone, whole } from "@sweeplab/reporter/progress";
-import { type Sweep, trialLink } from "@sweeplab/server/client";
+import { type SweepDetails, trialLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { type Fact, Facts, Meter, timeLeft } from "../../components/parts.tsx";
 import { Cautions } from "../../components/states.tsx";
@@ -8,7 +8,7 @@ import { rateText } from "../../format.ts";
 const RUNNING_SHOWN = 8;
 
 /** The tab of trials has its own list of those that are running. */
-export function Progress({ sweep, listsRunning }: { sweep: Sweep; listsRunning: boolean }): JSX.Element {
+export function Progress({ sweep, listsRunning }: { sweep: SweepDetails; listsRunning: boolean }): JSX.Element {
   const running = listsRunning ? sweep.running : [];
   const { state, done, planned, failed, pruned, ran, rate, workers, obstacles, givenUp, overlong, failures } = sweep;
   const serving = workers.filter(({ connected, refusal }) => connected && !refusal);
@@ -47,6 +47,9 @@ export function Progress({ sweep, listsRunning }: { sweep: Sweep; listsRunning: 
           ]}
         />
         <Meter sweep={sweep} />
+        {sweep.confirming > 0 && (
+          <p class="note">Includes {counted(sweep.confirming, "trial")} to confirm the finalists on fresh seeds.</p>
+        )}
         {running.slice(0, RUNNING_SHOWN).map((one) => (
           <p key={one.trial} class="note">
             Running: <a href={trialLink(one.trial, { sweep: sweep.name })}>{one.description}</a> {describeStep(one)}

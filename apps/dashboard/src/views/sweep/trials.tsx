@@ -1,5 +1,5 @@
 import { counted, whole } from "@sweeplab/reporter/progress";
-import type { Sweep } from "@sweeplab/server/client";
+import type { SweepDetails } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { ActionButton } from "../../components/action-button.tsx";
@@ -18,11 +18,11 @@ import { Running } from "./trials/running.tsx";
 import { SelectionBar, useSelection } from "./trials/selection.tsx";
 import { TrialsTable } from "./trials/table.tsx";
 import { useColumns, usePage } from "./trials/use-results.ts";
-import { isFiltered, selectionOf, viewIn } from "./trials/view.ts";
+import { isFiltered, selectionOf, viewIn, withoutIdleBudget } from "./trials/view.ts";
 
 interface TrialsProps {
   reference: string;
-  sweep: Sweep;
+  sweep: SweepDetails;
   search: URLSearchParams;
 }
 
@@ -34,7 +34,9 @@ export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
   const [open, setOpen] = useState<Open>();
   const filter = typeof open === "object" ? open : undefined;
   const columns = useColumns(reference, sweep);
-  const { page, isBehind } = usePage(reference, sweep, view, filter !== undefined);
+  // The service's own order is the quickest, but it puts the confirmation before the search.
+  const ordered = view.sort === undefined && sweep.confirming > 0 ? { ...view, sort: "trial" } : view;
+  const { page, isBehind } = usePage(reference, sweep, ordered, filter !== undefined);
   const selection = useSelection(sweep.id);
   const { rows = [], total = 0 } = useHeld(page.data) ?? {};
   const all = columns.data ?? [];
@@ -44,13 +46,14 @@ export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
   const edit = (key: string): void => setOpen({ key, opening: key });
   const close = (): void => setOpen(undefined);
   const saveRows = (): Promise<void> => {
-    const query = { format: "csv", ...selectionOf(view) } as const;
+    const query = { format: "csv", ...selectionOf(ordered) } as const;
     return download(
       api.send("get", "/sweeps/{sweep}/export", { path: { sweep: reference }, query }),
       `${sweep.name}-trials.csv`,
     );
   };
-  const count = isFiltered(view)
+  const described = withoutIdleBudget(view, all);
+  const count = isFiltered(described)
     ? `${whole(total)} of ${counted(Math.max(total, sweep.done), "trial")}`
     : counted(total, "trial");
   const absence =
@@ -97,7 +100,7 @@ export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
           <FilterEditor key={edited.key} column={edited} view={view} />
         </Panel>
       )}
-      <Filters view={view} nameOf={nameOf} onEdit={edit} />
+      <Filters view={described} nameOf={nameOf} onEdit={edit} />
       {view.mistake ? (
         <Failure error={view.mistake} />
       ) : (
@@ -107,8 +110,7 @@ export function Trials({ reference, sweep, search }: TrialsProps): JSX.Element {
               {() => (
                 <>
                   <TrialsTable
-                    {...{ reference, view, rows, selection, nameOf }}
-                    objective={sweep.objective}
+                    {...{ reference, sweep, view, rows, selection, nameOf }}
                     columns={shown}
                     onFilter={edit}
                   />

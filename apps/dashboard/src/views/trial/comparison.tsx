@@ -10,6 +10,8 @@ import { api } from "../../session.ts";
 import { DIGITS, namesOf, textIn } from "./cells.ts";
 import { Curves } from "./curves.tsx";
 import { groupsOf } from "./groups.ts";
+import { Lost } from "./lost.tsx";
+import { usePresentSweep } from "./use-present-sweep.ts";
 
 /** As many as a figure's legend tells apart. */
 export const MAX_COMPARED = 16;
@@ -40,6 +42,8 @@ interface ComparisonProps {
 function Comparison({ sweep, ids, onlyDifferences }: ComparisonProps): JSX.Element {
   const { where } = trialsSearch({ where: { trial: { in: ids } } });
   const page = useAnswer("/sweeps/{sweep}/results", { path: { sweep }, query: { where, limit: MAX_ROWS } });
+  const lost = usePresentSweep(ids[0]!, sweep, page.error);
+  if (lost) return <Lost trial={ids[0]!} state={lost} />;
   return (
     <>
       <Heading

@@ -11,19 +11,25 @@ export function Files({ files }: Pick<Trial, "files">): JSX.Element | null {
   return (
     <section class="card stack" aria-label="Artifacts">
       <h2>Artifacts</h2>
-      <ul class="trial-files">
-        {files.map(({ path, hash, bytes }) => (
-          <li key={path}>
-            <ActionButton
-              changesNothing
-              run={() => download(api.send("get", "/files/{hash}", { path: { hash } }), path.split("/").at(-1)!)}
-            >
-              Download {path}
-            </ActionButton>
-            <span class="faint">{prettyBytes(bytes)}</span>
-          </li>
-        ))}
-      </ul>
+      <FileButtons files={files} />
     </section>
+  );
+}
+
+export function FileButtons({ files }: Pick<Trial, "files">): JSX.Element {
+  return (
+    <ul class="trial-files">
+      {files.map(({ path, hash, bytes }) => (
+        <li key={path}>
+          <ActionButton
+            changesNothing
+            run={() => download(api.send("get", "/files/{hash}", { path: { hash } }), path.split("/").at(-1)!)}
+          >
+            Download {path}
+          </ActionButton>
+          <span class="faint">{prettyBytes(bytes)}</span>
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -10,7 +10,9 @@ import { Curves } from "./curves.tsx";
 import { Files } from "./files.tsx";
 import { groupsOf } from "./groups.ts";
 import { Log } from "./log.tsx";
+import { Lost } from "./lost.tsx";
 import { type Place, placeIn, useLog } from "./use-log.ts";
+import { referenceOf, usePresentSweep } from "./use-present-sweep.ts";
 
 /** `id` is a stored trial's number or a running one's name. The page stays as it is when that trial is stored. */
 export function TrialView({ id, search }: ViewProps & { id: string }): JSX.Element {
@@ -30,6 +32,8 @@ export function TrialView({ id, search }: ViewProps & { id: string }): JSX.Eleme
     { enabled: reference !== undefined, everyMs: trial ? undefined : LIVE_MS, keepsPrevious: true },
   );
   useTitle(`Trial ${number ?? id}`);
+  const lost = usePresentSweep(number, place.sweep, resource.error);
+  if (lost) return <Lost trial={number ?? id} state={lost} />;
   return (
     <Loaded resource={resource}>
       {(latest) => (
@@ -49,8 +53,6 @@ export function TrialView({ id, search }: ViewProps & { id: string }): JSX.Eleme
     </Loaded>
   );
 }
-
-const referenceOf = ({ sweep, revision, isLatest }: Trial): string => (isLatest ? sweep : `${sweep}@${revision}`);
 
 function LiveHeading(props: { id: string; log: TrialLog; place: Place; sweep: Sweep | undefined }): JSX.Element {
   const { id, log, place, sweep } = props;

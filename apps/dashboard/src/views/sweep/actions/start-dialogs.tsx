@@ -28,6 +28,12 @@ export function ExtendDialog({ sweep, onStart, onClose }: StartProps): JSX.Eleme
       onClose={onClose}
     >
       <p>{SIZES[key].now(total)}. A larger total keeps every result, and runs only what is missing.</p>
+      {key === "trials" && (
+        <p>
+          The total counts full trials' worth of work, without confirmation. A pruned trial counts for the part that it
+          ran, so more trials than that can start.
+        </p>
+      )}
       <label>
         {SIZES[key].label}
         <input

@@ -1,4 +1,5 @@
-import { type ResultColumn, type Search, type TrialRow, trialLink } from "@sweeplab/server/client";
+import { significant } from "@sweeplab/reporter/numbers";
+import { type ResultColumn, type Search, type SweepDetails, type TrialRow, trialLink } from "@sweeplab/server/client";
 import type { ComponentChildren, JSX } from "preact";
 import { linkWith } from "../../../address.ts";
 import { Badge } from "../../../components/parts.tsx";
@@ -10,7 +11,7 @@ import type { View } from "./view.ts";
 
 interface TableProps {
   reference: string;
-  objective: string;
+  sweep: Pick<SweepDetails, "objective" | "maximized">;
   view: View;
   columns: ResultColumn[];
   rows: TrialRow[];
@@ -19,10 +20,19 @@ interface TableProps {
   onFilter(key: string): void;
 }
 
-/** Pressing a heading sorts upwards, then downwards, and then not at all. */
-function nextOrder({ sort, order }: View, key: string): Search {
-  const isSorted = sort === key;
-  return { sort: isSorted && order ? null : key, order: isSorted && !order ? "desc" : null, offset: null };
+/** Pressing a heading sorts one way, then the other, and then not at all. An objective starts with its best. */
+function nextOrder({ sort, order }: View, key: string, isMaximized: boolean): Search {
+  const [first, second] = isMaximized ? ["desc", undefined] : [undefined, "desc"];
+  if (sort !== key) return { sort: key, order: first, offset: null };
+  return order === first ? { order: second, offset: null } : { sort: null, order: null, offset: null };
+}
+
+function LastReported({ step, value }: NonNullable<TrialRow["lastReported"]>): JSX.Element {
+  return (
+    <span class="faint last-reported" title="The last value that it reported before it was pruned">
+      <small>at step {step}:</small> {value === null ? "diverged" : significant(value, DIGITS.table)}
+    </span>
+  );
 }
 
 const FUNNEL = (
@@ -32,11 +42,13 @@ const FUNNEL = (
 );
 
 export function TrialsTable(props: TableProps): JSX.Element {
-  const { reference, objective, view, columns, rows, selection, nameOf, onFilter } = props;
+  const { reference, sweep, view, columns, rows, selection, nameOf, onFilter } = props;
+  const { objective, maximized } = sweep;
 
   function cellOf(row: TrialRow, key: string): ComponentChildren {
     const { trial, stage, solver, instance, status } = row;
     if (key === "status") return <Badge state={status} />;
+    if (key === "value" && row.lastReported) return <LastReported {...row.lastReported} />;
     if (key !== "trial")
       return <span title={textIn(row, key, DIGITS.page)}>{textIn(row, key, DIGITS.table) ?? "–"}</span>;
     return (
@@ -52,7 +64,8 @@ export function TrialsTable(props: TableProps): JSX.Element {
     );
   }
 
-  const laidOut = columns.map(({ key, kind, hasOthers }, index): Column<TrialRow> => {
+  const laidOut = columns.map(({ key, name, kind, hasOthers }, index): Column<TrialRow> => {
+    const isMaximized = key === "value" ? maximized.includes(objective) : kind === "metric" && maximized.includes(name);
     const startsKind = index > 0 && columns[index - 1]!.kind !== kind;
     const caption = key === "value" ? objective !== "value" && objective : startsKind && KIND_TITLES[kind];
     const look = key === "trial" ? "tight" : key === "error" ? "bad clipped" : hasOthers ? "clipped" : "number";
@@ -64,7 +77,7 @@ export function TrialsTable(props: TableProps): JSX.Element {
       title: (
         <>
           {caption && <small>{caption}</small>}
-          <a href={linkWith(nextOrder(view, key))}>{nameOf(key)}</a>
+          <a href={linkWith(nextOrder(view, key, isMaximized))}>{nameOf(key)}</a>
           <button
             type="button"
             class={Object.hasOwn(view.where, key) ? "chosen" : "quiet"}

@@ -1,6 +1,7 @@
 // What the table of trials shows. All of it is in the address.
 import {
   type Condition,
+  type ResultColumn,
   type Search,
   type TrialsView,
   trialsSearch,
@@ -60,6 +61,13 @@ export const selectionOf = ({ where, params, configurations, sort, order }: View
 
 export const isFiltered = ({ where, params, configurations, mistake }: View): boolean =>
   Object.keys(where).length > 0 || (params ?? configurations ?? mistake) !== undefined;
+
+/** A figure's link asks for "no budget" where its trials have none. In a sweep without budgets, that says nothing. */
+export function withoutIdleBudget(view: View, columns: ResultColumn[]): View {
+  const { budget, ...others } = view.where;
+  const isIdle = budget?.absent && !columns.some(({ key }) => key === "budget");
+  return isIdle ? { ...view, where: others } : view;
+}
 
 /** The changes to the address that give it these conditions. */
 export const withWhere = (where: Where): Search => ({
