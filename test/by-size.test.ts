@@ -1,6 +1,8 @@
 import Database from "better-sqlite3";
 import { expect, it } from "vitest";
+import { stringify } from "yaml";
 import { project } from "./support/product.ts";
+import { isFinished, startService } from "./support/service.ts";
 import { cloud } from "./support/sweeps.ts";
 
 /**
@@ -135,3 +137,28 @@ it("names a group's own leader, unconfirmed, when the finalists were picked on a
     [5, 5, "all"],
   ]);
 });
+
+it.each([[undefined], [false], [{ seeds: 1 }]])(
+  "confirms each size's own finalists on request, as its sweep file would, after confirm: %j",
+  async (confirm) => {
+    const solvers = [{ name: "planted", module: "./planted.mjs", params: { x: [1, 2, 3, 4, 5, 6], idle: [0, 1] } }];
+    const sweep = plantedSweep({ budget: { evaluations: 2, per: "task" }, solvers, test: [], confirm });
+    const user = project({ "s.yaml": stringify(sweep), "planted.mjs": PLANTED });
+    await user.run("s.yaml");
+    const { get, post, when } = await startService(user, ["--allow-code"]);
+    expect(await get("sweeps/s")).toMatchObject({ sizeBy: ["tasks"], actions: expect.arrayContaining(["confirm"]) });
+    const refusal = await post("sweeps/s/confirm?by=task");
+    expect([refusal.status, refusal.body.error]).toEqual([400, expect.stringContaining("did you mean tasks?")]);
+    await Promise.all([1, 2].map(() => post("sweeps/s/confirm?by=tasks")));
+    const after = await when("s", isFinished);
+    expect([after.revision, after.actions.includes("confirm")]).toEqual([2, false]);
+    const { groups } = await get("sweeps/s/report?format=json");
+    expect(groups.map(({ group, best, basis }) => [group.tasks, best.params.x, basis])).toEqual([
+      [20, 2, "fresh-seeds"],
+      [50, 5, "fresh-seeds"],
+    ]);
+    user.write("s.yaml", (await get("sweeps/s/definition")).text);
+    expect(await user.run("s.yaml")).toMatchObject({ ran: 0 });
+    expect((await get("sweeps/s")).revision).toBe(2);
+  },
+);

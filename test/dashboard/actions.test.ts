@@ -65,14 +65,16 @@ test("the keyboard adds seeds and confirms, once however often Enter is pressed"
   await page.locator("pre", { hasText: /"seeds": ?3/ }).waitFor();
 
   await slowDoubleClick(button("Confirm finalists"), () => dialog.waitFor());
+  await dialog.getByText("confirm: {by: tasks}").waitFor();
   await button("Confirm").dblclick();
   await page.getByText("of 84 · 100%").waitFor();
   await button("Rename").waitFor();
   expect(await offered()).not.toContain("Confirm finalists");
   expect(sent).toEqual(["extend", "confirm"]);
+  await page.locator("pre", { hasText: /"confirm": ?{"by":\["tasks"\]}/ }).waitFor();
 
   await page.goto(`${service.url}/#/sweeps/grid@1`);
-  await link("Show revision 2").waitFor();
+  await link("Show revision 3").waitFor();
   expect(await offered()).toEqual(["Download report", "Download CSV"]);
 });
 

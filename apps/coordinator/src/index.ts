@@ -1,8 +1,9 @@
 export { checkHost, checkVersions, manifestOf } from "./manifest.ts";
 export { recordedStatus, type SweepStatus, statusOf } from "./monitor/status.ts";
+export { withConfirmBy } from "./planning/confirm-by.ts";
 export { type Draft, draftSweep, type SweepSource } from "./planning/draft.ts";
 export { fewestPaidFor, type LanePreview, previewLanes } from "./planning/preview.ts";
-export { register, registerResized, reopen } from "./planning/register.ts";
+export { register, registerChanged, reopen } from "./planning/register.ts";
 export { SIZE_KEYS, type Size, sizeOf, withSize } from "./planning/size.ts";
 export { withName } from "./planning/sweep-text.ts";
 export { Run, type RunSettings } from "./run.ts";

@@ -115,6 +115,7 @@ export const sweepDetailsSchema = sweepSchema
       .object({ key: z.enum(["trials", "spend", "seeds"]), total: z.number() })
       .nullable()
       .describe("What /extend raises"),
+    sizeBy: z.array(z.string()).describe("Columns by which its page answers and its sweep file does not confirm"),
     actions: z.array(actionSchema).describe("Those that can work now, and would change something"),
     cannotRun: z.string().nullable().describe("Why this service can run none of its trials"),
   })
@@ -333,3 +334,8 @@ export const previewSchema = z
   })
   .openapi("Preview");
 export type Preview = z.infer<typeof previewSchema>;
+
+export const confirmQuerySchema = z.strictObject({
+  reuse: reuseFlag,
+  by: list("Confirms each group's own finalists, as confirm.by does, in the next revision. Missing trials run first"),
+});

@@ -11,6 +11,7 @@ export * from "./gpus.ts";
 export * from "./group-by.ts";
 export * from "./identity.ts";
 export * from "./instance-groups.ts";
+export * from "./instance-sizes.ts";
 export * from "./keep.ts";
 export * from "./live.ts";
 export * from "./log.ts";

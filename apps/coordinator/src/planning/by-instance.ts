@@ -4,6 +4,7 @@ import {
   type Confirmation,
   describeGroup,
   featureOfUnit,
+  type GroupableInstance,
   groupInstances,
   InputError,
   type PlanInstance,
@@ -25,7 +26,7 @@ export function checkBudgetUnits(budgets: readonly Budget[], instances: readonly
 
 /** The instances as the plan lists them, each with the group in which it is confirmed. */
 export function planInstances(
-  drafted: readonly DraftInstance[],
+  drafted: readonly (PlanInstance & GroupableInstance)[],
   confirmation: Confirmation | null,
 ): { instances: PlanInstance[]; notes: string[] } {
   const instances = drafted.map(({ name, group, heldOut, hash }): PlanInstance => ({ name, group, heldOut, hash }));

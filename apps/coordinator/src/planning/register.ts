@@ -99,9 +99,9 @@ export function reopen(store: Store, latest: Revision, retryFailed: boolean, isS
   return { revision: retries ? disregardFailures(store, latest) : latest, notes: [] };
 }
 
-/** Stores what `withSize` made of the latest revision as the next, with the same files. Hold the sweep's lock. */
-export function registerResized(store: Store, resized: Revision, retryFailed: boolean): Registered {
-  return startRevision(store, { ...resized, retries: retryFailed }, { sources: sourcesOf(store, resized.id) }, false);
+/** Stores what `withSize` or `withConfirmBy` made of the latest revision as the next, with the same files. Hold the sweep's lock. */
+export function registerChanged(store: Store, changed: Revision, retryFailed: boolean): Registered {
+  return startRevision(store, { ...changed, retries: retryFailed }, { sources: sourcesOf(store, changed.id) }, false);
 }
 
 /** Stores a revision in one transaction with its content, and with what its searches take over. */

@@ -5,7 +5,7 @@ import { isMap, isNode, isScalar, type Node, parseDocument, visit, type YAMLMap 
 type Edit = { from: number; to: number; text: string };
 
 /** A key that is missing is added. */
-export function withValue(definition: string, path: readonly string[], value: number | string): string {
+export function withValue(definition: string, path: readonly string[], value: number | string | object): string {
   // Of the same length, so that offsets hold. The parser does not take a lone carriage return for a line break.
   const document = parseDocument(definition.replace(/\r(?!\n)/g, "\n"), { uniqueKeys: false });
   const map = document.getIn(path.slice(0, -1), true);

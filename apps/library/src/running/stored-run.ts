@@ -1,5 +1,5 @@
 // Running a sweep from the database alone, without its sweep file.
-import { checkVersions, registerResized, reopen, type Size, withSize } from "@sweeplab/coordinator";
+import { checkVersions, registerChanged, reopen, type Size, withConfirmBy, withSize } from "@sweeplab/coordinator";
 import { InputError } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { findRevision, latestRevision, type Revision, type Store } from "@sweeplab/store";
@@ -10,6 +10,8 @@ import { type CheckOptions, ReuseCheck } from "../reuse/review/reuse-check.ts";
 export interface StoredRun {
   /** A larger total, which makes a new revision. */
   size?: Size | undefined;
+  /** Columns of the instances for `confirm.by`, which makes a new revision. */
+  confirmBy?: readonly string[] | undefined;
   retryFailed?: boolean | undefined;
   /** Search no further, and confirm the present finalists. */
   confirmOnly?: boolean | undefined;
@@ -20,7 +22,7 @@ export async function prepareStoredRun(
   store: Store,
   broker: Broker,
   reference: string,
-  { size, retryFailed = false, confirmOnly }: StoredRun,
+  { size, confirmBy, retryFailed = false, confirmOnly }: StoredRun,
   options: CheckOptions,
 ): Promise<{ revision: Revision; check: ReuseCheck }> {
   const latest = findRevision(store, reference);
@@ -28,10 +30,11 @@ export async function prepareStoredRun(
     throw new InputError(`${reference} has been replaced by a later revision; name the latest, "${latest.sweep}"`);
   }
   checkVersions(latest, catalog);
-  const wanted = size ? withSize(latest, size) : latest;
+  const resized = size ? withSize(latest, size) : latest;
+  const wanted = confirmBy ? withConfirmBy(store, resized, confirmBy) : resized;
   const check = await ReuseCheck.ofRevision(store, broker, wanted, options);
   if (confirmOnly) return { revision: latest, check };
-  const { revision, notes } = (wanted === latest ? reopen : registerResized)(store, wanted, retryFailed);
+  const { revision, notes } = (wanted === latest ? reopen : registerChanged)(store, wanted, retryFailed);
   for (const note of notes) options.log?.(note);
   return { revision, check };
 }

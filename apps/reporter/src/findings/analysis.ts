@@ -20,7 +20,6 @@ import { chooseMeasure, type Measure } from "./measure.ts";
 import { briefFindings, type Depth, type ParameterFindings } from "./parameters.ts";
 import { chooseScale, type Margin, marginOn, type Scale } from "./scale.ts";
 import { checkAggregate, scoreOf } from "./score.ts";
-import { sizeColumns } from "./sizes.ts";
 import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
 import { verdictOf } from "./verdict.ts";
 import { analyseWithPruned } from "./with-pruned.ts";
@@ -67,7 +66,9 @@ export function analyse(read: Results, options: AnalysisOptions = {}): Analysis 
   const setting = { scale, margin: marginOn(scale, options.margin), control: options.control };
   const budgets = splitByBudget(results).map((part) => ({ results: part, standing: standingOf(part, setting) }));
   checkControl(budgets.at(-1)!.standing, options.control);
-  const by = options.by?.length ? options.by : (results.confirmBy ?? (options.bySize ? sizeColumns(results) : []));
+  const by = options.by?.length
+    ? options.by
+    : (results.confirmBy ?? (options.bySize ? results.sizeBy : undefined) ?? []);
   const groups = budgets.flatMap((budget) => groupStandings(budget.results, by, setting));
   return { results, setting, budgets, groups, measure: chooseMeasure(budgets.at(-1)!.results, scale) };
 }

@@ -8,6 +8,7 @@ import {
   paramsFromJson,
   type SolverRef,
   type Stage,
+  sizeColumns,
 } from "@sweeplab/core";
 import * as stored from "@sweeplab/store";
 import { whole } from "../wording/numbers.ts";
@@ -37,7 +38,8 @@ export interface StoredSweep {
 /** A revision's results for one metric. Call inside a read. */
 export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
   const { store, revision } = sweep;
-  const instances = stored.instancesOf(store, revision.id).map(
+  const storedInstances = stored.instancesOf(store, revision.id);
+  const instances = storedInstances.map(
     ({ name, group, heldOut, features, lowerBound }): Instance => ({
       name,
       group,
@@ -85,6 +87,7 @@ export function readResults(sweep: StoredSweep, choice: MetricChoice): Results {
     search,
     confirm,
     confirmBy: revision.plan.confirm?.by,
+    sizeBy: sizeColumns(revision.plan, storedInstances),
     sampled,
     isScenario: isScenario(revision.plan),
     hasCutoff: runtime !== undefined,

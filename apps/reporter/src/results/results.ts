@@ -85,6 +85,8 @@ export interface Results {
   confirm: Series[];
   /** The columns by which instances were grouped for their finalists, if they were. */
   confirmBy?: readonly string[] | undefined;
+  /** Otherwise, the columns that tell a grid's few sizes apart. */
+  sizeBy?: readonly string[];
   /** Whether a strategy chose the trials, so that configurations differ in how much they ran. */
   sampled: boolean;
   /** Whether an irace scenario stands in for the sweep file, which changes the advice. */

@@ -4,7 +4,15 @@ import { MAX_QUERY_BODY_BYTES } from "../limits.ts";
 import type { SupervisorCommand } from "../processes/supervisor-process.ts";
 import { Refusal, stillRunning } from "../refusal.ts";
 import { checkRunnable } from "../runnable.ts";
-import { flag, newTotalSchema, reuseFlag, type SweepDetails, sweepDetailsSchema, sweepParameter } from "../schemas.ts";
+import {
+  confirmQuerySchema,
+  flag,
+  newTotalSchema,
+  reuseFlag,
+  type SweepDetails,
+  sweepDetailsSchema,
+  sweepParameter,
+} from "../schemas.ts";
 import type { Service } from "../state/service.ts";
 import { limitBody } from "./body-limit.ts";
 import { answers, json, router } from "./describe.ts";
@@ -17,7 +25,6 @@ const STOPS = [
 const STARTS = [
   { verb: "resume", change: undefined, summary: "Run a stored sweep's missing trials" },
   { verb: "retry", change: { retryFailed: true }, summary: "Run its failed trials again, and its missing ones" },
-  { verb: "confirm", change: { confirmOnly: true }, summary: "Rerun its present finalists, and search no further" },
 ] as const;
 
 const middleware = limitBody(MAX_QUERY_BODY_BYTES, 'send only the new total, as in {"trials": 200}');
@@ -52,6 +59,21 @@ export function actionRoutes(service: Service): OpenAPIHono {
       return c.json(await send({ action: "start", sweep, change, ...c.req.valid("query") }), 200);
     });
   }
+
+  app.openapi(
+    {
+      method: "post",
+      path: "/sweeps/{sweep}/confirm",
+      summary: "Rerun its present finalists, and search no further",
+      request: { params, query: confirmQuerySchema },
+      responses,
+    },
+    async (c) => {
+      const { reuse, by } = c.req.valid("query");
+      const change = by?.length ? { confirmBy: by } : { confirmOnly: true };
+      return c.json(await send({ action: "start", sweep: latestName(c.req.valid("param")), change, reuse }), 200);
+    },
+  );
 
   app.openapi(
     {

@@ -8,7 +8,7 @@ import type { SweepRecords } from "./sweep-records.ts";
 const PLANS_KEPT = 1000;
 
 /** What follows from a revision's plan, which never changes and can take megabytes. */
-interface PlanFacts extends Pick<SweepDetails, "size" | "cannotRun"> {
+interface PlanFacts extends Pick<SweepDetails, "size" | "sizeBy" | "cannotRun"> {
   isAblation: boolean;
 }
 
@@ -33,6 +33,7 @@ export class SweepActions {
       maximized,
       confirming,
       size: null,
+      sizeBy: [],
       cannotRun: null,
       actions: [],
     };
@@ -40,28 +41,40 @@ export class SweepActions {
 
     const key = `${latest.id} ${latest.createdAt} ${latest.sweep}`;
     if (!this.facts.has(key)) this.facts.set(key, this.read(sweep.name));
-    const { size, cannotRun, isAblation } = this.facts.get(key)!;
+    const { size, sizeBy, cannotRun, isAblation } = this.facts.get(key)!;
     const { state, runBy, done, failed, pruned, postponed } = sweep;
     const isAtRest = state !== "running";
     const canStart = isAtRest && cannotRun === null;
     const hasEnded = state === "finished" || postponed > 0;
     const isConfirmed = isAtRest && hasEnded && confirming > 0;
+    // Finalists that were picked on all sizes leave each size's own to confirm.
+    const hasSizesLeft = state === "finished" && sizeBy.length > 0;
     const offers: Record<Action, boolean> = {
       pause: runBy === "service",
       resume: canStart && state !== "finished",
       cancel: runBy === "service" || state === "paused" || state === "interrupted",
       extend: canStart && size !== null,
-      confirm: canStart && !isAblation && !isConfirmed && done > failed + pruned,
+      confirm: canStart && !isAblation && (!isConfirmed || hasSizesLeft) && done > failed + pruned,
       retry: canStart && failed > 0,
       rename: isAtRest,
       remove: isAtRest,
     };
-    return { ...details, size, cannotRun, actions: (Object.keys(offers) as Action[]).filter((one) => offers[one]) };
+    return {
+      ...details,
+      size,
+      sizeBy,
+      cannotRun,
+      actions: (Object.keys(offers) as Action[]).filter((one) => offers[one]),
+    };
   }
 
   private read(name: string): PlanFacts {
     const revision = this.records.revision(name);
-    const facts = { size: sizeOf(revision.plan) ?? null, isAblation: revision.plan.firstSeed !== undefined };
+    const facts = {
+      size: sizeOf(revision.plan) ?? null,
+      sizeBy: this.records.sizeColumnsOf(revision),
+      isAblation: revision.plan.firstSeed !== undefined,
+    };
     try {
       checkRunnable(revision, this.abilities);
       return { ...facts, cannotRun: null };

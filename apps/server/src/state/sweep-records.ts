@@ -1,7 +1,9 @@
 import { recordedStatus, type SweepStatus } from "@sweeplab/coordinator";
+import { sizeColumns } from "@sweeplab/core";
 import {
   fileFolderOf,
   findRevision,
+  instancesOf,
   isRunning,
   latestHeads,
   latestRun,
@@ -60,6 +62,10 @@ export class SweepRecords {
   /** With its plan, which can take megabytes. */
   revision(reference: string): Revision {
     return orMissing(() => findRevision(this.store, reference));
+  }
+
+  sizeColumnsOf({ id, plan }: Revision): string[] {
+    return sizeColumns(plan, instancesOf(this.store, id));
   }
 
   confirmingTrials(revision: number): number {

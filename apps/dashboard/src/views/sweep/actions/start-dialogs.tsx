@@ -53,19 +53,33 @@ export function ExtendDialog({ sweep, onStart, onClose }: StartProps): JSX.Eleme
 }
 
 export function ConfirmDialog({ sweep, onStart, onClose }: StartProps): JSX.Element {
-  const missing = sweep.planned - sweep.done;
+  const { sizeBy, state, planned, done, revision } = sweep;
+  const isBySize = sizeBy.length > 0 && state === "finished";
+  const setting = <code>{`confirm: {by: ${sizeBy.length > 1 ? `[${sizeBy.join(", ")}]` : sizeBy[0]}}`}</code>;
   return (
     <ActionDialog
       title="Confirm the finalists"
       action="Confirm"
-      run={() => onStart({ verb: "confirm" })}
+      run={() => onStart({ verb: "confirm", ...(isBySize && { by: sizeBy }) })}
       obstacle={obstacleTo("confirm", sweep)}
       onClose={onClose}
     >
       <p>
-        The best configurations so far run again on new seeds, so that luck in picking them cannot flatter the verdict.
+        The best configurations {isBySize ? "of each size" : "so far"} run again on new seeds, so that luck in picking
+        them cannot flatter the verdict.
       </p>
-      {missing > 0 && <p>Trials that the search still lacks are left for a later run.</p>}
+      {planned > done && !isBySize && <p>Trials that the search still lacks are left for a later run.</p>}
+      {isBySize && (
+        <p class="note">
+          It becomes revision {revision + 1}. If you run the sweep file again, give it {setting}.
+        </p>
+      )}
+      {sizeBy.length > 0 && !isBySize && (
+        <p>
+          These are the best over all sizes. To confirm each size's own, resume the sweep, and confirm once it has
+          finished.
+        </p>
+      )}
     </ActionDialog>
   );
 }

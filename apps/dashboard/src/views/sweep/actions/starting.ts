@@ -3,7 +3,8 @@ import { ApiError, type Sweep } from "@sweeplab/server/client";
 import { api } from "../../../session.ts";
 
 export type Start =
-  | { verb: "resume" | "retry" | "confirm"; total?: undefined }
+  | { verb: "resume" | "retry"; total?: undefined }
+  | { verb: "confirm"; by?: string[]; total?: undefined }
   | { verb: "extend"; total: { trials?: number; spend?: number; seeds?: number } };
 
 export interface Doubt {
@@ -19,6 +20,8 @@ export async function start(sweep: Sweep, request: Start, reuse = false): Promis
   const call = { path: pathOf(sweep), query: { reuse } };
   try {
     if (request.verb === "extend") await api.post("/sweeps/{sweep}/extend", { ...call, body: request.total });
+    else if (request.verb === "confirm")
+      await api.post("/sweeps/{sweep}/confirm", { ...call, query: { reuse, by: request.by?.join() } });
     else await api.post(`/sweeps/{sweep}/${request.verb}`, call);
     return undefined;
   } catch (error) {
