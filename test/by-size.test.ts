@@ -124,7 +124,9 @@ it("leads every format with each size's and budget's confirmed best, and the map
   );
   for (const format of ["text", "html", "markdown", "latex"]) {
     const text = await report("--format", format);
-    expect(text.slice(0, text.indexOf("Mean makespan")), format).toMatch(/Not told apart from it.*x=2.*x=5.*x=3.*x=6/s);
+    expect(text.slice(0, text.indexOf("Mean makespan")), format).toMatch(
+      /\(rerun\).*Not told apart from it.*planted\(idle=1,.*x=2.*x=5.*x=3.*x=6/s,
+    );
   }
 });
 

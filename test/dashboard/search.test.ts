@@ -247,6 +247,23 @@ test("a stopped trial's curve is marked, and leads to that trial", async () => {
   await page.getByRole("heading", { name: `Trial ${pruned[0]}` }).waitFor();
 });
 
+test("the best selected of the pruned are those that were doing best, not the earliest", async () => {
+  const params = { epochs: 9, layers: 1, optimizer: "adam", momentum: 0.9 };
+  await run("hopeful", { search: { trials: 8, parallel: 1 }, confirm: false }, { steps: 9, params });
+  const { page } = await open("#/sweeps/hopeful?net~outcome=pruned");
+  const rates = (
+    await rowsOf(
+      "SELECT params->>'rate' AS rate FROM results WHERE sweep = 'hopeful' AND status = 'pruned' ORDER BY trial",
+    )
+  ).map(({ rate }) => rate);
+  const best = rates.toSorted((a, b) => Math.abs(Math.log10(a) + 3) - Math.abs(Math.log10(b) + 3)).slice(0, 5);
+  expect(best).not.toEqual(rates.slice(0, 5));
+  await countOn(page).getByText(`${rates.length} of`).waitFor();
+  const table = page.getByRole("table", { name: "The best selected configurations" });
+  expect((await table.locator("tbody tr > :nth-child(3)").allTextContents()).map(Number)).toEqual(best);
+  expect(await table.getByRole("link").first().textContent()).toMatch(/^Rank \d+$/);
+});
+
 test("a race on many instances says what it has spent, and a brush on its means leads to whole configurations", async () => {
   const search = { strategy: "race", spend: 700 };
   await run("raced", { objective: { runtime: "loss", cutoff: 8 }, instances: [1, 1.2, 1.4, 1.6], search });
@@ -293,6 +310,20 @@ test("a grid over sizes starts with each size's answer unasked, and a row or a c
   expect(await maps.getAttribute("aria-label")).toBe("mqhoa: lambda × population, by tasks and budget");
   const perSize = await page.getByRole("table").first().getByRole("link").all();
   expect(await Promise.all(perSize.map(heldBy))).toEqual([["50 20"], ["50 40"], ["200 20"], ["200 40"]]);
+  await page.getByRole("columnheader", { name: "Mean gap (search)" }).waitFor();
+  const toCopy = page.getByRole("region", { name: "Best parameters" });
+  for (const [index, row] of perSize.entries()) {
+    await toCopy.getByLabel("Best on").selectOption({ index });
+    await expect.poll(() => heldBy(toCopy.getByRole("link"))).toEqual(await heldBy(row));
+    const [{ params }] = await trialsAt(await row.getAttribute("href"));
+    expect(parse(await toCopy.locator("pre").textContent()).params).toEqual(params);
+  }
+  const labels = await figureOf(page, "Convergence by evaluations")
+    .locator("text", { hasText: /^mqhoa/ })
+    .evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
+  const gaps = labels.slice(1).flatMap(({ top, left }, at) => (top === labels[at].top ? left - labels[at].right : []));
+  // A marker reaches 15 pixels to the left of its label.
+  expect([gaps.length > 0, gaps.filter((gap) => gap < 18)]).toEqual([true, []]);
   expect(await heldBy(maps.getByRole("link").last())).toEqual(["200 40"]);
   const leader = page
     .getByRole("table", { name: /^All configurations/ })

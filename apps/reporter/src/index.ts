@@ -1,7 +1,7 @@
 export { oneLine, printable } from "./documents/escape.ts";
 export { outlineOf } from "./documents/outline.ts";
 export * from "./documents/rows.ts";
-export { searchSummaries } from "./documents/search-summary.ts";
+export { searchSummaries, winnersOf } from "./documents/search-summary.ts";
 export { textTable, wrapped } from "./documents/text.ts";
 export type * from "./figures/figure.ts";
 export { stepsFigure } from "./figures/trial-curves.ts";

@@ -1,10 +1,11 @@
 import { z } from "@hono/zod-openapi";
 import type { Figure } from "@sweeplab/reporter/charts";
 import type { Piece } from "@sweeplab/reporter/pieces";
-import type { SearchSummary } from "@sweeplab/reporter/search-summary";
+import type { Candidate, SearchSummary } from "@sweeplab/reporter/search-summary";
 
 /** The reporter's own types, which the OpenAPI description only names. scripts/api-types.ts puts them back. */
 export interface ReporterTypes {
+  Candidate: Candidate;
   Figure: Figure;
   Piece: Exclude<Piece, { kind: "figure" | "heading" }>;
   SearchSummary: SearchSummary;
@@ -27,6 +28,7 @@ export const overviewSchema = z
       .describe("The first has no title, and holds the answer"),
     figures: z.array(reporters("Figure")).describe("As in the report's JSON, for the browser to draw"),
     searches: z.array(reporters("SearchSummary")).describe("Where each solver's search stands"),
+    winners: z.array(reporters("Candidate")).describe("The best parameters of each group, and of a grid"),
   })
   .openapi("Overview");
 export type Overview = z.infer<typeof overviewSchema>;

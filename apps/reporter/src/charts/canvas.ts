@@ -76,10 +76,13 @@ export function widthOf(texts: readonly string[]): number {
   return Math.ceil(FONT_SIZE * ems.reduce((a, b) => Math.max(a, b), 0));
 }
 
-/** Breaks at spaces where it can, and leaves a margin for fonts that are wider than `widthOf` assumes. */
+/** The share of its room that a text may fill by `widthOf`, which leaves a margin for wider fonts. */
+const FILL = 0.85;
+
+/** Breaks at spaces where it can. */
 export function linesOf(text: string, width: number): string[] {
   let end = text.length;
-  while (end > 1 && widthOf([text.slice(0, end)]) > 0.85 * width) end--;
+  while (end > 1 && widthOf([text.slice(0, end)]) > FILL * width) end--;
   if (end === text.length) return [text];
   const space = text.lastIndexOf(" ", end);
   if (space > 0) end = space;
@@ -90,7 +93,7 @@ export function legend(items: readonly Coloured[], left: number, width = WIDTH):
   let [x, y] = [left + 6, 12];
   const placed = items.slice(0, 2 * COLOURS.length).map((item) => {
     const text = labelText(item.name, Math.floor((width - left - 16) / 6.2));
-    const length = widthOf([text]) + 32;
+    const length = Math.ceil(widthOf([text]) / FILL) + 24;
     if (x + length > width && x > left + 6) [x, y] = [left + 6, y + 18];
     x += length;
     return { ...item, text, x: x - length, y };

@@ -1,4 +1,4 @@
-import { canonicalJson, type Params } from "@sweeplab/core";
+import { canonicalJson, describeBudget, describeGroup, type Params } from "@sweeplab/core";
 import type { TrialSet } from "../figures/trial-set.ts";
 import { trialsOf } from "../figures/trials-of.ts";
 import type { Findings } from "../findings/findings.ts";
@@ -48,6 +48,18 @@ export function searchSummaries(findings: Findings): SearchSummary[] {
   return figures.flatMap(({ kind, behind }) =>
     kind === "parallel" ? frontSummary(findings, front, behind!.solver!) : [],
   );
+}
+
+/** Each group's best configuration, and the best over all instances unless a search's summary has it. */
+export function winnersOf({ groups, smallerBudgets, best, budget, tuned }: Findings): Candidate[] {
+  const ofGroups = groups.flatMap(({ best, group, budget }) => {
+    const scope = [describeGroup(group), ...(smallerBudgets.length > 0 ? [describeBudget(budget)] : [])].join(", ");
+    return best ? { ...best, budget, group, scope } : [];
+  });
+  const overall = best && tuned.length === 0 ? [{ ...best, budget, group: undefined, scope: "All instances" }] : [];
+  return [...ofGroups, ...overall]
+    .filter(({ params }) => Object.keys(params).length > 0)
+    .map((one) => candidateOf(`${one.scope}: ${one.name}`, one.params, { ...trialsOf(one), group: one.group }));
 }
 
 function bestSummary(findings: Findings, solver: string, params: Params): SearchSummary | [] {

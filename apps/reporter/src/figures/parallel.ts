@@ -52,7 +52,7 @@ export function parallelFigure(
   const pruned = new Set(
     results.pruned?.filter((one) => one.solver === solver && canonicalJson(one.budget) === canonicalJson(budget)),
   );
-  const ranked = series.map(({ configuration }) => configuration);
+  const ranked = bestFirst(objectives[0]!);
   const leading = front ? ranked.filter((one) => front.has(one)) : [];
   const all = front || pruned.size > 0 ? [...new Set([...leading, ...ranked, ...pruned])] : ranked;
   const lines = everyLine ? all : linesToDraw([...all.keys()]).map((line) => all[line]!);
@@ -99,7 +99,8 @@ export function parallelFigure(
     front
       ? " Orange lines are on the front."
       : " The more orange, the better its result. The heavy line is the best, by its rerun where there is one.",
-    pruned.size > 0 && " Grey lines had a trial pruned.",
+    pruned.size > 0 &&
+      " Grey lines had a trial pruned; those with no result rank last, by an estimate where there is one.",
     failed.size > 0 && " Dashed lines had a failure.",
     isAdjusted && ADJUSTED_NOTE,
     measure === PLACE && PLACE_NOTE,
@@ -111,6 +112,20 @@ export function parallelFigure(
     caption: caption.filter(Boolean).join(""),
     behind: searchOf(series[0]!),
   };
+}
+
+/** Those that have a result as they rank, and then those that were only pruned, by their estimates. */
+function bestFirst({ parameters: { series, means, measure }, results }: Objective): Configuration[] {
+  const configurations = series.map(({ configuration }) => configuration);
+  if (!series.some(({ isEstimated }) => isEstimated)) return configurations;
+  const ranked = new Set(results.search.map(({ configuration }) => configuration));
+  const sign = measure.direction === "maximize" ? -1 : 1;
+  const costOf = (index: number): number => (Number.isFinite(means[index]) ? sign * means[index]! : Number.MAX_VALUE);
+  const estimated = [...series.keys()].filter((index) => !ranked.has(configurations[index]!));
+  return [
+    ...configurations.filter((one) => ranked.has(one)),
+    ...estimated.sort((a, b) => costOf(a) - costOf(b)).map((index) => configurations[index]!),
+  ];
 }
 
 /** Whether the search has one instance and seed, and the figures show its results as they are. */

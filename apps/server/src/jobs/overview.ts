@@ -1,6 +1,6 @@
 import type { Figure } from "@sweeplab/library";
 import { firstLookAtSweep, reportSweep } from "@sweeplab/library/report";
-import { outlineOf, searchSummaries } from "@sweeplab/reporter";
+import { outlineOf, searchSummaries, winnersOf } from "@sweeplab/reporter";
 import type { Overview } from "../overview.ts";
 
 const RANKING_ROWS = 10;
@@ -23,6 +23,7 @@ export async function overviewOf(sweep: string, { db }: { db: string }): Promise
     sections,
     figures: findings.figures.map(withoutIds),
     searches: searchSummaries(findings),
+    winners: winnersOf(findings),
   } satisfies Overview);
 }
 
@@ -37,6 +38,7 @@ export async function firstLookOf(sweep: string, options: { db: string }): Promi
     sample,
     isByGroup: false,
     sections: [],
+    winners: [],
     ...shown,
   } satisfies Overview);
 }

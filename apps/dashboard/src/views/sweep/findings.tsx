@@ -73,10 +73,14 @@ function Basis({
     return <Loading>{`Analysing ${counted(sweep.done, "trial")}. ${meanwhile}`}</Loading>;
   }
   if (!provisional) return null;
+  const unpruned = sweep.pruned > 0 ? ` that ${trials === 1 ? "was" : "were"} not pruned` : "";
+  const basis =
+    trials === 0
+      ? "No trial has run to its end"
+      : `From the first ${trials === 1 ? "trial" : counted(trials, "trial")}${unpruned}`;
   return (
     <p class="note">
-      <span class="badge provisional">provisional</span> From the first {counted(trials, "trial")}
-      {sweep.pruned > 0 && " that were not pruned"}
+      <span class="badge provisional">provisional</span> {basis}
       {sweep.state === "running" ? "; this fills in as the sweep runs." : "; the rest are missing."}
     </p>
   );

@@ -5,9 +5,8 @@ import type { Findings, GroupFindings } from "../../findings/findings.ts";
 import { notToldApart, pairOf } from "../../findings/groups.ts";
 import type { RankingRow } from "../../findings/ranking.ts";
 import { type Basis, isConfirmed } from "../../findings/standing.ts";
-import { isNamedByHash } from "../../results/names.ts";
 import { effectCell } from "../../wording/effects.ts";
-import { counted, describeParams, digitsToTellApart, pValue, whole } from "../../wording/numbers.ts";
+import { counted, pValue, whole } from "../../wording/numbers.ts";
 import { type Column, type Table, tableOf } from "../pieces.ts";
 import { aligned, numeric, optional, scoreColumn } from "./columns.ts";
 
@@ -27,7 +26,7 @@ const BASIS_SENTENCES: Record<Basis, string> = {
 };
 
 /** More rivals than this in one cell would push the table off the page. */
-const MAX_LISTED_RIVALS = 3;
+const MAX_LISTED_RIVALS = 2;
 
 /** A configuration in one group. */
 interface Row {
@@ -35,9 +34,12 @@ interface Row {
   own: RankingRow;
 }
 
-const behind = ({ group, own }: Row): TrialSet => ({
-  ...trialsOf(own, isConfirmed(group) && group.confirmed.some(({ name }) => name === own.name) ? "confirm" : "search"),
-  group: group.group,
+const isRerun = ({ group, own }: Row): boolean =>
+  isConfirmed(group) && group.confirmed.some(({ name }) => name === own.name);
+
+const behind = (row: Row): TrialSet => ({
+  ...trialsOf(row.own, isRerun(row) ? "confirm" : "search"),
+  group: row.group.group,
 });
 
 /** Each group's best, and then that of each swept solver which does not lead everywhere. */
@@ -59,8 +61,6 @@ export function bestOfGroupTables(findings: Findings): Table[] {
     findings.provisional && groups.some(isConfirmed)
       ? "It rests on the finalists' reruns so far."
       : bases.length === 1 && BASIS_SENTENCES[bases[0]!],
-    best.some((row) => rivalsOf(row).some((rival) => isKin(rival, row.own))) &&
-      "Other settings of its solver are given by what differs.",
     "Tests are adjusted within a group, and not told apart does not mean equal.",
   ];
   return [...bestTable(findings, caption.filter(Boolean).join(" "), best), ...others];
@@ -75,7 +75,7 @@ function bestTable(findings: Findings, caption: string, rows: Row[], solver?: st
   return tableOf(caption, rows, [
     ...keyColumns(findings),
     { title: "Best", cell: (row) => (hasFailed(row) ? "none: all failed" : row.own.name), behind },
-    figureColumn(findings, rows),
+    ...figureColumnsByStage(findings, rows),
     {
       title: "Not told apart from it",
       cell: (row) => (hasFailed(row) || !isTested(row) ? null : rivalsCell(row, solver)),
@@ -103,6 +103,15 @@ const figureColumn = (findings: Findings, rows: Row[]): Column<Row> =>
     ? aligned("Mean", rows, ({ own }) => own.mean, 4)
     : scoreColumn(findings, rows, ({ own }) => own.score);
 
+/** The heat maps give the search's figure for a setting, so a rerun's must not pass for that. */
+function figureColumnsByStage(findings: Findings, rows: Row[]): Column<Row>[] {
+  const { title, cell } = figureColumn(findings, rows);
+  return [
+    numeric(`${title} (search)`, (row) => (isRerun(row) ? null : cell(row))),
+    numeric(`${title} (rerun)`, (row) => (isRerun(row) ? cell(row) : null)),
+  ];
+}
+
 function keyColumns({ groups, smallerBudgets }: Findings): Column<Row>[] {
   const columns = Object.keys(groups[0]!.group).map(
     (title): Column<Row> => ({
@@ -123,21 +132,12 @@ function budgetColumn(budgets: readonly Budget[]): Column<Row> {
     : { title: "Budget", cell: ({ group }) => describeBudget(group.budget) };
 }
 
-const rivalsOf = ({ group, own }: Row): RankingRow[] => notToldApart(group.contenders, group.comparison, own);
-
-const isKin = (rival: RankingRow, own: RankingRow): boolean => rival.solver === own.solver && !isNamedByHash(rival);
-
-function rivalsCell(row: Row, solver: string | undefined): string | null {
-  const { group, own } = row;
+function rivalsCell({ group, own }: Row, solver: string | undefined): string | null {
   const counts = (other: RankingRow): boolean => solver === undefined || other.solver === solver;
   if (group.contenders.filter(counts).length < 2) return null;
-  const digits = digitsToTellApart(group.contenders.map(({ params }) => params));
-  const names = rivalsOf(row)
+  const names = notToldApart(group.contenders, group.comparison, own)
     .filter(counts)
-    .map((rival) => {
-      const differing = Object.keys(rival.params).filter((name) => rival.params[name] !== own.params[name]);
-      return (isKin(rival, own) && describeParams(rival.params, differing, digits)) || rival.name;
-    });
+    .map(({ name }) => name);
   const more = names.length - MAX_LISTED_RIVALS;
   return (more > 1 ? [...names.slice(0, MAX_LISTED_RIVALS), `${more} more`] : names).join("; ") || "none";
 }

@@ -7,33 +7,43 @@ import { useAddressOf } from "./trials-address.ts";
 const FORMATS = { yaml: "YAML", json: "JSON" } as const;
 type Format = keyof typeof FORMATS;
 
-/** The best configuration's exact values, or those of a chosen point of the front. */
-export function BestParameters({ candidates, isFront }: { candidates: Candidate[]; isFront: boolean }): JSX.Element {
+const TITLES = {
+  search: { heading: "Best parameters", choice: undefined },
+  front: { heading: "Parameters on the front", choice: "Point of the front" },
+  winners: { heading: "Best parameters", choice: "Best on" },
+};
+
+/** The same parameters can be best in several groups. */
+const keyOf = ({ behind }: Candidate): string => JSON.stringify(behind);
+
+/** The best configuration's exact values, or those of a chosen group or point of the front. */
+export function BestParameters({ candidates, of }: { candidates: Candidate[]; of: keyof typeof TITLES }): JSX.Element {
+  const { heading, choice } = TITLES[of];
   const addressOf = useAddressOf();
   const [format, setFormat] = useState<Format>("yaml");
   const [picked, setPicked] = useState<Candidate>();
   const [outcome, setOutcome] = useState<{ text: string; isCopied: boolean }>();
   // A point that the reader has picked stays in view when a running search overtakes it.
-  const isOvertaken = picked && !candidates.some(({ json }) => json === picked.json);
+  const isOvertaken = picked && !candidates.some((one) => keyOf(one) === keyOf(picked));
   const offered = isOvertaken
     ? [{ ...picked, label: `${picked.label} (no longer listed)` }, ...candidates]
     : candidates;
-  const shown = offered.find(({ json }) => json === picked?.json) ?? offered[0]!;
+  const shown = offered.find((one) => picked && keyOf(one) === keyOf(picked)) ?? offered[0]!;
   const text = shown[format];
   const copyText = async (): Promise<void> =>
     setOutcome({ text, isCopied: await copy(text, { format: "text/plain" }) });
   return (
     <section class="card stack best-parameters" aria-label="Best parameters">
-      <h2>{isFront ? "Parameters on the front" : "Best parameters"}</h2>
-      {isFront && (
+      <h2>{heading}</h2>
+      {choice && (
         <select
-          aria-label="Point of the front"
-          value={shown.json}
-          onChange={({ currentTarget: { value } }) => setPicked(candidates.find(({ json }) => json === value))}
+          aria-label={choice}
+          value={keyOf(shown)}
+          onChange={({ currentTarget: { value } }) => setPicked(candidates.find((one) => keyOf(one) === value))}
         >
-          {offered.map(({ json, label }) => (
-            <option key={json} value={json}>
-              {label}
+          {offered.map((one) => (
+            <option key={keyOf(one)} value={keyOf(one)}>
+              {one.label}
             </option>
           ))}
         </select>

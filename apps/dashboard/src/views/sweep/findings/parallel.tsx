@@ -35,7 +35,7 @@ const lineText = ({ axes }: Parallel, line: number): string =>
 function useLineLink({ behind, configurations }: ParallelFigure): (line: number) => string {
   const addressOf = useAddressOf();
   return (line) =>
-    addressOf({ ...behind, configurations: [configurations[line]!] }, `No. ${whole(line + 1)} of the search`);
+    addressOf({ ...behind, configurations: [configurations[line]!] }, `Rank ${whole(line + 1)} of the search`);
 }
 
 /** The report's parallel coordinates, with every line at hand and a brush on each axis. */
@@ -45,7 +45,11 @@ export function ParallelCoordinates({ figure, width }: { figure: ParallelFigure;
   const lines = useMemo(() => linesIn(figure, brushed), [figure, brushed]);
   const linkOf = useLineLink(figure);
   const columns = [
-    { title: "Best selected", look: "tight", cell: (line: number) => <a href={linkOf(line)}>No. {whole(line + 1)}</a> },
+    {
+      title: "Best selected",
+      look: "tight",
+      cell: (line: number) => <a href={linkOf(line)}>Rank {whole(line + 1)}</a>,
+    },
     ...[
       ...figure.axes.filter(({ role }) => role === "result"),
       ...figure.axes.filter(({ role }) => role !== "result"),

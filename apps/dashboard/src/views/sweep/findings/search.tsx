@@ -34,7 +34,7 @@ export function Search({
       </dl>
       <div class={first ? "with-aside" : undefined}>
         {first && <FigureCard key="first" figure={first} />}
-        {candidates.length > 0 && <BestParameters key="best" candidates={candidates} isFront={front !== undefined} />}
+        {candidates.length > 0 && <BestParameters key="best" candidates={candidates} of={front ? "front" : "search"} />}
       </div>
       <div class="figures">
         {figureCards([...own("parallel"), ...own("shares")])}

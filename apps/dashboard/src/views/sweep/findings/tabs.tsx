@@ -3,6 +3,7 @@ import type { Overview, OverviewPiece } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Empty } from "../../../components/states.tsx";
+import { BestParameters } from "./best-parameters.tsx";
 import { Figures } from "./figure-card.tsx";
 import { Pieces, SectionCard } from "./pieces.tsx";
 import { Search } from "./search.tsx";
@@ -58,7 +59,7 @@ function Statistics({ sections }: Overview): JSX.Element {
   );
 }
 
-function Summary({ sections, figures, searches, isByGroup }: Overview): JSX.Element {
+function Summary({ sections, figures, searches, winners, isByGroup }: Overview): JSX.Element {
   const answer = sections[0]?.pieces ?? [];
   const overall = isByGroup ? sections.find(({ title }) => title === OVERALL)!.pieces : answer;
   const ranking = sections.find(({ title }) => isMainTable(title)) ?? { title: "Ranking", pieces: [] };
@@ -73,6 +74,7 @@ function Summary({ sections, figures, searches, isByGroup }: Overview): JSX.Elem
     ...ofKind("curves").filter(isOfGrid),
     ...ofKind("parallel").filter(isOfGrid),
   ];
+  const toCopy = winners.length > 0 && <BestParameters candidates={winners} of="winners" />;
   return (
     <>
       {isByGroup && (
@@ -83,6 +85,7 @@ function Summary({ sections, figures, searches, isByGroup }: Overview): JSX.Elem
             pieces={answer.filter((piece) => piece.kind !== "paragraph" && !isCaveats(piece))}
           />
           <Figures figures={ofKind("heat-maps")} />
+          {toCopy}
           <h2>{OVERALL}</h2>
         </>
       )}
@@ -92,6 +95,7 @@ function Summary({ sections, figures, searches, isByGroup }: Overview): JSX.Elem
         <Search key={search.solver} search={search} figures={figures} isOnly={searches.length === 1} />
       ))}
       <Figures figures={featured} />
+      {!isByGroup && toCopy}
       <SectionCard title={ranking.title} pieces={[...ranking.pieces, ...answer.filter(isCaveats)]} />
       <Figures figures={heatMaps.slice(1)} />
     </>
