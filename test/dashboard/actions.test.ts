@@ -35,12 +35,15 @@ async function slowDoubleClick(button, effect) {
 test("a double click pauses, resumes or cancels once, and only what can work is offered", async () => {
   await service.post("sweeps", endlessSweep("long"));
   await service.when("long", ({ done }) => done > 0);
-  const { button, sent, offered, shows } = await openSweep("long/definition");
+  const { button, dialog, sent, offered, shows } = await openSweep("long/definition");
   const downloads = ["Download report", "Download CSV"];
   expect(await offered()).toEqual(["Pause", "Cancel", ...downloads]);
   await slowDoubleClick(button("Pause"), () => shows("long paused"));
   const atRest = ["Run more trials", "Confirm finalists", ...downloads];
   expect(await offered()).toEqual(["Rename", "Remove", "Resume", "Cancel", ...atRest]);
+  await button("Confirm finalists").click();
+  await dialog.getByText("To confirm each size's own, resume the sweep").waitFor();
+  await button("Close").click();
   await button("Resume").dblclick();
   await shows("long running");
   await slowDoubleClick(button("Cancel"), () => shows("long cancelled"));
