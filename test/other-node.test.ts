@@ -1,5 +1,5 @@
-import { cpSync, existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { cpSync, existsSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { CLI, project } from "./support/product.ts";
@@ -23,6 +23,8 @@ test.each([
       await runSweep("s.yaml").catch((error) => console.log(error.name, error.message));`,
   });
   cpSync(dirname(CLI), user.path("dist"), { recursive: true });
+  for (const name of ["hono", "@hono"])
+    symlinkSync(join(CLI, "../../node_modules", name), user.path(`node_modules/${name}`));
   const runNode = (...args) => execa(process.execPath, args, { cwd: user.folder, reject: false });
   for (const args of [["run", "s.yaml"], ["serve", "--port", "0"], ["status"]]) {
     const { exitCode, stderr } = await runNode("dist/cli.js", ...args);
