@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,7 +6,10 @@ import Database from "better-sqlite3";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Store } from "../store.ts";
 import { replaceByCopies } from "./copy.ts";
+import { Lease } from "./lease.ts";
+import { lockFolderOf } from "./names.ts";
 import { notice } from "./notice.ts";
+import { inodeOf } from "./raw-file.ts";
 import { isDatabaseFile } from "./recognise.ts";
 
 vi.mock("./notice.ts");
@@ -214,4 +217,18 @@ it("recognises a database and its side files, whatever their names", () => {
   for (const name of ["data.db", "data.db-wal"]) fs.writeFileSync(path(name), "a user's");
   const ours = fs.readdirSync(path(""), { recursive: true }).filter((name) => isDatabaseFile(path(name)));
   expect(ours).toEqual(fs.readdirSync(path(""), { recursive: true }).filter((name) => name.includes("results")));
+});
+
+it("waits for a holder that has deleted the log in closing, and refuses one that stays without it", () => {
+  const path = folder()("a.db");
+  Store.open(path, { create: true }).close();
+  const closing = Lease.acquire(path);
+  onTestFinished(() => closing.release());
+  closing.recordInodes([inodeOf(path), "1", "2"]);
+  expect(() => open(path)).toThrow("was removed while it is open");
+
+  // Opening blocks this thread, so another process ends the lease meanwhile.
+  const lease = fs.readdirSync(lockFolderOf(path)).find((name) => name.endsWith(".lease"));
+  spawn("sh", ["-c", 'sleep 0.2; rm "$0"', join(lockFolderOf(path), lease)]);
+  add(open(path));
 });

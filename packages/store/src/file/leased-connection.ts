@@ -6,6 +6,7 @@ import { FileLock } from "../lock.ts";
 import { type Connection, closeAtExit, closeClient, NotWritable } from "./connection.ts";
 import { installLog } from "./copy.ts";
 import { DatabaseDisplaced } from "./displaced.ts";
+import { pause } from "./handover.ts";
 import { APPLICATION_ID } from "./header.ts";
 import { Lease, TURN_SECONDS, takenOver } from "./lease.ts";
 import { readLog } from "./log.ts";
@@ -21,6 +22,10 @@ import { readStamp, StampWriter } from "./stamp.ts";
 
 /** How soon a commit reaches the main file, so that the main file alone is nearly always the whole database. */
 const CHECKPOINT_MS = 1000;
+
+/** The last connection to close deletes the log just before it gives up its lease. This is time enough for that. */
+const CLOSING_MS = 3000;
+const RECHECK_MS = 20;
 
 const EVENTS = {
   moved: "was moved, deleted or replaced while in use",
@@ -261,11 +266,15 @@ function acquireLease(path: string): Lease {
 }
 
 /** Whether no other connection has these files open. Throws if joining the others would split the log in two. */
-function isFirstToOpen(path: string, shown: string, lease: Lease): boolean {
+function isFirstToOpen(path: string, shown: string, lease: Lease, patienceMs = CLOSING_MS): boolean {
   const inodes = inodesOf(path);
   const companions = lease.companions();
   const sharing = companions.filter((holder) => holder.inodes[0] === inodes[0]);
   const parted = sharing.find((holder) => holder.inodes.join() !== inodes.join());
+  if (parted && patienceMs > 0) {
+    pause(RECHECK_MS);
+    return isFirstToOpen(path, shown, lease, patienceMs - RECHECK_MS);
+  }
   if (parted) {
     throw new ServiceError(
       `the -wal or -shm file of ${shown} was removed while it is open in ${parted.description}; stop that process first`,
