@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { Store } from "@sweeplab/store";
 import Database from "better-sqlite3";
 import { describe, expect, it } from "vitest";
+import { readLog } from "../packages/store/src/file/log.ts";
 import { canMount, fuseMount, inContainer } from "./support/mounts.ts";
 import { project, until } from "./support/product.ts";
 import { endlessSweep, gridSweep, SLEEPER, sleepingSweep } from "./support/sweeps.ts";
@@ -28,10 +29,12 @@ function lab() {
     await progresses();
     return { run };
   }
-  async function crashed(db) {
+  /** A kill just as SQLite starts its log over leaves no commit there, and is repeated. */
+  async function crashed(db, tries = 3) {
     const { run } = await running(db);
     run.kill("SIGKILL");
     await run;
+    if (tries > 1 && !readLog(`${db}-wal`)) await crashed(db, tries - 1);
   }
   const quick = (db, options) => user.start(["run", "quick.yaml", "--cores", 1, "--db", db], options);
   return { ...user, db: user.path("data/a.db"), starts, count, progresses, running, crashed, quick };
