@@ -2,7 +2,7 @@
 FROM node:22-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN scripts/setup && npm pack --ignore-scripts --pack-destination /tmp
+RUN scripts/setup && npm pack --pack-destination /tmp
 WORKDIR /opt/sweeplab
 RUN npm init --yes >/dev/null && npm install --no-audit --no-fund /tmp/sweeplab-*.tgz
 

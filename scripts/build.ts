@@ -1,8 +1,6 @@
-// Builds dist/: the programs, the dashboard, their notices, the JSON Schema and the type declarations.
-import { execFileSync } from "node:child_process";
+// Builds dist/: the programs, the dashboard, their notices and the JSON Schema.
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, relative } from "node:path";
-import { fileURLToPath } from "node:url";
+import { basename } from "node:path";
 import { sweepJsonSchema } from "@sweeplab/core";
 import { build } from "esbuild";
 import { globSync } from "tinyglobby";
@@ -40,14 +38,3 @@ writeFileSync("dist/dashboard/examples.json", JSON.stringify(examples));
 
 chmodSync("dist/cli.js", 0o755);
 writeFileSync("dist/sweep.schema.json", `${JSON.stringify(sweepJsonSchema(catalog.problems), null, 2)}\n`);
-
-execFileSync("tsc", ["--project", "tsconfig.types.json"], { stdio: "inherit" });
-// The workspaces are not published, so declarations have to reach each other by path.
-for (const file of globSync("dist/types/**/*.d.ts")) {
-  const text = readFileSync(file, "utf8").replace(/"(@sweeplab\/[\w/-]+)"/g, (_, specifier: string) => {
-    const source = relative(".", fileURLToPath(import.meta.resolve(specifier)));
-    return `"./${relative(dirname(file), `dist/types/${source.replace(/\.ts$/, ".js")}`)}"`;
-  });
-  // The store's insides mention libraries whose types a consumer lacks. No public type rests on them.
-  writeFileSync(file, /["'](drizzle-orm|better-sqlite3)/.test(text) ? `// @ts-nocheck\n${text}` : text);
-}

@@ -1,8 +1,9 @@
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import manifest from "../package.json" with { type: "json" };
 import { project } from "./support/product.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -13,8 +14,7 @@ async function consumer(files) {
   const { stdout } = await execa("npm", ["pack", "--dry-run", "--json", "--ignore-scripts"], { cwd: ROOT });
   for (const { path } of JSON.parse(stdout)[0].files)
     cpSync(join(ROOT, path), user.path(`node_modules/sweeplab/${path}`));
-  const { dependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-  for (const name of [...Object.keys(dependencies), "@types/node"]) {
+  for (const name of [...Object.keys(manifest.dependencies), "@types/node"]) {
     mkdirSync(dirname(user.path(`node_modules/${name}`)), { recursive: true });
     symlinkSync(join(ROOT, "node_modules", name), user.path(`node_modules/${name}`));
   }
@@ -55,7 +55,7 @@ test("a script's unusable options are refused before anything is written", async
 });
 
 test("the published declarations check a consumer's code, and the contract its solver", async () => {
-  const { run } = await consumer({
+  const { user, run } = await consumer({
     "tsconfig.json": {
       compilerOptions: { strict: true, target: "es2023", module: "nodenext", types: ["node"], outDir: "out" },
       include: ["main.ts", "examples/**/*.ts"],
@@ -70,6 +70,11 @@ test("the published declarations check a consumer's code, and the contract its s
       });
       // @ts-expect-error: seeds is a number
       export const wrong = () => runSweep({ seeds: "many", solvers: [] });`,
+  });
+  const { types } = manifest.exports["."];
+  await execa("tsx", ["scripts/bundle-declarations.ts", user.path(`node_modules/sweeplab/${types}`)], {
+    cwd: ROOT,
+    preferLocal: true,
   });
   expect(await run("tsc")).toMatchObject({ stdout: "", exitCode: 0 });
   expect(await run("node", "out/main.js")).toMatchObject({
