@@ -1,6 +1,7 @@
 import { cpSync } from "node:fs";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { bundleSolverProcess } from "./bundle-solver-process.ts";
 import { bundleSshWorker } from "./bundle-ssh-worker.ts";
 
 /** zod's messages in other languages are half its size, and every process would parse them. */
@@ -14,11 +15,7 @@ const englishOnly: Plugin = {
 
 /** Bundles the workspaces into one flat folder, where each entry finds the others and the migrations beside itself. */
 export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Promise<Metafile[]> {
-  const forWorkers = {
-    entryPoints: {
-      "solver-process": "apps/library/src/solver-process.ts",
-      watchdog: "apps/worker/src/solver-process/watchdog.ts",
-    },
+  const common = {
     outdir,
     bundle: true,
     splitting: true,
@@ -33,13 +30,12 @@ export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Pr
     metafile: true,
     logLevel: "warning",
   } satisfies BuildOptions;
+  // Node reads source maps only under --enable-source-maps.
+  const withMaps = { ...common, sourcemap: true, sourcesContent: false };
+  const solverProcess = await bundleSolverProcess(withMaps);
   const programs = await build({
-    ...forWorkers,
-    // Node reads these only under --enable-source-maps.
-    sourcemap: true,
-    sourcesContent: false,
+    ...withMaps,
     entryPoints: {
-      ...forWorkers.entryPoints,
       cli: "apps/cli/src/main.ts",
       index: "apps/library/src/index.ts",
       "job-process": "apps/server/src/processes/job-process.ts",
@@ -60,6 +56,13 @@ export async function bundlePrograms(outdir: string, plugins: Plugin[] = []): Pr
   });
   cpSync("packages/user-solvers/src/python/runner.py", `${outdir}/runner.py`);
   cpSync("packages/store/src/migrations", `${outdir}/migrations`, { recursive: true });
-  const sshWorker = await bundleSshWorker(forWorkers, [`${outdir}/blocking-output.cjs`, `${outdir}/runner.py`]);
-  return [programs.metafile, ...sshWorker];
+  const solverFiles = solverProcess
+    .flatMap(({ outputs }) => Object.keys(outputs))
+    .filter((path) => path.endsWith(".js"));
+  const sshWorker = await bundleSshWorker(common, [
+    ...solverFiles,
+    `${outdir}/blocking-output.cjs`,
+    `${outdir}/runner.py`,
+  ]);
+  return [programs.metafile, ...solverProcess, ...sshWorker];
 }

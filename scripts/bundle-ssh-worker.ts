@@ -19,16 +19,16 @@ const withoutSqlite: Plugin = {
 
 /**
  * Writes ssh-worker.json, which `--ssh` puts on other hosts: a worker with all its libraries, in JavaScript alone.
- * `options` bundle the programs that a worker starts, and `others` are the paths of the files that those read.
+ * `others` are the paths of the programs that a worker starts, and of the files that those read.
  */
 export async function bundleSshWorker(
-  options: BuildOptions & { outdir: string; entryPoints: Record<string, string>; plugins: Plugin[] },
+  options: BuildOptions & { outdir: string; plugins: Plugin[] },
   others: string[],
 ): Promise<Metafile[]> {
   const [worker, installer] = await Promise.all([
     build({
       ...options,
-      entryPoints: { ...options.entryPoints, worker: `${ON_HOST}/worker.ts` },
+      entryPoints: { worker: `${ON_HOST}/worker.ts` },
       // Only planning loads esbuild. msgpackr does without its optional binary.
       external: ["esbuild", "msgpackr-extract"],
       plugins: [withoutSqlite, ...options.plugins],
