@@ -120,6 +120,8 @@ it("gives a service's files to the commands", async () => {
   await remotely("export", "training", "--format", "sqlite", "--out", "copy.db");
   expect(filesIn(user, "copy.db-files")).toHaveLength(1);
   expect((await service.call("GET", `files/${"0".repeat(32)}`)).status).toBe(404);
+  rmSync(user.path("sweeplab.db-files"), { recursive: true });
+  expect((await service.get("sweeps/training/artifacts")).notes.join()).toContain("missing from sweeplab.db-files");
 });
 
 it("takes no kept file for an input, although the command names it and a run by hand has left one", async () => {

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
 import { expect, test } from "vitest";
 import { project } from "./support/product.ts";
@@ -59,6 +59,17 @@ test("a sweep cannot read the server's files", async () => {
       expect(await post("sweeps", body)).toMatchObject(refusal(400, "uploaded files"));
   }
   expect(await get("sweeps")).toEqual([]);
+});
+
+test("refusals name the database without the server's folders, also through a link", async () => {
+  const user = project({ "real/readme": "" });
+  symlinkSync(user.path("real"), user.path("linked"));
+  const { call, post } = await startService(user, ["--db", "linked/lab.db"]);
+  const starting = (words) => ({ status: 404, body: { error: expect.stringMatching(`^lab.db has no ${words}`) } });
+  expect(await call("GET", "sweeps/renamed")).toMatchObject(starting("sweep"));
+  expect(await post("sweeps/renamed/resume")).toMatchObject(starting("sweep"));
+  // This one comes from a job's process.
+  expect(await call("GET", "trials/5")).toMatchObject(starting("trial"));
 });
 
 test("without --allow-code, no code is run, bundled or resumed", async () => {

@@ -111,7 +111,7 @@ export function createApp(service: Service, token: string, log: (line: string) =
     const status = statusFor(error);
     if (status === 415) return c.json({ error: 'send the body with "Content-Type: application/json"' }, status);
     const remedies = error instanceof Refusal ? REMEDIES[error.reason] : undefined;
-    if (status !== 500) return c.json({ error: error.message, remedies }, status);
+    if (status !== 500) return c.json({ error: service.records.withoutFolder(error.message), remedies }, status);
     if (!c.req.raw.signal.aborted) log(`sweeplab has hit a bug: ${error.stack}`);
     return c.json({ error: "sweeplab has hit a bug; the service's log has the details" }, 500);
   });

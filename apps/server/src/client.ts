@@ -30,8 +30,11 @@ export class ApiError extends Error {
 }
 
 /** Whether the same request may succeed later, because the service was away or busy. */
-export const isPassing = (error: unknown): boolean =>
+export const isTransient = (error: unknown): boolean =>
   error instanceof ApiError && (error.status === 0 || error.status >= 500);
+
+/** Whether the service has no sweep, trial or file of the name that was asked for. */
+export const isMissing = (error: unknown): boolean => error instanceof ApiError && error.status === 404;
 
 export interface SweepUpload {
   fileName: string;

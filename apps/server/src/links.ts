@@ -1,4 +1,4 @@
-// The dashboard's addresses. The server writes them into figures, so both sides take them from here.
+// The dashboard's addresses, and the query strings that they share with the API.
 import { type Where, whereToJson } from "@sweeplab/core/result-filter";
 
 export type Search = Record<string, string | number | boolean | readonly string[] | null | undefined>;
@@ -49,6 +49,10 @@ export const trialLink = (
 
 export const comparisonLink = (sweep: string, trials: readonly number[]): string =>
   `#/compare${searchOf({ sweep, trials: trials.join(",") })}`;
+
+/** `draft` names a kept draft. `from` (a stored sweep) or `example` say what to start with if there is none. */
+export const editorLink = (search: { draft?: string; from?: string | null; example?: string | null }): string =>
+  `#/new${searchOf(search)}`;
 
 /** The link that signs a browser in. A fragment never reaches a server or its log. */
 export const tokenLink = (token: string): string => `#token=${token}`;

@@ -1,7 +1,7 @@
 // What each route takes and gives, read from the types that `npm run typecheck` makes of the OpenAPI description.
 import type { paths } from "./api-types.d.ts";
 
-export type Method = "get" | "post" | "put" | "delete";
+export type Method = "get" | "post" | "delete";
 
 /** The routes that have this method, such as "/sweeps/{sweep}". */
 export type Route<M extends Method> = {

@@ -2,7 +2,7 @@
 import { z } from "@hono/zod-openapi";
 import { AGGREGATES } from "@sweeplab/core";
 import { MAX_PAGE_ROWS } from "./limits.ts";
-import { filterShape } from "./trial-schemas.ts";
+import { filterShape, pageShape } from "./trial-schemas.ts";
 
 const remedySchema = z.enum(["replace", "fresh", "reuse"]);
 export type Remedy = z.infer<typeof remedySchema>;
@@ -142,8 +142,7 @@ export type Definition = z.infer<typeof definitionSchema>;
 export const sweepPageQuerySchema = z.strictObject({
   name: z.string().default("").describe("Part of the name, in either case"),
   id: z.coerce.number().int().optional().describe("Only the sweep with this id"),
-  limit: z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).default(100),
-  offset: z.coerce.number().int().min(0).default(0),
+  ...pageShape,
 });
 export type SweepPageQuery = z.output<typeof sweepPageQuerySchema>;
 
@@ -237,6 +236,8 @@ export const flag = (description: string, byDefault = false) =>
     .openapi({ type: "boolean", default: byDefault, description });
 
 export const reuseFlag = flag("Accept stored results although something that their solver uses has changed");
+
+export const retryFailedFlag = flag("Also run the trials that failed before");
 
 const list = (description: string) =>
   z

@@ -44,11 +44,12 @@ export const filterShape = {
   order: z.enum(["asc", "desc"]).optional().describe("Default: asc. Trials without a value come last either way"),
 };
 
-export const selectionSchema = z.strictObject({
-  ...filterShape,
+export const pageShape = {
   limit: z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).default(100),
   offset: z.coerce.number().int().min(0).default(0),
-});
+};
+
+export const selectionSchema = z.strictObject({ ...filterShape, ...pageShape });
 
 const namedValues = z.record(z.string(), z.unknown());
 

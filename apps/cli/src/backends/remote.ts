@@ -18,7 +18,8 @@ import {
   ApiError,
   Client,
   type ExportQuery,
-  isPassing,
+  isMissing,
+  isTransient,
   type Sweep,
   type SweepUpload,
   sweepLink,
@@ -45,7 +46,7 @@ export function remoteBackend(server: string): Backend {
     client.get("/sweeps/{sweep}/artifacts", { path: { sweep } });
   const storedFile: FileSource = (hash) =>
     client.send("get", "/files/{hash}", { path: { hash } }).then(bodyOf, (error: unknown) => {
-      if (error instanceof ApiError && error.status === 404) return undefined;
+      if (isMissing(error)) return undefined;
       throw error;
     });
   async function downloadDatabase(sweep: string, path: string): Promise<void> {
@@ -212,7 +213,7 @@ async function follow(client: Client, first: Sweep, { signal, onProgress }: RunO
       onProgress?.(sweep);
     } catch (error) {
       if (signal?.aborted) break;
-      const isFinal = error instanceof ApiError && !isPassing(error);
+      const isFinal = error instanceof ApiError && !isTransient(error);
       if (isFinal || performance.now() - runningAt > PATIENCE_MS) throw error;
       onProgress?.({ ...sweep, obstacles: ["the service does not answer; waiting for it"] });
     }

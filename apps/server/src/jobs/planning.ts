@@ -55,7 +55,7 @@ export async function estimate(
   return { ...estimated, notes };
 }
 
-/** The one way in for a submitted sweep. */
+/** Every submitted sweep is read here, so none can miss the check for code. */
 async function withSource<T>(submission: Submission, work: (source: SweepSource) => Promise<T>): Promise<T> {
   const { path, contentType, allowCode } = submission;
   const body = await readFile(path);

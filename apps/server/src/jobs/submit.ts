@@ -42,7 +42,7 @@ export interface SubmitOptions {
   /** The service's own. */
   redis?: string;
   gpus?: string;
-  /** Whether a changed definition may become a new revision under a used name. */
+  /** Whether a changed sweep file may become a new revision under a used name. */
   replace: boolean;
   retryFailed: boolean;
   fresh: boolean;

@@ -5,7 +5,7 @@ import { type Call, encodeError, type Methods, type Reply } from "./messages.ts"
 export function answerCalls(methods: Methods): void {
   const [parent, memoryBytes] = process.argv.slice(2).map(Number);
   new Thread(new URL("./job-watchdog.js", import.meta.url), { workerData: { parent, memoryBytes } }).unref();
-  // Its log is the service's, which nobody may be reading any more.
+  // These are the service's own streams. A write to one that has been closed must not end the process.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const reply = (message: Reply): void => void process.send!(message);
   process.on("message", async ({ name, args }: Call) => {
@@ -15,6 +15,6 @@ export function answerCalls(methods: Methods): void {
       reply({ error: encodeError(error) });
     }
   });
-  // Without the service, whatever this process has started has nobody to work for.
+  // When the service ends, so does this process group, which includes any solvers.
   process.on("disconnect", () => process.kill(-process.pid, "SIGKILL"));
 }

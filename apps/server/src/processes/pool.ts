@@ -103,7 +103,7 @@ export class ProcessPool<Api extends Methods> {
     return child;
   }
 
-  /** The one that was used last, so that those of a past rush get to end. */
+  /** The one that was used last, so that spare processes stay idle and reach IDLE_MS. */
   private takeIdle(): PooledProcess | undefined {
     const child = [...this.idleTimers.keys()].findLast(({ isAlive }) => isAlive);
     if (child) this.stopIdling(child);

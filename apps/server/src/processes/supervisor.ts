@@ -99,8 +99,8 @@ export class Supervisor {
   }
 
   /**
-   * Resolves once the run has recorded its first progress. A sweep that is running already is left as it is, and
-   * takes no `change` but the one that started it, so that asking twice does no more than asking once.
+   * Resolves once the run has recorded its first progress. If the sweep is running already, repeating the request that
+   * started it does nothing, and any other `change` is refused.
    */
   async start(sweep: string, options: StartOptions = {}): Promise<void> {
     const { store } = this;
@@ -126,7 +126,7 @@ export class Supervisor {
     await starting;
   }
 
-  /** A run that has recorded its end still holds the sweep while it notes what its solvers wrote. */
+  /** Waits for a run that has recorded its end, but keeps the sweep's lock while it records what its solvers wrote. */
   async awaitRelease(sweep: string): Promise<void> {
     const active = this.runs.get(sweep);
     await active?.started;
@@ -174,7 +174,7 @@ export class Supervisor {
     this.store.close();
   }
 
-  /** Hold the sweep's lock. */
+  /** The caller must hold the sweep's lock. */
   private async run(sweep: string, active: ActiveRun, options: StartOptions, onProgress: () => void): Promise<void> {
     const { store, broker, log } = this;
     const { maxTime, reuse, change } = options;
@@ -184,7 +184,15 @@ export class Supervisor {
     stored.closeKilledRun(store, sweep);
     const earlierRun = stored.latestRun(store, latest.id);
     const settings = {
-      ...{ cores: 0, sharedWorker: this.worker, isService: true, redis, gpus, memory, reuse, log, onProgress },
+      cores: 0,
+      sharedWorker: this.worker,
+      isService: true,
+      redis,
+      gpus,
+      memory,
+      reuse,
+      log,
+      onProgress,
       confirmOnly: change?.confirmOnly ?? false,
       timeLimit: maxTime === undefined ? undefined : new TimeLimit(maxTime, performance.now()),
       signal: active.controller.signal,
@@ -193,7 +201,7 @@ export class Supervisor {
       const { revision, check } = await prepareStoredRun(store, broker, sweep, change ?? {}, checkOptionsOf(settings));
       active.revision = revision.id;
       this.faults.delete(sweep);
-      // A restart of the service carries a submission's search on, which is not what confirming it early asks for.
+      // A restarted service resumes submitted sweeps in full. That would finish a search that was only to be confirmed.
       if (!settings.confirmOnly || earlierRun?.state === "finished") stored.addSubmission(store, revision.id);
       const { state } = await runChecked(store, revision, broker, { ...settings, check });
       if (state !== "interrupted") stored.removeSubmission(store, revision.id);
@@ -207,7 +215,7 @@ export class Supervisor {
     }
   }
 
-  /** Leaves the sweep as it was before a submission that was refused. False if it has unfinished work to explain. */
+  /** Undoes a refused submission. False if the sweep is left unfinished, in which case its status has to say why. */
   private undoSubmission(revision: stored.Revision): boolean {
     if (stored.withdrawRevision(this.store, revision)) return true;
     if (stored.latestRun(this.store, revision.id)?.state !== "finished") return false;

@@ -6,8 +6,8 @@ import { Refusal, stillRunning } from "../refusal.ts";
 import { checkRunnable } from "../runnable.ts";
 import {
   confirmQuerySchema,
-  flag,
   newTotalSchema,
+  retryFailedFlag,
   reuseFlag,
   type SweepDetails,
   sweepDetailsSchema,
@@ -83,7 +83,7 @@ export function actionRoutes(service: Service): OpenAPIHono {
       middleware,
       request: {
         params,
-        query: z.strictObject({ reuse: reuseFlag, retryFailed: flag("Also run the trials that failed before") }),
+        query: z.strictObject({ reuse: reuseFlag, retryFailed: retryFailedFlag }),
         body: { ...json(newTotalSchema, "The new total"), required: true },
       },
       responses,

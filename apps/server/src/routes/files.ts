@@ -20,8 +20,9 @@ export function fileRoutes({ pools, bodyFiles, records, options: { db } }: Servi
       responses: answers(artifactsSchema, "As `sweeplab artifacts` lays them out. /files/{hash} gives each"),
     },
     async (c) => {
-      const { name, revision } = records.one(c.req.valid("param").sweep).status;
-      return c.json(await pools.browsing.call("listArtifacts", [`${name}@${revision}`, { db }], c.req.raw.signal), 200);
+      const sweep = records.withRevision(c.req.valid("param").sweep);
+      const artifacts = await pools.browsing.call("listArtifacts", [sweep, { db }], c.req.raw.signal);
+      return c.json({ ...artifacts, notes: artifacts.notes.map((note) => records.withoutFolder(note)) }, 200);
     },
   );
 

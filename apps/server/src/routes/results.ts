@@ -10,10 +10,7 @@ export function resultRoutes(service: Service): OpenAPIHono {
   const { db } = service.options;
   const app = router();
   const params = sweepParameter;
-  const existing = ({ sweep }: { sweep: string }): string => {
-    const { name, revision } = records.one(sweep).status;
-    return `${name}@${revision}`;
-  };
+  const existing = ({ sweep }: { sweep: string }): string => records.withRevision(sweep);
 
   app.openapi(
     {
@@ -81,8 +78,8 @@ export function resultRoutes(service: Service): OpenAPIHono {
     },
     async (c) => {
       const knownTag = c.req.header("If-None-Match");
-      const isHurried = c.req.valid("query").first === "sample" && knownTag === undefined;
-      const { value, version } = await service.overviews[isHurried ? "getSoon" : "get"](c.req.valid("param").sweep);
+      const acceptsSample = c.req.valid("query").first === "sample" && knownTag === undefined;
+      const { value, version } = await service.overviews[acceptsSample ? "getSoon" : "get"](c.req.valid("param").sweep);
       const headers = { ETag: `"${version}"`, "Content-Type": MEDIA_TYPES.json };
       const isKnown = knownTag === headers.ETag;
       return new Response(isKnown ? null : value, { status: isKnown ? 304 : 200, headers });

@@ -3,7 +3,14 @@ import type { Submission } from "../jobs/planning.ts";
 import type { Registration, SubmitOptions } from "../jobs/submit.ts";
 import { MAX_UPLOAD_BYTES, uploadTooLarge } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
-import { checkedSchema, estimateSchema, flag, reuseFlag as reuse, submittedSchema } from "../schemas.ts";
+import {
+  checkedSchema,
+  estimateSchema,
+  flag,
+  retryFailedFlag as retryFailed,
+  reuseFlag as reuse,
+  submittedSchema,
+} from "../schemas.ts";
 import type { Service } from "../state/service.ts";
 import { limitBody } from "./body-limit.ts";
 import { answers, router } from "./describe.ts";
@@ -35,7 +42,6 @@ const body: NonNullable<RouteConfig["request"]>["body"] = {
 
 const middleware = limitBody(MAX_UPLOAD_BYTES, uploadTooLarge);
 
-const retryFailed = flag("Also run the trials that failed before");
 const fresh = flag("Start over, keeping the earlier results in the history view");
 const replace = flag("Store a changed definition as the next revision of a used name");
 const maxTime = z.coerce
@@ -109,7 +115,7 @@ export function submittingRoutes(service: Service): OpenAPIHono {
   return app;
 }
 
-/** A running revision is stopped only after the one to replace it has passed every check. */
+/** Stores a submission. A running revision of its name is cancelled only after every check has passed. */
 async function register(
   { pools, supervisor }: Service,
   submission: Submission,

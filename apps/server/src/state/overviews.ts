@@ -44,7 +44,7 @@ export class Overviews {
     return this.results.get(await this.request(reference, record));
   }
 
-  /** Like `get`, but where that would keep a large search's reader waiting, this gives a first look. */
+  /** Like `get`, but gives a first look from a sample if a large search has yet to be analysed. */
   async getSoon(reference: string): Promise<Versioned<string>> {
     const record = this.records.one(reference);
     const request = await this.request(reference, record);
@@ -55,7 +55,7 @@ export class Overviews {
     const look = isSlow ? await this.jobs.firstLook(reference) : null;
     const whole = this.results.get(request);
     if (look === null) return whole;
-    // The reader's next request waits for it, and hears of any failure.
+    // The client's next request waits for it, and gets any error.
     whole.catch(() => {});
     return { value: look, version: "first-look" };
   }

@@ -55,7 +55,7 @@ export class Service {
     }
   }
 
-  /** Throws if the sweep is running. A run that has just recorded its end is given time to let go of it. */
+  /** Throws if the sweep is running. It first waits for a run that has just ended to release its lock. */
   async checkAtRest(sweep: string): Promise<void> {
     await this.supervisor.send({ action: "await release", sweep });
     if (this.records.one(sweep).status.state === "running") throw stillRunning(sweep);

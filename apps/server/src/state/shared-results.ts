@@ -29,7 +29,7 @@ interface Entry<Value> {
 
 /**
  * Results that cost much and that many clients want. Each is computed once when first asked for. After that, clients
- * get the latest at once, while refreshes take turns and rest in between, within a fixed share of a CPU.
+ * get the latest at once, while refreshes run one at a time, with pauses that keep them to a share of a CPU.
  */
 export class SharedResults<Value> {
   private readonly entries: LRUCache<string, Entry<Value>>;

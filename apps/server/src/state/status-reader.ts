@@ -13,7 +13,7 @@ const COUNTS_KEPT = 10_000;
 /** One list may need hundreds of counts, which would fill their pool's queue and be refused. */
 const COUNTS_AT_ONCE = 2;
 
-/** The state of every sweep and worker. It answers from what runs have recorded, and has trials counted elsewhere. */
+/** The state of every sweep and worker. It reads what runs have recorded, and leaves counting trials to a job. */
 export class StatusReader {
   private readonly counts = new SharedResults<SweepStatus[]>(COUNTING_SHARE, COUNTS_KEPT);
   private readonly limited = pLimit(COUNTS_AT_ONCE);
@@ -57,10 +57,11 @@ export class StatusReader {
     const isRunning = status.state === "running";
     const runBy = isRunning ? (running.includes(status.name) ? "service" : "command") : null;
     const fault = faults.flatMap(([sweep, message]) => (sweep === status.name && !isRunning ? message : []));
-    return { ...status, id, objective, objectives, updatedAt, runBy, obstacles: [...fault, ...status.obstacles] };
+    const obstacles = [...fault, ...status.obstacles].map((message) => this.records.withoutFolder(message));
+    return { ...status, id, objective, objectives, updatedAt, runBy, obstacles };
   }
 
-  /** Only a sweep at rest ever waits for a count, and then once: after a crash, or to learn why trials failed. */
+  /** Adds exact counts and causes of failure. It waits for them only once a sweep has crashed, or stopped with failures. */
   private async counted({ status, phase, isCurrent, wasExact }: SweepRecord): Promise<SweepStatus> {
     if (isCurrent && status.failed === 0) return status;
     const isRunning = status.state === "running";

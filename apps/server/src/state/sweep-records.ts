@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { recordedStatus, type SweepStatus } from "@sweeplab/coordinator";
 import { sizeColumns } from "@sweeplab/core";
 import {
@@ -28,9 +29,9 @@ export interface SweepRecord {
   updatedAt: number;
   /** Changes whenever a run of the sweep starts or ends. */
   phase: string;
-  /** Whether the counts held when the run ended. They do not after a crash. */
+  /** Whether the recorded counts were right when the run ended. After a crash they may be too low. */
   wasExact: boolean;
-  /** Whether they still hold. Another sweep may have stored some of this one's trials since. */
+  /** Whether they are still right. Another sweep may have stored some of this one's trials since. */
   isCurrent: boolean;
 }
 
@@ -38,7 +39,7 @@ export interface SweepRecord {
 export class SweepRecords {
   private readonly store: Store;
 
-  constructor(db: string) {
+  constructor(private readonly db: string) {
     this.store = Store.open(db);
   }
 
@@ -53,6 +54,12 @@ export class SweepRecords {
     const [latest] = latestHeads(this.store, reference.split("@")[0]);
     const head = latest?.sweep === reference ? latest : this.revision(reference);
     return this.record(head, latestRun(this.store, head.id), head.id === latest?.id);
+  }
+
+  /** NAME@REVISION, which goes on meaning the same results if a new revision is stored while a job waits. */
+  withRevision(reference: string): string {
+    const { name, revision } = this.one(reference).status;
+    return `${name}@${revision}`;
   }
 
   latestHead(name: string): RevisionHead {
@@ -88,6 +95,16 @@ export class SweepRecords {
 
   views(): Record<string, string[]> {
     return viewColumns();
+  }
+
+  /**
+   * A message as clients get it. The store's messages name the database, and the files beside it, by full paths. A
+   * client cannot use those, and need not learn the server's folders.
+   */
+  withoutFolder(message: string): string {
+    // They differ if the database was named through a symbolic link. The shorter may be the end of the longer.
+    const paths = [this.store.path, this.db].sort((a, b) => b.length - a.length);
+    return paths.reduce((text, path) => text.split(path).join(basename(path)), message);
   }
 
   close(): void {

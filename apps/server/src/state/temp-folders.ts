@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { messageOf, ServiceError } from "@sweeplab/core";
+import { ServiceError } from "@sweeplab/core";
 
 /** The temporary folders of requests and job processes, all under one that goes with the service. */
 export class TempFolders {
@@ -16,7 +16,7 @@ export class TempFolders {
     });
   }
 
-  /** It retries, since a killed job's solvers write on for a moment. What still resists goes with the root. */
+  /** It retries, since a killed job's solvers write on for a moment. What it cannot remove is tried again by `close`. */
   remove(folder: string): Promise<void> {
     return rm(folder, { recursive: true, force: true, maxRetries: 5 }).catch(() => {});
   }
@@ -30,6 +30,7 @@ function inTemp(create: () => string): string {
   try {
     return create();
   } catch (error) {
-    throw new ServiceError(`cannot make a temporary folder (${messageOf(error)}); check the service's TMPDIR`);
+    const { code } = error as NodeJS.ErrnoException;
+    throw new ServiceError(`cannot make a temporary folder (${code}); check the service's TMPDIR`);
   }
 }
