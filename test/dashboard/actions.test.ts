@@ -145,6 +145,10 @@ test("a rename keeps the tab and its filters, and another tab is told the new na
   await there.shows("“before” has been renamed");
   await there.link(name).click();
   await there.page.locator("pre", { hasText: name }).waitFor();
+
+  await here.page.goto(`${service.url}/#/sweeps/before`);
+  await here.page.reload();
+  await here.shows("There is no sweep “before”");
 });
 
 test("removing asks first, and a tab on a removed sweep never acts on another of that name", async () => {

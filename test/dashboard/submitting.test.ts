@@ -85,8 +85,8 @@ test("replacing a running sweep warns first, even if it was resumed after the qu
 });
 
 test.each([
-  ["Start over (--fresh)", "fresh", [101, 102]],
-  ["Accept them (--reuse)", "reuse", [2, 102]],
+  ["Start over", "fresh", [101, 102]],
+  ["Accept the stored results", "reuse", [2, 102]],
 ])("results in doubt offer %s, on top of replacing", async (choice, name, values) => {
   // The solver reads a file that its sweep does not name.
   const code = `import { readFileSync } from "node:fs";
@@ -104,7 +104,9 @@ test.each([
   await page.getByText(`Your changes become the next revision of ${name}.`).waitFor();
   await button("Submit the next revision").click();
   await page.getByText("may no longer hold").waitFor();
-  await button(choice).click();
+  expect(await page.getByRole("dialog").textContent()).not.toContain("--");
+  await page.getByLabel(choice).check();
+  await button("Go on").click();
   await page.waitForURL(`**/#/sweeps/${name}`);
   await service.when(name, isFinished);
   expect((await service.get(`sweeps/${name}/results?sort=value`)).rows.map(({ value }) => value)).toEqual(values);

@@ -28,8 +28,8 @@ function currentAddress(): Address {
 export const address = new Store(currentAddress());
 
 /**
- * Follows links, the address bar and Back. The link that `serve` prints is no page: its token goes to `onToken`, and
- * leaves the address bar and the history for the page that was open.
+ * Follows links, the address bar and Back. The link that `serve` prints holds a token, which goes to `onToken`. That
+ * link is then replaced by the page that was open, so the token stays out of the history.
  */
 export function followAddress(onToken: (token: string) => void): void {
   let shown = "#/";
@@ -53,6 +53,10 @@ export function navigate(link: string, { replace = false } = {}): void {
   address.set(currentAddress());
 }
 
+/** Unlike `searchOf`, this keeps every value of a key that has several, as a brush's can. */
+export const withQuery = (link: string, search: URLSearchParams): string =>
+  search.size > 0 ? `${link}?${search}` : link;
+
 /** The present address with other values after its "?". Null removes a value. */
 export const linkWith = (changes: Search): string =>
   (location.hash.split("?")[0] || "#/") + searchOf({ ...Object.fromEntries(address.value.search), ...changes });
@@ -62,6 +66,9 @@ export const changeSearch = (changes: Search, options?: { replace?: boolean }): 
   navigate(linkWith(changes), options);
 
 export const useSearch = (): URLSearchParams => useStore(address).search;
+
+/** How many rows come before the page of a list. */
+export const offsetIn = (search: URLSearchParams): number => Math.max(0, Math.floor(Number(search.get("offset"))) || 0);
 
 export function useTitle(title: string): void {
   useEffect(() => {

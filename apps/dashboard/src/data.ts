@@ -1,5 +1,5 @@
 // The service's answers, kept by TanStack Query under their route and input, so none can appear in another's place.
-import { type Answer, type Arguments, type Input, isPassing, type Route } from "@sweeplab/server/client";
+import { type Answer, type Arguments, type Input, isTransient, type Route } from "@sweeplab/server/client";
 import {
   keepPreviousData,
   MutationCache,
@@ -58,12 +58,13 @@ function useLoaded<Data>(
   const result = useQuery({
     queryKey: key,
     queryFn: ({ signal, queryKey }) => load(signal, queryClient.getQueryCache().find({ queryKey })!),
-    refetchInterval: ({ state: { error } }) => everyMs ?? (isPassing(error) && RECOVERY_MS),
+    refetchInterval: ({ state: { error } }) => everyMs ?? (isTransient(error) && RECOVERY_MS),
     placeholderData: keepsPrevious ? keepPreviousData : undefined,
     enabled,
   });
   const loadedVersion = useRef(version);
-  // A request that is under way may have left before the change, and ending it could starve a slow route.
+  // A request under way may predate the change, so another follows it. Cancelling it could keep a slow route from ever
+  // answering.
   const isBehind = loadedVersion.current !== version && enabled !== false && !result.isFetching;
   useEffect(() => {
     if (!isBehind) return;

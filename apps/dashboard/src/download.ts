@@ -7,7 +7,7 @@ export async function download(answer: Promise<Response>, fileName: string): Pro
 const KEPT_MS = 600_000;
 
 export function save(content: BlobPart, fileName: string): void {
-  // Without its type, a browser has no cause to show the file as a page of this origin.
+  // A neutral type keeps the browser from showing the file as a page, whose scripts could read the token.
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: fileName }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);

@@ -1,3 +1,4 @@
+import { isMissing } from "@sweeplab/server/client";
 import { type UseQueryResult, useQuery } from "@tanstack/preact-query";
 import { type ComponentChildren, type ComponentType, createContext, type JSX } from "preact";
 import { useContext, useRef } from "preact/hooks";
@@ -57,6 +58,8 @@ interface LoadedProps<Data> {
   resource: UseQueryResult<Data>;
   /** What is going on while there is no data. */
   activity?: string;
+  /** Shown in place of an error if the service has no such thing. */
+  missing?(reason: string): JSX.Element;
   children(data: Data): ComponentChildren;
 }
 
@@ -64,13 +67,14 @@ interface LoadedProps<Data> {
 const ShownFailure = createContext<string | undefined>(undefined);
 
 /** The last data stays in view while newer data loads, or fails to. */
-export function Loaded<Data>({ resource, activity, children }: LoadedProps<Data>): JSX.Element {
+export function Loaded<Data>({ resource, activity, missing, children }: LoadedProps<Data>): JSX.Element {
   const { data, isPlaceholderData, refetch } = resource;
-  // The library forgets an error while it tries again, and the notice would blink.
+  // TanStack Query forgets an error while it tries again, and the notice would blink.
   const lastError = useRef(resource.error);
   if (resource.error || data !== undefined || !resource.isFetched) lastError.current = resource.error;
   const error = lastError.current;
   const shown = useContext(ShownFailure);
+  if (missing && data === undefined && isMissing(error)) return missing(error!.message);
   const explained = (cause: Error): Error =>
     data === undefined
       ? cause

@@ -24,7 +24,7 @@ GROUP BY 1, 2, 3`,
 
   "Failures by error": () => `SELECT sweep, solver, error, count(*) AS trials
 FROM results
-WHERE status <> 'ok'
+WHERE status IN ('failed', 'timeout')
 GROUP BY 1, 2, 3 ORDER BY trials DESC`,
 
   "Solver time by worker": () => `SELECT worker, count(*) AS trials, sum(seconds) AS seconds

@@ -1,7 +1,7 @@
 import { counted, percentDone, whole } from "@sweeplab/reporter/progress";
 import { type Sweep, type SweepPage, sweepLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
-import { changeSearch, linkWith, useSearch, useTitle } from "../address.ts";
+import { changeSearch, linkWith, offsetIn, useSearch, useTitle } from "../address.ts";
 import { Ago } from "../components/ago.tsx";
 import { Badge, Heading, Meter, stateOf, timeLeft } from "../components/parts.tsx";
 import { Empty, Loaded } from "../components/states.tsx";
@@ -62,7 +62,7 @@ export function SweepsView(): JSX.Element {
   useTitle("Sweeps");
   const search = useSearch();
   const name = search.get("name") ?? "";
-  const offset = Math.max(0, Math.floor(Number(search.get("offset"))) || 0);
+  const offset = offsetIn(search);
   const query = { name, offset, limit: PAGE_ROWS };
   const page = useAnswer("/sweep-page", { query }, { everyMs: LIVE_MS, keepsPrevious: true });
   const { total = 0, running = 0 } = page.data ?? {};

@@ -10,7 +10,7 @@ import { rateText } from "../format.ts";
 
 type Worker = Fleet["workers"][number];
 
-type Awaited = Fleet["pendingWorkers"][number];
+type PendingWorker = Fleet["pendingWorkers"][number];
 
 const TRIALS_SHOWN = 4;
 
@@ -107,7 +107,7 @@ const COLUMNS: Column<Worker>[] = [
   },
 ];
 
-const AWAITED_COLUMNS: Column<Awaited>[] = [
+const PENDING_COLUMNS: Column<PendingWorker>[] = [
   {
     title: "Awaited",
     cell: ({ label, count }) => (
@@ -170,7 +170,7 @@ function Workers({ workers, pendingWorkers, usesRedis, trouble }: Fleet): JSX.El
         <div class="card flush workers">
           <Table
             label="Awaited workers"
-            columns={AWAITED_COLUMNS}
+            columns={PENDING_COLUMNS}
             rows={pendingWorkers}
             keyOf={({ sweep, label }) => `${sweep} ${label}`}
           />

@@ -1,4 +1,4 @@
-import { type Checked, isPassing } from "@sweeplab/server/client";
+import { type Checked, isTransient } from "@sweeplab/server/client";
 import { useQuery } from "@tanstack/preact-query";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
@@ -51,7 +51,7 @@ export function CheckCard({ checked, error, complaints, retry }: Check): JSX.Ele
           Line {line}: {message}
         </Notice>
       ))}
-      {complaints.length === 0 && <Failure error={error} retry={isPassing(error) ? retry : undefined} />}
+      {complaints.length === 0 && <Failure error={error} retry={isTransient(error) ? retry : undefined} />}
       {checked && <Notice tone="good">{`"${checked.name}" is ready to run.`}</Notice>}
       <Cautions texts={checked?.notes ?? []} />
       {!checked && !error && <Loading>Checking</Loading>}

@@ -1,5 +1,5 @@
 import { listed } from "@sweeplab/reporter/progress";
-import { ApiError } from "@sweeplab/server/client";
+import { editorLink, isMissing } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { Ago } from "../../components/ago.tsx";
 import { Notice } from "../../components/states.tsx";
@@ -8,7 +8,7 @@ import { useStore } from "../../store.ts";
 import { drafts, type Origin, titleOf } from "./drafts.ts";
 import { unwatched } from "./files.ts";
 import type { Editing } from "./open-draft.ts";
-import { draftLink, editorLink, NO_DRAFT } from "./opening.ts";
+import { draftLink, NO_DRAFT } from "./opening.ts";
 
 export function DraftsCard({ current, onDiscard }: { current: string; onDiscard(): void }): JSX.Element {
   const kept = useStore(drafts);
@@ -82,7 +82,7 @@ export function DraftNotices({ draft: { origin }, files, hasParted, unkept }: Ed
 function OriginChange({ name, latest }: Origin): JSX.Element | null {
   const path = { sweep: name };
   const status = useAnswer("/sweeps/{sweep}", { path }, { everyMs: 3 * LIVE_MS });
-  const isGone = status.error instanceof ApiError && status.error.status === 404;
+  const isGone = isMissing(status.error);
   // Another sweep can take the name, and reach the same revision.
   const definition = useAnswer("/sweeps/{sweep}/definition", { path }, { version: isGone });
   if (isGone) return <Notice tone="caution">"{name}" has been removed or renamed since you opened it.</Notice>;

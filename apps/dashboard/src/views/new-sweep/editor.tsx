@@ -1,4 +1,5 @@
 import { yaml } from "@codemirror/lang-yaml";
+import { editorLink } from "@sweeplab/server/client";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { address, changeSearch, navigate } from "../../address.ts";
@@ -12,7 +13,7 @@ import { drafts } from "./drafts.ts";
 import { EstimateCard, useEstimate } from "./estimate.tsx";
 import { FilesCard, useFileChanges } from "./files-card.tsx";
 import type { OpenDraft } from "./open-draft.ts";
-import { type Example, editorLink } from "./opening.ts";
+import type { Example } from "./opening.ts";
 import { SubmissionNotice, useSubmission } from "./submission.tsx";
 
 interface EditorProps {

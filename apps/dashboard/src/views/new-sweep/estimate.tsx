@@ -67,7 +67,7 @@ export function EstimateCard({ estimated, error, isPending, isOutdated, stop }: 
     <section class="card stack" aria-label="Estimate" aria-live="polite" ref={card}>
       <h2>Estimate</h2>
       <Failure error={error} />
-      {estimated && <Figures {...estimated} />}
+      {estimated && <EstimateFacts {...estimated} />}
       {isPending && (
         <div class="heading">
           <Loading>Timing a few trials</Loading>
@@ -87,21 +87,23 @@ export function EstimateCard({ estimated, error, isPending, isOutdated, stop }: 
   );
 }
 
-function Figures(estimated: Estimated): JSX.Element {
-  const { planned, stored, seconds, atLeast, caveat, cores, bytes, sampled, failures } = estimated;
+function EstimateFacts(estimated: Estimated): JSX.Element {
+  const { planned, mayPlanMore, stored, seconds, atLeast, caveat, cores, bytes, sampled, failures } = estimated;
   const counts: Fact[] = [
-    ["Trials", whole(planned)],
+    ["Trials", `${mayPlanMore ? "at least " : ""}${whole(planned)}`],
     ["Already stored", whole(stored)],
   ];
-  if (stored >= planned) return <Facts look="list" facts={counts} />;
+  const isAllStored = stored >= planned;
   const costs: Fact[] = [
     [`Time on ${counted(cores, "core")}`, `${atLeast ? "at least" : "about"} ${duration(seconds)}`],
-    ["Disk", `about ${prettyBytes(bytes)}`],
+    ["Disk", `${mayPlanMore ? "at least" : "about"} ${prettyBytes(bytes)}`],
   ];
   return (
     <>
-      <Facts look="list" facts={[...counts, ...costs]} />
-      {!atLeast && <p class="note">From {counted(sampled, "sampled trial")}. Other work on those cores adds to it.</p>}
+      <Facts look="list" facts={isAllStored ? counts : [...counts, ...costs]} />
+      {!atLeast && !isAllStored && (
+        <p class="note">From {counted(sampled, "sampled trial")}. Other work on those cores adds to it.</p>
+      )}
       <Cautions texts={[...(caveat ? [caveat] : []), ...failures]} />
     </>
   );

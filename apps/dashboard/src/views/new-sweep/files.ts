@@ -55,7 +55,7 @@ export async function withAdded(files: SweepFile[], chosen: DiskFile[], folders:
   return [...kept, ...added].sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
 }
 
-/** The files as they are on disk now, or the same list if none has changed. With `ask`, the browser may ask leave. */
+/** The files as they are on disk now, or the same list if none has changed. `ask` lets the browser ask permission. */
 export async function reread(files: SweepFile[], options: { ask: boolean }): Promise<SweepFile[]> {
   const allowed = new Map<FileSystemHandle, boolean>();
   for (const { id, path, handles } of files.filter(isAdded)) {

@@ -55,7 +55,7 @@ export class OpenDraft extends Store<Editing> {
     return this.value;
   }
 
-  /** If another tab has written to this one, each goes on with its own. */
+  /** If another tab has changed this draft, this tab goes on with a copy under a new id. */
   partIfOverwritten(): void {
     const { draft } = this.value;
     const kept = findDraft(draft.id);

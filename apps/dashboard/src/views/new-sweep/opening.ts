@@ -1,6 +1,6 @@
-// The editor's address: `draft` names a kept draft, and `from` (a stored sweep) or `example` say what to start with
-// if there is none. Without `draft` and `example`, the last edits to that sweep, or to a new one, are taken up.
-import { searchOf } from "@sweeplab/server/client";
+// Opens what the editor's address names (see `editorLink`). Without `draft` and `example`, that is the latest draft of
+// the sweep in `from`, or else of a new sweep.
+import { editorLink } from "@sweeplab/server/client";
 import { api } from "../../session.ts";
 import { type Draft, drafts, findDraft, loadFiles, newId } from "./drafts.ts";
 import type { Editing } from "./open-draft.ts";
@@ -12,9 +12,6 @@ export interface Example {
 
 /** As the value of `draft`, it passes over the kept ones. */
 export const NO_DRAFT = "none";
-
-export const editorLink = (search: { draft?: string; from?: string | null; example?: string | null }): string =>
-  `#/new${searchOf(search)}`;
 
 export const draftLink = ({ id, origin }: Draft): string =>
   editorLink({ from: origin && `${origin.name}@${origin.revision}`, draft: id });

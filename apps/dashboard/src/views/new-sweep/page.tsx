@@ -1,3 +1,4 @@
+import { editorLink } from "@sweeplab/server/client";
 import { useQuery } from "@tanstack/preact-query";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -7,7 +8,7 @@ import { useStore } from "../../store.ts";
 import { titleOf } from "./drafts.ts";
 import { Editor } from "./editor.tsx";
 import { OpenDraft } from "./open-draft.ts";
-import { draftLink, type Example, editorLink, NO_DRAFT, openAt } from "./opening.ts";
+import { draftLink, type Example, NO_DRAFT, openAt } from "./opening.ts";
 
 export default function NewSweepView(props: ViewProps): JSX.Element {
   useTitle("New sweep");

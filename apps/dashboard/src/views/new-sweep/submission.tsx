@@ -1,14 +1,14 @@
 import { whole } from "@sweeplab/reporter/progress";
-import { ApiError, type Remedy, type Sweep, sweepLink } from "@sweeplab/server/client";
+import { ApiError, editorLink, isMissing, type Remedy, type Sweep, sweepLink } from "@sweeplab/server/client";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { address, navigate } from "../../address.ts";
 import { ActionButton } from "../../components/action-button.tsx";
+import { DoubtDialog, doubtIn } from "../../components/doubt-dialog.tsx";
 import { Failure, Notice } from "../../components/states.tsx";
 import { refreshAll } from "../../data.ts";
 import { api } from "../../session.ts";
 import { type Editing, type OpenDraft, uploadFor } from "./open-draft.ts";
-import { editorLink } from "./opening.ts";
 
 /** What the user has agreed to. */
 type Consent = Partial<Record<Remedy | "cancel", true>>;
@@ -17,7 +17,8 @@ type Outcome =
   | { kind: "submitted"; name: string }
   | { kind: "running"; sweep: Sweep }
   | { kind: "taken" | "edited"; name: string }
-  | { kind: "in doubt" | "failed"; error: Error };
+  | { kind: "in doubt"; error: Error; reasons: string }
+  | { kind: "failed"; error: Error };
 
 interface Submission {
   isPending: boolean;
@@ -30,7 +31,7 @@ interface Submission {
 
 async function findSweep(name: string): Promise<Sweep | undefined> {
   return api.get("/sweeps/{sweep}", { path: { sweep: name } }).catch((error: unknown) => {
-    if (error instanceof ApiError && error.status === 404) return undefined;
+    if (isMissing(error)) return undefined;
     throw error;
   });
 }
@@ -52,7 +53,8 @@ async function submit(editing: Editing, { cancel, ...query }: Consent): Promise<
     const { origin } = editing.draft;
     const isOpened = origin?.name === name && origin.latest.revision === sweep?.revision;
     if (remedies.includes("replace")) return { kind: isOpened ? "edited" : "taken", name };
-    return { kind: remedies.includes("fresh") ? "in doubt" : "failed", error: error as Error };
+    const [cause, reasons] = [error as Error, doubtIn(error)];
+    return reasons === undefined ? { kind: "failed", error: cause } : { kind: "in doubt", error: cause, reasons };
   }
 }
 
@@ -88,7 +90,8 @@ export function useSubmission(open: OpenDraft): Submission {
     outcome: isInView ? last?.outcome : undefined,
     send: () => send({}),
     agree: (consent) => send({ ...last?.consent, ...consent }, last?.version),
-    dismiss: () => setLast(undefined),
+    // A dialog dismisses its question after the answer has been sent, which must not hide the outcome of that.
+    dismiss: () => setLast((now) => (now === last ? undefined : now)),
   };
 }
 
@@ -97,16 +100,14 @@ export function SubmissionNotice({ outcome, isPending, agree, dismiss }: Submiss
   useEffect(() => question.current?.focus(), [outcome]);
   if (!outcome) return null;
   const linkTo = (name: string): JSX.Element => <a href={sweepLink(name)}>{name}</a>;
-  const ask = (text: ComponentChildren, choices: Record<string, Consent>, refusal: string): JSX.Element => (
+  const ask = (text: ComponentChildren, label: string, consent: Consent, refusal: string): JSX.Element => (
     <div ref={question} tabIndex={-1}>
       <Notice tone="caution">
         <span>{text}</span>
         <div class="row">
-          {Object.entries(choices).map(([label, consent]) => (
-            <ActionButton key={label} changesNothing disabled={isPending} run={() => agree(consent)}>
-              {label}
-            </ActionButton>
-          ))}
+          <ActionButton key={label} changesNothing disabled={isPending} run={() => agree(consent)}>
+            {label}
+          </ActionButton>
           <button type="button" aria-disabled={isPending} onClick={() => isPending || dismiss()}>
             {refusal}
           </button>
@@ -130,7 +131,8 @@ export function SubmissionNotice({ outcome, isPending, agree, dismiss }: Submiss
           {linkTo(name)} is running, with {whole(done)} of {whole(planned)} trials done. A changed sweep under its name
           cancels that run for good. The finished trials are kept. To run both, give yours another name.
         </>,
-        { "Cancel it and replace it": { replace: true, cancel: true } },
+        "Cancel it and replace it",
+        { replace: true, cancel: true },
         "Keep it running",
       );
     }
@@ -140,7 +142,8 @@ export function SubmissionNotice({ outcome, isPending, agree, dismiss }: Submiss
           Your changes become the next revision of {linkTo(outcome.name)}. The earlier one keeps its results, and can
           run no further. To keep both going, give yours another name.
         </>,
-        { "Submit the next revision": { replace: true } },
+        "Submit the next revision",
+        { replace: true },
         "Not now",
       );
     case "taken":
@@ -149,14 +152,18 @@ export function SubmissionNotice({ outcome, isPending, agree, dismiss }: Submiss
           A different sweep is called {linkTo(outcome.name)}. Rename yours, or make it that sweep's next revision. The
           earlier one keeps its results, and can run no further.
         </>,
-        { "Replace it": { replace: true } },
+        "Replace it",
+        { replace: true },
         "Not now",
       );
     case "in doubt":
-      return ask(
-        outcome.error.message,
-        { "Start over (--fresh)": { fresh: true }, "Accept them (--reuse)": { reuse: true } },
-        "Not now",
+      return (
+        <DoubtDialog
+          key={outcome}
+          reasons={outcome.reasons}
+          run={(remedy) => agree({ [remedy]: true })}
+          onClose={dismiss}
+        />
       );
   }
 }

@@ -20,7 +20,9 @@ function bestTrialsOf(kept: Kept) {
   const { files, solver } = kept;
   const firsts = new Map(files.toReversed().map((file) => [file.instance, file]));
   return [...firsts.values()].toReversed().map(({ trial, value, instance }) => ({
-    ...{ trial, value, solver },
+    trial,
+    value,
+    solver,
     setting: [budgetOf(kept), firsts.size > 1 && instance].filter(Boolean).join(", "),
     files: files.filter((file) => file.trial === trial),
   }));

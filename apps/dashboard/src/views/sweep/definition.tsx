@@ -1,4 +1,4 @@
-import { searchOf } from "@sweeplab/server/client";
+import { editorLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { Loaded } from "../../components/states.tsx";
 import { useAnswer } from "../../data.ts";
@@ -11,7 +11,7 @@ export function Definition({ reference }: { reference: string }): JSX.Element {
         <section class="card stack">
           <div class="heading">
             <h2>Sweep file</h2>
-            <a class="button" href={`#/new${searchOf({ from: reference })}`}>
+            <a class="button" href={editorLink({ from: reference })}>
               Open in the editor
             </a>
           </div>

@@ -35,3 +35,16 @@ export function Gone({ reference, id, onShowOther }: GoneProps): JSX.Element {
     </Loaded>
   );
 }
+
+/** In place of a sweep that this tab has never seen, as after following an old link. `reason` is the service's. */
+export function Unknown({ reference, reason }: { reference: string; reason: string }): JSX.Element {
+  return (
+    <div role="alert">
+      <Empty title={`There is no sweep “${reference}”`}>
+        <p>It may have been renamed or removed.</p>
+        <p class="note">{reason}</p>
+        <a href="#/">Back to the sweeps</a>
+      </Empty>
+    </div>
+  );
+}

@@ -4,13 +4,15 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { ActionButton } from "../../components/action-button.tsx";
 import { Ago } from "../../components/ago.tsx";
+import { DoubtDialog } from "../../components/doubt-dialog.tsx";
 import { Badge, Heading, stateOf } from "../../components/parts.tsx";
 import { Notice } from "../../components/states.tsx";
 import { download } from "../../download.ts";
 import { api } from "../../session.ts";
 import { RemoveDialog, RenameDialog } from "./actions/manage-dialogs.tsx";
-import { ConfirmDialog, DoubtDialog, ExtendDialog } from "./actions/start-dialogs.tsx";
-import { pathOf, type Start, start } from "./actions/starting.ts";
+import { obstacleTo } from "./actions/offers.ts";
+import { ConfirmDialog, ExtendDialog } from "./actions/start-dialogs.tsx";
+import { pathOf, type Start, start, startDespite } from "./actions/starting.ts";
 import { useDoubt } from "./actions/use-doubt.ts";
 
 const DIALOGS = { extend: ExtendDialog, confirm: ConfirmDialog, rename: RenameDialog, remove: RemoveDialog };
@@ -86,8 +88,9 @@ export function Header({ sweep }: { sweep: SweepDetails }): JSX.Element {
       {cannotRun && sweep.state !== "running" && <p class="note">No more trials can run here: {cannotRun}</p>}
       {doubt ? (
         <DoubtDialog
-          sweep={sweep}
-          doubt={doubt}
+          reasons={doubt.reasons}
+          run={(remedy) => startDespite(sweep, doubt, remedy)}
+          obstacle={obstacleTo(doubt.refused.verb, sweep)}
           onClose={() => {
             setDoubt(undefined);
             setAsked(undefined);

@@ -1,4 +1,4 @@
-import { ApiError, sweepLink } from "@sweeplab/server/client";
+import { isMissing, sweepLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTitle } from "../../address.ts";
@@ -6,7 +6,7 @@ import { Loaded } from "../../components/states.tsx";
 import { forgetResults, LIVE_MS, useAnswer } from "../../data.ts";
 import { Definition } from "./definition.tsx";
 import { Findings, useFindingsAhead } from "./findings.tsx";
-import { Gone } from "./gone.tsx";
+import { Gone, Unknown } from "./gone.tsx";
 import { Header } from "./header.tsx";
 import { Progress } from "./progress.tsx";
 import { Trials } from "./trials.tsx";
@@ -30,7 +30,7 @@ export function SweepView({ name, tab, search }: SweepProps): JSX.Element {
   const status = useAnswer("/sweeps/{sweep}", { path: { sweep: name } }, { everyMs: LIVE_MS });
   const { data, error, isFetchedAfterMount } = status;
   useFindingsAhead(name, status.isPending && tab !== "trials" && tab !== "definition");
-  const isMissing = error instanceof ApiError && error.status === 404;
+
   // The page keeps to the sweep that it opened on, so that no button acts on another that has taken the name since.
   const [opened, setOpened] = useState<number>();
   if (opened === undefined && isFetchedAfterMount && status.isSuccess) setOpened(status.data.id);
@@ -39,11 +39,11 @@ export function SweepView({ name, tab, search }: SweepProps): JSX.Element {
     if (data && lastId.current !== undefined && lastId.current !== data.id) forgetResults(data.name);
     lastId.current = data?.id;
   }, [data?.id]);
-  if (data && isMissing) return <Gone reference={name} id={opened ?? data.id} />;
+  if (data && isMissing(error)) return <Gone reference={name} id={opened ?? data.id} />;
   if (data && opened !== undefined && opened !== data.id)
     return <Gone reference={name} id={opened} onShowOther={() => setOpened(data.id)} />;
   return (
-    <Loaded resource={status}>
+    <Loaded resource={status} missing={(reason) => <Unknown reference={name} reason={reason} />}>
       {(sweep) => (
         <>
           <Header key={sweep.id} sweep={sweep} />

@@ -1,8 +1,7 @@
 // A trial's values, by the keys that filters use. Users' names have a prefix there, so none is taken for one of ours.
 
 import { secondsText, significant } from "@sweeplab/reporter/numbers";
-import type { TrialRow } from "@sweeplab/server/client";
-import { splitColumn } from "@sweeplab/server/client";
+import { splitColumn, type TrialRow } from "@sweeplab/server/client";
 
 /** Significant digits of a measured number. Parameters are never rounded. */
 export const DIGITS = { table: 6, page: 12 };
@@ -26,10 +25,8 @@ export function cellOf(row: TrialRow, key: string): unknown {
 const quotedIfUnclear = (text: string): string =>
   /^(|true|false|null|-?\d[\d.e+-]*|\[.*\])$/i.test(text) ? JSON.stringify(text) : text;
 
-const budgetText = (budget: object): string =>
-  Object.entries(budget)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(", ");
+/** `{"evaluations":100,"restart":true}` as "evaluations=100, restart=true" */
+const budgetText = (json: string): string => json.replace(/[{}"]/g, "").replaceAll(":", "=").replaceAll(",", ", ");
 
 /** The gap to the lower bound is stored as a fraction, and shown in percent. */
 export const isPercent = (key: string): boolean => key === "gap";
@@ -41,7 +38,7 @@ export function textIn(row: TrialRow, key: string, digits: number): string | und
   const { within, name } = splitColumn(key);
   if (within === "params" && Object.hasOwn(row.spellings, name)) return row.spellings[name];
   if (typeof value === "string") return within ? quotedIfUnclear(value) : value;
-  if (key === "budget") return budgetText(value as object);
+  if (key === "budget") return budgetText(JSON.stringify(value));
   if (typeof value !== "number" || within === "params" || (Number.isSafeInteger(value) && !isPercent(key)))
     return JSON.stringify(value);
   if (isPercent(key)) return `${(100 * value).toFixed(2)}%`;
@@ -52,8 +49,7 @@ export function textIn(row: TrialRow, key: string, digits: number): string | und
 export function choiceText(key: string, json: string): string {
   if (!json.startsWith('"')) return json;
   const text: string = JSON.parse(json);
-  if (key === "budget" && text.startsWith("{"))
-    return text.replace(/[{}"]/g, "").replaceAll(":", "=").replaceAll(",", ", ");
+  if (key === "budget" && text.startsWith("{")) return budgetText(text);
   return splitColumn(key).within ? quotedIfUnclear(text) : text;
 }
 

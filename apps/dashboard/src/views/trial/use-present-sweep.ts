@@ -1,12 +1,10 @@
-import { ApiError, type Trial } from "@sweeplab/server/client";
+import { isMissing, type Trial } from "@sweeplab/server/client";
 import { useEffect } from "preact/hooks";
 import { changeSearch } from "../../address.ts";
 import { useAnswer } from "../../data.ts";
 
 export const referenceOf = ({ sweep, revision, isLatest }: Trial): string =>
   isLatest ? sweep : `${sweep}@${revision}`;
-
-const isMissing = (error: unknown): boolean => error instanceof ApiError && error.status === 404;
 
 /**
  * A trial's number outlasts the name of its sweep. When `error` says that the address finds nothing, this moves it to

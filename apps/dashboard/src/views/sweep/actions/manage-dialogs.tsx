@@ -1,7 +1,7 @@
 import { counted } from "@sweeplab/reporter/progress";
 import { sweepLink } from "@sweeplab/server/client";
 import type { JSX } from "preact";
-import { address, navigate } from "../../../address.ts";
+import { address, navigate, withQuery } from "../../../address.ts";
 import { ActionDialog } from "../../../components/dialog.tsx";
 import { api } from "../../../session.ts";
 import { obstacleTo, type SweepDialogProps } from "./offers.ts";
@@ -12,7 +12,8 @@ export function renamedLink(name: string): string {
     path: [, reference = "", tab],
     search,
   } = address.value;
-  return sweepLink(name + (/@\d+$/.exec(reference)?.[0] ?? ""), tab, Object.fromEntries(search));
+  const page = sweepLink(name + (/@\d+$/.exec(reference)?.[0] ?? ""), tab);
+  return withQuery(page, search);
 }
 
 /** Replaces the sweep's address, unless the user has gone elsewhere while the request was under way. */

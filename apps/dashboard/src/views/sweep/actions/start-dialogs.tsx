@@ -1,9 +1,9 @@
-import { counted, whole } from "@sweeplab/reporter/progress";
+import { counted } from "@sweeplab/reporter/progress";
 import type { SweepDetails } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { ActionDialog } from "../../../components/dialog.tsx";
 import { obstacleTo, type SweepDialogProps } from "./offers.ts";
-import { type Doubt, type Start, start, startOver } from "./starting.ts";
+import type { Start } from "./starting.ts";
 
 interface StartProps extends SweepDialogProps {
   onStart(request: Start): Promise<void>;
@@ -80,33 +80,6 @@ export function ConfirmDialog({ sweep, onStart, onClose }: StartProps): JSX.Elem
           finished.
         </p>
       )}
-    </ActionDialog>
-  );
-}
-
-export function DoubtDialog({ sweep, doubt, onClose }: SweepDialogProps & { doubt: Doubt }): JSX.Element {
-  const { refused, reasons } = doubt;
-  return (
-    <ActionDialog
-      title="The stored results are in doubt"
-      action="Go on"
-      run={(fields) => (fields.get("remedy") === "fresh" ? startOver(sweep, refused) : start(sweep, refused, true))}
-      obstacle={obstacleTo(refused.verb, sweep)}
-      onClose={onClose}
-    >
-      <div class="notice caution">{reasons.join("\n")}</div>
-      <label class="choice">
-        <input type="radio" name="remedy" value="fresh" required />
-        Start over
-        <span class="note">
-          Every trial runs again. The {whole(sweep.done)} stored stay in the <code>history</code> view.
-        </span>
-      </label>
-      <label class="choice">
-        <input type="radio" name="remedy" value="reuse" required />
-        Accept the stored results
-        <span class="note">They are ranked together with new ones. Choose this if the change cannot affect them.</span>
-      </label>
     </ActionDialog>
   );
 }

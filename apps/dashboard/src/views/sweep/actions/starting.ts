@@ -1,5 +1,7 @@
 // The requests that start a stored sweep. Any of them can be refused because its stored results are in doubt.
-import { ApiError, type Sweep } from "@sweeplab/server/client";
+
+import type { Sweep } from "@sweeplab/server/client";
+import { doubtIn } from "../../../components/doubt-dialog.tsx";
 import { api } from "../../../session.ts";
 
 export type Start =
@@ -9,7 +11,7 @@ export type Start =
 
 export interface Doubt {
   refused: Start;
-  reasons: string[];
+  reasons: string;
 }
 
 /** It names the revision in view, so that the service refuses if another has replaced it meanwhile. */
@@ -25,11 +27,14 @@ export async function start(sweep: Sweep, request: Start, reuse = false): Promis
     else await api.post(`/sweeps/{sweep}/${request.verb}`, call);
     return undefined;
   } catch (error) {
-    if (reuse || !(error instanceof ApiError && error.remedies.includes("reuse"))) throw error;
-    // The last line names the remedies as flags of a command.
-    return { refused: request, reasons: error.message.split("\n").slice(0, -1) };
+    const reasons = reuse ? undefined : doubtIn(error);
+    if (reasons === undefined) throw error;
+    return { refused: request, reasons };
   }
 }
 
-export const startOver = (sweep: Sweep, { total = {} }: Start): Promise<unknown> =>
-  api.post("/sweeps/{sweep}/restart", { path: pathOf(sweep), body: total });
+/** Repeats a request that was refused for a doubt, with the remedy that the user chose. */
+export const startDespite = (sweep: Sweep, { refused }: Doubt, remedy: "fresh" | "reuse"): Promise<unknown> =>
+  remedy === "reuse"
+    ? start(sweep, refused, true)
+    : api.post("/sweeps/{sweep}/restart", { path: pathOf(sweep), body: refused.total ?? {} });

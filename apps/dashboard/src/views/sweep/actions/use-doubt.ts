@@ -14,7 +14,7 @@ export function useDoubt(sweep: string): [Doubt | undefined, (doubt: Doubt | und
   );
   const show = (next: Doubt | undefined): void => {
     if (!hasLeft.current) setDoubt(next);
-    else if (next) reportFailure(`“${sweep}” was not started`, new Error(next.reasons.join("\n")));
+    else if (next) reportFailure(`“${sweep}” was not started`, new Error(next.reasons));
   };
   return [doubt, show];
 }

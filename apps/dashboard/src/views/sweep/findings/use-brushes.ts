@@ -1,6 +1,6 @@
 import type { ParallelAxis } from "@sweeplab/reporter/charts";
 import { useMemo, useState } from "preact/hooks";
-import { address, navigate, useSearch } from "../../../address.ts";
+import { address, navigate, useSearch, withQuery } from "../../../address.ts";
 import { type Brush, type Brushed, keyOf, readBrush, wordsOf } from "./brushes.ts";
 
 export interface Brushing {
@@ -31,7 +31,7 @@ export function useBrushes(solver: string, axes: readonly ParallelAxis[]): Brush
         for (const word of brush ? wordsOf(brush) : []) next.append(key, word);
       }
       setDragged(isFinal ? undefined : next);
-      if (isFinal) navigate(`${location.hash.split("?")[0]}${next.size > 0 ? `?${next}` : ""}`, { replace: true });
+      if (isFinal) navigate(withQuery(location.hash.split("?")[0]!, next), { replace: true });
     },
   };
 }

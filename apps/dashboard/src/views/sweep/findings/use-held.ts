@@ -9,7 +9,7 @@ export function useHeld<Value>(value: Value): Value {
     const ending = new AbortController();
     const options = { capture: true, signal: ending.signal };
     addEventListener("pointerdown", () => setHeld({ value: latest.current }), options);
-    // The click that follows must still find its mark. A menu that a press opens takes its release.
+    // The timeout lets the click that follows find its mark. A press that opens a menu sends no pointerup.
     for (const name of ["pointerup", "pointercancel", "contextmenu", "change"]) {
       addEventListener(name, () => setTimeout(() => setHeld(undefined)), options);
     }

@@ -1,5 +1,4 @@
-import type { ResultColumn } from "@sweeplab/server/client";
-import { type Condition, valueFromJson, valueToJson } from "@sweeplab/server/client";
+import { type Condition, type ResultColumn, valueFromJson, valueToJson } from "@sweeplab/server/client";
 import type { JSX } from "preact";
 import { address, changeSearch } from "../../../address.ts";
 import { NumberField } from "../../../components/number-field.tsx";

@@ -1,4 +1,5 @@
 // What the table of trials shows. All of it is in the address.
+
 import {
   type Condition,
   type ResultColumn,
@@ -8,6 +9,7 @@ import {
   type Where,
   whereFromJson,
 } from "@sweeplab/server/client";
+import { offsetIn } from "../../../address.ts";
 
 export const PAGE_SIZES = [25, 100, 500] as const;
 
@@ -49,7 +51,7 @@ export function viewIn(search: URLSearchParams): View {
     label: search.get("label") ?? undefined,
     sort: search.get("sort") ?? undefined,
     order: search.get("order") === "desc" ? "desc" : undefined,
-    offset: Math.max(0, Math.floor(Number(search.get("offset"))) || 0),
+    offset: offsetIn(search),
     limit: PAGE_SIZES.find((size) => size === Number(search.get("limit"))) ?? PAGE_SIZES[0],
     columns: columnsIn(search),
   };
@@ -70,7 +72,7 @@ export function withoutIdleBudget(view: View, columns: ResultColumn[]): View {
 }
 
 /** The changes to the address that give it these conditions. */
-export const withWhere = (where: Where): Search => ({
+const withWhere = (where: Where): Search => ({
   ...Object.fromEntries(SHORTHANDS.map((key) => [key, null])),
   where: trialsSearch({ where }).where,
   offset: null,
