@@ -1,7 +1,7 @@
 // Addresses live in the fragment, so the dashboard works under any prefix that a proxy gives it.
 import { type Search, searchOf, tokenIn } from "@sweeplab/server/client";
 import { useEffect } from "preact/hooks";
-import { Store, useStore } from "./store.ts";
+import { Observable, useObservable } from "./observable.ts";
 
 export interface Address {
   path: string[];
@@ -25,7 +25,7 @@ function currentAddress(): Address {
   }
 }
 
-export const address = new Store(currentAddress());
+export const address = new Observable(currentAddress());
 
 /**
  * Follows links, the address bar and Back. The link that `serve` prints holds a token, which goes to `onToken`. That
@@ -65,7 +65,7 @@ export const linkWith = (changes: Search): string =>
 export const changeSearch = (changes: Search, options?: { replace?: boolean }): void =>
   navigate(linkWith(changes), options);
 
-export const useSearch = (): URLSearchParams => useStore(address).search;
+export const useSearch = (): URLSearchParams => useObservable(address).search;
 
 /** How many rows come before the page of a list. */
 export const offsetIn = (search: URLSearchParams): number => Math.max(0, Math.floor(Number(search.get("offset"))) || 0);

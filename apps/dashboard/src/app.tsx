@@ -4,9 +4,9 @@ import { type Address, address } from "./address.ts";
 import { ActionFailures } from "./components/action-button.tsx";
 import { Deferred, Empty } from "./components/states.tsx";
 import { ThemeSwitch } from "./components/theme.tsx";
-import { usePlace } from "./place.ts";
+import { useObservable } from "./observable.ts";
+import { useScrollPosition } from "./scroll-position.ts";
 import { access, signOut } from "./session.ts";
-import { useStore } from "./store.ts";
 import { attempt, SignIn, SignInAgain } from "./views/sign-in.tsx";
 import { SweepView } from "./views/sweep/page.tsx";
 import { SweepsView } from "./views/sweeps.tsx";
@@ -14,23 +14,23 @@ import { ComparisonView } from "./views/trial/comparison.tsx";
 import { TrialView } from "./views/trial/page.tsx";
 import { WorkersView } from "./views/workers.tsx";
 
-const PLACES = [
+const SECTIONS = [
   { href: "#/", label: "Sweeps", covers: ["", "sweeps", "trials", "compare"] },
   { href: "#/workers", label: "Workers", covers: ["workers"] },
   { href: "#/sql", label: "SQL", covers: ["sql"] },
 ];
 
-function viewOf({ path: [place, name, tab = ""], search }: Address): JSX.Element {
-  if (place === "") return <SweepsView />;
-  if (place === "sweeps" && name) return <SweepView key={name} name={name} tab={tab} search={search} />;
-  if (place === "trials" && name) return <TrialView key={name} id={name} search={search} />;
-  if (place === "compare") return <ComparisonView search={search} />;
-  if (place === "workers") return <WorkersView />;
+function viewOf({ path: [section, name, tab = ""], search }: Address): JSX.Element {
+  if (section === "") return <SweepsView />;
+  if (section === "sweeps" && name) return <SweepView key={name} name={name} tab={tab} search={search} />;
+  if (section === "trials" && name) return <TrialView key={name} id={name} search={search} />;
+  if (section === "compare") return <ComparisonView search={search} />;
+  if (section === "workers") return <WorkersView />;
   // These two bring the code editor, which is several times the size of the rest.
-  if (place === "new")
-    return <Deferred name={place} key={place} load={() => import("./views/new-sweep/page.tsx")} search={search} />;
-  if (place === "sql")
-    return <Deferred name={place} key={place} load={() => import("./views/sql/page.tsx")} search={search} />;
+  if (section === "new")
+    return <Deferred name={section} key={section} load={() => import("./views/new-sweep/page.tsx")} search={search} />;
+  if (section === "sql")
+    return <Deferred name={section} key={section} load={() => import("./views/sql/page.tsx")} search={search} />;
   return (
     <Empty title="There is no such page">
       <a href="#/">Back to the sweeps</a>
@@ -39,9 +39,9 @@ function viewOf({ path: [place, name, tab = ""], search }: Address): JSX.Element
 }
 
 export function App(): JSX.Element | null {
-  const state = useStore(access);
+  const state = useObservable(access);
   // While a link's token is being tried, a form would only flash by.
-  const { isByLink } = useStore(attempt);
+  const { isByLink } = useObservable(attempt);
   if (state === "signed out") return isByLink ? null : <SignIn />;
   return (
     <>
@@ -52,10 +52,10 @@ export function App(): JSX.Element | null {
 }
 
 function Pages(): JSX.Element {
-  const route = useStore(address);
-  const [place = ""] = route.path;
+  const route = useObservable(address);
+  const [section = ""] = route.path;
   const main = useRef<HTMLElement>(null);
-  usePlace(route, main);
+  useScrollPosition(route, main);
   return (
     <>
       <header class="top">
@@ -65,8 +65,8 @@ function Pages(): JSX.Element {
             sweeplab
           </a>
           <nav aria-label="Main">
-            {PLACES.map(({ href, label, covers }) => (
-              <a key={href} href={href} aria-current={covers.includes(place) ? "page" : undefined}>
+            {SECTIONS.map(({ href, label, covers }) => (
+              <a key={href} href={href} aria-current={covers.includes(section) ? "page" : undefined}>
                 {label}
               </a>
             ))}

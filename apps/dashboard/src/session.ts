@@ -1,5 +1,5 @@
 import { ApiError, Client, tokenIn } from "@sweeplab/server/client";
-import { Store } from "./store.ts";
+import { Observable } from "./observable.ts";
 
 // The token stays in this origin's storage and is sent by script. A cookie would also go with other sites' requests.
 const KEY = "sweeplab token";
@@ -11,7 +11,7 @@ export type Access = "granted" | "out of date" | "signed out";
 
 const storedAccess = (): Access => (localStorage.getItem(KEY) === null ? "signed out" : "granted");
 
-export const access = new Store(storedAccess());
+export const access = new Observable(storedAccess());
 // Tabs share the token, so signing in or out in one does so in all.
 addEventListener("storage", ({ key }) => (key === KEY || key === null) && access.set(storedAccess()));
 

@@ -2,10 +2,10 @@ import { useMutation } from "@tanstack/preact-query";
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { DOUBLE_CLICK_MS } from "../double-click.ts";
-import { Store, useStore } from "../store.ts";
+import { Observable, useObservable } from "../observable.ts";
 import { Notice } from "./states.tsx";
 
-const failures = new Store<{ label: string; error: Error }[]>([]);
+const failures = new Observable<{ label: string; error: Error }[]>([]);
 
 const dismiss = (label: string): void => failures.set(failures.value.filter((failure) => failure.label !== label));
 
@@ -67,7 +67,7 @@ export function ActionButton({ run, changesNothing, onError, disabled, ...button
 export function ActionFailures(): JSX.Element {
   return (
     <div class="failures stack">
-      {useStore(failures).map(({ label, error }) => (
+      {useObservable(failures).map(({ label, error }) => (
         <Notice key={label} tone="bad">
           <span>
             <strong>{label}:</strong> {error.message}

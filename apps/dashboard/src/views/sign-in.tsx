@@ -3,11 +3,11 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { useTitle } from "../address.ts";
 import { reportFailure } from "../components/action-button.tsx";
 import { Failure } from "../components/states.tsx";
+import { Observable, useObservable } from "../observable.ts";
 import { access, signIn } from "../session.ts";
-import { Store, useStore } from "../store.ts";
 
 /** The latest try, by the form or by a link. */
-export const attempt = new Store<{ isByLink?: boolean; error?: Error }>({});
+export const attempt = new Observable<{ isByLink?: boolean; error?: Error }>({});
 
 export async function trySignIn(pasted: string, isByLink = false): Promise<void> {
   attempt.set({ isByLink });
@@ -22,7 +22,7 @@ export async function trySignIn(pasted: string, isByLink = false): Promise<void>
 }
 
 function TokenForm(): JSX.Element {
-  const { error } = useStore(attempt);
+  const { error } = useObservable(attempt);
   const field = useRef<HTMLInputElement>(null);
   // The next paste replaces a token that was refused.
   useLayoutEffect(() => {

@@ -4,14 +4,14 @@ import type { JSX } from "preact";
 import { Ago } from "../../components/ago.tsx";
 import { Notice } from "../../components/states.tsx";
 import { LIVE_MS, useAnswer } from "../../data.ts";
-import { useStore } from "../../store.ts";
+import { useObservable } from "../../observable.ts";
 import { drafts, type Origin, titleOf } from "./drafts.ts";
 import { unwatched } from "./files.ts";
 import type { Editing } from "./open-draft.ts";
 import { draftLink, NO_DRAFT } from "./opening.ts";
 
 export function DraftsCard({ current, onDiscard }: { current: string; onDiscard(): void }): JSX.Element {
-  const kept = useStore(drafts);
+  const kept = useObservable(drafts);
   return (
     <section class="card stack" aria-label="Drafts">
       <h2>Drafts</h2>
@@ -49,17 +49,17 @@ export function DraftsCard({ current, onDiscard }: { current: string; onDiscard(
   );
 }
 
-export function DraftNotices({ draft: { origin }, files, hasParted, unkept }: Editing): JSX.Element {
+export function DraftNotices({ draft: { origin }, files, wasCopied, unsaved }: Editing): JSX.Element {
   const copies = unwatched(files).map(({ path }) => path);
   return (
     <>
-      {unkept && (
+      {unsaved && (
         <Notice tone="bad">
-          This browser could not keep the draft's {unkept}, so leaving the page loses the latest changes. Submit it, or
+          This browser could not keep the draft's {unsaved}, so leaving the page loses the latest changes. Submit it, or
           discard other drafts to make room.
         </Notice>
       )}
-      {hasParted && (
+      {wasCopied && (
         <Notice tone="caution">Another tab has changed this draft. Each tab now has a draft of its own.</Notice>
       )}
       {copies.length > 0 && (

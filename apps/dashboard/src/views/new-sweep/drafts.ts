@@ -1,7 +1,7 @@
 // Unsent sweeps, kept in the browser for all its tabs. Text goes to localStorage, which is written at once and so
 // loses no key to a reload. Files are too large for that, and go to IndexedDB.
 import { del, get, set } from "idb-keyval";
-import { Store } from "../../store.ts";
+import { Observable } from "../../observable.ts";
 import type { SweepFile } from "./files.ts";
 
 const PREFIX = "sweeplab draft ";
@@ -40,7 +40,7 @@ const listDrafts = (): Draft[] =>
     .sort((a, b) => b.editedAt - a.editedAt);
 
 /** The last edited comes first. */
-export const drafts = new Store(listDrafts());
+export const drafts = new Observable(listDrafts());
 addEventListener("storage", () => drafts.set(listDrafts()));
 
 export function saveDraft(draft: Draft): void {

@@ -6,7 +6,7 @@ import { address, changeSearch, navigate } from "../../address.ts";
 import { ActionButton } from "../../components/action-button.tsx";
 import { Heading } from "../../components/parts.tsx";
 import { CodeEditor } from "../../editor/code-editor.tsx";
-import { useStore } from "../../store.ts";
+import { useObservable } from "../../observable.ts";
 import { CheckCard, useCheck } from "./check.tsx";
 import { DraftNotices, DraftsCard } from "./draft-parts.tsx";
 import { drafts } from "./drafts.ts";
@@ -25,7 +25,7 @@ interface EditorProps {
 }
 
 export function Editor({ examples, open, onDiscard, children }: EditorProps): JSX.Element {
-  const editing = useStore(open);
+  const editing = useObservable(open);
   const { draft, files } = editing;
   useFollowing(open);
   const check = useCheck(editing);
@@ -95,9 +95,9 @@ function useFollowing(open: OpenDraft): void {
   useEffect(() => {
     const listening = new AbortController();
     const reread = (): unknown => open.reread({ ask: false });
-    addEventListener("storage", () => open.partIfOverwritten(), listening);
+    addEventListener("storage", () => open.copyIfOverwritten(), listening);
     addEventListener("focus", reread, listening);
-    addEventListener("beforeunload", (event) => open.value.unkept && event.preventDefault(), listening);
+    addEventListener("beforeunload", (event) => open.value.unsaved && event.preventDefault(), listening);
     reread();
     return () => listening.abort();
   }, [open]);

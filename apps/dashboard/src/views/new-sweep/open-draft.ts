@@ -1,5 +1,5 @@
 import type { SweepUpload } from "@sweeplab/server/client";
-import { Store } from "../../store.ts";
+import { Observable } from "../../observable.ts";
 import { keepInTab, keptInTab } from "../../tab-storage.ts";
 import type { DiskFile } from "./disk.ts";
 import { type Draft, findDraft, newId, removeDraft, saveDraft, saveFiles } from "./drafts.ts";
@@ -10,9 +10,9 @@ export interface Editing {
   draft: Draft;
   files: SweepFile[];
   /** Whether another tab has changed the draft that this one began with. */
-  hasParted?: boolean;
+  wasCopied?: boolean;
   /** What the browser had no room for. */
-  unkept?: "text" | "files" | undefined;
+  unsaved?: "text" | "files" | undefined;
 }
 
 export const uploadFor = ({ draft: { fileName, text, origin }, files }: Editing): SweepUpload => ({
@@ -23,7 +23,7 @@ export const uploadFor = ({ draft: { fileName, text, origin }, files }: Editing)
 });
 
 /** The sweep in the editor. It becomes a kept draft with its first change, and never overwrites another tab's work. */
-export class OpenDraft extends Store<Editing> {
+export class OpenDraft extends Observable<Editing> {
   /** Work on the files, one piece after another, so that a submission waits for a file that is being added. */
   private work: Promise<unknown> = Promise.resolve();
   /** The version that this tab last read or wrote. */
@@ -56,11 +56,11 @@ export class OpenDraft extends Store<Editing> {
   }
 
   /** If another tab has changed this draft, this tab goes on with a copy under a new id. */
-  partIfOverwritten(): void {
+  copyIfOverwritten(): void {
     const { draft } = this.value;
     const kept = findDraft(draft.id);
     if (!kept || kept.version === this.keptVersion) return;
-    this.set({ ...this.value, draft: { ...draft, id: newId() }, hasParted: true });
+    this.set({ ...this.value, draft: { ...draft, id: newId() }, wasCopied: true });
     if (keptInTab(`edited ${draft.id}`)) this.save();
   }
 
@@ -71,20 +71,20 @@ export class OpenDraft extends Store<Editing> {
   }
 
   save(): void {
-    const { draft, files, unkept } = this.value;
+    const { draft, files, unsaved } = this.value;
     if (!findDraft(draft.id)) void this.keepFiles(files);
     keepInTab(`edited ${draft.id}`, true);
     try {
       saveDraft(draft);
       this.keptVersion = draft.version;
-      this.set({ ...this.value, unkept: unkept === "text" ? undefined : unkept });
+      this.set({ ...this.value, unsaved: unsaved === "text" ? undefined : unsaved });
     } catch {
-      this.set({ ...this.value, unkept: "text" });
+      this.set({ ...this.value, unsaved: "text" });
     }
   }
 
   private change(changes: Partial<Draft>, files = this.value.files): void {
-    this.partIfOverwritten();
+    this.copyIfOverwritten();
     const draft = { ...this.value.draft, ...changes, version: newId(), editedAt: Date.now() };
     this.set({ ...this.value, draft, files });
     this.save();
@@ -103,7 +103,7 @@ export class OpenDraft extends Store<Editing> {
       const files = await change(this.value.files);
       // Which files are watched may have changed even so.
       if (files === this.value.files) return this.set({ ...this.value });
-      this.partIfOverwritten();
+      this.copyIfOverwritten();
       // Kept before they are shown, so that a reload loses none that the user has seen.
       await this.keepFiles(files);
       this.change({}, files);
@@ -117,6 +117,6 @@ export class OpenDraft extends Store<Editing> {
       () => true,
       () => false,
     );
-    if (this.value.unkept !== "text") this.set({ ...this.value, unkept: isKept ? undefined : "files" });
+    if (this.value.unsaved !== "text") this.set({ ...this.value, unsaved: isKept ? undefined : "files" });
   }
 }

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { address, navigate, useTitle } from "../../address.ts";
 import { Loaded, Notice, type ViewProps } from "../../components/states.tsx";
-import { useStore } from "../../store.ts";
+import { useObservable } from "../../observable.ts";
 import { titleOf } from "./drafts.ts";
 import { Editor } from "./editor.tsx";
 import { OpenDraft } from "./open-draft.ts";
@@ -13,7 +13,7 @@ import { draftLink, type Example, NO_DRAFT, openAt } from "./opening.ts";
 export default function NewSweepView(props: ViewProps): JSX.Element {
   useTitle("New sweep");
   // The address changes as a draft gets its id, which must not open the editor anew.
-  return <Visit key={useStore(address).visit} {...props} />;
+  return <Visit key={useObservable(address).visit} {...props} />;
 }
 
 function Visit({ search }: ViewProps): JSX.Element {

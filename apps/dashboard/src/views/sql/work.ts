@@ -3,8 +3,8 @@ import { type Preview, searchOf } from "@sweeplab/server/client";
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/preact-query";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { address, navigate } from "../../address.ts";
+import { Observable, useObservable } from "../../observable.ts";
 import { api } from "../../session.ts";
-import { Store, useStore } from "../../store.ts";
 import { keepInTab, keptInTab } from "../../tab-storage.ts";
 
 const SHOWN_ROWS = 500;
@@ -34,26 +34,26 @@ function keep(work: Work): void {
 
 /** A query from a link waits for the user to run it, since any site can link here. */
 export function useWork(firstText: string): Work & { edit(text: string): void; start(sql: string): void } {
-  const { visit, search } = useStore(address);
-  const store = useMemo(() => {
+  const { visit, search } = useObservable(address);
+  const state = useMemo(() => {
     const linked = search.get("q");
     const fresh = linked === null ? keptInTab<Work>("sql latest") : { text: linked };
-    return new Store(keptInTab<Work>(`sql ${visit}`) ?? fresh ?? { text: firstText });
+    return new Observable(keptInTab<Work>(`sql ${visit}`) ?? fresh ?? { text: firstText });
   }, [visit]);
-  const work = useStore(store);
+  const work = useObservable(state);
   useLayoutEffect(() => keep(work), [work]);
 
   function start(sql: string): void {
-    const { text, run } = store.value;
+    const { text, run } = state.value;
     const isTyped = text === sql;
     // Back then shows the earlier query with its own rows.
     if (isTyped && run) keep({ text: run.sql, run });
     navigate(`#/sql${searchOf({ q: sql })}`, { replace: isTyped && !run });
     const next = { text: sql, run: { sql, startedAt: Date.now() } };
     keep(next);
-    store.set(next);
+    state.set(next);
   }
-  return { ...work, edit: (text) => store.set({ ...store.value, text }), start };
+  return { ...work, edit: (text) => state.set({ ...state.value, text }), start };
 }
 
 async function resultOf(run: Run, signal: AbortSignal): Promise<Result> {

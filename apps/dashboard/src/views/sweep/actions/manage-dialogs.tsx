@@ -18,8 +18,8 @@ export function renamedLink(name: string): string {
 
 /** Replaces the sweep's address, unless the user has gone elsewhere while the request was under way. */
 function leave(name: string, link: string): void {
-  const [place, reference] = address.value.path;
-  if (place === "sweeps" && reference?.split("@")[0] === name) navigate(link, { replace: true });
+  const [section, reference] = address.value.path;
+  if (section === "sweeps" && reference?.split("@")[0] === name) navigate(link, { replace: true });
 }
 
 export function RenameDialog({ sweep, onClose }: SweepDialogProps): JSX.Element {

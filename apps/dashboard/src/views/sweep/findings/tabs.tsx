@@ -8,7 +8,7 @@ import { Figures } from "./figure-card.tsx";
 import { Pieces, SectionCard } from "./pieces.tsx";
 import { Search } from "./search.tsx";
 import { SweepReference } from "./trials-address.ts";
-import { useSteadyPlace } from "./use-steady-place.ts";
+import { useScrollAnchor } from "./use-scroll-anchor.ts";
 
 const FEATURED_HEAT_MAPS = 3;
 
@@ -31,7 +31,7 @@ export interface TabProps {
 /** The tabs that show a sweep's report. */
 export default function Tabs({ reference, overview, tab }: TabProps): JSX.Element {
   const Tab = tab === "figures" ? AllFigures : tab === "statistics" ? Statistics : Summary;
-  useSteadyPlace(overview);
+  useScrollAnchor(overview);
   // The page around them is drawn again each second, with the sweep's progress.
   return useMemo(
     () => (

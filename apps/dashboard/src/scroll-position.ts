@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Address, address } from "./address.ts";
 import { keepInTab, keptInTab } from "./tab-storage.ts";
 
-interface Place {
+interface Position {
   top: number;
   /** How far each wide table or figure is scrolled sideways. */
   lefts: number[];
@@ -19,11 +19,11 @@ const USER_INPUT = ["wheel", "touchstart", "pointerdown", "keydown"];
 function remember(visit: string): void {
   const lefts = [...document.querySelectorAll(SIDEWAYS)].map(({ scrollLeft }) => scrollLeft);
   const link = document.activeElement?.closest("main a")?.getAttribute("href") ?? null;
-  keepInTab(`place ${visit}`, { top: scrollY, lefts, link } satisfies Place);
+  keepInTab(`position ${visit}`, { top: scrollY, lefts, link } satisfies Position);
 }
 
-/** Returns to the place again each time more of the view arrives, until the user takes over. */
-function restore({ top, lefts, link }: Place, main: HTMLElement, ending: AbortController): void {
+/** Returns to the position again each time more of the view arrives, until the user takes over. */
+function restore({ top, lefts, link }: Position, main: HTMLElement, ending: AbortController): void {
   let applied = { top, height: 0 };
   const apply = (): void => {
     scrollTo(0, top);
@@ -44,8 +44,8 @@ function restore({ top, lefts, link }: Place, main: HTMLElement, ending: AbortCo
 
 history.scrollRestoration = "manual";
 
-/** Back and reload return to the same place. A new page starts at its top, for the keyboard too. */
-export function usePlace({ path, visit }: Address, main: RefObject<HTMLElement>): void {
+/** Back and reload return to the same position. A new page starts at its top, for the keyboard too. */
+export function useScrollPosition({ path, visit }: Address, main: RefObject<HTMLElement>): void {
   const previous = useRef<string[]>([]);
   useLayoutEffect(() => {
     const differs = (part: number): boolean => path[part] !== previous.current[part];
@@ -57,11 +57,11 @@ export function usePlace({ path, visit }: Address, main: RefObject<HTMLElement>)
     previous.current = path;
 
     const restoring = new AbortController();
-    const place = keptInTab<Place>(`place ${visit}`);
-    if (place) restore(place, main.current!, restoring);
+    const position = keptInTab<Position>(`position ${visit}`);
+    if (position) restore(position, main.current!, restoring);
     else restoring.abort();
 
-    // Someone who has done nothing since coming back keeps the place, even if the view has not grown to it yet.
+    // Someone who has done nothing since coming back keeps the position, even if the view has not grown to it yet.
     const leave = (): unknown => restoring.signal.aborted && remember(visit);
     // The address changes before the view is drawn anew, so this still sees the page that is being left.
     const unsubscribe = address.subscribe(() => address.value.visit !== visit && leave());

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
 /** A value that lives outside the components, which are drawn again when it changes. */
-export class Store<Value> {
+export class Observable<Value> {
   private readonly listeners = new Set<() => void>();
 
   constructor(private current: Value) {}
@@ -35,11 +35,11 @@ export class Store<Value> {
   }
 }
 
-export function useStore<Value>(store: Store<Value>): Value {
-  const [, setSeen] = useState(store.value);
+export function useObservable<Value>(observable: Observable<Value>): Value {
+  const [, setSeen] = useState(observable.value);
   useLayoutEffect(() => {
-    setSeen(store.value);
-    return store.subscribe(() => setSeen(store.value));
-  }, [store]);
-  return store.value;
+    setSeen(observable.value);
+    return observable.subscribe(() => setSeen(observable.value));
+  }, [observable]);
+  return observable.value;
 }

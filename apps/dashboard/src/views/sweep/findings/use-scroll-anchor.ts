@@ -18,7 +18,7 @@ function cardBeingRead(): Element | undefined {
  * Holds that card still when new findings make those above it taller or shorter. Browsers that do this themselves go
  * by the top of the window, and not by the focus. Call it while drawing, when the page still shows the earlier findings.
  */
-export function useSteadyPlace(findings: unknown): void {
+export function useScrollAnchor(findings: unknown): void {
   const first = useRef(findings);
   const before = useMemo(() => {
     // On opening, the page goes to its top or to where Back left it.
