@@ -1,11 +1,14 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { onTestFinished, vi } from "vitest";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+
+/** Results are read through the built library, since starting a command for each look takes far longer. */
+const library = () => import("../../dist/index.js");
 
 const outsideEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("SWEEPLAB_")));
 
@@ -61,8 +64,9 @@ export function project(files = {}, cli = CLI, atEnd = onTestFinished) {
     sweeplab,
     /** The counts of a run that ends with or without failed trials. */
     run: (file, ...flags) => json(["run", file, "--json", ...flags], [0, 1]),
-    query: (sql, db = "sweeplab.db") => json(["query", sql, "--format", "json", "--db", db]),
-    status: async (db = "sweeplab.db") => (await json(["status", "--json", "--db", db]))[0],
+    query: async (sql, db = "sweeplab.db") => (await library()).query(sql, { db: resolve(folder, db) }),
+    status: async (db = "sweeplab.db") =>
+      (await (await library()).sweepStatus(undefined, { db: resolve(folder, db) }))[0],
     /** Every result in a fixed order, without the columns that say where and when it ran. */
     async results(db = "sweeplab.db") {
       const rows = await this.query(

@@ -8,11 +8,8 @@ import { Store } from "../store.ts";
 import { replaceByCopies } from "./copy.ts";
 import { Lease } from "./lease.ts";
 import { lockFolderOf } from "./names.ts";
-import { notice } from "./notice.ts";
 import { inodeOf } from "./raw-file.ts";
 import { isDatabaseFile } from "./recognise.ts";
-
-vi.mock("./notice.ts");
 
 const RELEASED = new URL("../../../../test/fixtures/format-2.db", import.meta.url);
 
@@ -141,8 +138,8 @@ describe("a main file without its log", () => {
 
   /** How many notes it has, and whether opening it warns of lost results. */
   function opened(path) {
-    vi.mocked(notice).mockClear();
-    return [notes(open(path)), vi.mocked(notice).mock.calls.join().includes("may lack")];
+    const notice = vi.spyOn(process.stderr, "write").mockClear().mockReturnValue(true);
+    return [notes(open(path)), notice.mock.calls.join().includes("may lack")];
   }
 
   it("is reported if the log is lost, but not once a reader has applied it", () => {
