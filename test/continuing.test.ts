@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { project, until } from "./support/product.ts";
 import { SLEEPER, sleepingSweep } from "./support/sweeps.ts";
@@ -169,3 +170,32 @@ describe("timeouts belong to the sweep that asks", () => {
     expect(await outcome(lab, "s")).toMatchObject([{ value: 2 }, { status: "timeout", value: null }]);
   });
 });
+
+it.each(["random", "auto"])(
+  "%s keeps an earlier winner and its files, though new trials look better",
+  async (strategy) => {
+    // The search's one seed favours a high x. On every fresh seed, 0.5 is the best.
+    const misleading = `import { writeFileSync } from "node:fs";
+    export default ({ params: { x }, seed, folder }) => {
+      writeFileSync(folder + "/model", String(x));
+      return seed > 1e9 ? Math.abs(x - 0.5) + (seed % 10) : -x;
+    };`;
+    const solvers = [{ name: "m", module: "./m.mjs", params: { x: X }, start: [{ x: 0.5 }], keep: "model" }];
+    const sweep = {
+      seeds: 1,
+      solvers,
+      confirm: { finalists: 3, seeds: 2 },
+      search: { strategy, trials: 3, parallel: 1 },
+    };
+    const lab = project({ "m.mjs": misleading, "s.yaml": sleepingSweep({}, sweep) });
+    await lab.run("s.yaml");
+    for (const trials of [30, 40]) {
+      await lab.sweeplab("extend", "sleeping", "--trials", trials);
+      const finalists = await lab.query("SELECT params->>'x' AS x FROM ranking WHERE stage = 'confirm' ORDER BY rank");
+      expect([finalists.length, finalists[0]]).toEqual([4, { x: 0.5 }]);
+    }
+    const { stdout } = await lab.sweeplab("artifacts", "sleeping", "--out", "best");
+    expect(stdout).toMatch(/model is from trial \d+, with seed 1 and the value -0.5, the best of 3 seeds/);
+    expect(readFileSync(lab.path("best/1/other-seeds/1000000002/model"), "utf8")).toBe("0.5");
+  },
+);

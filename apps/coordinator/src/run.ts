@@ -161,7 +161,7 @@ export class Run {
       if (confirmation) meter.unchosen += confirmTrials(context.plan, entry, confirmation);
     if (!this.settings.confirmOnly) await this.search(searches, signal);
     if (!confirmation || signal.aborted || this.hasPostponed) return;
-    const confirmations = confirmSources(context, this.revision.id, this.confirmable(searches), confirmation);
+    const confirmations = confirmSources(context, this.revision, this.confirmable(searches), confirmation);
     meter.unchosen = 0;
     await this.runStage(this.lanesOf(confirmations), signal, () => 0);
   }

@@ -26,7 +26,8 @@ import {
   trialFilesOf,
 } from "@sweeplab/store";
 import { seedsOf } from "../shards/share.ts";
-import type { Trial, TrialSource } from "../sources/source.ts";
+import { earlierWinnersOf } from "../sources/earlier-winners.ts";
+import { lanesOf, type Trial, type TrialSource } from "../sources/source.ts";
 import { type Holding, holdingOf } from "./holding.ts";
 import { RerunSource } from "./rerun-source.ts";
 
@@ -48,6 +49,7 @@ export class FileKeeper {
   private readonly holdings = new Map<string, Holding>();
   private readonly hasFiles: boolean;
   private readonly arrivals: Arrivals;
+  private earlierWinnerIds: number[] | undefined;
   private tidiedAfter = -1;
   private dueAt = 0;
 
@@ -87,7 +89,7 @@ export class FileKeeper {
       const count = Math.max(keep.best, this.confirmation?.finalists ?? 0);
       const holding = holdingOf(standings, count, this.revision.direction);
       this.holdings.set(laneKey(entry, budget), holding);
-      return holding.held;
+      return new Set([...holding.held, ...this.earlierWinners()]);
     });
     this.dueAt = performance.now() + WAIT_PER_TIDYING * (performance.now() - startedAt);
   }
@@ -126,6 +128,16 @@ export class FileKeeper {
       const lane: Lane = { revision: revision.id, stage: "search", entry, budget: ownBudget };
       return trials.length > 0 ? new RerunSource(lane, trials) : [];
     });
+  }
+
+  /** These will be finalists again, however far they fall behind in the search. */
+  private earlierWinners(): number[] {
+    if (!this.confirmation) return [];
+    if (!this.earlierWinnerIds) {
+      const winnersOf = earlierWinnersOf(this.store, this.revision);
+      this.earlierWinnerIds = lanesOf(this.revision.plan).flatMap((lane) => winnersOf(lane).map(({ id }) => id));
+    }
+    return this.earlierWinnerIds;
   }
 
   private hasSeveralTrials(entry: number): boolean {

@@ -8,8 +8,9 @@ import {
   type Params,
   searchInstanceCount,
 } from "@sweeplab/core";
-import { type Lane, StageReader, searchHistoriesOf } from "@sweeplab/store";
+import { type Lane, type Revision, StageReader, searchHistoriesOf } from "@sweeplab/store";
 import { confirmSeeds } from "../planning/counts.ts";
+import { earlierWinnersOf } from "./earlier-winners.ts";
 import { GridSource } from "./grid.ts";
 import { SearchSource } from "./search.ts";
 import { lanesOf, type SourceContext, type TrialSource } from "./source.ts";
@@ -36,13 +37,14 @@ export function searchSources(context: SourceContext, revision: number): TrialSo
 /** Each group's finalists of each search, on its instances with fresh seeds. A deterministic solver keeps its one seed. */
 export function confirmSources(
   context: SourceContext,
-  revision: number,
+  revision: Revision,
   searches: TrialSource[],
   confirmation: Confirmation,
 ): TrialSource[] {
   const { plan } = context;
-  const stage = new StageReader(context.store, revision, "confirm");
-  const searchStage = new StageReader(context.store, revision, "search");
+  const stage = new StageReader(context.store, revision.id, "confirm");
+  const searchStage = new StageReader(context.store, revision.id, "search");
+  const earlierWinners = earlierWinnersOf(context.store, revision);
   const groups = confirmGroups(plan);
   const count = confirmation.finalists;
   return searches.map((searched) => {
@@ -63,12 +65,18 @@ export function confirmSources(
       if (own.length === count) return own;
       // The search may have tried too few configurations on this group, or none if its instances are all held out.
       overall ??= searched.finalists(count);
-      return [...new Map([...own, ...overall].map((one) => [canonicalJson(one), one])).values()].slice(0, count);
+      return distinct([...own, ...overall]).slice(0, count);
     };
-    const parts = groups.map((instances) => ({ instances, points: () => finalistsOn(instances) }));
+    const parts = groups.map((instances) => ({
+      instances,
+      points: () =>
+        distinct([...finalistsOn(instances), ...earlierWinners(lane, instances).map(({ params }) => params)]),
+    }));
     return new GridSource(context, stage, lane, { firstSeed, lastSeed }, parts);
   });
 }
+
+const distinct = (points: Params[]): Params[] => [...new Map(points.map((one) => [canonicalJson(one), one])).values()];
 
 /** The lane's part of the front on the instances at `positions`, or on all if the search ran on none of those. */
 function frontFinalists(stage: StageReader, lane: Lane, count: number, positions: number[]): Params[] {
