@@ -47,7 +47,7 @@ const coordinating = (command: Command): Command =>
     .addOption(gpusOption())
     .addOption(memoryOption());
 
-const running = (command: Command): Command =>
+const borrowing = (command: Command): Command =>
   coordinating(command)
     .addOption(sshOption())
     .option("--slurm <n>", "keep up to this many workers in Slurm's jobs", wholeNumber(1, 1_000_000))
@@ -55,7 +55,10 @@ const running = (command: Command): Command =>
       "--sbatch <options>",
       'for those jobs, as in "--partition=short --cpus-per-task=8"',
       (options, earlier = "") => `${earlier} ${options}`.trimStart(),
-    )
+    );
+
+const running = (command: Command): Command =>
+  borrowing(command)
     .option("--reuse", "accept stored results although something that their solver uses has changed")
     .option("--json", "print the counts as JSON instead of the ranking");
 
@@ -100,7 +103,7 @@ running(remotely(program.command("retry")))
   .argument("<sweep>", "the sweep's name")
   .action(lazily(() => import("./commands/retry.ts")));
 
-coordinating(locally(program.command("ablate"), "run this on its host, with its --db and --redis"))
+borrowing(locally(program.command("ablate"), "run this on its host, with its --db and --redis"))
   .description("run the path from the default configuration to the winner, and say what each change gains")
   .argument("<sweep>", "NAME or NAME@REVISION")
   .option("--solver <name>", "the entry whose best configuration to ablate (default: the winner's)")
