@@ -51,7 +51,7 @@ function narrow(issue: Issue, parent: readonly PropertyKey[]): Issue[] {
   return likeliest ?? [{ ...issue, path }];
 }
 
-/** A union may bring a message for cases in which no alternative is likelier than another. */
+/** Whether the schema brings its own message, in place of zod's. */
 const hasOwnWords = ({ message }: Issue): boolean => !message.startsWith("Invalid ");
 
 const isOtherKind = (issue: Issue): boolean =>
@@ -103,7 +103,7 @@ function expectation(issue: Issue, received: unknown): string {
     case "invalid_value":
       return oneOf(issue.values);
     case "invalid_type":
-      return `expected ${kindsOf(issue).join()}`;
+      return hasOwnWords(issue) ? issue.message : `expected ${kindsOf(issue).join()}`;
     case "invalid_union":
       if (hasOwnWords(issue)) return issue.message;
       return "options" in issue && Array.isArray(issue.options)

@@ -4,6 +4,7 @@ import {
   bestOf,
   fileFolderOf,
   findRevision,
+  latestRevision,
   type Revision,
   type Standing,
   type Store,
@@ -53,6 +54,7 @@ function artifactsOf(store: Store, revision: Revision): Artifacts {
   const { entries, budgets, instances } = revision.plan;
   const keeping = entries.filter(({ keep }) => keep);
   const notes = new Set<string>();
+  const isReplaced = revision.id !== latestRevision(store, revision.sweep)?.id;
   const best = bestIn(store, revision);
   const configurations = best.map((one): KeptConfiguration => {
     const { name, keep } = entries[one.entry]!;
@@ -60,7 +62,7 @@ function artifactsOf(store: Store, revision: Revision): Artifacts {
     const own = keeping.length > 1 ? `${place}-${asName(name)}` : String(place);
     const folder = budgets.length > 1 ? `${asName(one.budget ?? "none")}/${own}` : own;
     const trials = trialFilesOf(store, revision, one.entry, one.id).map((trial) => withoutLost(store, trial));
-    for (const note of notesOn(trials, keep!, name)) notes.add(note);
+    for (const note of notesOn(trials, keep!, name, isReplaced)) notes.add(note);
     return {
       folder,
       solver: name,
@@ -114,10 +116,14 @@ function laidOut(trials: TrialFiles[], instanceCount: number): Artifact[] {
   });
 }
 
-function* notesOn(trials: TrialFiles[], keep: Keep, solver: string): Generator<string> {
+function* notesOn(trials: TrialFiles[], keep: Keep, solver: string, isReplaced: boolean): Generator<string> {
   for (const pattern of keep.files) {
     const sought = trials.flatMap((trial) => trial.sought.filter((one) => one.pattern === pattern));
     if (sought.some(({ problem }) => problem === null)) continue;
+    if (isReplaced && sought.length === 0) {
+      yield `${solver}: ${pattern} is no longer kept for this earlier revision; name the sweep without @ for its present best`;
+      continue;
+    }
     const [{ problem = "its trials ran without keeping it", mayPass = true } = {}] = sought;
     yield `${solver}: ${pattern} is not kept for a best configuration: ${problem}${mayPass ? "; run the sweep again to make it" : ""}`;
   }

@@ -4,7 +4,11 @@ import { parameterValueSchema, scalarSchema } from "../parameters.ts";
 
 const MAX_POINTS = 100_000;
 
-const when = z.string().min(1).optional().describe("The parameter is used only where this holds: mode == 'tree'");
+const when = z
+  .string(`expected a condition as text, such as "mode == 'tree'"`)
+  .min(1)
+  .optional()
+  .describe("The parameter is used only where this holds: mode == 'tree'");
 
 const bound = z.union([z.number(), z.string().min(1)]);
 
