@@ -55,6 +55,21 @@ describe("compare reads an export", () => {
     );
   });
 
+  test.each(["score", "reward", "metrics.value"])("of 0.1, and asks which way its objective %s goes", async (name) => {
+    const { sweeplab } = project({
+      "old.csv": `trial,sweep,stage,configuration,solver,x,budget,instance,seed,status,value,makespan,${name}
+1,s,search,aa,s,7,,a,1,ok,169,,169
+2,s,search,bb,s,18,,a,1,ok,4,,4
+`,
+    });
+    expect(await sweeplab("compare", "old.csv")).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("add --maximize or --minimize"),
+    });
+    const { stdout } = await sweeplab("compare", "old.csv", "--maximize", "--format", "json");
+    expect(JSON.parse(stdout).best.params).toEqual({ x: 7 });
+  });
+
   test("in part with --where, and not as traces", async () => {
     const { sweeplab } = project({ "s.yaml": SCHEDULING });
     await sweeplab("run", "s.yaml");

@@ -158,11 +158,9 @@ class ExportReader {
     const directions = Object.entries({ ...COSTS, ...known });
     const declared =
       (stated[0] as Direction | undefined) ?? directions.find(([metric]) => this.at.get(metric) === named)?.[1];
-    // An objective is minimised unless its sweep file says otherwise.
-    const chosen = statedDirection(options) ?? (isObjective && !declared ? "minimize" : undefined);
     const written = this.columns("objective_aggregate").flatMap((column) => sheet.distinct(column));
     const aggregate = AGGREGATES.find((one) => written.join() === one);
-    return { name, direction: directionOf(name, declared, chosen), bounded: false, aggregate };
+    return { name, direction: directionOf(name, declared, statedDirection(options)), bounded: false, aggregate };
   }
 
   /** A deterministic solver runs with seed 1 alone, which shows only where another solver has other seeds. */
