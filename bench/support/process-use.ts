@@ -1,14 +1,20 @@
 import { readProcFile, residentBytes } from "@sweeplab/processes";
 
-// Both read Linux's /proc, and give 0 for a process that has ended.
+// These read Linux's /proc, and give 0 for a process that has ended.
 
 export const residentMegabytes = (pid: number | undefined): number => (pid ? residentBytes(pid) / 1e6 : 0);
 
-/** User and system time of all its threads, without its children. The kernel counts in hundredths of a second. */
-export function cpuSecondsOf(pid: number | undefined): number {
+/** The sum of two neighbouring fields of `stat`, user and system time, which count hundredths of a second. */
+function secondsAt(pid: number | undefined, field: number): number {
   const fields = readProcFile(`${pid}/stat`).split(") ")[1]?.split(" ") ?? [];
-  return (Number(fields[11] ?? 0) + Number(fields[12] ?? 0)) / 100;
+  return (Number(fields[field] ?? 0) + Number(fields[field + 1] ?? 0)) / 100;
 }
+
+/** Of all its threads, without its children. */
+export const cpuSecondsOf = (pid: number | undefined): number => secondsAt(pid, 11);
+
+/** Of its children that have ended, and of theirs. */
+export const endedChildrenCpuSecondsOf = (pid: number): number => secondsAt(pid, 13);
 
 /** Calls `read` every `ms` until `work` ends, and gives the readings above 0. */
 export async function watching(work: Promise<unknown>, ms: number, read: () => number): Promise<number[]> {
