@@ -1,5 +1,5 @@
 import type { Batch, Cell } from "@sweeplab/core";
-import { budgetOn } from "@sweeplab/core";
+import { budgetOn, inSpaceOrder } from "@sweeplab/core";
 import { QueueFull } from "@sweeplab/queue";
 import type { DispatchContext } from "./context.ts";
 import type { LaneBatcher } from "./lane-batcher.ts";
@@ -93,7 +93,7 @@ export class BatchSender {
 function cellsOf(lane: LaneBatcher, trials: PendingTrial[]): Cell[] {
   const cells: Cell[] = [];
   for (const { trial } of trials) {
-    const { hash: configuration, params } = trial.configuration;
+    const configuration = trial.configuration.hash;
     const last = cells.at(-1);
     const limit = trial.limited?.limit;
     if (last?.configuration === configuration && last.instance === trial.instance.hash && last.limit === limit)
@@ -101,6 +101,7 @@ function cellsOf(lane: LaneBatcher, trials: PendingTrial[]): Cell[] {
     else {
       const expectedSeconds =
         lane.durations.predict(trial) ?? budgetOn(lane.source.lane.budget, trial.instance.features).seconds ?? 0;
+      const params = inSpaceOrder(lane.entry.space, trial.configuration.params);
       cells.push({ configuration, params, instance: trial.instance.hash, seeds: [trial.seed], expectedSeconds, limit });
     }
   }

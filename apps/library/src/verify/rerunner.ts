@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Attempt, Batch, Cell, Plan } from "@sweeplab/core";
+import { type Attempt, type Batch, type Cell, inSpaceOrder, type Plan } from "@sweeplab/core";
 import type { StoredOutcome } from "@sweeplab/store";
 import { type HostGpus, SolverProcess } from "@sweeplab/worker";
 import { SOLVER_SCRIPT } from "../running/local-worker.ts";
@@ -53,7 +53,7 @@ export class Rerunner {
         cells.push({
           configuration,
           instance,
-          params: this.materials.paramsOf(params),
+          params: inSpaceOrder(this.plan.entries[entry]!.space, this.materials.paramsOf(params)),
           seeds: [seed],
           expectedSeconds: 0,
           limit,

@@ -16,7 +16,7 @@ export { type KnownFunction, ofItems, roundTo } from "./functions.ts";
 export { gridPoints, gridSize } from "./grid.ts";
 export { listOf, listWith, type Operands } from "./operators.ts";
 export type { SpaceMode } from "./read-dimension.ts";
-export { fits, type Space, SpaceRules } from "./space.ts";
+export { fits, inSpaceOrder, type Space, SpaceRules } from "./space.ts";
 export { type Expression, parseExpression, tokensOf } from "./syntax.ts";
 export {
   type WrittenChoices,

@@ -96,6 +96,17 @@ export class SpaceRules {
   }
 }
 
+/**
+ * Params in the order in which the space gives them, and then any others. Stored params are sorted by name, but a
+ * solver that reads its values by position has to get the same order each time.
+ */
+export function inSpaceOrder({ dimensions }: Space, params: Params): Params {
+  const names = Object.keys(params);
+  if (names.every((name, index) => name === dimensions[index]?.name)) return params;
+  const known = dimensions.map(({ name }) => name).filter((name) => Object.hasOwn(params, name));
+  return Object.fromEntries([...known, ...names].map((name) => [name, params[name]!]));
+}
+
 const parsedRules = new WeakMap<Space, SpaceRules>();
 
 /** Whether the space could have given this configuration. */

@@ -1,5 +1,5 @@
 // Runs stored trials again, and compares.
-import { type Attempt, type Plan, type PlanEntry, paramsFromJson } from "@sweeplab/core";
+import { type Attempt, inSpaceOrder, type Plan, type PlanEntry, paramsFromJson } from "@sweeplab/core";
 import type { Success } from "@sweeplab/store";
 import type { Prober } from "./probers.ts";
 
@@ -75,7 +75,7 @@ async function runAgain(trial: Success, { prober, plan, entry, signal }: Probing
   const { configuration, instance, seed, seconds } = trial;
   const cell = {
     configuration,
-    params: paramsFromJson(trial.params),
+    params: inSpaceOrder(entry.space, paramsFromJson(trial.params)),
     instance,
     seeds: [seed],
     expectedSeconds: seconds,
