@@ -20,7 +20,9 @@ export function withNames(
     const described = describeParams(params, swept.get(solver), digits);
     return described === "" ? solver : `${solver}(${described})`;
   };
-  const named = configurations.map((configuration) => ({ ...configuration, name: nameOf(configuration) }));
+  // The spread comes last. With a key added after it, V8 in Node 20 gives each object a hidden class of its own, which
+  // slows the whole analysis of a large search.
+  const named = configurations.map((configuration) => ({ name: nameOf(configuration), ...configuration }));
   const byName = (some: typeof named) => [
     ...groupBy(some, ({ name, budget }) => canonicalJson(budget) + name).values(),
   ];
