@@ -8,8 +8,11 @@ export const WIDTH = 720;
 export const NARROW_WIDTH = 350;
 export const FONT_SIZE = 12;
 
+/** For what has no result, or lies in the background. */
+export const GREY = "#8c8c8c";
+
 /** Okabe and Ito's colours for readers with any colour vision, adapted so that none vanishes on white or black. */
-const COLOURS = ["#1380c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c", "#8f6fd0"];
+const COLOURS = ["#1380c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", GREY, "#8f6fd0"];
 const SYMBOLS = ["circle", "square", "triangle", "diamond2", "cross", "star", "wye"] as const;
 
 /** Below this width, figures set their parts one above another. */
@@ -44,6 +47,12 @@ export function draw(options: Plot.PlotOptions & { height: number }): Picture {
   return { markup: svg.outerHTML, width, height: options.height };
 }
 
+/** Without axes: the marks' x and y are pixels from the top left corner. */
+export function drawInPixels(width: number, height: number, marks: Plot.Markish[]): Picture {
+  const unscaled = { type: "identity", axis: null } as const;
+  return draw({ width, height, margin: 0, x: unscaled, y: unscaled, marks });
+}
+
 /** Pictures side by side in rows, from the top. */
 export function arrange(rows: readonly (readonly Picture[])[]): Picture {
   const parts: string[] = [];
@@ -60,7 +69,7 @@ export function arrange(rows: readonly (readonly Picture[])[]): Picture {
   return { markup: parts.join(""), width, height };
 }
 
-/** At most `fitting`, and as few as need no further row. */
+/** The fewest columns, up to `fitting`, that give the fewest rows. The rows are then about equally long. */
 export const evenColumns = (items: number, fitting: number): number => Math.ceil(items / Math.ceil(items / fitting));
 
 const MAX_LABEL_LETTERS = 56;
@@ -98,17 +107,10 @@ export function legend(items: readonly Coloured[], left: number, width = WIDTH):
     x += length;
     return { ...item, text, x: x - length, y };
   });
-  return draw({
-    width,
-    height: y + 10,
-    margin: 0,
-    x: { type: "identity", axis: null },
-    y: { type: "identity", axis: null },
-    marks: [
-      Plot.dot(placed, { x: "x", y: "y", fill: colourOf, symbol: symbolOf, r: 4 }),
-      Plot.text(placed, { x: "x", y: "y", text: "text", dx: 10, textAnchor: "start" }),
-    ],
-  });
+  return drawInPixels(width, y + 10, [
+    Plot.dot(placed, { x: "x", y: "y", fill: colourOf, symbol: symbolOf, r: 4 }),
+    Plot.text(placed, { x: "x", y: "y", text: "text", dx: 10, textAnchor: "start" }),
+  ]);
 }
 
 export const axes = (): Plot.Markish[] => [

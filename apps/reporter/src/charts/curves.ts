@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Curves } from "../figures/figure.ts";
 import { significant } from "../wording/numbers.ts";
-import { arrange, axes, colourOf, draw, labelText, type Picture, widthOf } from "./canvas.ts";
+import { arrange, axes, colourOf, draw, drawInPixels, GREY, labelText, type Picture, widthOf } from "./canvas.ts";
 import type { Links } from "./links.ts";
 import { frameOf } from "./results.ts";
 import { numberScale, ticksAcross } from "./scales.ts";
@@ -12,7 +12,7 @@ type Kind = Curve["kind"];
 /** In the order of drawing. The marks at their ends tell the kinds apart in print too. */
 function stylesOf(colour: string) {
   return {
-    pruned: { label: "pruned", stroke: "#8c8c8c", strokeWidth: 0.8, strokeOpacity: 0.55, end: "circle" },
+    pruned: { label: "pruned", stroke: GREY, strokeWidth: 0.8, strokeOpacity: 0.55, end: "circle" },
     full: { label: "ran to the end", stroke: colour, strokeWidth: 1, strokeOpacity: 0.45, end: undefined },
     failed: { label: "failed", stroke: "currentColor", strokeWidth: 0.8, strokeOpacity: 0.55, end: "times" },
     best: { label: "best", stroke: "currentColor", strokeWidth: 2.4, strokeOpacity: 1, end: "diamond2" },
@@ -85,12 +85,5 @@ function legendOf(styles: readonly Style[], width: number): Picture {
       Plot.text([style.label], { x: start + 25, y: 12, textAnchor: "start" }),
     ];
   });
-  return draw({
-    width,
-    height: 22,
-    margin: 0,
-    x: { type: "identity", axis: null },
-    y: { type: "identity", axis: null },
-    marks,
-  });
+  return drawInPixels(width, 22, marks);
 }

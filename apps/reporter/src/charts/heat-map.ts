@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { extentOf, wantsLog } from "../figures/extent.ts";
 import type { HeatMap, HeatMaps } from "../figures/figure.ts";
 import { significant } from "../wording/numbers.ts";
-import { arrange, draw, evenColumns, labelText, type Picture, WIDTH, widthOf } from "./canvas.ts";
+import { arrange, draw, drawInPixels, evenColumns, labelText, type Picture, WIDTH, widthOf } from "./canvas.ts";
 import type { Links } from "./links.ts";
 import { fitLabels, labelScale, numberScale } from "./scales.ts";
 
@@ -189,6 +189,5 @@ function heading(lines: readonly string[], width: number, height: number): Pictu
       fontWeight: index === 0 ? "bold" : "normal",
     }),
   );
-  const unscaled = { type: "identity", axis: null } as const;
-  return draw({ width, height, margin: 0, x: unscaled, y: unscaled, marks });
+  return drawInPixels(width, height, marks);
 }

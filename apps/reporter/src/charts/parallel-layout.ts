@@ -2,14 +2,14 @@
 import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from "d3-scale";
 import type { Parallel, ParallelAxis } from "../figures/figure.ts";
 import { significant } from "../wording/numbers.ts";
-import { labelText, widthOf } from "./canvas.ts";
+import { GREY, labelText, widthOf } from "./canvas.ts";
 import { tickText } from "./scales.ts";
 
 /** In pixels. With less room between them than `spacing`, upright axes give way to horizontal ones. */
 const UPRIGHT = { spacing: 84, length: 300, top: 40, bottom: 14, place: 26 };
 const HORIZONTAL = { spacing: 62, top: 30, bottom: 26, side: 26, place: 56 };
 
-const [BEST, WORST, GREY] = ["#e66100", "#1380c4", "#8c8c8c"];
+const [BEST, WORST] = ["#e66100", "#1380c4"];
 
 export interface PlacedAxis {
   axis: ParallelAxis;

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Parallel } from "../figures/figure.ts";
-import { draw, labelText, type Picture } from "./canvas.ts";
+import { drawInPixels, labelText, type Picture } from "./canvas.ts";
 import { ParallelLayout } from "./parallel-layout.ts";
 
 const XY = { x: "x", y: "y" };
@@ -29,37 +29,29 @@ export function parallel(chart: Parallel, width: number): Picture {
     ...layout.pointAt(across, ends[isUpright ? 1 : 0]),
     text: labelText(axis.name, isUpright ? Math.floor(spacing / 3.9) : 48),
   }));
-  const unscaled = { type: "identity", axis: null } as const;
-  return draw({
-    width,
-    height,
-    margin: 0,
-    x: unscaled,
-    y: unscaled,
-    marks: [
-      lines,
-      axes.map(({ across }) =>
-        Plot.line(
-          ends.map((end) => layout.pointAt(across, end)),
-          { ...XY, strokeWidth: 1, strokeOpacity: 0.7 },
-        ),
+  return drawInPixels(width, height, [
+    lines,
+    axes.map(({ across }) =>
+      Plot.line(
+        ends.map((end) => layout.pointAt(across, end)),
+        { ...XY, strokeWidth: 1, strokeOpacity: 0.7 },
       ),
-      Plot.dot(ticks, { ...XY, r: 1.8, fill: "currentColor" }),
-      Plot.text(ticks, {
-        ...XY,
-        ...HALO,
-        text: "text",
-        fontSize: 11,
-        ...(isUpright ? { textAnchor: "end", dx: -10 } : { dy: 12 }),
-      }),
-      Plot.text(names, {
-        ...XY,
-        ...HALO,
-        text: "text",
-        fontWeight: "bold",
-        lineAnchor: "bottom",
-        ...(isUpright ? { dy: -13, lineWidth: spacing / 14 } : { textAnchor: "start", dx: -20, dy: -13 }),
-      }),
-    ],
-  });
+    ),
+    Plot.dot(ticks, { ...XY, r: 1.8, fill: "currentColor" }),
+    Plot.text(ticks, {
+      ...XY,
+      ...HALO,
+      text: "text",
+      fontSize: 11,
+      ...(isUpright ? { textAnchor: "end", dx: -10 } : { dy: 12 }),
+    }),
+    Plot.text(names, {
+      ...XY,
+      ...HALO,
+      text: "text",
+      fontWeight: "bold",
+      lineAnchor: "bottom",
+      ...(isUpright ? { dy: -13, lineWidth: spacing / 14 } : { textAnchor: "start", dx: -20, dy: -13 }),
+    }),
+  ]);
 }

@@ -7,6 +7,7 @@ import {
   colourOf,
   draw,
   evenColumns,
+  GREY,
   isNarrow,
   jitterOf,
   labelText,
@@ -121,7 +122,7 @@ export function slices(chart: Slices, width: number, links: Links): Picture {
         axes(),
         Plot.dot(
           sound.filter(({ isPruned }) => isPruned),
-          { x: "x", y: "y", r: 2, stroke: "#8c8c8c", strokeWidth: 0.8, ...linked },
+          { x: "x", y: "y", r: 2, stroke: GREY, strokeWidth: 0.8, ...linked },
         ),
         Plot.dot(
           sound.filter(({ isPruned }) => !isPruned),
@@ -171,7 +172,7 @@ export function shares(chart: Shares, width: number, links: Links): Picture {
       Plot.barX(bars, {
         x: "x",
         y: "y",
-        fill: ({ muted }) => (muted ? "#8c8c8c" : colourOf(chart)),
+        fill: ({ muted }) => (muted ? GREY : colourOf(chart)),
         ...links.toOwn<(typeof bars)[number]>(({ label, x }) => `${label}: ${x.toFixed(1)}% of the variance`),
       }),
       Plot.text(bars, { x: "x", y: "y", text: ({ x }) => x.toFixed(1), dx: 5, textAnchor: "start" }),

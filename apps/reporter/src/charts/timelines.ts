@@ -4,8 +4,9 @@ import { extentOf } from "../figures/extent.ts";
 import type { Gantt, Loads } from "../figures/figure.ts";
 import { mergeThinBars } from "../figures/timeline-figures.ts";
 import { significant } from "../wording/numbers.ts";
-import { arrange, axes, colourOf, draw, isNarrow, labelText, legend, type Picture, widthOf } from "./canvas.ts";
+import { arrange, axes, colourOf, draw, isNarrow, labelText, type Picture, widthOf } from "./canvas.ts";
 import type { Links } from "./links.ts";
+import { legendOf } from "./results.ts";
 import { fitLabels, labelScale, shortTicks, ticksAcross } from "./scales.ts";
 
 type Bar = Timeline["bars"][number];
@@ -151,5 +152,5 @@ export function loads({ lanes, solvers }: Loads, width: number, links: Links): P
       axes(),
     ],
   });
-  return arrange([[legend(solvers, isNarrow(width) ? 0 : 68, width)], [chart]]);
+  return arrange([[legendOf(solvers, width)], [chart]]);
 }

@@ -5,15 +5,13 @@ import { targetPieces } from "../target/pieces.ts";
 import { describeParameters } from "../wording/parameters.ts";
 import { paramsOnOneLine } from "../wording/pasting.ts";
 import { describeSpending } from "../wording/spending.ts";
-import { type Document, list, type Piece, section } from "./pieces.ts";
+import { answerPieces, type Document, largestBudgetNote, list, type Piece, section } from "./pieces.ts";
 import { contendersKey, pairsTable } from "./tables/comparisons.ts";
 import { bestOfGroupTables, groupFinalistsTable } from "./tables/groups.ts";
 import { instancesTable } from "./tables/instances.ts";
 import { confirmedTable, failuresTable, leadingRows, parametersKey, rankingTable } from "./tables/rankings.ts";
 
-function answer({ answer: [lead, ...details], tuned }: Verdict): Piece[] {
-  return [{ kind: "paragraph", text: lead!, role: "lead" }, ...list(details), ...tuned.flatMap(pasteable)];
-}
+const answer = (verdict: Verdict): Piece[] => [...answerPieces(verdict.answer), ...verdict.tuned.flatMap(pasteable)];
 
 function pasteable({ solver, params, switches }: Verdict["tuned"][number]): Piece[] {
   if (switches !== undefined) {
@@ -56,11 +54,7 @@ function groupAnswer(findings: Findings): Piece[] {
 /** What a report on a single objective says, with the answer first. */
 function verdictOutline(findings: Findings, rows: number): Piece[] {
   const { smallerBudgets } = findings;
-  const budget = `With ${describeBudget(findings.budget)}, the largest of ${smallerBudgets.length + 1} budgets:`;
-  const overall = [
-    ...(smallerBudgets.length > 0 ? [{ kind: "paragraph", text: budget, role: "note" } as const] : []),
-    ...answer(findings),
-  ];
+  const overall = [...largestBudgetNote(findings), ...answer(findings)];
   const byGroup = groupAnswer(findings);
   return [
     ...(byGroup.length > 0 ? byGroup : overall),
@@ -114,7 +108,7 @@ export function outlineOf(findings: Findings, rows: number): Document {
 
 /** What a run ends with: the rankings, and then the answer, where a terminal leaves it in view. */
 export function summaryOf(findings: Findings, rows: number): Piece[] {
-  // By default as many of a front are rerun, and each of those should show.
+  // As many rows as a front has finalists by default, so that each rerun point shows.
   if (hasFront(findings)) return frontSummary(findings, FRONT_CONFIRMATION.finalists);
   const verdicts = [...findings.smallerBudgets, findings];
   const byGroup = groupAnswer(findings);

@@ -1,3 +1,4 @@
+import { type Budget, describeBudget } from "@sweeplab/core";
 import type { Figure } from "../figures/figure.ts";
 import type { TrialSet } from "../figures/trial-set.ts";
 
@@ -28,6 +29,18 @@ export const section = (text: string, pieces: Piece[]): Piece[] =>
 
 export const list = (items: string[], role?: "caveats"): Piece[] =>
   items.length === 0 ? [] : [{ kind: "list", items, ...(role && { role }) }];
+
+/** A lead paragraph, and then a list of its details. */
+export const answerPieces = ([lead, ...details]: string[]): Piece[] => [
+  { kind: "paragraph", text: lead!, role: "lead" },
+  ...list(details),
+];
+
+/** Says which budget an answer is for, if there are several. */
+export function largestBudgetNote({ budget, smallerBudgets }: { budget: Budget; smallerBudgets: unknown[] }): Piece[] {
+  const text = `With ${describeBudget(budget)}, the largest of ${smallerBudgets.length + 1} budgets:`;
+  return smallerBudgets.length > 0 ? [{ kind: "paragraph", text, role: "note" }] : [];
+}
 
 export interface Column<Row> {
   title: string;

@@ -32,19 +32,20 @@ function* pagesOf(rows: Iterable<unknown[]>): Generator<unknown[][]> {
       yield page;
       page = [];
     }
-    page.push(row.map(printable));
+    page.push(row.map(writable));
   }
   yield page;
 }
 
-function printable(value: unknown): unknown {
+/** JSON and CSV have no form for a bigint or a blob. */
+function writable(value: unknown): unknown {
   if (typeof value === "bigint") return numberWritten(String(value));
   return Buffer.isBuffer(value) ? value.toString("hex") : value;
 }
 
 /** Cells as text, with every digit. NULL stays null. */
 export function cellsOf(columns: string[], rows: unknown[][]) {
-  const values = rows.map((row) => row.map(printable));
+  const values = rows.map((row) => row.map(writable));
   const isNumber = (value: unknown): boolean => typeof value === "number" || isNumeral(value);
   return {
     columns: columns.map((title, index) => ({ title, numeric: values.some((row) => isNumber(row[index])) })),

@@ -1,4 +1,4 @@
-import { canonicalJson, describeBudget, describeGroup, type Params } from "@sweeplab/core";
+import { describeBudget, describeGroup, type Params } from "@sweeplab/core";
 import type { TrialSet } from "../figures/trial-set.ts";
 import { trialsOf } from "../figures/trials-of.ts";
 import type { Findings } from "../findings/findings.ts";
@@ -7,6 +7,8 @@ import { isConfirmed } from "../findings/standing.ts";
 import type { SearchProgress } from "../findings/story.ts";
 import type { FrontFindings } from "../front/front.ts";
 import { shownPoints } from "../front/pieces.ts";
+import { spanText } from "../front/wording.ts";
+import { isSameBudget } from "../results/results.ts";
 import { amountText, counted, metricWord, percent, significant, whole } from "../wording/numbers.ts";
 import { describeImportance, describeSearchProgress } from "../wording/parameters.ts";
 import { paramsAsJson, paramsAsYaml } from "../wording/pasting.ts";
@@ -96,10 +98,7 @@ function bestSummary(findings: Findings, solver: string, params: Params): Search
 function frontSummary(findings: Findings, front: FrontFindings, solver: string): SearchSummary {
   const { objectives, budget } = front;
   const points = front.points.filter((point) => point.solver === solver);
-  const spans = objectives.map(({ name }) => {
-    const values = Float64Array.from(points, (point) => point.objectives[name]!).sort();
-    return `${name} ${[...new Set([values[0]!, values.at(-1)!].map((end) => significant(end)))].join(" to ")}`;
-  });
+  const spans = objectives.map(({ name }) => `${name} ${spanText(points, name)}`);
   const size: Headline = {
     label: `On the front${findings.provisional ? " so far" : ""}`,
     value: counted(points.length, "configuration"),
@@ -143,7 +142,7 @@ function trendHeadline({ provisional }: Findings, solver: string, progress?: Sea
 
 function spentHeadline({ spending = [], budget }: Findings, solver: string): Headline[] {
   return spending
-    .filter((one) => one.solver === solver && canonicalJson(one.budget) === canonicalJson(budget))
+    .filter((one) => one.solver === solver && isSameBudget(one.budget, budget))
     .map((one) => ({
       label: "Spent",
       value: `${amountText(one.spent)} of ${amountText(one.spend)}`,

@@ -3,6 +3,7 @@ import { median, quantiles } from "@sweeplab/stats";
 import { budgetText, CurveReader, type SteppedTrial, steppedTrialsOf } from "@sweeplab/store";
 import type { Analysis } from "../findings/analysis.ts";
 import type { StoredSweep } from "../results/from-store.ts";
+import { signOf } from "../results/results.ts";
 import { counted, whole } from "../wording/numbers.ts";
 import { budgetNote, MAX_FEATURED, solverColours, withSafeIds } from "./featured.ts";
 import type { Curves, Figure } from "./figure.ts";
@@ -84,7 +85,7 @@ function pointsOf(curve: [step: number, value: number][]): Curve["points"] {
 
 /** A few runs that diverge would otherwise flatten all the others. */
 function rangeOf(curves: readonly Curve[], direction: Direction): { range: Curves["range"]; isClipped: boolean } {
-  const sign = direction === "maximize" ? -1 : 1;
+  const sign = signOf({ direction });
   const costs = curves.map(({ points }) => points.map(({ value }) => sign * value));
   const best = Math.min(...costs.map((own) => Math.min(...own)));
   // A run that diverges has usually started like the others.

@@ -1,15 +1,14 @@
-import {
-  canonicalJson,
-  type Dimension,
-  numberOf,
-  type ParameterValue,
-  type Params,
-  spellNumerals,
-  textOf,
-} from "@sweeplab/core";
+import { type Dimension, numberOf, type ParameterValue, type Params, spellNumerals, textOf } from "@sweeplab/core";
 import type { ParameterAnalysis } from "../findings/parameters.ts";
 import { PLACE } from "../findings/places.ts";
-import { type Configuration, hasFailed, type Results, signOf, sweptParameters } from "../results/results.ts";
+import {
+  type Configuration,
+  hasFailed,
+  isSameBudget,
+  type Results,
+  signOf,
+  sweptParameters,
+} from "../results/results.ts";
 import { whole } from "../wording/numbers.ts";
 import { extentOf, wantsLog } from "./extent.ts";
 import type { Figure, Parallel, ParallelAxis } from "./figure.ts";
@@ -49,9 +48,7 @@ export function parallelFigure(
   const { parameters, results } = objectives[0]!;
   const { series, means, isAdjusted, measure } = parameters;
   const { solver, budget, space } = series[0]!.configuration;
-  const pruned = new Set(
-    results.pruned?.filter((one) => one.solver === solver && canonicalJson(one.budget) === canonicalJson(budget)),
-  );
+  const pruned = new Set(results.pruned?.filter((one) => one.solver === solver && isSameBudget(one.budget, budget)));
   const ranked = bestFirst(objectives[0]!);
   const leading = front ? ranked.filter((one) => front.has(one)) : [];
   const all = front || pruned.size > 0 ? [...new Set([...leading, ...ranked, ...pruned])] : ranked;
@@ -119,7 +116,7 @@ function bestFirst({ parameters: { series, means, measure }, results }: Objectiv
   const configurations = series.map(({ configuration }) => configuration);
   if (!series.some(({ isEstimated }) => isEstimated)) return configurations;
   const ranked = new Set(results.search.map(({ configuration }) => configuration));
-  const sign = measure.direction === "maximize" ? -1 : 1;
+  const sign = signOf(measure);
   const costOf = (index: number): number => (Number.isFinite(means[index]) ? sign * means[index]! : Number.MAX_VALUE);
   const estimated = [...series.keys()].filter((index) => !ranked.has(configurations[index]!));
   return [

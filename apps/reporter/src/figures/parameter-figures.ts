@@ -163,13 +163,13 @@ function mainEffects(parameters: ParameterAnalysis, colour: number, analysis: An
   return [{ kind: "effects", id: "effects", title, caption, measure: analysis.measure.label, colour, panels }];
 }
 
-/** Of a normal distribution, for a 95% interval. */
-const REACH = 1.96;
+/** The standard errors on either side of a normal 95% interval. */
+const Z_95 = 1.96;
 
 function predictedEffects(modelled: ModelledEffects): EffectPoints {
   const pointsOf: EffectPoints["pointsOf"] = ({ name }) =>
     Array.from(modelled.averages([name]), ([key, value]) => {
-      const reach = REACH * modelled.errorAt(name, Number(key));
+      const reach = Z_95 * modelled.errorAt(name, Number(key));
       return {
         level: Number(key),
         mean: value,

@@ -2,7 +2,7 @@ import { frontOf, groupBy } from "@sweeplab/core";
 import { interquartileMean, quantiles } from "@sweeplab/stats";
 import type { Analysis } from "../findings/analysis.ts";
 import type { Measure } from "../findings/measure.ts";
-import { isConfirmed } from "../findings/standing.ts";
+import { testedStage } from "../findings/standing.ts";
 import type { Instance, Series } from "../results/results.ts";
 import { counted, listed, significant } from "../wording/numbers.ts";
 import { budgetNote, type Featured, featuredOf, solverColours } from "./featured.ts";
@@ -99,7 +99,7 @@ function rankDiagram(analysis: Analysis): Figure[] {
     .map(({ row }, index) => ({
       name: row.name,
       colour: colours.get(row.solver)!,
-      behind: trialsOf(row, isConfirmed({ basis }) ? "confirm" : "search"),
+      behind: trialsOf(row, testedStage({ basis })),
       meanRank: friedman.meanRanks[index]!,
     }))
     .sort((a, b) => a.meanRank - b.meanRank);

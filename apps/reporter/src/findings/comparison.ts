@@ -73,7 +73,7 @@ export function compareContenders(contenders: readonly Contender[], setting: Com
       if (!isTested(a, b)) return [];
       const [one, other] = [sides[first]!, sides[first + 1 + offset]!];
       const weight = weightOf(a, b);
-      // Seeds can make up for the instances that picking costs, but only in a pair that has them.
+      // A pair that was picked from many needs more instances. With too few, seeds are the sample, if it has any.
       const floor = stats.instancesNeeded(one.deterministic && other.deterministic ? family : family / weight);
       const isWithin = isExact || (seeds > 1 && instances.length < floor);
       const result = (isWithin ? testWithinInstances : testAcrossInstances)(one, other, {

@@ -57,7 +57,7 @@ export function conflictOf(
   return isOpposed ? { a: signOf(metric) * a + 0, b: signOf(metric) * b + 0 } : null;
 }
 
-/** Whether the leader, who is first of `contenders`, is best by only one of mean and rank. Null with an `aggregate`. */
+/** Null unless the first of `contenders` is best by only one of mean and rank, and no `aggregate` says which counts. */
 export function disagreementOf(
   contenders: readonly Ranked[],
   search: readonly Ranked[],

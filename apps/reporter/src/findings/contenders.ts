@@ -44,7 +44,7 @@ export function searchContenders(ranked: readonly Series[], sampled: boolean): C
   return count === pools.length ? pools.flatMap((pool) => firstOf(pool, 1)) : firstOf(ranked, count);
 }
 
-/** Finalists have fresh results, except a deterministic one on the instances that it was picked on. */
+/** A rerun is independent of the picking, unless a deterministic solver repeats the instances that it was picked on. */
 export function confirmContenders(ranked: readonly Series[], search: readonly Series[], heldOut: boolean): Contender[] {
   if (ranked.length > MAX_SOLVERS) return firstOf(ranked, MAX_CONFIGURATIONS, Math.max(search.length, ranked.length));
   const searched = bySolver(search);

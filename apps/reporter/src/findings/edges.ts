@@ -1,6 +1,7 @@
 import { type Budget, type GroupValues, groupBy, type Parameter, plainValue, positionOf } from "@sweeplab/core";
 import { areTied, mean, meanInterval, sorted } from "@sweeplab/stats";
-import type { Series } from "../results/results.ts";
+import { type Series, signOf } from "../results/results.ts";
+import { MIN_HELD_OUT_FIT } from "./importance.ts";
 import type { Measure } from "./measure.ts";
 import type { Surface } from "./surface.ts";
 
@@ -26,9 +27,9 @@ const CLEAR = 3;
 /** A gain below this share of the differences between configurations is not worth another search. */
 const MATERIAL = 0.02;
 const CONFIDENCE = 0.98;
-/** Single noisy trials show a trend only if this many lie in order, which chance does once in 60. */
+/** Single noisy trials show a trend only if this many lie in order, up or down, which chance does once in 60. */
 const MIN_IN_ORDER = 5;
-const MIN_HELD_OUT_FIT = 0.3;
+
 const MAX_PAIRS = 2000;
 
 const numberIn = ({ configuration }: Series, parameter: string): unknown => plainValue(configuration.params[parameter]);
@@ -71,7 +72,7 @@ export function gridEdge(parameter: string, series: readonly Series[], measure: 
 
 /** How much better `outer` did than `inner`, trial by trial, where both succeeded. */
 function gainsOf(outer: Series, inner: Series, measure: Measure): number[] {
-  const sign = measure.direction === "minimize" ? 1 : -1;
+  const sign = signOf(measure);
   return [...outer.costs].slice(0, MAX_PAIRS).flatMap(([instance, costs]) =>
     costs.slice(0, MAX_PAIRS).flatMap((cost, seed) => {
       const other = inner.costs.get(instance)?.[seed] ?? Number.NaN;

@@ -1,7 +1,6 @@
 import { EFFORT_COLUMNS } from "@sweeplab/store";
 import { type Instance, isFailure, type Results, type Series } from "../results/results.ts";
-import type { Standing, StandingSetting } from "./standing.ts";
-import { standingOf } from "./standing.ts";
+import { type Standing, type StandingSetting, standingOf } from "./standing.ts";
 import { outcomeOf } from "./verdict.ts";
 
 /** Configurations whose evaluations differ by more than this factor did not get equal effort. */
@@ -40,7 +39,7 @@ export type Truncation = (series: readonly Series[], reference: Series) => Serie
 /** Reading the traces of more would slow the report down. */
 const MAX_TRUNCATED = 300;
 
-/** Null when all that search spent about the same. Deterministic rules are left out: nobody expects them to spend a budget. */
+/** Null when the stochastic solvers all spent about the same. Deterministic rules are left out: nobody expects them to spend a budget. */
 export function unequalEffort(
   results: Results,
   { search, contenders }: Standing,

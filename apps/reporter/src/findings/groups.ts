@@ -1,5 +1,5 @@
-import { type GroupValues, groupBy, groupInstances } from "@sweeplab/core";
-import { type Results, type Series, splitByInstance } from "../results/results.ts";
+import { type GroupValues, groupBy } from "@sweeplab/core";
+import { groupsOf, type Results, type Series, splitByInstance } from "../results/results.ts";
 import type { Comparison, Pair } from "./comparison.ts";
 import type { GroupFindings } from "./findings.ts";
 import type { RankingRow } from "./ranking.ts";
@@ -16,10 +16,10 @@ export interface GroupStanding {
 /** Ranks and tests each group of instances on its own. `results` must hold a single budget. */
 export function groupStandings(results: Results, by: readonly string[], setting: StandingSetting): GroupStanding[] {
   if (by.length === 0) return [];
-  const groups = groupInstances(
-    results.instances.map(({ name, group, size }) => ({ name, group, features: size })),
-    by,
-  ).map(({ values, positions }) => ({ values, instances: positions.map((position) => results.instances[position]!) }));
+  const groups = groupsOf(results, by).map(({ values, positions }) => ({
+    values,
+    instances: positions.map((position) => results.instances[position]!),
+  }));
   const groupOf = new Map(groups.flatMap((group) => group.instances.map((instance) => [instance, group] as const)));
   const split = (series: readonly Series[]) => splitByInstance(series, (one) => groupOf.get(one)!);
   const [search, confirm] = [split(results.search), split(results.confirm)];

@@ -31,7 +31,7 @@ const SHOWN_LEVELS = 8;
 const MAIN_EFFECT_LEVELS = 32;
 
 /** Within these limits, simulated searches had all shares right to 10 points in about 99 cases of 100. */
-const MIN_HELD_OUT_FIT = 0.3;
+export const MIN_HELD_OUT_FIT = 0.3;
 const MAX_UNKNOWN_SHARE = 0.12;
 const ERROR_SAMPLE = 64;
 const MISS_SAMPLE = 256;
@@ -103,7 +103,7 @@ function unknownShare(surface: Surface, points: readonly stats.Point[], predicte
   const expected = stats.mean(errors.map(stats.square)) / 2;
   // Half, since a result that is left out is missed by more than the whole model errs.
   const observed = Math.max(0, stats.mean(misses.map(stats.square)) - surface.scatter) / 2;
-  // With few configurations, both are too hopeful.
+  // With few configurations both estimates are too low, which the last term makes up for.
   return (expected + observed) / stats.square(stats.standardDeviation(predicted)) + 2 / surface.configurations;
 }
 

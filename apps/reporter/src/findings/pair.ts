@@ -164,7 +164,7 @@ function testAgainstValue(a: Side, b: Side, isFirstFixed: boolean, { scale, unif
   return { ...test, shift: (level) => bootstrapped(differences, typical, uniform, level) };
 }
 
-/** Of runs. An exact test with ties takes under a millisecond at this size. */
+/** Pairs of runs. An exact test with ties takes under a millisecond at this size. */
 const MAX_QUICK_EXACT_PAIRS = 500;
 
 function testRankSums(a: Side, b: Side, { scale, uniform }: PairSetting): RunsTest {

@@ -1,6 +1,6 @@
 import { gridSize, type Params } from "@sweeplab/core";
 import type { ParameterCondition } from "../figures/trial-set.ts";
-import { hasFailed, isFailure, type Results, type Series, signOf, sweptParameters } from "../results/results.ts";
+import { hasFailed, hasSuccess, type Results, type Series, signOf, sweptParameters } from "../results/results.ts";
 import { type Edge, gridEdge, sampledEdge } from "./edges.ts";
 import { conditionsOf, type Factor, factorOf } from "./factors.ts";
 import {
@@ -65,8 +65,6 @@ const CLOSE_FIT = 0.9;
 
 const sweptBy = (series: readonly Series[]): string[] =>
   sweptParameters(series.map(({ configuration }) => configuration.params));
-
-const hasSuccess = ({ costs }: Series): boolean => [...costs.values()].some((cell) => !cell.every(isFailure));
 
 const haveUnlikeInstances = (series: readonly Series[]): boolean =>
   series.some(

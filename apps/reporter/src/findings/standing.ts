@@ -1,6 +1,7 @@
+import type { Stage } from "@sweeplab/core";
 import {
+  hasSuccess,
   type Instance,
-  isFailure,
   type Results,
   restrictTo,
   type Series,
@@ -47,10 +48,11 @@ export interface StandingSetting {
 
 export const isConfirmed = ({ basis }: { basis: Basis }): boolean => basis === "fresh-seeds" || basis === "held-out";
 
+export const testedStage = (standing: { basis: Basis }): Stage => (isConfirmed(standing) ? "confirm" : "search");
+
 export const isHeldOut = ({ heldOut }: Instance): boolean => heldOut;
 
-const hasOnlyFailures = (series: readonly Series[]): boolean =>
-  series.length > 0 && series.every(({ costs }) => [...costs.values()].every((cell) => cell.every(isFailure)));
+const hasOnlyFailures = (series: readonly Series[]): boolean => series.length > 0 && !series.some(hasSuccess);
 
 /** `results` must hold a single budget. */
 export function standingOf(results: Results, setting: StandingSetting): Standing {

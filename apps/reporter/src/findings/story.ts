@@ -1,6 +1,6 @@
 import { clamp } from "@sweeplab/core";
 import { mean, median, square, standardDeviation, sum } from "@sweeplab/stats";
-import { isFailure, pruningOf, type Results, type Series, signOf } from "../results/results.ts";
+import { isFailure, pruningOf, type Results, type Series, signOf, trialCount } from "../results/results.ts";
 import { comparable } from "./comparable.ts";
 import type { Measure } from "./measure.ts";
 import type { Surface } from "./surface.ts";
@@ -99,7 +99,7 @@ export function storyOf(
   const [before, after] = [(records.findLast(({ trial }) => trial < since) ?? records[0]!).cost, records.at(-1)!.cost];
   // The whole gain is counted from a typical early configuration, since the first may be the default, and good.
   const typical = median(estimates.slice(0, clamp(entrants.length / 10, 5, 50)).map(({ cost }) => cost));
-  const luck = Math.sqrt(noise / trialsOf(records.at(-1)!.series));
+  const luck = Math.sqrt(noise / trialCount(records.at(-1)!.series));
   // A model pools many trials. The best of n plain means gains about √(2 ln n) standard errors by luck alone.
   const wholeLuck = isEstimated ? luck / 2 : luck * Math.sqrt(2 * Math.log(entrants.length));
   const gain = before - after;
@@ -110,7 +110,7 @@ export function storyOf(
 
   // A capped trial has a place in the search, but is in no series.
   const counted = Math.max(
-    series.reduce((total, one) => total + trialsOf(one), 0),
+    series.reduce((total, one) => total + trialCount(one), 0),
     all.at(-1)!.trial,
   );
   const trials = pruning ? Math.round(pruning.work) : counted;
@@ -158,12 +158,6 @@ function entrantsOf(
     .sort((a, b) => a.trial - b.trial);
 }
 
-function trialsOf({ costs }: Series): number {
-  let trials = 0;
-  for (const { length } of costs.values()) trials += length;
-  return trials;
-}
-
 function recordsOf(entrants: readonly Entrant[]): Entrant[] {
   const records: Entrant[] = [];
   for (const entrant of entrants) if (entrant.cost < (records.at(-1)?.cost ?? Infinity)) records.push(entrant);
@@ -204,7 +198,7 @@ function noiseOf(
         ),
       );
   const spreads = repeats.filter(({ length }) => length > 1);
-  if (spreads.length === 0) return surface.scatter * (surface.isAdjusted ? 1 : trialsOf(series[0]!));
+  if (spreads.length === 0) return surface.scatter * (surface.isAdjusted ? 1 : trialCount(series[0]!));
   const variances = spreads.map((values) =>
     values.every((value) => value === values[0]) ? 0 : (values.length - 1) * square(standardDeviation(values)),
   );
@@ -216,7 +210,7 @@ function withoutLuck(entrants: readonly Entrant[], surface: Surface, noise: numb
   const rated = entrants.map((entrant) => ({
     ...entrant,
     predicted: sign * surface.trend(surface.pointOf(entrant.series.configuration.params)),
-    luck: noise / trialsOf(entrant.series),
+    luck: noise / trialCount(entrant.series),
   }));
   // The model is judged where it matters, among those that it expects to be good.
   const good = rated

@@ -2,7 +2,7 @@ import { clamp, type Params, Random } from "@sweeplab/core";
 import { type BlockedModel, fitBlockedModel, mean, type Point, sorted, square, sum } from "@sweeplab/stats";
 import { findRules, meets } from "@sweeplab/stats/rules";
 import { thinned } from "../figures/thinned.ts";
-import { type Instance, isFailure, type Series } from "../results/results.ts";
+import { hasSuccess, type Instance, isFailure, type Series } from "../results/results.ts";
 import { type Axis, axisOf } from "./axes.ts";
 import { evenSample } from "./even-sample.ts";
 import type { Measure } from "./measure.ts";
@@ -55,12 +55,12 @@ export class Surface {
             .slice(0, MAX_POPULATION)
             .map(({ configuration }) => configuration.params);
     this.axes = swept.map((name) => axisOf(name, everywhere));
-    const feasible = this.feasible(everywhere, tried, (index) => solvedBy(pool[index]!).length === 0);
+    const feasible = this.feasible(everywhere, tried, (index) => !hasSuccess(pool[index]!));
     this.population = feasible.length > 1 ? feasible : everywhere;
     const kept = new Set(this.population);
     this.failing = everywhere.filter((params) => !kept.has(params));
 
-    const working = pool.filter((one) => solvedBy(one).length > 0);
+    const working = pool.filter(hasSuccess);
     this.configurations = working.length;
     this.instances = [...new Set(working.flatMap(solvedBy))];
     const complete = working.filter((one) => solvedBy(one).length === this.instances.length);
@@ -224,13 +224,13 @@ function boundsOf(series: readonly Series[], instances: readonly Instance[], mea
   return [Math.min(...ends), Math.max(...ends)];
 }
 
-/** It has a successful trial if `series` have. */
+/** The series that the model is fitted to. One of them has a successful trial, as one of `series` must. */
 function poolOf(series: readonly Series[], random: Random): Series[] {
   if (series.length <= POOL.size) return [...series];
   const last = Float64Array.from(series, ({ configuration }) => configuration.position ?? Infinity).sort()[
     POOL.opening
   ]!;
   const opening = series.filter(({ configuration }) => (configuration.position ?? Infinity) < last);
-  const working = series.find((one) => solvedBy(one).length > 0)!;
+  const working = series.find(hasSuccess)!;
   return random.shuffle([...new Set([working, ...opening, ...thinned(series, POOL.size - opening.length)])]);
 }

@@ -19,7 +19,7 @@ export function analyseWithPruned(
   for (const { configuration, instance, cost } of estimates) {
     const one = all.get(configuration) ?? { configuration, costs: new Map(), evaluations: null, seconds: null };
     one.costs.set(instance, [...(one.costs.get(instance) ?? []), cost]);
-    all.set(configuration, { ...one, isEstimated: true });
+    all.set(configuration, { isEstimated: true, ...one });
   }
   const whole = analyseParameters([...all.values()], results, measure, depth);
   const { edges, progress } = real.findings;

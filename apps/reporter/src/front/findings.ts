@@ -1,10 +1,10 @@
-import { groupBy, groupInstances, InputError, type NamedObjective, objectivesOf, quote } from "@sweeplab/core";
+import { groupBy, InputError, type NamedObjective, objectivesOf, quote } from "@sweeplab/core";
 import { withSafeIds } from "../figures/featured.ts";
 import { type AnalysisOptions, analyse, findingsOf, splitByBudget } from "../findings/analysis.ts";
 import type { Findings, Provenance, Verdict } from "../findings/findings.ts";
 import { checkAggregate } from "../findings/score.ts";
 import { readResults, type StoredSweep } from "../results/from-store.ts";
-import { type Results, signOf } from "../results/results.ts";
+import { groupsOf, type Results, signOf } from "../results/results.ts";
 import { frontFigures } from "./figures.ts";
 import { type Front, type FrontAnalysis, type FrontFindings, frontsOn } from "./front.ts";
 import { frontStory } from "./progress.ts";
@@ -105,11 +105,6 @@ export function frontFindings(
           ]),
     methods: frontMethods(front),
   };
-}
-
-function groupsOf({ instances }: Results, by: readonly string[]): ReturnType<typeof groupInstances> {
-  const described = instances.map(({ name, group, size }) => ({ name, group, features: size }));
-  return by.length === 0 ? [] : groupInstances(described, by);
 }
 
 function referenceCosts(values: readonly number[], all: readonly Results[]): number[] {

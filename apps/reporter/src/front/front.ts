@@ -7,11 +7,9 @@ import {
   groupBy,
   type NamedObjective,
   type Params,
-  Random,
 } from "@sweeplab/core";
-import { hypervolume } from "@sweeplab/stats";
 import { type Configuration, type Results, signOf } from "../results/results.ts";
-import { frontAmong, type Placed, type Placing, placeAll } from "./points.ts";
+import { frontAmong, type Placed, type Placing, placeAll, volumeOf } from "./points.ts";
 import type { FrontProgress } from "./progress.ts";
 
 /** A number for each objective, by its name. */
@@ -118,18 +116,13 @@ function describe(
   members: readonly Placed[],
   { group, positions, reference, usesReruns }: FrontScope & { reference: Costs },
 ): Front {
-  const volumeOf = (some: readonly Placed[]) => {
-    const random = Random.of("hypervolume");
-    const points = some.map(({ costs }) => costs);
-    return some.length === 0 ? { volume: 0, isExact: true } : hypervolume(points, reference, () => random.float());
-  };
   const { reruns, fresh } = rerunsOf(all, usesReruns ? positions : []);
   const rerun = members.filter(({ configuration }) => reruns.has(configuration));
-  const { volume, isExact } = volumeOf(members);
+  const { volume, isExact } = volumeOf(members, reference);
   const solvers = [...groupBy(placed, ({ configuration }) => configuration.solver)].map(([solver, own]) => ({
     solver,
     points: members.filter(({ configuration }) => configuration.solver === solver).length,
-    hypervolume: own.length === placed.length ? volume : volumeOf(frontAmong(own)).volume,
+    hypervolume: own.length === placed.length ? volume : volumeOf(frontAmong(own), reference).volume,
   }));
   const referenceValues = reference.map((cost, objective) => signOf(all[objective]!.metric) * cost + 0);
   return {
@@ -148,8 +141,11 @@ function describe(
       rerun.length === 0
         ? null
         : {
-            search: volumeOf(rerun).volume,
-            freshSeeds: volumeOf(rerun.flatMap(({ configuration }) => fresh.get(configuration) ?? [])).volume,
+            search: volumeOf(rerun, reference).volume,
+            freshSeeds: volumeOf(
+              rerun.flatMap(({ configuration }) => fresh.get(configuration) ?? []),
+              reference,
+            ).volume,
           },
     solvers: solvers.sort((a, b) => b.hypervolume - a.hypervolume),
   };

@@ -1,13 +1,22 @@
 import { describeBudget, describeGroup, spreadOver } from "@sweeplab/core";
-import { type Column, list, type Piece, section, tableOf } from "../documents/pieces.ts";
+import {
+  answerPieces,
+  type Column,
+  largestBudgetNote,
+  list,
+  type Piece,
+  section,
+  tableOf,
+} from "../documents/pieces.ts";
 import { aligned, numeric, optional } from "../documents/tables/columns.ts";
 import { parametersKey } from "../documents/tables/rankings.ts";
 import { trialsOf } from "../figures/trials-of.ts";
 import type { Findings } from "../findings/findings.ts";
+import { signOf } from "../results/results.ts";
 import { counted, metricWord, significant, whole } from "../wording/numbers.ts";
 import { describeSearchProgress } from "../wording/parameters.ts";
 import type { Front, FrontFindings, FrontPoint, ObjectiveValues } from "./front.ts";
-import { volumeText } from "./wording.ts";
+import { spanText, volumeText } from "./wording.ts";
 
 type WithFront = Findings & { front: FrontFindings };
 
@@ -16,7 +25,7 @@ export const hasFront = (findings: Findings): findings is WithFront => findings.
 /** At most `limit` points that span the front, those that were rerun before the others, in the front's order. */
 export function shownPoints({ objectives }: FrontFindings, { points }: Front, limit: number): FrontPoint[] {
   const costsOf = (point: FrontPoint): number[] =>
-    objectives.map(({ name, direction }) => (direction === "maximize" ? -1 : 1) * point.objectives[name]!);
+    objectives.map(({ name, direction }) => signOf({ direction }) * point.objectives[name]!);
   const reruns = points.filter(({ rerun }) => rerun);
   const wanted = new Set([reruns, points].flatMap((some) => spreadOver(some, costsOf, limit)));
   const shown = new Set([...wanted].slice(0, limit));
@@ -75,12 +84,6 @@ function solversTable(front: Front): Piece[] {
 }
 
 function groupsTable({ groups, objectives, smallerBudgets }: FrontFindings): Piece[] {
-  const span = ({ points }: Front, name: string): string | null => {
-    const values = Float64Array.from(points, (point) => point.objectives[name]!).sort();
-    return optional(values[0], (least) =>
-      [...new Set([least, values.at(-1)!].map((one) => significant(one)))].join(" to "),
-    );
-  };
   const held = ({ points }: Front): string | null => {
     const reruns = points.flatMap(({ rerun }) => rerun ?? []);
     return reruns.length === 0 ? null : `${reruns.filter((rerun) => rerun.held).length}/${reruns.length}`;
@@ -89,7 +92,7 @@ function groupsTable({ groups, objectives, smallerBudgets }: FrontFindings): Pie
     { title: "Group", cell: ({ group }) => describeGroup(group!) },
     smallerBudgets.length > 0 && { title: "Budget", cell: ({ budget }) => describeBudget(budget) },
     numeric("Points", ({ points }) => whole(points.length)),
-    ...objectives.map(({ name }) => numeric<Front>(metricWord({ name }), (front) => span(front, name))),
+    ...objectives.map(({ name }) => numeric<Front>(metricWord({ name }), ({ points }) => spanText(points, name))),
     numeric("Hypervolume", (front) => volumeText(front, front.hypervolume)),
     numeric("Reference", ({ reference }) =>
       optional(reference, (values) => objectives.map(({ name }) => significant(values[name]!)).join(", ")),
@@ -97,11 +100,6 @@ function groupsTable({ groups, objectives, smallerBudgets }: FrontFindings): Pie
     numeric("Held", held),
   ]);
 }
-
-const answerPieces = ([lead, ...details]: string[]): Piece[] => [
-  { kind: "paragraph", text: lead!, role: "lead" },
-  ...list(details),
-];
 
 const tables = (findings: WithFront, front: Front, rows: number): Piece[] => [
   ...pointsTable(findings, front, rows),
@@ -118,10 +116,10 @@ const smallerBudget = (findings: WithFront, at: number, rows: number): Piece[] =
 export function frontOutline(findings: WithFront, rows: number): Piece[] {
   const { front, answer, caveats } = findings;
   const budgets = front.smallerBudgets.length + 1;
-  const note = `With ${describeBudget(front.budget)}, the largest of ${budgets} budgets:`;
+
   const largest = front.groups.filter((_, index) => (index + 1) % budgets === 0);
   return [
-    ...(budgets > 1 ? [{ kind: "paragraph", text: note, role: "note" } as const] : []),
+    ...largestBudgetNote(front),
     ...answerPieces(answer),
     ...list(caveats, "caveats"),
     ...section("Front", tables(findings, front, rows)),

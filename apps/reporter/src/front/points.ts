@@ -1,5 +1,7 @@
 // The front that core's front.ts defines, in memory and on any of the instances.
-import { type Costs, frontOf, LASTING_SHARE, roundForRanking, type Stage } from "@sweeplab/core";
+
+import { type Costs, frontOf, LASTING_SHARE, Random, roundForRanking, type Stage } from "@sweeplab/core";
+import { hypervolume } from "@sweeplab/stats";
 import { averageOn } from "../findings/score.ts";
 import { type Configuration, type Instance, isFailure, type Results, signOf } from "../results/results.ts";
 
@@ -21,6 +23,13 @@ export interface Placing {
 }
 
 export const frontAmong = (placed: readonly Placed[]): Placed[] => frontOf(placed, ({ costs }) => costs);
+
+/** Their hypervolume. Where it has to be sampled, the same points always give the same estimate. */
+export function volumeOf(placed: readonly Placed[], reference: Costs): { volume: number; isExact: boolean } {
+  const random = Random.of("hypervolume");
+  const points = placed.map(({ costs }) => costs);
+  return placed.length === 0 ? { volume: 0, isExact: true } : hypervolume(points, reference, () => random.float());
+}
 
 /** `all` has the same trials' results for each objective, under a single budget. */
 export function placeAll(all: readonly Results[], stage: Stage, positions: readonly number[]): Placing {

@@ -1,9 +1,8 @@
-import { type Costs, Random } from "@sweeplab/core";
-import { hypervolume } from "@sweeplab/stats";
+import type { Costs } from "@sweeplab/core";
 import { thinned } from "../figures/thinned.ts";
 import { limitOf, MATERIAL_GAIN, MIN_CONFIGURATIONS, type SearchProgress } from "../findings/story.ts";
-import type { Results } from "../results/results.ts";
-import { frontAmong, type Placed } from "./points.ts";
+import { type Results, trialCount } from "../results/results.ts";
+import { frontAmong, type Placed, volumeOf } from "./points.ts";
 
 /** How one solver's front grew in a sampled search. Values are hypervolumes, up to the report's reference point. */
 export interface FrontProgress extends SearchProgress {
@@ -33,12 +32,7 @@ export function frontStory(placed: readonly Placed[], reference: Costs, results:
   for (const count of [...new Set([1, ...counts, lastThird, ordered.length])].sort((a, b) => a - b)) {
     front = frontAmong([...front, ...ordered.slice(seen, count)]);
     seen = count;
-    const random = Random.of("hypervolume");
-    const { volume } = hypervolume(
-      front.map(({ costs }) => costs),
-      reference,
-      () => random.float(),
-    );
+    const { volume } = volumeOf(front, reference);
     if (volume > (steps.at(-1)?.volume ?? -1)) steps.push({ trial: Math.max(...front.map(positionOf)), volume, front });
   }
   const since = positionOf(ordered[lastThird]!);
@@ -47,7 +41,7 @@ export function frontStory(placed: readonly Placed[], reference: Costs, results:
   const trend = isUnclear ? "unclear" : after - before > MATERIAL_GAIN.ofGain * after ? "improving" : "levelled off";
   const trials = search
     .filter(({ configuration }) => configuration.solver === solver)
-    .reduce((total, { costs }) => [...costs.values()].reduce((sum, { length }) => sum + length, total), 0);
+    .reduce((total, one) => total + trialCount(one), 0);
   return {
     progress: {
       solver,

@@ -1,5 +1,6 @@
 import type { NamedObjective } from "@sweeplab/core";
-import { hasFailed, type Results } from "../results/results.ts";
+import { extentOf } from "../figures/extent.ts";
+import { hasFailed, type Results, signOf } from "../results/results.ts";
 import { counted, listed, significant, whole } from "../wording/numbers.ts";
 import type { Front, FrontFindings, FrontPoint, ObjectiveValues } from "./front.ts";
 
@@ -15,6 +16,12 @@ export function volumeText({ isHypervolumeExact }: Front, volume: number): strin
   const digits = isHypervolumeExact ? 4 : 2;
   const text = volume < 1e7 ? significant(volume, digits) : volume.toExponential(digits - 1);
   return isHypervolumeExact ? text : `about ${text}`;
+}
+
+/** "0.81 to 0.93": what one objective spans among some points. Null without any. */
+export function spanText(points: readonly FrontPoint[], objective: string): string | null {
+  const ends = extentOf(points.map(({ objectives }) => objectives[objective]!));
+  return points.length === 0 ? null : [...new Set(ends.map((end) => significant(end)))].join(" to ");
 }
 
 /** The lead, and then its details. */
@@ -47,7 +54,7 @@ function describeEnd(
   { name, direction }: NamedObjective,
   points: readonly FrontPoint[],
 ): string {
-  const sign = direction === "maximize" ? -1 : 1;
+  const sign = signOf({ direction });
   const end = points.reduce((best, point) =>
     sign * point.objectives[name]! < sign * best.objectives[name]! ? point : best,
   );
@@ -78,7 +85,7 @@ export function frontCaveats({ caveats, search }: Results, front: FrontFindings)
   const partial = ran - compared - ownFailed;
   const outside = front.points.filter(({ objectives: values }) =>
     front.objectives.some(
-      ({ name, direction }) => (values[name]! - front.reference![name]!) * (direction === "maximize" ? -1 : 1) >= 0,
+      ({ name, direction }) => (values[name]! - front.reference![name]!) * signOf({ direction }) >= 0,
     ),
   );
   return [
@@ -87,7 +94,7 @@ export function frontCaveats({ caveats, search }: Results, front: FrontFindings)
     partial > 0 &&
       `The front leaves out ${counted(partial, "configuration")} that ran on only some instances or seeds.`,
     outside.length > 0 &&
-      `The hypervolume leaves out ${counted(outside.length, "point")} of the front that the reference is not worse than by every objective.`,
+      `The hypervolume leaves out ${counted(outside.length, "point")} of the front that ${outside.length === 1 ? "is" : "are"} no better than the reference point by some objective.`,
   ].filter((caveat) => typeof caveat === "string");
 }
 

@@ -1,4 +1,3 @@
-import type { RunTime } from "@sweeplab/core";
 import {
   type Budget,
   InputError,
@@ -6,6 +5,7 @@ import {
   isScenario,
   type Parameters,
   paramsFromJson,
+  type RunTime,
   type SolverRef,
   type Stage,
   sizeColumns,
@@ -16,8 +16,10 @@ import { type MetricChoice, resolveMetric } from "./metric.ts";
 import { withNames } from "./names.ts";
 import { readPruning } from "./pruned.ts";
 import {
+  addCost,
   bySolver,
   type Configuration,
+  hasSuccess,
   type Instance,
   noteEvaluations,
   type Results,
@@ -119,9 +121,7 @@ class SeriesBuilder {
 
   add(instance: Instance, cost: number, evaluations: number | null, seconds: number): void {
     this.costs ??= new Map();
-    const cell = this.costs.get(instance);
-    if (cell) cell.push(cost);
-    else this.costs.set(instance, [cost]);
+    addCost(this.costs, instance, cost);
     if (this.isRace) {
       this.efforts ??= new Map();
       const own = this.efforts.get(instance) ?? { evaluations: 0, seconds: [] };
@@ -216,9 +216,9 @@ function effortCaveats({ store, revision }: StoredSweep, search: readonly Series
   const counted = new Set(
     search.flatMap(({ evaluations, configuration }) => (evaluations === null ? [] : [configuration.solver])),
   );
-  const hasSucceeded = ({ costs }: Series): boolean => [...costs.values()].some((cell) => cell.some(Number.isFinite));
+
   const uncounted = [...bySolver(search)].flatMap(([name, own]) =>
-    !counted.has(name) && own.some(hasSucceeded) ? [name] : [],
+    !counted.has(name) && own.some(hasSuccess) ? [name] : [],
   );
   const selfCounted = entries
     .filter(({ name, solver }) => ["command", "python"].includes(solver.name) && counted.has(name))

@@ -4,6 +4,7 @@ import {
   canonicalJson,
   type Direction,
   groupBy,
+  groupInstances,
   type Parameters,
   type Params,
   type Space,
@@ -85,7 +86,7 @@ export interface Results {
   confirm: Series[];
   /** The columns by which instances were grouped for their finalists, if they were. */
   confirmBy?: readonly string[] | undefined;
-  /** Otherwise, the columns that tell a grid's few sizes apart. */
+  /** Without those, the columns that tell a grid's few sizes apart. */
   sizeBy?: readonly string[];
   /** Whether a strategy chose the trials, so that configurations differ in how much they ran. */
   sampled: boolean;
@@ -107,10 +108,12 @@ export interface Results {
 }
 
 /** Turns a cost back into the metric's value, and the other way round. */
-export const signOf = ({ direction }: Metric): number => (direction === "maximize" ? -1 : 1);
+export const signOf = ({ direction }: { direction: Direction }): number => (direction === "maximize" ? -1 : 1);
+
+export const isSameBudget = (a: Budget, b: Budget): boolean => canonicalJson(a) === canonicalJson(b);
 
 export const pruningOf = ({ pruning }: Results, { solver, budget }: Configuration): Pruning | undefined =>
-  pruning?.find((one) => one.solver === solver && canonicalJson(one.budget) === canonicalJson(budget));
+  pruning?.find((one) => one.solver === solver && isSameBudget(one.budget, budget));
 
 export const isFailure = (cost: number): boolean => cost === Infinity;
 
@@ -125,6 +128,26 @@ export function noteEvaluations(instance: Instance, evaluations: number): void {
 export function hasFailed({ costs }: Series): boolean {
   for (const cell of costs.values()) if (cell.some(isFailure)) return true;
   return false;
+}
+
+export const hasSuccess = ({ costs }: Series): boolean => [...costs.values()].some((cell) => !cell.every(isFailure));
+
+export function trialCount({ costs }: Series): number {
+  let trials = 0;
+  for (const { length } of costs.values()) trials += length;
+  return trials;
+}
+
+export function addCost(costs: Series["costs"], instance: Instance, cost: number): void {
+  const cell = costs.get(instance);
+  if (cell) cell.push(cost);
+  else costs.set(instance, [cost]);
+}
+
+/** The groups into which the columns `by` divide the instances. None without columns. */
+export function groupsOf({ instances }: Results, by: readonly string[]): ReturnType<typeof groupInstances> {
+  const described = instances.map(({ name, group, size }) => ({ name, group, features: size }));
+  return by.length === 0 ? [] : groupInstances(described, by);
 }
 
 /** The instances that every series has run. */

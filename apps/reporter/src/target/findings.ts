@@ -3,6 +3,7 @@ import { solverColours } from "../figures/featured.ts";
 import type { Figure } from "../figures/figure.ts";
 import type { Analysis } from "../findings/analysis.ts";
 import type { Ranked } from "../findings/ranking.ts";
+import { testedStage } from "../findings/standing.ts";
 import type { StoredSweep } from "../results/from-store.ts";
 import { type Instance, sharedInstances, signOf } from "../results/results.ts";
 import { readTraces, type Trace } from "../results/traces.ts";
@@ -115,7 +116,7 @@ function chooseRows({ budgets }: Analysis): { stage: Stage; chosen: Ranked[]; is
   const { search, contenders, basis } = standing;
   if (basis !== "all" && !results.sampled && !results.unfinished && search.length <= MAX_GRID_ROWS)
     return { stage: "search", chosen: search, isWhole: true };
-  const stage = basis === "all" || basis === "shortlist" ? "search" : "confirm";
+  const stage = testedStage(standing);
   return { stage, chosen: contenders, isWhole: contenders.length === search.length };
 }
 

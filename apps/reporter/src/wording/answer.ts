@@ -56,7 +56,7 @@ export function answerOf(facts: Facts, leader: RankingRow | undefined, results: 
 export const solversByName = (ranking: readonly RankingRow[]): Map<string, string> =>
   new Map(ranking.map(({ name, solver }) => [name, solver]));
 
-/** No result on these instances could be clearer. */
+/** A win on every instance that is still not significant, because the instances are too few. */
 const isUnprovenLead = ({ better, conflict, test, unit, wins, ties, losses }: Pair): boolean =>
   better === null &&
   !conflict &&

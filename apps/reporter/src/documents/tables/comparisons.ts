@@ -4,7 +4,7 @@ import { trialsOf } from "../../figures/trials-of.ts";
 import type { Pair } from "../../findings/comparison.ts";
 import { MAX_DETAILED_FAMILY } from "../../findings/family.ts";
 import type { Verdict } from "../../findings/findings.ts";
-import { isConfirmed } from "../../findings/standing.ts";
+import { testedStage } from "../../findings/standing.ts";
 import { solversByName } from "../../wording/answer.ts";
 import { chanceCell, effectCell, isIdentical, marginPhrase } from "../../wording/effects.ts";
 import { counted, pClause, pValue } from "../../wording/numbers.ts";
@@ -37,7 +37,7 @@ export function pairsTable(verdict: Verdict): Table[] {
   const short = (name: string): string => shortNames.get(name) ?? name;
   const behind = (name: string): TrialSet | undefined => {
     const row = verdict.confirmed.find((one) => one.name === name) ?? verdict.ranking.find((one) => one.name === name);
-    return row && trialsOf(row, isConfirmed(verdict) ? "confirm" : "search");
+    return row && trialsOf(row, testedStage(verdict));
   };
   const outcome = (pair: Pair): string => {
     if (pair.conflict) return "conflicting";

@@ -14,10 +14,20 @@ import {
 import type { SheetRow } from "@sweeplab/spreadsheets";
 import { directionOf, statedDirection } from "../direction.ts";
 import { withNames } from "../names.ts";
-import { bySolver, type Instance, type Metric, noteEvaluations, type Series, signOf, typicalTime } from "../results.ts";
+import {
+  addCost,
+  bySolver,
+  type Instance,
+  type Metric,
+  noteEvaluations,
+  type Series,
+  signOf,
+  trialCount,
+  typicalTime,
+} from "../results.ts";
 import type { SheetOptions } from "./options.ts";
 import type { Sheet } from "./sheet.ts";
-import { addCost, type SheetResults } from "./sheet-results.ts";
+import type { SheetResults } from "./sheet-results.ts";
 
 const DESCRIBING = ["trial", "sweep", "stage", "configuration", "solver", "instance", "seed"];
 
@@ -48,12 +58,12 @@ class ExportReader {
     private readonly sheet: Sheet,
     private readonly options: SheetOptions,
   ) {
-    // While ours are as they were written, a heading in another case is a user's parameter or metric.
+    // Case is ignored only if our own headings have lost theirs. Otherwise "Seed" is a user's parameter or metric.
     const isRecased = DESCRIBING.some((name) => !sheet.headings.includes(name));
     const exact = sheet.headings.map((heading, column) => [heading, column] as const);
     const lowered = isRecased ? exact.map(([heading, column]) => [heading.toLowerCase(), column] as const) : [];
     this.at = new Map([...lowered, ...exact]);
-    // Ours comes after the error, and a grid has none.
+    // Our "position" follows "error", and a grid has none. One that comes earlier is a user's parameter.
     if (this.at.get("position")! < this.at.get("error")!) this.at.delete("position");
     if (!this.at.has("status")) {
       throw sheet.error(
@@ -97,11 +107,11 @@ class ExportReader {
     const [search = [], confirm = []] = stages.filter(({ length }) => length > 0);
     const instances = [...this.instances.values()];
     const bounded = named.name === "makespan" && instances.every(({ lowerBound }) => lowerBound !== null);
-    const trialsOf = ({ costs }: Series): number => [...costs.values()].flat().length;
+
     // Only a sampling strategy numbers its trials, or gives a solver's configurations unequal numbers of them.
     const sampled =
       rows.some((row) => this.cell(row, "position") !== "") ||
-      [...bySolver(search).values()].some((own) => new Set(own.map(trialsOf)).size > 1);
+      [...bySolver(search).values()].some((own) => new Set(own.map(trialCount)).size > 1);
     const caveats = ["An export does not say whether its sweep had finished."];
     return {
       metric: { ...named, bounded },
@@ -238,7 +248,7 @@ class ExportReader {
       seen.set(key, row);
       noteEvaluations(instance, this.number(row, "evaluations") ?? 0);
       // As in a report, a trial without a number has failed, and one with a number counts whatever its status.
-      addCost(series, instance, this.sheet.costAt(row, this.value, sign) ?? Infinity);
+      addCost(series.costs, instance, this.sheet.costAt(row, this.value, sign) ?? Infinity);
     }
     return series;
   }

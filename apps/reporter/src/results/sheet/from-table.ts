@@ -3,14 +3,14 @@ import type { SheetRow } from "@sweeplab/spreadsheets";
 import { oneLine } from "../../documents/escape.ts";
 import { listed } from "../../wording/numbers.ts";
 import { directionOf, statedDirection } from "../direction.ts";
-import { type Instance, type Metric, type Series, signOf } from "../results.ts";
+import { addCost, type Instance, type Metric, type Series, signOf } from "../results.ts";
 import { FOLD_SCORE, plain, SUMMARY_ROW } from "./headings.ts";
 import { type Layout, layoutOf } from "./layout.ts";
 import { directionByName, namesNoMeasure, sharedMeasure } from "./measure-names.ts";
 import type { SheetOptions } from "./options.ts";
 import { refuseMixedMetrics, refuseUnlikeRuns } from "./pooling.ts";
 import type { Sheet } from "./sheet.ts";
-import { addCost, type SheetResults } from "./sheet-results.ts";
+import type { SheetResults } from "./sheet-results.ts";
 
 /** Results in a table that a person or another program laid out. */
 export function readTable(sheet: Sheet, options: SheetOptions): SheetResults {
@@ -49,6 +49,7 @@ function metricOf(sheet: Sheet, { columns, across }: Layout, options: SheetOptio
     ? (options.metric ?? (areFolds ? "test score" : named || sharedMeasure(headings) || "value"))
     : named || headings[0]!;
   const name = across || named ? written : written.toLowerCase();
+  // In the library, `maximize: false` says that lower is better.
   const stated = statedDirection(options) ?? (options.maximize === false ? "minimize" : undefined);
   const direction = stated ?? (areFolds || name === "mean_test_score" ? "maximize" : directionByName(written));
   if (!direction && namesNoMeasure(written))
@@ -90,7 +91,7 @@ class TableReader {
       if (!this.instances.has(key))
         this.instances.set(key, { name: instanceName, ...place, heldOut: false, lowerBound: null });
       const series = across === "solver" ? this.seriesOf(heading, heading) : this.seriesOf(this.keyOf(solver), solver);
-      addCost(series, this.instances.get(key)!, cost);
+      addCost(series.costs, this.instances.get(key)!, cost);
     }
   }
 
