@@ -4,7 +4,7 @@ import { trialsOf } from "../figures/trials-of.ts";
 import type { Findings } from "../findings/findings.ts";
 import type { RankingRow } from "../findings/ranking.ts";
 import { isConfirmed } from "../findings/standing.ts";
-import type { SearchProgress } from "../findings/story.ts";
+import type { SearchProgress } from "../findings/trajectory.ts";
 import type { FrontFindings } from "../front/front.ts";
 import { shownPoints } from "../front/pieces.ts";
 import { spanText } from "../front/wording.ts";

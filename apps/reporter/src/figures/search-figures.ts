@@ -3,7 +3,7 @@ import { quantiles } from "@sweeplab/stats";
 import type { Factor } from "../findings/factors.ts";
 import type { ParameterAnalysis } from "../findings/parameters.ts";
 import { PLACE } from "../findings/places.ts";
-import type { Step } from "../findings/story.ts";
+import type { TrajectoryPoint } from "../findings/trajectory.ts";
 import { counted, whole } from "../wording/numbers.ts";
 import type { Figure, Slices } from "./figure.ts";
 import { thinned } from "./thinned.ts";
@@ -28,18 +28,18 @@ function withOpening<Item>(items: readonly Item[]): Item[] {
 
 /** Best so far against trials. */
 export function progressFigure(
-  { story, findings, isAdjusted }: ParameterAnalysis,
+  { trajectory, findings, isAdjusted }: ParameterAnalysis,
   colour: number,
   direction: Direction,
 ): Figure[] {
-  if (!story) return [];
-  const { tried, observed, estimated, progress } = story;
+  if (!trajectory) return [];
+  const { tried, observed, estimated, progress } = trajectory;
   const [low, high] = quantiles(
     tried.map(({ value }) => value),
     [WORST_SHARE, 1 - WORST_SHARE],
   );
   const first = (observed[0] ?? estimated[0])!.value;
-  const isNear = ({ value }: Step): boolean =>
+  const isNear = ({ value }: TrajectoryPoint): boolean =>
     tried.length < 3 / WORST_SHARE ||
     (direction === "maximize" ? value >= Math.min(low!, first) : value <= Math.max(high!, first));
   const dots = thinned(tried.filter(isNear), MAX_DOTS).map(({ trial, value, configuration }) => ({
@@ -47,7 +47,7 @@ export function progressFigure(
     y: value,
     configuration,
   }));
-  const lineOf = (name: string, steps: readonly Step[], own: number) =>
+  const lineOf = (name: string, steps: readonly TrajectoryPoint[], own: number) =>
     steps.length === 0
       ? []
       : [

@@ -12,8 +12,8 @@ import {
 } from "./importance.ts";
 import { adjustedMeans, type Measure } from "./measure.ts";
 import { meanPlaces, PLACE } from "./places.ts";
-import { type SearchProgress, type Story, storyOf } from "./story.ts";
 import { Surface } from "./surface.ts";
+import { type SearchProgress, type Trajectory, trajectoryOf } from "./trajectory.ts";
 
 /** What a sweep shows about one solver's parameters. */
 export interface ParameterFindings {
@@ -51,7 +51,7 @@ export interface ParameterAnalysis {
   /** What selects the configurations at one level of a factor. */
   conditionAt(factor: Factor, level: number): ParameterCondition;
   modelled: ModelledEffects | null;
-  story: Story | null;
+  trajectory: Trajectory | null;
 }
 
 const MAX_GRID_LEVELS = 25;
@@ -176,8 +176,10 @@ export function analyseParameters(
   const shareOf = ({ name }: Factor): number => importance?.shares.find(({ source }) => source === name)?.share ?? 0;
   factors.sort((a, b) => shareOf(b) - shareOf(a));
 
-  const story =
-    results.sampled && surface && !isRough ? storyOf({ series, means, isPredicted }, surface, results, measure) : null;
+  const trajectory =
+    results.sampled && surface && !isRough
+      ? trajectoryOf({ series, means, isPredicted }, surface, results, measure)
+      : null;
   const names = factors.map(({ name }) => name);
   const findings: ParameterFindings = {
     solver,
@@ -187,7 +189,7 @@ export function analyseParameters(
     edges: isRough ? [] : edgesOf(series, names, results, measure, () => surface),
     importance,
     withheld: importance ? null : (obstacle ?? "poor fit"),
-    progress: story?.progress ?? null,
+    progress: trajectory?.progress ?? null,
   };
   const conditions = new Map<Factor, ParameterCondition[]>();
   return {
@@ -202,6 +204,6 @@ export function analyseParameters(
     conditionAt: (factor, level) =>
       (conditions.get(factor) ?? conditions.set(factor, conditionsOf(factor, settings)).get(factor)!)[level]!,
     modelled,
-    story,
+    trajectory,
   };
 }

@@ -140,23 +140,26 @@ describe("results that span orders of magnitude, on instances of unlike scales",
     ["race", 1],
     ["race", 2],
     ["tpe", 1],
-  ] as const)("give no impossible value after %s, and a story near the winner's mean (seed %i)", (strategy, seed) => {
-    const results = simulateSearch({ strategy, trials: 300, instances: 6, seed, entry: CUBE, loss });
-    const { figure, progress, findings } = study(results);
-    const { cells } = figure("heat-map");
-    const dots = figure("slices").panels[0].points;
-    const steps = figure("bands").lines.flatMap(({ points }) => points.map(({ middle }) => middle));
-    expect(Math.min(...cells.map(({ value }) => value), ...dots.map(({ y }) => y), ...steps)).toBeGreaterThan(0);
-    expect(figure("slices").isLinear).toBe(figure("slices").measure === "percentile on instance");
-    const meanNear = (x: number): number => mean(dots.filter((dot) => Math.abs(dot.x - x) < 0.15).map(({ y }) => y));
-    expect(meanNear(0.3)).toBeLessThan(meanNear(0.85) / 2);
-    const { measure } = analyse(results);
-    const { costs } = results.search.find(({ configuration }) => configuration.name === findings.ranking[0].name);
-    const worst = Math.max(...Array.from(costs, ([instance, cell]) => measure.of(mean(cell), instance)));
-    expect(progress.after).toBeLessThanOrEqual(worst);
-    const [other] = findingsOf(analyse(results, { aggregate: "geomean" }), findings.provenance).parameters;
-    expect(other.progress).toEqual(progress);
-  });
+  ] as const)(
+    "give no impossible value after %s, and a trajectory near the winner's mean (seed %i)",
+    (strategy, seed) => {
+      const results = simulateSearch({ strategy, trials: 300, instances: 6, seed, entry: CUBE, loss });
+      const { figure, progress, findings } = study(results);
+      const { cells } = figure("heat-map");
+      const dots = figure("slices").panels[0].points;
+      const steps = figure("bands").lines.flatMap(({ points }) => points.map(({ middle }) => middle));
+      expect(Math.min(...cells.map(({ value }) => value), ...dots.map(({ y }) => y), ...steps)).toBeGreaterThan(0);
+      expect(figure("slices").isLinear).toBe(figure("slices").measure === "percentile on instance");
+      const meanNear = (x: number): number => mean(dots.filter((dot) => Math.abs(dot.x - x) < 0.15).map(({ y }) => y));
+      expect(meanNear(0.3)).toBeLessThan(meanNear(0.85) / 2);
+      const { measure } = analyse(results);
+      const { costs } = results.search.find(({ configuration }) => configuration.name === findings.ranking[0].name);
+      const worst = Math.max(...Array.from(costs, ([instance, cell]) => measure.of(mean(cell), instance)));
+      expect(progress.after).toBeLessThanOrEqual(worst);
+      const [other] = findingsOf(analyse(results, { aggregate: "geomean" }), findings.provenance).parameters;
+      expect(other.progress).toEqual(progress);
+    },
+  );
 });
 
 describe("advice to widen a range", () => {
@@ -184,7 +187,7 @@ describe("advice to widen a range", () => {
   });
 });
 
-describe("a search's story", () => {
+describe("a search's trajectory", () => {
   test("is the running minimum where there is no noise", () => {
     const results = simulateSearch({
       strategy: "tpe",

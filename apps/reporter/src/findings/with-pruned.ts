@@ -23,5 +23,9 @@ export function analyseWithPruned(
   }
   const whole = analyseParameters([...all.values()], results, measure, depth);
   const { edges, progress } = real.findings;
-  return { ...whole, story: real.story, findings: { ...whole.findings, edges, progress, estimated: estimates.length } };
+  return {
+    ...whole,
+    trajectory: real.trajectory,
+    findings: { ...whole.findings, edges, progress, estimated: estimates.length },
+  };
 }

@@ -7,7 +7,7 @@ import { readResults, type StoredSweep } from "../results/from-store.ts";
 import { groupsOf, type Results, signOf } from "../results/results.ts";
 import { frontFigures } from "./figures.ts";
 import { type Front, type FrontAnalysis, type FrontFindings, frontsOn } from "./front.ts";
-import { frontStory } from "./progress.ts";
+import { frontTrajectory } from "./progress.ts";
 import { searchFigures } from "./search-figures.ts";
 import { frontAnswer, frontCaveats, frontMethods } from "./wording.ts";
 
@@ -61,11 +61,11 @@ export function frontFindings(
   const largest = overall.at(-1)!;
   const isDetailed = options.importance !== false;
   const bound = objectives.map(({ name }, at) => signOf(all[at]!.metric) * (largest.front.reference?.[name] ?? 0));
-  const stories = [
+  const trajectories = [
     ...groupBy(first.sampled && isDetailed ? largest.placed : [], ({ configuration }) => configuration.solver).values(),
   ]
     .filter(({ length }) => length > 1)
-    .map((own) => frontStory(own, bound, parts[0]!.at(-1)!));
+    .map((own) => frontTrajectory(own, bound, parts[0]!.at(-1)!));
 
   const frontsIn = (some: readonly FrontAnalysis[]): Front[] => some.map(({ front }) => front);
   const front: FrontFindings = {
@@ -75,7 +75,7 @@ export function frontFindings(
     ...largest.front,
     smallerBudgets: frontsIn(overall.slice(0, -1)),
     groups: frontsIn(groups.flat()),
-    progress: stories.map(({ progress }) => progress),
+    progress: trajectories.map(({ progress }) => progress),
   };
   const brief = { figures: false, importance: false };
   const hasSearchFigures = isDetailed && options.figures !== false;
@@ -101,7 +101,7 @@ export function frontFindings(
         ? []
         : withSafeIds([
             ...frontFigures(front, drawn),
-            ...(hasSearchFigures ? searchFigures(analyses, largest, stories, options) : []),
+            ...(hasSearchFigures ? searchFigures(analyses, largest, trajectories, options) : []),
           ]),
     methods: frontMethods(front),
   };

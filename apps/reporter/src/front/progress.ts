@@ -1,6 +1,6 @@
 import type { Costs } from "@sweeplab/core";
 import { thinned } from "../figures/thinned.ts";
-import { limitOf, MATERIAL_GAIN, MIN_CONFIGURATIONS, type SearchProgress } from "../findings/story.ts";
+import { limitOf, MATERIAL_GAIN, MIN_CONFIGURATIONS, type SearchProgress } from "../findings/trajectory.ts";
 import { type Results, trialCount } from "../results/results.ts";
 import { frontAmong, type Placed, volumeOf } from "./points.ts";
 
@@ -9,7 +9,7 @@ export interface FrontProgress extends SearchProgress {
   solver: string;
 }
 
-export interface FrontStory {
+export interface FrontTrajectory {
   progress: FrontProgress;
   /** The front at some of the trials with which it grew. */
   steps: { trial: number; volume: number; front: Placed[] }[];
@@ -21,13 +21,13 @@ const CHECKS = { few: 60, many: 9 };
 const positionOf = ({ configuration }: Placed): number => configuration.position ?? 0;
 
 /** `placed` are one solver's configurations: two or more. */
-export function frontStory(placed: readonly Placed[], reference: Costs, results: Results): FrontStory {
+export function frontTrajectory(placed: readonly Placed[], reference: Costs, results: Results): FrontTrajectory {
   const { search, unfinished } = results;
   const ordered = placed.toSorted((a, b) => positionOf(a) - positionOf(b));
   const { solver } = ordered[0]!.configuration;
   const lastThird = Math.floor((2 * ordered.length) / 3);
   const counts = thinned([...ordered.keys()].slice(1), reference.length > 3 ? CHECKS.many : CHECKS.few);
-  const steps: FrontStory["steps"] = [];
+  const steps: FrontTrajectory["steps"] = [];
   let [front, seen]: [Placed[], number] = [[], 0];
   for (const count of [...new Set([1, ...counts, lastThird, ordered.length])].sort((a, b) => a - b)) {
     front = frontAmong([...front, ...ordered.slice(seen, count)]);

@@ -8,13 +8,13 @@ import { type Analysis, type AnalysisOptions, tunedSeries } from "../findings/an
 import { analyseParameters } from "../findings/parameters.ts";
 import { sweptParameters } from "../results/results.ts";
 import type { FrontAnalysis } from "./front.ts";
-import type { FrontStory } from "./progress.ts";
+import type { FrontTrajectory } from "./progress.ts";
 
 /** The figures about each solver's parameters. `analyses` has one for each objective. */
 export function searchFigures(
   analyses: readonly Analysis[],
   { members }: FrontAnalysis,
-  stories: readonly FrontStory[],
+  trajectories: readonly FrontTrajectory[],
   options: AnalysisOptions,
 ): Figure[] {
   const first = analyses[0]!;
@@ -40,14 +40,16 @@ export function searchFigures(
       })),
     );
     return [
-      ...stories.filter(({ progress }) => progress.solver === solver).map((story) => progressFigure(story, colour)),
+      ...trajectories
+        .filter(({ progress }) => progress.solver === solver)
+        .map((trajectory) => progressFigure(trajectory, colour)),
       parallelFigure(objectives, { front: new Set(members.map(({ configuration }) => configuration)) }, options),
       ...byObjective,
     ].map((figure) => ({ ...figure, caption: figure.caption + budgetNote(first), behind: searchOf(series[0]!) }));
   });
 }
 
-function progressFigure({ progress, steps }: FrontStory, colour: number): Figure {
+function progressFigure({ progress, steps }: FrontTrajectory, colour: number): Figure {
   const points = [...steps, { ...steps.at(-1)!, trial: Math.max(progress.trials, steps.at(-1)!.trial) }].map(
     ({ trial, volume, front }) => ({
       x: trial,

@@ -1,5 +1,5 @@
 import type { ParameterFindings } from "../findings/parameters.ts";
-import type { SearchProgress } from "../findings/story.ts";
+import type { SearchProgress } from "../findings/trajectory.ts";
 import { counted, describeParams, listed, percent, significant, whole } from "./numbers.ts";
 
 const WITHHELD: Record<NonNullable<ParameterFindings["withheld"]>, string> = {

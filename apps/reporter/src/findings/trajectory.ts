@@ -26,21 +26,22 @@ export interface SearchProgress {
   among: { configurations: number; instances: number } | null;
 }
 
-export interface Step {
+export interface TrajectoryPoint {
   trial: number;
   value: number;
   /** Its id in the store. */
   configuration: number;
 }
 
-export interface Story {
+/** How the best result of a sampled search improved, trial by trial. */
+export interface Trajectory {
   progress: SearchProgress;
   /** Each configuration's own mean, in the order of the search. */
-  tried: Step[];
+  tried: TrajectoryPoint[];
   /** The best mean so far, as it was observed; empty after a race that has estimates. */
-  observed: Step[];
+  observed: TrajectoryPoint[];
   /** The best estimate so far; empty where the results have no noise, or no model predicts them. */
-  estimated: Step[];
+  estimated: TrajectoryPoint[];
 }
 
 export const MIN_CONFIGURATIONS = 9;
@@ -64,17 +65,17 @@ interface Searched {
   series: readonly Series[];
   /** Their mean measure, which after a race is read only if `isPredicted`. */
   means: readonly number[];
-  /** Whether the model's estimates can be relied on. Otherwise the story is of observed means alone. */
+  /** Whether the model's estimates can be relied on. Otherwise the trajectory is of observed means alone. */
   isPredicted: boolean;
 }
 
 /** Null without the configurations' places in the search, or without two whose results compare. */
-export function storyOf(
+export function trajectoryOf(
   { series, means, isPredicted }: Searched,
   surface: Surface,
   results: Results,
   measure: Measure,
-): Story | null {
+): Trajectory | null {
   const sign = signOf(results.metric);
   const pruning = pruningOf(results, series[0]!.configuration);
   const placeOf = ({ configuration: { id, position } }: Series): number | undefined =>
@@ -114,13 +115,13 @@ export function storyOf(
     all.at(-1)!.trial,
   );
   const trials = pruning ? Math.round(pruning.work) : counted;
-  const stepOf = ({ trial, cost, series }: Entrant): Step => ({
+  const pointFor = ({ trial, cost, series }: Entrant): TrajectoryPoint => ({
     trial,
     value: sign * cost,
     configuration: series.configuration.id,
   });
-  const stepsOf = (own: readonly Entrant[]): Step[] =>
-    [...own, { ...own.at(-1)!, trial: Math.max(trials, entrants.at(-1)!.trial) }].map(stepOf);
+  const pointsFor = (own: readonly Entrant[]): TrajectoryPoint[] =>
+    [...own, { ...own.at(-1)!, trial: Math.max(trials, entrants.at(-1)!.trial) }].map(pointFor);
   const among = shared && { configurations: entrants.length, instances: shared.instances.length };
   return {
     progress: {
@@ -135,9 +136,9 @@ export function storyOf(
       trend,
       among,
     },
-    tried: entrants.map(stepOf),
-    observed: surface.isAdjusted && isEstimated ? [] : stepsOf(recordsOf(entrants)),
-    estimated: isEstimated ? stepsOf(records) : [],
+    tried: entrants.map(pointFor),
+    observed: surface.isAdjusted && isEstimated ? [] : pointsFor(recordsOf(entrants)),
+    estimated: isEstimated ? pointsFor(records) : [],
   };
 }
 
