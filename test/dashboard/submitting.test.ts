@@ -37,6 +37,14 @@ test("an estimate belongs to its text, and is asked for once, given up on typing
   await card.getByText("Trials16").waitFor({ state: "detached" });
 });
 
+test("the estimate of a search with spend gives its trials as a lower limit", async () => {
+  const { button, card, write } = editorOf(await open("#/new"));
+  const solvers = [{ name: "echo", command: ["echo", "{x}"], params: { x: { min: 0.1, max: 0.9 } } }];
+  await write(customSweep(solvers, { objective: { runtime: "wall", cutoff: 10 }, search: { spend: 200 } }));
+  await button("Estimate").click();
+  await card("Estimate").getByText("Trialsat least").waitFor();
+});
+
 test("a double click submits once, and what is typed meanwhile stays a draft", async () => {
   const editor = editorOf(await open("#/new"));
   const { page, button, card } = editor;

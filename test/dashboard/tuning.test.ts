@@ -77,3 +77,10 @@ test("links to trials outlast a rename, and say when the trial is gone", async (
   await page.goto(`${service.url}/#/trials/999999?sweep=tuned`);
   await page.getByRole("heading", { name: "There is no trial 999999" }).waitFor();
 });
+
+test("the sample query for failures leaves out pruned trials", async () => {
+  expect(await rowsBy("status=pruned")).not.toEqual([]);
+  const { page, button } = await open("#/sql");
+  await button("Failures by error").click();
+  await page.getByText("The query gave no rows").waitFor();
+});
