@@ -65,6 +65,15 @@ describe.each(["random", "tpe", "race"] as const)("%s", (strategy) => {
     expect(loss(finalists[0]!)).toBeLessThan(loss(first.finalists[0]!) + 0.1);
   });
 
+  it.each([200, 201])("names only well-tested finalists when %i trials leave no room to test new ones", (trials) => {
+    for (const seed of [1, 2, 3]) {
+      const first = search({ seed, instances: 10 });
+      const { results, finalists } = search({ seed, instances: 10, trials, adopted: first.results });
+      const resultsOf = (params: Params) => results.filter((one) => hashData(one.params) === hashData(params)).length;
+      expect(Math.min(...finalists.map(resultsOf))).toBeGreaterThanOrEqual(Math.min(...first.finalists.map(resultsOf)));
+    }
+  });
+
   it("explores a widened range", () => {
     const { finalists } = search({ trials: 300, adopted: search({ space: spaceUpTo(-2) }).results });
     expect(finalists[0]!.x).toBeGreaterThan(1);

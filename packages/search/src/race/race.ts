@@ -90,7 +90,7 @@ class Race implements Planner {
     if (told.length === 0) return [];
     const standings = this.rate(told, isFull ? undefined : this.standings);
     // A rating that rests on few trials of its own may be luck, so those who lasted through the final come first.
-    const contenders = isFull ? [] : (this.final?.placings(standings) ?? []);
+    const contenders = isFull ? [] : this.survivors(standings);
     // Among those that have run on every block there is nothing left to predict.
     const known =
       isFull || contenders.some((candidate) => candidate.told === blocks)
@@ -103,6 +103,13 @@ class Race implements Planner {
     const predicted = rated.filter(works).toSpliced(1, 0, ...this.boldest(working, standings));
     const named = [...known.filter(works), ...predicted, ...known, ...rated];
     return [...new Set(named)].slice(0, count).map(({ params }) => params);
+  }
+
+  /** Of the final. If too few trials were added for a whole one, those of the earlier final, who have the most results. */
+  private survivors(standings: Standings): Candidate[] {
+    const { trials, adopted } = this.context.history;
+    if (trials - adopted >= FINAL_SHARE * trials) return this.final?.placings(standings) ?? [];
+    return standings.order.filter((candidate) => !standings.failed.has(candidate)).sort((a, b) => b.told - a.told);
   }
 
   /** Ratings shun the neighbours of failures, where the optimum often lies. This is the best if those are left out. */
