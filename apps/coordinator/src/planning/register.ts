@@ -169,8 +169,9 @@ function describeAdoption(counts: number[], plan: SampledPlan): string {
   const { trials, spend } = plan.search;
   const total = counts.reduce((sum, count) => sum + count).toLocaleString("en");
   const isCounted = !plan.entries.some((entry) => countsWork(plan.search, scopeOf(plan, entry)));
-  const isUsedUp = isCounted && counts.some((count) => count >= trials);
+  const each = lanesOf(plan).length > 1 ? " of their own entry and budget" : "";
+  const isUsedUp = isCounted && counts.length === lanesOf(plan).length && counts.every((count) => count >= trials);
   let advice = isUsedUp ? "; to search on, raise trials, or start over with --fresh" : "";
   if (!isCounted && !spend) advice = "; one that was stopped early counts only for the part that it ran";
-  return `${total} earlier trials still fit, and count towards ${spend ? `spend: ${spend}` : `trials: ${trials}`}${advice}`;
+  return `${total} earlier trials still fit, and count towards ${spend ? `spend: ${spend}` : `trials: ${trials}`}${each}${advice}`;
 }
