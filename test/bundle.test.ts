@@ -238,6 +238,25 @@ describe("verify", () => {
     expect(stdout.replace(/\s+/g, " ")).toMatch(/hash of other parameters.*solver file \w+ has been altered/);
   });
 
+  it("names a bundle's files that are missing or changed, but not once it is merged into another database", async () => {
+    const author = project({
+      "a.txt": "1",
+      "b.txt": "2",
+      "c.txt": "3",
+      "show.sh": 'cat "$1"',
+      "s.yaml": custom({ command: ["sh", "show.sh", "{instance}"] }, { instances: [{ file: "*.txt" }], seeds: 1 }),
+    });
+    await author.run("s.yaml");
+    const { reviewer } = await published(author, "s");
+    for (const name of ["sweep.yaml", "a.txt", "show.sh"]) reviewer.write(name, "edited");
+    rmSync(reviewer.path("b.txt"));
+    const { exitCode, stdout } = await reviewer.sweeplab("verify", "s", "--sample", 1);
+    expect(stdout).toContain("exported: sweep.yaml, a.txt and show.sh.\n- Missing from the bundle: b.txt.");
+    expect(exitCode).toBe(1);
+    await reviewer.sweeplab("merge", "sweeplab.db", "--db", "all.db");
+    expect(await verify(reviewer, "s", "--db", "all.db")).toMatchObject({ exitCode: 0, agree: 3 });
+  });
+
   it("tells what cannot be compared from what differs", async () => {
     const user = project({
       "timed.mjs": "export default ({ seed }) => ({ value: seed, fitTime: Date.now(), noise: Math.random() });",

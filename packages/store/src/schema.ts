@@ -137,6 +137,8 @@ interface Sources {
   instanceFiles: Record<string, string>;
   /** In a bundle's database: paths of the original host, each with its place relative to the database's folder. */
   moves?: [from: string, to: string][];
+  /** In a bundle's database: that database's id, and the hashes of the sweep's files beside it. */
+  bundle?: { database: string; checksums: [place: string, hash: string][] };
 }
 
 /** The files that were read to make a revision's plan. */

@@ -7,6 +7,8 @@ type Solver = Verification["solvers"][number];
 
 const MAX_DIFFERENCES_SHOWN = 5;
 
+const MAX_FILES_SHOWN = 10;
+
 const REASONS: Record<Solver["uncompared"][number]["reason"], string> = {
   "budget in seconds": "a budget in seconds makes results depend on the host",
   timeout: "a timeout leaves no value",
@@ -17,7 +19,7 @@ const REASONS: Record<Solver["uncompared"][number]["reason"], string> = {
 
 /** A table by solver, what stands out, and last the verdict. */
 export function describeVerification(verification: Verification): string {
-  const { solvers, searches, altered, missing, deleted, differ, hasOtherMath } = verification;
+  const { solvers, searches, altered, files, missing, deleted, differ, hasOtherMath } = verification;
   const hasExceptions = differ + verification.uncompared > 0;
   const columns = ["Solver", "Agree", "Differ", "Not compared"].map((title, at) => ({ title, numeric: at > 0 }));
   const rows = solvers.map((one) => [
@@ -28,6 +30,8 @@ export function describeVerification(verification: Verification): string {
     ...solvers.flatMap(notesOn),
     ...searches.map(describeSearch),
     ...altered.map((what) => `The stored content of ${what} has been altered.`),
+    ...describeFiles("Changed since the bundle was exported", files.changed),
+    ...describeFiles("Missing from the bundle", files.missing),
     ...(differ > 0 && hasOtherMath
       ? ["This host's floating-point functions differ from the original hosts', which may be the cause."]
       : []),
@@ -44,6 +48,9 @@ export function describeVerification(verification: Verification): string {
     .filter(Boolean)
     .join("\n\n");
 }
+
+const describeFiles = (lead: string, paths: string[]): string[] =>
+  paths.length === 0 ? [] : [`${lead}: ${listed(paths, MAX_FILES_SHOWN)}.`];
 
 function notesOn({ solver, differ, differences, uncompared, ignoredMetrics, changes }: Solver): string[] {
   const shown = differences.slice(0, MAX_DIFFERENCES_SHOWN);
@@ -81,7 +88,7 @@ function describeSearch({
   return `${search} has ${counted(unchecked, "trial")} that an earlier version chose, a choice that cannot be checked${rest}.`;
 }
 
-function verdictOf({ sweep, verdict, stored, agree, differ, uncompared }: Verification): string {
+function verdictOf({ sweep, verdict, stored, agree, differ, uncompared, files }: Verification): string {
   const isSample = agree + differ + uncompared < stored;
   const compared = `${counted(agree + differ, "trial")}${isSample ? ` out of ${whole(stored)}` : ""}`;
   const rest = uncompared > 0 ? ` ${whole(uncompared)} more cannot be compared.` : "";
@@ -92,6 +99,8 @@ function verdictOf({ sweep, verdict, stored, agree, differ, uncompared }: Verifi
     const matching = agree > 0 ? `${counted(agree, "trial")} gave the stored results` : "No result was confirmed";
     return `${sweep}: not verified. ${matching}, and ${whole(uncompared)} cannot be compared.`;
   }
+  if (differ === 0 && files.changed.length + files.missing.length > 0)
+    return `${sweep}: the bundle's files are not those that its results were made with. Get a new copy of the bundle.`;
   if (differ === 0) return `${sweep}: the stored sweep differs from what it should be, as said above.`;
   return `${sweep}: the numbers differ, in ${whole(differ)} of ${compared}.${rest}`;
 }

@@ -19,6 +19,7 @@ import { checkFolderIsNew, writeNewFolder } from "../new-folder.ts";
 import { type ReadOptions, withStore } from "../reading/open.ts";
 import type { OwnEntry } from "../reuse/evidence.ts";
 import { isCode } from "../reuse/strays/stray-files.ts";
+import { checksumsOf } from "./checksums.ts";
 import { type Content, Contents, DATABASE, type Omission, README } from "./contents.ts";
 import { type Mover, moverOf } from "./moves.ts";
 import { headOfContent, needsOf } from "./needs.ts";
@@ -95,19 +96,21 @@ async function writeBundle(
   }
   files.set(README, Buffer.from(readmeOf(store, revision, bundle)));
 
-  await writeNewFolder(folder, (partial) => {
+  await writeNewFolder(folder, async (partial) => {
     for (const path of contents.folders) mkdirSync(join(partial, layout.placeOf(path)), { recursive: true });
     const programs = new Set(
       own.flatMap(({ call }) => call.words.slice(0, 1).map((word) => layout.placeOf(layout.resolve(word)))),
     );
     for (const [place, content] of files) writeFile(join(partial, place), content, programs.has(place));
+    const inputs = [...contents.inputs].map((input) => freePlace(layout.placeOf(input))).sort();
+    const checksums = [...(await checksumsOf(partial, bundle.sweepFile ? [bundle.sweepFile, ...inputs] : inputs))];
     const path = join(partial, DATABASE);
     // Programs print paths, host names and tokens, and nobody reads every log before publishing.
     copySweep(store, revision.sweep, revision.number, path, [...withheld.keys()], { hasLogs: false });
     const copy = Store.open(path);
     try {
       const moved = { solverFiles: {}, instanceFiles: {}, ...sources, folder: layout.folder, moves };
-      copy.write(() => saveSources(copy, revision.id, moved));
+      copy.write(() => saveSources(copy, revision.id, { ...moved, bundle: { database: copy.identity.id, checksums } }));
       leaveOutCheckpoints(copy);
       fileFolderOf(copy).fillFrom(fileFolderOf(store));
       fileFolderOf(copy).forgetPlaces();
@@ -152,10 +155,12 @@ function placedFiles(
     const place = layout.placeOf(path);
     const text = isStored && isScenarioFile(path) ? Buffer.from(content).toString() : "";
     const moved = move(text) === text ? content : Buffer.from(text.split("\n").map(move).join("\n"));
-    files.set([README, DATABASE].includes(place) ? `original-${place}` : place, moved);
+    files.set(freePlace(place), moved);
   }
   return files;
 }
+
+const freePlace = (place: string): string => ([README, DATABASE].includes(place) ? `original-${place}` : place);
 
 function freeName(files: ReadonlyMap<string, Content>, folder: string): string {
   let name = "sweep.yaml";

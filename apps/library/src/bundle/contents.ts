@@ -61,6 +61,8 @@ export interface Gathering {
 export class Contents {
   readonly layout: Layout;
   readonly files = new Map<string, Content>();
+  /** The files that the results are known to rest on, bundled or not. Solvers may write to the others. */
+  readonly inputs = new Set<string>();
   /** Solvers may expect them to be there, even when they are empty. */
   readonly folders = new Set<string>();
   readonly omissions = new Map<string, Omission>();
@@ -128,6 +130,7 @@ export class Contents {
       if (withheld.has(hash)) this.omit(path, REASONS.secret);
       else if (content) this.files.set(path, content);
       else await this.addFromDisk(path, hash);
+      this.inputs.add(path);
       if (written.startsWith("/") && !this.layout.isInside(path, this.layout.folder)) this.addMove(path);
     }
   }
@@ -251,6 +254,8 @@ export class Contents {
   }
 
   private async addFromDisk(path: string, expected?: string): Promise<void> {
+    const isInput = hashSchema.safeParse(expected).success;
+    if (isInput) this.inputs.add(path);
     if (this.omissions.has(path) || this.files.has(path)) return;
     if (!this.from.isLocal) return this.omit(path, REASONS.remote);
     const stamp = stampsOf(path, { maxFiles: 1 }).get("");
@@ -258,8 +263,7 @@ export class Contents {
     const kind = strayKindOf(path, basename(path));
     if (kind === "secret" || kind === "database") return this.omit(path, REASONS[kind]);
     this.copy(path, stamp);
-    const isChecked = this.files.has(path) && hashSchema.safeParse(expected).success;
-    if (isChecked && (await hashOf("", stamp)) !== expected) this.changed.add(path);
+    if (isInput && this.files.has(path) && (await hashOf("", stamp)) !== expected) this.changed.add(path);
   }
 
   private copy(path: string, stamp: Stamp): void {

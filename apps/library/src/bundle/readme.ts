@@ -45,7 +45,7 @@ export function readmeOf(store: Store, revision: Revision, bundle: Bundle): stri
     `# ${revision.sweep}`,
     `A sweeplab sweep with its ${counted(tallyRevision(store, id).done, "result")}, which are in ${DATABASE}. In this folder:`,
     ["```sh", ...commands, "```"].join("\n"),
-    "`verify` ends with status 0 if the numbers agree, 1 if any differ, and 3 if a solver could not be checked.",
+    "`verify` ends with status 0 if the numbers agree, 1 if any differ or a file here is missing or changed, and 3 if a solver could not be checked.",
     ...(own.length === 0
       ? []
       : [

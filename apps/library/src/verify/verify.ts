@@ -21,6 +21,7 @@ import {
   tallyRevision,
 } from "@sweeplab/store";
 import { HostGpus, memoryShare } from "@sweeplab/worker";
+import { type BundleDamage, damageTo } from "../bundle/checksums.ts";
 import { recordedEntriesOf } from "../bundle/recorded-entries.ts";
 import { catalog } from "../catalog.ts";
 import { defaultCores } from "../defaults.ts";
@@ -71,6 +72,8 @@ export interface Verification {
   searches: SearchCheck[];
   /** Stored instances and solver files whose content is not what the results were made with. */
   altered: string[];
+  /** In a bundle: the sweep file, instance files and solver files that are not as they were exported. */
+  files: BundleDamage;
   /** Whether this host's floating-point functions differ from those of the hosts that stored the results. */
   hasOtherMath: boolean;
 }
@@ -112,6 +115,7 @@ async function verify(
       `running the sweep's own code, which can do whatever you can: ${own.map(({ entry }) => entry.name).join(", ")}`,
     );
   }
+  const files = await damageTo(store, revision);
   const materials = new Materials(store, revision, own, scratch);
   const checks = revision.plan.entries.map((entry) => checkFor(revision, entry));
   await rerun(store, revision, done, checks, materials, { ...options, signal });
@@ -138,6 +142,7 @@ async function verify(
     solvers,
     searches,
     altered: [...materials.altered],
+    files,
     hasOtherMath: store.identity.fingerprint !== mathFingerprint(),
   };
   return {
@@ -255,9 +260,10 @@ function verdictOf({
   solvers,
   searches,
   altered,
+  files,
 }: Omit<Verification, "sweep" | "revision" | "verdict">): Verification["verdict"] {
-  if (differ + deleted > 0 || altered.length > 0 || searches.some(({ difference }) => difference !== null))
-    return "differs";
+  const damaged = altered.length + files.missing.length + files.changed.length;
+  if (differ + deleted + damaged > 0 || searches.some(({ difference }) => difference !== null)) return "differs";
   const isUnchecked = solvers.some(({ uncompared }) => uncompared.some(({ reason }) => !BY_NATURE.includes(reason)));
   return isUnchecked || agree === 0 ? "incomplete" : "agrees";
 }
