@@ -11,7 +11,7 @@ import { parentsOf } from "../precedence.ts";
 import { Timeline } from "../scoring/timeline.ts";
 import { sum, Totals } from "../scoring/totals.ts";
 import { FEATURES, sampleInstance } from "../testing/sample-instance.ts";
-import { dualWeights, lowerBound } from "./index.ts";
+import { dualWeights, lowerBound, lowerBoundBy, quickDualWeights } from "./index.ts";
 
 /** Tries every assignment in every order. */
 function optimum(instance: Instance): number {
@@ -84,6 +84,20 @@ it("solves the LP for two machines, where sorting by ratio solves it too", () =>
       second -= b;
     }
     expect(lowerBound(instance) / level).toBeCloseTo(1, 8);
+  }
+});
+
+it("has a weaker bound from quick weights that had no time, and comes close when they carry on", () => {
+  for (const name of ["u_c_hihi", "u_i_hihi", "u_s_hihi"]) {
+    const { instance } = generateInstances({ generate: "braun", class: name, tasks: 1024, machines: 32 })[0]!;
+    const share = (hasTime: boolean): number =>
+      lowerBoundBy(
+        instance,
+        quickDualWeights(instance, () => hasTime),
+      ) / lowerBound(instance);
+    expect(share(false), name).toBeLessThan(0.999);
+    expect(share(true), name).toBeCloseTo(1, 3);
+    expect(share(false), name).toBeCloseTo(1, 3);
   }
 });
 

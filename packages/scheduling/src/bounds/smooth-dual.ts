@@ -43,14 +43,9 @@ export class SmoothDual {
 
   /** Newton's step in the logarithms of the weights, in units of 1/p. `damping` shortens it. */
   direction(damping: number): Float64Array {
-    const { weights, spent, split, value } = this;
+    const { weights, spent, value } = this;
     const ridge = spent.map((own, machine) => damping * (own + value * weights[machine]!));
-    const diagonal = ridge.slice();
-    for (const [task, cost] of split.cost.entries()) {
-      for (let pair = split.first[task]!; pair < split.first[task + 1]!; pair++) {
-        diagonal[split.machine[pair]!]! += cost * split.share[pair]! * (1 - split.share[pair]!);
-      }
-    }
+    const diagonal = this.curvatureDiagonal(ridge);
     const gradient = spent.map((own, machine) => own - value * weights[machine]!);
     return conjugateGradients(
       { times: (vector) => this.curvatureTimes(vector, ridge), diagonal, ...PRECISION },
@@ -85,6 +80,18 @@ export class SmoothDual {
     if (pairs === split.first.at(-1)) return;
     split.first.push(pairs);
     split.cost.push(cost);
+  }
+
+  /** The diagonal of the matrix that `curvatureTimes` multiplies by. */
+  private curvatureDiagonal(ridge: Float64Array): Float64Array {
+    const { first, cost, machine, share } = this.split;
+    const diagonal = ridge.slice();
+    for (let task = 0; task < cost.length; task++) {
+      for (let pair = first[task]!, end = first[task + 1]!; pair < end; pair++) {
+        diagonal[machine[pair]!]! += cost[task]! * share[pair]! * (1 - share[pair]!);
+      }
+    }
+    return diagonal;
   }
 
   /** The negated Hessian, Σ cost × (diag(shares) − shares × sharesᵀ), plus the ridge, times `vector`. */

@@ -1,6 +1,5 @@
 import type { BackgroundLoad, Instance } from "../instance.ts";
 import { finishUnderLoad } from "../scoring/timeline.ts";
-import { dualWeights } from "./dual-weights.ts";
 import { leastCost } from "./shortlist.ts";
 
 /** Under changing load each set of tasks costs a walk through time, so only this many are tried. */
@@ -10,9 +9,8 @@ const MAX_SETS_UNDER_LOAD = 256;
  * Any set of tasks starts after its least head, needs its weighted work from all machines together, and is
  * followed by its least tail. The sets tried are those with the latest heads, and those with the longest tails.
  */
-export function workBound(instance: Instance, heads: Float64Array, tails: Float64Array): number {
+export function workBound(instance: Instance, weights: Float64Array, heads: Float64Array, tails: Float64Array): number {
   const { tasks, edges, release, load } = instance;
-  const weights = dualWeights(instance);
   const pooled = load && pooledLoad(load, weights);
   const stride = load ? Math.ceil(tasks / MAX_SETS_UNDER_LOAD) : 1;
   const costs = heads.map((_, task) => leastCost(instance, weights, task));

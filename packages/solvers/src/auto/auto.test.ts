@@ -1,4 +1,4 @@
-import { Random, resolveObjective } from "@sweeplab/core";
+import { type Budget, Random, resolveObjective } from "@sweeplab/core";
 import {
   buildInstance,
   FEATURES,
@@ -22,6 +22,7 @@ import { sa } from "../sa.ts";
 import { bruteForce } from "../testing/brute-force.ts";
 import { trial } from "../testing/trial.ts";
 import { auto } from "./auto.ts";
+import { exactRelaxation, relaxationFor } from "./relaxation.ts";
 import { costFloor, weightOf } from "./terms.ts";
 
 const metrics = Object.keys(metricDirections) as Metric[];
@@ -59,7 +60,9 @@ test.each([...metrics, "weighted"])(
         const cost = sign * (await trial(auto, instance, { objective, budget: { evaluations } })).value;
         const rounding = 1e-12 * (1 + Math.abs(rule));
         expect(cost).toBeLessThanOrEqual(rule + rounding);
-        expect(cost).toBeGreaterThanOrEqual(costFloor(instance, resolved) - rounding);
+        expect(cost).toBeGreaterThanOrEqual(
+          costFloor({ instance, objective: resolved, relaxation: exactRelaxation(instance) }) - rounding,
+        );
       },
     );
     await fc.assert(property, { seed: 1, numRuns: name === "weighted" ? 120 : 30 });
@@ -143,6 +146,14 @@ test("without a budget, a seed gives one result", async () => {
 
 test.each([{ evaluations: 20_000 }, { seconds: 0.05 }])("uses the whole of a budget of %j", async (budget) => {
   expect((await trial(auto, braun("u_i_hihi", 100, 8), { budget })).stopped).toBe("budget");
+});
+
+test("cuts the LP of a large matrix short only under a short budget in seconds", () => {
+  const instance = braun("u_i_hihi", 2048, 64);
+  const floorWhenLate = (budget: Budget): number => relaxationFor({ instance, budget }, () => 1).floor;
+  expect(floorWhenLate({ seconds: 0.1 })).toBeLessThan(lowerBound(instance));
+  for (const budget of [{ seconds: 60 }, { evaluations: 10 }, {}])
+    expect(floorWhenLate(budget)).toBe(lowerBound(instance));
 });
 
 test("stops once its schedule is proven optimal", async () => {

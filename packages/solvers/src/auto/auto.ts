@@ -42,8 +42,8 @@ export const auto = defineSolver({
 });
 
 function improveGraph(search: Search): void {
-  const { instance, objective, effort } = search;
-  if (makespanRate(instance, objective) === 0) return;
+  const { instance, effort } = search;
+  if (makespanRate(search) === 0) return;
   // A pass is one evaluation, but as slow as many steps: a budget of evaluations is not to go on passes alone.
   const steps = effort.affordable(stepWork(search));
   const passes = Math.max(LEAST_PASSES, (steps * stepWork(search)) / listingWork(instance));
@@ -68,7 +68,7 @@ function improveLoads(search: Search): void {
     new Packer(search).run(0.1);
     return;
   }
-  const gap = (): number => evaluator.bestCost - costFloor(search.instance, search.objective);
+  const gap = (): number => evaluator.bestCost - costFloor(search);
   // Annealing tends to win where many machines are alike, so the packer has to earn its share.
   anneal(search, search.effort.progress + 0.05);
   const annealed = gap();

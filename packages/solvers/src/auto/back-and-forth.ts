@@ -1,4 +1,4 @@
-import { childrenOf, dualWeights, type Instance, perInstance, timelineOf } from "@sweeplab/scheduling";
+import { childrenOf, type Instance, perInstance, timelineOf } from "@sweeplab/scheduling";
 import { insertByRank } from "../rules/insertion.ts";
 import type { Search } from "./search.ts";
 
@@ -32,7 +32,7 @@ export function backAndForth(search: Search, passes: number, until: number): voi
 
 /** Each series sets out from the best schedule. */
 function runSeries(search: Search, leaning: Leaning, until: number): void {
-  const { instance, evaluator, effort, random } = search;
+  const { instance, evaluator, effort, random, relaxation } = search;
   let graph = instance;
   let schedule = evaluator.best();
   for (let pass = 0; pass < PASSES_PER_SERIES && search.isOpen(until); pass++) {
@@ -44,7 +44,7 @@ function runSeries(search: Search, leaning: Leaning, until: number): void {
       graph,
       ranks,
       undefined,
-      surchargeFor(graph, dualWeights(instance), schedule.assignment, leaning),
+      surchargeFor(graph, relaxation.weights, schedule.assignment, leaning),
     );
     evaluator.iterate();
     evaluator.score(schedule.assignment, graph === instance ? schedule.order : schedule.order.toReversed());

@@ -1,4 +1,4 @@
-import { dualWeights, type Instance, leastCost, orderBy, perInstance, type Schedule } from "@sweeplab/scheduling";
+import type { Instance, Schedule } from "@sweeplab/scheduling";
 import { heftSchedule } from "../heft.ts";
 import { minMinSchedule } from "../min-min.ts";
 import { lowestOf } from "../operators/lowest.ts";
@@ -7,7 +7,7 @@ import { ruleOrder } from "../operators/ordering.ts";
 import { byFinish, placeInTurn } from "../rules/in-turn.ts";
 import { reordered } from "./orders.ts";
 import type { Search } from "./search.ts";
-import { busyRates, hasAny, makespanFloor, makespanRate } from "./terms.ts";
+import { busyRates, hasAny, makespanRate } from "./terms.ts";
 
 /** As multiples of the lower bound. */
 const DEADLINES = [Infinity, 1.02, 1.5, 3, 1.2, 2, 6];
@@ -30,7 +30,8 @@ export function tryStarts(search: Search): void {
   }
 }
 
-function constructions({ instance, objective, isBalance }: Search): (() => Schedule)[] {
+function constructions(search: Search): (() => Schedule)[] {
+  const { instance, objective, relaxation, isBalance } = search;
   const { tasks, machines, edges } = instance;
   const order = ruleOrder(instance, objective);
   const inRuleOrder = (assign: () => Int32Array) => (): Schedule => ({ assignment: assign(), order });
@@ -43,34 +44,27 @@ function constructions({ instance, objective, isBalance }: Search): (() => Sched
   }
   if (hasAny(objective, "cost", "energy")) {
     const rates = busyRates(instance, objective);
-    const rate = makespanRate(instance, objective);
+    const rate = makespanRate(search);
     for (const deadline of DEADLINES) {
       // The tighter the deadline, the more a machine's time is worth beyond its price.
-      const scarce = dualWeights(instance).map((weight, machine) => rates[machine]! + (rate * weight) / deadline);
-      found.push(inRuleOrder(() => cheapestWithin(instance, scarce, deadline * (makespanFloor(instance) || 1))));
+      const scarce = relaxation.weights.map((weight, machine) => rates[machine]! + (rate * weight) / deadline);
+      found.push(inRuleOrder(() => cheapestWithin(search, scarce, deadline * (relaxation.floor || 1))));
     }
   }
   if (order) found.push(() => placeInTurn(instance, order, byFinish));
   // Where messages are dear, one machine alone can beat every rule.
   if (edges) found.push(inRuleOrder(() => new Int32Array(tasks).fill(fastestMachine(instance))));
-  found.push(inRuleOrder(() => cheapestWithin(instance, dualWeights(instance), 0)));
-  found.push(inRuleOrder(() => cheapestWithin(instance, dualWeights(instance), makespanFloor(instance))));
+  found.push(inRuleOrder(() => cheapestWithin(search, relaxation.weights, 0)));
+  found.push(inRuleOrder(() => cheapestWithin(search, relaxation.weights, relaxation.floor)));
   return found;
 }
 
-const longestFirst = perInstance((instance) => {
-  const { tasks, machines, times } = instance;
-  const weights = dualWeights(instance);
-  const keys = new Float64Array(tasks).map((_, task) => -leastCost(instance, weights, task));
-  return orderBy({ tasks, machines, times }, keys);
-});
-
 /** Longest first, each task goes to the cheapest machine that it fits before the deadline, or else ends soonest on. */
-function cheapestWithin(instance: Instance, rates: Float64Array, deadline: number): Int32Array {
+function cheapestWithin({ instance, relaxation }: Search, rates: Float64Array, deadline: number): Int32Array {
   const { tasks, machines, times } = instance;
   const loads = new Float64Array(machines);
   const assignment = new Int32Array(tasks);
-  for (const task of longestFirst(instance)) {
+  for (const task of relaxation.longestFirst) {
     let soonest = Infinity;
     let least = Infinity;
     for (let machine = 0; machine < machines; machine++) {

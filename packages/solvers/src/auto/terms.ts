@@ -1,5 +1,6 @@
 import type { Objective } from "@sweeplab/core";
-import { type Instance, leastCost, lowerBound, type Metric, metricsIn, perInstance, sum } from "@sweeplab/scheduling";
+import { type Instance, leastCost, type Metric, metricsIn, sum } from "@sweeplab/scheduling";
+import type { Relaxation } from "./relaxation.ts";
 
 /* What the objective's terms say about a good schedule, before any is tried. */
 
@@ -27,34 +28,33 @@ export function busyRates({ machines, price, busyPower, idlePower }: Instance, o
   });
 }
 
+interface Setting {
+  instance: Instance;
+  objective: Objective;
+  relaxation: Relaxation;
+}
+
 /** About what a second of makespan adds to the cost. */
-export function makespanRate(instance: Instance, objective: Objective): number {
+export function makespanRate({ instance, objective, relaxation }: Setting): number {
   const idleWatts = instance.idlePower ? sum(instance.idlePower) : 0;
   const direct = weightOf(objective, "makespan") + weightOf(objective, "energy") * idleWatts;
-  const throughUtilisation = hasAny(objective, "utilisation") ? 1 / (makespanFloor(instance) || 1) : 0;
+  const throughUtilisation = hasAny(objective, "utilisation") ? 1 / (relaxation.floor || 1) : 0;
   return direct - weightOf(objective, "utilisation") * throughUtilisation;
 }
 
-/** The lower bound, rounded up when every schedule takes whole seconds. */
-export const makespanFloor = perInstance((instance) => {
-  const { times, edges, release, load } = instance;
-  const isWhole = !load && [times, edges?.cost, release].every((values) => values?.every(Number.isInteger) ?? true);
-  return isWhole ? Math.ceil(lowerBound(instance)) : lowerBound(instance);
-});
-
 /** No schedule costs less. */
-export function costFloor(instance: Instance, objective: Objective): number {
+export function costFloor({ instance, objective, relaxation }: Setting): number {
   return metricsIn(objective).reduce(
-    (total, metric) => total + weightOf(objective, metric) * idealOf(metric, instance),
+    (total, metric) => total + weightOf(objective, metric) * idealOf(metric, instance, relaxation),
     0,
   );
 }
 
-function idealOf(metric: Metric, instance: Instance): number {
+function idealOf(metric: Metric, instance: Instance, relaxation: Relaxation): number {
   const { tasks, machines, price, busyPower } = instance;
   switch (metric) {
     case "makespan":
-      return makespanFloor(instance);
+      return relaxation.floor;
     case "load_ratio":
     case "utilisation":
       return 1;

@@ -61,7 +61,7 @@ class Walk {
   constructor(private readonly search: Search) {
     this.neighbours = new Neighbours(search);
     this.work = stepWork(search);
-    this.peakRate = makespanRate(search.instance, search.objective);
+    this.peakRate = makespanRate(search);
     this.cursor = this.cursorOn(search.evaluator.best());
   }
 

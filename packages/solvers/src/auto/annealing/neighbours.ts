@@ -1,5 +1,5 @@
 import type { Random } from "@sweeplab/core";
-import { type Cursor, dualWeights, type Instance } from "@sweeplab/scheduling";
+import type { Cursor, Instance } from "@sweeplab/scheduling";
 import { NO_TASK } from "../../operators/constants.ts";
 import { otherMachine } from "../../operators/draws.ts";
 import { isOrderOpen, nearbyPosition } from "../../operators/ordering.ts";
@@ -27,10 +27,10 @@ export class Neighbours {
   private first = NO_TASK;
   private second = NO_TASK;
 
-  constructor({ instance, objective, evaluator, random, isBalance }: Search) {
+  constructor({ instance, objective, evaluator, random, relaxation, isBalance }: Search) {
     this.instance = instance;
     this.random = random;
-    this.weights = instance.speeds || isBalance ? undefined : dualWeights(instance);
+    this.weights = instance.speeds || isBalance ? undefined : relaxation.weights;
     this.smith = SmithRule.for(instance, objective);
     this.shifts = !this.smith && isOrderOpen(instance, objective);
     this.isTimed = evaluator.orderMatters;

@@ -1,10 +1,10 @@
-import { dualWeights, type Instance } from "@sweeplab/scheduling";
+import type { Instance } from "@sweeplab/scheduling";
 import { ROUNDING } from "../../operators/constants.ts";
 import { lowestOf } from "../../operators/lowest.ts";
 import { ruleOrder } from "../../operators/ordering.ts";
 import { reordered } from "../orders.ts";
 import type { Search } from "../search.ts";
-import { leastCharge, makespanFloor } from "../terms.ts";
+import { leastCharge } from "../terms.ts";
 import { likelyGap, type Packing } from "./choices.ts";
 import { sharedTasks } from "./deciding-order.ts";
 import { pack } from "./pass.ts";
@@ -36,8 +36,9 @@ class Loaded {
 }
 
 /**
- * Lowers the highest busy time, at advertised speeds. Each round picks a target, packs all machines for it, and then repacks small groups
- * around any machine left over it. Targets start near the bound: one far above it gives a pass little guidance.
+ * Lowers the highest busy time, at advertised speeds. Each round picks a target, packs all machines for it, and then
+ * repacks small groups around any machine that is still above it. Targets start near the bound: one far above it gives
+ * a pass little guidance.
  */
 export class Packer {
   private readonly instance: Instance;
@@ -53,9 +54,9 @@ export class Packer {
   constructor(private readonly search: Search) {
     this.instance = search.instance;
     const { tasks, machines, edges, release, load } = this.instance;
-    this.weights = dualWeights(this.instance);
+    this.weights = search.relaxation.weights;
     // Waiting raises the bound on the makespan, but not that on busy times.
-    this.floor = edges || release || load ? leastCharge(this.instance, this.weights) : makespanFloor(this.instance);
+    this.floor = edges || release || load ? leastCharge(this.instance, this.weights) : search.relaxation.floor;
     this.best = new Loaded(this.instance, search.evaluator.best().assignment);
     this.shared = new Float64Array(machines * machines);
     // Where machines tie the guess is 0, and a small part of one task stands in.
