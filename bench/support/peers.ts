@@ -2,6 +2,7 @@
 import { fileURLToPath } from "node:url";
 
 export const PYTHON = process.env.SWEEPLAB_OPTUNA_PYTHON ?? "python3";
+export const HIGHS_PYTHON = process.env.SWEEPLAB_HIGHS_PYTHON ?? "python3";
 export const RSCRIPT = process.env.SWEEPLAB_RSCRIPT ?? "Rscript";
 
 /** Keeps a peer's numerical libraries to one core per process. */

@@ -1,11 +1,9 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { generateInstances, type Instance, lowerBound, readInstance } from "@sweeplab/scheduling";
 import { mean } from "@sweeplab/stats";
 import { auto } from "../../packages/solvers/src/auto/auto.ts";
 import { trial } from "../../packages/solvers/src/testing/trial.ts";
 import { type Figure, rounded } from "../figure.ts";
 import { atScale, LARGE } from "../support/at-scale.ts";
+import { braunInstance, gapOf } from "../support/braun.ts";
 import { cpuSeconds } from "../support/stopwatch.ts";
 
 /** The last takes twelve minutes, so it runs only with SWEEPLAB_LONG=1. Its target is the best known schedules' mean. */
@@ -18,23 +16,17 @@ const CLASSES = ["c", "i", "s"].flatMap((kind) =>
   ["hihi", "hilo", "lohi", "lolo"].map((range) => `u_${kind}_${range}`),
 );
 
-/** Made anew for each trial, so that solving the LP comes out of the trial's budget. */
-async function braunInstance(name: string): Promise<Instance> {
-  const folder = process.env.SWEEPLAB_DATA;
-  if (!folder) return generateInstances({ generate: "braun", class: name, tasks: 512, seed: 2027 })[0]!.instance;
-  return (await readInstance(`${name}.0`, readFileSync(join(folder, "braun", `${name}.0`)))).instance;
-}
-
 async function meanGap({ seconds, atMost }: (typeof BUDGETS)[number]): Promise<Figure> {
   const gaps: number[] = [];
   let used = 0;
   for (const name of CLASSES) {
-    const instance = await braunInstance(name);
+    // Made anew for each trial, so that solving the LP comes out of the trial's budget.
+    const { instance } = await braunInstance({ class: name, tasks: 512, machines: 16, file: `${name}.0` });
     let makespan = Infinity;
     used += await cpuSeconds(async () => {
       makespan = (await trial(auto, instance, { budget: { seconds } })).value;
     });
-    gaps.push(100 * (makespan / lowerBound(instance) - 1));
+    gaps.push(gapOf(makespan, instance));
   }
   const source = process.env.SWEEPLAB_DATA ? "Braun files" : "generated Braun classes (SWEEPLAB_DATA has the files)";
   return {
