@@ -1,4 +1,5 @@
 // The trials that are running, for any process that has the database. Their coordinator alone writes these tables.
+
 import {
   bounded,
   charactersIn,
@@ -13,6 +14,7 @@ import {
 } from "@sweeplab/core";
 import { and, eq, sql } from "drizzle-orm";
 import { perStore } from "./per-store.ts";
+import { newestAttempt } from "./result-reader.ts";
 import { liveOutput, type liveTrials } from "./schema.ts";
 import type { Store } from "./store.ts";
 import { IS_LIVE } from "./views/live.ts";
@@ -36,7 +38,7 @@ const statementsOf = perStore(({ client }) => ({
     INSERT INTO live_trials (revision, configuration, instance, seed, name, description, worker, execution, full_steps,
       began_after, seconds, seen_at)
     VALUES (:revision, :configuration, :instance, :seed, :name, :description, :worker, :execution, :fullSteps,
-      (SELECT coalesce(max(id), 0) FROM attempts), 0, 0)`),
+      :beganAfter, 0, 0)`),
   updateTrial: client.prepare(`
     UPDATE live_trials SET seconds = ?, unfinished = ?, last_line = coalesce(?, last_line), seen_at = ? WHERE id = ?`),
   insertStep: client.prepare(
@@ -60,7 +62,7 @@ export class LiveWriter {
     identity: LiveIdentity,
   ) {
     const name = [identity.configuration, identity.instance, identity.seed].join(".");
-    const row = { ...identity, name, fullSteps: identity.fullSteps ?? null };
+    const row = { ...identity, name, fullSteps: identity.fullSteps ?? null, beganAfter: newestAttempt(store) };
     this.id = Number(statementsOf(store).insertTrial.run(row).lastInsertRowid);
   }
 

@@ -8,6 +8,7 @@ import { fileFolderOf } from "./large-files/file-folder.ts";
 import { clearLive } from "./live.ts";
 import { FileLock } from "./lock.ts";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
+import { newestAttempt } from "./result-reader.ts";
 import type { Revision } from "./revisions.ts";
 import { latestRun } from "./runs.ts";
 import { revisions, runs, submissions, sweeps } from "./schema.ts";
@@ -128,7 +129,7 @@ class Deletion {
     const { client } = this.store;
     this.spareRequested();
     const next = `(SELECT id FROM removed_attempts ORDER BY id LIMIT ${ROWS_PER_WRITE})`;
-    const newest = client.prepare<[], number>("SELECT coalesce(max(id), 0) FROM attempts").pluck().get()!;
+    const newest = newestAttempt(this.store);
     for (const table of ATTEMPT_TABLES) client.exec(`DELETE FROM ${table} WHERE attempt IN ${next}`);
     client.exec(`DELETE FROM attempts WHERE id IN ${next}`);
     // SQLite gives out the highest id plus one, so a row that belongs to no trial keeps that place.

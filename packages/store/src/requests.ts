@@ -55,64 +55,68 @@ export interface SearchPlace {
 /** Call it inside a write. */
 export type AddRequest = (params: Params, extent: Extent, place?: SearchPlace) => StoredConfiguration;
 
-/** Records what revisions ask for. */
+export interface RequestedGrid {
+  /** One for each point. */
+  configurations: StoredConfiguration[];
+  /** Whether all of them are distinct and new to the database, so that none has an attempt. */
+  areNew: boolean;
+}
+
+/** Records what revisions ask for. Asking again for the same trials changes nothing. */
 export class RequestWriter {
   private readonly findConfiguration;
-  private readonly addConfiguration;
-  private readonly addRequest;
+  private readonly insertConfiguration;
+  private readonly insertRequests;
+  private configurationsAdded = 0;
 
-  constructor(private readonly store: Store) {
-    const { db } = store;
-    const configuration = placeholders(["hash", "params", "budget"]);
-    const lane = placeholders(["revision", "stage", "entry", "configuration"]);
-    const extent = placeholders(["firstInstance", "lastInstance", "firstSeed", "lastSeed", "position", "heard"]);
+  constructor(store: Store) {
     this.findConfiguration = prepareConfigurationLookup(store);
-    this.addConfiguration = new HotStatement(
+    const configuration = placeholders(["hash", "params", "budget"]);
+    this.insertConfiguration = new HotStatement(
       store,
-      db.insert(configurations).values(configuration).onConflictDoNothing(),
+      store.db.insert(configurations).values(configuration).onConflictDoNothing(),
     );
-    this.addRequest = new HotStatement(
-      store,
-      db
-        .insert(requests)
-        .values({ ...lane, ...extent })
-        .onConflictDoNothing(),
-    );
+    this.insertRequests = store.client.prepare(`
+      INSERT OR IGNORE INTO requests
+        (revision, stage, entry, first_instance, last_instance, first_seed, last_seed, position, heard, configuration)
+      SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, value FROM json_each(?)`);
   }
 
-  /** Gives the function that records one of a lane's requests. Asking again for the same trials changes nothing. */
-  forLane({ revision, stage, entry }: Lane, base: ConfigurationBase): AddRequest {
+  /** Gives the function that records one of a lane's requests. */
+  forLane(lane: Lane, base: ConfigurationBase): AddRequest {
     const configurationOf = this.configurationsOf(base);
-    return (params, { firstInstance, lastInstance, firstSeed, lastSeed }, place) => {
+    return (params, extent, place) => {
       const configuration = configurationOf(params);
-      this.addRequest.run({
-        revision,
-        stage,
-        entry,
-        configuration: configuration.id,
-        firstInstance,
-        lastInstance,
-        firstSeed,
-        lastSeed,
-        position: place?.position,
-        heard: place?.heard.length ? JSON.stringify(place.heard) : null,
-      });
+      this.request(lane, [configuration], extent, place);
       return configuration;
     };
   }
 
-  /** Requests each of the points on each of the extents, in half the time that `forLane` takes. Call it inside a write. */
-  addGrid(lane: Lane, base: ConfigurationBase, points: Iterable<Params>, extents: Extent[]): StoredConfiguration[] {
+  /** Requests each of the points on each of the extents. Call it inside a write. */
+  addGrid(lane: Lane, base: ConfigurationBase, points: Iterable<Params>, extents: Extent[]): RequestedGrid {
+    const addedBefore = this.configurationsAdded;
     const requested = Array.from(points, this.configurationsOf(base));
+    for (const extent of extents) this.request(lane, requested, extent);
+    return { configurations: requested, areNew: this.configurationsAdded - addedBefore === requested.length };
+  }
+
+  private request(lane: Lane, requested: StoredConfiguration[], extent: Extent, place?: SearchPlace): void {
+    const { revision, stage, entry } = lane;
+    const { firstInstance, lastInstance, firstSeed, lastSeed } = extent;
+    const heard = place?.heard.length ? JSON.stringify(place.heard) : null;
     const ids = JSON.stringify(requested.map(({ id }) => id));
-    for (const { firstInstance, lastInstance, firstSeed, lastSeed } of extents) {
-      this.store.db.run(sql`
-        INSERT OR IGNORE INTO requests
-          (revision, stage, entry, configuration, first_instance, last_instance, first_seed, last_seed)
-        SELECT ${lane.revision}, ${lane.stage}, ${lane.entry}, value, ${firstInstance}, ${lastInstance}, ${firstSeed}, ${lastSeed}
-        FROM json_each(${ids})`);
-    }
-    return requested;
+    this.insertRequests.run(
+      revision,
+      stage,
+      entry,
+      firstInstance,
+      lastInstance,
+      firstSeed,
+      lastSeed,
+      place?.position,
+      heard,
+      ids,
+    );
   }
 
   /** Gives the function that finds a configuration, and stores it if it is new. */
@@ -122,8 +126,9 @@ export class RequestWriter {
     return (params) => {
       const text = paramsToJson(params);
       const hash = hashOf(text);
-      const added = this.addConfiguration.run({ hash, params: text, budget });
-      const id = added.changes > 0 ? Number(added.lastInsertRowid) : this.findConfiguration.number({ hash })!;
+      const { changes, lastInsertRowid } = this.insertConfiguration.run({ hash, params: text, budget });
+      this.configurationsAdded += changes;
+      const id = changes > 0 ? Number(lastInsertRowid) : this.findConfiguration.number({ hash })!;
       return { id, hash, params };
     };
   }

@@ -1,9 +1,9 @@
 import type { TrialStatus } from "@sweeplab/core";
-import { max, type SQL, sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { HotStatement } from "./hot-statement.ts";
+import { perStore } from "./per-store.ts";
 import { placeholders } from "./placeholders.ts";
 import { prepareConfigurationLookup } from "./requests.ts";
-import { attempts } from "./schema.ts";
 import type { Store } from "./store.ts";
 import { COUNTS, STATUS, UNCUT, VALUE } from "./views/counting.ts";
 import { DONE_IN_CELL } from "./views/tallies.ts";
@@ -40,7 +40,10 @@ export interface CountingRule {
 /** What `toResult` reads. */
 export const RESULT_COLUMNS = `a.id, a.instance, a.configuration, a.seed, ${STATUS}, ${VALUE}, a.other_values, a.seconds`;
 
-const given = placeholders(["cursor", "limit", "instance", "configuration", "firstSeed", "lastSeed"]);
+/** It is written into the statement, since SQLite compiles one anew each time that its LIMIT is bound. */
+const ROWS_PER_READ = 10_000;
+
+const given = placeholders(["cursor", "instance", "configuration", "firstSeed", "lastSeed"]);
 
 /** Stands in for a row of `revisions`, so that a sweep can be previewed before it has one. */
 const rowOf = ({ id, timeout, cutoff, penalty, beganAfter, retries }: CountingRule): SQL =>
@@ -57,13 +60,13 @@ export class ResultReader {
   private readonly selectTried;
 
   constructor(store: Store, rule: CountingRule) {
-    const { cursor, limit, instance, configuration, firstSeed, lastSeed } = given;
+    const { cursor, instance, configuration, firstSeed, lastSeed } = given;
     const [columns, counts, uncut] = [sql.raw(RESULT_COLUMNS), sql.raw(COUNTS), sql.raw(UNCUT)];
     this.findConfiguration = prepareConfigurationLookup(store);
     this.selectNewer = new HotStatement(
       store,
       sql`SELECT ${columns}, ${counts} FROM ${rowOf(rule)} AS r, (SELECT ${uncut}) AS q, attempts AS a
-        WHERE a.id > ${cursor} ORDER BY a.id LIMIT ${limit}`,
+        WHERE a.id > ${cursor} ORDER BY a.id LIMIT ${sql.raw(String(ROWS_PER_READ))}`,
     );
     this.selectCell = new HotStatement(
       store,
@@ -93,12 +96,11 @@ export class ResultReader {
    * Ids only grow, and one writer commits at a time, so following them misses no attempt.
    */
   follow(cursor: number, visit: (result: TrialResult) => void): number {
-    const limit = 10_000;
     for (let last = cursor; ; ) {
-      const rows = this.selectNewer.rows({ cursor: last, limit });
+      const rows = this.selectNewer.rows({ cursor: last });
       for (const row of rows) if (row.at(-1) || row[4] === "pruned") visit(toResult(row));
       last = (rows.at(-1)?.[0] as number | undefined) ?? last;
-      if (rows.length < limit) return last;
+      if (rows.length < ROWS_PER_READ) return last;
     }
   }
 
@@ -128,12 +130,11 @@ export function toResult(row: unknown[]): TrialResult {
   return { attempt, instance, configuration, seed, status, value, otherValues, seconds } as TrialResult;
 }
 
-/** 0 when there is none. */
+const selectNewest = perStore(({ client }) =>
+  client.prepare<[], number>("SELECT coalesce(max(id), 0) FROM attempts").pluck(),
+);
+
+/** The id of the attempt that was stored last; 0 when there is none. */
 export function newestAttempt(store: Store): number {
-  return (
-    store.db
-      .select({ id: max(attempts.id) })
-      .from(attempts)
-      .get()?.id ?? 0
-  );
+  return selectNewest(store).get()!;
 }

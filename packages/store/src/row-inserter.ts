@@ -31,7 +31,9 @@ export class RowInserter {
       const columns = getTableColumns(this.table);
       const names = keys.map((key) => `"${columns[key]!.name}"`);
       const rows = Array<string>(ROWS_AT_ONCE).fill(`(${keys.map(() => "?")})`);
-      const text = `INSERT INTO ${getTableName(this.table)} (${names}) VALUES ${rows} ON CONFLICT DO NOTHING`;
+      // Under the default, ABORT, SQLite would save each page that the statement changes to a temporary file, to be able
+      // to undo the statement alone. An error undoes the whole write anyway.
+      const text = `INSERT OR FAIL INTO ${getTableName(this.table)} (${names}) VALUES ${rows} ON CONFLICT DO NOTHING`;
       this.statements.set(id, this.store.client.prepare(text));
     }
     return this.statements.get(id)!;

@@ -2,6 +2,7 @@ import type { Params, Tally } from "@sweeplab/core";
 import {
   type Extent,
   type Lane,
+  type RequestedGrid,
   type StageReader,
   type StoredConfiguration,
   type TrialResult,
@@ -42,12 +43,18 @@ export class GridSource implements TrialSource {
     parts: readonly GridPart[],
   ) {
     const requested = stage.requestedBy(lane);
-    const byPart =
-      requested.length === 0
-        ? this.request(parts)
-        : parts.map(({ instances }) => requested.filter(({ firstInstance }) => firstInstance === instances[0]));
+    const earlierOf = ({ instances }: GridPart): RequestedGrid => ({
+      configurations: requested.filter(({ firstInstance }) => firstInstance === instances[0]),
+      areNew: false,
+    });
+    const grids = requested.length === 0 ? this.request(parts) : parts.map(earlierOf);
+    const byPart = grids.map(({ configurations }) => configurations);
     this.configurations = byPart.flat();
-    this.tally = tallyLane(context.store, lane, this.configurations);
+    // New configurations have no results to look for, which would take a query of each on each instance.
+    const cells = parts.reduce((sum, { instances }, index) => sum + instances.length * byPart[index]!.length, 0);
+    this.tally = grids.every(({ areNew }) => areNew)
+      ? { planned: cells * (seeds.lastSeed - seeds.firstSeed + 1), done: 0, failed: 0, pruned: 0 }
+      : tallyLane(context.store, lane, this.configurations);
     this.ranges = inTurn(parts.map(({ instances }, index) => this.rangesOf(byPart[index]!, instances)));
   }
 
@@ -90,7 +97,7 @@ export class GridSource implements TrialSource {
   }
 
   /** All parts in one transaction, so that a resumed run finds all of them or none. */
-  private request(parts: readonly GridPart[]): StoredConfiguration[][] {
+  private request(parts: readonly GridPart[]): RequestedGrid[] {
     const { store, plan, requests } = this.context;
     const chosen = parts.map(({ points }) => points());
     return store.writeLazily(() =>
