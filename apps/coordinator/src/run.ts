@@ -288,10 +288,10 @@ export class Run {
   }
 
   private report(trouble = this.dispatcher.trouble, notes = this.context.keeper.warnings): Progress {
-    const hindrances = [...this.context.fleet.obstacles(), ...(this.advice.text ? [this.advice.text] : []), ...notes];
+    const notices = [...this.context.fleet.obstacles(), ...(this.advice.text ? [this.advice.text] : []), ...notes];
     const unfinished = this.meter.lanes.filter((lane) => lane.isOpen || lane.underWay > 0).map(({ entry }) => entry);
     const waits = this.context.fleet.waitsForGpus(unfinished);
-    const progress = this.meter.measure(trouble ? [`${trouble}; waiting for it`] : [...waits, ...hindrances]);
+    const progress = this.meter.measure(trouble ? [`${trouble}; waiting for it`] : [...waits, ...notices]);
     if (waits.length > 0) progress.waitsForGpus = true;
     const pendingWorkers = this.settings.pendingWorkers?.();
     if (pendingWorkers?.length) progress.pendingWorkers = pendingWorkers;

@@ -8,8 +8,8 @@ const REPORT_SECONDS = { fixed: 1, perTrial: 20e-6 };
 /** For starting solver processes anew, unless the search took longer to start. */
 const RESTART_SECONDS = 1;
 
-/** Finalists are often slower than the typical trial, as larger models are. */
-const CAUTION = 2;
+/** The expected time of confirming is multiplied by this, since finalists, such as larger models, are often slow. */
+const SAFETY_FACTOR = 2;
 
 /** The most of the time that confirming takes from the search: as a precaution, and when it is expected to need it. */
 const MOST_RESERVED = { cautious: 0.5, expected: 0.75 };
@@ -29,7 +29,7 @@ export class TimeLimit {
     // Without a result there is no finalist to confirm.
     const confirming = done > 0 ? confirmSeconds : 0;
     const reserve = Math.max(
-      Math.min(reporting + CAUTION * confirming, MOST_RESERVED.cautious * seconds),
+      Math.min(reporting + SAFETY_FACTOR * confirming, MOST_RESERVED.cautious * seconds),
       Math.min(reporting + confirming, MOST_RESERVED.expected * seconds),
     );
     return (now - this.startedAt) / 1000 >= seconds - reserve;

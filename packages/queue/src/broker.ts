@@ -44,7 +44,7 @@ export interface RunQueue {
   add(batches: readonly Batch[]): Promise<void>;
   /** Waits up to `waitMs` for receipts. They stay queued until `handle` has returned. */
   receive(handle: (receipts: (Receipt | Malformed)[]) => void, waitMs: number): Promise<void>;
-  /** Answers workers' calls, several at once, until `signal` aborts. It waits out a queue that is away. */
+  /** Answers workers' calls, several at once, until `signal` aborts. It retries while the queue is unavailable. */
   answer(handle: CallHandler, signal: AbortSignal): Promise<void>;
   remove(batch: string): Promise<void>;
   /** Frees the room that instances and solver files take. Batches that are added later publish theirs again. */

@@ -54,7 +54,7 @@ async function openRedis(server) {
 
 async function ends(broker, sweep = "a", runName = "first") {
   const manifest = manifestOf(sweep, runName);
-  const run = broker.openRun(manifest, () => content);
+  const run = broker.openRun(manifest, () => [content]);
   await run.survey();
   return { manifest, queue: manifest.queue, run, work: broker.openWork() };
 }
@@ -126,7 +126,7 @@ describe.each([
   it("keeps batches apart by how many GPUs they take", async () => {
     const broker = await open();
     const [{ queue }, work] = [manifestOf("a"), broker.openWork()];
-    const run = broker.openRun({ ...manifestOf("a"), gpus: [0, 0.5] }, () => content);
+    const run = broker.openRun({ ...manifestOf("a"), gpus: [0, 0.5] }, () => [content]);
     await run.survey();
     await run.add([{ ...batchOf("b1"), gpus: 0.5 }, batchOf("b2")]);
     expect((await work.take(queue))?.id).toBe("b2");

@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { Batch, LiveMessage, Receipt } from "@sweeplab/core";
 import { type Broker, type CallHandler, QueueUnavailable, type RunQueue, type WorkQueue } from "./broker.ts";
-import { type Content, LOST_CONTENT, piecesOf } from "./content.ts";
+import { type Content, LOST_CONTENT } from "./content.ts";
 import type { Manifest, Presence } from "./messages.ts";
 
 interface QueueState {
@@ -137,7 +137,7 @@ export class InProcessBroker implements Broker {
   private async *blob(queue: string, hash: string): AsyncIterable<Uint8Array> {
     const state = this.queues.get(queue);
     if (!state) throw new Error(LOST_CONTENT);
-    yield* piecesOf(state.readBlob(hash));
+    yield* state.readBlob(hash);
   }
 
   private async waitFor(event: string, waitMs: number): Promise<void> {

@@ -36,14 +36,14 @@ export const presenceSchema = z.object({
   label: z.string().optional(),
   /** Absent without a time limit. */
   secondsLeft: z.number().optional(),
-  /** Its devices, and those of them that another process on its host is using. A run's own worker looks only if that asks for any. */
+  /** Its devices, and those of them that another process on its host is using. A run's own worker gives them only if the run needs GPUs. */
   gpus: z.object({ ids: z.array(z.string()), lockedElsewhere: z.array(z.string()) }).optional(),
   /** Rises with each renewal, which spares comparing clocks between hosts. */
   beat: z.int(),
   serves: z.array(z.string()),
-  /** By queue: why it stays away. */
+  /** By queue: why it refuses that run. */
   refusals: z.record(z.string(), z.string()),
-  /** Every batch taken and not yet delivered; for one being solved, the trial in hand, its seconds so far and its GPUs. */
+  /** Every batch taken and not yet delivered; for one being solved, the running trial, its seconds so far and its GPUs. */
   holds: z.array(
     z.object({
       batch: z.string(),

@@ -3,7 +3,7 @@
 import { eq, sql } from "drizzle-orm";
 import { perStore } from "./per-store.ts";
 import { placeholders } from "./placeholders.ts";
-import { blobs } from "./schema.ts";
+import { blobs } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 
 const PIECE_BYTES = 1 << 20;
@@ -25,6 +25,7 @@ const selectLength = perStore(({ db }) =>
 );
 
 export function saveBlob(store: Store, hash: string, content: Uint8Array): void {
+  // Format 2 may have stored it whole, and then it must not get further pieces.
   if (content.length > PIECE_BYTES && selectLength(store).get({ hash })?.bytes === content.length) return;
   const buffer = Buffer.from(content.buffer, content.byteOffset, content.byteLength);
   for (let piece = 0; piece === 0 || piece * PIECE_BYTES < buffer.length; piece++) {
@@ -46,13 +47,13 @@ export function findBlob(store: Store, hash: string): Uint8Array | undefined {
   return pieces.length > 1 ? Buffer.concat(pieces) : pieces[0];
 }
 
-/** Content of more than `maxBytes` is not read, and comes back empty. */
+/** With `maxBytes`, content that is larger, or that fills a whole piece, is not read and comes back empty. */
 export function readBlob(store: Store, hash: string, maxBytes?: number): Uint8Array {
   const isTooLarge = maxBytes !== undefined && firstPieceBytes(store, hash) > Math.min(maxBytes, PIECE_BYTES - 1);
   return isTooLarge ? new Uint8Array() : (findBlob(store, hash) ?? missing(hash));
 }
 
-/** Each piece is read only when it is asked for. */
+/** Throws at once if the content is missing. Each piece is read only when it is asked for. */
 export function readBlobPieces(store: Store, hash: string): Iterable<Uint8Array> {
   firstPieceBytes(store, hash);
   return storedPieces(store, hash);

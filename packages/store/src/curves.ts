@@ -18,7 +18,7 @@ export interface SteppedTrial {
   /** Its place in a sampled search. */
   position: number | null;
   status: TrialStatus;
-  /** The last that counts. Another sweep may have let the same attempt run further. */
+  /** The last step that counts. Another sweep may have let the same attempt run further. */
   steps: number;
   value: number | null;
 }
@@ -57,7 +57,10 @@ export class CurveReader {
 
 const WITH_STEPS = "AS r CROSS JOIN attempt_steps AS s ON s.attempt = r.trial AND s.step <= r.steps";
 
-/** A row per step of a revision's results, streamed. `columns` are those of `results`. A column `status` would make `compare` take steps for trials. */
+/**
+ * A row per step of a revision's results, streamed. `columns` are those of `results`. The status is named
+ * `trial_status`, since `compare` takes rows with a column `status` for trials.
+ */
 export function stepRowsOf(store: Store, revision: number, columns: string[], filter: ResultFilter = {}): Rows {
   const selected = `${columns.map((column) => `r."${column}"`).join(", ")}, r.status, s.step, s.seconds, ${STEP_VALUE}, s.metrics`;
   const results = sql`(SELECT * FROM ${filteredResults(revision, filter)})`;

@@ -1,8 +1,10 @@
 // What runs record about users' solvers, and the stored results that a later run probes.
+
 import type { SolverRef } from "@sweeplab/core";
 import { and, desc, eq, sql } from "drizzle-orm";
-import { entryEvidence, revisionEntries, revisions, sweeps } from "./schema.ts";
+import { entryEvidence, revisionEntries, revisions, sweeps } from "./schema/index.ts";
 import type { Store } from "./store.ts";
+import type { RerunnableTrial } from "./stored-outcomes.ts";
 
 export interface EntryKey {
   revision: number;
@@ -50,16 +52,9 @@ export function saveEvidence(store: Store, key: EntryKey, evidence: unknown): vo
     .run();
 }
 
-export interface Success {
-  /** Hashes. */
-  configuration: string;
-  instance: string;
-  instanceName: string;
-  /** JSON, as are `budget` and `metrics`. */
-  params: string;
-  budget: string;
-  seed: number;
+export interface Success extends RerunnableTrial {
   value: number;
+  /** JSON. */
   metrics: string | null;
   seconds: number;
   finishedAt: number;

@@ -1,12 +1,16 @@
 import { type SQL, sql } from "drizzle-orm";
 import { SQLiteSyncDialect } from "drizzle-orm/sqlite-core";
-import { BLOB_HASH } from "./blobs.ts";
-import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import type { Rows } from "./query.ts";
-import { filteredResults, orderBy, type ResultFilter, type ResultOrder, sortKeyOf } from "./result-filters.ts";
+import {
+  filteredResults,
+  orderBy,
+  paramsOfRevision,
+  type ResultFilter,
+  type ResultOrder,
+  sortKeyOf,
+} from "./result-filters.ts";
 import { columnList } from "./result-pages.ts";
-import { sourceHashesIn } from "./sources.ts";
-import { Store } from "./store.ts";
+import type { Store } from "./store.ts";
 
 /** A query's rows as arrays, read as they are asked for. Drizzle cannot stream rows. */
 export function streamed({ client }: Store, query: SQL): Iterable<unknown[]> {
@@ -35,66 +39,10 @@ export function resultsOf(
 export function jsonKeysOf(store: Store, revision: number, column: "params" | "metrics"): string[] {
   const texts =
     column === "params"
-      ? sql`SELECT params AS text FROM configurations
-          WHERE id IN (SELECT configuration FROM requests WHERE revision = ${revision})`
-      : sql`SELECT metrics AS text FROM _attempts WHERE revision_id = ${revision} AND counts AND metrics IS NOT NULL`;
-  const rows = store.db.all<{ key: string }>(sql`SELECT DISTINCT key FROM (${texts}), json_each(text) ORDER BY key`);
+      ? paramsOfRevision(revision)
+      : sql`SELECT metrics FROM _attempts WHERE revision_id = ${revision} AND counts AND metrics IS NOT NULL`;
+  const rows = store.db.all<{ key: string }>(
+    sql`SELECT DISTINCT key FROM (${texts}), json_each(${sql.identifier(column)}) ORDER BY key`,
+  );
   return rows.map(({ key }) => key);
-}
-
-/**
- * Writes a new database at `path` that holds one sweep, up to the given revision, and nothing else.
- * `withheld` are hashes of solver files. Large files follow by `FileFolder.fillFrom`.
- */
-export function copySweep(
-  store: Store,
-  sweep: string,
-  lastRevision: number,
-  path: string,
-  withheld: string[] = [],
-  { hasLogs = true } = {},
-): void {
-  const copy = Store.open(path, { create: true });
-  const keep = (table: string, condition: string): void => {
-    const statement = `INSERT INTO main.${table} SELECT * FROM source.${table} WHERE ${condition}`;
-    copy.client.prepare(statement).run({ sweep, lastRevision, withheld: JSON.stringify(withheld) });
-  };
-  const ofRevisions = "revision IN (SELECT id FROM main.revisions)";
-  try {
-    copy.client.prepare("ATTACH ? AS source").run(store.client.name);
-    // Deferred, so that the source is only read and a sweep that is running there carries on.
-    copy.read(() => {
-      copy.client.exec("UPDATE main.identity SET fingerprint = (SELECT fingerprint FROM source.identity)");
-      keep("sweep_names", "name = :sweep");
-      keep("revisions", "sweep IN (SELECT id FROM main.sweep_names) AND number <= :lastRevision");
-      // Rows come after those that they refer to. The other way round, each would search for its referrers.
-      const ofInstances = `id IN (SELECT instance FROM source.revision_instances WHERE ${ofRevisions})`;
-      keep(
-        "blobs",
-        `${BLOB_HASH} IN (SELECT hash FROM source.instances WHERE ${ofInstances}
-          UNION SELECT value FROM (
-            SELECT value FROM source.revision_entries, json_each(solver, '$.code.blobs') WHERE ${ofRevisions}
-            UNION ${sourceHashesIn("source.revision_sources", ofRevisions)})
-          WHERE value NOT IN (SELECT value FROM json_each(:withheld)))`,
-      );
-      keep("instances", ofInstances);
-      keep("configurations", `id IN (SELECT configuration FROM source.requests WHERE ${ofRevisions})`);
-      for (const table of REVISION_TABLES) keep(table, ofRevisions);
-      keep("attempts", "id IN (SELECT trial FROM source._attempts WHERE sweep = :sweep AND revision <= :lastRevision)");
-      // Logs are never written, rather than deleted, which would leave their text in the file's free pages.
-      const withoutLogs: Record<string, string> = hasLogs ? {} : { attempt_logs: "0", attempt_files: "kind <> 'log'" };
-      for (const table of ATTEMPT_TABLES)
-        keep(table, `attempt IN (SELECT id FROM main.attempts) AND ${withoutLogs[table] ?? 1}`);
-      keep("workers", "id IN (SELECT worker FROM main.attempts)");
-      // Ids of another sweep's runs would be given out again here, and pass for this database's own.
-      copy.client.exec("UPDATE main.attempts SET run = 0 WHERE run NOT IN (SELECT id FROM main.runs)");
-      // Likewise, attempts that are added here must come after the revisions began.
-      copy.client.exec(
-        `UPDATE main.revisions SET began_after = min(began_after, newest), closed_after = min(closed_after, newest)
-        FROM (SELECT coalesce(max(id), 0) AS newest FROM main.attempts)`,
-      );
-    });
-  } finally {
-    copy.close();
-  }
 }

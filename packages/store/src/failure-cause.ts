@@ -4,11 +4,11 @@ import { stripVTControlCharacters } from "node:util";
 export interface Cause {
   /** One line. */
   text: string;
-  /** How the program ended, when `text` only adds the last thing that it printed, which may be beside the point. */
+  /** How the program ended, when `text` only adds the last thing that it printed, which may be unrelated. */
   ending?: string;
 }
 
-const MAX_LETTERS = 300;
+const MAX_CHARACTERS = 300;
 const OUTPUT_HEADING = "\nlast output:\n";
 /** These say only that a program ended, so the cause lies in what it printed. */
 const ENDING = /^the (command|solver process) (exited with status|was ended by) /;
@@ -50,7 +50,7 @@ const linesOf = (text: string): string[] =>
     .split(/[\r\n]+/)
     .filter((line) => line.trim());
 
-const oneLine = (text: string): string => text.trim().slice(0, MAX_LETTERS);
+const oneLine = (text: string): string => text.trim().slice(0, MAX_CHARACTERS);
 
 interface Found {
   text: string;
@@ -95,7 +95,7 @@ function rCause(lines: readonly string[]): Found | undefined {
 const VARYING =
   /(0x[\da-f]+|\b(?=[a-f-]*\d)[\da-f-]{8,}\b|\btmp\.?\w{6,10}\b|(?<!status \d*)[-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?|(?<=\d ?)[kmgt]i?b\b|-?\b(?:nan|inf|infinity)\b)/gi;
 
-/** Equal for causes that differ only in their numbers. An exit status is no mere number. */
+/** Equal for causes that differ only in their numbers. Exit statuses are not ignored. */
 export const causeKey = (text: string): string => text.replace(VARYING, "#").replace(/#(?:, ?#)+,?|#,(?=\))/g, "#");
 
 /** For causes with one key: the first, with N for each number in which they differ. */

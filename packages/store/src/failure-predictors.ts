@@ -5,9 +5,7 @@ import { newestAttempt } from "./result-reader.ts";
 import type { Revision } from "./revisions.ts";
 import type { Store } from "./store.ts";
 import { COUNTS } from "./views/counting.ts";
-import { IS_REQUESTED, REQUESTED_CELLS } from "./views/joins.ts";
-
-export type { FailurePredictor };
+import { IS_REQUESTED, REQUESTED_CELLS, TRIALS_IN_REQUEST } from "./views/joins.ts";
 
 /** Of one entry's failures, and of its successes, about this many are looked at. */
 const SAMPLE = 5000;
@@ -15,7 +13,7 @@ const SAMPLE = 5000;
 /** A multiplicative hash of ids, which unlike a stride does not fall in step with a grid. */
 const HASH = { factor: 40_503, range: 65_537 };
 
-/** A search has a request per trial, so drawing by its place there spares looking up the others' attempts. */
+/** SQL for whether a row is in the sample. A search's trials are sampled by position, so the others' attempts are not read. */
 const isDrawn = (id: string): string => `${id} * ${HASH.factor} % ${HASH.range} < :cut`;
 const KEPT = "(SELECT value FROM json_each(:kept))";
 
@@ -44,7 +42,7 @@ export class PredictorSearch {
         ? Math.min(plan.search.trials * plan.budgets.length, newestAttempt(store))
         : store.client
             .prepare<[number, number], number>(`
-        SELECT total((last_instance - first_instance + 1) * (last_seed - first_seed + 1)) FROM requests
+        SELECT total(${TRIALS_IN_REQUEST}) FROM requests
         WHERE revision = ? AND entry = ?`)
             .pluck()
             .get(id, entry)!;

@@ -25,7 +25,7 @@ export interface TrialFacts {
 
 /** A setting with up to this many values was tried at each of them on purpose. */
 const MAX_DISCRETE = 12;
-/** A search's trials are also compared within stretches, since a fault that comes and goes hits what is tried then. */
+/** A search's trials are also compared within runs of positions, so that a passing fault is not blamed on what was tried then. */
 const STRETCHES = { count: 30, least: 12 };
 
 type Setting = ParameterValue | undefined;
@@ -51,25 +51,17 @@ export function explainFailures(
       const weigh = (indexes: number[]): number => indexes.reduce((total, index) => total + trials[index]!.weight, 0);
       return weigh(own.filter((index) => hasCause[index])) / weigh(own) || 0;
     };
-    const when = rules.map((rule) =>
-      rule
+    const describeRule = (rule: readonly Condition[]): string => {
+      const texts = rule
         .toSorted((a, b) => a.feature - b.feature || a.level - b.level)
-        .map((condition) =>
-          describe(
-            condition,
-            columns,
-            cases.filter((index) =>
-              meets(
-                columns,
-                rule.filter((other) => other !== condition),
-                index,
-              ),
-            ),
-          ),
-        )
-        .join(" and "),
-    );
-    return { when: when.join(", or "), rate: rateWhere(true), rateElsewhere: rateWhere(false) };
+        .map((condition) => {
+          const others = rule.filter((other) => other !== condition);
+          const meetingOthers = cases.filter((index) => meets(columns, others, index));
+          return describe(condition, columns, meetingOthers);
+        });
+      return texts.join(" and ");
+    };
+    return { when: rules.map(describeRule).join(", or "), rate: rateWhere(true), rateElsewhere: rateWhere(false) };
   };
 }
 

@@ -1,8 +1,9 @@
 import { sql } from "drizzle-orm";
 import { causeKey, causeOf, commonText } from "./failure-cause.ts";
-import { type FailurePredictor, PredictorSearch } from "./failure-predictors.ts";
+import { PredictorSearch } from "./failure-predictors.ts";
+import type { FailurePredictor } from "./failure-rules.ts";
 import type { Revision } from "./revisions.ts";
-import { IS_IRREGULAR, QUICK_SECONDS } from "./schema.ts";
+import { IS_IRREGULAR, QUICK_SECONDS } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 import { COUNTS, ERROR, HAS_FAILED, UNCUT } from "./views/counting.ts";
 import { IS_REQUESTED, REQUESTED_CELLS } from "./views/joins.ts";
@@ -30,7 +31,7 @@ interface Group {
 
 /** Enough to see which numbers vary. */
 const MAX_TEXTS = 50;
-/** A program that ends after more different last lines than this is not explaining itself in them. */
+/** With more different last lines of output than this, they are taken for noise, and the failures are grouped by how they ended. */
 const MAX_LAST_LINES = 4;
 
 /** A revision's failed trials by cause, commonest first. */
@@ -56,7 +57,7 @@ export function failuresOf(store: Store, revision: Revision, limit: number): Fai
   }));
 }
 
-/** It passes over quick successes, however many there are. */
+/** Uses the index of irregular attempts where it can, so that quick successes are never read. */
 function groupsOf(store: Store, { id, timeout }: Revision): Group[] {
   const candidates =
     (timeout ?? Infinity) < QUICK_SECONDS ? "ON 1" : `INDEXED BY attempts_irregular ON ${IS_IRREGULAR}`;

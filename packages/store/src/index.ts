@@ -1,4 +1,5 @@
 export { findBlob, readBlob, readBlobPieces, saveBlob } from "./blobs.ts";
+export * from "./copy-sweep.ts";
 export * from "./curves.ts";
 export * from "./evidence.ts";
 export * from "./exports.ts";
@@ -44,6 +45,7 @@ export * from "./stored-outcomes.ts";
 export * from "./submissions.ts";
 export * from "./tallies.ts";
 export * from "./traces.ts";
+export { runningName, type TrialIds } from "./trial-ids.ts";
 export * from "./trial-logs.ts";
 export * from "./trial-places.ts";
 export * from "./trials.ts";

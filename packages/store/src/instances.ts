@@ -2,7 +2,7 @@ import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import { saveBlob } from "./blobs.ts";
 import { perStore } from "./per-store.ts";
 import { placeholders } from "./placeholders.ts";
-import { instances, revisionInstances } from "./schema.ts";
+import { instances, revisionInstances } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 
 /** An instance as one revision lists it. */

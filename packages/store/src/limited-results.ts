@@ -3,10 +3,10 @@ import { and, eq, sql } from "drizzle-orm";
 import { HotStatement } from "./hot-statement.ts";
 import { placeholders } from "./placeholders.ts";
 import type { CountingRule, ResultReader, TrialResult } from "./result-reader.ts";
-import { attemptSteps, attempts } from "./schema.ts";
+import { attemptSteps, attempts } from "./schema/index.ts";
 import type { Store } from "./store.ts";
-
-type TrialKey = Pick<TrialResult, "configuration" | "instance" | "seed">;
+import { IS_AT_TRIAL, type TrialIds } from "./trial-ids.ts";
+import { runTimeOf } from "./views/counting.ts";
 
 /** A strategy's limit on one trial, with the `steps` of its entry. */
 export interface TrialLimit {
@@ -28,18 +28,17 @@ export class LimitedResults {
     private readonly results: ResultReader,
     private readonly rule: CountingRule & { direction: Direction },
   ) {
-    const given = placeholders(["configuration", "instance", "seed", "attempt"]);
-    const { id, configuration, instance, seed, status } = attempts;
-    const isAtTrial = and(eq(instance, given.instance), eq(configuration, given.configuration), eq(seed, given.seed));
+    const given = placeholders(["attempt"]);
+    const { id, status } = attempts;
     this.selectPruned = new HotStatement(
       store,
       store.db
         .select({ id })
         .from(attempts)
-        .where(and(isAtTrial, sql`${status} = 'pruned'`))
+        .where(and(IS_AT_TRIAL, sql`${status} = 'pruned'`))
         .orderBy(id),
     );
-    const runTime = sql<number | null>`iif(${status} = 'pruned', ${attempts.timeLimit}, ${attempts.value})`;
+    const runTime = sql<number | null>`${sql.raw(runTimeOf("attempts"))}`;
     this.selectAttempt = store.db
       .select({ runTime, seconds: attempts.seconds, metrics: attempts.metrics })
       .from(attempts)
@@ -66,14 +65,14 @@ export class LimitedResults {
     return typeof metric === "number" ? metric : undefined;
   }
 
-  /** `preferred` is an attempt to keep to, if it still answers: a solver need not repeat its curve. */
-  ofTrial(trial: TrialKey, limited: TrialLimit | undefined, preferred?: number): TrialResult | undefined {
+  /** `preferred` is an attempt to try first: the one that was used before, since two attempts' curves may differ. */
+  ofTrial(trial: TrialIds, limited: TrialLimit | undefined, preferred?: number): TrialResult | undefined {
     const whole = this.results.ofTrial(trial.configuration, trial.instance, trial.seed);
     if (!limited) return whole;
     const others = whole ? [whole.attempt] : this.selectPruned.rows(trial).map(([id]) => id as number);
     for (const attempt of preferred === undefined ? others : [preferred, ...others]) {
       const cut = this.cutOf(attempt, limited);
-      // One that was stopped after this revision began was within its timeout by the worker's clock, which decides.
+      // An attempt that was pruned since this revision began had not timed out by its worker's clock, so its seconds are not checked.
       const isOwn = attempt > this.rule.beganAfter && attempt !== whole?.attempt;
       if (cut && (isOwn || cut.seconds <= (this.rule.timeout ?? Infinity))) {
         const { configuration, instance, seed } = trial;

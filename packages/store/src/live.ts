@@ -15,15 +15,16 @@ import {
 import { and, eq, sql } from "drizzle-orm";
 import { perStore } from "./per-store.ts";
 import { newestAttempt } from "./result-reader.ts";
-import { liveOutput, type liveTrials } from "./schema.ts";
+import { liveOutput, type liveTrials } from "./schema/index.ts";
 import type { Store } from "./store.ts";
+import { runningName } from "./trial-ids.ts";
 import { IS_LIVE } from "./views/live.ts";
 import { STEP_VALUE } from "./views/steps.ts";
 
 const MAX_LISTED = 1000;
 const LAST_LINE_CHARACTERS = 200;
 
-/** A stream's rows are joined and bounded anew once this much has been added. A row counts as some characters too. */
+/** A stream's rows are merged and cut to `LOG_BOUNDS` each time this much has been added. Each row adds `ROW_CHARACTERS`. */
 const REWRITE_CHARACTERS = LOG_BOUNDS.end;
 const ROW_CHARACTERS = 500;
 
@@ -32,7 +33,7 @@ export type LiveIdentity = Pick<
   "revision" | "configuration" | "instance" | "seed" | "description" | "worker" | "execution" | "fullSteps"
 >;
 
-/** A large fleet starts and ends a thousand trials a second. */
+/** Prepared once, since a large fleet starts and ends a thousand trials a second. */
 const statementsOf = perStore(({ client }) => ({
   insertTrial: client.prepare(`
     INSERT INTO live_trials (revision, configuration, instance, seed, name, description, worker, execution, full_steps,
@@ -61,7 +62,7 @@ export class LiveWriter {
     private readonly store: Store,
     identity: LiveIdentity,
   ) {
-    const name = [identity.configuration, identity.instance, identity.seed].join(".");
+    const name = runningName(identity);
     const row = { ...identity, name, fullSteps: identity.fullSteps ?? null, beganAfter: newestAttempt(store) };
     this.id = Number(statementsOf(store).insertTrial.run(row).lastInsertRowid);
   }
@@ -113,7 +114,7 @@ export function liveStepsOf(store: Store, live: number): Step[] {
   );
 }
 
-/** Removes those of a revision's whole sweep, which a killed run may have left. Hold its lock, inside a write. */
+/** Removes the live rows of a revision's whole sweep, which a killed run may have left. Hold its lock, inside a write. */
 export function clearLive(store: Store, revision: number): void {
   const left = store.db.values<[number]>(sql`
     SELECT l.id FROM live_trials AS l JOIN revisions AS r ON r.id = l.revision

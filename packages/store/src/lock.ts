@@ -7,7 +7,7 @@ import { lockFolderOf } from "./file/names.ts";
 import { createShared, makeLockFolder, whyReadOnly } from "./file/permissions.ts";
 
 /**
- * An operating-system lock, which ends with its process however that ends. The lease sees to it that all who have a
+ * An operating-system lock, which ends with its process however that ends. The lease ensures that all who have a
  * database open share these locks. Node has no call for one, so this holds a transaction on an empty SQLite file.
  */
 export class FileLock {
@@ -31,9 +31,11 @@ export class FileLock {
   static acquireFile(file: string, waitSeconds: number): FileLock | undefined {
     createShared(file, "");
     const holder = new Database(file, { timeout: waitSeconds * 1000 });
-    if (succeeds(holder, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")) return new FileLock(holder);
-    holder.close();
-    return undefined;
+    try {
+      return succeeds(holder, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE") ? new FileLock(holder) : undefined;
+    } finally {
+      if (!holder.inTransaction) holder.close();
+    }
   }
 
   static isFileHeld(file: string): boolean {

@@ -1,14 +1,16 @@
 // Stored logs. Most are a line or two, for which a file each would cost many times what the trial did.
 // Workers send the large ones as files, compressed in the same way.
+
 import { readFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { InputError, type Log } from "@sweeplab/core";
 import { eq } from "drizzle-orm";
+import { filesFolderOf } from "./file/names.ts";
 import { HotStatement } from "./hot-statement.ts";
 import { filesOfAttempt } from "./large-files/attempt-files.ts";
 import { fileFolderOf } from "./large-files/file-folder.ts";
 import { placeholders } from "./placeholders.ts";
-import { attemptLogs } from "./schema.ts";
+import { attemptLogs } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 
 /** Starting gzip takes longer than storing this much. */
@@ -45,6 +47,6 @@ function fileOf(store: Store, attempt: number): Buffer | undefined {
   const path = fileFolderOf(store).find(file.hash);
   if (path !== undefined) return readFileSync(path);
   throw new InputError(
-    `the log of trial ${attempt} is not in ${store.path}-files; copy that folder along with the database`,
+    `the log of trial ${attempt} is not in ${filesFolderOf(store.path)}; copy that folder along with the database`,
   );
 }

@@ -1,7 +1,8 @@
 import type { Stage } from "@sweeplab/core";
-import { and, eq, lte, ne, sql } from "drizzle-orm";
+import { and, eq, lte, ne, type SQL, sql } from "drizzle-orm";
 import { metricSlotsOf } from "./metric-slots.ts";
 import type { Revision } from "./revisions.ts";
+import { sqlList } from "./sql-list.ts";
 import type { Store } from "./store.ts";
 import { isResultOf, attemptsView as rows } from "./views/results.ts";
 
@@ -27,7 +28,7 @@ export function revisionConfigurationsOf(
   revision: number,
   only?: readonly number[],
 ): RevisionConfiguration[] {
-  const isWanted = only ? sql`AND configuration IN (SELECT value FROM json_each(${JSON.stringify(only)}))` : sql``;
+  const isWanted = only ? sql`AND configuration IN ${sqlList(only)}` : sql``;
   return store.db.all<RevisionConfiguration>(sql`
     SELECT q.entry, c.id, c.hash, c.params, c.budget, q.position
     FROM (SELECT entry, configuration, min(position) AS position FROM requests WHERE revision = ${revision} ${isWanted} GROUP BY 1, 2) AS q
@@ -111,7 +112,7 @@ export function tracedTrials(store: Store, revision: number, choice: TrialChoice
     eq(rows.entry, choice.entry),
     ne(rows.status, "pruned"),
     choice.lastSeed === undefined ? undefined : lte(rows.seed, choice.lastSeed),
-    sql`${position} IN (SELECT value FROM json_each(${JSON.stringify(choice.positions)}))`,
+    sql`${position} IN ${sqlList(choice.positions)}`,
   );
   return store.db
     .select({ trial, position, value, evaluations, iterations, seconds, trace })
@@ -142,7 +143,7 @@ export function bestTrial(store: Store, revision: number, position: number, sign
 
 /** The distinct CPUs, or releases of sweeplab, that ran a revision's trials. */
 export function hostTraits(store: Store, revision: number, trait: "cpu" | "version"): string[] {
-  const distinct = (source: ReturnType<typeof sql>): string[] =>
+  const distinct = (source: SQL): string[] =>
     store.db
       .all<{ text: string }>(sql`SELECT DISTINCT ${sql.identifier(trait)} AS text FROM ${source} ORDER BY 1`)
       .map(({ text }) => text);

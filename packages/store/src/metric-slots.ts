@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { metricSlots, SLOT_COLUMNS, type SlotColumn } from "./schema.ts";
+import { metricSlots, SLOT_COLUMNS, type SlotColumn } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 
 /** By name, the columns of those metrics of a problem that have one. */

@@ -7,7 +7,7 @@ import { readMigrationFiles } from "drizzle-orm/migrator";
 import { getViewConfig } from "drizzle-orm/sqlite-core";
 import journal from "./migrations/meta/_journal.json" with { type: "json" };
 import { isRunning } from "./runs.ts";
-import { identity } from "./schema.ts";
+import { identity } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 import { isServed } from "./submissions.ts";
 import { VIEWS } from "./views/index.ts";
@@ -15,7 +15,7 @@ import { VIEWS } from "./views/index.ts";
 /** Kept in `user_version`: how many migrations a database has had. */
 export const FORMAT = journal.entries.length;
 
-/** A smaller database is upgraded within a second or so, which is not worth a word. */
+/** A smaller database is upgraded within a second or so, so no progress is printed. */
 const ANNOUNCED_BYTES = 20e6;
 
 /** The value of `PRAGMA auto_vacuum` with which freed pages can be given back while others use the file. */

@@ -11,7 +11,7 @@ import { ATTEMPT_TABLES, REVISION_TABLES } from "./owned-tables.ts";
 import { newestAttempt } from "./result-reader.ts";
 import type { Revision } from "./revisions.ts";
 import { latestRun } from "./runs.ts";
-import { revisions, runs, submissions, sweeps } from "./schema.ts";
+import { revisions, runs, submissions, sweeps } from "./schema/index.ts";
 import { sourceHashesIn } from "./sources.ts";
 import type { Store } from "./store.ts";
 import { removeSubmission } from "./submissions.ts";
@@ -110,7 +110,7 @@ class Deletion {
     }
   }
 
-  /** Takes off the lists whatever other sweeps have requested since the last call. */
+  /** Removes from the lists of what to delete whatever other sweeps have requested since the last call. */
   private spareRequested(): void {
     const { client } = this.store;
     const newRequests = `SELECT * FROM requests NOT INDEXED
@@ -140,7 +140,7 @@ class Deletion {
     return client.prepare(`DELETE FROM removed_attempts WHERE id IN ${next}`).run().changes;
   }
 
-  /** The newest stays, for the same reason. */
+  /** The newest stays, so that its id is not given out again. */
   private deleteConfigurations(): number {
     const { client } = this.store;
     this.spareRequested();
@@ -191,6 +191,6 @@ async function giveSpaceBack(store: Store): Promise<void> {
     return free - Number(client.pragma("freelist_count", { simple: true }));
   });
   // The file shrinks when the log is written back. That holds up writers while it waits for readers, so it waits briefly.
-  const patience = client.pragma("busy_timeout", { simple: true });
-  client.exec(`PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = ${patience}`);
+  const timeoutMs = client.pragma("busy_timeout", { simple: true });
+  client.exec(`PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = ${timeoutMs}`);
 }

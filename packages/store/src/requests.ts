@@ -10,8 +10,9 @@ import {
 import { and, count, eq, sql } from "drizzle-orm";
 import { HotStatement } from "./hot-statement.ts";
 import { placeholders } from "./placeholders.ts";
-import { configurations, requests } from "./schema.ts";
+import { configurations, requests } from "./schema/index.ts";
 import type { Store } from "./store.ts";
+import { TRIALS_IN_REQUEST } from "./views/joins.ts";
 
 export interface StoredConfiguration {
   id: number;
@@ -46,7 +47,7 @@ export function budgetText(budget: Budget): string | null {
   return text === "{}" ? null : text;
 }
 
-/** Where a strategy's request stands in its search: see the columns of these names. */
+/** Where a strategy's request stands in its search: see the columns of these names in `requests`. */
 export interface SearchPlace {
   position: number;
   heard: number[];
@@ -153,12 +154,12 @@ export function hasStage(store: Store, revision: number, stage: Stage): boolean 
 /** How many trials a stage has asked for so far. */
 export function requestedTrials(store: Store, revision: number, stage: Stage): number {
   const isWanted = and(eq(requests.revision, revision), eq(requests.stage, stage));
-  const trials = sql<number>`total((last_instance - first_instance + 1) * (last_seed - first_seed + 1))`;
+  const trials = sql<number>`total(${sql.raw(TRIALS_IN_REQUEST)})`;
   return store.db.select({ trials }).from(requests).where(isWanted).get()!.trials;
 }
 
-/** Of boxes, not of trials. */
+/** A stage's rows in `requests`, each of which may cover many trials. */
 export function countRequests(store: Store, revision: number, stage: Stage): number {
   const isWanted = and(eq(requests.revision, revision), eq(requests.stage, stage));
-  return store.db.select({ boxes: count() }).from(requests).where(isWanted).get()!.boxes;
+  return store.db.select({ rows: count() }).from(requests).where(isWanted).get()!.rows;
 }

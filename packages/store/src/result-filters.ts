@@ -1,4 +1,5 @@
 // Turns a filter into SQL over `_attempts`. Users' names and values are always bound, and never written into a statement.
+
 import {
   asksForValue,
   type CellValue,
@@ -17,6 +18,7 @@ import {
   type Where,
 } from "@sweeplab/core";
 import { getViewSelectedFields, type SQL, sql } from "drizzle-orm";
+import { sqlList } from "./sql-list.ts";
 import { isResultOf, resultsView } from "./views/results.ts";
 
 /** Which of a revision's results to read. All that is given must hold. */
@@ -54,8 +56,6 @@ interface Cell {
   isAmong(values: CellValue[]): SQL;
 }
 
-const listOf = (values: unknown[]): SQL => sql`(SELECT value FROM json_each(${JSON.stringify(values)}))`;
-
 /** SQLite reads a quoted step of a path as a JSON string, so this holds for any name. */
 export const pathTo = (name: string): string => `$.${JSON.stringify(name)}`;
 
@@ -72,11 +72,11 @@ function jsonCell(revision: number, within: JsonColumn, name: string): Cell {
     isNumber,
     isAmong(values) {
       const texts = values.map(valueToJson);
-      const numbers = listOf(values.filter((value) => typeof plainValue(value) === "number").map(valueToJson));
+      const numbers = sqlList(values.filter((value) => typeof plainValue(value) === "number").map(valueToJson));
       // 3.1 finds 3.10, unless both are choices of the parameter.
       const isNoChoice = sql`NOT EXISTS (SELECT 1 FROM (${paramsOfRevision(revision)}) WHERE params -> ${path} = value)`;
       const bySize = sql`SELECT value ->> '$' FROM ${numbers} WHERE ${within === "params" ? isNoChoice : sql`1`}`;
-      return sql`(${json} IN ${listOf(texts)} OR ${isNumber} AND ${plain} IN (${bySize}))`;
+      return sql`(${json} IN ${sqlList(texts)} OR ${isNumber} AND ${plain} IN (${bySize}))`;
     },
   };
 }
@@ -87,7 +87,7 @@ function viewCell(name: string): Cell {
     throw new InputError(`results have no column ${quote(name)}; ${suggest(name, [...VIEW_COLUMNS.keys(), others])}`);
   }
   const value = sql`${sql.identifier(name)}`;
-  return { value, isNumber: sql`1`, isAmong: (values) => sql`${value} IN ${listOf(values.map(plainValue))}` };
+  return { value, isNumber: sql`1`, isAmong: (values) => sql`${value} IN ${sqlList(values.map(plainValue))}` };
 }
 
 function cellOf(revision: number, key: string): Cell {
@@ -144,9 +144,9 @@ export function passesFilter(revision: number, filter: ResultFilter): SQL {
   const trials = where?.trial?.absent ? undefined : where?.trial?.in?.map(plainValue);
   return allOf([
     ...conditionsOf(filter).map(([key, condition]) => conditionOn(revision, key, condition)),
-    configurations && sql`configuration_id IN ${listOf(configurations)}`,
+    configurations && sql`configuration_id IN ${sqlList(configurations)}`,
     // This changes no answer, and spares reading the trials of all other configurations.
-    trials && sql`configuration_id IN (SELECT configuration FROM attempts WHERE id IN ${listOf(trials)})`,
+    trials && sql`configuration_id IN (SELECT configuration FROM attempts WHERE id IN ${sqlList(trials)})`,
   ]);
 }
 

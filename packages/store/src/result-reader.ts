@@ -51,7 +51,7 @@ const rowOf = ({ id, timeout, cutoff, penalty, beganAfter, retries }: CountingRu
     ${cutoff ?? "NULL"} AS cutoff, CAST(${penalty ?? "NULL"} AS REAL) AS penalty, NULL AS closed_after,
     ${id ?? "NULL"} AS id)`);
 
-/** Reads one revision's results, as they are without limits of a strategy's. Its statements are prepared once, since they run for every batch. */
+/** Reads one revision's results, before any limit of a strategy's is applied: see limited-results.ts for that. */
 export class ResultReader {
   private readonly findConfiguration;
   private readonly selectNewer;

@@ -17,9 +17,10 @@ import { placeholders } from "./placeholders.ts";
 import { ResultReader } from "./result-reader.ts";
 import { revisionById } from "./revisions.ts";
 import { ROWS_AT_ONCE, RowInserter } from "./row-inserter.ts";
-import { attemptSteps, attempts, bestSolutions, runs, SLOT_COLUMNS, type SlotColumn, workers } from "./schema.ts";
+import { attemptSteps, attempts, bestSolutions, runs, SLOT_COLUMNS, type SlotColumn, workers } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 import { encodeTrace } from "./traces.ts";
+import { IS_AT_TRIAL, type TrialIds } from "./trial-ids.ts";
 
 /** Results that do not belong in this database. None of them was stored. */
 export class ForeignResults extends Error {}
@@ -36,7 +37,7 @@ interface RunFacts {
   arrivals: Arrivals;
 }
 
-type Row = Record<string, unknown> & Record<"instance" | "configuration" | "seed", number>;
+type Row = Record<string, unknown> & TrialIds;
 
 const ATTEMPT_COLUMNS = [
   ...(["instance", "configuration", "seed", "status", "value", "timeLimit", "stopped", "evaluations"] as const),
@@ -48,7 +49,7 @@ const ATTEMPT_COLUMNS = [
 /** The one way that results enter the database, from a worker or from the coordinator. Repeats change nothing. */
 export class ResultWriter {
   private readonly instanceIds = new Map<string, number>();
-  /** A writer serves one run, and at first perhaps what the run before it left. */
+  /** By run id. Besides its own run's receipts, a writer may get those that the run before left in the queue. */
   private readonly runFacts = new Map<number, RunFacts>();
   private readonly fingerprint: string;
   private readonly findRun;
@@ -87,16 +88,15 @@ export class ResultWriter {
     this.insertAttempt = new HotStatement(store, insert.onConflictDoNothing());
     const step = placeholders(["attempt", "step", "value", "metrics", "seconds"]);
     this.insertStep = new HotStatement(store, db.insert(attemptSteps).values(step));
-    const { id, instance, configuration, seed, run, status, steps, metrics, timeLimit } = attempts;
+    const { id, run, status, steps, metrics, timeLimit } = attempts;
     const endedAlike = sql`${status} = ${row.status} AND ${steps} IS ${row.steps} AND ${metrics} IS ${row.metrics}
       AND ${timeLimit} IS ${row.timeLimit}`;
-    const isAtTrial = and(eq(instance, row.instance), eq(configuration, row.configuration), eq(seed, row.seed));
     this.findOwnAttempt = db
       .select({ id })
       .from(attempts)
       .where(
         and(
-          isAtTrial,
+          IS_AT_TRIAL,
           sql`iif(${status} = 'pruned', ${id} > ${sql.placeholder("beganAfter")} AND ${endedAlike}, ${run} = ${row.run})`,
         ),
       )
@@ -104,7 +104,7 @@ export class ResultWriter {
     this.supersede = db
       .update(attempts)
       .set({ superseded: sql`id` })
-      .where(and(isAtTrial, sql`superseded = 0`))
+      .where(and(IS_AT_TRIAL, sql`superseded = 0`))
       .prepare();
     this.offerSolution = db
       .insert(bestSolutions)
@@ -133,7 +133,7 @@ export class ResultWriter {
       const rows = some.map((one) =>
         this.rowOf(one, configurationIds.get(one.configuration)!, run, workerId, finishedAt),
       );
-      // If any trial has an attempt already, each is looked at by itself. Those just inserted then count as repeats.
+      // If any trial has an attempt already, each is looked at by itself. Those just inserted are then found, and skipped.
       if (some.length === ROWS_AT_ONCE && some.every(isOneRow) && this.bulk.insert(rows)) continue;
       for (const [index, attempt] of some.entries()) this.addAttempt(attempt, rows[index]!, run);
     }
@@ -192,7 +192,10 @@ export class ResultWriter {
     });
   }
 
-  /** A further attempt at a trial is stored only while its revision lacks a result: once for each run, or if it was pruned, once for each point where it stopped. */
+  /**
+   * Gives the new attempt's id. A further attempt at a trial is stored only while the revision lacks a result for it:
+   * once for each run, or if it was pruned, once for each point where it stopped.
+   */
   private insert(row: Row, { results, beganAfter }: RunFacts): number | bigint | undefined {
     const inserted = this.insertAttempt.run(row);
     if (inserted.changes > 0) return inserted.lastInsertRowid;

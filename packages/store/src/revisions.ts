@@ -3,7 +3,7 @@ import { and, desc, eq, getTableColumns, type SQL, sql } from "drizzle-orm";
 import { findInstanceId } from "./instances.ts";
 import { placeholders } from "./placeholders.ts";
 import { newestAttempt } from "./result-reader.ts";
-import { revisionEntries, revisionInstances, revisions, sweeps } from "./schema.ts";
+import { revisionEntries, revisionInstances, revisions, sweeps } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 
 export type Revision = typeof revisions.$inferSelect & { sweep: string };
@@ -119,7 +119,7 @@ export function addRevision(store: Store, next: NewRevision, beganAfter: number 
   return { ...revision, sweep };
 }
 
-/** From now on the revision lacks the trials that have failed so far. Hold the sweep's lock. */
+/** Makes the trials that have failed so far count as missing, so that they run again. Hold the sweep's lock. */
 export function disregardFailures(store: Store, revision: Revision): Revision {
   return store.write(() => {
     const changes = { beganAfter: newestAttempt(store), retries: true };

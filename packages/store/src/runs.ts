@@ -4,7 +4,7 @@ import { desc, eq, inArray, max } from "drizzle-orm";
 import { clearLive } from "./live.ts";
 import { FileLock } from "./lock.ts";
 import { latestRevision, setPlanned } from "./revisions.ts";
-import { revisions, runs, sweeps } from "./schema.ts";
+import { revisions, runs, sweeps } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 
 export type StoredRun = typeof runs.$inferSelect;
@@ -74,8 +74,8 @@ export function setRunState(store: Store, run: StoredRun, state: RunState): void
 }
 
 /**
- * Call it on taking a sweep's lock in order to run it. The record of a killed run says "running", and together with the
- * lock it would pass for that of the new run, until that has a record of its own.
+ * Call it on taking a sweep's lock in order to run it. A killed run's row still says "running", so with the lock held,
+ * `status` would show that row as the new run until the new run has its own.
  */
 export function closeKilledRun(store: Store, sweep: string): void {
   const revision = latestRevision(store, sweep);

@@ -3,7 +3,7 @@ import { and, count, eq, sql } from "drizzle-orm";
 import { frontsOf } from "./fronts.ts";
 import { budgetText, type Lane, type LaneInStage, laneKey, type StoredConfiguration } from "./requests.ts";
 import { RESULT_COLUMNS, type TrialResult, toResult } from "./result-reader.ts";
-import { searches, searchTurns } from "./schema.ts";
+import { searches, searchTurns } from "./schema/index.ts";
 import type { Turn } from "./search-writer.ts";
 import type { Store } from "./store.ts";
 import { COUNTS, UNCUT } from "./views/counting.ts";
@@ -45,18 +45,18 @@ export interface SearchHistory {
 export const hasGaps = ({ trials }: SearchHistory): boolean => (trials.at(-1)?.position ?? 0) > trials.length;
 
 type Row = [
-  number,
-  string | null,
-  number,
-  string | null,
-  number,
-  string,
-  string,
-  number,
-  number,
-  number,
-  number,
-  ...unknown[],
+  entry: number,
+  budget: string | null,
+  position: number,
+  heard: string | null,
+  configuration: number,
+  hash: string,
+  params: string,
+  instancePosition: number,
+  seed: number,
+  instance: number,
+  wasAttempted: number,
+  ...result: unknown[],
 ];
 
 /** Reads the searches of all of a revision's lanes at once, since no index tells budgets apart. */
@@ -189,7 +189,7 @@ export function hintsFrom(store: Store, revision: number, entry: number, limit: 
   return rows.map(toHint);
 }
 
-/** The same from a revision with several objectives: the entry's part of each front, ranked so that the first span it. */
+/** The same from a revision with several objectives: the entry's part of each front, ordered so that the first few are spread along it. */
 export function frontHintsFrom(store: Store, revision: number, entry: number, limit: number): StoredHint[] {
   return frontsOf(store, revision, "search").flatMap((front) => {
     const own = front.filter((member) => member.entry === entry);

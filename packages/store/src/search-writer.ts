@@ -3,7 +3,7 @@ import { and, eq, sql } from "drizzle-orm";
 import { placeholders } from "./placeholders.ts";
 import { type AddRequest, budgetText, type Lane, type RequestWriter, type StoredConfiguration } from "./requests.ts";
 import type { TrialResult } from "./result-reader.ts";
-import { requests, searchTurns } from "./schema.ts";
+import { requests, searchTurns } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 
 /** One proposal of a search. Turns count from 1, and equal positions unless trials have been promoted. */

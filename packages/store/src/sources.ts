@@ -1,6 +1,6 @@
 // The files that a revision's sweep file was read with, so that a bundle can hold them whatever becomes of the originals.
 import { desc, eq, sql } from "drizzle-orm";
-import { revisionSources } from "./schema.ts";
+import { revisionSources } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 
 export type Sources = typeof revisionSources.$inferSelect.sources;

@@ -46,7 +46,7 @@ export class StageReader {
 
   /**
    * A lane's best `count` configurations, as the `ranking` view orders them, or would if there were only the instances
-   * at `positions`. The stage must not move on meanwhile.
+   * at `positions`. The answer is cached, so the stage must have ended.
    */
   leadersOf(lane: LaneInStage, count: number, positions?: readonly number[]): StoredConfiguration[] {
     const key = `${count} ${positions}`;
@@ -63,7 +63,7 @@ export class StageReader {
     return this.leading.get(key)!.of(lane);
   }
 
-  /** The same with several objectives: a lane's members of the front, or `count` of them that span the rest. */
+  /** The same with several objectives: a lane's members of the front, or `count` that are spread along it. */
   frontOf(lane: LaneInStage, count: number, positions?: readonly number[]): StoredConfiguration[] {
     const key = String(positions);
     if (!this.fronts.has(key))

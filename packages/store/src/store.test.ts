@@ -76,6 +76,22 @@ function sweep(store, options = {}) {
 
 const rows = (store, sql) => store.client.prepare(sql).raw().all();
 
+it("calls a grid's configurations new only if the database had none of them, and none repeats", () => {
+  const store = open();
+  const { revision } = sweep(store);
+  const { problem, entries, objective } = revision.plan;
+  const base = { problem, solver: entries[0].solver, budget: {}, objective };
+  const lane = { revision: revision.id, stage: "confirm", entry: 0, budget: {} };
+  const extent = { firstInstance: 0, lastInstance: 1, firstSeed: 1, lastSeed: 3 };
+  const writer = new api.RequestWriter(store);
+  const areNew = (xs) => {
+    const points = [...xs].map((x) => ({ x }));
+    return store.write(() => writer.addGrid(lane, base, points, [extent])).areNew;
+  };
+  expect(["de", "af", "gg", "h"].map(areNew)).toEqual([true, false, false, true]);
+  expect(api.requestedTrials(store, revision.id, "confirm")).toBe(6 * 6);
+});
+
 describe("storing results", () => {
   it("keeps one attempt however often it is delivered, and ok for good", () => {
     const store = open();

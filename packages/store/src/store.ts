@@ -8,7 +8,7 @@ import { locate } from "./file/locate.ts";
 import { ReadOnlyConnection } from "./file/read-only-connection.ts";
 import { FileLock } from "./lock.ts";
 import { FORMAT, migrate } from "./migrate.ts";
-import { identity } from "./schema.ts";
+import { identity } from "./schema/index.ts";
 import { checkSqliteBuild } from "./sqlite-build.ts";
 
 export interface OpenOptions {
@@ -69,7 +69,7 @@ export class Store {
   private static openToWrite(path: string, shown: string, busySeconds: number): Store {
     const store = new Store(path, LeasedConnection.open(path, shown, busySeconds));
     try {
-      const format = Number(store.pragma("user_version"));
+      const format = Number(store.client.pragma("user_version", { simple: true }));
       if (format > FORMAT) {
         throw new InputError(
           `${shown} was written by a newer sweeplab (format ${format}; this release reads up to ${FORMAT}); upgrade sweeplab`,
@@ -98,10 +98,6 @@ export class Store {
     }
   }
 
-  private pragma(statement: string): unknown {
-    return this.client.pragma(statement, { simple: true });
-  }
-
   get identity(): { id: string; fingerprint: string } {
     return this.db.select().from(identity).get()!;
   }
@@ -115,7 +111,7 @@ export class Store {
     }
   }
 
-  /** Like `write`, but reaches the disk only with the next one: for what a rerun would work out again. */
+  /** Like `write`, but does not wait for the disk, so a power cut can undo it. For what a rerun would work out again. */
   writeLazily<T>(work: () => T): T {
     if (this.client.inTransaction) return work();
     this.client.exec("PRAGMA synchronous = NORMAL");

@@ -3,10 +3,8 @@ import { metricSlotsOf } from "./metric-slots.ts";
 import type { Revision } from "./revisions.ts";
 import type { Store } from "./store.ts";
 
-/** A result, with all that it takes to run its trial again and compare. */
-export interface StoredOutcome {
-  trial: number;
-  entry: number;
+/** What a batch has to say about a stored trial, to run it again. */
+export interface RerunnableTrial {
   /** Hashes. */
   configuration: string;
   instance: string;
@@ -15,6 +13,12 @@ export interface StoredOutcome {
   params: string;
   budget: string;
   seed: number;
+}
+
+/** A result, with all that it takes to run its trial again and compare. */
+export interface StoredOutcome extends RerunnableTrial {
+  trial: number;
+  entry: number;
   status: TrialStatus;
   stopped: string | null;
   /** For a trial that was pruned at a step, its value there. */

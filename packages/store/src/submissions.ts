@@ -1,7 +1,7 @@
 import { InputError } from "@sweeplab/core";
 import { eq } from "drizzle-orm";
 import { FileLock } from "./lock.ts";
-import { submissions } from "./schema.ts";
+import { submissions } from "./schema/index.ts";
 import type { Store } from "./store.ts";
 
 /** The processes of a service that was killed take a moment to follow it. */

@@ -1,7 +1,8 @@
 import type { Tally } from "@sweeplab/core";
 import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import type { Lane, StoredConfiguration } from "./requests.ts";
-import { requests } from "./schema.ts";
+import { requests } from "./schema/index.ts";
+import { sqlList } from "./sql-list.ts";
 import type { Store } from "./store.ts";
 import { REQUESTED_CELLS } from "./views/joins.ts";
 import { attemptsView, isResultOf } from "./views/results.ts";
@@ -12,7 +13,7 @@ export function tallyRevision(store: Store, revision: number): Tally {
   return tally(store, eq(tallies.revision_id, revision));
 }
 
-/** Its `done`, counting only the results that were stored after the attempt `after`. */
+/** How many of a revision's results were stored after the attempt `after`. */
 export function doneAfter(store: Store, revision: number, after: number): number {
   return store.client
     .prepare<object, number>(
@@ -22,7 +23,7 @@ export function doneAfter(store: Store, revision: number, after: number): number
     .get({ revision, after })!;
 }
 
-/** Its `pruned` alone, which reads no attempt. */
+/** How many of a revision's trials were pruned. Unlike `tallyRevision`, it reads no attempt. */
 export function prunedIn(store: Store, revision: number): number {
   return store.db
     .select({ pruned: count(requests.cutAttempt) })
@@ -31,7 +32,7 @@ export function prunedIn(store: Store, revision: number): number {
     .get()!.pruned;
 }
 
-/** The configurations that those trials belong to. */
+/** The configurations that have a pruned trial in a revision. */
 export function prunedConfigurationsIn(store: Store, revision: number): { entry: number; id: number }[] {
   return store.db
     .selectDistinct({ entry: requests.entry, id: requests.configuration })
@@ -46,10 +47,10 @@ export function cutoffsIn(store: Store, revision: number): number {
   return store.db.select({ trials: count() }).from(attemptsView).where(isPenalised).get()!.trials;
 }
 
-/** Like `tallyRevision`, for a lane. No index tells budgets apart, so its configurations lead the way to its requests. */
+/** Like `tallyRevision`, for a lane. No index tells budgets apart, so its requests are found by their configurations. */
 export function tallyLane(store: Store, { revision, stage, entry }: Lane, requested: StoredConfiguration[]): Tally {
-  const ids = JSON.stringify(requested.map(({ id }) => id));
-  const isRequested = sql`${tallies.configuration_id} IN (SELECT value FROM json_each(${ids}))`;
+  const ids = sqlList(requested.map(({ id }) => id));
+  const isRequested = sql`${tallies.configuration_id} IN ${ids}`;
   return tally(
     store,
     and(eq(tallies.revision_id, revision), eq(tallies.stage, stage), eq(tallies.entry, entry), isRequested),

@@ -1,40 +1,40 @@
 // One trial's output and steps, whether it is running or stored.
+
 import { DIVERGED, InputError, quote, type Step, type TrialLog } from "@sweeplab/core";
 import { eq, sql } from "drizzle-orm";
 import { liveOutputOf, liveStepsOf } from "./live.ts";
 import { storedLogOf } from "./logs.ts";
 import { findRevision } from "./revisions.ts";
 import { isRunning } from "./runs.ts";
-import { liveTrials } from "./schema.ts";
+import { liveTrials } from "./schema/index.ts";
 import type { Store } from "./store.ts";
+import { parseRunningName, type TrialIds } from "./trial-ids.ts";
 import { findPlacedTrial, placesOf, type TrialPlace } from "./trial-places.ts";
 import { findTrial } from "./trials.ts";
 import { IS_LIVE } from "./views/live.ts";
 
-const RUNNING_NAME = /^(\d+)\.(\d+)\.(-?\d+)$/;
-
-type TrialKey = Record<"configuration" | "instance" | "seed", number>;
-
 const NOTHING = { execution: null, stdout: [], stderr: [], unfinished: { stdout: "", stderr: "" }, steps: [] };
 
-/** `trial` is a stored trial's number, or the name that `status` gives a running one. With a sweep in `place`, the status and steps are as that sweep counts them. */
+/**
+ * `trial` is a stored trial's number, or the name that `status` gives a running one. With a sweep in `place`, the status
+ * and steps are as that sweep counts them.
+ */
 export function trialLogOf(store: Store, trial: string, place: TrialPlace = {}): TrialLog {
   if (/^\d+$/.test(trial))
     return store.read(() => ({ ...storedPart(store, Number(trial), place), state: "finished", isWanted: false }));
-  const [configuration, instance, seed] = RUNNING_NAME.exec(trial)?.slice(1).map(Number) ?? [];
-  if (configuration === undefined || instance === undefined || seed === undefined) {
+  const key = parseRunningName(trial);
+  if (!key) {
     throw new InputError(
       `${quote(trial)} is no trial; give a number from the trial column of the results, or a name such as 12.1.1 that status shows for a running trial`,
     );
   }
-  const key = { configuration, instance, seed };
-  // Asked first, since a run stores its last results before it lets go of its lock.
   const own = place.sweep === undefined ? undefined : findRevision(store, place.sweep);
   const sweeps = sweepsWanting(store, key).filter(
     ({ name, revision }) => !own || name === place.sweep || revision === own.id,
   );
   if (sweeps.length === 0 && own)
     throw new InputError(`${quote(place.sweep)} has no trial ${trial}; status lists those that are running`);
+  // Locks are checked before results are read, since a run stores its last results before it releases its lock.
   const running = sweeps
     .filter(({ name, isLatest }) => isLatest && isRunning(store, name))
     .map(({ revision }) => revision);
@@ -54,7 +54,7 @@ export function trialLogOf(store: Store, trial: string, place: TrialPlace = {}):
   });
 }
 
-function sweepsWanting(store: Store, { configuration, instance, seed }: TrialKey) {
+function sweepsWanting(store: Store, { configuration, instance, seed }: TrialIds) {
   return store.db.all<{ name: string; revision: number; isLatest: number }>(sql`
     SELECT r.sweep AS name, r.id AS revision, r.latest AS isLatest FROM _revisions AS r WHERE EXISTS (
       SELECT 1 FROM revision_entries AS e
@@ -66,7 +66,7 @@ function sweepsWanting(store: Store, { configuration, instance, seed }: TrialKey
 }
 
 /** The attempt that is the result of the revision `own`, or else the latest that one of `revisions` knows of. */
-function latestAttempt(store: Store, key: TrialKey, revisions: number[], own: number | undefined): number | undefined {
+function latestAttempt(store: Store, key: TrialIds, revisions: number[], own: number | undefined): number | undefined {
   const { configuration, instance, seed } = key;
   const ids = store.db
     .values<[number]>(sql`SELECT id FROM attempts
@@ -77,7 +77,7 @@ function latestAttempt(store: Store, key: TrialKey, revisions: number[], own: nu
   return (places.find(({ revision_id, counts }) => revision_id === own && counts) ?? places[0])?.trial;
 }
 
-function livePart(store: Store, { configuration, instance, seed }: TrialKey, revisions: number[]) {
+function livePart(store: Store, { configuration, instance, seed }: TrialIds, revisions: number[]) {
   const found = store.db.get<{ id: number } | undefined>(sql`
     SELECT l.id FROM live_trials AS l
     WHERE l.configuration = ${configuration} AND l.instance = ${instance} AND l.seed = ${seed}

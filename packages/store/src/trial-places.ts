@@ -40,7 +40,7 @@ export function placesOf({ db }: Store, trial: number): PlacedTrial[] {
     ORDER BY counts DESC, revision_id DESC, stage DESC, entry, instance_position`);
 }
 
-/** The first of `placesOf` that fits. Without a sweep, one that allows the trial the time that it took comes first. */
+/** The first of `placesOf` that fits. Without a sweep, one where the trial is `ok` comes first. */
 export function findPlacedTrial(store: Store, trial: number, place: TrialPlace): PlacedTrial {
   const { sweep: reference, ...within } = place;
   const revision = reference === undefined ? undefined : findRevision(store, reference);
@@ -51,6 +51,7 @@ export function findPlacedTrial(store: Store, trial: number, place: TrialPlace):
     .filter((one) => given.every(([column, value]) => one[column] === value));
   const found = (revision ? undefined : fitting.find(({ status }) => status === "ok")) ?? fitting[0];
   if (found) return found;
+  // This throws if no sweep has the trial.
   findTrial(store, trial);
   const described = given.map(([column, value]) => ` with the ${column} ${quote(value)}`).join("");
   const owners = [...new Set(places.map(({ sweep, revision }) => `${sweep}@${revision}`))].join(", ");

@@ -25,7 +25,7 @@ export interface StoredTrial {
   solution: string | null;
 }
 
-/** As the latest revision sees it, of those that allow it the time that it took. */
+/** As seen by the latest revision in which it is `ok`, or else by the latest that requested it. */
 export function findTrial(store: Store, trial: number): StoredTrial {
   const row = store.db.get<
     (Omit<StoredTrial, "params" | "budget"> & Record<"params" | "budget", string>) | undefined
@@ -55,7 +55,18 @@ export type Replayable = Pick<
   "trial" | "entry" | "params" | "budget" | "instanceHash" | "seed" | "value" | "version" | "solution"
 >;
 
-type ReplayableRow = [number, number, string, string, string, number, number, string, string | null, number];
+type ReplayableRow = [
+  trial: number,
+  entry: number,
+  params: string,
+  budget: string,
+  instanceHash: string,
+  seed: number,
+  value: number,
+  version: string,
+  solution: string | null,
+  seconds: number,
+];
 
 /** A revision's successful trials, streamed, each with its solver time and `columns` of `results`. */
 export function* successfulTrialsOf(

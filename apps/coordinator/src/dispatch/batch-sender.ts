@@ -1,5 +1,4 @@
-import type { Batch, Cell } from "@sweeplab/core";
-import { budgetOn, inSpaceOrder } from "@sweeplab/core";
+import { type Batch, budgetOn, type Cell, inSpaceOrder } from "@sweeplab/core";
 import { QueueFull } from "@sweeplab/queue";
 import type { DispatchContext } from "./context.ts";
 import type { LaneBatcher } from "./lane-batcher.ts";
@@ -19,7 +18,7 @@ export class BatchSender {
   hasRoomFor({ entry, durations, underWay }: LaneBatcher): boolean {
     const { sent, window, fleet } = this.context;
     const slots = fleet.slotsFor(entry);
-    // Until a trial has been timed each travels alone, so no more go out than it takes to fill the slots.
+    // Until a trial has been timed each is a batch of its own, so no more go out than it takes to fill the slots.
     if (durations.typical === undefined && underWay >= slots + 2) return false;
     return sent.countWith(entry.gpus ?? 0) < window.batchesFor(slots);
   }
@@ -54,7 +53,7 @@ export class BatchSender {
     try {
       await this.context.queue.add(batches);
     } catch (error) {
-      // After any other error they may yet arrive, and the surveys will tell.
+      // After any other error they may have been queued. If not, the surveys find them lost.
       if (error instanceof QueueFull) for (const { id } of batches) this.context.sent.remove(id);
       throw error;
     }
@@ -73,7 +72,7 @@ export class BatchSender {
       gpus,
       expectedSeconds: Math.max(...cells.map((cell) => cell.expectedSeconds)),
     });
-    const files = keeper.wishesFor(lane.source, cells);
+    const files = keeper.batchSettingsFor(lane.source, cells);
     return {
       id,
       run,

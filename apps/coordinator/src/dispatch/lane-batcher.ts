@@ -5,10 +5,10 @@ import type { Capacity, Trial, TrialSource } from "../sources/source.ts";
 import { DurationModel } from "./duration-model.ts";
 import type { PendingTrial, PendingTrials, Requester } from "./pending-trials.ts";
 
-/** Long enough to hide a round trip and a commit, short enough to lose little and to end evenly. */
+/** Long against a round trip and a commit; short enough that a lost batch costs little, and that slots finish together. */
 const BATCH_SECONDS = 0.25;
 
-/** A trial that has been lost this often travels alone, so that it takes no other down with it. */
+/** A trial that has been lost this often gets a batch of its own, so that no other trial is lost with it. */
 const LOSSES_TO_ISOLATE = 2;
 
 /** Trials that are drawn and not yet sent, over all lanes. */

@@ -21,6 +21,7 @@ export interface SentBatch {
   gpus?: number | undefined;
   /** Of its slowest trial; 0 when unknown. */
   expectedSeconds: number;
+  /** How many surveys in a row have not found it. */
   absences?: number;
 }
 
@@ -37,10 +38,6 @@ export class SentBatches {
   private givenUpCount = 0;
 
   constructor(private readonly pending: PendingTrials) {}
-
-  get size(): number {
-    return this.batches.size;
-  }
 
   /** How many are out whose trials take this many GPUs. */
   countWith(gpus: number): number {
@@ -92,7 +89,7 @@ export class SentBatches {
       batch.absences = [waiting, held, delivered].some((place) => place.has(batch.id)) ? 0 : (batch.absences ?? 0) + 1;
       if (batch.absences >= ABSENCES_TO_LOSE) lost.push(batch.id);
     }
-    // One that Redis dropped is no trial's doing.
+    // A batch that Redis lost before any worker took it does not count against its trials.
     for (const id of lost) this.remove(id, taken.has(id) ? "its worker disappeared" : undefined);
     return lost;
   }

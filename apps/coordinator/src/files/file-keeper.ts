@@ -25,11 +25,11 @@ import {
   type TrialFiles,
   trialFilesOf,
 } from "@sweeplab/store";
-import { seedsOf } from "../shards/share.ts";
+import { seedsOf } from "../planning/counts.ts";
 import { earlierWinnersOf } from "../sources/earlier-winners.ts";
 import { lanesOf, type Trial, type TrialSource } from "../sources/source.ts";
-import { type Holding, holdingOf } from "./holding.ts";
 import { RerunSource } from "./rerun-source.ts";
+import { type Retention, retentionOf } from "./retention.ts";
 
 /** Ranking takes longer as a sweep grows, so it waits this many times as long as it last took. */
 const WAIT_PER_TIDYING = 30;
@@ -46,7 +46,7 @@ interface KeptLane {
 export class FileKeeper {
   /** Files that the leading trials did not write, so that a wrong name shows long before the search ends. */
   warnings: string[] = [];
-  private readonly holdings = new Map<string, Holding>();
+  private readonly retentions = new Map<string, Retention>();
   private readonly hasFiles: boolean;
   private readonly arrivals: Arrivals;
   private earlierWinnerIds: number[] | undefined;
@@ -63,18 +63,18 @@ export class FileKeeper {
     this.arrivals = new Arrivals(store, revision.sweepId!);
   }
 
-  /** What a batch is to say about files. */
-  wishesFor(source: TrialSource, cells: Cell[]): Pick<Batch, "keep" | "savesCheckpoints"> {
+  /** The fields of a batch that tell its worker which files to send. */
+  batchSettingsFor(source: TrialSource, cells: Cell[]): Pick<Batch, "keep" | "savesCheckpoints"> {
     const { entry, budget, stage } = source.lane;
     const { keep, solver } = this.revision.plan.entries[entry]!;
     if (source instanceof RerunSource) return { keep: { patterns: keep!.files, isRerun: true } };
     if (!keep) return { savesCheckpoints: solver.checkpoints };
-    const holding = stage === "search" ? this.holdings.get(laneKey(entry, budgetText(budget))) : undefined;
-    const except = cells.map(({ configuration }) => configuration).filter((hash) => holding?.behind.has(hash));
-    return { keep: { patterns: keep.files, toBeat: holding?.toBeat, except }, savesCheckpoints: solver.checkpoints };
+    const retention = stage === "search" ? this.retentions.get(laneKey(entry, budgetText(budget))) : undefined;
+    const except = cells.map(({ configuration }) => configuration).filter((hash) => retention?.behind.has(hash));
+    return { keep: { patterns: keep.files, toBeat: retention?.toBeat, except }, savesCheckpoints: solver.checkpoints };
   }
 
-  /** Drops what the search has left behind. Call it often, with the number of trials that have finished. */
+  /** Deletes the files of configurations that have fallen behind. Call it often, with the number of trials that have finished. */
   tidy(finished: number, isLast = false): void {
     const startedAt = performance.now();
     if (!this.hasFiles || finished === this.tidiedAfter || (startedAt < this.dueAt && !isLast)) return;
@@ -87,9 +87,9 @@ export class FileKeeper {
       // A shard cannot tell how a configuration ranks when other shards have some of its trials.
       if (this.isShard && this.hasSeveralTrials(entry)) return new Set(standings.map(({ id }) => id));
       const count = Math.max(keep.best, this.confirmation?.finalists ?? 0);
-      const holding = holdingOf(standings, count, this.revision.direction);
-      this.holdings.set(laneKey(entry, budget), holding);
-      return new Set([...holding.held, ...this.earlierWinners()]);
+      const retention = retentionOf(standings, count, this.revision.direction);
+      this.retentions.set(laneKey(entry, budget), retention);
+      return new Set([...retention.held, ...this.earlierWinners()]);
     });
     this.dueAt = performance.now() + WAIT_PER_TIDYING * (performance.now() - startedAt);
   }
@@ -112,11 +112,8 @@ export class FileKeeper {
     return this.keptLanes().flatMap(({ entry, keep, budget, standings }) => {
       const trials = bestOf(standings, keep.best).flatMap(({ id, hash, params }): Trial[] => {
         const lacking = this.lackingFiles(trialFilesOf(store, revision, entry, id), keep);
-        if (lacking.length > 0)
-          forgetSought(
-            store,
-            lacking.map(({ trial }) => trial),
-          );
+        const attempts = lacking.map(({ trial }) => trial);
+        if (attempts.length > 0) forgetSought(store, attempts);
         const configuration = { id, hash, params: paramsFromJson(params) };
         return lacking.map(({ instanceId, seed }) => ({
           configuration,

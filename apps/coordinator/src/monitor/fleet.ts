@@ -7,7 +7,9 @@ import {
   type WorkerStatus,
 } from "@sweeplab/core";
 import type { Presence } from "@sweeplab/queue";
+import { runningName } from "@sweeplab/store";
 import { describeTrial, type SentBatches } from "../dispatch/sent-batches.ts";
+import { idsOf } from "../sources/source.ts";
 import { RateMeter } from "./rate.ts";
 
 /** A worker that has gone stays in the list this long. */
@@ -69,7 +71,7 @@ export class Fleet {
     return this.serving.reduce((sum, worker) => sum + slotsOn(worker), 0);
   }
 
-  /** Whether some worker has longer than this to live. */
+  /** Whether some worker's time limit leaves it more than this. */
   outlasts(seconds: number): boolean {
     // Jobs with one time limit differ by the seconds that they took to start.
     return this.serving.some(({ secondsLeft = Infinity }) => secondsLeft > seconds + 60);
@@ -96,7 +98,7 @@ export class Fleet {
     });
   }
 
-  /** Each reason why a worker stays away, and the lack of any that serves. */
+  /** A line for each reason why workers refuse the run, and one if no worker serves it. */
   obstacles(): string[] {
     const refusals = new Map<string, string[]>();
     for (const { name, connected, refusal } of this.describe()) {
@@ -145,7 +147,7 @@ function heldTrialsOf({ holds }: Presence, sent: SentBatches, minSeconds: (expec
     const sentBatch = sent.get(batch);
     const trial = sentBatch?.trials[index]?.trial;
     if (!sentBatch || !trial || seconds < minSeconds(sentBatch.expectedSeconds)) return [];
-    const name = [trial.configuration.id, trial.instance.id, trial.seed].join(".");
+    const name = runningName(idsOf(trial));
     return { trial: name, description: describeTrial(sentBatch.solver, trial), seconds, gpus };
   });
 }

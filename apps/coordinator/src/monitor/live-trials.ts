@@ -9,7 +9,7 @@ interface Shown {
   writer: LiveWriter;
 }
 
-/** Copies what workers tell of their running trials to the database, and removes it when those end or are lost. */
+/** Copies what workers report about their running trials to the database, and removes it when those end or are lost. */
 export class LiveTrials {
   /** By batch, which runs one trial at a time. */
   private readonly shown = new Map<string, Shown>();

@@ -7,8 +7,8 @@ const SAMPLES_TO_JUDGE = 8;
 /** Below this share of busy slots, waiting for results in order costs more than repeatability is likely worth. */
 const LEAST_BUSY = 0.75;
 
-/** Proposals made blind do harm when they are this many times the slots, and this share of the search. */
-const TOO_BLIND = { perSlot: 2, ofTrials: 0.02 };
+/** `parallel` is too high when it asks for this many times the slots, and is this share of the search or more. */
+const TOO_PARALLEL = { perSlot: 2, ofTrials: 0.02 };
 
 /** Notices when a numeric `parallel` does not suit the workers that there are. */
 export class ParallelAdvice {
@@ -26,10 +26,10 @@ export class ParallelAdvice {
   /** Call at every tick of the search stage. */
   sample(lanes: readonly LaneBatcher[], slots: number): void {
     const { search } = this.plan;
-    // A scenario cannot set this: its own `parallel` is a number of cores.
+    // An irace scenario cannot set this: its own `parallel` is a number of cores.
     if (isScenario(this.plan)) return;
     if (search.strategy === "grid" || search.strategy === "random" || search.parallel === "auto") return;
-    // Once every trial is out, idle slots are no setting's fault.
+    // Once every trial is out, idle slots are not caused by `parallel`.
     const open = lanes.filter(({ isOpen }) => isOpen);
     if (open.length === 0 || slots === 0) return;
     const { parallel } = search;
@@ -59,7 +59,10 @@ export class ParallelAdvice {
     } else if (busy < LEAST_BUSY && this.samples >= SAMPLES_TO_JUDGE) {
       const share = `about ${Math.round(100 * busy)}% of ${slots} slots busy`;
       this.text = `${setting} keeps only ${share}, since the search waits for slow trials; set ${remedy}`;
-    } else if (wanted >= TOO_BLIND.perSlot * slots && Number(search.parallel) >= TOO_BLIND.ofTrials * search.trials) {
+    } else if (
+      wanted >= TOO_PARALLEL.perSlot * slots &&
+      Number(search.parallel) >= TOO_PARALLEL.ofTrials * search.trials
+    ) {
       const cause = `is more than ${slots === 1 ? "1 slot needs" : `${slots} slots need`}`;
       this.text = `${setting} ${cause}, so the search learns from older results than it could; lower it, or set ${remedy}`;
     }

@@ -5,7 +5,7 @@ import type { LaneBatcher } from "../dispatch/lane-batcher.ts";
 import { RateMeter } from "./rate.ts";
 import { SpendingMeter } from "./spending.ts";
 
-/** Works out a run's account of itself. */
+/** Measures a run's progress, for its caller and for `status`. */
 export class ProgressMeter {
   /** Of every stage so far. */
   readonly lanes: LaneBatcher[] = [];

@@ -1,9 +1,8 @@
 import { canonicalJson, defaultConfirmation, InputError } from "@sweeplab/core";
 import { instancesOf, type Revision, type Store } from "@sweeplab/store";
-import { parseDocument } from "yaml";
 import { planInstances } from "./by-instance.ts";
 import { checkSize } from "./counts.ts";
-import { withValue } from "./sweep-text.ts";
+import { hasValue, withValue } from "./sweep-text.ts";
 
 /** The revision as it would be had its sweep file given `confirm.by`. It is the same object if the file did. */
 export function withConfirmBy(store: Store, revision: Revision, columns: readonly string[]): Revision {
@@ -23,9 +22,7 @@ export function withConfirmBy(store: Store, revision: Revision, columns: readonl
   }));
   const plan = { ...before, confirm, instances: planInstances(sized, confirm).instances };
   checkSize(plan);
-  const hasSettings = ["finalists", "seeds"].some((key) =>
-    parseDocument(text, { uniqueKeys: false }).hasIn(["confirm", key]),
-  );
+  const hasSettings = ["finalists", "seeds"].some((key) => hasValue(text, ["confirm", key]));
   const definition = hasSettings ? withValue(text, ["confirm", "by"], by) : withValue(text, ["confirm"], { by });
   return { ...revision, plan, definition };
 }

@@ -9,7 +9,7 @@ import {
   paramsToJson,
   type SampledSearch,
 } from "@sweeplab/core";
-import { STRATEGY_VERSIONS, seedCount } from "@sweeplab/search";
+import { STRATEGY_VERSIONS } from "@sweeplab/search";
 import {
   type CountingRule,
   findInstanceId,
@@ -25,7 +25,7 @@ import {
   searchHistoriesOf,
 } from "@sweeplab/store";
 import { baseOf, lanesOf } from "../sources/source.ts";
-import { scopeOf } from "./counts.ts";
+import { scopeOf, seedsOf } from "./counts.ts";
 import { asRewritten, type RewrittenTrial } from "./rewritten.ts";
 
 export type SampledPlan = Plan & { search: SampledSearch };
@@ -107,7 +107,7 @@ class LaneContinuation {
   }
 
   takeFrom(earlier: SampledPlan, entry: PlanEntry, history: SearchHistory): void {
-    // Trials that were spent elsewhere would leave none for new instances or seeds, so that takes a new search.
+    // With new instances or seeds and no more trials, the earlier trials would leave none for those, so the search starts over.
     if (this.hasMoreBlocksThan(earlier, entry) && sizeOf(this.shared.plan) <= sizeOf(earlier)) {
       this.isSettled = true;
       return;
@@ -124,10 +124,10 @@ class LaneContinuation {
       history.trials.every((trial, index) => fitting[index] && hasKeptResult(trial, fitting[index]));
     if (isUnchanged) [this.start, this.trials] = [history.start, fitting as SearchTrial[]];
     else {
-      const isNew = ({ configuration, instance, seed }: SearchTrial): boolean =>
-        this.taken.size < this.taken.add(`${configuration.id} ${instance} ${seed}`).size;
       for (const trial of furthestTurns(fitting)) {
-        if (!trial.wasAttempted || !isNew(trial)) continue;
+        const key = `${trial.configuration.id} ${trial.instance} ${trial.seed}`;
+        if (!trial.wasAttempted || this.taken.has(key)) continue;
+        this.taken.add(key);
         this.trials.push({ ...trial, position: this.trials.length + 1, heard: [], isPromotion: false });
       }
     }
@@ -171,8 +171,6 @@ function furthestTurns(turns: (SearchTrial | undefined)[]): Iterable<SearchTrial
 }
 
 const sizeOf = ({ search }: SampledPlan): number => search.spend ?? search.trials;
-
-const seedsOf = (plan: SampledPlan, entry: PlanEntry): number => seedCount(plan.search, scopeOf(plan, entry));
 
 /** Changes with anything that decides which trials fit. */
 const scopeKeyOf = (plan: Plan, entry: PlanEntry): string =>

@@ -8,7 +8,7 @@ import {
   searchInstanceCount,
   within,
 } from "@sweeplab/core";
-import { checkSearch, type SearchScope } from "@sweeplab/search";
+import { checkSearch, type SearchScope, seedCount } from "@sweeplab/search";
 
 /** The coordinator keeps every configuration in memory, and no trial. */
 const MAX_CONFIGURATIONS = 1_000_000;
@@ -25,10 +25,10 @@ export function scopeOf(plan: Plan, { space, deterministic, solver: { steps, che
 /** Refuses a sweep past the limits without listing it, and a search too small to compare anything. */
 export function checkSize(plan: Plan): void {
   const { search, entries, budgets } = plan;
-  const metered = entries.findIndex(({ solver }) => solver.steps !== undefined && !solver.code);
-  if (metered >= 0 && budgets.some(({ evaluations, seconds }) => (evaluations ?? seconds) === undefined)) {
+  const stepped = entries.findIndex(({ solver }) => solver.steps !== undefined && !solver.code);
+  if (stepped >= 0 && budgets.some(({ evaluations, seconds }) => (evaluations ?? seconds) === undefined)) {
     const advice = "a built-in solver's steps are shares of its budget; add budget: { evaluations: 10000 }";
-    throw new InputError(advice, ["solvers", metered, "steps"]);
+    throw new InputError(advice, ["solvers", stepped, "steps"]);
   }
   if (search.strategy !== "grid") {
     for (const entry of entries) within(["search"], () => checkSearch(search, scopeOf(plan, entry)));
@@ -58,6 +58,10 @@ export function checkSize(plan: Plan): void {
     if (trials > MAX_TRIALS) refuse(trials, MAX_TRIALS, "trials", "use fewer seeds, instances or parameter values");
   }
 }
+
+/** How many seeds an entry's search has for each instance. */
+export const seedsOf = (plan: Plan, entry: PlanEntry): number =>
+  plan.search.strategy === "grid" ? gridSeeds(plan, entry) : seedCount(plan.search, scopeOf(plan, entry));
 
 export function confirmSeeds(entry: PlanEntry, { seeds }: Confirmation): number {
   return entry.deterministic ? 1 : seeds;

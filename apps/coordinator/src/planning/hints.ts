@@ -8,16 +8,16 @@ export const MAX_HINTS = 5000;
 /** From one entry's part of a front. A search opens with fewer. */
 const MAX_FRONT_HINTS = 50;
 
-/** What the sweeps under `search.from` have to say to each entry. */
+/** For each entry, its hints from the sweeps under `search.from`. */
 export function hintsByEntry(store: Store, { search, entries }: SampledPlan): StoredHint[][] {
   const hints = entries.map((): StoredHint[] => []);
   for (const name of search.from ?? []) {
     const { id, plan } = sourceNamed(store, name);
-    const hintsOf = (kin: number): StoredHint[] => {
-      const front = plan.objective.others ? frontHintsFrom(store, id, kin, MAX_FRONT_HINTS) : [];
-      return front.length > 0 ? front : hintsFrom(store, id, kin, MAX_HINTS);
+    const hintsOf = (entry: number): StoredHint[] => {
+      const front = plan.objective.others ? frontHintsFrom(store, id, entry, MAX_FRONT_HINTS) : [];
+      return front.length > 0 ? front : hintsFrom(store, id, entry, MAX_HINTS);
     };
-    const found = entries.map((entry) => kinOf(entry, plan.entries).flatMap((kin) => hintsOf(kin)));
+    const found = entries.map((entry) => relatedEntries(entry, plan.entries).flatMap(hintsOf));
     if (found.every(({ length }) => length === 0)) {
       throw new InputError(`search.from: "${name}" has no results for a parameter that is searched here; remove it`);
     }
@@ -35,7 +35,7 @@ function sourceNamed(store: Store, name: string): Revision {
 }
 
 /** The positions of the entries that can inform `entry`: of those with a parameter that it searches, the most alike. */
-function kinOf(entry: PlanEntry, others: PlanEntry[]): number[] {
+function relatedEntries(entry: PlanEntry, others: PlanEntry[]): number[] {
   const searched = entry.space.dimensions.filter((dimension) => levelCount(dimension) > 1).map(({ name }) => name);
   const related = others.filter(({ space }) => space.dimensions.some(({ name }) => searched.includes(name)));
   const sameSolver = related.filter(({ solver }) => solver.name === entry.solver.name);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withName, withValue } from "./sweep-text.ts";
+import { hasValue, withName, withValue } from "./sweep-text.ts";
 
 test.each([
   ["# mine\nseeds: 5 # few\nrate: 1.0\n", "# mine\nseeds: 20 # few\nrate: 1.0\n"],
@@ -21,4 +21,11 @@ test("a search's trials change, and no other key of that name", () => {
 test("only a name that is written and out of date is changed", () => {
   expect(withName("name: old # mine\n", "new: 1")).toBe('name: "new: 1" # mine\n');
   for (const text of ["name: 3.10\n", "seeds: 1\n", "# nothing\n"]) expect(withName(text, "3.10")).toBe(text);
+});
+
+test("lines may end in a lone carriage return", () => {
+  const text = (name: string): string => `seeds: 2\rname: ${name}\rconfirm:\r  finalists: 3\r`;
+  expect(withName(text("old"), "new")).toBe(text('"new"'));
+  expect(hasValue(text("old"), ["confirm", "finalists"])).toBe(true);
+  expect(hasValue(text("old"), ["confirm", "seeds"])).toBe(false);
 });

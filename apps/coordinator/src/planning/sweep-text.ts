@@ -1,13 +1,18 @@
 // Changes one value in a sweep file's text, YAML or JSON, and leaves every other character as it is.
 import { InputError } from "@sweeplab/core";
-import { isMap, isNode, isScalar, type Node, parseDocument, visit, type YAMLMap } from "yaml";
+import { type Document, isMap, isNode, isScalar, type Node, parseDocument, visit, type YAMLMap } from "yaml";
 
 type Edit = { from: number; to: number; text: string };
 
+/** The parser does not take a lone carriage return for a line break. Its replacement is as long, so offsets hold. */
+const parse = (definition: string, schema?: "failsafe"): Document =>
+  parseDocument(definition.replace(/\r(?!\n)/g, "\n"), { uniqueKeys: false, ...(schema && { schema }) });
+
+export const hasValue = (definition: string, path: readonly string[]): boolean => parse(definition).hasIn(path);
+
 /** A key that is missing is added. */
 export function withValue(definition: string, path: readonly string[], value: number | string | object): string {
-  // Of the same length, so that offsets hold. The parser does not take a lone carriage return for a line break.
-  const document = parseDocument(definition.replace(/\r(?!\n)/g, "\n"), { uniqueKeys: false });
+  const document = parse(definition);
   const map = document.getIn(path.slice(0, -1), true);
   if (!isMap(map) || map.items.length === 0) {
     throw new InputError(`${path.join(".")} cannot be changed in the stored text; edit the sweep file, and run that`);
@@ -31,7 +36,7 @@ export function withValue(definition: string, path: readonly string[], value: nu
 
 /** The text under the name that the sweep has now. Without a `name:` of its own, it takes that of its file. */
 export function withName(definition: string, name: string): string {
-  const written: unknown = parseDocument(definition, { schema: "failsafe", uniqueKeys: false }).get("name");
+  const written: unknown = parse(definition, "failsafe").get("name");
   return written === undefined || written === name ? definition : withValue(definition, ["name"], name);
 }
 

@@ -1,4 +1,5 @@
 // A shard requests only the configurations that it needs. The first unsharded run afterwards requests the rest.
+
 import { gridSize, InputError, type Plan, searchInstanceCount } from "@sweeplab/core";
 import { STRATEGY_VERSIONS } from "@sweeplab/search";
 import {
@@ -10,8 +11,9 @@ import {
   type Store,
   type StoredConfiguration,
 } from "@sweeplab/store";
+import { seedsOf } from "../planning/counts.ts";
 import { baseOf, lanesOf } from "../sources/source.ts";
-import { affordedBy, type LaneShare, Share, seedsOf } from "./share.ts";
+import { affordedBy, type LaneShare, Share } from "./share.ts";
 
 /** Whether its requests are those that its plan alone leads to, as a shard's are. A continued search has others. */
 function followsFromPlan(store: Store, { id, plan }: Revision): boolean {

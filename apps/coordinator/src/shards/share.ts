@@ -3,7 +3,6 @@ import {
   canonicalJson,
   configurationHasher,
   gridPoints,
-  gridSeeds,
   InputError,
   type Params,
   type Plan,
@@ -13,11 +12,17 @@ import {
   searchInstanceCount,
   textOf,
 } from "@sweeplab/core";
-import { createStrategy, seedCount } from "@sweeplab/search";
+import { createStrategy } from "@sweeplab/search";
 import type { LaneInStage } from "@sweeplab/store";
-import { scopeOf } from "../planning/counts.ts";
+import { scopeOf, seedsOf } from "../planning/counts.ts";
 import { baseOf, lanesOf } from "../sources/source.ts";
-import { balancedDeal, type Deal, type Factors, MAX_BALANCED_TRIALS, rotatingDeal } from "./deal.ts";
+import {
+  type Assignment,
+  balancedAssignment,
+  type Factors,
+  MAX_BALANCED_TRIALS,
+  rotatingAssignment,
+} from "./assignment.ts";
 
 /** A configuration of one lane. Its trials are numbered instance by instance, and seed by seed within those. */
 export interface Point {
@@ -62,7 +67,7 @@ export class Share {
   /** Of all shards together. */
   readonly wholeTrials: number = 0;
   private readonly instances: number;
-  private readonly deal: Deal;
+  private readonly assignment: Assignment;
 
   /** `described` are the plan's instances. It passes over the other shards' configurations, and keeps none of them. */
   constructor(
@@ -75,7 +80,7 @@ export class Share {
       return { lane, seeds: seedsOf(plan, plan.entries[lane.entry]!), points: [], trials: 0 };
     });
     const all = this.allPoints();
-    // The deal depends on whether the sweep is small, which shows only by starting to list it.
+    // The assignment depends on whether the sweep is small, which shows only by starting to list it.
     const head: [LaneShare, Point][] = [];
     let isSmall = shard.count > 1;
     while (isSmall) {
@@ -84,7 +89,9 @@ export class Share {
       head.push(value);
       isSmall = value[1].first + this.sizeOf(value[0]) <= MAX_BALANCED_TRIALS;
     }
-    this.deal = isSmall ? balancedDeal(this.factorsOf(head, described), shard.count) : rotatingDeal(shard.count);
+    this.assignment = isSmall
+      ? balancedAssignment(this.factorsOf(head, described), shard.count)
+      : rotatingAssignment(shard.count);
     for (const points of [head, all]) {
       for (const [share, point] of points) {
         const own = this.countOf(share, point);
@@ -113,7 +120,7 @@ export class Share {
 
   /** The number of the shard's trial in a round. */
   private ownIn(round: number): number {
-    return round * this.shard.count + this.deal(round, this.shard.index - 1);
+    return round * this.shard.count + this.assignment(round, this.shard.index - 1);
   }
 
   /** How many of the shard's trials have a lower number than `trial`. */
@@ -164,9 +171,6 @@ export class Share {
     return trials;
   }
 }
-
-export const seedsOf = (plan: Plan, entry: PlanEntry): number =>
-  plan.search.strategy === "grid" ? gridSeeds(plan, entry) : seedCount(plan.search, scopeOf(plan, entry));
 
 /** How many configurations `random` can afford, if the space has as many. */
 export const affordedBy = (trials: number, plan: Plan, entry: PlanEntry): number =>

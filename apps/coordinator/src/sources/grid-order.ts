@@ -9,15 +9,15 @@ export interface SeedRange {
 /** A solver whose first this many trials all fail is stopped, so they are spread over its whole grid. */
 export const FIRST_TRIALS = 20;
 
-/** The index grows at this many places at once; more would touch a page of it for every trial stored. */
+/** Configurations are visited in this many interleaved sequences. With more, each stored trial would write another index page. */
 const STRIDES = 64;
 
 const MAX_RANGE_SEEDS = 1000;
 
 /**
- * Visits a grid so that any beginning is a fair picture: every configuration meets an instance before any meets
+ * Visits a grid so that a run which stops early is still a fair comparison: every configuration meets an instance before any meets
  * the next, and no cell is more than an eighth ahead of another in seeds. The first `starts` configurations go before all
- * others. They and the first trials come again in their turn.
+ * others. They and the `FIRST_TRIALS` are yielded again later, so callers must skip repeats.
  */
 export function* gridOrder(configurations: number, instances: number, seeds: number, starts = 0): Generator<SeedRange> {
   for (let configuration = 0; configuration < starts; configuration++) {

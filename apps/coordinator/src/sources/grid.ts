@@ -71,7 +71,7 @@ export class GridSource implements TrialSource {
     const { store, results } = this.context;
     const missing: Trial[] = [];
     store.read(() => {
-      for (const alike of alikeInTurn(ranges)) {
+      for (const alike of groupNeighbours(ranges)) {
         const { instance, firstSeed, lastSeed } = alike[0]!;
         const ids = alike.map(({ configuration }) => configuration.id);
         const tried = results.triedAmong(ids, { instance: instance.id, firstSeed, lastSeed });
@@ -139,8 +139,8 @@ export class GridSource implements TrialSource {
   }
 }
 
-/** Neighbouring ranges that differ only in their configuration. */
-function* alikeInTurn(ranges: readonly TrialRange[]): Generator<TrialRange[]> {
+/** Groups of neighbouring ranges that differ only in their configuration. */
+function* groupNeighbours(ranges: readonly TrialRange[]): Generator<TrialRange[]> {
   let start = 0;
   for (const [index, { instance, firstSeed, lastSeed }] of ranges.entries()) {
     const next = ranges[index + 1];

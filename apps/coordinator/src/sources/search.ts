@@ -87,7 +87,7 @@ export class SearchSource implements TrialSource {
     this.start = this.startOf(history);
     this.turns = this.stored.length;
     this.oldestUntold = this.start.adopted + 1;
-    for (const [index, stored] of this.stored.entries()) this.takeUp(index + 1, stored);
+    for (const [index, stored] of this.stored.entries()) this.resumeTurn(index + 1, stored);
     this.tally.planned = this.expectedTrials();
   }
 
@@ -127,13 +127,13 @@ export class SearchSource implements TrialSource {
   isComplete(): boolean {
     const { tally } = this;
     // A strategy may end short of its trials, as when its space has no more.
-    if (tally.done === this.positions && tally.done < tally.planned && !this.informed().ask()) this.end();
+    if (tally.done === this.positions && tally.done < tally.planned && !this.fullyTold().ask()) this.end();
     return tally.done >= tally.planned;
   }
 
   /** `race` and `auto` give configurations unequal numbers of trials, so only their own ratings can compare them. */
   finalists(count: number): Params[] {
-    if (["race", "auto"].includes(this.search.strategy)) return this.informed().finalists(count);
+    if (["race", "auto"].includes(this.search.strategy)) return this.fullyTold().finalists(count);
     return this.stage.leadersOf(this.lane, count).map(({ params }) => params);
   }
 
@@ -147,7 +147,7 @@ export class SearchSource implements TrialSource {
   }
 
   /** Counts a stored turn's result, or readies its trial to be sent. */
-  private takeUp(number: number, stored: SearchTrial): void {
+  private resumeTurn(number: number, stored: SearchTrial): void {
     const { configuration, limit, isPromotion, result } = stored;
     if (isPromotion) this.uncount();
     else this.positions++;
@@ -230,7 +230,7 @@ export class SearchSource implements TrialSource {
   }
 
   /** The strategy, once it has been told every result so far. */
-  private informed(): Strategy {
+  private fullyTold(): Strategy {
     const strategy = this.restored();
     for (const turn of [...this.arrived.keys()].sort((a, b) => a - b)) this.tell(turn);
     return strategy;

@@ -8,6 +8,7 @@ import type {
   Store,
   StoredConfiguration,
   StoredInstance,
+  TrialIds,
   TrialLimit,
   TrialResult,
 } from "@sweeplab/store";
@@ -19,7 +20,7 @@ export interface Trial {
   limited?: TrialLimit;
 }
 
-export const idsOf = ({ configuration, instance, seed }: Trial) => ({
+export const idsOf = ({ configuration, instance, seed }: Trial): TrialIds => ({
   configuration: configuration.id,
   instance: instance.id,
   seed,
@@ -27,7 +28,7 @@ export const idsOf = ({ configuration, instance, seed }: Trial) => ({
 
 /** What the workers can do for one lane just now. */
 export interface Capacity {
-  /** Its share of the slots, over those that one trial takes. It may be a fraction. */
+  /** Its share of the slots, divided by the slots that one trial takes. It may be a fraction. */
   trialsAtOnce: number;
   /** Undefined until one of its trials has been timed. */
   typicalSeconds: number | undefined;

@@ -1,9 +1,11 @@
 // Calls from workers to a coordinator. Everything here expires, so nothing piles up behind an end that has died.
+
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Mutex } from "async-mutex";
 import type { Redis } from "ioredis";
 import { type CallHandler, QueueUnavailable, unlessUnavailable } from "../broker.ts";
+import { bufferOf } from "./buffer.ts";
 import { keys, LEASE_MS } from "./keys.ts";
 import type { Link } from "./link.ts";
 
@@ -110,5 +112,3 @@ export async function answerCalls(link: Link, queue: string, handle: CallHandler
   connection.disconnect();
   await Promise.all(answering);
 }
-
-const bufferOf = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length);

@@ -7,7 +7,7 @@ const CONNECTION_FAULT =
 /** Redis's replies to a command that is itself wrong. Its other refusals are about its own state. */
 const WRONG_COMMAND = /^ERR (wrong number of arguments|syntax error|.*\bnot (an integer|a (valid )?float))/;
 
-/** Turns a fault of Redis or the network into something to wait out. Any other error is ours, and stays as it is. */
+/** Turns a fault of Redis or the network into `QueueUnavailable`. Any other error is ours, and stays as it is. */
 export function explainRedisError(error: unknown, address: string): unknown {
   if (!(error instanceof Error)) return error;
   const { name, message, code, syscall } = error as Error & { code?: unknown; syscall?: string };

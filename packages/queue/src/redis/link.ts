@@ -6,7 +6,7 @@ import { Caller } from "./calls.ts";
 import { explainRedisError } from "./errors.ts";
 import { type JobKind, keys, LEASE_MS } from "./keys.ts";
 
-/** How many wake-ups may wait unheard. Each makes an idle client look once. A queue has only one reader of receipts. */
+/** How many wake-ups may be pending. Each makes one idle client look for jobs. A queue has only one reader of receipts. */
 const MAX_WAKE_UPS = { batches: 256, receipts: 1 };
 
 /** Jobs are fetched by hand, so a BullMQ worker needs no blocking connection of its own. */
@@ -32,7 +32,7 @@ export class Link {
     return this.client.duplicate({ lazyConnect: false, enableOfflineQueue: true }).on("error", () => {});
   }
 
-  /** Whatever goes wrong in Redis, restarting, frozen or full, is something to wait out. */
+  /** Throws `QueueUnavailable` when Redis is restarting, frozen or full, so that the caller tries again later. */
   async attempt<T>(call: () => Promise<T>): Promise<T> {
     if (this.client.status !== "ready") throw new QueueUnavailable(`Redis at ${this.address} cannot be reached`);
     try {

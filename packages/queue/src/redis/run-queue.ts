@@ -10,8 +10,9 @@ import {
 } from "@sweeplab/core";
 import type { Queue } from "bullmq";
 import { type CallHandler, type Malformed, QueueUnavailable, type RunQueue, type Survey } from "../broker.ts";
-import { type Content, piecesOf } from "../content.ts";
+import type { Content } from "../content.ts";
 import type { Manifest } from "../messages.ts";
+import { bufferOf } from "./buffer.ts";
 import { answerCalls } from "./calls.ts";
 import { clearBlobs, clearLeftovers, clearQueue } from "./clear-queue.ts";
 import { complaintOf, decodeValid, unlessUnreadable } from "./decode.ts";
@@ -19,8 +20,8 @@ import { BLOB_PIECE_BYTES, batchKindOf, type JobKind, keys, LEASE_MS } from "./k
 import type { Link } from "./link.ts";
 import { presentWorkers } from "./presence.ts";
 
-/** Redis may restart empty at any time, so published content is trusted only briefly. */
-const BLOB_TRUST_MS = 1000;
+/** Redis may restart empty at any time, so content that was published longer ago than this is checked for again. */
+const BLOB_RECHECK_MS = 1000;
 
 const RECEIPTS_AT_ONCE = 64;
 
@@ -182,7 +183,7 @@ export class RedisRunQueue implements RunQueue {
   private async publish(hashes: string[]): Promise<void> {
     const { client } = this.link;
     const doubtful = hashes.filter(
-      (hash) => performance.now() - (this.blobsSeenAt.get(hash) ?? -Infinity) > BLOB_TRUST_MS,
+      (hash) => performance.now() - (this.blobsSeenAt.get(hash) ?? -Infinity) > BLOB_RECHECK_MS,
     );
     const present = await Promise.all(doubtful.map((hash) => client.exists(keys.blob(this.name, hash))));
     const missing = doubtful.filter((_, index) => !present[index]);
@@ -198,8 +199,8 @@ export class RedisRunQueue implements RunQueue {
     const { client } = this.link;
     const key = keys.blob(this.name, hash);
     let sent = 0;
-    for (const content of piecesOf(this.readBlob(hash))) {
-      const buffer = Buffer.from(content.buffer, content.byteOffset, content.byteLength);
+    for (const content of this.readBlob(hash)) {
+      const buffer = bufferOf(content);
       for (let start = 0; start === 0 || start < buffer.length; start += BLOB_PIECE_BYTES) {
         const piece = buffer.subarray(start, start + BLOB_PIECE_BYTES);
         if (sent === 0) await client.set(`${key}:part`, piece);

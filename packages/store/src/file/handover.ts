@@ -11,7 +11,7 @@ export function pause(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
-/** If another mount had the database last, sees to it that this one no longer goes by what it has cached of it. */
+/** If another mount had the database last, makes sure that this mount's cached view of the files has expired. */
 export function completeHandover(database: string, mount: string): void {
   const record = join(lockFolderOf(database), "last.mount");
   const last = readUnlessGone(record);
@@ -19,9 +19,9 @@ export function completeHandover(database: string, mount: string): void {
   if (last) {
     pause(CACHE_MS);
     // NFS trusts a folder's names for up to a minute, unless this host changes the folder (nfs(5)).
-    const passing = `${lockFolderOf(database)}.${mount}`;
-    writeFileSync(passing, "");
-    rmSync(passing, { force: true });
+    const temporary = `${lockFolderOf(database)}.${mount}`;
+    writeFileSync(temporary, "");
+    rmSync(temporary, { force: true });
   }
   createShared(record, mount);
   writeFileSync(record, mount, { flag: "r+" });

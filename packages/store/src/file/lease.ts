@@ -16,12 +16,12 @@ import { COUNT_WIDTH, keepRenewing, RENEWAL_MS } from "./renewal.ts";
 const LEASE_MS = 10_000;
 
 /** Long enough to see a live holder renew its lease. */
-export const GLIMPSE_MS = 4 * RENEWAL_MS;
+export const LIVENESS_MS = 4 * RENEWAL_MS;
 
 const POLL_MS = 100;
 
-/** Whoever else is opening the database may have to copy or check all of it. */
-export const TURN_SECONDS = 600;
+/** How long to wait for another process that is opening the database, which may have to copy or check all of it. */
+export const OPENING_SECONDS = 600;
 
 /** Exists from before a lease is revoked until the database is safe from its holder. */
 const UNFINISHED_TAKEOVER = "takeover.unfinished";
@@ -73,7 +73,7 @@ export class Lease {
   companions(): Holder[] {
     return holdersOf(this.database).filter((holder) => {
       if (holder.stem === this.stem || holder.mount !== this.place.mount) return false;
-      // One of another folder came along when its folder was copied.
+      // A lease that names another lock folder is only a copy, made when that folder was copied.
       if (holder.folder === this.place.folder && isAlive(holder)) return holder.inodes.length > 0;
       removeHolder(holder);
       return false;
@@ -121,8 +121,8 @@ export class Lease {
   private takeOver(expired: Holder[], marker: string): void {
     const { database } = this;
     const folder = lockFolderOf(database);
-    const turn = FileLock.acquireFile(join(folder, `${this.place.mount}.takeover`), TURN_SECONDS);
-    if (!turn) throw new ServiceError(`another sweeplab is still taking over ${database}; try again later`);
+    const lock = FileLock.acquireFile(join(folder, `${this.place.mount}.takeover`), OPENING_SECONDS);
+    if (!lock) throw new ServiceError(`another sweeplab is still taking over ${database}; try again later`);
     try {
       // Another process of this mount may have done it all meanwhile.
       for (const { stem, description } of ofOtherMounts(database)) {
@@ -135,11 +135,11 @@ export class Lease {
       replaceByCopies(database, () => {
         if (!this.isHeld) throw takenOver(database);
       });
-      // Where locks do reach across hosts, a suspended holder still has those of its sweeps.
+      // Where locks reach across hosts, a suspended holder would keep its sweeps locked, so the lock files are deleted.
       for (const name of readdirSync(folder)) if (!name.includes(".")) rmSync(join(folder, name));
       rmSync(marker);
     } finally {
-      turn.release();
+      lock.release();
     }
   }
 
@@ -181,7 +181,7 @@ export function awaitOtherMounts(database: string, quietMs: number): Holder[] {
       quietSince = Math.max(quietSince, first.at);
     }
     if (now - quietSince >= quietMs) return holders;
-    if (!hasTold && quietMs > GLIMPSE_MS && now - quietSince > GLIMPSE_MS) {
+    if (!hasTold && quietMs > LIVENESS_MS && now - quietSince > LIVENESS_MS) {
       notice(`waiting up to ${quietMs / 1000} s to take the database over from ${holders[0]!.description}`);
       hasTold = true;
     }

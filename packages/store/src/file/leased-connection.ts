@@ -8,7 +8,7 @@ import { installLog } from "./copy.ts";
 import { DatabaseDisplaced } from "./displaced.ts";
 import { pause } from "./handover.ts";
 import { APPLICATION_ID } from "./header.ts";
-import { Lease, TURN_SECONDS, takenOver } from "./lease.ts";
+import { Lease, OPENING_SECONDS, takenOver } from "./lease.ts";
 import { readLog } from "./log.ts";
 import { checkLog, matchByStamps } from "./log-check.ts";
 import { lockFolderOf, logIndexOf, logOf } from "./names.ts";
@@ -43,7 +43,7 @@ export class LeasedConnection implements Connection {
   private readonly stamps: StampWriter;
   private readonly watch: OverwriteWatch;
   private readonly transaction: (work: () => unknown) => unknown;
-  private readonly wasOpen = closeAtExit(this);
+  private readonly wasOpen: () => boolean;
   private displacement: keyof typeof EVENTS | undefined;
   private rescuedTo: string | undefined;
   private hasWritten = false;
@@ -65,17 +65,18 @@ export class LeasedConnection implements Connection {
     // Takes note of the stamp that the main file has now.
     this.watch.isOverwritten();
     this.transaction = client.transaction((work: () => unknown) => work()).immediate;
+    this.wasOpen = closeAtExit(this);
   }
 
   /** `path` is absolute, with links resolved, and is ours, blank or missing. `shown` is the path that the user knows. */
   static open(path: string, shown: string, busySeconds: number): LeasedConnection {
     const lease = acquireLease(path);
-    let turn: FileLock | undefined;
+    let lock: FileLock | undefined;
     let client: Database.Database | undefined;
     let reader: Database.Database | undefined;
     try {
-      turn = FileLock.acquire(path, "opening", TURN_SECONDS);
-      if (!turn) throw new ServiceError(`another sweeplab is still opening ${shown}; try again when it has finished`);
+      lock = FileLock.acquire(path, "opening", OPENING_SECONDS);
+      if (!lock) throw new ServiceError(`another sweeplab is still opening ${shown}; try again when it has finished`);
       const isFirst = isFirstToOpen(path, shown, lease);
       const hasLog = isFirst && checkLog(path, shown);
       const wasLeftInUse = isFirst && !hasLog && existsSync(path) && checkLoneFile(path, shown);
@@ -100,7 +101,7 @@ export class LeasedConnection implements Connection {
       lease.release();
       throw error;
     } finally {
-      turn?.release();
+      lock?.release();
     }
   }
 
@@ -108,8 +109,8 @@ export class LeasedConnection implements Connection {
     if (this.client.inTransaction) return this.transaction(work) as T;
     const result = this.commit(work, true);
     this.hasWritten = this.isAhead = true;
-    if (this.displacement || performance.now() - this.checkpointedAt >= CHECKPOINT_MS) this.secure("PASSIVE");
-    if (this.isAhead) this.secureLater();
+    if (this.displacement || performance.now() - this.checkpointedAt >= CHECKPOINT_MS) this.flush("PASSIVE");
+    if (this.isAhead) this.flushLater();
     return result;
   }
 
@@ -134,7 +135,7 @@ export class LeasedConnection implements Connection {
       }) as T;
     } catch (error) {
       this.stamps.reset();
-      // Either would explain any complaint of SQLite's.
+      // A lost lease or an overwritten file is the real cause of whatever SQLite threw.
       this.checkLease();
       if (this.checkContent()) throw this.rescue();
       throw error;
@@ -145,7 +146,7 @@ export class LeasedConnection implements Connection {
     const { lease, path } = this;
     if (lease.isHeld) return;
     if (lease.wasRevoked) throw takenOver(path);
-    // It went with the main file's folder, and guards nothing that is at this path now.
+    // The lease was moved or deleted with the main file's folder, so it does not apply to what is at this path now.
     if (inodeOf(path) !== this.inodes[0]) return;
     throw new ServiceError(
       `${lockFolderOf(path)} was deleted while in use. Every stored trial is kept; run the same command again`,
@@ -162,7 +163,7 @@ export class LeasedConnection implements Connection {
   }
 
   /** Gets the commits so far into a file that the user can find. Throws if that is no longer the database's own. */
-  private secure(mode: "PASSIVE" | "TRUNCATE"): void {
+  private flush(mode: "PASSIVE" | "TRUNCATE"): void {
     const { path } = this;
     this.checkLease();
     if (this.checkContent()) throw this.rescue();
@@ -198,14 +199,14 @@ export class LeasedConnection implements Connection {
     }
   }
 
-  private secureLater(): void {
+  private flushLater(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       try {
-        if (this.isAhead) this.secure("PASSIVE");
-        if (this.isAhead) this.secureLater();
+        if (this.isAhead) this.flush("PASSIVE");
+        if (this.isAhead) this.flushLater();
       } catch {
-        // The next write, or closing, finds the same and tells of it.
+        // The next write, or closing, meets the same error and reports it.
         this.isAhead = true;
       }
     }, CHECKPOINT_MS).unref();
@@ -220,7 +221,7 @@ export class LeasedConnection implements Connection {
       if (this.isAhead || (isUndisturbed && (this.hasWritten || this.outlivesKilledWriter()))) {
         this.client.pragma("busy_timeout = 0");
         this.markClosed();
-        this.secure("TRUNCATE");
+        this.flush("TRUNCATE");
       }
     } catch (error) {
       if (error instanceof DatabaseDisplaced) notice(error.message);
@@ -266,18 +267,18 @@ function acquireLease(path: string): Lease {
 }
 
 /** Whether no other connection has these files open. Throws if joining the others would split the log in two. */
-function isFirstToOpen(path: string, shown: string, lease: Lease, patienceMs = CLOSING_MS): boolean {
+function isFirstToOpen(path: string, shown: string, lease: Lease, waitMs = CLOSING_MS): boolean {
   const inodes = inodesOf(path);
   const companions = lease.companions();
   const sharing = companions.filter((holder) => holder.inodes[0] === inodes[0]);
-  const parted = sharing.find((holder) => holder.inodes.join() !== inodes.join());
-  if (parted && patienceMs > 0) {
+  const withOtherLog = sharing.find((holder) => holder.inodes.join() !== inodes.join());
+  if (withOtherLog && waitMs > 0) {
     pause(RECHECK_MS);
-    return isFirstToOpen(path, shown, lease, patienceMs - RECHECK_MS);
+    return isFirstToOpen(path, shown, lease, waitMs - RECHECK_MS);
   }
-  if (parted) {
+  if (withOtherLog) {
     throw new ServiceError(
-      `the -wal or -shm file of ${shown} was removed while it is open in ${parted.description}; stop that process first`,
+      `the -wal or -shm file of ${shown} was removed while it is open in ${withOtherLog.description}; stop that process first`,
     );
   }
   if (sharing.length > 0) return false;

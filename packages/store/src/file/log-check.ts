@@ -65,14 +65,14 @@ function matchesByContent(database: string): boolean {
       if (!existsSync(logOf(copy))) return true;
       renameSync(logOf(copy), log);
       // Alone, the main file may lack tables, or be half-way through a checkpoint.
-      const before = unlessDamaged(copy, landmarks);
+      const before = unlessDamaged(copy, identityOf);
       renameSync(log, logOf(copy));
       const matches = unlessDamaged(copy, (client) => {
         // With a view in the schema, SQLite's check can skip its search for pages that nothing refers to.
         const views = client.prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'view'").pluck().all();
         for (const view of views) client.exec(`DROP VIEW "${view.replaceAll('"', '""')}"`);
         if (client.pragma("integrity_check(1)", { simple: true }) !== "ok") return false;
-        const after = before && landmarks(client);
+        const after = before && identityOf(client);
         return !after || (after.id === before.id && after.newestAttempt >= before.newestAttempt);
       });
       return matches ?? false;
@@ -80,7 +80,7 @@ function matchesByContent(database: string): boolean {
   );
 }
 
-function landmarks(client: Database.Database): { id: string; newestAttempt: number } | undefined {
+function identityOf(client: Database.Database): { id: string; newestAttempt: number } | undefined {
   const query = "SELECT id, (SELECT coalesce(max(id), 0) FROM attempts) AS newestAttempt FROM identity";
   return client.prepare<[], { id: string; newestAttempt: number }>(query).get();
 }

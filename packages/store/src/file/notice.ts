@@ -1,4 +1,4 @@
-/** Any command may be the one that opens or closes a file, and none of them should keep this from its user. */
+/** Prints to standard error itself, since any command may open or close the file, and the user has to see this. */
 export function notice(line: string): void {
   process.stderr.write(`${line}\n`);
 }

@@ -61,7 +61,7 @@ function takeLogFrom(earlierPath: string, database: string): boolean {
   return installLog(logOf(earlierPath), database, matches);
 }
 
-/** Every connection keeps a shared lock on the main file. Without an index beside it, that one used another name. */
+/** Throws if the file is open under another name, which shows as a lock on it with no log index beside it. */
 function readStampAlone(database: string, shown: string): ReturnType<typeof readStamp> {
   const isOpenHere = (): boolean => existsSync(logIndexOf(database));
   try {

@@ -8,7 +8,7 @@ import { FileLock } from "../lock.ts";
 import { type Connection, closeAtExit, closeClient } from "./connection.ts";
 import { copyDatabase } from "./copy.ts";
 import { holdersOf, isAlive, placeOf } from "./holders.ts";
-import { awaitOtherMounts, GLIMPSE_MS } from "./lease.ts";
+import { awaitOtherMounts, LIVENESS_MS } from "./lease.ts";
 import { inodeOf } from "./raw-file.ts";
 
 const COPY_PREFIX = "sweeplab-copy-";
@@ -43,7 +43,7 @@ export class ReadOnlyConnection implements Connection {
   }
 
   static openCopy(path: string, refusal: InputError, prepare: (copy: string) => void): Connection {
-    awaitOtherMounts(path, GLIMPSE_MS);
+    awaitOtherMounts(path, LIVENESS_MS);
     const { copy, remove } = copyPrivately(path);
     try {
       prepare(copy);
@@ -95,7 +95,7 @@ function copyPrivately(path: string): { copy: string; remove: () => void } {
   }
 }
 
-/** Those of this user's processes that were killed. A copy is made only after its folder's lock is taken. */
+/** Removes the copies that this user's killed processes left. A copy is made only after its folder's lock is taken. */
 function removeAbandonedCopies(): void {
   for (const name of readdirSync(tmpdir())) {
     const folder = join(tmpdir(), name);

@@ -39,7 +39,7 @@ export function parseStamp(text: Buffer | string): Stamp | undefined {
 export const stampOnPage = (file: RawFile, page: number, pageBytes: number): Stamp | undefined =>
   parseStamp(file.read(page * pageBytes - STAMP_BYTES, STAMP_BYTES));
 
-/** Undefined for a database that has not been written to since stamps were introduced. */
+/** Undefined for a database that only version 0.1 has written to. */
 export const stampPage = (client: Database.Database): number | undefined =>
   client.prepare<[], number>("SELECT rootpage FROM sqlite_schema WHERE name = '_stamp'").pluck().get();
 

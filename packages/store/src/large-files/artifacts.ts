@@ -1,9 +1,11 @@
 // The rows that say which artifacts there are, and which revisions hold on to them.
+
 import type { AttemptFile } from "@sweeplab/core";
-import { and, eq, gt, inArray, max, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, max, sql } from "drizzle-orm";
 import type { TrialResult } from "../result-reader.ts";
 import type { Revision } from "../revisions.ts";
-import { attempts, soughtFiles } from "../schema.ts";
+import { attempts, soughtFiles } from "../schema/index.ts";
+import { sqlList } from "../sql-list.ts";
 import type { Store } from "../store.ts";
 import { filesOfAttempt } from "./attempt-files.ts";
 import { fileFolderOf } from "./file-folder.ts";
@@ -18,8 +20,6 @@ export interface TrialFiles {
   files: AttemptFile[];
   sought: (typeof soughtFiles.$inferSelect)[];
 }
-
-const listOf = (ids: readonly number[]): SQL => sql`(SELECT value FROM json_each(${JSON.stringify(ids)}))`;
 
 /** One configuration's successful trials in both stages, best first. */
 export function trialFilesOf(store: Store, revision: Revision, entry: number, configuration: number): TrialFiles[] {
@@ -43,8 +43,8 @@ export function holdArtifacts(store: Store, revision: Revision, held: number[], 
   const { db } = store;
   const hashes = store.write(() => {
     db.run(sql`DELETE FROM kept_configurations
-      WHERE revision IN (SELECT id FROM revisions WHERE sweep = ${revision.sweepId}) AND configuration IN ${listOf(passed)}`);
-    db.run(sql`INSERT OR IGNORE INTO kept_configurations SELECT ${revision.id}, value FROM ${listOf(held)}`);
+      WHERE revision IN (SELECT id FROM revisions WHERE sweep = ${revision.sweepId}) AND configuration IN ${sqlList(passed)}`);
+    db.run(sql`INSERT OR IGNORE INTO kept_configurations SELECT ${revision.id}, value FROM ${sqlList(held)}`);
     return deleteUnheldArtifacts(store, passed);
   });
   fileFolderOf(store).collect(hashes);
@@ -53,7 +53,7 @@ export function holdArtifacts(store: Store, revision: Revision, held: number[], 
 /** Deletes the rows of those `configurations` that no revision holds, and gives the hashes to collect. Call it in a write. */
 export function deleteUnheldArtifacts({ db }: Store, configurations: number[]): string[] {
   const unheld = sql`(SELECT s.attempt FROM sought_files AS s CROSS JOIN attempts AS a ON a.id = s.attempt
-    WHERE a.configuration IN ${listOf(configurations)}
+    WHERE a.configuration IN ${sqlList(configurations)}
       AND a.configuration NOT IN (SELECT configuration FROM kept_configurations))`;
   const rows = db.all<{ hash: string }>(
     sql`DELETE FROM attempt_files WHERE attempt IN ${unheld} AND kind = 'artifact' RETURNING hash`,
@@ -62,12 +62,12 @@ export function deleteUnheldArtifacts({ db }: Store, configurations: number[]): 
   return rows.map(({ hash }) => hash);
 }
 
-/** So that the files of these trials are taken anew when they run again. */
+/** Forgets that these trials' files were looked for, so that they are collected when the trials run again. */
 export function forgetSought(store: Store, trials: number[]): void {
   store.write(() =>
     store.db
       .delete(soughtFiles)
-      .where(inArray(soughtFiles.attempt, listOf(trials)))
+      .where(inArray(soughtFiles.attempt, sqlList(trials)))
       .run(),
   );
 }

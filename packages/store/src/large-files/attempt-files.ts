@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import type { Attempt, AttemptFile } from "@sweeplab/core";
 import { and, eq } from "drizzle-orm";
-import { attemptFiles, soughtFiles } from "../schema.ts";
+import { attemptFiles, soughtFiles } from "../schema/index.ts";
 import type { Store } from "../store.ts";
 import type { Arrivals } from "./arrivals.ts";
 import { fileFolderOf } from "./file-folder.ts";

@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Revision } from "../revisions.ts";
-import { checkpoints } from "../schema.ts";
+import { checkpoints } from "../schema/index.ts";
 import type { Store } from "../store.ts";
 import { fileFolderOf } from "./file-folder.ts";
 
@@ -14,7 +14,7 @@ const hasAttempt = (condition: string): SQL =>
 
 /**
  * Drops a sweep's checkpoints that nothing can carry on from, and the least promising of its stopped trials' beyond the
- * bound. Those of trials that are unfinished stay. Once the revision `isFinished`, so do only those that it asked for.
+ * bound. Those of unfinished trials stay, but once the revision `isFinished`, only for configurations that it requested.
  */
 export function dropUselessCheckpoints(store: Store, revision: Revision, isFinished: boolean): void {
   const { least, most, bytes } = STOPPED_CHECKPOINTS;
@@ -23,17 +23,17 @@ export function dropUselessCheckpoints(store: Store, revision: Revision, isFinis
     AND k.configuration NOT IN (SELECT configuration FROM requests WHERE revision = ${revision.id})`;
   const isUseless = sql`(${hasAttempt("a.status = 'ok' OR a.status = 'failed' AND a.id > k.saved_after")} OR ${isUnasked})`;
   // A search promotes the best of the trials that stopped at one step.
-  const doomed = sql`
+  const unwanted = sql`
     SELECT k.rowid FROM ${own} AND ${isUseless}
     UNION ALL SELECT id FROM (
-      SELECT id, row_number() OVER promise AS place, sum(bytes) OVER promise AS total FROM (
+      SELECT id, row_number() OVER best_first AS place, sum(bytes) OVER best_first AS total FROM (
         SELECT k.rowid AS id, step, bytes, percent_rank() OVER (PARTITION BY instance, step ORDER BY cost NULLS LAST) AS share
         FROM ${own} AND NOT ${isUseless} AND ${hasAttempt("a.id > k.saved_after")})
-      WINDOW promise AS (ORDER BY share, step DESC, id))
+      WINDOW best_first AS (ORDER BY share, step DESC, id))
     WHERE place > ${least} AND (place > ${most} OR total > ${bytes})`;
-  if (store.db.get(doomed) === undefined) return;
+  if (store.db.get(unwanted) === undefined) return;
   const rows = store.write(() =>
-    store.db.all<{ hashes: string }>(sql`DELETE FROM checkpoints WHERE rowid IN (${doomed}) RETURNING hashes`),
+    store.db.all<{ hashes: string }>(sql`DELETE FROM checkpoints WHERE rowid IN (${unwanted}) RETURNING hashes`),
   );
   fileFolderOf(store).collect(rows.flatMap(({ hashes }) => JSON.parse(hashes) as string[]));
 }

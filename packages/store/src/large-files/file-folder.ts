@@ -6,7 +6,7 @@ import { sync } from "../file/copy.ts";
 import { filesFolderOf } from "../file/names.ts";
 import { makeSharedFolder } from "../file/permissions.ts";
 import { perStore } from "../per-store.ts";
-import { fileFolders } from "../schema.ts";
+import { fileFolders } from "../schema/index.ts";
 import type { Store } from "../store.ts";
 
 /** Every hash that a row names, some more than once. */
@@ -65,7 +65,7 @@ export class FileFolder {
     this.recordPlace();
   }
 
-  /** For after files were put here whose rows there were already. */
+  /** Records the folder in the database. Call it after adding files that rows already named. */
   recordPlace(): void {
     if (existsSync(this.path)) this.store.write(() => this.commit());
   }
@@ -92,9 +92,9 @@ export class FileFolder {
         EXCEPT SELECT value FROM checkpoints, json_each(hashes)`,
     );
     const unnamedOf = (some: readonly string[]): string[] => unnamed.pluck().all(JSON.stringify(some));
-    const doomed = hashes.length > 0 ? unnamedOf(hashes) : [];
-    for (let start = 0; start < doomed.length; start += DELETIONS_PER_WRITE) {
-      const some = doomed.slice(start, start + DELETIONS_PER_WRITE);
+    const unwanted = hashes.length > 0 ? unnamedOf(hashes) : [];
+    for (let start = 0; start < unwanted.length; start += DELETIONS_PER_WRITE) {
+      const some = unwanted.slice(start, start + DELETIONS_PER_WRITE);
       this.store.writeLazily(() => unnamedOf(some).map((hash) => rmSync(join(this.path, hash), { force: true })));
     }
   }

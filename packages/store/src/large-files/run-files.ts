@@ -4,8 +4,9 @@ import { and, eq } from "drizzle-orm";
 import { findInstanceId } from "../instances.ts";
 import { prepareConfigurationLookup } from "../requests.ts";
 import { newestAttempt } from "../result-reader.ts";
-import { checkpoints, revisions, runs } from "../schema.ts";
+import { checkpoints, revisions, runs } from "../schema/index.ts";
 import type { Store } from "../store.ts";
+import type { TrialIds } from "../trial-ids.ts";
 import { Arrivals } from "./arrivals.ts";
 import { fileFolderOf } from "./file-folder.ts";
 
@@ -84,5 +85,3 @@ export class RunFiles implements FileService {
     return this.store.db.select().from(checkpoints).where(isAtTrial).get();
   }
 }
-
-type TrialIds = Record<"configuration" | "instance" | "seed", number>;

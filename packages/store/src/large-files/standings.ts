@@ -1,8 +1,10 @@
 // Which configurations are the best, for the purpose of keeping their files.
+
 import { type Stage, spreadOver } from "@sweeplab/core";
 import { sql } from "drizzle-orm";
 import { frontsOf } from "../fronts.ts";
 import type { Store } from "../store.ts";
+import { TRIALS_IN_REQUEST } from "../views/joins.ts";
 
 /** How one configuration stands in one stage. */
 export interface Standing {
@@ -21,7 +23,7 @@ export interface Standing {
   /** How many instances it has results on. */
   instances: number;
   meanValue: number | null;
-  /** Only with several objectives. Its rank is then a place among the entry's members, of which the first span the rest. */
+  /** Only with several objectives. `rank` then orders the entry's members of the front, so that the first few are spread along it. */
   isOnFront?: boolean;
 }
 
@@ -30,7 +32,7 @@ export function standingsOf(store: Store, revision: number, entry: number): Stan
   const { db } = store;
   const ranked = db.all<Standing>(sql`
     WITH asked AS MATERIALIZED (
-      SELECT stage, configuration, sum((last_instance - first_instance + 1) * (last_seed - first_seed + 1)) AS requested
+      SELECT stage, configuration, sum(${sql.raw(TRIALS_IN_REQUEST)}) AS requested
       FROM requests WHERE revision = ${revision} AND entry = ${entry} GROUP BY stage, configuration
     ), results AS MATERIALIZED (
       SELECT stage, configuration_id, count(*) AS done, count(value) AS succeeded, avg(value) AS meanValue
@@ -49,7 +51,7 @@ export function standingsOf(store: Store, revision: number, entry: number): Stan
   return budgets.map((budget) => rows.filter((row) => row.budget === budget));
 }
 
-/** Of a larger front, the rest are not put in order. */
+/** At most this many of a front's members are ordered by spread; the rest follow as they come. */
 const MAX_SPREAD = 1000;
 
 function byFront(store: Store, revision: number, entry: number, ranked: Standing[]): Standing[] {

@@ -1,6 +1,6 @@
 // An attempt is a fact, so every one is kept. Only one that both databases got from the same run is stored once.
 import { ATTEMPT_TABLES } from "../owned-tables.ts";
-import { IS_IRREGULAR } from "../schema.ts";
+import { IS_IRREGULAR } from "../schema/index.ts";
 import { idIn, type Transfer } from "./transfer.ts";
 
 const IS_SAME_ATTEMPT = `s.finished_at = t.finished_at AND s.seconds = t.seconds AND s.status = t.status

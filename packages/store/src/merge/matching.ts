@@ -1,6 +1,7 @@
 // Decides which of the target's sweeps, if any, an input's sweep is.
-import type { Claims } from "./claims.ts";
+
 import { byAge, isAdaptive, type RevisionFacts, type SweepFacts } from "./facts.ts";
+import type { Pins } from "./pins.ts";
 import { idIn, type Transfer } from "./transfer.ts";
 
 export interface Match {
@@ -25,7 +26,7 @@ function includesShare(whole: RevisionFacts, share: RevisionFacts): boolean {
 export class Matcher {
   constructor(
     private readonly transfer: Transfer,
-    private readonly claims: Claims,
+    private readonly pins: Pins,
   ) {}
 
   /** A sweep with a common origin comes before one that only has the name, and shards go to other shards first. */
@@ -86,7 +87,7 @@ export class Matcher {
       return true;
     const [early, other] = source.isConfirmedEarly ? [source, target] : [target, source];
     if (early.isConfirmedEarly && !other.isConfirmedEarly && other.isFinished) return false;
-    return !this.claims.differ(source, target);
+    return !this.pins.differ(source, target);
   }
 
   /** Finalists and a search's trials were chosen from results, so one side's choices have to include the other's. */

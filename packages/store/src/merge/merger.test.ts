@@ -4,8 +4,25 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { ATTEMPT_TABLES, REVISION_TABLES } from "../owned-tables.ts";
 import { Store } from "../store.ts";
-import { CONTENT_TABLES, LEFT_OUT_TABLES } from "./merger.ts";
-import { PLAIN_TABLES, TABLES_WITH_RULES } from "./revisions.ts";
+import { PLAIN_TABLES } from "./revisions.ts";
+
+/** The tables that are merged, besides those that go along with a revision or an attempt. */
+const CONTENT_TABLES = ["blobs", "instances", "configurations", "workers", "attempts", "sweep_names", "revisions"];
+
+/** The tables that are not, and why. */
+const LEFT_OUT_TABLES = {
+  identity: "each database has its own",
+  _stamp: "it belongs to the file",
+  file_folders: "the files are copied to the target's own folder",
+  metric_slots: "it is the same in every database of one format",
+  submissions: "a merge starts nothing",
+  live_trials: "they are no results",
+  live_steps: "they are no results",
+  live_output: "they are no results",
+};
+
+/** Of `REVISION_TABLES`, those that are merged by rules of their own, in revisions.ts and pins.ts. */
+const TABLES_WITH_RULES = ["runs", "entry_evidence", "best_solutions", "checkpoints", "pinned_attempts"];
 
 function columnsByTable(): Map<string, string[]> {
   const folder = mkdtempSync(join(tmpdir(), "sweeplab-merge-"));

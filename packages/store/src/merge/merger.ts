@@ -7,37 +7,14 @@ import { isRunning, lockSweep } from "../runs.ts";
 import type { Store } from "../store.ts";
 import { isServed, lockService } from "../submissions.ts";
 import { AttemptMerge } from "./attempts.ts";
-import { Claims } from "./claims.ts";
 import { byAge, type KnownPlans, type RevisionFacts, type SweepFacts, sweepsOn } from "./facts.ts";
 import { type MergeInput, withInput } from "./input.ts";
 import { type Match, Matcher } from "./matching.ts";
 import { provisionalName, settleNames } from "./names.ts";
 import { type Namesakes, namesakesOf } from "./namesakes.ts";
+import { Pins } from "./pins.ts";
 import { type JoinEvidence, RevisionCopier } from "./revisions.ts";
 import { Transfer } from "./transfer.ts";
-
-/** The tables that are merged, besides those that go along with a revision or an attempt. */
-export const CONTENT_TABLES = [
-  "blobs",
-  "instances",
-  "configurations",
-  "workers",
-  "attempts",
-  "sweep_names",
-  "revisions",
-];
-
-/** The tables that are not, and why. A test fails for a table that is in no list. */
-export const LEFT_OUT_TABLES = {
-  identity: "each database has its own",
-  _stamp: "it belongs to the file",
-  file_folders: "the files are copied to the target's own folder",
-  metric_slots: "it is the same in every database of one format",
-  submissions: "a merge starts nothing",
-  live_trials: "they are no results",
-  live_steps: "they are no results",
-  live_output: "they are no results",
-};
 
 /** Holds the parts of the target's tables that one input is writing to. Sorting may take as much again. */
 const CACHE_KILOBYTES = 96_000;
@@ -116,20 +93,20 @@ export class Merger {
     transfer.copyByContent("workers");
     transfer.create("last_run", `AS SELECT ${transfer.mapIds("runs")} AS last`);
     const attempts = new AttemptMerge(transfer, transfer.copyByContent("configurations"));
-    const claims = new Claims(transfer, attempts);
+    const pins = new Pins(transfer, attempts);
     const { added, present } = attempts.copy();
     this.added += added;
     this.present += present;
     transfer.run(`INSERT OR IGNORE INTO temp.differing ${attempts.differingTrials}`);
 
-    const matcher = new Matcher(transfer, claims);
+    const matcher = new Matcher(transfer, pins);
     const copier = new RevisionCopier(transfer, attempts, this.joinEvidence);
     // By the target's revision, the revisions on both sides that it stands for.
-    const claimants = new Map(targets.flatMap(({ revisions }) => revisions.map((one) => [one.id, [one]])));
+    const mergedInto = new Map(targets.flatMap(({ revisions }) => revisions.map((one) => [one.id, [one]])));
     let unmatched = targets;
     for (const source of sweepsOn(transfer, "source")) {
       const match = matcher.match(source, unmatched);
-      // What the input keeps apart stays apart.
+      // Two sweeps of one input are never merged into the same sweep.
       unmatched = unmatched.filter((one) => one !== match?.target);
       const sweep = this.sweepFor(source, match?.target);
       const ids = new Map<RevisionFacts, number>();
@@ -138,7 +115,7 @@ export class Merger {
         if (same) copier.join(revision, same);
         const id = same?.id ?? copier.add(revision, sweep);
         ids.set(revision, id);
-        claimants.set(id, same ? [same, revision] : [revision]);
+        mergedInto.set(id, same ? [same, revision] : [revision]);
       }
       if (source.revisions.length !== match?.pairs.size)
         this.renumber(orderOf(source, match).map((one) => ids.get(one) ?? one.id));
@@ -147,7 +124,7 @@ export class Merger {
         files: [...(this.origins.get(sweep)?.files ?? []), file],
       });
     }
-    for (const [revision, all] of claimants) claims.pin(revision, all);
+    for (const [revision, all] of mergedInto) pins.pin(revision, all);
     this.nameSweeps();
     transfer.dropTemporary();
   }
@@ -157,7 +134,7 @@ export class Merger {
     const { transfer } = this;
     const id = target?.id ?? transfer.lastId("sweep_names") + 1;
     if (!target) transfer.run("INSERT INTO main.sweep_names VALUES (?, ?, ?)", id, provisionalName(id), wantedName);
-    // Of two names for one sweep, the same wins in any order. The target's own sweep stays NULL.
+    // Of two names for one sweep the lesser is kept, whatever the order of merging. The target's own sweep stays NULL.
     else transfer.run("UPDATE main.sweep_names SET merged_name = min(merged_name, ?) WHERE id = ?", wantedName, id);
     return id;
   }

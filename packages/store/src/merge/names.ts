@@ -8,7 +8,7 @@ const MAX_STEM = 185;
 export const provisionalName = (id: number): string => `@${id}`;
 
 /** Shards come first, since the `run` that finishes them finds their sweep by its name. */
-const byRightToName = (a: RevisionFacts, b: RevisionFacts): number =>
+const byPriority = (a: RevisionFacts, b: RevisionFacts): number =>
   Number(b.isShare) - Number(a.isShare) || b.shards.length - a.shards.length || byAge(a, b);
 
 /**
@@ -18,7 +18,7 @@ const byRightToName = (a: RevisionFacts, b: RevisionFacts): number =>
  */
 export function settleNames(transfer: Transfer, sweeps: readonly SweepFacts[]): SweepFacts[] {
   const taken = new Set(sweeps.flatMap(({ name, isOwn }) => (isOwn ? name : [])));
-  const brought = sweeps.filter(({ isOwn }) => !isOwn).sort((a, b) => byRightToName(a.latest, b.latest));
+  const brought = sweeps.filter(({ isOwn }) => !isOwn).sort((a, b) => byPriority(a.latest, b.latest));
   const names = new Map<SweepFacts, string>();
   const offer = (sweep: SweepFacts, name: string): void => {
     if (names.has(sweep) || taken.has(name)) return;

@@ -6,10 +6,10 @@ import { type Copying, idIn, type Transfer } from "./transfer.ts";
 /** Makes one record of two that were kept for the same solver entry. The library owns their shape. */
 export type JoinEvidence = (earlier: unknown, later: unknown, areShards: boolean) => unknown;
 
-/** Of `REVISION_TABLES`, those that are merged by rules of their own, here and in claims.ts. */
-export const TABLES_WITH_RULES = ["runs", "entry_evidence", "best_solutions", "checkpoints", "pinned_attempts"];
-
-/** The others. Where both sides have a row, the one that is kept comes from the side with the plan or with the history. */
+/**
+ * The tables of a revision that need no rules of their own. Where both sides have a row, it is taken from the side whose
+ * plan is kept, or from the side whose search got further.
+ */
 export const PLAIN_TABLES = {
   revision_entries: "plan",
   revision_instances: "plan",
@@ -36,7 +36,7 @@ export class RevisionCopier {
         id: String(id),
         sweep: String(sweep),
         number: String(-id),
-        // Pins now say which attempts it had, and it has no failures left to disregard.
+        // `pinned_attempts` says which attempts it had, so it has no failures left to disregard.
         began_after: String(transfer.lastId("attempts")),
         retries: "0",
         closed_after: this.closedAfter("s"),
@@ -112,8 +112,9 @@ export class RevisionCopier {
         WHERE configuration = ${configuration} AND instance = ${instance} AND seed = s.seed AND step >= s.step)`,
       { saved_after: savedAfter },
     );
-    // Without news of a run, a doubt that the user has settled since the last merge would come back.
-    if (this.copyRuns(source.id, id)) this.joinRecords(source.id, id, areShards);
+    // Evidence is joined only if the source brings new runs. Otherwise, merging it again would bring back a doubt about
+    // reuse that the user has settled since.
+    if (this.copyRuns(source.id, id)) this.joinEvidenceOf(source.id, id, areShards);
     copy("entry_evidence", "IGNORE");
   }
 
@@ -155,7 +156,7 @@ export class RevisionCopier {
     transfer.run(`UPDATE main.attempts SET run = ${id} WHERE run = ${before}`);
   }
 
-  private joinRecords(source: number, id: number, areShards: boolean): void {
+  private joinEvidenceOf(source: number, id: number, areShards: boolean): void {
     const pairs = this.transfer.all<{ position: number; theirs: string; ours: string; isLater: number; at: number }>(
       `SELECT position, s.evidence AS theirs, t.evidence AS ours, s.recorded_at > t.recorded_at AS isLater,
         max(s.recorded_at, t.recorded_at) AS at

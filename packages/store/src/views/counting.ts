@@ -11,9 +11,12 @@ const IS_CUT = "a.id = q.cut_attempt";
 const overran = (attempt: string): string =>
   `${attempt}.seconds > r.timeout AND ${attempt}.time_limit IS NOT r.timeout`;
 
+/** Where the objective is a run time: the attempt's, or for one that was capped, how long it had run by then. */
+export const runTimeOf = (attempt: string): string =>
+  `iif(${attempt}.status = 'pruned', ${attempt}.time_limit, ${attempt}.value)`;
+
 /** One that reached the cutoff of a run time is a timeout too, but with the penalty as its value, and so no failure. */
-const reachedCutoff = (attempt: string): string =>
-  `r.cutoff <= iif(${attempt}.status = 'pruned', ${attempt}.time_limit, ${attempt}.value)`;
+const reachedCutoff = (attempt: string): string => `r.cutoff <= ${runTimeOf(attempt)}`;
 
 const countedValue = (attempt: string): string =>
   `CASE WHEN ${overran(attempt)} THEN NULL WHEN ${reachedCutoff(attempt)} THEN r.cutoff * r.penalty ELSE ${attempt}.value END`;
@@ -57,7 +60,7 @@ export const HAS_FAILED = `q.cut_attempt IS NULL AND NOT ${succeeded("a")}`;
 
 export const STEPS = `CASE WHEN ${IS_CUT} THEN q.cut_step ELSE a.steps END`;
 
-/** Something that the attempt gave at its end, unless the revision would have stopped it before. */
+/** A column of the attempt, or NULL if the revision's limits would have stopped the attempt before its end. */
 export const inTime = (column: string): string =>
   `CASE WHEN ${IS_CUT} OR ${overran("a")} OR r.cutoff <= a.value THEN NULL ELSE a.${column} END`;
 

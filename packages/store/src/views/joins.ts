@@ -12,3 +12,6 @@ export const IS_IN_REQUEST = `
 
 /** The same, and it was stored before `r` was closed. */
 export const IS_REQUESTED = `${IS_IN_REQUEST} AND (r.closed_after IS NULL OR a.id <= r.closed_after)`;
+
+/** How many trials a row of `requests` asks for. */
+export const TRIALS_IN_REQUEST = "(last_instance - first_instance + 1) * (last_seed - first_seed + 1)";

@@ -1,7 +1,7 @@
 import type { Direction, Stage, TrialStatus } from "@sweeplab/core";
 import { type SQL, sql } from "drizzle-orm";
 import { blob, integer, real, text } from "drizzle-orm/sqlite-core";
-import { SLOT_COLUMNS, type SlotColumn } from "../schema.ts";
+import { SLOT_COLUMNS, type SlotColumn } from "../schema/index.ts";
 import { COUNTS, ERROR, inTime, SECONDS, STATUS, STEPS, VALUE } from "./counting.ts";
 import { defineView, passedOn } from "./define.ts";
 import { IS_REQUESTED } from "./joins.ts";

@@ -1,6 +1,6 @@
 import type { Direction, Stage } from "@sweeplab/core";
 import { integer, text } from "drizzle-orm/sqlite-core";
-import { IS_IRREGULAR, QUICK_SECONDS } from "../schema.ts";
+import { IS_IRREGULAR, QUICK_SECONDS } from "../schema/index.ts";
 import { COUNTS, HAS_FAILED } from "./counting.ts";
 import { defineView } from "./define.ts";
 import { IS_REQUESTED, REQUESTED_CELLS } from "./joins.ts";

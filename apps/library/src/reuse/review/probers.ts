@@ -100,7 +100,9 @@ export class RemoteProber implements Prober {
     this.name = probeQueueOf(manifest.queue);
     // A survey takes no GPU.
     const gpus = manifest.gpus && [...new Set([0, ...manifest.gpus])];
-    this.queue = broker.openRun({ ...manifest, queue: this.name, gpus }, (hash) => this.extra?.get(hash) ?? read(hash));
+    this.queue = broker.openRun({ ...manifest, queue: this.name, gpus }, (hash) => [
+      this.extra?.get(hash) ?? read(hash),
+    ]);
   }
 
   /** Whether a worker that can run the probes turned up before `signal` aborted. */

@@ -133,7 +133,7 @@ export class WatchedRun {
       revision: { ...this.revision, plan: { ...this.revision.plan, entries } },
       broker: {
         openRun: (manifest, read) => {
-          const queue = broker.openRun(manifest, (hash) => lists.get(hash) ?? read(hash));
+          const queue = broker.openRun(manifest, (hash) => (lists.has(hash) ? [lists.get(hash)!] : read(hash)));
           return gatedQueue(manifest.queue, queue, () => this.check.isReviewed, complete);
         },
         openWork: () => broker.openWork(),

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { holdingOf } from "./holding.ts";
+import { retentionOf } from "./retention.ts";
 
 /** In the order of their ranks, with ids from 0. */
 const ranked = (changes) =>
@@ -9,14 +9,14 @@ const ranked = (changes) =>
   }));
 
 it("holds the best, and sets the cost to beat where each has one trial", () => {
-  expect(holdingOf(ranked([{}, {}, {}]), 2, "maximize")).toMatchObject({ held: new Set([0, 1]), toBeat: -9 });
-  expect(holdingOf(ranked([{}, { succeeded: 0 }]), 2, "maximize").toBeat).toBeUndefined();
+  expect(retentionOf(ranked([{}, {}, {}]), 2, "maximize")).toMatchObject({ held: new Set([0, 1]), toBeat: -9 });
+  expect(retentionOf(ranked([{}, { succeeded: 0 }]), 2, "maximize").toBeat).toBeUndefined();
 });
 
 it("lets no unfinished configuration push out a finished one, and gives up those far behind", () => {
   const unfinished = { requested: 2, instances: 2 };
   const rows = ranked([unfinished, { done: 2, ...unfinished }, ...Array(10).fill(unfinished), { requested: 2 }]);
-  const { held, behind, toBeat } = holdingOf(rows, 1, "minimize");
+  const { held, behind, toBeat } = retentionOf(rows, 1, "minimize");
   expect([...held].sort((a, b) => a - b)).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12]);
   expect([[...behind], toBeat]).toEqual([["h11"], undefined]);
 });

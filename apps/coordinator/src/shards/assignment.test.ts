@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { balancedDeal, type Deal, type Factors, rotatingDeal } from "./deal.ts";
+import { type Assignment, balancedAssignment, type Factors, rotatingAssignment } from "./assignment.ts";
 
 type Sizes = Record<string, number>;
 
@@ -11,10 +11,10 @@ const productOf = (sizes: Sizes): Factors[] =>
     [{}],
   );
 
-function sharesOf(trials: Factors[], shards: number, deal: Deal): Factors[][] {
+function sharesOf(trials: Factors[], shards: number, assignment: Assignment): Factors[][] {
   const rounds = Array.from({ length: Math.ceil(trials.length / shards) }, (_, round) => round);
   return Array.from({ length: shards }, (_, shard) =>
-    rounds.flatMap((round) => trials[round * shards + deal(round, shard)] ?? []),
+    rounds.flatMap((round) => trials[round * shards + assignment(round, shard)] ?? []),
   );
 }
 
@@ -28,7 +28,7 @@ function unevenness(sizes: Sizes, shares: Factors[][]): number {
   return Math.max(...ratios);
 }
 
-describe("dealing trials to shards", () => {
+describe("assigning trials to shards", () => {
   it.each<[Sizes, number]>([
     [{ x: 4, y: 4 }, 4],
     [{ x: 8, instance: 4, seed: 4 }, 4],
@@ -42,7 +42,7 @@ describe("dealing trials to shards", () => {
     [{ x: 200 }, 4],
   ])("is even along every factor of %o in %i shards", (sizes, shards) => {
     const trials = productOf(sizes);
-    const shares = sharesOf(trials, shards, balancedDeal(trials, shards));
+    const shares = sharesOf(trials, shards, balancedAssignment(trials, shards));
     expect(new Set(shares.flat()).size).toBe(trials.length);
     expect(shares.flat()).toHaveLength(trials.length);
     expect(unevenness(sizes, shares)).toBeLessThan(1.05);
@@ -50,14 +50,14 @@ describe("dealing trials to shards", () => {
 
   it("is even in a large sweep whose factors are in step with the shards", () => {
     const sizes = { x: 20, y: 20, instance: 20, seed: 4 };
-    expect(unevenness(sizes, sharesOf(productOf(sizes), 20, rotatingDeal(20)))).toBeLessThan(1.05);
+    expect(unevenness(sizes, sharesOf(productOf(sizes), 20, rotatingAssignment(20)))).toBeLessThan(1.05);
   });
 
   it("stays as it is, since shards that differ in it would overlap", () => {
     const trials = productOf({ x: 5, instance: 3 });
-    const picks = (deal: Deal): string =>
-      [0, 1, 2, 3].map((round) => [0, 1, 2, 3].map((shard) => deal(round, shard)).join("")).join(" ");
-    expect([picks(balancedDeal(trials, 4)), picks(rotatingDeal(4))]).toMatchInlineSnapshot(`
+    const picks = (assignment: Assignment): string =>
+      [0, 1, 2, 3].map((round) => [0, 1, 2, 3].map((shard) => assignment(round, shard)).join("")).join(" ");
+    expect([picks(balancedAssignment(trials, 4)), picks(rotatingAssignment(4))]).toMatchInlineSnapshot(`
       [
         "0123 3102 3012 1032",
         "0123 2301 0123 3012",

@@ -1,5 +1,5 @@
 // Which attempt counts depends on the order in which attempts were stored, and a merge mixes two such orders.
-// So before it copies any, it notes what each revision had at the contested trials, and afterwards it pins that.
+// So before it copies any, it notes what each revision had at the trials that will have several, and afterwards it pins that.
 import { COUNTS, STATUS, VALUE } from "../views/counting.ts";
 import { IS_REQUESTED } from "../views/joins.ts";
 import type { AttemptMerge } from "./attempts.ts";
@@ -8,7 +8,8 @@ import type { Transfer } from "./transfer.ts";
 
 const TRIAL = "instance, configuration, seed";
 
-export class Claims {
+/** Each revision's results at the trials that have several attempts after the merge, as they were before it. */
+export class Pins {
   /** Make it before the attempts are copied. */
   constructor(
     private readonly transfer: Transfer,
@@ -16,7 +17,7 @@ export class Claims {
   ) {
     // All ids but the revision's are the target's.
     transfer.create(
-      "claims",
+      "earlier_results",
       `(side TEXT, revision INTEGER, instance INTEGER, configuration INTEGER, seed INTEGER, attempt INTEGER,
         status, value, other_values, PRIMARY KEY (side, revision, ${TRIAL})) WITHOUT ROWID`,
     );
@@ -27,27 +28,27 @@ export class Claims {
 
   /** Whether two revisions had different results for a trial. */
   differ(source: RevisionFacts, target: RevisionFacts): boolean {
-    const query = `SELECT 1 FROM temp.claims AS s CROSS JOIN temp.claims AS t USING (${TRIAL})
+    const query = `SELECT 1 FROM temp.earlier_results AS s CROSS JOIN temp.earlier_results AS t USING (${TRIAL})
       WHERE s.side = 'source' AND s.revision = ${source.id} AND t.side = 'main' AND t.revision = ${target.id}
         AND (s.status <> t.status OR s.value IS NOT t.value OR s.other_values IS NOT t.other_values) LIMIT 1`;
     return this.transfer.number(query) === 1;
   }
 
   /**
-   * Pins the results of the target's `revision`, which stands for all of `claimants`. Where these had different attempts,
-   * it prefers the firmer claim, the revision's own run, a success, what the target's own sweep had, and the earliest.
+   * Pins the results of the target's `revision`, which stands for all of `merged`. Where these had different attempts,
+   * it prefers the higher `priorityOf`, the revision's own run, a success, what the target's own sweep had, and the earliest.
    */
-  pin(revision: number, claimants: RevisionFacts[]): void {
-    const claims = claimants.map(
+  pin(revision: number, merged: RevisionFacts[]): void {
+    const results = merged.map(
       (one) =>
-        `SELECT *, ${firmnessOf(one)} AS firmness, ${Number(one.isOwn)} AS is_own
-        FROM temp.claims WHERE side = '${one.side}' AND revision = ${one.id}`,
+        `SELECT *, ${priorityOf(one)} AS priority, ${Number(one.isOwn)} AS is_own
+        FROM temp.earlier_results WHERE side = '${one.side}' AND revision = ${one.id}`,
     );
     this.transfer.run(`REPLACE INTO main.pinned_attempts SELECT ${revision}, ${TRIAL}, attempt FROM (
       SELECT c.*, row_number() OVER (PARTITION BY c.instance, c.configuration, c.seed
-        ORDER BY c.firmness DESC, a.run IN (SELECT id FROM main.runs WHERE revision = ${revision}) DESC,
+        ORDER BY c.priority DESC, a.run IN (SELECT id FROM main.runs WHERE revision = ${revision}) DESC,
           c.value IS NULL, c.is_own DESC, a.finished_at, a.seconds, a.value) AS place
-      FROM (${claims.join(" UNION ALL ")}) AS c CROSS JOIN main.attempts AS a ON a.id = c.attempt)
+      FROM (${results.join(" UNION ALL ")}) AS c CROSS JOIN main.attempts AS a ON a.id = c.attempt)
       WHERE place = 1`);
   }
 
@@ -56,7 +57,7 @@ export class Claims {
     this.transfer.run(`
       WITH attempts AS NOT MATERIALIZED (SELECT * FROM ${side}.attempts),
         pinned_attempts AS NOT MATERIALIZED (SELECT * FROM ${side}.pinned_attempts)
-      INSERT OR IGNORE INTO temp.claims
+      INSERT OR IGNORE INTO temp.earlier_results
       SELECT '${side}', r.id, t.instance, t.configuration, t.seed, ${attempt}, ${STATUS}, ${VALUE}, a.other_values
       FROM ${side}.revisions AS r
       CROSS JOIN ${side}.revision_instances AS ri ON ri.revision = r.id
@@ -69,8 +70,11 @@ export class Claims {
   }
 }
 
-/** A closed revision of the target cannot see attempts that are added now, so it has to keep its own. */
-function firmnessOf({ side, isSettled, isOwn, isClosed }: RevisionFacts): number {
+/**
+ * A settled revision's results come before those of others. The target's come first of all if it is its own, or if it is
+ * closed, since a closed revision cannot see the attempts that are added.
+ */
+function priorityOf({ side, isSettled, isOwn, isClosed }: RevisionFacts): number {
   if (side === "main" && (isClosed || (isSettled && isOwn))) return 2;
   return Number(isSettled);
 }

@@ -7,7 +7,7 @@ import type { ParameterValue } from "@sweeplab/core";
 export type Factors = Record<string, ParameterValue>;
 
 /** Which of a round's trials a shard gets. All three count from 0. */
-export type Deal = (round: number, shard: number) => number;
+export type Assignment = (round: number, shard: number) => number;
 
 /** With more trials, rotating is even enough. */
 export const MAX_BALANCED_TRIALS = 20_000;
@@ -26,7 +26,7 @@ const SINGLE_WEIGHT = 4;
 const GOLDEN_FRACTION = 0.6180339887498949;
 
 /** Turns each round by a multiple of the golden ratio, which never falls in step with the seeds or the instances. */
-export function rotatingDeal(shards: number): Deal {
+export function rotatingAssignment(shards: number): Assignment {
   return (round, shard) => (shard + Math.floor(((round * GOLDEN_FRACTION) % 1) * shards)) % shards;
 }
 
@@ -38,9 +38,9 @@ interface Column {
 }
 
 /** Improves on rotating, so that each shard gets about as many trials with each value of each factor, and each pair. */
-export function balancedDeal(trials: readonly Factors[], shards: number): Deal {
+export function balancedAssignment(trials: readonly Factors[], shards: number): Assignment {
   const rounds = Math.ceil(trials.length / shards);
-  const rotating = rotatingDeal(shards);
+  const rotating = rotatingAssignment(shards);
   const columns = columnsOf(trials, rounds, MAX_WORK / (rounds * shards * shards));
   if (columns.length === 0) return rotating;
   const picks = Array.from({ length: rounds }, (_, round) =>
