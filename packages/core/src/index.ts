@@ -15,6 +15,7 @@ export * from "./instance-sizes.ts";
 export * from "./keep.ts";
 export * from "./live.ts";
 export * from "./log.ts";
+export * from "./memo.ts";
 export * from "./numerals.ts";
 export * from "./objective.ts";
 export * from "./overspending.ts";

@@ -2,6 +2,7 @@ import {
   type EntryContext,
   hashData,
   type LoadedSolver,
+  Memo,
   type PreparedSolver,
   type Problem,
   type SolverHost,
@@ -13,6 +14,7 @@ import { dataOf, declaredDataOf, withoutData } from "./data.ts";
 import type { UserEntry } from "./entry.ts";
 import type { Loading } from "./loading.ts";
 import { loadModule, type ModuleStart } from "./modules/load.ts";
+import type { Preparing } from "./preparing.ts";
 import { variablesOf } from "./variables.ts";
 import { type Place, Workplace } from "./workplace.ts";
 
@@ -30,25 +32,30 @@ export { usersPartOf } from "./modules/locations.ts";
 export { findInterpreter, type WantedInterpreter } from "./python/locate.ts";
 export { outlineScript, type ScriptOutline } from "./python/outline.ts";
 
+/** All entries of a sweep are planned with one context. */
+const memos = new WeakMap<EntryContext, Memo>();
+
 /** `inspector` is the program that calls `reportDeclaration`. Solver processes never load what this needs. */
 export async function prepareUserSolver(
   entry: UserEntry,
   context: EntryContext,
   inspector: string,
 ): Promise<PreparedSolver> {
+  const memo = memos.get(context) ?? new Memo();
+  memos.set(context, memo);
   const env = variablesOf(entry);
   const data = declaredDataOf(entry, context.files);
   const hasData = data.paths.length > 0;
-  if (!env && !hasData) return prepareCode(entry, context, inspector);
+  if (!env && !hasData) return prepareCode(entry, { ...context, memo }, inspector);
   // Where the data lies is left out, so that a project keeps its results when it moves.
   const version = hashData([entry.version, env, data.paths]);
   const files = withoutData(context.files, data);
-  const { ref, ...solver } = await prepareCode({ ...entry, version }, { ...context, files }, inspector);
+  const { ref, ...solver } = await prepareCode({ ...entry, version }, { ...context, memo, files }, inspector);
   const settings = { ...ref.code!.settings, ...(hasData && { data }) };
   return { ...solver, ref: { ...ref, code: { ...ref.code!, settings, ...(env && { env }) } } };
 }
 
-async function prepareCode(entry: UserEntry, context: EntryContext, inspector: string): Promise<PreparedSolver> {
+async function prepareCode(entry: UserEntry, context: Preparing, inspector: string): Promise<PreparedSolver> {
   if (entry.command) return (await import("./commands/prepare.ts")).prepareCommand(entry, context);
   if (entry.python) return (await import("./python/prepare.ts")).preparePython(entry, context);
   if (entry.irace) return (await import("./irace/prepare.ts")).prepareRunner(entry, context);

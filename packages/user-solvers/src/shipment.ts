@@ -1,5 +1,7 @@
 import { dirname, isAbsolute, join, normalize } from "node:path";
 import { type Files, hashBytes, hashData, InputError, matchSome, type SolverRef, within } from "@sweeplab/core";
+import type { UserEntry } from "./entry.ts";
+import type { Preparing } from "./preparing.ts";
 import type { Place } from "./workplace.ts";
 
 /** Planning holds a solver's files in memory. Every solver process gets a copy, and looks each over before every trial. */
@@ -20,8 +22,15 @@ export class Shipment {
 
   constructor(private readonly files: Files) {}
 
-  add(path: string, content: Uint8Array): void {
-    const hash = hashBytes(content);
+  /** Starts with an entry's `files:`, which are read once for all entries that list the same. */
+  static async declaredBy(entry: UserEntry, { files, memo }: Preparing): Promise<Shipment> {
+    const declared = await memo.get(["files", entry.files, entry.data], () => new Shipment(files).addAll(entry.files));
+    const copy = new Shipment(files);
+    for (const [path, hash] of declared.hashes) copy.add(path, declared.blobs.get(hash)!, hash);
+    return copy;
+  }
+
+  add(path: string, content: Uint8Array, hash = hashBytes(content)): void {
     if (!this.blobs.has(hash)) this.bytes += content.length;
     this.blobs.set(hash, content);
     this.hashes.set(normalize(path), hash);
@@ -41,8 +50,8 @@ export class Shipment {
     this.add(path, await this.files.read(path));
   }
 
-  /** An entry's `files:`, where a folder stands for all that is in it. */
-  async addDeclared(patterns: readonly string[] = []): Promise<void> {
+  /** A folder stands for all that is in it. */
+  private async addAll(patterns: readonly string[] = []): Promise<this> {
     for (const [index, pattern] of patterns.entries()) {
       await within(["files", index], async () => {
         if (isAbsolute(pattern)) {
@@ -54,6 +63,7 @@ export class Shipment {
         for (const path of paths) if (!path.includes("__pycache__/")) await this.addFile(path);
       });
     }
+    return this;
   }
 
   contents(): Map<string, Uint8Array> {

@@ -7,7 +7,7 @@ import { isHostsProgram } from "../reuse/files/paths-in-text.ts";
 import { isTooGeneral } from "../reuse/files/stamps.ts";
 import { headOf, isCode } from "../reuse/strays/stray-files.ts";
 import { listOf } from "../reuse/strays/without-strays.ts";
-import { findPythonModules } from "../reuse/surroundings/python-modules.ts";
+import { findPythonModules, searchPathOf } from "../reuse/surroundings/python-modules.ts";
 import { type Content, type Contents, foundFilesOf } from "./contents.ts";
 
 const HEAD_BYTES = 200_000;
@@ -72,7 +72,7 @@ function scriptsNaming(folder: string, own: OwnEntry[], { files, layout }: Conte
 async function withPythonVersions(needs: string[]): Promise<string[]> {
   const isPackage = (need: string): boolean => need.startsWith("the Python package ");
   if (!needs.some(isPackage) || !needs.includes("the program python3")) return needs;
-  const { packages } = await findPythonModules("python3", []);
+  const { packages } = findPythonModules(await searchPathOf("python3"), []);
   return needs.map((need) => {
     const prefix = `${need.split(" ").at(-1)!.toLowerCase()}-`;
     const installed = isPackage(need) && packages.find((name) => name.toLowerCase().startsWith(prefix));

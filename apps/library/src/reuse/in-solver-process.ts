@@ -1,11 +1,11 @@
 // The parts of checking for changes that run in a worker's solver processes. They load only when a run asks for them.
-import type { BlobSource, InputCheck, LoadedSolver, Params } from "@sweeplab/core";
+import { type BlobSource, type InputCheck, type LoadedSolver, Memo, type Params } from "@sweeplab/core";
 import { locateData } from "@sweeplab/user-solvers";
 import { listingOf } from "./files/fingerprints.ts";
 import { stampsOf } from "./files/stamps.ts";
 import type { DataRequest } from "./identity/data.ts";
 import { checkAgreement } from "./surroundings/agreement.ts";
-import { surveySurroundings } from "./surroundings/surroundings.ts";
+import { surveySurroundings } from "./surroundings/surveyor.ts";
 import { InputWatch, type WatchList } from "./watching/input-watch.ts";
 
 /** As it was before any solver's module could change it. */
@@ -35,7 +35,7 @@ export async function loadWatch(
   let unchecked = list.expected;
   return async (params, instance) => {
     const check = await watch.begin(params, instance);
-    if (unchecked) checkAgreement(unchecked.references, await surveySurroundings(unchecked.request, ENV));
+    if (unchecked) checkAgreement(unchecked.references, await surveySurroundings(unchecked.request, new Memo(), ENV));
     unchecked = undefined;
     return check;
   };
@@ -45,7 +45,7 @@ export async function loadSurveyor(hash: string, blobs: BlobSource): Promise<Loa
   const request = parse(await blobs(hash));
   const solve = async (): Promise<object> => {
     if ("data" in request) return { value: 0, ...(await listData(request)) };
-    const { stamps: _, ...surroundings } = await surveySurroundings(request, ENV);
+    const { stamps: _, ...surroundings } = await surveySurroundings(request, new Memo(), ENV);
     return { value: 0, surroundings };
   };
   return {

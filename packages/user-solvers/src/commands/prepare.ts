@@ -13,6 +13,7 @@ import {
   within,
 } from "@sweeplab/core";
 import type { UserEntry } from "../entry.ts";
+import { oncePerSolver, type Preparing } from "../preparing.ts";
 import { Shipment } from "../shipment.ts";
 import { isInEnvironment, withEnvironmentPrograms } from "./environments.ts";
 import type { CommandStart } from "./load.ts";
@@ -25,7 +26,7 @@ const ABSOLUTE_PATH = /(?<=^|[\s"'=;&|(<])\/[^/\s"';&|()<>][^\s"';&|()<>]*/g;
 /** These may hold spaces. */
 const QUOTED_PATH = /(?<=(["']))\/[^"'\n]+(?=\1)/g;
 
-export async function prepareCommand(entry: UserEntry, context: EntryContext): Promise<PreparedSolver> {
+export async function prepareCommand(entry: UserEntry, context: Preparing): Promise<PreparedSolver> {
   const { files } = context;
   const { name, params = {}, persistent, deterministic } = entry;
   const written = entry.command!.map(String);
@@ -37,15 +38,9 @@ export async function prepareCommand(entry: UserEntry, context: EntryContext): P
   }
   if (!persistent) checkTemplate(written, declared);
 
-  const shipment = new Shipment(files);
-  await shipment.addDeclared(entry.files);
-  const staying: string[] = [];
-  for (const word of entry.inPlace ? [] : written) if (await isInEnvironment(word, files)) staying.push(word);
-  const kept = entry.keep ? keepOf(entry.keep).files : [];
-  const command = entry.inPlace ? written : await shipNamedFiles(written, { staying, kept }, files, shipment);
-  if (!staying.includes(command[0]!)) await checkProgram(command[0]!, files);
-  const scripts = entry.inPlace ? [] : await hashScriptsOutside(command, files);
-  const version = scripts.length > 0 ? hashData([entry.version, scripts]) : entry.version;
+  const { shipment, command, staying, version } = await oncePerSolver(entry, context, () =>
+    gatherFiles(entry, context),
+  );
   const flags = optionalFlagsOf(declared).filter((key) => used.has(key));
   const start: CommandStart = {
     command,
@@ -68,6 +63,30 @@ export async function prepareCommand(entry: UserEntry, context: EntryContext): P
     blobs: shipment.blobs,
     notes: unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
   };
+}
+
+interface Gathered {
+  shipment: Shipment;
+  /** With the paths that its files have in a snapshot. */
+  command: string[];
+  /** The words that name programs in a virtual environment, which do not travel. */
+  staying: string[];
+  /** The entry's `version:`, with the content of any script that cannot travel. */
+  version: UserEntry["version"];
+}
+
+async function gatherFiles(entry: UserEntry, context: Preparing): Promise<Gathered> {
+  const { files } = context;
+  const written = entry.command!.map(String);
+  const shipment = await Shipment.declaredBy(entry, context);
+  const staying: string[] = [];
+  for (const word of entry.inPlace ? [] : written) if (await isInEnvironment(word, files)) staying.push(word);
+  const kept = entry.keep ? keepOf(entry.keep).files : [];
+  const command = entry.inPlace ? written : await shipNamedFiles(written, { staying, kept }, files, shipment);
+  if (!staying.includes(command[0]!)) await checkProgram(command[0]!, files);
+  const scripts = entry.inPlace ? [] : await hashScriptsOutside(command, files);
+  const version = scripts.length > 0 ? hashData([entry.version, scripts]) : entry.version;
+  return { shipment, command, staying, version };
 }
 
 /** An absent key leaves the solver's version as it was. */

@@ -1,7 +1,8 @@
-import { type EntryContext, hashData, InputError, type PreparedSolver, within } from "@sweeplab/core";
+import { hashData, InputError, type PreparedSolver, within } from "@sweeplab/core";
 import { createScratch, removeTree } from "@sweeplab/processes";
 import { declaredDataOf, linksTo } from "../data.ts";
 import type { UserEntry } from "../entry.ts";
+import { oncePerSolver, type Preparing } from "../preparing.ts";
 import { Shipment } from "../shipment.ts";
 import type { Original } from "../snapshot.ts";
 import { variablesOf } from "../variables.ts";
@@ -11,13 +12,25 @@ import { type Declaration, inspectModule } from "./inspect.ts";
 import type { ModuleStart } from "./load.ts";
 
 /** `inspector` is the program that calls `reportDeclaration`. */
-export async function prepareModule(
+export async function prepareModule(entry: UserEntry, context: Preparing, inspector: string): Promise<PreparedSolver> {
+  const solver = await oncePerSolver(entry, context, () => bundleAndInspect(entry, context, inspector));
+  const parameters = Object.values(solver.parameters ?? {});
+  if (entry.params === "tune" && parameters.length > 0 && !parameters.some(({ tune }) => tune)) {
+    const advice = "add tune: { min, max } to a number's declaration, or tune: true to a choice's";
+    throw new InputError(`params: tune has nothing to search, since no parameter declares a range; ${advice}`, [
+      "module",
+    ]);
+  }
+  return { ...solver, name: entry.name };
+}
+
+async function bundleAndInspect(
   entry: UserEntry,
-  { files }: EntryContext,
+  context: Preparing,
   inspector: string,
-): Promise<PreparedSolver> {
-  const shipment = new Shipment(files);
-  await shipment.addDeclared(entry.files);
+): Promise<Omit<PreparedSolver, "name">> {
+  const { files } = context;
+  const shipment = await Shipment.declaredBy(entry, context);
   return within(["module"], async () => {
     const { path, content, sources } = await bundleModule(entry.module!, files, entry.folder !== undefined);
     shipment.add(path, content);
@@ -25,14 +38,8 @@ export async function prepareModule(
     // The sources count too, so that any edit makes new trials, even one that the bundle does not show.
     const ref = shipment.refer("module", start, { ...entry, version: hashData([sources, entry.version]) });
     const contents = new Map<string, Original>([...shipment.contents(), ...linksTo(declaredDataOf(entry, files))]);
-    const declared = await declarationOf(contents, path, entry, inspector);
-    const parameters = Object.entries(declared.parameters ?? {});
-    if (entry.params === "tune" && parameters.length > 0 && !parameters.some(([, { tune }]) => tune)) {
-      const advice = "add tune: { min, max } to a number's declaration, or tune: true to a choice's";
-      throw new InputError(`params: tune has nothing to search, since no parameter declares a range; ${advice}`);
-    }
-    const deterministic = entry.deterministic ?? declared.deterministic;
-    return { name: entry.name, ref, parameters: declared.parameters, deterministic, blobs: shipment.blobs };
+    const { parameters, deterministic } = await declarationOf(contents, path, entry, inspector);
+    return { ref, parameters, deterministic: entry.deterministic ?? deterministic, blobs: shipment.blobs };
   });
 }
 

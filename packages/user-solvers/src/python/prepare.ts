@@ -1,16 +1,8 @@
 import { basename, dirname, isAbsolute, join, normalize, relative, resolve } from "node:path";
-import {
-  type EntryContext,
-  type Files,
-  InputError,
-  keepOf,
-  type PreparedSolver,
-  quote,
-  suggest,
-  within,
-} from "@sweeplab/core";
+import { type Files, InputError, keepOf, type PreparedSolver, quote, suggest, within } from "@sweeplab/core";
 import { withEnvironmentPrograms } from "../commands/environments.ts";
 import type { UserEntry } from "../entry.ts";
+import { oncePerSolver, type Preparing } from "../preparing.ts";
 import { Shipment } from "../shipment.ts";
 import { dataFilesOf } from "./data-files.ts";
 import { LocalModules, SOURCE_FOLDER } from "./imports.ts";
@@ -22,10 +14,15 @@ const DEFAULT_INTERPRETER = "python3";
 
 const TARGET = /^(.+):([\p{L}_][\p{L}\p{N}_.]*)$/u;
 
-export async function preparePython(entry: UserEntry, { files }: EntryContext): Promise<PreparedSolver> {
-  const { name, deterministic, interpreter = DEFAULT_INTERPRETER } = entry;
-  const shipment = new Shipment(files);
-  await shipment.addDeclared(entry.files);
+export async function preparePython(entry: UserEntry, context: Preparing): Promise<PreparedSolver> {
+  const code = await oncePerSolver(entry, context, () => gatherCode(entry, context));
+  return { ...code, name: entry.name, deterministic: entry.deterministic ?? false, notes: notesOnNone(entry) };
+}
+
+async function gatherCode(entry: UserEntry, context: Preparing): Promise<Pick<PreparedSolver, "ref" | "blobs">> {
+  const { files } = context;
+  const { deterministic, interpreter = DEFAULT_INTERPRETER } = entry;
+  const shipment = await Shipment.declaredBy(entry, context);
   const modules = new LocalModules(files);
   const target = await within(["python"], () => findTarget(entry.python!, modules, files));
   for (const [path, { content }] of modules.found) shipment.add(path, content);
@@ -34,7 +31,7 @@ export async function preparePython(entry: UserEntry, { files }: EntryContext): 
   const start: PythonStart = { ...target, interpreter, deterministic };
   const staying = isRelativePath(interpreter) ? [interpreter] : [];
   const ref = withEnvironmentPrograms(shipment.refer("python", start, entry), staying, files);
-  return { name, ref, deterministic: deterministic ?? false, blobs: shipment.blobs, notes: notesOnNone(entry) };
+  return { ref, blobs: shipment.blobs };
 }
 
 /** YAML spells it null, and reads None as text. */

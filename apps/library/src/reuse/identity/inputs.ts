@@ -1,5 +1,5 @@
 import { isAbsolute, relative, resolve } from "node:path";
-import { hashData, type Plan } from "@sweeplab/core";
+import { hashData, Memo, type Plan } from "@sweeplab/core";
 import { type EntryOfRevision, revisionById, type Store } from "@sweeplab/store";
 import { custom, dataOf } from "@sweeplab/user-solvers";
 import {
@@ -36,47 +36,58 @@ export interface InputContext extends Reading {
 
 const keyOf = ({ path, data, member, instance }: NamedPath): string => JSON.stringify([data ?? path, member, instance]);
 
+/** What earlier runs recorded of a solver. */
+interface History {
+  /** For each run, latest first: its inputs by `keyOf`. */
+  inputs: Map<string, Input>[];
+  outputs: Outputs;
+  predatesFingerprints(named: NamedPath): boolean;
+}
+
 /** Fills in each entry's `inputs` and `outputs`. */
-export async function fingerprintInputs(
-  all: OwnEntry[],
-  { store, plan, read, listElsewhere, ...reading }: InputContext,
-): Promise<void> {
+export async function fingerprintInputs(all: OwnEntry[], context: InputContext): Promise<void> {
+  const { plan, read, listElsewhere, log } = context;
   const instances = all.length > 0 ? instanceNamesOf(plan, read) : [];
+  const memo = new Memo();
   for (const own of all) {
-    const predecessors = store ? predecessorsOf(store, own.entry) : [];
-    const recorded = predecessors.filter(({ recordedAt }) => recordedAt !== null).slice(0, MAX_RECORDS);
-    const records: Evidence[] = [];
-    for (const earlier of recorded) records.push(await settledEvidenceOf(store!, earlier, own));
+    const { solver, name: entryName } = own.entry;
+    const history = await memo.get(["history", solver], () => historyOf(own, context));
     const named = withData(namedPathsOf(own.entry, own.call, instances), own.entry);
-    const known = mergeOutputs(rememberedOutputs([writerOf(own)]), ...records.map((record) => record.outputs));
-    const outputs: Outputs = Object.fromEntries(named.flatMap((one) => outputsAt(one, known, own)));
-    const earlierInputs = records.map(({ inputs }) => new Map(inputs.map((input) => [keyOf(input), input])));
-    const predates = store && predatesFingerprints(store, predecessors, plan);
-    const listings = new Map<string, Listing>();
+    const outputs: Outputs = Object.fromEntries(named.flatMap((one) => outputsAt(one, history.outputs, own)));
     const inputs: Input[] = [];
     const changed = new Map<string, Set<string>>();
     for (const one of named) {
       const { path, data } = one;
-      const before = earlierInputs.flatMap((byKey) => byKey.get(keyOf(one)) ?? []);
-      const remote = isElsewhere(one)
-        ? ((await listElsewhere?.({ data: data!, folders: dataOf(own.entry.solver).folders })) ?? before[0]?.files)
-        : undefined;
+      const before = history.inputs.flatMap((byKey) => byKey.get(keyOf(one)) ?? []);
+      const request = isElsewhere(one) && { data: data!, folders: dataOf(solver).folders };
+      const remote =
+        request && ((await memo.get(["remote", request], () => listElsewhere?.(request))) ?? before[0]?.files);
       const files = remote
         ? without(remote, outputs[path])
-        : (listings.get(path) ?? (await currentListing(one, outputs, reading)));
-      listings.set(path, files);
-      const same = before.find((input) => differences(without(input.files, outputs[path]), files).length === 0);
-      const since = same || !before[0] ? [] : differences(without(before[0].files, outputs[path]), files);
+        : await memo.get(["local", path, data, outputs[path]], () => currentListing(one, outputs, context));
+      const changesSince = (input: Input): string[] => differences(without(input.files, outputs[path]), files);
+      const same = before.find((input) => changesSince(input).length === 0);
       const effect = effectOf(one);
-      for (const name of since)
+      for (const name of same || !before[0] ? [] : changesSince(before[0]))
         changed.set(effect, (changed.get(effect) ?? new Set<string>()).add(describeFile(one, name)));
-      const isUnmarked = Object.keys(files).length === 0 || (before.length === 0 && predates?.(one));
-      inputs.push({ ...one, files, fingerprint: same ? same.fingerprint : isUnmarked ? null : hashData(files) });
+      const addsNothing = Object.keys(files).length === 0 || (before.length === 0 && history.predatesFingerprints(one));
+      inputs.push({ ...one, files, fingerprint: same ? same.fingerprint : addsNothing ? null : hashData(files) });
     }
-    for (const [effect, files] of changed)
-      reading.log?.(`${own.entry.name}: ${listOf([...files])} changed, which ${effect}`);
+    for (const [effect, files] of changed) log?.(`${entryName}: ${listOf([...files])} changed, which ${effect}`);
     own.evidence = { inputs, outputs };
   }
+}
+
+async function historyOf(own: OwnEntry, { store, plan }: InputContext): Promise<History> {
+  const predecessors = store ? predecessorsOf(store, own.entry) : [];
+  const recorded = predecessors.filter(({ recordedAt }) => recordedAt !== null).slice(0, MAX_RECORDS);
+  const records: Evidence[] = [];
+  for (const earlier of recorded) records.push(await settledEvidenceOf(store!, earlier, own));
+  return {
+    inputs: records.map(({ inputs }) => new Map(inputs.map((input) => [keyOf(input), input]))),
+    outputs: mergeOutputs(rememberedOutputs([writerOf(own)]), ...records.map((record) => record.outputs)),
+    predatesFingerprints: store ? predatesFingerprints(store, predecessors, plan) : () => false,
+  };
 }
 
 function effectOf({ member, instance }: NamedPath): string {
@@ -134,7 +145,7 @@ function predatesFingerprints(
   plan: Plan,
 ): (named: NamedPath) => boolean {
   const unrecorded = predecessors.filter(({ recordedAt, solver }) => recordedAt === null && !solver.inputs);
-  const plans = unrecorded.map(({ revision }) => revisionById(store, revision).plan);
+  const plans = [...new Set(unrecorded.map(({ revision }) => revision))].map((id) => revisionById(store, id).plan);
   const hashes = new Set(plans.flatMap(({ instances }) => instances.map(({ hash }) => hash)));
   const names = new Set(plan.instances.flatMap(({ name, hash }) => (hashes.has(hash) ? name : [])));
   return ({ instance }) => (instance === undefined ? unrecorded.length > 0 : names.has(instance));

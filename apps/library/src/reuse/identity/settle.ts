@@ -21,6 +21,7 @@ export interface Period {
 
 /** Adds the solver's writes to `evidence.outputs`. Whatever else changed keeps its old listing, and so makes new trials. */
 export async function settleOutputs(evidence: Evidence, period: Period): Promise<void> {
+  if (evidence.inputs.length === 0) return;
   const known = outputs.mergeOutputs(evidence.outputs, outputs.rememberedOutputs(period.writers));
   const learnt: outputs.Outputs = {};
   for (const input of evidence.inputs) {

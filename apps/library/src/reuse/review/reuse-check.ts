@@ -1,6 +1,6 @@
 // Before a run: reviews the stored results that it might reuse, and stops it if they are in doubt.
 import type { Draft } from "@sweeplab/coordinator";
-import { hashData, type Plan, ResultsInDoubt } from "@sweeplab/core";
+import { hashData, Memo, type Plan, ResultsInDoubt } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { hasPlan, latestRevision, latestRun, readBlob, revisionById, type Store } from "@sweeplab/store";
 import type { HostGpus } from "@sweeplab/worker";
@@ -11,8 +11,9 @@ import { mergeOutputs, outputsOf, rememberedOutputs } from "../identity/outputs.
 import { listingByWorkers } from "../identity/remote-data.ts";
 import { listOf } from "../strays/without-strays.ts";
 import { disagreement, type Expected, referenceOf, variablesOf } from "../surroundings/agreement.ts";
-import { type Survey, surveySurroundings } from "../surroundings/surroundings.ts";
+import type { Survey } from "../surroundings/surroundings.ts";
 import { newSalt, requestFor, surveyWith } from "../surroundings/surveying.ts";
+import { surveySurroundings } from "../surroundings/surveyor.ts";
 import { LocalProber, onAgreeingWorkers, type Prober, RemoteProber } from "./probers.ts";
 import { type Assessment, assessEntry, reviewEntry } from "./review.ts";
 import { type Reusable, reusableBy } from "./stored-trials.ts";
@@ -54,8 +55,9 @@ function refuse(doubts: string[]): void {
   if (doubts.length > 0) throw new ResultsInDoubt([...doubts, ADVICE].join("\n"));
 }
 
-function takeOverRecord(store: Store, plan: Plan, own: OwnEntry): Reusable {
-  const reusable = reusableBy(store, plan, own.entry);
+function takeOverRecord(store: Store, plan: Plan, own: OwnEntry, memo: Memo): Reusable {
+  const { solver, gpus } = own.entry;
+  const reusable = memo.get(["reusable", solver, gpus], () => reusableBy(store, plan, own.entry));
   const { surroundings, written, saved, isUnrepeatable, accepted, doubt } = reusable.earlier ?? {};
   Object.assign(own.evidence, { surroundings, written, saved, isUnrepeatable, accepted, doubt });
   return reusable;
@@ -69,11 +71,12 @@ export async function previewReview(
   log: CheckOptions["log"],
 ): Promise<void> {
   const doubts: string[] = [];
+  const [memo, read] = [new Memo(), blobsOf(draft, store)];
   for (const own of all) {
-    const reusable = takeOverRecord(store, draft.plan, own);
+    const reusable = takeOverRecord(store, draft.plan, own, memo);
     if (reusable.trials.length === 0) continue;
-    const request = requestFor(own, blobsOf(draft, store), reusable.earlier?.surroundings?.salt ?? newSalt());
-    const { doubt, changes } = assessEntry(own, reusable, await surveySurroundings(request), request);
+    const request = requestFor(own, read, reusable.earlier?.surroundings?.salt ?? newSalt());
+    const { doubt, changes } = assessEntry(own, reusable, await surveySurroundings(request, memo), request);
     const changed = listOf(changes.map(({ label }) => label));
     if (doubt) doubts.push(describeDoubt(own, doubt));
     else if (changed) log?.(`${own.entry.name}: ${changed} changed, so a run reuses results only if its probes agree`);
@@ -124,13 +127,17 @@ export class ReuseCheck {
     const read: ReadBlob = (hash, maxBytes) => readBlob(store, hash, maxBytes);
     const all = ownEntriesOf(plan, read);
     const identities = identitiesOf(plan);
+    const memo = new Memo();
+    const identitiesIn = (id: number): string =>
+      memo.get(["identities", id], () => identitiesOf(revisionById(store, id).plan));
     for (const own of all) {
-      const recorded = predecessorsOf(store, own.entry).find(
+      const predecessors = memo.get(["predecessors", own.entry.solver], () => predecessorsOf(store, own.entry));
+      const recorded = predecessors.find(
         (one) =>
           one.recordedAt !== null &&
           one.sweep === sweep &&
           one.position === own.position &&
-          identitiesOf(revisionById(store, one.revision).plan) === identities,
+          identitiesIn(one.revision) === identities,
       );
       if (!recorded) {
         await fingerprintInputs([own], { store, plan, read, ...options });
@@ -165,7 +172,8 @@ export class ReuseCheck {
 
   /** Notes which results are stored now, for the next review, and takes over what was recorded of them. */
   findReusable(): void {
-    this.reusable = new Map(this.own.map((own) => [own, takeOverRecord(this.store, this.target.plan, own)]));
+    const memo = new Memo();
+    this.reusable = new Map(this.own.map((own) => [own, takeOverRecord(this.store, this.target.plan, own, memo)]));
   }
 
   /** What a worker's surroundings have to agree with, once they have been surveyed here or on the first worker. */
@@ -186,15 +194,16 @@ export class ReuseCheck {
     const { reuse = false, log } = options;
     const proberFor = (own: OwnEntry): Prober => onAgreeingWorkers(anyProber, own, this.expectedFor(own));
     const assessments = new Map<OwnEntry, Assessment>();
+    const [memo, sharedSalt] = [new Memo(), newSalt()];
     // Before any probe, since one entry's may write into another's folder.
     for (const [own, reusable] of this.reusable) {
       // Shards share a salt, so that a merge can compare their variables.
-      const salt = options.isShard ? own.entry.solver.version : newSalt();
+      const salt = options.isShard ? own.entry.solver.version : sharedSalt;
       const here = this.surveysHere.get(own);
       const request = requestFor(own, read, here?.salt ?? reusable.earlier?.surroundings?.salt ?? salt);
       if (!here && !options.isLocal && options.startWorkers)
-        this.surveysHere.set(own, await surveySurroundings(request));
-      const survey = await surveyWith(proberFor(own), request, signal);
+        this.surveysHere.set(own, await surveySurroundings(request, memo));
+      const survey = await surveyWith(proberFor(own), request, memo, signal);
       if (survey) this.surveys.set(own, survey);
       assessments.set(own, assessEntry(own, reusable, this.surveys.get(own), request));
     }
@@ -206,6 +215,7 @@ export class ReuseCheck {
         prober: proberFor(own),
         signal,
         reuse,
+        memo,
         log,
       });
       if (doubt && reuse) log?.(`accepted with --reuse, although ${describeDoubt(own, doubt)}`);
@@ -243,10 +253,11 @@ export class ReuseCheck {
 
   /** Whether this host's variables differ from those that the stored results were computed with. */
   private async haveVariablesChanged(): Promise<boolean> {
+    const memo = new Memo();
     for (const own of this.own) {
       const { surroundings, written } = own.evidence;
       if (!surroundings) continue;
-      const here = await surveySurroundings(requestFor(own, this.read, surroundings.salt));
+      const here = await surveySurroundings(requestFor(own, this.read, surroundings.salt), memo);
       if (disagreement(variablesOf(here, written), surroundings) !== undefined) return true;
     }
     return false;

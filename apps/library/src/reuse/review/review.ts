@@ -1,5 +1,5 @@
 // Decides whether the stored results of one of a user's solvers may be reused.
-import { hasMember, type Plan } from "@sweeplab/core";
+import { hasMember, type Memo, type Plan } from "@sweeplab/core";
 import type { Success } from "@sweeplab/store";
 import { type Evidence, type Input, type OwnEntry, writerOf } from "../evidence.ts";
 import { stampsOf } from "../files/stamps.ts";
@@ -23,6 +23,8 @@ export interface Review {
   signal: AbortSignal;
   /** Accept the results whatever is found. */
   reuse: boolean;
+  /** Entries with the same solver pick the same trials, which are then probed once. */
+  memo: Memo;
   log?(line: string): void;
 }
 
@@ -94,15 +96,18 @@ export async function reviewEntry(own: OwnEntry, assessment: Assessment, review:
 }
 
 async function probeEntry(own: OwnEntry, { changes, newer, probeable }: Assessment, review: Review): Promise<Findings> {
-  const { plan, prober, signal, log } = review;
+  const { plan, prober, signal, memo, log } = review;
   const { evidence, entry } = own;
   const isSuspected = ({ instanceName, params }: Success): boolean =>
     newer.some(({ instance, member }) => instance === instanceName || (member && hasMember(params, member)));
   const count = newer.length > 0 ? PROBES.forInputs : changes.length > 0 ? PROBES.onSuspicion : PROBES.usual;
   const order = inProbingOrder(probeable, isSuspected, count);
-  log?.(`${entry.name}: probing ${order.length} of its stored trials, to see that they still give the same values`);
-  const since = Date.now();
-  const findings = await probeTrials(order, { prober, plan, entry, signal, comparesMetrics: changes.length > 0 });
+  const comparesMetrics = changes.length > 0;
+  const key = ["probes", entry.solver, entry.gpus, entry.cores, order, comparesMetrics] as const;
+  const { since, findings } = await memo.get(key, async () => {
+    log?.(`${entry.name}: probing ${order.length} of its stored trials, to see that they still give the same values`);
+    return { since: Date.now(), findings: await probeTrials(order, { prober, plan, entry, signal, comparesMetrics }) };
+  });
   await settleOutputs(evidence, { since, until: Infinity, writers: [writerOf(own)], wasOwn: () => true });
   if (findings.isUnrepeatable) evidence.isUnrepeatable = true;
   return findings;

@@ -1,5 +1,5 @@
 // The stored trials that a plan might reuse, and which of them to probe.
-import { type Budget, canonicalJson, configurationHasher, type Plan, type PlanEntry } from "@sweeplab/core";
+import { type Budget, canonicalJson, configurationHasher, Memo, type Plan, type PlanEntry } from "@sweeplab/core";
 import { type EntryOfRevision, revisionById, type Store, type Success, successesOf } from "@sweeplab/store";
 import { type Evidence, evidenceOf, predecessorsOf } from "../evidence.ts";
 
@@ -45,9 +45,9 @@ export function reusableBy(store: Store, plan: Plan, entry: PlanEntry): Reusable
 function likeliestSourcesOf(store: Store, plan: Plan, entry: PlanEntry): EntryOfRevision[] {
   const all = predecessorsOf(store, entry);
   if (plan.entries.every(({ gpus }) => gpus === entry.gpus)) return all;
-  const alike = all.filter(
-    ({ revision, position }) => revisionById(store, revision).plan.entries[position]!.gpus === entry.gpus,
-  );
+  const memo = new Memo();
+  const planOf = (id: number): Plan => memo.get(["plan", id], () => revisionById(store, id).plan);
+  const alike = all.filter(({ revision, position }) => planOf(revision).entries[position]!.gpus === entry.gpus);
   return alike.length > 0 ? alike : all;
 }
 

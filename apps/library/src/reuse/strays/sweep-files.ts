@@ -1,6 +1,6 @@
 // Sweep files are no part of a solver, although a folder or glob under `files:` may hold them.
-import { hashData, type PlanEntry, type SolverRef, sweepSchema } from "@sweeplab/core";
-import { entriesWithSolver, revisionById, type Store } from "@sweeplab/store";
+import { hashData, type SolverRef, sweepSchema } from "@sweeplab/core";
+import { type EntryOfRevision, revisionById, type Store } from "@sweeplab/store";
 import { CODE_KINDS, callOf, custom } from "@sweeplab/user-solvers";
 import { parseDocument } from "yaml";
 import type { ReadBlob } from "../evidence.ts";
@@ -34,15 +34,15 @@ export function isSweepFile(content: Uint8Array): boolean {
  */
 export function continuedDespiteSweepFiles(
   store: Store,
-  { solver }: PlanEntry,
+  solver: SolverRef,
+  sameKind: readonly EntryOfRevision[],
   { definition, position }: { definition: string; position: number },
   read: ReadBlob,
 ): SolverRef {
-  if (!solver.code || solver.name === "irace") return solver;
   const { code: files } = callOf(solver, read);
   const identityOf = (ref: SolverRef, text: string, index: number): string =>
     hashData([ref.code!.settings.start, callOf(ref, read).folder, sweepIn(text)?.solvers[index]?.version]);
-  const same = entriesWithSolver(store, solver.name).find((earlier) => {
+  const same = sameKind.find((earlier) => {
     const before = callOf(earlier.solver, read).code;
     const dropped = Object.keys(before).filter((path) => !Object.hasOwn(files, path));
     if (dropped.length === 0 || Object.keys(files).some((path) => files[path] !== before[path])) return false;

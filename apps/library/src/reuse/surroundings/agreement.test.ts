@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { checkAgreement, referenceOf, variablesOf } from "./agreement.ts";
-import { surveySurroundings } from "./surroundings.ts";
+import { surveySurroundings } from "./surveyor.ts";
 
 const request = { texts: ["python3\nimport mylib\nDATA"], folders: [], named: [], choices: "", salt: "" };
 

@@ -29,13 +29,8 @@ export function importedWordsIn(text: string): string[] {
   return statements.flatMap((statement) => statement.match(/\w+/g) ?? []);
 }
 
-/** Nothing is found if the interpreter does not work, which its trials then report. */
-export async function findPythonModules(
-  interpreter: string,
-  names: readonly string[],
-  env = process.env,
-): Promise<PythonModules> {
-  const folders = (await searchPathOf(interpreter, env)).map((folder) => ({ folder, entries: namesIn(folder) }));
+export function findPythonModules(searchPath: readonly string[], names: readonly string[]): PythonModules {
+  const folders = searchPath.map((folder) => ({ folder, entries: namesIn(folder) }));
   const installed = folders.flatMap(({ folder, entries }) =>
     isInstalled(folder) ? entries.map((entry) => join(folder, entry)) : [],
   );
@@ -68,8 +63,11 @@ const candidatesFor = (name: string, entries: readonly string[]): string[] => [
   ...entries.filter((entry) => entry === `${name}.py`),
 ];
 
-/** The standard module `site` prints sys.path, a quoted folder to a line. -m puts the current folder first. */
-async function searchPathOf(interpreter: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+/**
+ * An interpreter's sys.path; empty if it does not work, which its trials then report.
+ * The standard module `site` prints it, one quoted folder per line, and -m puts the current folder first.
+ */
+export async function searchPathOf(interpreter: string, env = process.env): Promise<string[]> {
   try {
     const { stdout } = await promisify(execFile)(interpreter, ["-m", "site"], { env, timeout: PATIENCE_MS });
     const folders = [...stdout.matchAll(/^ {4}['"](\/.*)['"],$/gm)].map(([, folder]) => folder!);

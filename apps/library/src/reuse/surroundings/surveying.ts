@@ -1,13 +1,14 @@
 // Looks at a solver's surroundings on the host that would run its trials.
 import { randomBytes } from "node:crypto";
 import { dirname, resolve } from "node:path";
-import { hashBytes, hashData, type Objective } from "@sweeplab/core";
+import { hashBytes, hashData, type Memo, type Objective } from "@sweeplab/core";
 import { custom, usersPartOf } from "@sweeplab/user-solvers";
 import type { OwnEntry, ReadBlob } from "../evidence.ts";
 import { expandHome } from "../files/stamps.ts";
 import type { Prober } from "../review/probers.ts";
 import { describeFile } from "../watching/input-watch.ts";
-import { type SurroundingsRequest, type Survey, surveySurroundings } from "./surroundings.ts";
+import type { SurroundingsRequest, Survey } from "./surroundings.ts";
+import { surveySurroundings } from "./surveyor.ts";
 import { SURVEYOR } from "./surveyor-name.ts";
 
 /** Larger files are data or bundled libraries, whose words say little of what the solver itself uses. */
@@ -48,10 +49,11 @@ export function requestFor({ entry, call, evidence }: OwnEntry, read: ReadBlob, 
 export async function surveyWith(
   prober: Prober,
   request: SurroundingsRequest,
+  memo: Memo,
   signal: AbortSignal,
 ): Promise<Survey | undefined> {
-  if (prober.isLocal) return surveySurroundings(request);
-  const answer = await askWorker(prober, request, signal);
+  if (prober.isLocal) return surveySurroundings(request, memo);
+  const answer = await memo.get(["answer", hashData(request)], () => askWorker(prober, request, signal));
   return answer === undefined ? undefined : { ...JSON.parse(answer).surroundings, stamps: new Map() };
 }
 

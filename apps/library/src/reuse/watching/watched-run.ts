@@ -6,6 +6,7 @@ import {
   hashData,
   hashSchema,
   InputError,
+  Memo,
   messageOf,
   type Progress,
   type SolverRef,
@@ -22,8 +23,9 @@ import { settleOutputs } from "../identity/settle.ts";
 import { onAgreeingWorkers, type Prober, withWatch } from "../review/probers.ts";
 import type { ReuseCheck } from "../review/reuse-check.ts";
 import { noteSaved } from "../review/saved-files.ts";
-import { type Surroundings, type Survey, surveySurroundings } from "../surroundings/surroundings.ts";
+import type { Surroundings, Survey } from "../surroundings/surroundings.ts";
 import { requestFor, surveyWith } from "../surroundings/surveying.ts";
+import { surveySurroundings } from "../surroundings/surveyor.ts";
 import { gatedQueue } from "./gated-queue.ts";
 import { CHANGED, type WatchedPath, type WatchList } from "./input-watch.ts";
 
@@ -43,6 +45,10 @@ export class WatchedRun {
   private readonly stop = new AbortController();
   /** Of this host, whose scripts the workers may share. */
   private readonly surveys = new Map<OwnEntry, Survey>();
+  /** The names of all its solvers in the host's cache. */
+  private readonly writers: string[];
+  /** When the first batch was sent. Entries with the same solver thus get the same list, and load that solver once. */
+  private sendingSince: number | undefined;
   private isLooking = false;
 
   constructor(
@@ -51,7 +57,9 @@ export class WatchedRun {
     private readonly check: ReuseCheck,
     /** Whether trials may run on other hosts. */
     private readonly hasWorkers: boolean,
-  ) {}
+  ) {
+    this.writers = [...new Set(check.own.map(writerOf))];
+  }
 
   async run<Summary extends { ran: number }>(
     broker: Broker,
@@ -66,9 +74,10 @@ export class WatchedRun {
       return run({ revision: this.revision, broker, signal, onProgress: (progress) => progress });
     }
     this.save(since);
+    const memo = new Memo();
     for (const own of check.own) {
       const reviewed = check.options.isLocal ? check.surveys.get(own) : undefined;
-      this.surveys.set(own, reviewed ?? (await surveySurroundings(requestFor(own, check.read, ""))));
+      this.surveys.set(own, reviewed ?? (await surveySurroundings(requestFor(own, check.read, ""), memo)));
     }
     const [ended, overdue] = [new AbortController(), new AbortController()];
     const reviewing = check.isReviewed ? undefined : this.reviewMeanwhile(since, ended.signal, overdue.signal);
@@ -155,14 +164,16 @@ export class WatchedRun {
 
   private watchListOf(own: OwnEntry): WatchList {
     const { inputs, outputs } = own.evidence;
+    const writer = writerOf(own);
+    this.sendingSince ??= Date.now();
     return {
       paths: [...inputs.filter((input) => !isPresumedOutput(input)), ...this.usedCodeOf(own)],
       outputs,
-      writer: writerOf(own),
-      otherWriters: this.check.own.filter((other) => other !== own).map(writerOf),
+      writer,
+      otherWriters: this.writers.filter((other) => other !== writer),
       host: hostname(),
       dataFolders: dataOf(own.entry.solver).folders,
-      since: Date.now(),
+      since: this.sendingSince,
       expected: this.hasWorkers ? this.check.expectedFor(own) : undefined,
     };
   }
@@ -196,8 +207,7 @@ export class WatchedRun {
 
   /** Gives whether a file that was there at the start changed for the first time. */
   private async settle(since: number, signal: AbortSignal, ran: number): Promise<boolean> {
-    const { check, store, revision } = this;
-    const writers = check.own.map(writerOf);
+    const { check, store, revision, writers } = this;
     // A result is stored only if its process found the inputs unchanged, or written by the solver.
     const trustsResults = (this.hasWorkers || !canCache()) && !this.stop.signal.aborted;
     for (const own of ran > 0 || signal.aborted ? check.own : []) {
@@ -211,7 +221,8 @@ export class WatchedRun {
     let isSettled = ran === 0 && !signal.aborted && ![...check.surveys.values()].some(hasFiles);
     if (!isSettled && (check.options.isLocal || !signal.aborted)) {
       await check.withProber(AbortSignal.timeout(SURVEY_WAIT_MS.forWorker), async (prober) => {
-        for (const own of check.own) if (await this.noteWrites(own, prober)) hasNewWrites = true;
+        const memo = new Memo();
+        for (const own of check.own) if (await this.noteWrites(own, prober, memo)) hasNewWrites = true;
         isSettled = true;
       });
     }
@@ -219,11 +230,11 @@ export class WatchedRun {
     return hasNewWrites;
   }
 
-  private async noteWrites(own: OwnEntry, anyProber: Prober): Promise<boolean> {
+  private async noteWrites(own: OwnEntry, anyProber: Prober, memo: Memo): Promise<boolean> {
     const prober = onAgreeingWorkers(anyProber, own, this.check.expectedFor(own));
     const before = this.check.surveys.get(own);
     const signal = AbortSignal.timeout(SURVEY_WAIT_MS.forAnswer);
-    const after = before && (await surveyWith(prober, requestFor(own, this.check.read, before.salt), signal));
+    const after = before && (await surveyWith(prober, requestFor(own, this.check.read, before.salt), memo, signal));
     if (!before || after?.host !== before.host) return false;
     const known = new Set(own.evidence.written);
     const files = Object.entries({ ...before.parts, ...after.parts }).flatMap(([label, { kind }]) =>
