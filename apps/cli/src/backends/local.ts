@@ -26,7 +26,7 @@ export const localBackend = (db: string | undefined): Backend => ({
   listArtifacts: async (sweep) => (await import("@sweeplab/library/artifacts")).listArtifacts(sweep, { db }),
   saveArtifacts: async (sweep, folder) =>
     (await import("@sweeplab/library/artifacts")).saveArtifacts(sweep, folder, { db }),
-  replay: async (trial) => (await import("@sweeplab/library")).replayTrial(trial, { db }),
+  replay: async (trial) => (await import("@sweeplab/library/replay")).replayTrial(trial, { db }),
   remove: async (sweep) => (await import("@sweeplab/library/managing")).removeSweep(sweep, { db }),
   rename: async (sweep, name) => (await import("@sweeplab/library/managing")).renameSweep(sweep, name, { db }),
 });

@@ -2,16 +2,15 @@ import { existsSync, statSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout } from "node:timers/promises";
-import { markedParams, type PlainParams, parseWithNumerals, plainParams } from "@sweeplab/core";
 import {
-  type Artifacts,
-  type Findings,
   InputError,
-  type ReplayedSchedule,
-  type RunOptions,
-  type RunSummary,
+  markedParams,
+  type PlainParams,
+  parseWithNumerals,
+  plainParams,
   ServiceError,
-} from "@sweeplab/library";
+} from "@sweeplab/core";
+import type { Artifacts, Findings, ReplayedSchedule, RunOptions, RunSummary } from "@sweeplab/library";
 import { type FileSource, fetchStoredFiles, writeArtifacts } from "@sweeplab/library/artifacts";
 import { logEvents } from "@sweeplab/library/follow";
 import {

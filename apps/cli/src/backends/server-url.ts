@@ -1,4 +1,4 @@
-import { InputError } from "@sweeplab/library";
+import { InputError } from "@sweeplab/core";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?([/#]|$)/i;
 

@@ -1,4 +1,5 @@
-import { type CompareOptions, compareResults } from "@sweeplab/library";
+import type { CompareOptions } from "@sweeplab/library";
+import { compareResults } from "@sweeplab/library/report";
 import { type OutputFlags, writeReport } from "../terminal/write-report.ts";
 
 export default function compare(file: string, flags: Omit<CompareOptions, "figures"> & OutputFlags): Promise<void> {

@@ -1,4 +1,4 @@
-import { InputError } from "@sweeplab/library";
+import { InputError } from "@sweeplab/core";
 import { counted } from "@sweeplab/reporter/numbers";
 import { type Backend, type BackendFlags, backendFor } from "../backends/backend.ts";
 import { writeOutput } from "../terminal/output.ts";

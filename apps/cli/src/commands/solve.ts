@@ -1,5 +1,5 @@
-import type { Params } from "@sweeplab/core";
-import { InputError, solveInstance } from "@sweeplab/library";
+import { InputError, type Params } from "@sweeplab/core";
+import { solveInstance } from "@sweeplab/library/solve";
 import { tell } from "../terminal/tell.ts";
 import { type ScheduleFlags, writeSchedule } from "../terminal/write-schedule.ts";
 

@@ -1,5 +1,5 @@
 import { describeValues, type NoEffect, type Parameter, type Solver } from "@sweeplab/core";
-import { builtInSolvers, solverNamed } from "@sweeplab/library";
+import { builtInSolvers, solverNamed } from "@sweeplab/library/built-in";
 import { textTable, wrapped } from "@sweeplab/reporter/text";
 import { print } from "../terminal/tell.ts";
 

@@ -1,5 +1,4 @@
 import type { RunOptions, RunSummary } from "@sweeplab/library";
-import { renderSummary } from "@sweeplab/reporter";
 import { counted, duration, whole } from "@sweeplab/reporter/progress";
 import { type BackendFlags, backendFor } from "../backends/backend.ts";
 import { EXIT, interruption } from "../exit.ts";
@@ -22,6 +21,7 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
   const options = { ...flags, signal: interruption(), onProgress: display.update, log: display.log };
   const summary = await start(options).finally(() => display.close());
   const { sweep, shard, state, planned, reused, ran, failed, pruned, postponed, seconds, givenUp } = summary;
+  const revision = `${sweep}@${summary.revision}`;
   const missing = planned - reused - ran - postponed;
 
   const counts = [
@@ -44,12 +44,11 @@ export async function followRun(start: (options: RunOptions) => Promise<RunSumma
   }
   for (const line of givenUp) tell(line);
   if (failed > 0) {
-    const [status] = await backend.status(`${sweep}@${summary.revision}`);
+    const [status] = await backend.status(revision);
     tell(`${describeFailures(status!.failures)}\nrun again with --retry-failed to retry them, or use sweeplab retry`);
   }
   process.exitCode = failed > 0 || missing > 0 ? EXIT.trialsFailed : EXIT.done;
   if (shard) return tell(postponed > 0 ? "the same command runs the rest of this shard" : AFTER_SHARD);
-  const revision = `${sweep}@${summary.revision}`;
-  if (!flags.json) print(renderSummary(await backend.report(revision, { figures: false, importance: false })));
+  if (!flags.json) await (await import("./ranking.ts")).printRanking(backend, revision);
   for (const line of describeKept(sweep, await backend.listArtifacts(revision), flags)) tell(line);
 }

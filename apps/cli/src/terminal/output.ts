@@ -3,7 +3,7 @@ import { createWriteStream, type WriteStream } from "node:fs";
 import { chmod, lstat, open, realpath, rename, rm, stat } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
-import { InputError } from "@sweeplab/library";
+import { InputError } from "@sweeplab/core";
 import { isClosedPipe } from "./closed-output.ts";
 
 const SQLITE_HEADER = "SQLite format 3";

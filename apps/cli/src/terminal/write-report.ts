@@ -1,7 +1,8 @@
 import { mkdir, stat } from "node:fs/promises";
 import { basename, dirname, extname, join, relative, sep } from "node:path";
-import { type Findings, InputError, renderFigure, renderLatex, renderReport } from "@sweeplab/library";
-import type { ReportFormat } from "@sweeplab/reporter";
+import { InputError } from "@sweeplab/core";
+import { renderLatex, renderReport } from "@sweeplab/library/findings";
+import { type Findings, type ReportFormat, renderFigure } from "@sweeplab/reporter";
 import { counted } from "@sweeplab/reporter/progress";
 import { writeOutput, writeText } from "./output.ts";
 import { tell } from "./tell.ts";

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { type Draft, draftSweep, type SweepSource } from "@sweeplab/coordinator";
 import { diskFiles, type SweepDefinition } from "@sweeplab/core";
-import { sizeWarnings } from "@sweeplab/reporter";
+import { sizeWarnings } from "@sweeplab/reporter/size-warnings";
 import { catalog } from "../catalog.ts";
 import { withoutStrays } from "../reuse/strays/without-strays.ts";
 

@@ -3,9 +3,9 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { closeSync } from "node:fs";
 import { InputError, parameterValueSchema } from "@sweeplab/core";
-import { markEnvironment, OutputFile, ProcessTree, portable, solverEnvironment, stackOf } from "@sweeplab/processes";
+import { markEnvironment, OutputFile, ProcessTree, portable, solverEnvironment } from "@sweeplab/processes";
 import { z } from "zod";
-import { importSolver } from "./import.ts";
+import type { Report } from "./report-declaration.ts";
 
 const LOADING_SECONDS = 60;
 const TAIL_BYTES = 2000;
@@ -40,8 +40,6 @@ const declarationSchema = z.object({
 });
 export type Declaration = z.infer<typeof declarationSchema>;
 
-type Report = { declared: unknown } | { error: string };
-
 export interface Inspection {
   /** The program that calls `reportDeclaration`. */
   script: string;
@@ -75,13 +73,4 @@ export async function inspectModule({ script, bundle, folder, scratch, variables
   if (parsed.success) return parsed.data;
   const { path, message } = parsed.error.issues[0]!;
   throw new InputError(`the module declares its ${path.join(".")} wrongly: ${message}`);
-}
-
-/** The main program of the process that `inspectModule` starts. */
-export async function reportDeclaration(api: object): Promise<void> {
-  const report: Report = await importSolver(process.argv[2]!, api).then(
-    ({ parameters, deterministic }) => ({ declared: { parameters, deterministic } }),
-    (error: unknown) => ({ error: stackOf(error) }),
-  );
-  process.send?.({ report }, () => process.exit());
 }

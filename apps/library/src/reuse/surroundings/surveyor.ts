@@ -237,6 +237,6 @@ function scriptDigestOf(file: string): string | undefined {
 const dateAndSize = ({ modifiedAt, bytes }: Stamp): string => `${modifiedAt} ${bytes}`;
 
 function programsOn(path = ""): Map<string, string> {
-  const folders = path.split(delimiter).filter((folder) => isAbsolute(folder));
-  return new Map(folders.reverse().flatMap((folder) => namesIn(folder).map((name) => [name, join(folder, name)])));
+  const folders = path.split(delimiter).flatMap((folder) => (isAbsolute(folder) ? resolve(folder) : []));
+  return new Map(folders.reverse().flatMap((folder) => namesIn(folder).map((name) => [name, `${folder}/${name}`])));
 }
