@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { diskFiles, isFile } from "@sweeplab/core";
+import { diskFiles, isFile, Memo } from "@sweeplab/core";
 import { createScratch, removeTree } from "@sweeplab/processes";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { custom } from "../custom/problem.ts";
@@ -21,7 +21,10 @@ async function prepare(project: Record<string, string>, python = "train:objectiv
   }
   const disk = diskFiles(folder);
   const files = { ...disk, isSmallInput: (path: string) => isFile(disk, path) };
-  const { ref } = await preparePython({ name: "n", python, interpreter, cores: 1 }, { problem: custom, files });
+  const { ref } = await preparePython(
+    { name: "n", python, interpreter, cores: 1 },
+    { problem: custom, files, memo: new Memo() },
+  );
   const { start, place } = ref.code!.settings as { start: PythonStart; place: Place };
   return { ...start, shipped: Object.keys(place.files).sort(), version: ref.version };
 }
