@@ -3,7 +3,7 @@ export const EXIT = { done: 0, trialsFailed: 1, differs: 1, unusable: 2, unverif
 /** Aborts on Ctrl-C, SIGTERM or a closed terminal. A second one ends the process at once, which loses nothing stored. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  // Node forgets that nohup told it to ignore a hang-up. Without a terminal there is none to lose.
+  // Node resets nohup's handling of SIGHUP, so ignore it again when there is no terminal.
   const hasTerminal = process.stderr.isTTY;
   if (!hasTerminal) process.on("SIGHUP", () => {});
   for (const signal of ["SIGINT", "SIGTERM", ...(hasTerminal ? ["SIGHUP"] : [])]) {

@@ -16,7 +16,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.unusable;
   else {
-    // Told by name, since importing the classes would slow down --help.
+    // Recognised by name, since importing the classes would slow down --help.
     const isExpected = error instanceof Error && ["InputError", "ServiceError"].includes(error.name);
     const { tell } = await import("./terminal/tell.ts");
     tell(isExpected ? `error: ${error.message}` : `sweeplab has hit a bug: ${(error as Error).stack ?? error}`);

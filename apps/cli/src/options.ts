@@ -27,31 +27,31 @@ export const redisOption = (description: string): Option =>
   new Option("--redis <url>", description).env("SWEEPLAB_REDIS");
 
 export const sshOption = (): Option =>
-  new Option("--ssh <hosts>", "start workers on these hosts, such as a,me@b; 4/a takes four of a's cores")
+  new Option("--ssh <hosts>", "start workers on these hosts, such as a,me@b; 4/a uses only four cores of a")
     .argParser((hosts, earlier: string[] = []) => [...earlier, hosts])
     .conflicts("server");
 
 export const coresOption = (min: number, note = ""): Option =>
-  new Option("--cores <n>", `solver processes on this host${note} (default: the CPUs allotted)`).argParser(
+  new Option("--cores <n>", `how many cores to use on this host${note} (default: the CPUs allotted)`).argParser(
     wholeNumber(min, MAX_CORES),
   );
 
 export const gpusOption = (): Option =>
-  new Option("--gpus <ids>", "the GPUs for entries with gpus: to share out, such as 0,1 (default: those allotted)");
+  new Option("--gpus <ids>", "the GPUs that trials may use, such as 0,1 (default: those allotted)");
 
 export const memoryOption = (): Option =>
-  new Option("--memory <mb>", "megabytes that one trial may use (default: a share of this host's)").argParser(
+  new Option("--memory <mb>", "megabytes that one trial may use (default: a share of this host's memory)").argParser(
     wholeNumber(100, 100_000_000),
   );
 
 export const formatOption = (formats: readonly string[]): Option =>
-  new Option("--format <format>", "how to write it").choices(formats).default(formats[0]);
+  new Option("--format <format>", "the output format").choices(formats).default(formats[0]);
 
 export const outOption = (description = "the file to write (default: standard output)"): Option =>
   new Option("--out <path>", description);
 
-/** Adds --server. The variables that name a local database or Redis give way to it, and the options clash with it. */
-export const remotely = (command: Command): Command =>
+/** Adds --server. With it, SWEEPLAB_DB and SWEEPLAB_REDIS are ignored, and options for this host are refused. */
+export const withServerOption = (command: Command): Command =>
   command
     .option("--server <url>", "use a running `sweeplab serve`, with its token in SWEEPLAB_TOKEN")
     .hook("preAction", () => {
@@ -64,7 +64,7 @@ export const remotely = (command: Command): Command =>
     });
 
 /** Refuses --server with `advice`, where commander would only call the option unknown. */
-export const locally = (command: Command, advice: string): Command =>
+export const refusingServer = (command: Command, advice: string): Command =>
   command.addOption(new Option("--server <url>").hideHelp()).hook("preAction", () => {
     if (command.opts().server !== undefined) command.error(`error: a service cannot ${command.name()}; ${advice}`);
   });

@@ -5,17 +5,17 @@ import {
   dbOption,
   formatOption,
   gpusOption,
-  locally,
   memoryOption,
   outOption,
   redisOption,
-  remotely,
+  refusingServer,
   seconds,
   sshOption,
   wholeNumber,
+  withServerOption,
 } from "./options.ts";
-import { aggregateOption, names, namingColumns, numbers, reporting } from "./report-options.ts";
-import { counting, showingSchedule, solving } from "./schedule-options.ts";
+import { aggregateOption, names, numbers, withColumnOptions, withReportOptions } from "./report-options.ts";
+import { positiveInteger, withScheduleOptions, withSolveOptions } from "./schedule-options.ts";
 
 /** A command's code loads only when it is called, which keeps --help and every other command quick to start. */
 function lazily<Args extends unknown[]>(
@@ -24,6 +24,7 @@ function lazily<Args extends unknown[]>(
   return async (...args) => (await load()).default(...args);
 }
 
+/** Adjusts one of commander's own error messages. */
 function reworded(error: string): string {
   const hasHosts = process.argv.some((word) => /^--ssh(=|$)/.test(word));
   const hint =
@@ -39,27 +40,27 @@ export const program = new Command("sweeplab")
   .configureOutput({ outputError: (text, write) => write(reworded(text)) })
   .exitOverride();
 
-const coordinating = (command: Command): Command =>
+const withHostOptions = (command: Command): Command =>
   command
     .addOption(dbOption())
-    .addOption(redisOption("share the work with workers on this Redis"))
-    .addOption(coresOption(0, "; 0 leaves the work to workers"))
+    .addOption(redisOption("share the trials with the workers that are connected to this Redis"))
+    .addOption(coresOption(0, "; with 0, only other workers run trials"))
     .addOption(gpusOption())
     .addOption(memoryOption());
 
-const borrowing = (command: Command): Command =>
-  coordinating(command)
+const withBorrowingOptions = (command: Command): Command =>
+  withHostOptions(command)
     .addOption(sshOption())
-    .option("--slurm <n>", "keep up to this many workers in Slurm's jobs", wholeNumber(1, 1_000_000))
+    .option("--slurm <n>", "start up to this many workers as Slurm jobs", wholeNumber(1, 1_000_000))
     .option(
       "--sbatch <options>",
-      'for those jobs, as in "--partition=short --cpus-per-task=8"',
+      'sbatch options for those jobs, as in "--partition=short --cpus-per-task=8"',
       (options, earlier = "") => `${earlier} ${options}`.trimStart(),
     );
 
-const running = (command: Command): Command =>
-  borrowing(command)
-    .option("--reuse", "accept stored results although something that their solver uses has changed")
+const withRunOptions = (command: Command): Command =>
+  withBorrowingOptions(command)
+    .option("--reuse", "keep using stored results even if something that the solver depends on has changed")
     .option("--json", "print the counts as JSON instead of the ranking");
 
 program
@@ -69,61 +70,61 @@ program
   .option("--python <script>", "tune the function in this Python file; if there is no such file, write one too")
   .action(lazily(() => import("./commands/init.ts")));
 
-running(remotely(program.command("run")))
+withRunOptions(withServerOption(program.command("run")))
   .description("run the trials of a sweep that are not stored yet, then print the ranking")
-  .argument("<file>", "the sweep file")
+  .argument("<file>", "a sweep file, or an irace scenario")
   .option("--dry-run", "count the trials, and run your solver on a few to estimate time and disk space; store nothing")
   .option(
     "--max-time <seconds>",
-    "end the search in time to confirm and report by then; a later run carries on",
+    "finish within this time, confirming the best so far; run again to continue the search",
     seconds,
   )
   .option("--retry-failed", "also run the trials that failed before")
   .option("--fresh", "start over, keeping the earlier results in the history view")
-  .option("--shard <i/n>", "run only share I of N, from 1, of a grid or random search; join the shares with merge")
-  .option("--replace", "with --server: make a changed sweep the next revision of its name")
+  .option("--shard <i/n>", "run part I of N (from 1) of a grid or random search; join the parts with merge")
+  .option("--replace", "with --server: store a changed sweep as a new revision of the sweep with that name")
   .action(lazily(() => import("./commands/run.ts")));
 
-running(remotely(program.command("confirm")))
-  .description("rerun a sweep's present finalists on fresh seeds and on its held-out instances")
+withRunOptions(withServerOption(program.command("confirm")))
+  .description("rerun a sweep's best configurations so far on new seeds and on its test instances")
   .argument("<sweep>", "the sweep's name")
   .action(lazily(() => import("./commands/confirm.ts")));
 
-running(remotely(program.command("extend")))
+withRunOptions(withServerOption(program.command("extend")))
   .description("run more trials of a stored sweep, without its sweep file")
   .argument("<sweep>", "the sweep's name")
-  .option("--trials <n>", "a search's new total", counting)
-  .option("--spend <amount>", "the new total of a search that has spend", seconds)
-  .option("--seeds <n>", "a grid's new number of seeds", counting)
+  .option("--trials <n>", "the new total number of trials, for a search", positiveInteger)
+  .option("--spend <amount>", "the new total run time, for a search with spend:", seconds)
+  .option("--seeds <n>", "the new number of seeds, for a grid", positiveInteger)
   .option("--retry-failed", "also run the trials that failed before")
   .action(lazily(() => import("./commands/extend.ts")));
 
-running(remotely(program.command("retry")))
+withRunOptions(withServerOption(program.command("retry")))
   .description("run a stored sweep's failed and missing trials, without its sweep file")
   .argument("<sweep>", "the sweep's name")
   .action(lazily(() => import("./commands/retry.ts")));
 
-borrowing(locally(program.command("ablate"), "run this on its host, with its --db and --redis"))
-  .description("run the path from the default configuration to the winner, and say what each change gains")
-  .argument("<sweep>", "NAME or NAME@REVISION")
-  .option("--solver <name>", "the entry whose best configuration to ablate (default: the winner's)")
+withBorrowingOptions(refusingServer(program.command("ablate"), "run this on its host, with its --db and --redis"))
+  .description("go from the default configuration to the best one a parameter at a time, and measure each change")
+  .argument("<sweep>", "the sweep's name, or NAME@REVISION")
+  .option("--solver <name>", "use this solver's best configuration (default: the best of all)")
   .option(
     "--seeds <n>",
-    "per configuration and instance (default: as many as confirming uses)",
+    "seeds per configuration and instance (default: as many as confirming uses)",
     wholeNumber(1, 1_000_000),
   )
   .addOption(aggregateOption())
   .option("--retry-failed", "also run the trials that failed before")
-  .option("--reuse", "go on although something that the solver uses has changed")
+  .option("--reuse", "go on even if something that the solver depends on has changed")
   .option("--json", "print it as JSON")
   .action(lazily(() => import("./commands/ablate.ts")));
 
-locally(program.command("verify"), "fetch the sweep with export --format bundle --server URL, and verify that")
+refusingServer(program.command("verify"), "fetch the sweep with export --format bundle --server URL, and verify that")
   .description("run stored trials again and compare, storing nothing; this runs the sweep's own code")
-  .argument("<sweep>", "NAME or NAME@REVISION")
+  .argument("<sweep>", "the sweep's name, or NAME@REVISION")
   .addOption(dbOption())
-  .option("--sample <n>", "only this many trials, picked at random (default: all)", counting)
-  .option("--seed <n>", "picks another sample (default: 1)", wholeNumber(0, 1_000_000_000))
+  .option("--sample <n>", "only this many trials, picked at random (default: all)", positiveInteger)
+  .option("--seed <n>", "the random seed that picks the sample (default: 1)", wholeNumber(0, 1_000_000_000))
   .addOption(coresOption(1))
   .addOption(gpusOption())
   .addOption(memoryOption())
@@ -134,14 +135,18 @@ program
   .command("worker")
   .description("run trials for every sweep on a Redis")
   .addOption(redisOption("the Redis to take work from").makeOptionMandatory())
-  .addOption(dbOption("write straight to this database, for the runs that use it"))
+  .addOption(dbOption("store results directly in this database, for runs that use it"))
   .addOption(coresOption(1))
   .addOption(gpusOption())
   .addOption(memoryOption())
-  .option("--allow-code", "also run solvers that sweeps bring along, which can do whatever you can")
-  .option("--idle-exit <seconds>", "leave after this long without work", seconds)
-  .option("--max-time <seconds>", "leave by then, starting no trial that is unlikely to finish", seconds)
-  .option("--health-file <path>", "touch this file twice a second while Redis answers")
+  .option("--allow-code", "also run users' own solvers; their code runs with your permissions")
+  .option("--idle-exit <seconds>", "exit after this long without work", seconds)
+  .option(
+    "--max-time <seconds>",
+    "exit within this time, and start no trial that is unlikely to finish by then",
+    seconds,
+  )
+  .option("--health-file <path>", "touch this file twice a second while connected to Redis, for health checks")
   .action(lazily(() => import("./commands/worker.ts")));
 
 // What `run --slurm` puts in its jobs.
@@ -150,55 +155,59 @@ program
   .argument("<invitation>")
   .action(lazily(() => import("./commands/slurm-job.ts")));
 
-coordinating(program.command("serve"))
+withHostOptions(program.command("serve"))
   .description("run sweeps as a service, with an HTTP API and a dashboard")
   .option("--host <address>", "where to listen; 0.0.0.0 is every interface", "127.0.0.1")
-  .option("--port <n>", "0 picks a free one", wholeNumber(0, 65_535), 8080)
-  .option("--allow-code", "also accept sweeps that bring solvers along, which can do whatever you can")
+  .option("--port <n>", "the port to listen on; 0 picks a free one", wholeNumber(0, 65_535), 8080)
+  .option("--allow-code", "also accept sweeps with users' own solvers; their code runs with your permissions")
   .action(lazily(() => import("./commands/serve.ts")));
 
-remotely(program.command("status"))
+withServerOption(program.command("status"))
   .description("show progress, workers and failures")
-  .argument("[sweep]", "NAME or NAME@REVISION; default: every sweep")
+  .argument("[sweep]", "the sweep's name, or NAME@REVISION (default: every sweep)")
   .addOption(dbOption())
   .option("--watch", "keep showing it until nothing is running")
   .option("--json", "print it as JSON")
   .action(lazily(() => import("./commands/status.ts")));
 
-remotely(program.command("logs"))
+withServerOption(program.command("logs"))
   .description("show what a trial has printed")
-  .argument("<trial>", "its number, from the trial column of the results, or a running one's name, from status")
+  .argument("<trial>", "its number in the trial column of the results, or the name that status shows while it runs")
   .addOption(dbOption())
   .option("-f, --follow", "keep showing its output and steps until it ends")
   .option("--json", "print a line of JSON for each piece of output and each step")
   .action(lazily(() => import("./commands/logs.ts")));
 
-reporting(remotely(program.command("report")))
+withReportOptions(withServerOption(program.command("report")))
   .description("say which configuration is best, by how much and how surely")
-  .argument("<sweep>", "NAME or NAME@REVISION")
+  .argument("<sweep>", "the sweep's name, or NAME@REVISION")
   .addOption(dbOption())
   .option("--pareto <x,y>", "draw the Pareto front of two metrics", names)
-  .option("--reference <values>", "with several objectives: a value of each, which bounds the hypervolume", numbers)
-  .option("--target <quality>", "the effort to come within a gap such as 1%, or to reach a value")
+  .option(
+    "--reference <values>",
+    "with several objectives: the hypervolume's reference point, such as 0.5,100",
+    numbers,
+  )
+  .option("--target <quality>", "report the effort needed to reach this value, or a gap such as 1%")
   .action(lazily(() => import("./commands/report.ts")));
 
-namingColumns(reporting(program.command("compare")))
-  .description("the same report for results made elsewhere")
+withColumnOptions(withReportOptions(program.command("compare")))
+  .description("report on results in a CSV file, such as those of another tool")
   .argument("<file>", "CSV with a column per solver, with a row per run, or from `sweeplab export`")
   .action(lazily(() => import("./commands/compare.ts")));
 
-remotely(program.command("query"))
-  .description("run read-only SQL on the views results, summary, ranking, sweeps and history")
+withServerOption(program.command("query"))
+  .description("run read-only SQL on the database's views, such as results, summary and ranking")
   .argument("<sql>", "one SELECT statement")
   .addOption(dbOption())
   .addOption(formatOption(["table", "csv", "json"]))
   .action(lazily(() => import("./commands/query.ts")));
 
-remotely(program.command("export"))
+withServerOption(program.command("export"))
   .description(
     "write a sweep as flat CSV or JSON, as a database of its own, or as a folder from which others can rerun it",
   )
-  .argument("<sweep>", "NAME or NAME@REVISION")
+  .argument("<sweep>", "the sweep's name, or NAME@REVISION")
   .addOption(dbOption())
   .addOption(formatOption(["csv", "json", "sqlite", "bundle"]))
   .option("--traces", "a row per point of each trial's convergence trace")
@@ -207,43 +216,43 @@ remotely(program.command("export"))
   .addOption(outOption("the file or folder to write (default for CSV and JSON: standard output)"))
   .action(lazily(() => import("./commands/export.ts")));
 
-remotely(program.command("artifacts"))
-  .description("write the files that a sweep keeps, a folder for each of its best configurations")
-  .argument("<sweep>", "NAME or NAME@REVISION")
+withServerOption(program.command("artifacts"))
+  .description("write the files saved under keep:, in one folder for each of the best configurations")
+  .argument("<sweep>", "the sweep's name, or NAME@REVISION")
   .addOption(dbOption())
   .addOption(outOption("the folder to write").makeOptionMandatory())
   .action(lazily(() => import("./commands/artifacts.ts")));
 
-locally(program.command("merge"), "stop it, and run this on its host with its --db")
-  .description("add databases to one: the shards of a sweep, or colleagues' results")
+refusingServer(program.command("merge"), "stop it, and run this on its host with its --db")
+  .description("combine databases, such as the shards of a sweep or colleagues' results")
   .argument("<file...>", "the databases to add, which are not changed")
   .addOption(dbOption("the database to add them to, made if it is missing (default: sweeplab.db)"))
-  .option("--allow-mixed", "join shards that differed in a variable or script that their solver names")
+  .option("--allow-mixed", "join shards even if they ran with different environment variables or scripts")
   .option("--json", "print the outcome as JSON")
   .action(lazily(() => import("./commands/merge.ts")));
 
-remotely(program.command("rename"))
+withServerOption(program.command("rename"))
   .description("give a stored sweep another name")
-  .argument("<sweep>", "its present name")
-  .argument("<name>", "the new one")
+  .argument("<sweep>", "its current name")
+  .argument("<name>", "its new name")
   .addOption(dbOption())
   .action(lazily(() => import("./commands/rename.ts")));
 
-remotely(program.command("remove"))
-  .description("delete a sweep for good, sparing the trials that other sweeps use")
+withServerOption(program.command("remove"))
+  .description("delete a sweep permanently, keeping the trials that other sweeps use")
   .argument("<sweep>", "its name")
   .addOption(dbOption())
   .option("--yes", "do not ask first")
   .action(lazily(() => import("./commands/remove.ts")));
 
-showingSchedule(solving(program.command("solve")))
+withScheduleOptions(withSolveOptions(program.command("solve")))
   .description("schedule one instance file with one solver, storing nothing")
   .argument("<instance>", "a file in any instance format")
   .action(lazily(() => import("./commands/solve.ts")));
 
-showingSchedule(remotely(program.command("replay")))
+withScheduleOptions(withServerOption(program.command("replay")))
   .description("run a stored trial again, check its value, and show its schedule")
-  .argument("<trial>", "its number, from the trial column of the results", counting)
+  .argument("<trial>", "its number, from the trial column of the results", positiveInteger)
   .addOption(dbOption())
   .action(lazily(() => import("./commands/replay.ts")));
 

@@ -17,10 +17,10 @@ function margin(text: string): { ratio: number } | { difference: number } {
 }
 
 /** The options that `report` and `compare` share. */
-export const reporting = (command: Command): Command =>
+export const withReportOptions = (command: Command): Command =>
   command
     .addOption(
-      new Option("--format <format>", "how to write it (default: by the ending of --out, else text)").choices([
+      new Option("--format <format>", "the output format (default: from the extension of --out, else text)").choices([
         "text",
         "html",
         "markdown",
@@ -31,21 +31,28 @@ export const reporting = (command: Command): Command =>
     .addOption(outOption())
     .option("--figures <folder>", "also write each figure as an SVG file")
     .option("--by <columns>", "also give each group's winner: any of tasks,machines,group,instance", names)
-    .option("--metric <name>", "what to compare")
-    .option("--maximize", "higher is better, where nothing else says so")
-    .option("--minimize", "lower is better, where nothing else says so")
+    .option("--metric <name>", "the metric to compare")
+    .option("--maximize", "higher is better, for a metric whose direction is not known")
+    .option("--minimize", "lower is better, for a metric whose direction is not known")
     .addOption(aggregateOption())
     .option("--control <name>", "test the others against this solver or configuration only")
     .option("--margin <margin>", "also test for equivalence within this margin, such as 1%", margin)
     .addOption(
-      new Option("--scale <scale>", "default: ratio, unless the metric reaches zero").choices(["ratio", "difference"]),
+      new Option(
+        "--scale <scale>",
+        "how to express differences (default: ratio, unless the metric reaches zero)",
+      ).choices(["ratio", "difference"]),
     )
-    .option("--top <n>", "rows of the ranking, besides each solver's best (default: 20)", wholeNumber(1, 10_000));
+    .option(
+      "--top <n>",
+      "how many rows of the ranking to show, besides each solver's best (default: 20)",
+      wholeNumber(1, 10_000),
+    );
 
 const moreNames = (text: string, earlier: string[] = []): string[] => [...earlier, ...names(text)];
 
 /** The options that tell `compare` how to read its file. */
-export const namingColumns = (command: Command): Command =>
+export const withColumnOptions = (command: Command): Command =>
   command
     .option("--solver <columns>", "the columns that name a solver, by heading or number", moreNames)
     .option("--instance <columns>", "the columns that name an instance", moreNames)
@@ -63,6 +70,6 @@ export const namingColumns = (command: Command): Command =>
     );
 
 export function aggregateOption(): Option {
-  const description = "how instances combine (default: as the sweep file says)";
+  const description = "how to combine results over instances (default: as the sweep file says)";
   return new Option("--aggregate <how>", description).choices(["rank", "mean", "geomean"]);
 }

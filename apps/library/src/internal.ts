@@ -12,7 +12,7 @@ export { identify, isSameSweep } from "./reuse/identity/identify.ts";
 export { listingByWorkers } from "./reuse/identity/remote-data.ts";
 export { openBroker } from "./running/broker.ts";
 export { checkGpus } from "./running/gpus.ts";
-export { bytesOf, createWorker } from "./running/local-worker.ts";
+export { createWorker, megabytesToBytes } from "./running/local-worker.ts";
 export { checkReuseOptions } from "./running/options.ts";
 export { sizeIn } from "./running/run.ts";
 export { checkOptionsOf, runChecked } from "./running/run-checked.ts";

@@ -14,7 +14,7 @@ export interface Removal {
 /** Removes a sweep with all its revisions, for good. Other sweeps may be running meanwhile. */
 export function removeSweep(sweep: string, options: ReadOptions = {}): Promise<Removal> {
   return withStore(options, (store) =>
-    withSweepAtRest(store, sweep, "removed", async (sweepId) => {
+    withIdleSweep(store, sweep, "removed", async (sweepId) => {
       const before = bytesOf(store) + stored.fileFolderOf(store).bytes;
       const deleted = await stored.removeSweep(store, sweepId);
       return { sweep, deleted, freedBytes: Math.max(0, before - bytesOf(store) - stored.fileFolderOf(store).bytes) };
@@ -22,7 +22,7 @@ export function removeSweep(sweep: string, options: ReadOptions = {}): Promise<R
   );
 }
 
-/** Its sweep file carries on with it once that has the new `name:` too. */
+/** To run it further, its sweep file needs the new `name:` too. */
 export async function renameSweep(sweep: string, name: string, options: ReadOptions = {}): Promise<void> {
   if (!sweepNameSchema.safeParse(name).success) {
     throw new InputError(
@@ -30,7 +30,7 @@ export async function renameSweep(sweep: string, name: string, options: ReadOpti
     );
   }
   await withStore(options, (store) =>
-    withSweepAtRest(store, sweep, "renamed", (sweepId) => {
+    withIdleSweep(store, sweep, "renamed", (sweepId) => {
       if (name === sweep) return;
       const refusal = new InputError(
         `there is a sweep called "${name}" already; pick another name, or remove that one`,
@@ -48,7 +48,7 @@ export async function renameSweep(sweep: string, name: string, options: ReadOpti
   );
 }
 
-async function withSweepAtRest<T>(
+async function withIdleSweep<T>(
   store: stored.Store,
   sweep: string,
   verb: string,

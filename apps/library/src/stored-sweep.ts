@@ -32,13 +32,13 @@ export function storedSweepOf(store: Store, { id, sweep, definition, plan }: Rev
   const hashes = sources
     ? Object.entries({ ...sources.solverFiles, ...sources.instanceFiles })
     : own.flatMap(({ call }) => Object.entries(call.code)).filter(([path]) => !isBuiltModule(path));
-  const workplace = own.find(({ call }) => call.folder !== undefined)?.call.folder;
+  const workingFolder = own.find(({ call }) => call.folder !== undefined)?.call.folder;
   const dataFolder = own.flatMap(({ entry }) => dataOf(entry.solver).folders).find((folder) => folder !== ".");
   return {
     text: withName(definition, sweep),
     files: [...new Map(hashes)].map(([path, hash]) => ({ path, hash })),
-    folder: workplace === undefined ? dataFolder : (sources?.folder ?? workplace),
-    runsInPlace: workplace !== undefined,
+    folder: workingFolder === undefined ? dataFolder : (sources?.folder ?? workingFolder),
+    runsInPlace: workingFolder !== undefined,
   };
 }
 

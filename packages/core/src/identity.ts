@@ -25,9 +25,9 @@ export class Hasher {
 }
 
 /** As `hashBytes` of its content, which is read a piece at a time. */
-export async function hashFile(path: string): Promise<string> {
+export async function hashFile(path: string, signal?: AbortSignal): Promise<string> {
   const hasher = new Hasher();
-  for await (const piece of createReadStream(path, { highWaterMark: 512 * 1024 })) hasher.update(piece);
+  for await (const piece of createReadStream(path, { highWaterMark: 512 * 1024, signal })) hasher.update(piece);
   return hasher.digest();
 }
 

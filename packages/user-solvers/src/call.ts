@@ -6,7 +6,7 @@ import type { CommandStart } from "./commands/load.ts";
 import { runnerOf } from "./irace/identity.ts";
 import type { ModuleStart } from "./modules/load.ts";
 import { interpreterOf, type WantedInterpreter } from "./python/locate.ts";
-import type { Place } from "./workplace.ts";
+import type { Place } from "./working-folder.ts";
 
 export interface SolverCall {
   /** The program and its arguments, with their placeholders. A module has none. */
@@ -15,13 +15,13 @@ export interface SolverCall {
   folder?: string;
   /** The hashes of the files that travel with it, by path. */
   code: Record<string, string>;
-  /** Those of them that it reads where they lie, since it runs in place. */
+  /** With `inPlace`: the absolute paths of those files, since it then reads the originals. */
   filesInPlace: string[];
   /** The entry's `outputs:`. */
   outputs: string[];
   /** For a Python function. Its `interpreter` is also the only word. */
   python?: WantedInterpreter;
-  /** The words that each host takes from a virtual environment of its own. */
+  /** The programs among its words that each host takes from its own virtual environment. */
   environmentPrograms?: EnvironmentPrograms;
   /** For irace: the target runner, and the words that stand for each instance. */
   runner?: string;
@@ -47,8 +47,8 @@ export function callOf(ref: SolverRef, read: (hash: string) => Uint8Array): Solv
     const byName = new Map(instances.map(({ name, words, line }) => [name, line ? [...words, line] : words]));
     return { words, folder, code: {}, filesInPlace: [], outputs, runner: path, instances: byName };
   }
-  const lying = Object.keys(files).filter((path) => path !== start.bundle);
-  const filesInPlace = folder === undefined ? [] : lying.map((path) => resolve(folder, path));
+  const sources = Object.keys(files).filter((path) => path !== start.bundle);
+  const filesInPlace = folder === undefined ? [] : sources.map((path) => resolve(folder, path));
   const python = interpreterOf(ref);
   const words = python ? [python.interpreter] : (start.command ?? []);
   return { words, folder, code: files, filesInPlace, outputs, python, environmentPrograms: environmentProgramsOf(ref) };

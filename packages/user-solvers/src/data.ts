@@ -1,12 +1,10 @@
 // An entry's `data:`: files and folders that stay where they lie.
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, normalize, resolve } from "node:path";
-import { type Files, InputError, quote, ServiceError, type SolverRef } from "@sweeplab/core";
-import type { UserEntry } from "./entry.ts";
 
-/** Where this process was started. Read once, since a module may change the current folder. */
-const OWN_FOLDER = process.cwd();
+import { existsSync } from "node:fs";
+import { isAbsolute, normalize, resolve } from "node:path";
+import { expandHome, type Files, InputError, isWithin, quote, ServiceError, type SolverRef } from "@sweeplab/core";
+import type { UserEntry } from "./entry.ts";
+import { START_FOLDER } from "./start-folder.ts";
 
 export interface DataPlace {
   /** As the sweep file writes them, tidied. None lies within another. */
@@ -19,11 +17,9 @@ const NO_DATA: DataPlace = { paths: [], folders: [] };
 
 const isRelative = (path: string): boolean => !isAbsolute(path) && !path.startsWith("~/");
 
-export const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
-
 export const dataOf = ({ code }: SolverRef): DataPlace => (code?.settings.data as DataPlace | undefined) ?? NO_DATA;
 
-export function declaredDataOf({ data = [], files: shipped = [], inPlace }: UserEntry, files: Files): DataPlace {
+export function declaredDataOf({ data = [], files: listed = [], inPlace }: UserEntry, files: Files): DataPlace {
   const tidied = data.map((written, index) => {
     const path = tidy(written);
     const refuse = (advice: string): never => {
@@ -31,7 +27,7 @@ export function declaredDataOf({ data = [], files: shipped = [], inPlace }: User
     };
     if (/[*\0]/.test(path)) refuse("name a file or a whole folder, without *");
     if (/^(~?|\.|\.\.(\/\.\.)*)$/.test(path)) refuse("name the files or folders in it that the solver reads");
-    if (shipped.some((one) => isWithin(tidy(one), path))) refuse("files: lists that too; keep it under one of the two");
+    if (listed.some((one) => isWithin(tidy(one), path))) refuse("files: lists that too; keep it under one of the two");
     return path;
   });
   const paths = [...new Set(tidied)].filter((path) => !tidied.some((other) => other !== path && isWithin(path, other)));
@@ -44,8 +40,8 @@ const tidy = (path: string): string => normalize(path).replace(/\/+$/, "");
 
 /** The absolute paths at which this host looks for one of `paths`. */
 export function placesOf(path: string, folders: readonly string[]): string[] {
-  if (!isRelative(path)) return [path.replace(/^~/, homedir)];
-  return [...new Set(folders.map((folder) => resolve(OWN_FOLDER, folder, path)))];
+  if (!isRelative(path)) return [expandHome(path)];
+  return [...new Set(folders.map((folder) => resolve(START_FOLDER, folder, path)))];
 }
 
 export const findData = (path: string, folders: readonly string[]): string | undefined =>
@@ -69,7 +65,7 @@ export function linksTo({ paths, folders }: DataPlace): [path: string, { linkTo:
 /** Hides the data, so that it does not travel even where a command, a script or a folder under `files:` names it. */
 export function withoutData(files: Files, { paths }: DataPlace): Files {
   const { folder, origin } = files;
-  const base = folder ?? origin ?? OWN_FOLDER;
+  const base = folder ?? origin ?? START_FOLDER;
   const places = paths.flatMap((path) => placesOf(path, [base]));
   const mayTravel = (path: string): boolean => !places.some((place) => isWithin(resolve(base, path), place));
   return {

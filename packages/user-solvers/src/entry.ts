@@ -39,9 +39,11 @@ export function userEntryOf(entry: WrittenEntry, files: Files): UserEntry | unde
     throw new InputError("pattern goes with command:, whose output it reads", ["pattern"]);
   }
   if (kind === "solver") {
-    const stray = USER_KEYS.find((key) => entry[key] !== undefined);
-    if (stray)
-      throw new InputError(`${stray} goes with python:, module: or command:, not with a built-in solver`, [stray]);
+    const misplaced = USER_KEYS.find((key) => entry[key] !== undefined);
+    if (misplaced)
+      throw new InputError(`${misplaced} goes with python:, module: or command:, not with a built-in solver`, [
+        misplaced,
+      ]);
     return undefined;
   }
   const { inPlace, name = entry.python?.replace(/(\.py)?:.*/, "") } = entry;

@@ -16,7 +16,7 @@ import type { Loading } from "./loading.ts";
 import { loadModule, type ModuleStart } from "./modules/load.ts";
 import type { Preparing } from "./preparing.ts";
 import { variablesOf } from "./variables.ts";
-import { type Place, Workplace } from "./workplace.ts";
+import { type Place, WorkingFolder } from "./working-folder.ts";
 
 export { callOf, type SolverCall } from "./call.ts";
 export { checkPrograms } from "./check-programs.ts";
@@ -24,7 +24,7 @@ export { type EnvironmentPrograms, findInEnvironment } from "./commands/environm
 export { placeholdersIn } from "./commands/template.ts";
 export { custom } from "./custom/problem.ts";
 export * from "./custom/solver.ts";
-export { type DataPlace, dataOf, findData, isWithin, locateData, placesOf } from "./data.ts";
+export { type DataPlace, dataOf, findData, locateData, placesOf } from "./data.ts";
 export { CODE_KINDS, userEntryOf } from "./entry.ts";
 export { continuedRunner, parallelOf, runnerOf } from "./irace/identity.ts";
 export { switchesOf } from "./irace/switches.ts";
@@ -69,9 +69,9 @@ export interface Host extends SolverHost {
 
 export async function loadUserSolver(ref: SolverRef, problem: Problem, host: Host): Promise<LoadedSolver> {
   const { scratch, api } = host;
-  const workplace = await Workplace.open(ref.code!.settings.place as Place, dataOf(ref), host);
-  const solver = await loadKind(ref, { problem, scratch, workplace }, api);
-  return workplace.isInPlace ? solver : { ...solver, ownWorkingFolder: workplace.folder };
+  const workingFolder = await WorkingFolder.open(ref.code!.settings.place as Place, dataOf(ref), host);
+  const solver = await loadKind(ref, { problem, scratch, workingFolder }, api);
+  return workingFolder.isInPlace ? solver : { ...solver, ownWorkingFolder: workingFolder.path };
 }
 
 async function loadKind(ref: SolverRef, loading: Loading, api: object): Promise<LoadedSolver> {

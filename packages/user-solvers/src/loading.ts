@@ -1,10 +1,10 @@
 import type { LoadedSolver, Problem } from "@sweeplab/core";
-import type { Workplace } from "./workplace.ts";
+import type { WorkingFolder } from "./working-folder.ts";
 
 /** What loading any kind of user's solver starts from. */
 export interface Loading {
   problem: Problem;
-  workplace: Workplace;
+  workingFolder: WorkingFolder;
   scratch: string;
 }
 

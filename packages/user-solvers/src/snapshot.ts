@@ -15,7 +15,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf, ServiceError } from "@sweeplab/core";
+import { isWithin, messageOf, ServiceError } from "@sweeplab/core";
 import { NO_SPACE_ADVICE, removeTree, SNAPSHOT_DATE, SPARE_FOLDER } from "@sweeplab/processes";
 
 /** Permissions do not travel, so any file may be run. */
@@ -38,7 +38,7 @@ export class Snapshot {
   private readonly paths: string[];
   /** Each entry as it was when last restored. */
   private readonly restored = new Map<string, Stats>();
-  private readonly spared = new Set<string>();
+  private readonly kept = new Set<string>();
   private readonly openFolders = new Map<string, number>();
 
   /**
@@ -78,7 +78,7 @@ export class Snapshot {
         if (!lstatSync(path).isSymbolicLink()) chmodSync(path, MODE);
         lutimesSync(path, SNAPSHOT_DATE, SNAPSHOT_DATE);
         this.restored.set(path, lstatSync(path));
-        if (this.options.keepOpen && `${this.root}/`.startsWith(`${path}/`)) this.reopen(path);
+        if (this.options.keepOpen && isWithin(this.root, path)) this.reopen(path);
       }
       return true;
     } catch (error) {
@@ -87,10 +87,10 @@ export class Snapshot {
   }
 
   /** From now on, `restore` leaves alone the files and folders that have been added so far. */
-  spareAdditions(): void {
+  keepAdditions(): void {
     for (const [path, content] of this.entries) {
       if (content !== null || !lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) continue;
-      for (const added of this.additionsIn(path)) this.spared.add(added);
+      for (const added of this.additionsIn(path)) this.kept.add(added);
     }
   }
 
@@ -135,7 +135,7 @@ export class Snapshot {
 
   private additionsIn(folder: string): string[] {
     const paths = readdirSync(folder).map((name) => join(folder, name));
-    return paths.filter((path) => !this.entries.has(path) && !this.spared.has(path));
+    return paths.filter((path) => !this.entries.has(path) && !this.kept.has(path));
   }
 }
 

@@ -4,12 +4,12 @@ import { whole } from "@sweeplab/reporter/progress";
 import { backendFor } from "../backends/backend.ts";
 import { EXIT, interruption } from "../exit.ts";
 import { describeAblation } from "../terminal/ablation.ts";
-import { outliveOutput } from "../terminal/closed-output.ts";
+import { continueWithoutOutput } from "../terminal/closed-output.ts";
 import { ProgressDisplay } from "../terminal/progress.ts";
 import { print, tell } from "../terminal/tell.ts";
 
 export default async function ablate(sweep: string, flags: AblateOptions & { json?: boolean }): Promise<void> {
-  outliveOutput();
+  continueWithoutOutput();
   const display = new ProgressDisplay();
   const options = { ...flags, signal: interruption(), onProgress: display.update, log: display.log };
   const ablation = await ablateAsWritten(sweep, options).finally(() => display.close());

@@ -5,7 +5,7 @@ import { describeFiles } from "../terminal/artifacts.ts";
 import { print, tell } from "../terminal/tell.ts";
 
 /** The best of several seeds scores above the configuration's mean, which is what reports give. */
-function luckOf(files: Artifact[]): string {
+function describeSeeds(files: Artifact[]): string {
   const seeds = new Set(files.flatMap(({ instance, seed }) => (instance === files[0]!.instance ? seed : []))).size;
   return seeds > 1 ? `, the best of ${seeds} seeds` : "";
 }
@@ -17,7 +17,7 @@ export default async function artifacts(sweep: string, flags: BackendFlags & { o
     const [best] = files;
     if (best)
       print(
-        `  ${best.path} is from trial ${best.trial}, with seed ${best.seed} and the value ${best.value}${luckOf(files)}`,
+        `  ${best.path} is from trial ${best.trial}, with seed ${best.seed} and the value ${best.value}${describeSeeds(files)}`,
       );
   }
   for (const note of notes) tell(note);

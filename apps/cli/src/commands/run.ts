@@ -11,8 +11,8 @@ export default async function run(file: string, flags: RunFlags & { dryRun?: boo
   if (flags.shard !== undefined && flags.server !== undefined) {
     throw new InputError("a service shares the work among its workers itself; leave out either --shard or --server");
   }
+  if (!flags.dryRun) return followRun((backend, options) => backend.run(file, options), flags);
   const backend = await backendFor(flags);
-  if (!flags.dryRun) return followRun((options) => backend.run(file, options), flags);
   const estimate = await backend.estimate(file, { ...flags, log: tell });
   print(flags.json ? JSON.stringify(estimate) : describeEstimate(estimate));
 }

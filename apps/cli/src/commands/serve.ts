@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { type ServeOptions, serve as startService } from "@sweeplab/server";
 import { tokenLink } from "@sweeplab/server/client";
 import { exitAfter, interruption } from "../exit.ts";
-import { outliveOutput } from "../terminal/closed-output.ts";
+import { continueWithoutOutput } from "../terminal/closed-output.ts";
 import { print, tell } from "../terminal/tell.ts";
 
 export default async function serve(flags: Omit<ServeOptions, "log">): Promise<void> {
-  outliveOutput();
+  continueWithoutOutput();
   const signal = interruption();
   const given = process.env.SWEEPLAB_TOKEN || undefined;
   const { url, token, close } = await startService({ ...flags, token: given, log: tell });

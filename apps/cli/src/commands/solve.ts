@@ -25,7 +25,7 @@ export default async function solve(file: string, flags: Flags): Promise<void> {
   await writeSchedule(schedule, flags);
 }
 
-/** Readers advise in the keys of a sweep file, such as `mips: [1, 2]`, which are options here. */
+/** Turns advice about a sweep file's keys, such as `mips: [1, 2]`, into advice about options. */
 function withOptions(message: string): string {
   return message.replace(/; .*$/, (advice) =>
     advice

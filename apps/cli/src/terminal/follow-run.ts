@@ -1,9 +1,9 @@
 import type { RunOptions, RunSummary } from "@sweeplab/library";
 import { counted, duration, whole } from "@sweeplab/reporter/progress";
-import { type BackendFlags, backendFor } from "../backends/backend.ts";
+import { type Backend, type BackendFlags, backendFor } from "../backends/backend.ts";
 import { EXIT, interruption } from "../exit.ts";
 import { describeKept } from "./artifacts.ts";
-import { outliveOutput } from "./closed-output.ts";
+import { continueWithoutOutput } from "./closed-output.ts";
 import { ProgressDisplay } from "./progress.ts";
 import { AFTER_SHARD, withShard } from "./shards.ts";
 import { describeFailures } from "./status.ts";
@@ -14,12 +14,15 @@ export interface RunFlags extends RunOptions, BackendFlags {
 }
 
 /** Shows a run's progress, then its outcome, and sets the exit status. */
-export async function followRun(start: (options: RunOptions) => Promise<RunSummary>, flags: RunFlags): Promise<void> {
-  outliveOutput();
+export async function followRun(
+  start: (backend: Backend, options: RunOptions) => Promise<RunSummary>,
+  flags: RunFlags,
+): Promise<void> {
+  continueWithoutOutput();
   const backend = await backendFor(flags);
   const display = new ProgressDisplay();
   const options = { ...flags, signal: interruption(), onProgress: display.update, log: display.log };
-  const summary = await start(options).finally(() => display.close());
+  const summary = await start(backend, options).finally(() => display.close());
   const { sweep, shard, state, planned, reused, ran, failed, pruned, postponed, seconds, givenUp } = summary;
   const revision = `${sweep}@${summary.revision}`;
   const missing = planned - reused - ran - postponed;

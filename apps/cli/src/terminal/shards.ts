@@ -1,4 +1,4 @@
-import { parseShard } from "@sweeplab/core";
+import { groupBy, numberRanges, parseShard } from "@sweeplab/core";
 
 export const withShard = (sweep: string, shard: string | undefined): string =>
   shard ? `${sweep}, shard ${shard}` : sweep;
@@ -12,9 +12,9 @@ export function describeShards(
   finished: readonly string[],
   { done, planned }: { done: number; planned: number },
 ): string {
-  const splits = [...byCount(finished)];
+  const splits = indexesByCount(finished);
   const list = (parts: (readonly [number, number[]])[], word: string): string =>
-    parts.map(([count, indexes]) => `${rangesOf(indexes)} of ${count}`).join(word);
+    parts.map(([count, indexes]) => `${numberRanges(indexes)} of ${count}`).join(word);
   const missing = splits.map(([count, indexes]) => {
     const known = new Set(indexes);
     return [count, Array.from({ length: count }, (_, at) => at + 1).filter((index) => !known.has(index))] as const;
@@ -27,20 +27,10 @@ export function describeShards(
   return `${held}${lacking}. Merge the rest, or run the sweep file without --shard to fill in their trials`;
 }
 
-function byCount(shards: readonly string[]): Map<number, number[]> {
-  const lists = new Map<number, number[]>();
-  for (const { index, count } of [...new Set(shards)]
-    .map(parseShard)
-    .sort((a, b) => a.count - b.count || a.index - b.index)) {
-    if (!lists.has(count)) lists.set(count, []);
-    lists.get(count)!.push(index);
-  }
-  return lists;
-}
-
-/** As Slurm's --array takes them. `indexes` ascend. */
-function rangesOf(indexes: readonly number[]): string {
-  const firsts = indexes.filter((index, at) => indexes[at - 1] !== index - 1);
-  const lasts = indexes.filter((index, at) => indexes[at + 1] !== index + 1);
-  return firsts.map((first, at) => (first === lasts[at] ? first : `${first}-${lasts[at]}`)).join();
+function indexesByCount(finished: readonly string[]): [count: number, indexes: number[]][] {
+  const shards = [...new Set(finished)].map(parseShard).sort((a, b) => a.count - b.count);
+  return Array.from(
+    groupBy(shards, ({ count }) => count),
+    ([count, group]) => [count, group.map(({ index }) => index)],
+  );
 }

@@ -109,7 +109,10 @@ export async function ablateAsWritten(sweep: string, options: AblateOptions): Pr
     steps: [],
     gain: null,
     verdict: null,
-    ...{ ran: 0, reused: 0, failed: 0, givenUp: [] },
+    ran: 0,
+    reused: 0,
+    failed: 0,
+    givenUp: [],
   };
   if (options.cores !== 0) checkPrograms([entry]);
 

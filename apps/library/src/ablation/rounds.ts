@@ -25,7 +25,7 @@ import { type RunOptions, type RunSummary, withSweep } from "../running/run.ts";
 
 export const MAX_ABLATION_SEEDS = 1_000_000;
 
-/** Past those of any search or confirmation. The path is measured on other seeds than it was chosen on. */
+/** Above the seeds of any search or confirmation. The path is measured on other seeds than it was chosen on. */
 const FIRST_SEEDS = { choose: FIRST_CONFIRM_SEED + 100_000_000, measure: FIRST_CONFIRM_SEED + 200_000_000 };
 
 export type Purpose = keyof typeof FIRST_SEEDS;
@@ -95,7 +95,7 @@ function planOf(
   };
 }
 
-/** A grid runs its starts and its points. The only point is one of the starts. */
+/** A grid of exactly these configurations: all are its `starts`, and its one grid point repeats the first. */
 function spaceOf(starts: Params[]): Space {
   const dimensions = Object.entries(starts[0]!).map(([name, value]) => ({
     name,

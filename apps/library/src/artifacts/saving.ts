@@ -5,7 +5,7 @@ import { hashFile, InputError, isInnerPath, ServiceError } from "@sweeplab/core"
 import { fileFolderOf, openStoredFile } from "@sweeplab/store";
 import { checkFolderIsNew, writeNewFolder } from "../new-folder.ts";
 import { type ReadOptions, withStore } from "../reading/open.ts";
-import { ARTIFACTS_MARK } from "../reuse/strays/stray-files.ts";
+import { ARTIFACTS_MARK } from "../reuse/left-out/kinds.ts";
 import { type Artifacts, listArtifacts } from "./listing.ts";
 
 export { listArtifacts } from "./listing.ts";

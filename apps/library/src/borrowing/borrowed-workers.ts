@@ -3,8 +3,7 @@ import { messageOf, type PendingWorker, type Progress } from "@sweeplab/core";
 import { type Broker, unlessUnavailable } from "@sweeplab/queue";
 import type { Borrower, WorkerSource } from "./worker-source.ts";
 
-export interface BorrowingSettings
-  extends Pick<Borrower, "isRedisPrivate" | "hasOwnCores" | "sweep" | "plan" | "database" | "log"> {
+export interface BorrowingSettings extends Pick<Borrower, "hasOwnCores" | "sweep" | "plan" | "database" | "log"> {
   redis: string;
 }
 

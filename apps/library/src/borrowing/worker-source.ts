@@ -6,8 +6,6 @@ import type { Invitation } from "./invitation.ts";
 export interface Borrower {
   /** The URL is the one by which this host reaches Redis. */
   invitation: Invitation;
-  /** Whether the run started that Redis itself. */
-  isRedisPrivate: boolean;
   /** Whether this host runs trials too. */
   hasOwnCores: boolean;
   sweep: string;
@@ -18,7 +16,7 @@ export interface Borrower {
   trialsLeft(): number;
   /** The latest; undefined before the run has begun. */
   progress(): Progress | undefined;
-  /** The connected workers that hold its invitation, with their `--label`. Throws `QueueUnavailable` while Redis is away. */
+  /** The connected workers that hold its invitation. Throws `QueueUnavailable` while Redis is away. */
   workers(): Promise<Presence[]>;
   log(line: string): void;
 }

@@ -18,7 +18,7 @@ import { isAblation } from "../ablation/rounds.ts";
 import { checkFolderIsNew, writeNewFolder } from "../new-folder.ts";
 import { type ReadOptions, withStore } from "../reading/open.ts";
 import type { OwnEntry } from "../reuse/evidence.ts";
-import { isCode } from "../reuse/strays/stray-files.ts";
+import { isCode } from "../reuse/files/content.ts";
 import { checksumsOf } from "./checksums.ts";
 import { type Content, Contents, DATABASE, type Omission, README } from "./contents.ts";
 import { type Mover, moverOf } from "./moves.ts";
@@ -200,7 +200,7 @@ function caveatsOf({ plan, number }: Revision, sources: Sources | undefined, has
   return caveats.filter((caveat) => typeof caveat === "string");
 }
 
-/** The database keeps no permissions, so a program is told by its start. */
+/** The database keeps no permissions, so a program is recognised by its first bytes. */
 function writeFile(path: string, content: Content, isProgram: boolean): void {
   mkdirSync(dirname(path), { recursive: true });
   if (content instanceof Uint8Array) writeFileSync(path, content);

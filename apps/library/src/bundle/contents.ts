@@ -1,17 +1,19 @@
 // What goes into a bundle. The database has what was read when the sweep was planned; the disk has what runs in place.
+
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { hashSchema, InputError } from "@sweeplab/core";
+import { expandHome, hashSchema, InputError, isWithin } from "@sweeplab/core";
 import { findBlob, type Revision, readBlob, type Sources, type Store } from "@sweeplab/store";
-import { dataOf, isWithin, placesOf } from "@sweeplab/user-solvers";
+import { dataOf, placesOf } from "@sweeplab/user-solvers";
 import type { Input, OwnEntry } from "../reuse/evidence.ts";
+import { headOf, isCode } from "../reuse/files/content.ts";
+import { baseOf, describeFile } from "../reuse/files/describe-file.ts";
 import { hashOf } from "../reuse/files/fingerprints.ts";
-import { expandHome, isTooGeneral, type Stamp, stampsOf, statOf } from "../reuse/files/stamps.ts";
+import { isTooGeneral, type Stamp, stampsOf, statOf } from "../reuse/files/stamps.ts";
 import { matcherOf } from "../reuse/identity/outputs.ts";
-import { headOf, isCode, strayKindOf } from "../reuse/strays/stray-files.ts";
-import { listOf } from "../reuse/strays/without-strays.ts";
-import { describeFile } from "../reuse/watching/input-watch.ts";
+import { leftOutKindOf } from "../reuse/left-out/kinds.ts";
+import { shortList } from "../short-list.ts";
 import { filesInInstances } from "../stored-sweep.ts";
 import { Layout, NO_FOLDER } from "./layout.ts";
 import type { Move } from "./moves.ts";
@@ -74,7 +76,7 @@ export class Contents {
   private readonly searched = new Set<string>();
   private readonly texts: string;
   private readonly data: string[];
-  private spareBytes = MAX_BYTES;
+  private bytesLeft = MAX_BYTES;
 
   private constructor(private readonly from: Gathering) {
     const { sources, own } = from;
@@ -93,10 +95,10 @@ export class Contents {
     const contents = new Contents(from);
     await contents.addPlanned();
     for (const own of from.own) for (const input of own.evidence.inputs) await contents.addInput(own, input);
-    for (const own of from.isLocal ? from.own : []) await contents.addWorkplace(own);
+    for (const own of from.isLocal ? from.own : []) await contents.addWorkingFolder(own);
     if (contents.changed.size === 0) return contents;
     throw new InputError(
-      `${listOf([...contents.changed])} changed since the results were stored, so a bundle would not give them again; ` +
+      `${shortList([...contents.changed])} changed since the results were stored, so a bundle would not give them again; ` +
         "put back what was there, or run the sweep file again first",
     );
   }
@@ -135,13 +137,13 @@ export class Contents {
     }
   }
 
-  /** A path that a solver is given. Many are guesses at which nothing lies. */
+  /** A path that a solver is given. Many are only words that look like paths, and do not exist. */
   private async addInput({ position, evidence, call }: OwnEntry, input: Input): Promise<void> {
     if (input.data !== undefined) return;
     const outputs = evidence.outputs[input.path];
     const isOutput = input.role === "output" || outputs !== undefined;
     const names = Object.keys(input.files).filter((name) => !matcherOf(outputs)(name));
-    const base = expandHome(input.path).replace(/\/[^/]*\*.*/, "");
+    const base = baseOf(expandHome(input.path));
     const stat = this.from.isLocal ? statOf(base) : undefined;
     const folder = stat?.isDirectory() ? base : dirname(base);
     if (names.length === 0 && (isTooGeneral(folder) || !(stat || (isOutput && statOf(folder))))) return;
@@ -174,7 +176,7 @@ export class Contents {
   }
 
   /** A solver that runs in place may read anything around it. */
-  private async addWorkplace(own: OwnEntry): Promise<void> {
+  private async addWorkingFolder(own: OwnEntry): Promise<void> {
     const { layout } = this;
     const { call, evidence } = own;
     if (call.folder === undefined) return;
@@ -204,7 +206,7 @@ export class Contents {
       for (const path of [workingFolder, layout.folder].map((folder) => resolve(folder, written))) {
         if (!layout.isInside(path) || layout.isInside(path, layout.folder) || isTooGeneral(path)) continue;
         for (const [name, stamp] of stampsOf(path)) {
-          if (!strayKindOf(stamp.file, name || basename(path))) this.copy(stamp.file, stamp);
+          if (!leftOutKindOf(stamp.file, name || basename(path))) this.copy(stamp.file, stamp);
         }
       }
     }
@@ -215,7 +217,7 @@ export class Contents {
     const isDeclared = matcherOf(call.outputs.map((path) => resolve(call.folder!, expandHome(path))));
     const isOutput = (path: string): boolean =>
       isDeclared(path) ||
-      outputs.some(([base, matches]) => `${path}/`.startsWith(`${base}/`) && matches(path.slice(base.length + 1)));
+      outputs.some(([base, matches]) => isWithin(path, base) && matches(path.slice(base.length + 1)));
     const skips = (name: string): boolean => {
       const path = join(folder, name);
       if (this.data.includes(path)) return true;
@@ -229,7 +231,7 @@ export class Contents {
       return isSkipped;
     };
     for (const [name, stamp] of [...stampsOf(folder, { skips })].sort(([, a], [, b]) => a.bytes - b.bytes)) {
-      const kind = strayKindOf(stamp.file, name);
+      const kind = leftOutKindOf(stamp.file, name);
       const isUnusedDatabase = headOf(stamp.file, 15) === "SQLite format 3" && !this.texts.includes(basename(name));
       if (kind === "secret") this.omit(stamp.file, REASONS.secret);
       else if (kind === undefined && isUnusedDatabase) this.omit(stamp.file, REASONS.database);
@@ -260,7 +262,7 @@ export class Contents {
     if (!this.from.isLocal) return this.omit(path, REASONS.remote);
     const stamp = stampsOf(path, { maxFiles: 1 }).get("");
     if (!stamp) return this.omit(path, REASONS.absent);
-    const kind = strayKindOf(path, basename(path));
+    const kind = leftOutKindOf(path, basename(path));
     if (kind === "secret" || kind === "database") return this.omit(path, REASONS[kind]);
     this.copy(path, stamp);
     if (isInput && this.files.has(path) && (await hashOf("", stamp)) !== expected) this.changed.add(path);
@@ -269,11 +271,11 @@ export class Contents {
   private copy(path: string, stamp: Stamp): void {
     if (this.files.has(path) || this.omissions.has(path)) return;
     if (this.data.some((place) => isWithin(path, place))) return;
-    if (stamp.bytes > this.spareBytes) {
+    if (stamp.bytes > this.bytesLeft) {
       this.omit(path, REASONS.large);
       return;
     }
-    this.spareBytes -= stamp.bytes;
+    this.bytesLeft -= stamp.bytes;
     this.files.set(path, stamp);
   }
 

@@ -3,11 +3,11 @@ import { basename } from "node:path";
 import { describeGpus } from "@sweeplab/core";
 import { counted } from "@sweeplab/reporter/numbers";
 import type { OwnEntry } from "../reuse/evidence.ts";
+import { headOf, isCode } from "../reuse/files/content.ts";
 import { isHostsProgram } from "../reuse/files/paths-in-text.ts";
 import { isTooGeneral } from "../reuse/files/stamps.ts";
-import { headOf, isCode } from "../reuse/strays/stray-files.ts";
-import { listOf } from "../reuse/strays/without-strays.ts";
 import { findPythonModules, searchPathOf } from "../reuse/surroundings/python-modules.ts";
+import { shortList } from "../short-list.ts";
 import { type Content, type Contents, foundFilesOf } from "./contents.ts";
 
 const HEAD_BYTES = 200_000;
@@ -52,10 +52,10 @@ export async function needsOf(own: OwnEntry[], contents: Contents): Promise<stri
         elsewhere.add(path);
     }
   }
-  if (elsewhere.size > 0) needs.add(`files that the code names, at these very paths: ${listOf([...elsewhere])}`);
+  if (elsewhere.size > 0) needs.add(`files that the code names, at these very paths: ${shortList([...elsewhere])}`);
   const fixed = isTooGeneral(layout.folder) ? [] : scriptsNaming(layout.folder, own, contents);
   if (fixed.length > 0)
-    needs.add(`this folder's files at ${layout.folder}, a path that is written in ${listOf(fixed)}`);
+    needs.add(`this folder's files at ${layout.folder}, a path that is written in ${shortList(fixed)}`);
   return withPythonVersions([...needs]);
 }
 
@@ -70,14 +70,12 @@ function scriptsNaming(folder: string, own: OwnEntry[], { files, layout }: Conte
 
 /** A run records no version numbers, so these are the exporting host's. */
 async function withPythonVersions(needs: string[]): Promise<string[]> {
-  const isPackage = (need: string): boolean => need.startsWith("the Python package ");
-  if (!needs.some(isPackage) || !needs.includes("the program python3")) return needs;
-  const { packages } = findPythonModules(await searchPathOf("python3"), []);
+  const prefix = "the Python package ";
+  const names = needs.flatMap((need) => (need.startsWith(prefix) ? need.slice(prefix.length) : []));
+  if (names.length === 0 || !needs.includes("the program python3")) return needs;
+  const { modules } = findPythonModules(await searchPathOf("python3"), names);
   return needs.map((need) => {
-    const prefix = `${need.split(" ").at(-1)!.toLowerCase()}-`;
-    const installed = isPackage(need) && packages.find((name) => name.toLowerCase().startsWith(prefix));
-    return installed
-      ? `${need} (${installed.slice(prefix.length).replace(/\.\w+-info$/, "")} where this was exported)`
-      : need;
+    const version = modules.find(({ name }) => prefix + name === need)?.version;
+    return version ? `${need} (${version} where this was exported)` : need;
   });
 }

@@ -1,7 +1,7 @@
 import { shellWord, VERSION, versionTag } from "@sweeplab/core";
 import { counted } from "@sweeplab/reporter/numbers";
 import { hostTraits, type Revision, type Store, tallyRevision } from "@sweeplab/store";
-import { listOf } from "../reuse/strays/without-strays.ts";
+import { shortList } from "../short-list.ts";
 import type { Bundle } from "./bundle.ts";
 import { DATABASE } from "./contents.ts";
 
@@ -9,7 +9,7 @@ import { DATABASE } from "./contents.ts";
 export function describeOmissions({ leftOut }: Pick<Bundle, "leftOut">): string[] {
   const reasons = [...new Set(leftOut.map(({ reason }) => reason))];
   return reasons.map(
-    (reason) => `${listOf(leftOut.flatMap((one) => (one.reason === reason ? one.path : [])))} (${reason})`,
+    (reason) => `${shortList(leftOut.flatMap((one) => (one.reason === reason ? one.path : [])))} (${reason})`,
   );
 }
 
@@ -35,7 +35,7 @@ export function readmeOf(store: Store, revision: Revision, bundle: Bundle): stri
   const own = plan.entries.filter(({ solver }) => solver.code).map(({ name }) => name);
   const versions = [
     `exported by sweeplab ${VERSION}, on Node.js ${process.versions.node} (${process.platform}, ${process.arch})`,
-    `trials run by sweeplab ${hostTraits(store, id, "version").join(", ")}, on ${listOf(hostTraits(store, id, "cpu"))}`,
+    `trials run by sweeplab ${hostTraits(store, id, "version").join(", ")}, on ${shortList(hostTraits(store, id, "cpu"))}`,
     `revision ${revision.number} of the sweep; problem ${versionTag(plan.problem)}`,
     ...plan.entries.map(
       ({ name, solver }) => `${name}: ${solver.code ? `code ${solver.version}` : versionTag(solver)}`,

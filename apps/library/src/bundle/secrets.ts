@@ -1,16 +1,16 @@
 import { findBlob, numberedRevision, type Revision, readBlob, type Store, sourcesOf } from "@sweeplab/store";
 import { ownEntriesOf } from "../reuse/evidence.ts";
-import { storedStraysOf } from "../reuse/strays/stored-strays.ts";
-import { HEAD_BYTES, isSecret } from "../reuse/strays/stray-files.ts";
+import { HEAD_BYTES, isSecret } from "../reuse/left-out/kinds.ts";
+import { storedSecretsOf } from "../reuse/left-out/stored-secrets.ts";
 
 export const isBuiltModule = (path: string): boolean => path.endsWith(".bundle.mjs");
 
 /**
  * The solver files of a sweep's revisions that must not be published: their paths, by hash. A bundle is for strangers,
- * so unlike an export it also does without a secret that the sweep file names, and a built module that holds one.
+ * so unlike an export it also leaves out a secret that the sweep file names, and a built module that holds one.
  */
 export function unpublishableOf(store: Store, last: Revision): Map<string, string> {
-  const withheld = storedStraysOf(store, last);
+  const withheld = storedSecretsOf(store, last);
   const contentOf = (hash: string): Buffer => Buffer.from(findBlob(store, hash) ?? []);
   for (let number = last.number; number > 0; number--) {
     const { id, plan } = numberedRevision(store, last.sweep, number)!;

@@ -1,7 +1,7 @@
 import { groupBy, InputError } from "@sweeplab/core";
 import type { MergeInput } from "@sweeplab/store";
 import type { Evidence } from "../reuse/evidence.ts";
-import { listOf } from "../reuse/strays/without-strays.ts";
+import { shortList } from "../short-list.ts";
 import { compareShards } from "./join-evidence.ts";
 
 interface Share {
@@ -25,8 +25,8 @@ export function checkShardsAgree(databases: Pick<MergeInput, "file" | "shares">[
     if (others.length === 0) continue;
     const labels = new Set(others.flatMap(([first]) => conflictsOf(usual[0]!, first!)));
     throw new InputError(
-      `the shards of "${usual[0]!.sweep}" differed in ${listOf([...labels])}, which the solver names: ` +
-        `${listOf(others.flat().map(describeShare))} did not run like ${listOf(usual.map(describeShare))}. ` +
+      `the shards of "${usual[0]!.sweep}" differed in ${shortList([...labels])}, which the solver names: ` +
+        `${shortList(others.flat().map(describeShare))} did not run like ${shortList(usual.map(describeShare))}. ` +
         "Nothing was merged. Run the shards that were wrong again into new files, and merge the right ones into a new " +
         "database. If the difference has no effect on results, add --allow-mixed",
     );

@@ -1,8 +1,9 @@
 import type { Evidence } from "../reuse/evidence.ts";
 import { mergeOutputs } from "../reuse/identity/outputs.ts";
-import { listOf } from "../reuse/strays/without-strays.ts";
+import { variableIn } from "../reuse/surroundings/agreement.ts";
 import { changesBetween } from "../reuse/surroundings/surroundings.ts";
 import { describesHost } from "../reuse/surroundings/variables.ts";
+import { shortList } from "../short-list.ts";
 
 const union = (...lists: (string[] | undefined)[]): string[] | undefined =>
   lists.some(Boolean) ? [...new Set(lists.flatMap((list) => list ?? []))].sort() : undefined;
@@ -11,7 +12,7 @@ const union = (...lists: (string[] | undefined)[]): string[] | undefined =>
 export function joinEvidence(earlierRecord: unknown, laterRecord: unknown, areShards: boolean): Evidence {
   const [earlier, later] = [earlierRecord, laterRecord] as [Evidence, Evidence];
   const { varying, conflicts = [] } = areShards ? compareShards(earlier, later) : {};
-  const doubt = conflicts.length > 0 ? `${listOf(conflicts)} differed between the shards that made them` : undefined;
+  const doubt = conflicts.length > 0 ? `${shortList(conflicts)} differed between the shards that made them` : undefined;
   return {
     ...later,
     surroundings: later.surroundings ?? earlier.surroundings,
@@ -35,9 +36,7 @@ export function compareShards(earlier: Evidence, later: Evidence): { varying?: s
   const changes = changesBetween(before, after, []);
   const mustAgree = (label: string): boolean => {
     const { kind, isPath } = (after.parts[label] ?? before.parts[label])!;
-    return kind === "variable"
-      ? !isPath && !describesHost(label.split(" ").at(-1)!)
-      : kind === "file" && label in after.parts;
+    return kind === "variable" ? !isPath && !describesHost(variableIn(label)) : kind === "file" && label in after.parts;
   };
   return {
     varying: changes.flatMap(({ label, isUsed }) => (isUsed ? [] : label)),

@@ -58,7 +58,8 @@ export async function mergeDatabases(files: readonly string[], options: MergeOpt
   }
   checkFingerprints(inputs);
   if (!allowMixed) checkShardsAgree(inputs);
-  // Even the trials' numbers are then the same in any order. A long history goes first, since it links shorter ones.
+  // A fixed order gives the same trial numbers however the files were listed. The most revisions go first, since
+  // they link shorter histories.
   // Shards come next, so that they are compared with another run as a whole.
   inputs.sort(
     (a, b) =>

@@ -1,27 +1,10 @@
 import { existsSync, rmSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { InputError, paramsFromJson, parseWithNumerals } from "@sweeplab/core";
+import { InputError } from "@sweeplab/core";
 import { csvOf } from "@sweeplab/reporter/rows";
-import {
-  checkColumnsExist,
-  copySweep,
-  decodeTrace,
-  fileFolderOf,
-  findRevision,
-  instancesOf,
-  jsonKeysOf,
-  type ResultFilter,
-  type ResultOrder,
-  type Revision,
-  type Rows,
-  resultColumns,
-  resultsOf,
-  SCHEDULING_COLUMNS,
-  type Store,
-  stepMetricsOf,
-  stepRowsOf,
-} from "@sweeplab/store";
+import { checkColumnsExist, copySweep, fileFolderOf, findRevision, jsonKeysOf } from "@sweeplab/store";
+import { type FlatContent, flatRows, type Selection, spread, TRIAL_COLUMNS } from "./flat-rows.ts";
 import { type ReadOptions, withStore } from "./open.ts";
 import { writeRows } from "./query.ts";
 
@@ -29,12 +12,6 @@ export interface ExportOptions extends ReadOptions {
   /** A row per trial, per point of each trial's best-so-far trace, per step, or per machine of its schedule. Default: results. */
   content?: "results" | "traces" | "steps" | "loads";
 }
-
-type FlatContent = "results" | "traces" | "steps";
-type Selection = ResultFilter & ResultOrder;
-
-const TRIAL_COLUMNS = ["trial", "sweep", "stage", "configuration", "solver", "params", "budget", "instance", "seed"];
-const POINT_COLUMNS = ["seconds", "evaluations", "iterations", "value"] as const;
 
 /** Writes a sweep as flat CSV, with a column for each parameter. */
 export function exportCsv(sweep: string, out: Writable, options: ExportOptions = {}): Promise<void> {
@@ -67,11 +44,14 @@ export function exportDatabase(
   return withStore(options, async (store) => {
     const revision = findRevision(store, sweep);
     if (existsSync(path)) throw new InputError(`${path} exists already; remove it, or give --out another name`);
-    const strays = (await import("../reuse/strays/stored-strays.ts")).storedStraysOf(store, revision);
-    const names = [...new Set(strays.values())].join(", ");
-    if (names) options.log?.(`left out ${names}: secrets or databases that a folder or glob once swept up`);
+    const secrets = (await import("../reuse/left-out/stored-secrets.ts")).storedSecretsOf(store, revision);
+    const names = [...new Set(secrets.values())].join(", ");
+    if (names)
+      options.log?.(
+        `left out ${names}: secrets or databases that an earlier release stored along with a folder or glob`,
+      );
     try {
-      copySweep(store, revision.sweep, revision.number, path, [...strays.keys()]);
+      copySweep(store, revision.sweep, revision.number, path, [...secrets.keys()]);
       if (options.files !== false)
         await withStore({ db: path }, (copy) => fileFolderOf(copy).fillFrom(fileFolderOf(store)));
     } catch (error) {
@@ -101,100 +81,4 @@ export function exportSelection(
     checkColumnsExist(store, revision.id, selection);
     return writeRows(flatRows(store, revision, content, selection), format, out);
   });
-}
-
-function flatRows(store: Store, revision: Revision, content: FlatContent = "results", selection: Selection = {}): Rows {
-  const { id } = revision;
-  const rowsOf = {
-    results: () => withRanking(resultRows(store, revision, selection), revision),
-    traces: () => traceRows(store, id, selection),
-    steps: () => spread(stepRowsOf(store, id, TRIAL_COLUMNS, selection), "metrics", stepMetricsOf(store, id)),
-  };
-  // Columns are left out last, so that a parameter or metric has the same heading in every sweep's export.
-  return without(
-    spread(rowsOf[content](), "params", jsonKeysOf(store, id, "params")),
-    unusedColumns(store, revision, content),
-  );
-}
-
-/** The columns that a sweep of `problem: custom` leaves empty. */
-function unusedColumns(store: Store, { id, plan }: Revision, content: string): string[] {
-  if (plan.problem.name !== "custom") return [];
-  const budget = plan.budgets.every((one) => Object.keys(one).length === 0) ? ["budget"] : [];
-  if (content !== "results") return budget;
-  const reported = jsonKeysOf(store, id, "metrics");
-  return [
-    ...budget,
-    ...(plan.instances.some(({ group }) => group) ? [] : ["group"]),
-    ...SCHEDULING_COLUMNS,
-    ...["evaluations", "iterations"].filter((name) => !reported.includes(name)),
-  ];
-}
-
-function without({ columns, rows }: Rows, unused: readonly string[]): Rows {
-  if (unused.length === 0) return { columns, rows };
-  const kept = [...columns.keys()].filter((at) => !unused.includes(columns[at]!));
-  function* narrowed(): Generator<unknown[]> {
-    for (const row of rows) yield kept.map((at) => row[at]);
-  }
-  return { columns: kept.map((at) => columns[at]!), rows: narrowed() };
-}
-
-function resultRows(store: Store, { id, plan }: Revision, selection: Selection): Rows {
-  const always = resultColumns().filter((column) => !["position", "steps", "features"].includes(column));
-  // A column that would be empty is left out, since it could take the name of a user's parameter.
-  const features = new Set(instancesOf(store, id).flatMap((instance) => Object.keys(instance.features ?? {})));
-  const columns = [
-    ...always,
-    ...(plan.search.strategy === "grid" ? [] : ["position"]),
-    ...(plan.entries.some(({ solver }) => solver.steps) ? ["steps"] : []),
-    "features",
-  ];
-  const rows = spread(
-    resultsOf(store, id, columns, selection),
-    "features",
-    [...features.values()].filter((name) => !always.includes(name)),
-  );
-  return spread(rows, "metrics", jsonKeysOf(store, id, "metrics"));
-}
-
-/** Without these, whoever reads the file could not tell the best configuration from the worst. */
-function withRanking({ columns, rows }: Rows, { direction, aggregate }: Revision): Rows {
-  const added = { ...(aggregate && { objective_aggregate: aggregate }), objective_direction: direction };
-  const values = Object.values(added);
-  function* extended(): Generator<unknown[]> {
-    for (const row of rows) yield [...row, ...values];
-  }
-  return { columns: [...columns, ...Object.keys(added)], rows: extended() };
-}
-
-function traceRows(store: Store, revision: number, selection: Selection): Rows {
-  function* rows(): Generator<unknown[]> {
-    for (const row of resultsOf(store, revision, [...TRIAL_COLUMNS, "trace"], selection).rows) {
-      const trace = row.pop() as Buffer | null;
-      for (const point of trace ? decodeTrace(trace) : []) yield [...row, ...POINT_COLUMNS.map((name) => point[name])];
-    }
-  }
-  return { columns: [...TRIAL_COLUMNS, ...POINT_COLUMNS], rows: rows() };
-}
-
-/** Replaces a column of JSON objects by a column per key. A key that is some other column's name gets a prefix. */
-function spread({ columns, rows }: Rows, column: string, keys: string[]): Rows {
-  const at = columns.indexOf(column);
-  const names = keys.map((key) => (columns.includes(key) ? `${column}.${key}` : key));
-  // A choice that is null is spelled out, since an empty cell stands for an inactive parameter.
-  const parse = column === "params" ? paramsFromJson : parseWithNumerals;
-  const cellsOf = (text: unknown): unknown[] => {
-    const values = new Map(Object.entries(parse((text as string | null) ?? "{}") as object));
-    return keys.map((key) => values.get(key)).map((value) => (typeof value === "boolean" ? String(value) : value));
-  };
-  function* spreadRows(): Generator<unknown[]> {
-    // A configuration's rows come together, and share their parameters.
-    let last: { text: unknown; cells: unknown[] } | undefined;
-    for (const row of rows) {
-      if (!last || last.text !== row[at]) last = { text: row[at], cells: cellsOf(row[at]) };
-      yield row.toSpliced(at, 1, ...last.cells);
-    }
-  }
-  return { columns: columns.toSpliced(at, 1, ...names), rows: spreadRows() };
 }

@@ -17,7 +17,7 @@ export const renderLatex: typeof latexOfFindings = (findings, options) =>
   latexOfFindings(replacingParams(findings, originalParams), options);
 
 /**
- * `replace` is shown every object in the findings, and returns those that are not its concern. Only what holds a
+ * `replace` gets every object in the findings, and returns it unchanged unless it holds parameters. Only what holds a
  * replacement is copied, since findings can list a million configurations.
  */
 function replacingParams(findings: Findings, replace: (part: Params) => Params): Findings {

@@ -30,7 +30,7 @@ export function reportSweep(sweep: string, options: ReadOptions & ReportOptions 
   });
 }
 
-/** A scenario has no entry to paste parameters into. */
+/** For an irace scenario, adds each tuned configuration as the switches that its target runner takes. */
 function withSwitches(findings: Findings, store: Store, { plan }: Revision): Findings {
   const { switches } = runnerOf(plan.entries[0]!.solver, (hash) => readBlob(store, hash));
   return { ...findings, tuned: findings.tuned.map((one) => ({ ...one, switches: switchesOf(switches, one.params) })) };

@@ -11,8 +11,8 @@ export interface Input extends NamedPath {
   /** Without the solver's outputs. */
   files: Listing;
   /**
-   * What it adds to the identity: the hash of `files`, unless results for them were stored under another. Null where
-   * nothing lies, and for the files with which results were stored before paths were fingerprinted.
+   * What it adds to a trial's identity: the hash of `files`, or the fingerprint under which the same files already have
+   * results. Null if the path is empty, or if its results were stored by a release that did not fingerprint paths.
    */
   fingerprint: string | null;
 }
@@ -20,18 +20,18 @@ export interface Input extends NamedPath {
 export interface Evidence {
   inputs: Input[];
   outputs: Outputs;
-  /** While a run has yet to sort out what changed under it: when that began, in milliseconds since the epoch. */
+  /** When the run began, in milliseconds since the epoch. Cleared once it has recorded what the solver wrote. */
   runningSince?: number;
   surroundings?: Surroundings;
   /** The parts of the surroundings that changed while the solver ran, and so are taken for its outputs. */
   written?: string[];
-  /** A few of the files that it surely writes outside its trial's folder, which a probe would replace. */
+  /** A few of the files that it is known to write outside its trial's folder, which a probe would replace. */
   saved?: string[];
   /** Two probes of one trial gave different values. */
   isUnrepeatable?: boolean;
   /**
-   * Left by `--reuse`: results up to this time may also give the values that it saw, by trial. `original` are the
-   * surroundings in which they were made.
+   * Set by `--reuse`, which accepted the results stored up to the time `through`. `values` are what its probes gave, by
+   * trial, and a later probe may give them too. `original` are the surroundings in which those results were made.
    */
   accepted?: { through: number; values: Record<string, number>; original?: Surroundings };
   /** Why the results may come from two versions of an input. */

@@ -1,14 +1,14 @@
-// How many trials run at once. An irace scenario has its own say, since its runners may share files.
+// How many trials run at once. An irace scenario sets its own limit, since its runners may share files.
 import { InputError, isScenario, type Plan } from "@sweeplab/core";
 import { counted } from "@sweeplab/reporter/progress";
 import { parallelOf } from "@sweeplab/user-solvers";
-import type { WorkerOptions } from "../borrowing/sources.ts";
+import type { OtherHostOptions } from "../borrowing/sources.ts";
 import { defaultCores } from "../defaults.ts";
 
 const runnersAtOnce = (plan: Plan): number | undefined =>
   isScenario(plan) ? parallelOf(plan.entries[0]!.solver) : undefined;
 
-/** Stands in for a missing --cores. More runners than CPUs would distort each other's times. */
+/** The default for --cores. More runners than CPUs would distort each other's times. */
 export function usualCores(plan: Plan, log?: (line: string) => void): number {
   const allotted = defaultCores();
   const wanted = runnersAtOnce(plan) ?? allotted;
@@ -19,7 +19,7 @@ export function usualCores(plan: Plan, log?: (line: string) => void): number {
 }
 
 /** Borrowed workers run a trial on each of their CPUs. */
-export function checkSideBySide(plan: Plan, { ssh, slurm }: WorkerOptions): void {
+export function checkSideBySide(plan: Plan, { ssh, slurm }: OtherHostOptions): void {
   if ((ssh ?? slurm) === undefined || runnersAtOnce(plan) !== 1) return;
   throw new InputError(
     `${slurm === undefined ? "--ssh" : "--slurm"} runs several target runners at once in one execDir, but the scenario ` +

@@ -4,22 +4,20 @@ import { type Attempt, budgetOn, isFailure, isScenario, type Plan, shardText, tr
 import { counted, duration } from "@sweeplab/reporter/progress";
 import { mean, sum } from "@sweeplab/stats";
 import { findInstanceId, Store } from "@sweeplab/store";
-import { checkPrograms } from "@sweeplab/user-solvers";
 import { HostGpus } from "@sweeplab/worker";
-import { sourcesOf } from "../borrowing/sources.ts";
+import { workerSourcesOf } from "../borrowing/sources.ts";
 import { DEFAULT_DATABASE } from "../defaults.ts";
-import { checkData } from "../reuse/identity/data.ts";
 import { identify } from "../reuse/identity/identify.ts";
 import { previewReview } from "../reuse/review/reuse-check.ts";
-import { checkSideBySide, usualCores } from "./cores.ts";
-import { checkGpus } from "./gpus.ts";
+import { checkPlanCanRun } from "./check-plan.ts";
+import { usualCores } from "./cores.ts";
 import { checkResources } from "./options.ts";
 import type { RunOptions } from "./run.ts";
 import { type Sampling, sampleLanes } from "./sampling.ts";
 import { shardOf } from "./shard.ts";
 import { draftOf, type Sweep } from "./source.ts";
 
-/** A stored trial without trace, solution or error, its index entry included; and what storing one takes. */
+/** The size of a stored trial with its index entry, without trace, solution or error; and the time to store one. */
 const ROW_BYTES = 170;
 const STORING_SECONDS = 30e-6;
 
@@ -49,14 +47,11 @@ export async function estimateSweep(sweep: Sweep, options: RunOptions = {}): Pro
   const { db = DEFAULT_DATABASE, retryFailed = false } = options;
   checkResources(options, 0);
   // This starts nothing, and refuses the options that the run would refuse.
-  await sourcesOf(options);
+  await workerSourcesOf(options);
   const draft = await draftOf(sweep);
   const shard = shardOf(draft.plan, options);
-  checkSideBySide(draft.plan, options);
+  checkPlanCanRun(draft.plan, options);
   const cores = options.cores || usualCores(draft.plan, options.log);
-  if (options.cores !== 0) checkPrograms(draft.plan.entries);
-  checkGpus(draft.plan.entries, options);
-  checkData(draft.plan.entries, options);
   const gpus = new HostGpus(options.gpus);
   for (const note of draft.notes) options.log?.(note);
   const store = existsSync(db) ? Store.open(db) : undefined;

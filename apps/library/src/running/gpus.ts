@@ -1,9 +1,9 @@
 import { InputError, type PlanEntry } from "@sweeplab/core";
 import { type GpuIds, HostGpus } from "@sweeplab/worker";
-import { isAlone, type WorkerOptions } from "../borrowing/sources.ts";
+import { isAlone, type OtherHostOptions } from "../borrowing/sources.ts";
 
 /** Where no other worker can join, refuses entries that would wait for GPUs for ever. */
-export function checkGpus(entries: readonly PlanEntry[], options: WorkerOptions & { gpus?: GpuIds }): void {
+export function checkGpus(entries: readonly PlanEntry[], options: OtherHostOptions & { gpus?: GpuIds }): void {
   const host = new HostGpus(options.gpus);
   for (const { name, gpus } of isAlone(options) ? entries : []) {
     const shortage = host.shortageFor(gpus);

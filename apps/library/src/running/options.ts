@@ -6,9 +6,7 @@ export function checkResources(
   leastCores: number,
 ): void {
   const { cores, memory, maxTime } = options;
-  if (cores !== undefined && !(Number.isInteger(cores) && cores >= leastCores)) {
-    throw new InputError(`cores: received ${quote(cores)}; give a whole number, at least ${leastCores}`);
-  }
+  checkWholeNumber("cores", cores, leastCores);
   if (memory !== undefined && !(Number.isFinite(memory) && memory > 0)) {
     throw new InputError(`memory: received ${quote(memory)}; give a number of megabytes`);
   }
@@ -19,4 +17,9 @@ export function checkResources(
 
 export function checkReuseOptions({ fresh, reuse }: { fresh?: boolean; reuse?: boolean }): void {
   if (fresh && reuse) throw new InputError("--fresh sets stored results aside and --reuse accepts them; give only one");
+}
+
+export function checkWholeNumber(name: string, value: number | undefined, least: number): void {
+  if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return;
+  throw new InputError(`${name}: received ${quote(value)}; give a whole number, at least ${least}`);
 }

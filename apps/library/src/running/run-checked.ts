@@ -4,7 +4,7 @@ import { HostGpus } from "@sweeplab/worker";
 import { type CheckOptions, ReuseCheck } from "../reuse/review/reuse-check.ts";
 import { WatchedRun } from "../reuse/watching/watched-run.ts";
 import { checkGpus } from "./gpus.ts";
-import { bytesOf } from "./local-worker.ts";
+import { megabytesToBytes } from "./local-worker.ts";
 import { type RevisionOptions, type RevisionSummary, runRevision } from "./run-revision.ts";
 
 export function checkOptionsOf(options: Omit<RevisionOptions, "confirmOnly"> & { isService?: boolean }): CheckOptions {
@@ -15,7 +15,7 @@ export function checkOptionsOf(options: Omit<RevisionOptions, "confirmOnly"> & {
     mayWait: !isService,
     isShard: options.shard !== undefined,
     startWorkers: borrowed?.start,
-    memoryBytes: bytesOf(memory),
+    memoryBytes: megabytesToBytes(memory),
     gpus: new HostGpus(gpus),
     fresh,
     reuse,

@@ -5,7 +5,7 @@ import type { Revision, Store } from "@sweeplab/store";
 import type { Worker } from "@sweeplab/worker";
 import type { BorrowedWorkers } from "../borrowing/borrowed-workers.ts";
 import { catalog } from "../catalog.ts";
-import { bytesOf, createWorker } from "./local-worker.ts";
+import { createWorker, megabytesToBytes } from "./local-worker.ts";
 import type { RunOptions, RunSummary } from "./run.ts";
 
 /** Without Redis no other worker can step in for a host that cannot run trials. */
@@ -47,7 +47,7 @@ export async function runRevision(
   });
   await driveWithWorker(run, store, revision, broker, { ...options, signal });
   if (run.owesConfirmation && !signal.aborted) {
-    // Confirming is a run of its own, so that the search's trials in hand have given up their slots.
+    // Confirming is a run of its own, so that the search's running trials have freed their slots.
     await run.end("interrupted");
     return runRevision(store, revision, broker, { ...options, confirmOnly: true, storedBefore: run.storedBefore });
   }
@@ -74,7 +74,7 @@ async function driveWithWorker(
   const own = {
     cores,
     gpus,
-    memoryBytes: bytesOf(memory),
+    memoryBytes: megabytesToBytes(memory),
     // Someone else who can write to the Redis gains nothing from a sweep that brings no code.
     allowCode: hasUserCode(revision.plan),
     maxFaults: redis === undefined ? MAX_OWN_FAULTS : undefined,

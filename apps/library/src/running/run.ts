@@ -2,14 +2,13 @@ import { checkHost, type Draft, register, SIZE_KEYS, type Size, TimeLimit } from
 import { InputError, noteDiscarded, type Progress, type RunState } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { closeKilledRun, findRevision, lockSweep, type Revision, Store } from "@sweeplab/store";
-import { checkPrograms } from "@sweeplab/user-solvers";
 import { BorrowedWorkers } from "../borrowing/borrowed-workers.ts";
 import { PrivateRedis } from "../borrowing/private-redis.ts";
-import { checkSomeoneWorks, sourcesOf, type WorkerOptions } from "../borrowing/sources.ts";
+import { checkSomeoneWorks, type OtherHostOptions, workerSourcesOf } from "../borrowing/sources.ts";
 import { DEFAULT_DATABASE } from "../defaults.ts";
-import { checkData } from "../reuse/identity/data.ts";
 import { type CheckOptions, ReuseCheck } from "../reuse/review/reuse-check.ts";
 import { openBroker } from "./broker.ts";
+import { checkPlanCanRun } from "./check-plan.ts";
 import { checkSideBySide, usualCores } from "./cores.ts";
 import { checkGpus } from "./gpus.ts";
 import { checkResources, checkReuseOptions } from "./options.ts";
@@ -18,7 +17,7 @@ import { explainTakenDatabase, shardOf } from "./shard.ts";
 import { draftOf, type Sweep } from "./source.ts";
 import { prepareStoredRun, type StoredRun } from "./stored-run.ts";
 
-export interface RunOptions extends WorkerOptions {
+export interface RunOptions extends OtherHostOptions {
   /** Default: sweeplab.db. */
   db?: string;
   /** Solver processes on this host. Default: the CPUs allotted. 0 leaves the work to workers. */
@@ -70,10 +69,7 @@ export async function runSweep(sweep: Sweep, options: RunOptions = {}): Promise<
   const startedAt = performance.now();
   const draft = await draftOf(sweep);
   const shard = shardOf(draft.plan, options);
-  if (options.cores !== 0) checkPrograms(draft.plan.entries);
-  checkGpus(draft.plan.entries, options);
-  checkData(draft.plan.entries, options);
-  checkSideBySide(draft.plan, options);
+  checkPlanCanRun(draft.plan, options);
   if (String(options.gpus ?? "none") !== "none" && draft.plan.entries.every(({ gpus }) => gpus === undefined)) {
     draft.notes.push("no entry asks for a GPU, so no trial will see one; add gpus: 1 to the entries that need it");
   }
@@ -147,7 +143,7 @@ export async function withSweep(
 ): Promise<RunSummary> {
   checkResources(options, 0);
   checkReuseOptions(options);
-  const sources = await sourcesOf(options);
+  const sources = await workerSourcesOf(options);
   const isHostSpared = sources.some(({ sparesThisHost }) => sparesThisHost);
   const { db = DEFAULT_DATABASE, log = () => {} } = options;
   if (options.cores !== undefined) checkSomeoneWorks(options.cores, options);
@@ -173,7 +169,7 @@ export async function withSweep(
     checkHost(store);
     closeKilledRun(store, sweep);
 
-    const about = { sweep, plan: target.plan, database: store.path, isRedisPrivate, hasOwnCores: cores > 0, log };
+    const about = { sweep, plan: target.plan, database: store.path, hasOwnCores: cores > 0, log };
     const borrowed = sources.length > 0 ? new BorrowedWorkers(sources, opened, { ...about, redis: redis! }) : undefined;
     cleanUp.push(() => borrowed?.stop());
     const broker = borrowed?.broker ?? opened;
@@ -189,6 +185,15 @@ export async function withSweep(
     const counts = { planned: 0, reused: 0, ran: 0, failed: 0, pruned: 0, postponed: 0, givenUp: [] };
     return { sweep, revision: 0, state: "interrupted", ...counts, seconds: (performance.now() - startedAt) / 1000 };
   } finally {
-    for (const step of cleanUp.reverse()) await step();
+    await undoAll(cleanUp);
+  }
+}
+
+/** Runs the steps from last to first. One that throws does not keep the others from running. */
+async function undoAll(steps: (() => unknown)[]): Promise<void> {
+  try {
+    await steps.pop()?.();
+  } finally {
+    if (steps.length > 0) await undoAll(steps);
   }
 }

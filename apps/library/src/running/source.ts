@@ -3,7 +3,7 @@ import { type Draft, draftSweep, type SweepSource } from "@sweeplab/coordinator"
 import { diskFiles, type SweepDefinition } from "@sweeplab/core";
 import { sizeWarnings } from "@sweeplab/reporter/size-warnings";
 import { catalog } from "../catalog.ts";
-import { withoutStrays } from "../reuse/strays/without-strays.ts";
+import { filteredFiles } from "../reuse/left-out/filtered-files.ts";
 
 /**
  * The path of a sweep file or an irace scenario; what a sweep file would say, with paths relative to the current
@@ -11,8 +11,8 @@ import { withoutStrays } from "../reuse/strays/without-strays.ts";
  */
 export type Sweep = string | SweepDefinition | SweepSource;
 
-/** What an irace scenario says beyond the sweep that it stands for. */
-interface Asides {
+/** For the user: what reading a scenario or matching files has left out. */
+interface Notes {
   notes?: string[];
 }
 
@@ -20,14 +20,14 @@ const SWEEP_FILE = /\.(ya?ml|json)$/i;
 const R_ASSIGNMENT = /^[ \t]*[\w.]+[ \t]*(=|<-)/m;
 
 /** `notes` grows as the source's files are matched. */
-export async function sourceOf(sweep: Sweep): Promise<SweepSource & Asides> {
+export async function sourceOf(sweep: Sweep): Promise<SweepSource & Notes> {
   const source = await readSource(sweep);
   const notes = [...(source.notes ?? [])];
-  const files = withoutStrays(source.files, (note) => notes.includes(note) || notes.push(note));
+  const files = filteredFiles(source.files, (note) => notes.includes(note) || notes.push(note));
   return { ...source, files, notes };
 }
 
-async function readSource(sweep: Sweep): Promise<SweepSource & Asides> {
+async function readSource(sweep: Sweep): Promise<SweepSource & Notes> {
   if (typeof sweep !== "string") {
     return "text" in sweep ? sweep : { fileName: "sweep", text: JSON.stringify(sweep, null, 1), files: diskFiles(".") };
   }
@@ -39,7 +39,7 @@ async function readSource(sweep: Sweep): Promise<SweepSource & Asides> {
 }
 
 /** Reads and checks a sweep in full, writing nothing. */
-export async function draftOf(sweep: Sweep): Promise<Draft & Asides> {
+export async function draftOf(sweep: Sweep): Promise<Draft> {
   const { notes = [], ...source } = await sourceOf(sweep);
   const draft = await draftSweep(source, catalog);
   return { ...draft, notes: [...notes, ...draft.notes, ...sizeWarnings(draft.plan)] };

@@ -6,7 +6,7 @@ import { Store } from "@sweeplab/store";
 import type { Invitation } from "../borrowing/invitation.ts";
 import { defaultCores } from "../defaults.ts";
 import { openBroker } from "./broker.ts";
-import { bytesOf, createWorker } from "./local-worker.ts";
+import { createWorker, megabytesToBytes } from "./local-worker.ts";
 import { checkResources } from "./options.ts";
 import type { RunOptions } from "./run.ts";
 
@@ -58,7 +58,7 @@ async function work(options: WorkOptions, invited: { owner?: string; label?: str
     const limits = {
       idleExitSeconds: options.idleExit,
       maxSeconds: options.maxTime,
-      memoryBytes: bytesOf(options.memory),
+      memoryBytes: megabytesToBytes(options.memory),
     };
     // A file that can no longer be touched is itself the sign of ill health.
     const onBeat = (): void => void touch(healthFile).catch(() => {});

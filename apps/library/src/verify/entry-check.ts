@@ -15,10 +15,10 @@ import type { Rerunner } from "./rerunner.ts";
 /** Of each kind of mismatch. */
 const MAX_EXAMPLES = 10;
 
-/** A solver that picks among few values by chance seldom picks the same one this often. */
+/** How often a mismatch is repeated. A random solver seldom gives the same value this many times in a row. */
 const REPEATS = { each: 5, seconds: 30 };
 
-/** The first two lie in the nature of the sweep. The others leave a solver unchecked. */
+/** Why a trial cannot be compared. */
 export type Obstacle =
   "budget in seconds" | "timeout" | "does not repeat itself" | "cannot run here" | "another version";
 
@@ -51,7 +51,7 @@ export interface SolverVerification {
   uncompared: Uncompared[];
   /** Metrics that were left out of the comparison, since they vary from run to run or measure the host. */
   ignoredMetrics: string[];
-  /** What is otherwise here than when its results were stored. Only looked for if a trial differs or cannot run. */
+  /** What differs here from when its results were stored. Only looked for if a trial differs or cannot run. */
   changes: string[];
 }
 

@@ -1,17 +1,19 @@
 // A stored revision's solvers and instances as they run here. In a bundle, its paths stand for the author's.
+
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { hashBytes, type Params, paramsFromJson, type SolverRef } from "@sweeplab/core";
+import { expandHome, hashBytes, type Params, paramsFromJson, type SolverRef } from "@sweeplab/core";
 import { findBlob, type Revision, readBlob, type Store, sourcesOf } from "@sweeplab/store";
 import { custom, type DataPlace, dataOf, findData } from "@sweeplab/user-solvers";
 import { type Mover, movedData, moverOf } from "../bundle/moves.ts";
 import { isBuiltModule } from "../bundle/secrets.ts";
 import type { OwnEntry } from "../reuse/evidence.ts";
+import { describeFile } from "../reuse/files/describe-file.ts";
 import { hashOf } from "../reuse/files/fingerprints.ts";
-import { expandHome, stampsOf, statOf } from "../reuse/files/stamps.ts";
+import { stampsOf, statOf } from "../reuse/files/stamps.ts";
 import { without } from "../reuse/identity/outputs.ts";
-import { listOf } from "../reuse/strays/without-strays.ts";
-import { describeFile } from "../reuse/watching/input-watch.ts";
+import { variableIn } from "../reuse/surroundings/agreement.ts";
+import { shortList } from "../short-list.ts";
 
 export class Materials {
   /** By entry. */
@@ -52,7 +54,7 @@ export class Materials {
     return this.isMoved ? movedData(paramsFromJson(json), this.move) : paramsFromJson(json);
   }
 
-  /** What is known to be otherwise here than when the entry's results were stored. */
+  /** What is known to differ here from when the entry's results were stored. */
   async changesFor(entry: number): Promise<string[]> {
     const own = this.own.find(({ position }) => position === entry);
     if (!own) return [];
@@ -72,14 +74,14 @@ export class Materials {
     }
     const env = { ...process.env, ...own.entry.solver.code?.env };
     const variables = Object.entries(evidence.surroundings?.parts ?? {}).flatMap(([label, { kind, isUsed }]) =>
-      kind === "variable" && isUsed && !(label.split(" ").at(-1)! in env) ? label : [],
+      kind === "variable" && isUsed && !(variableIn(label) in env) ? label : [],
     );
     const hasMovedWords =
       this.isMoved && (call.runner !== undefined || call.words.some((word) => this.move(word) !== word));
     return [
-      absent.size > 0 && `missing here: ${listOf([...absent])}`,
-      changed.size > 0 && `changed since the results were stored: ${listOf([...changed])}`,
-      variables.length > 0 && `set for the stored results, and not here: ${listOf(variables)}`,
+      absent.size > 0 && `missing here: ${shortList([...absent])}`,
+      changed.size > 0 && `changed since the results were stored: ${shortList([...changed])}`,
+      variables.length > 0 && `set for the stored results, and not here: ${shortList(variables)}`,
       hasMovedWords && "it is given the bundle's paths in place of the author's",
     ].filter((change) => change !== false);
   }

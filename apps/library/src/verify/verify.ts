@@ -5,7 +5,6 @@ import {
   metricsNeeded,
   type PlanEntry,
   type Progress,
-  quote,
   VERSION,
   versionsOf,
   versionTag,
@@ -26,8 +25,8 @@ import { recordedEntriesOf } from "../bundle/recorded-entries.ts";
 import { catalog } from "../catalog.ts";
 import { defaultCores } from "../defaults.ts";
 import { type ReadOptions, withStore } from "../reading/open.ts";
-import { bytesOf } from "../running/local-worker.ts";
-import { checkResources } from "../running/options.ts";
+import { megabytesToBytes } from "../running/local-worker.ts";
+import { checkResources, checkWholeNumber } from "../running/options.ts";
 import { inBatches, sampleOf } from "./choosing.ts";
 import { EntryCheck, type Obstacle, type SolverVerification } from "./entry-check.ts";
 import { Materials } from "./materials.ts";
@@ -35,14 +34,15 @@ import { Rerunner } from "./rerunner.ts";
 
 const PROGRESS_MS = 250;
 
-const BY_NATURE: readonly Obstacle[] = ["budget in seconds", "timeout"];
+/** No host could compare such trials, so they do not make a verification incomplete. */
+const NEVER_COMPARABLE: readonly Obstacle[] = ["budget in seconds", "timeout"];
 
 export interface VerifyOptions extends ReadOptions {
   /** How many trials to run again. Default: all. */
   sample?: number;
   /** Picks the sample. Default: 1. */
   seed?: number;
-  /** Default: the CPUs allotted, but one for an irace runner, which may not expect company. */
+  /** Default: the CPUs allotted, but one for an irace runner, which may not be safe to run in parallel. */
   cores?: number;
   /** As for a run. */
   gpus?: string | readonly (string | number)[];
@@ -82,13 +82,8 @@ export interface Verification {
 export function verifySweep(sweep: string, options: VerifyOptions = {}): Promise<Verification> {
   return withStore(options, async (store) => {
     checkResources(options, 1);
-    for (const [name, value, least] of [
-      ["sample", options.sample, 1],
-      ["seed", options.seed, 0],
-    ] as const) {
-      if (value === undefined || (Number.isSafeInteger(value) && value >= least)) continue;
-      throw new InputError(`${name}: received ${quote(value)}; give a whole number, at least ${least}`);
-    }
+    checkWholeNumber("sample", options.sample, 1);
+    checkWholeNumber("seed", options.seed, 0);
     if (options.seed !== undefined && options.sample === undefined)
       throw new InputError("--seed picks a sample; add --sample N");
     const revision = findRevision(store, sweep);
@@ -199,7 +194,7 @@ async function rerun(
 
   const cores = options.cores ?? (entries.some(({ solver }) => solver.name === "irace") ? 1 : defaultCores());
   const slots = Math.max(1, Math.floor(cores / Math.max(...entries.map((entry) => entry.cores))));
-  const memoryBytes = bytesOf(options.memory) ?? memoryShare(1, slots);
+  const memoryBytes = megabytesToBytes(options.memory) ?? memoryShare(1, slots);
   const gpus = new HostGpus(options.gpus);
   const rerunners = Array.from(
     { length: slots },
@@ -264,6 +259,8 @@ function verdictOf({
 }: Omit<Verification, "sweep" | "revision" | "verdict">): Verification["verdict"] {
   const damaged = altered.length + files.missing.length + files.changed.length;
   if (differ + deleted + damaged > 0 || searches.some(({ difference }) => difference !== null)) return "differs";
-  const isUnchecked = solvers.some(({ uncompared }) => uncompared.some(({ reason }) => !BY_NATURE.includes(reason)));
+  const isUnchecked = solvers.some(({ uncompared }) =>
+    uncompared.some(({ reason }) => !NEVER_COMPARABLE.includes(reason)),
+  );
   return isUnchecked || agree === 0 ? "incomplete" : "agrees";
 }

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { checkHost, TimeLimit } from "@sweeplab/coordinator";
 import { InputError, messageOf } from "@sweeplab/core";
 import {
-  bytesOf,
   checkOptionsOf,
   checkSomeoneWorks,
   createWorker,
+  megabytesToBytes,
   openBroker,
   prepareStoredRun,
   runChecked,
@@ -69,7 +69,7 @@ export class Supervisor {
     private readonly log: (line: string) => void,
   ) {
     const { cores, gpus, memory, allowCode } = options;
-    const settings = { cores, gpus, allowCode, memoryBytes: bytesOf(memory), database: store, log };
+    const settings = { cores, gpus, allowCode, memoryBytes: megabytesToBytes(memory), database: store, log };
     this.worker = cores > 0 ? createWorker(broker, settings) : undefined;
     this.working = this.worker?.run();
   }

@@ -1,11 +1,10 @@
 // Programs that a sweep names by a relative path into a virtual environment, such as .venv/bin/python.
 // An environment works only where it was made, so they never travel: each host uses its own.
+
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { type Files, isFile, ServiceError, type SolverRef } from "@sweeplab/core";
+import { START_FOLDER } from "../start-folder.ts";
 import { findProgram } from "./programs.ts";
-
-/** Where this process was started. Read once, since a module may change the current folder. */
-const WORKERS_FOLDER = process.cwd();
 
 /** What venv, virtualenv and uv write at the top of an environment, and what conda does. */
 const MARKERS = ["pyvenv.cfg", "conda-meta/history"];
@@ -38,8 +37,8 @@ export const environmentProgramsOf = ({ code }: SolverRef): EnvironmentPrograms 
  * Looks beside the sweep file, and then in the folder that the worker was started in. Links are not followed, since
  * Python finds its environment by the path that it is started with.
  */
-export function findInEnvironment(path: string, sweepFolder = WORKERS_FOLDER): string | undefined {
-  return [sweepFolder, WORKERS_FOLDER].map((folder) => resolve(folder, path)).find((one) => findProgram(one));
+export function findInEnvironment(path: string, sweepFolder = START_FOLDER): string | undefined {
+  return [sweepFolder, START_FOLDER].map((folder) => resolve(folder, path)).find((one) => findProgram(one));
 }
 
 /** The absolute path to start. A missing environment is this host's fault, so other workers get the trial. */
@@ -47,5 +46,5 @@ export function locateInEnvironment(path: string, sweepFolder: string | undefine
   const found = findInEnvironment(path, sweepFolder);
   if (found !== undefined) return found;
   const advice = "make that environment there, or start it in a folder that has one";
-  throw new ServiceError(`it has no ${path} in ${WORKERS_FOLDER}; ${advice}`);
+  throw new ServiceError(`it has no ${path} in ${START_FOLDER}; ${advice}`);
 }

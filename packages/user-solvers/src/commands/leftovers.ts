@@ -4,7 +4,7 @@ import { trialTime } from "@sweeplab/core";
 import { classifyLeftovers, killTogether, type ProcessTree, resumeEach, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { commandOutput } from "./output.ts";
 
-/** A relay ends when its input does. A process that outlasts this only looked like one. */
+/** A relay ends when its input does, so a process that lives longer than this is not one. */
 const RELAY_WAIT_MS = 2000;
 
 /** For cleaning up after the command, as Python's multiprocessing does with shared memory. */

@@ -27,7 +27,7 @@ export interface CommandStart {
   optionalFlags?: string[];
   patterns?: string[];
   exitCodes?: number[];
-  /** What it is given of the running trial. A parameter of the same name comes first. */
+  /** Which of {folder}, {cutoff} and {firstStep} it gets. A parameter of the same name takes precedence. */
   given?: RunningName[];
 }
 
@@ -40,11 +40,12 @@ interface Caller {
   close?(): void;
 }
 
+/** SAT solvers exit with 10 for satisfiable, and 20 for unsatisfiable. */
 const SOLVER_VERDICT = /exited with status [12]0$/;
 
 const MISSING_FILE = /no such file|ENOENT|not found|No module named|cannot (find|open)|can't open/i;
 
-/** The words to run for those that are shown. A failure's call has no host's paths, so that it reads alike everywhere. */
+/** Puts in this host's paths of virtual environments. Failures show the words without them, to read alike on all hosts. */
 type Locate = (words: readonly string[]) => string[];
 
 export function loadCommand(
@@ -54,7 +55,7 @@ export function loadCommand(
 ): LoadedSolver {
   const locate: Locate = (words) =>
     words.map((word) => (paths.includes(word) ? locateInEnvironment(word, sweepFolder) : word));
-  const { problem, workplace } = loading;
+  const { problem, workingFolder } = loading;
   const caller: Caller = start.persistent
     ? new LineCaller(start, loading, locate)
     : new ArgumentCaller(start, loading, locate);
@@ -63,7 +64,7 @@ export function loadCommand(
     call: (trial) => caller.call(trial),
     async solve(trial: Trial) {
       const answer = await caller.run(trial).catch((error: Error) => {
-        if (!workplace.isInPlace && MISSING_FILE.test(STANDARD_ERROR.tail(1000))) {
+        if (!workingFolder.isInPlace && MISSING_FILE.test(STANDARD_ERROR.tail(1000))) {
           error.message += "\nit runs in a folder that holds only the files in its command and under files:";
         }
         if (!start.exitCodes && SOLVER_VERDICT.test(error.message)) {
@@ -76,7 +77,7 @@ export function loadCommand(
     },
     close() {
       caller.close?.();
-      workplace.close();
+      workingFolder.close();
     },
   });
 }
@@ -104,8 +105,8 @@ class ArgumentCaller implements Caller {
     if (this.needs.has("budget") && (evaluations ?? seconds) === undefined) {
       throw new Error("the command takes {budget}, but the sweep has none; add budget: { evaluations: 1000 }");
     }
-    const { workplace } = this.loading;
-    workplace.restore();
+    const { workingFolder } = this.loading;
+    workingFolder.restore();
     // A restart must not be credited with the line that the run before it printed.
     STANDARD_OUTPUT.beginRun();
     const { running } = trial;
@@ -117,7 +118,7 @@ class ArgumentCaller implements Caller {
     };
     const hasPatterns = this.start.patterns !== undefined;
     try {
-      await runProgram(this.locate(this.wordsFor(trial)), workplace.folder, {
+      await runProgram(this.locate(this.wordsFor(trial)), workingFolder.path, {
         exitCodes: this.start.exitCodes,
         takesInput: running?.steps !== undefined && !hasPatterns,
         follow: running?.steps || hasPatterns ? follow : undefined,
@@ -147,7 +148,7 @@ class ArgumentCaller implements Caller {
   }
 }
 
-/** A failure's call is described when the trial is over, with values that serve for trying it by hand. */
+/** `running` is gone when a failed call is described. The defaults then let the user try that call by hand. */
 function runningValues({ running, cutoff }: Trial, names: readonly RunningName[] = []): Params {
   const given = running ?? { folder: ".", firstStep: 1 };
   return Object.fromEntries(names.map((name) => [name, name === "cutoff" ? (cutoff ?? NULL_CHOICE) : given[name]]));
@@ -172,8 +173,8 @@ class LineCaller implements Caller {
 
   async run(trial: Trial): Promise<unknown> {
     if (!this.command || this.command.hasEnded) {
-      this.loading.workplace.restore();
-      this.command = new PersistentCommand(this.locate(this.words), this.loading.workplace.folder);
+      this.loading.workingFolder.restore();
+      this.command = new PersistentCommand(this.locate(this.words), this.loading.workingFolder.path);
     }
     const { error, ...answer } = await this.command.ask(this.requestFor(trial), trial.running);
     // A number under that key is a metric, such as an error rate.
@@ -190,7 +191,7 @@ class LineCaller implements Caller {
     const { params, instance, seed, budget, objective } = trial;
     const { problem, scratch } = this.loading;
     const given = handOver(problem, instance, scratch);
-    // The id shows in failures, so it cannot be a count of this process's trials.
+    // The id is stored with a failure, so it follows from the trial rather than from a counter.
     const id = Random.of(params, seed, budget, typeof instance === "object" ? "file" : given).below(1e9);
     const request = { id, params, instance: given, seed, budget, objective };
     // A folder takes longer to make than a quick trial does, so only an entry that has a use for one is given it.

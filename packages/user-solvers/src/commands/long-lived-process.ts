@@ -17,7 +17,6 @@ export const ENVIRONMENT: NodeJS.ProcessEnv = {
 export interface LongLivedProcessOptions {
   cwd: string;
   stdio: StdioOptions;
-  argv0?: string;
 }
 
 /** A process that a solver process keeps across trials, and whose descendants end with it. */

@@ -9,7 +9,7 @@ import {
   STANDARD_OUTPUT,
 } from "@sweeplab/processes";
 
-/** Hears what a command prints, as it does. */
+/** Called with each chunk that a command prints. */
 export type OutputListener = (file: OutputFile, chunk: Buffer) => void;
 
 /**

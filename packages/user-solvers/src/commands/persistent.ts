@@ -120,7 +120,7 @@ export class PersistentCommand {
   }
 }
 
-/** An object after other text could as well be the request, or part of it, in a line of the command's log. */
+/** For an object after other text on a line: tells an answer from a log line that only repeats the request. */
 function isAnswerTo(request: Request, object: Reply, hasSteps: boolean): boolean {
   const keys = Object.keys(object);
   return object.id === request.id && (keys.length === 1 ? hasSteps : keys.some((key) => !(key in request)));

@@ -14,7 +14,7 @@ import {
 } from "@sweeplab/core";
 import type { UserEntry } from "../entry.ts";
 import { oncePerSolver, type Preparing } from "../preparing.ts";
-import { Shipment } from "../shipment.ts";
+import { SolverFiles } from "../solver-files.ts";
 import { isInEnvironment, withEnvironmentPrograms } from "./environments.ts";
 import type { CommandStart } from "./load.ts";
 import { checkPatterns } from "./pattern.ts";
@@ -38,7 +38,7 @@ export async function prepareCommand(entry: UserEntry, context: Preparing): Prom
   }
   if (!persistent) checkTemplate(written, declared);
 
-  const { shipment, command, staying, version } = await oncePerSolver(entry, context, () =>
+  const { solverFiles, command, staying, version } = await oncePerSolver(entry, context, () =>
     gatherFiles(entry, context),
   );
   const flags = optionalFlagsOf(declared).filter((key) => used.has(key));
@@ -58,15 +58,15 @@ export async function prepareCommand(entry: UserEntry, context: Preparing): Prom
   const unused = persistent || used.has("params") ? [] : Object.keys(declared).filter((key) => !used.has(key));
   return {
     name,
-    ref: withEnvironmentPrograms(shipment.refer("command", start, { ...entry, version }), staying, files),
+    ref: withEnvironmentPrograms(solverFiles.toRef("command", start, { ...entry, version }), staying, files),
     deterministic: deterministic ?? false,
-    blobs: shipment.blobs,
+    blobs: solverFiles.blobs,
     notes: unused.map((key) => `its command has no {${key}}, so that parameter never reaches it`),
   };
 }
 
 interface Gathered {
-  shipment: Shipment;
+  solverFiles: SolverFiles;
   /** With the paths that its files have in a snapshot. */
   command: string[];
   /** The words that name programs in a virtual environment, which do not travel. */
@@ -78,18 +78,18 @@ interface Gathered {
 async function gatherFiles(entry: UserEntry, context: Preparing): Promise<Gathered> {
   const { files } = context;
   const written = entry.command!.map(String);
-  const shipment = await Shipment.declaredBy(entry, context);
+  const solverFiles = await SolverFiles.declaredBy(entry, context);
   const staying: string[] = [];
   for (const word of entry.inPlace ? [] : written) if (await isInEnvironment(word, files)) staying.push(word);
   const kept = entry.keep ? keepOf(entry.keep).files : [];
-  const command = entry.inPlace ? written : await shipNamedFiles(written, { staying, kept }, files, shipment);
+  const command = entry.inPlace ? written : await addNamedFiles(written, { staying, kept }, files, solverFiles);
   if (!staying.includes(command[0]!)) await checkProgram(command[0]!, files);
   const scripts = entry.inPlace ? [] : await hashScriptsOutside(command, files);
   const version = scripts.length > 0 ? hashData([entry.version, scripts]) : entry.version;
-  return { shipment, command, staying, version };
+  return { solverFiles, command, staying, version };
 }
 
-/** An absent key leaves the solver's version as it was. */
+/** Empty lists are left out, since every key that is present changes the solver's version. */
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
 const givenInRequests = ({ steps, keep }: UserEntry): RunningName[] =>
@@ -106,12 +106,12 @@ function patternsOf({ pattern, persistent }: UserEntry, { problem, objective }: 
 const notUploaded = (script: string): InputError =>
   new InputError(`${script} cannot be uploaded; write it relative to the sweep file`, ["command"]);
 
-/** Ships the files that arguments name, as in `train.py` and `--config=base.yaml`, and gives the command to run. */
-async function shipNamedFiles(
+/** Adds the files that arguments name, as in `train.py` and `--config=base.yaml`, and gives the command to run. */
+async function addNamedFiles(
   command: readonly string[],
   { staying, kept }: Record<"staying" | "kept", readonly string[]>,
   files: Files,
-  shipment: Shipment,
+  solverFiles: SolverFiles,
 ): Promise<string[]> {
   const words: string[] = [];
   for (const [index, written] of command.entries()) {
@@ -122,14 +122,14 @@ async function shipNamedFiles(
     if ((index === 0 && !word.includes("/")) || staying.includes(word)) continue;
     for (const path of new Set([word, word.slice(word.indexOf("=") + 1)])) {
       // A file that is kept is an output, even if a run by hand has left one. The command may count on its folder.
-      if (kept.includes(normalize(path))) shipment.addFolderOf(path);
-      else if (!isAbsolute(path) && (await isFile(files, path))) await shipment.addFile(path);
+      if (kept.includes(normalize(path))) solverFiles.addFolderOf(path);
+      else if (!isAbsolute(path) && (await isFile(files, path))) await solverFiles.addFile(path);
     }
   }
   return words;
 }
 
-/** A user's own code travels however it is written. Any other absolute path stays where it lies. */
+/** Makes the absolute path of a user's script or program relative, so that it travels. Other paths are unchanged. */
 async function relocate(path: string, isProgram: boolean, files: Files): Promise<string> {
   const isCode = SCRIPT.test(path) || (isProgram && !INSTALLED.test(dirname(path)));
   if (!isCode) return path;

@@ -45,7 +45,7 @@ export class StepRelay {
       if (this.draining || this.isOver) return;
       const mustHold = ({ step, waits }: PrintedStep): boolean => !waits && this.running.waitsAt(step);
       if (this.running.isStopped || !this.queue.some(mustHold)) return this.reportQueue();
-      // It is held still, so that its folder does not change while that is copied, and all that it printed is known.
+      // It is suspended, so that its folder does not change while that is copied, and all that it printed is known.
       this.program.tree.stop();
       this.draining = commandOutput()
         .catchUp()

@@ -25,7 +25,7 @@ const SPREAD = new RegExp(String.raw`^\{(${NAME})\*\}$`);
 /** A placeholder by itself, or attached to its option as in `--depth={depth}`. */
 const WHOLE_VALUE = new RegExp(String.raw`^(-[^={]*=?)?\{${NAME}\}$`);
 
-/** One that has no value attached. */
+/** An option without a value attached, such as `--depth`. */
 const OPTION = /^--?[^-={][^={]*$/;
 
 const TRIAL_NAMES = ["seed", "instance", "budget", "params"];

@@ -21,7 +21,7 @@ export const entrySchema = z.union([
 ]);
 export type Entry = z.infer<typeof entrySchema>;
 
-/** Programs often choose their reader by it, and look past a compressor's. */
+/** Kept, since programs often choose a format by it. For a compressed file it has both parts, as in .cnf.gz. */
 const EXTENSION = /(\.[a-z]\w*)?\.(gz|bz2|xz|zst)$|\.\w+$/i;
 
 export async function* instancesOf(

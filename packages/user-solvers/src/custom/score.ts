@@ -7,7 +7,7 @@ const MAX_METRICS_CHARACTERS = 1_000_000;
 /** The outcome that a custom solver's answer stands for. Throws when it has no finite value. */
 export function scoreAnswer(answer: unknown, objective: Objective): TrialScore {
   const { weights, direction, others, runtime } = objective;
-  // The worker measures the value, so whatever else the solver answers is welcome and nothing is needed.
+  // The worker measures the value, so the solver's answer is optional, and only adds metrics.
   if (runtime?.clock) {
     const isObject = typeof answer === "object" && answer !== null && !Array.isArray(answer);
     return { value: 0, stopped: "finished", reported: isObject ? metricsIn(answer, []) : undefined };

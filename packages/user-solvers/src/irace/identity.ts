@@ -1,6 +1,6 @@
 import { hashData, type SolverRef } from "@sweeplab/core";
-import { versionOf } from "../shipment.ts";
-import type { Place } from "../workplace.ts";
+import { versionOf } from "../solver-files.ts";
+import type { Place } from "../working-folder.ts";
 import type { Runner } from "./runner.ts";
 
 type Read = (hash: string) => Uint8Array;
@@ -27,8 +27,8 @@ export const runnerVersion = (start: RunnerStart, runner: Runner): string =>
   hashData([start, { ...runner, instances: undefined }]);
 
 /**
- * `ref` under the version of the first of `earlier` that makes the same calls. Format 2 made the version from the
- * whole scenario, and its results lie under that.
+ * Gives `ref` the version of the first of `earlier` that makes the same calls, so that its results are reused.
+ * Databases of format 2 have other versions, which are hashes of the whole scenario.
  */
 export function continuedRunner(ref: SolverRef, earlier: readonly SolverRef[], read: Read): SolverRef {
   const { version } = earlier.length > 0 ? startOf(ref) : {};

@@ -65,7 +65,7 @@ export function readParameters(file: string, lines: readonly Line[], notes: stri
   return { params, forbid, switches: [...rows.values()].map(({ name, label }) => [name, label]) };
 }
 
-/** A number where that gives the same text back, so that queries can compare it. */
+/** Converts text to a number if that prints as the same text, so that queries can compare it. */
 export function choiceOf(text: string): ParameterValue {
   return /^-?[\d.]+$/.test(text) && String(Number(text)) === text ? Number(text) : text;
 }

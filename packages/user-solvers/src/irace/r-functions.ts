@@ -1,9 +1,7 @@
 // What a scenario may call, beyond the functions of conditions.
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-import { type KnownFunction, listOf, listWith, type Operands, ofItems } from "@sweeplab/core";
 
-export const expandHome = (path: string): string => (/^~(\/|$)/.test(path) ? join(homedir(), path.slice(1)) : path);
+import { resolve } from "node:path";
+import { expandHome, type KnownFunction, listOf, listWith, type Operands, ofItems } from "@sweeplab/core";
 
 /** Item by item, repeating the shorter lists. An empty list counts as empty text. */
 function paste(values: readonly Operands[], separator: Operands, collapse?: Operands): Operands {

@@ -38,12 +38,12 @@ export interface Runner {
   instances: IraceInstance[];
 }
 
-export function loadRunner({ workplace }: Loading): LoadedSolver {
-  const runner: Runner = JSON.parse(readFileSync(workplace.pathOf(RUNNER_FILE), "utf8"));
+export function loadRunner({ workingFolder }: Loading): LoadedSolver {
+  const runner: Runner = JSON.parse(readFileSync(workingFolder.pathOf(RUNNER_FILE), "utf8"));
   const instances = new Map(runner.instances.map((instance) => [instance.name, instance]));
   const wordsOf = (trial: TrialSetting<unknown>): string[] => {
     const name = textOf(trial.instance as string);
-    return callOf(runner, instances.get(name) ?? { name, id: "0", words: [name] }, trial);
+    return commandOf(runner, instances.get(name) ?? { name, id: "0", words: [name] }, trial);
   };
   return loadedSolver({
     deterministic: false,
@@ -51,19 +51,19 @@ export function loadRunner({ workplace }: Loading): LoadedSolver {
     async solve(trial: TrialSetting<unknown>) {
       for (let retries = runner.retries; ; retries--) {
         try {
-          const answer = await run(wordsOf(trial), workplace.folder);
+          const answer = await run(wordsOf(trial), workingFolder.path);
           return trial.objective.runtime ? asRunTime(answer, boundOf(runner, trial)!) : penalised(answer, runner);
         } catch (error) {
           if (retries <= 0 || error instanceof ServiceError) throw error;
         }
       }
     },
-    close: () => workplace.close(),
+    close: () => workingFolder.close(),
   });
 }
 
 /** irace joins everything into one line, for a shell to read. */
-export function callOf(
+export function commandOf(
   runner: Runner,
   instance: IraceInstance,
   trial: Pick<TrialSetting<unknown>, "params" | "seed" | "cutoff">,

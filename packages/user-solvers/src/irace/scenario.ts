@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import {
   compileExpression,
+  expandHome,
   InputError,
   listOf,
   messageOf,
@@ -12,7 +13,7 @@ import {
 } from "@sweeplab/core";
 import { Line, readLines } from "./lines.ts";
 import { HONOURED, NOT_HONOURED, type Option, REFUSED } from "./options.ts";
-import { expandHome, scenarioFunctions } from "./r-functions.ts";
+import { scenarioFunctions } from "./r-functions.ts";
 
 const ASSIGNMENT = /^([\w.]+)\s*(?:=|<<?-)\s*(.*)$/s;
 const INCLUSION = /^source\s*\((.*?)(?:,\s*local\s*=\s*(?:TRUE|T)\s*)?\)$/s;
@@ -43,7 +44,7 @@ export class Scenario {
     return this.lines.has(option);
   }
 
-  /** A line per reason, naming the options that it sets in vain. */
+  /** The options that it sets and that have no effect here, with one line per reason. */
   notHonoured(): string[] {
     const names = [...this.lines.keys()].filter((name) => NOT_HONOURED.has(name));
     return [...new Set(names.map((name) => NOT_HONOURED.get(name)))].map((reason) => {

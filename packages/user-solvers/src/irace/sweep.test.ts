@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { readProject } from "./project.ts";
-import { callOf } from "./runner.ts";
+import { commandOf } from "./runner.ts";
 import { translateScenario } from "./sweep.ts";
 import { type ProjectFiles, writeProject } from "./testing/answers.ts";
 
@@ -66,7 +66,9 @@ test("the budget is the larger of maxExperiments and minExperiments", async () =
 
 test("a repeated instance gets seeds of its own", async () => {
   const { runner } = await readProject(scenarioWith('instances = rep("a", 3)'));
-  const seeds = [1, 2].flatMap((seed) => runner.instances.map((one) => callOf(runner, one, { params: {}, seed })[3]));
+  const seeds = [1, 2].flatMap((seed) =>
+    runner.instances.map((one) => commandOf(runner, one, { params: {}, seed })[3]),
+  );
   expect(new Set(seeds).size).toBe(6);
 });
 

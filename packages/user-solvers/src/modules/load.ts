@@ -11,10 +11,10 @@ export interface ModuleStart {
 
 /** `api` is what the module gets when it imports "sweeplab". */
 export async function loadModule(start: ModuleStart, loading: Loading, api: object): Promise<LoadedSolver> {
-  const { problem, workplace, scratch } = loading;
-  process.chdir(workplace.folder);
-  const solver = await importSolver(workplace.pathOf(start.bundle), api);
-  // A problem that scores solutions has instances of its own kind, and scores against the one that no module can change.
+  const { problem, workingFolder, scratch } = loading;
+  process.chdir(workingFolder.path);
+  const solver = await importSolver(workingFolder.pathOf(start.bundle), api);
+  // Where the problem scores the solution, the module gets a copy, so that it cannot change what it is scored on.
   const instanceOf = (instance: unknown): unknown =>
     problem.metrics ? structuredClone(instance) : plainValue(handOver(problem, instance, scratch));
 
@@ -22,8 +22,8 @@ export async function loadModule(start: ModuleStart, loading: Loading, api: obje
     isInProcess: true,
     deterministic: start.deterministic ?? solver.deterministic ?? false,
     solve(context: TrialSetting<unknown>) {
-      if (workplace.restore() || process.cwd() !== workplace.folder) process.chdir(workplace.folder);
-      // A batch's trials share these, and a module may well count its budget down.
+      if (workingFolder.restore() || process.cwd() !== workingFolder.path) process.chdir(workingFolder.path);
+      // A batch's trials share these, and a module might change them.
       const budget = { ...context.budget };
       const objective = { ...context.objective, weights: { ...context.objective.weights } };
       if (objective.others) objective.others = structuredClone(objective.others);
@@ -37,6 +37,6 @@ export async function loadModule(start: ModuleStart, loading: Loading, api: obje
       const given = { params: plainParams(params), instance: problem.metrics ? undefined : instanceOf(instance), seed };
       return `${start.bundle.replace(/\.bundle\.mjs$/, "")}(${JSON.stringify(given)})`;
     },
-    close: () => workplace.close(),
+    close: () => workingFolder.close(),
   });
 }

@@ -3,10 +3,10 @@ import { createScratch, removeTree } from "@sweeplab/processes";
 import { declaredDataOf, linksTo } from "../data.ts";
 import type { UserEntry } from "../entry.ts";
 import { oncePerSolver, type Preparing } from "../preparing.ts";
-import { Shipment } from "../shipment.ts";
 import type { Original } from "../snapshot.ts";
+import { SolverFiles } from "../solver-files.ts";
 import { variablesOf } from "../variables.ts";
-import { Workplace } from "../workplace.ts";
+import { WorkingFolder } from "../working-folder.ts";
 import { bundleModule } from "./bundle.ts";
 import { type Declaration, inspectModule } from "./inspect.ts";
 import type { ModuleStart } from "./load.ts";
@@ -30,16 +30,16 @@ async function bundleAndInspect(
   inspector: string,
 ): Promise<Omit<PreparedSolver, "name">> {
   const { files } = context;
-  const shipment = await Shipment.declaredBy(entry, context);
+  const solverFiles = await SolverFiles.declaredBy(entry, context);
   return within(["module"], async () => {
     const { path, content, sources } = await bundleModule(entry.module!, files, entry.folder !== undefined);
-    shipment.add(path, content);
+    solverFiles.add(path, content);
     const start: ModuleStart = { bundle: path, deterministic: entry.deterministic };
     // The sources count too, so that any edit makes new trials, even one that the bundle does not show.
-    const ref = shipment.refer("module", start, { ...entry, version: hashData([sources, entry.version]) });
-    const contents = new Map<string, Original>([...shipment.contents(), ...linksTo(declaredDataOf(entry, files))]);
+    const ref = solverFiles.toRef("module", start, { ...entry, version: hashData([sources, entry.version]) });
+    const contents = new Map<string, Original>([...solverFiles.contents(), ...linksTo(declaredDataOf(entry, files))]);
     const { parameters, deterministic } = await declarationOf(contents, path, entry, inspector);
-    return { ref, parameters, deterministic: entry.deterministic ?? deterministic, blobs: shipment.blobs };
+    return { ref, parameters, deterministic: entry.deterministic ?? deterministic, blobs: solverFiles.blobs };
   });
 }
 
@@ -51,11 +51,11 @@ async function declarationOf(
 ): Promise<Declaration> {
   const scratch = createScratch();
   try {
-    const workplace = new Workplace(scratch, contents, entry.folder);
+    const workingFolder = new WorkingFolder(scratch, contents, entry.folder);
     // Loading holds no GPU, so it must not reach one that a trial has.
     const variables = { ...variablesOf(entry), ...(entry.gpus !== undefined && { CUDA_VISIBLE_DEVICES: "" }) };
-    const inspection = { script, bundle: workplace.pathOf(bundle), folder: workplace.folder, scratch, variables };
-    return await inspectModule(inspection).finally(() => workplace.close());
+    const inspection = { script, bundle: workingFolder.pathOf(bundle), folder: workingFolder.path, scratch, variables };
+    return await inspectModule(inspection).finally(() => workingFolder.close());
   } finally {
     removeTree(scratch);
   }

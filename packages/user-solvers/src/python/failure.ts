@@ -1,4 +1,4 @@
-// Words what went wrong in Python. The first line is the cause, which `run` shows in its summary.
+// Explains what went wrong in Python. The first line is the cause, which `run` shows in its summary.
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { ServiceError, suggest } from "@sweeplab/core";

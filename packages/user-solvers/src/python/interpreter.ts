@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { spellNumerals } from "@sweeplab/core";
 import { STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { LongLivedProcess } from "../commands/long-lived-process.ts";
+import type { WorkingFolder } from "../working-folder.ts";
 import { type Circumstances, explainExit, explainRaised } from "./failure.ts";
 import { type FromPython, type PythonStart, parseMessage, type Request } from "./protocol.ts";
 
@@ -34,7 +35,7 @@ export class Interpreter {
   private call: Call | undefined;
   private partialLine = "";
 
-  constructor(program: string, start: PythonStart, { folder, isInPlace }: { folder: string; isInPlace: boolean }) {
+  constructor(program: string, start: PythonStart, { path: folder, isInPlace }: WorkingFolder) {
     this.circumstances = { start, folder, isInPlace, isImporting: true };
     const placed = { ...start, file: join(folder, start.file), roots: start.roots.map((root) => join(folder, root)) };
     // Like a module, it prints straight to this process's files: so a trial's output is there when its answer is.

@@ -2,7 +2,7 @@ import { Random, type RunningTrial, type TrialSetting } from "@sweeplab/core";
 import { createScratch, removeTree } from "@sweeplab/processes";
 import { expect, it, onTestFinished } from "vitest";
 import { custom } from "../custom/problem.ts";
-import { Workplace } from "../workplace.ts";
+import { WorkingFolder } from "../working-folder.ts";
 import { loadPython } from "./load.ts";
 import type { PythonStart } from "./protocol.ts";
 
@@ -23,7 +23,7 @@ it("stops at the very step, past `except Exception`, cleans up, and serves the n
   const start: PythonStart = { module: "a", function: "objective", file: "a.py", roots: ["."], interpreter: "python3" };
   const solver = loadPython(
     { name: "python", version: "1", code: { blobs: [], settings: { start } } },
-    { problem: custom, scratch, workplace: new Workplace(scratch, new Map([["a.py", Buffer.from(CODE)]])) },
+    { problem: custom, scratch, workingFolder: new WorkingFolder(scratch, new Map([["a.py", Buffer.from(CODE)]])) },
   );
   onTestFinished(() => {
     solver.close?.();

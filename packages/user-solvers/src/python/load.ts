@@ -6,7 +6,7 @@ import { interpreterOf, locateInterpreter } from "./locate.ts";
 import type { PythonStart, Request } from "./protocol.ts";
 
 export function loadPython(ref: SolverRef, loading: Loading): LoadedSolver {
-  const { problem, workplace, scratch } = loading;
+  const { problem, workingFolder, scratch } = loading;
   const start = ref.code!.settings.start as PythonStart;
   const program = locateInterpreter(interpreterOf(ref)!);
   let python: Interpreter | undefined;
@@ -15,14 +15,14 @@ export function loadPython(ref: SolverRef, loading: Loading): LoadedSolver {
     deterministic: start.deterministic ?? false,
     warmUp() {
       if (python && !python.hasEnded) return undefined;
-      workplace.restore();
-      python = new Interpreter(program, start, workplace);
+      workingFolder.restore();
+      python = new Interpreter(program, start, workingFolder);
       // The import may download or unpack files that trials read. If it fails, `solve` says so.
-      return python.imported.then(() => workplace.spareAdditions()).catch(() => {});
+      return python.imported.then(() => workingFolder.keepAdditions()).catch(() => {});
     },
     async solve({ params, instance, seed, budget, cutoff, running }: TrialSetting<unknown>) {
       await python!.imported;
-      workplace.restore();
+      workingFolder.restore();
       const { firstStep, steps = null } = running!;
       const given = handOver(problem, instance, scratch);
       const waitAt = nextWait(running!, firstStep - 1);
@@ -39,7 +39,7 @@ export function loadPython(ref: SolverRef, loading: Loading): LoadedSolver {
     },
     close() {
       python?.close();
-      workplace.close();
+      workingFolder.close();
     },
   });
 }

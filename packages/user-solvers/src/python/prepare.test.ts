@@ -4,7 +4,7 @@ import { diskFiles, isFile, Memo } from "@sweeplab/core";
 import { createScratch, removeTree } from "@sweeplab/processes";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { custom } from "../custom/problem.ts";
-import type { Place } from "../workplace.ts";
+import type { Place } from "../working-folder.ts";
 import { preparePython } from "./prepare.ts";
 import type { PythonStart } from "./protocol.ts";
 
@@ -26,7 +26,7 @@ async function prepare(project: Record<string, string>, python = "train:objectiv
     { problem: custom, files, memo: new Memo() },
   );
   const { start, place } = ref.code!.settings as { start: PythonStart; place: Place };
-  return { ...start, shipped: Object.keys(place.files).sort(), version: ref.version };
+  return { ...start, listed: Object.keys(place.files).sort(), version: ref.version };
 }
 
 const empty = (paths: string): Record<string, string> => Object.fromEntries(paths.split(" ").map((path) => [path, ""]));
@@ -55,8 +55,8 @@ describe("the files that travel with a Python function", () => {
     ['with open("x.csv") as source, open("data/y.csv", "w") as out: pass', "x.csv"],
     ['model = trial.folder / "x.csv"', ""],
   ])("%j needs %j", async (code, needed) => {
-    const { shipped } = await prepare({ ...project, "train.py": code + FUNCTION });
-    expect(shipped.filter((path) => path !== "train.py").join(" ")).toBe(needed);
+    const { listed } = await prepare({ ...project, "train.py": code + FUNCTION });
+    expect(listed.filter((path) => path !== "train.py").join(" ")).toBe(needed);
   });
 
   it("follows relative imports and circles through a src layout", async () => {
@@ -73,7 +73,7 @@ describe("the files that travel with a Python function", () => {
       expect(await prepare({ ...needed, "src/app/unused.py": "" }, target)).toMatchObject({
         module: "app.fit.train",
         roots: ["src", "."],
-        shipped: Object.keys(needed).sort(),
+        listed: Object.keys(needed).sort(),
       });
     }
   });
@@ -82,13 +82,13 @@ describe("the files that travel with a Python function", () => {
     const files = { "../code/train.py": `import util${FUNCTION}`, "../code/util.py": "" };
     expect(await prepare(files, "../code/train.py:objective")).toMatchObject({
       module: "train",
-      shipped: Object.keys(files),
+      listed: Object.keys(files),
     });
   });
 
   it("does not let src/datasets.py hide an installed package where src is imported by name", async () => {
     const files = { "train.py": `import datasets\nfrom src.datasets import x${FUNCTION}`, "src/datasets.py": "" };
-    expect(await prepare(files)).toMatchObject({ roots: ["."], shipped: ["src/datasets.py", "train.py"] });
+    expect(await prepare(files)).toMatchObject({ roots: ["."], listed: ["src/datasets.py", "train.py"] });
   });
 });
 

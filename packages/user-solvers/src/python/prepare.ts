@@ -3,7 +3,7 @@ import { type Files, InputError, keepOf, type PreparedSolver, quote, suggest, wi
 import { withEnvironmentPrograms } from "../commands/environments.ts";
 import type { UserEntry } from "../entry.ts";
 import { oncePerSolver, type Preparing } from "../preparing.ts";
-import { Shipment } from "../shipment.ts";
+import { SolverFiles } from "../solver-files.ts";
 import { dataFilesOf } from "./data-files.ts";
 import { LocalModules, SOURCE_FOLDER } from "./imports.ts";
 import { isRelativePath } from "./locate.ts";
@@ -22,16 +22,17 @@ export async function preparePython(entry: UserEntry, context: Preparing): Promi
 async function gatherCode(entry: UserEntry, context: Preparing): Promise<Pick<PreparedSolver, "ref" | "blobs">> {
   const { files } = context;
   const { deterministic, interpreter = DEFAULT_INTERPRETER } = entry;
-  const shipment = await Shipment.declaredBy(entry, context);
+  const solverFiles = await SolverFiles.declaredBy(entry, context);
   const modules = new LocalModules(files);
   const target = await within(["python"], () => findTarget(entry.python!, modules, files));
-  for (const [path, { content }] of modules.found) shipment.add(path, content);
+  for (const [path, { content }] of modules.found) solverFiles.add(path, content);
   const outputs = [...(entry.keep ? keepOf(entry.keep).files : []), ...(entry.outputs ?? [])];
-  if (!entry.inPlace) for (const path of await dataFilesOf(modules.found, files, outputs)) await shipment.addFile(path);
+  if (!entry.inPlace)
+    for (const path of await dataFilesOf(modules.found, files, outputs)) await solverFiles.addFile(path);
   const start: PythonStart = { ...target, interpreter, deterministic };
   const staying = isRelativePath(interpreter) ? [interpreter] : [];
-  const ref = withEnvironmentPrograms(shipment.refer("python", start, entry), staying, files);
-  return { ref, blobs: shipment.blobs };
+  const ref = withEnvironmentPrograms(solverFiles.toRef("python", start, entry), staying, files);
+  return { ref, blobs: solverFiles.blobs };
 }
 
 /** YAML spells it null, and reads None as text. */

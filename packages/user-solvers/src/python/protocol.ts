@@ -47,7 +47,7 @@ export type FromPython =
   | ["waiting step", metrics: unknown, step: number]
   /** Answered with the path of the trial's folder. */
   | ["folder"]
-  /** Either ends the import, and then each trial. */
+  /** One of these two follows the import, and ends each trial. */
   | ["answer", answer: unknown]
   | ["failure", Raised];
 

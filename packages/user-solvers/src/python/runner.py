@@ -218,7 +218,7 @@ def check_signature(function, name):
 
 
 def describe(error, trial=None):
-    """The facts from which failure.ts words an exception."""
+    """The facts about an exception that failure.ts turns into a message."""
     summary = traceback.TracebackException.from_exception(error)
     summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(HIDDEN_FRAMES)]
     frames = [(frame.filename, frame.lineno) for frame in summary.stack]

@@ -6,9 +6,9 @@ import { setTimeout } from "node:timers/promises";
 import type { JobFolder } from "./job-folder.ts";
 
 /**
- * Its first line of input says that there may be jobs. It waits until the input closes, which the kernel does even when the coordinator is killed with -9. It then
- * cancels until Slurm lists no job, for about an hour if the controller is away. It ignores the signals that end the
- * coordinator, such as Slurm's SIGTERM to every process of the job that they both run in.
+ * Its first line of input says that there may be jobs. It waits until the input closes, which the kernel does even when
+ * the coordinator is killed with -9. It then cancels until Slurm lists no job, for about an hour if the controller is
+ * away. It ignores the signals that end the coordinator, such as Slurm's SIGTERM to the job that they both run in.
  */
 const SCRIPT = `
 trap '' HUP INT TERM PIPE

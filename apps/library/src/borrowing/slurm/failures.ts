@@ -31,7 +31,7 @@ export class Failures {
 
   /**
    * The jobs of one array count once, since a passing fault or one bad node can take many of them within seconds.
-   * Running out of time is no such fault, and is too dear to repeat with whole arrays.
+   * Running out of time is no such fault, and is too costly to repeat with whole arrays.
    */
   add(kind: NonNullable<Ending["failure"]>, array?: string): void {
     if (kind === "hopeless" || kind === "out of time" || array === undefined || this.isNew(array))
@@ -41,7 +41,7 @@ export class Failures {
   }
 
   /** A job has done its work, so its replacement deserves a try. */
-  forgive(): void {
+  reset(): void {
     this.count = 0;
   }
 }

@@ -85,13 +85,13 @@ export class JobPool {
         this.polledAt = performance.now();
         if (!isWorking && performance.now() - this.awaySince > CONTROLLER_PATIENCE_MS) throw error;
       }
-      if (this.failures.isExhausted && !this.hasHope) throw new ServiceError(this.failures.message);
+      if (this.failures.isExhausted && !this.mayYetWork) throw new ServiceError(this.failures.message);
       await setTimeout(TICK_MS, undefined, { signal }).catch(() => {});
     }
   }
 
   /** Whether a job may yet do some work. Those that are queued will fail like the rest, unless one has worked. */
-  private get hasHope(): boolean {
+  private get mayYetWork(): boolean {
     return [...this.jobs.values()].some(({ isQueued }) => !isQueued || this.hasWorked);
   }
 
@@ -110,7 +110,7 @@ export class JobPool {
       if (!job || job.isUseful) continue;
       job.isUseful = true;
       this.hasWorked = true;
-      this.failures.forgive();
+      this.failures.reset();
     }
   }
 
@@ -162,18 +162,18 @@ export class JobPool {
       const message = ending && (await this.end(job, ending));
       if (message) messages.push(message);
     }
-    // The error that ends the supply says it all.
-    if (this.failures.isExhausted && !this.hasHope) return;
+    // `keepFilled` is about to throw with the same message.
+    if (this.failures.isExhausted && !this.mayYetWork) return;
     for (const message of messages) this.borrower.log(message);
     if (this.failures.isExhausted && !wasExhausted)
       this.borrower.log("Slurm's jobs keep failing, so they are not replaced for now");
   }
 
-  /** Gives what the user should hear of it, which is one failure of each array. */
+  /** Gives the message for the user, if any. Only the first failure of each array has one. */
   private async end(job: Job, { text, failure, isExplainedByOutput }: Ending): Promise<string | undefined> {
     const { failures, folder } = this;
     this.drop(job);
-    if (job.isUseful) failures.forgive();
+    if (job.isUseful) failures.reset();
     const isNews = failures.isNew(job.array);
     if (failure) failures.add(failure, job.array);
     if (!isNews || !(failure || isExplainedByOutput)) return undefined;

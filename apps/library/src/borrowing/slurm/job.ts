@@ -23,7 +23,7 @@ const PATIENCE_MS = { hopeless: 60_000, refusing: 20_000, absent: 300_000 };
 /** A worker that has had no trial for this long shows that there is no work for another. */
 export const IDLE_MS = 10_000;
 
-/** A worker that was last seen with no more time than this left because of its limit. */
+/** If a worker was last seen with less time remaining than this, its time limit is what ended it. */
 const LAST_SECONDS = 5;
 
 export const hasEnded = ({ state }: Pick<ListedJob, "state">): boolean => ENDED.test(state);

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 /** The name and text of each file that a worker needs. */
 export type BuildFiles = [name: string, text: string][];
 
-/** The content of `dist/ssh-worker.json`, which `scripts/bundle-programs.ts` writes. */
+/** The content of `dist/ssh-worker.json`, which `scripts/bundle-ssh-worker.ts` writes. */
 export interface WorkerBuild {
   /** The source of `on-host/install.ts`, for `node -e`. */
   installer: string;

@@ -11,7 +11,8 @@ export const MARK = "sweeplab-ssh";
  */
 export type Stage = "needs-build" | "failed" | "started";
 
-export const lineFor = (stage: Stage, detail = ""): string => `\n${MARK} ${stage} ${detail.replaceAll("\n", " ")}\n`;
+/** The line with which a host announces a stage. */
+export const stageLine = (stage: Stage, detail = ""): string => `\n${MARK} ${stage} ${detail.replaceAll("\n", " ")}\n`;
 
 export type Message =
   | { kind: "invite"; invitation: Invitation; label: string; cores: number | undefined }

@@ -24,7 +24,7 @@ export interface SessionSettings {
   build: WorkerBuild;
   invitation: Invitation;
   /** Gives the reason why the host with this identity should get no worker, if there is one. */
-  objectTo(identity: string): Failure | undefined;
+  reasonToRefuse(identity: string): Failure | undefined;
   onJoined(): void;
 }
 
@@ -75,13 +75,13 @@ export class Session {
   };
 
   private invite(identity: string): void {
-    const { host, invitation, objectTo, onJoined } = this.settings;
+    const { host, invitation, reasonToRefuse, onJoined } = this.settings;
     const { input, output } = this.ssh;
     clearTimeout(this.deadline);
     output.off("data", this.readLines).pause().unshift(this.unread);
-    const objection = objectTo(identity);
-    if (objection) {
-      this.fail(objection);
+    const refusal = reasonToRefuse(identity);
+    if (refusal) {
+      this.fail(refusal);
       return;
     }
     this.tunnel = new Tunnel(output, input, {

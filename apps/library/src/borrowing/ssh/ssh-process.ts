@@ -43,7 +43,8 @@ export class SshProcess {
   readonly input: Writable;
   readonly output: Readable;
   readonly exited: Promise<SshExit>;
-  private readonly lifeline: Readable | Writable;
+  /** Descriptor 3 of the shell. */
+  private readonly controlPipe: Readable | Writable;
 
   constructor(destination: string, command: string) {
     const words = [...OPTIONS.flatMap((option) => ["-o", option]), "--", destination, command];
@@ -55,7 +56,7 @@ export class SshProcess {
     });
     this.input = child.stdin.on("error", () => {});
     this.output = child.stdout;
-    this.lifeline = child.stdio[3]!;
+    this.controlPipe = child.stdio[3]!;
     let errors = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       errors = (errors + text).slice(-ERROR_TAIL_LENGTH);
@@ -74,6 +75,6 @@ export class SshProcess {
   }
 
   kill(): void {
-    this.lifeline.destroy();
+    this.controlPipe.destroy();
   }
 }

@@ -38,8 +38,8 @@ export class SshWorkers implements WorkerSource {
     setMaxListeners(0, ending.signal);
     this.isSupplying = true;
     const working = this.hosts.map((one) => {
-      const objectTo = (identity: string): Failure | undefined => this.claim(one.host, identity);
-      return one.keepWorking({ build, invitation, objectTo, log }, ending.signal);
+      const reasonToRefuse = (identity: string): Failure | undefined => this.claim(one.host, identity);
+      return one.keepWorking({ build, invitation, reasonToRefuse, log }, ending.signal);
     });
     try {
       await this.watchHosts(borrower, signal);

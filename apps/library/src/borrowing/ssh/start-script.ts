@@ -1,3 +1,4 @@
+import { shellWord } from "@sweeplab/core";
 import type { WorkerBuild } from "./build-files.ts";
 import { MARK } from "./protocol.ts";
 
@@ -5,8 +6,6 @@ import { MARK } from "./protocol.ts";
 export const REMOTE_COMMAND = "exec sh";
 
 const OLDEST_NODE = 20;
-
-const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 /**
  * What that `sh` reads from its standard input. It finds Node, and hands the connection to the installer. The braces
@@ -29,7 +28,7 @@ has_node_in() {
 }
 found="no Node that runs"
 if has_node || has_node_in -l || has_node_in -i -c "$show" || has_node_in -l -i -c "$show"; then
-  exec node -e ${quoted(installer)} ${digest} ${archive.length}
+  exec node -e ${shellWord(installer)} ${digest} ${archive.length}
 fi
 echo
 echo "${MARK} failed it has $found; install Node ${OLDEST_NODE} or later there, which nvm or conda can do without root"

@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
-import { createReadStream, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { hashBytes } from "@sweeplab/core";
-import { strayKindOf } from "../strays/stray-files.ts";
+import { hashBytes, hashFile } from "@sweeplab/core";
+import { leftOutKindOf } from "../left-out/kinds.ts";
 import { readCache, replaceCache } from "./host-cache.ts";
 import type { Stamp, Stamps } from "./stamps.ts";
 
@@ -13,7 +12,8 @@ export type Listing = Record<string, string>;
 /** An empty hash stands for a file that is left out. */
 type Known = [name: string, stamp: string, hash: string][];
 
-const CHUNK_BYTES = 1 << 20;
+/** Larger files are streamed. */
+const READ_AT_ONCE_BYTES = 1 << 20;
 
 /** Less than this is read about as quickly as a cache file. */
 const WORTH_CACHING = { bytes: 4e6, files: 100 };
@@ -34,7 +34,7 @@ export interface Reading {
 
 export const EMPTY_FILE = hashBytes("");
 
-/** Reads only the files whose stamp this host has not seen at `path`. Stray files within a folder are left out. */
+/** Reads only the files whose stamp this host has not seen at `path`. It skips the files that folders leave out. */
 export async function listingOf(path: string, stamps: Stamps, { signal, log }: Reading = {}): Promise<Listing> {
   let bytes = 0;
   for (const stamp of stamps.values()) bytes += stamp.bytes;
@@ -55,7 +55,7 @@ export async function listingOf(path: string, stamps: Stamps, { signal, log }: R
   try {
     for (const [name, stamp] of stamps) {
       if (known.get(name)?.[1] !== stamp.text) {
-        if (isCached) await outlastTick(stamp);
+        if (isCached) await waitForClockTick(stamp);
         known.set(name, [name, stamp.text, await hashOf(name, stamp, signal)]);
         // Heartbeats and Ctrl-C need a turn of the event loop.
         if (++read % 100 === 0) await setImmediate();
@@ -71,7 +71,8 @@ export async function listingOf(path: string, stamps: Stamps, { signal, log }: R
   return listing;
 }
 
-async function outlastTick({ changedAt }: Stamp): Promise<void> {
+/** Waits until any further write would change the stamp, so that the hash may be cached under it. */
+async function waitForClockTick({ changedAt }: Stamp): Promise<void> {
   const tick = changedAt % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine;
   const age = Date.now() - changedAt;
   if (age > -tick && age < tick) await setTimeout(tick - age);
@@ -79,13 +80,11 @@ async function outlastTick({ changedAt }: Stamp): Promise<void> {
 
 /** Empty for a file that is left out. */
 export async function hashOf(name: string, { file, bytes }: Stamp, signal?: AbortSignal): Promise<string> {
-  const stray = strayKindOf(file, name || basename(file));
-  if (stray === "database" || (stray && name !== "")) return "";
+  const kind = leftOutKindOf(file, name || basename(file));
+  // A file that is named by itself counts, unless it is a database.
+  if (kind === "database" || (kind && name !== "")) return "";
   try {
-    if (bytes <= CHUNK_BYTES) return hashBytes(readFileSync(file));
-    const hash = createHash("sha256");
-    for await (const chunk of createReadStream(file, { highWaterMark: CHUNK_BYTES, signal })) hash.update(chunk);
-    return hash.digest("hex").slice(0, EMPTY_FILE.length);
+    return bytes <= READ_AT_ONCE_BYTES ? hashBytes(readFileSync(file)) : await hashFile(file, signal);
   } catch {
     signal?.throwIfAborted();
     // A solver cannot read it either.

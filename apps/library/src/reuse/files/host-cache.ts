@@ -1,16 +1,16 @@
-// What this host remembers between runs to save work. Losing it costs time, never a right result.
+// What this host remembers between runs to save work. Losing it only costs time.
 import { accessSync, appendFileSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
-export const cacheFolder = (): string => join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "sweeplab");
+export const hostCacheFolder = (): string => join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "sweeplab");
 
-export const isInCache = (path: string): boolean => path === cacheFolder();
+export const isHostCache = (path: string): boolean => path === hostCacheFolder();
 
 /** The entries of a cache file, which has one JSON value on each line. */
 export function readCache<Entry>(name: string): Entry[] {
   try {
-    const lines = readFileSync(join(cacheFolder(), name), "utf8").split("\n");
+    const lines = readFileSync(join(hostCacheFolder(), name), "utf8").split("\n");
     return lines.slice(0, -1).map((line) => JSON.parse(line));
   } catch {
     return [];
@@ -32,8 +32,8 @@ export const canCache = (): boolean => change("", (file) => accessSync(file, con
 
 function change(name: string, write: (file: string) => void): boolean {
   try {
-    mkdirSync(cacheFolder(), { recursive: true });
-    write(join(cacheFolder(), name));
+    mkdirSync(hostCacheFolder(), { recursive: true });
+    write(join(hostCacheFolder(), name));
     return true;
   } catch {
     // The home folder may be read-only or full.

@@ -1,11 +1,14 @@
 // What the file system says of the files at a path, without reading them.
+
 import { readdirSync, type Stats, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { resolve } from "node:path";
+import { expandHome } from "@sweeplab/core";
 import { isDatabaseFile } from "@sweeplab/store/recognise";
 import { escapePath, globSync } from "tinyglobby";
-import { isInCache } from "./host-cache.ts";
+import { isHostCache } from "./host-cache.ts";
 
+/** A file's metadata, which shows whether it has been written to. */
 export interface Stamp {
   /** Absolute. */
   file: string;
@@ -26,9 +29,7 @@ const BOOKKEEPING =
 
 const SHARED_FOLDER = /^\/(home|Users|tmp|var|var\/tmp|usr|usr\/local|usr\/(s?bin|lib|share)|s?bin|lib|etc|opt|mnt)?$/;
 
-export const expandHome = (path: string): string => path.replace(/^~(?=\/|$)/, homedir());
-
-/** Whether a path is a device, or a folder that holds everybody's files and so says nothing of one solver. */
+/** Whether a path is a device, or a folder that holds unrelated files, such as /tmp or the home folder. */
 export function isTooGeneral(path: string): boolean {
   const full = resolve(expandHome(path).replace(/\/\*.*/, "/"));
   const isDevice = /^\/(dev(?!\/shm\/)|proc|sys)(\/|$)/.test(full);
@@ -50,7 +51,7 @@ export function stampsOf(path: string, { skips, maxFiles = Infinity }: WalkOptio
     if (stamps.size >= maxFiles) break;
     const stat = skips?.(name) ? undefined : statOf(file);
     if (stat?.isFile()) stamps.set(name, stampOf(file, stat));
-    if (!stat?.isDirectory() || entered.has(`${stat.dev} ${stat.ino}`) || isInCache(file)) continue;
+    if (!stat?.isDirectory() || entered.has(`${stat.dev} ${stat.ino}`) || isHostCache(file)) continue;
     // What a database stores beside itself changes with every trial, and may be huge.
     if (file.endsWith("-files") && isDatabaseFile(file)) continue;
     entered.add(`${stat.dev} ${stat.ino}`);

@@ -1,9 +1,9 @@
 // Finds an entry's `data:`, on this host or else on a worker.
-import { InputError, type PlanEntry } from "@sweeplab/core";
-import { dataOf, findData, isWithin, placesOf } from "@sweeplab/user-solvers";
-import { isAlone, type WorkerOptions } from "../../borrowing/sources.ts";
+import { expandHome, InputError, isWithin, type PlanEntry } from "@sweeplab/core";
+import { dataOf, findData, placesOf } from "@sweeplab/user-solvers";
+import { isAlone, type OtherHostOptions } from "../../borrowing/sources.ts";
 import type { Listing } from "../files/fingerprints.ts";
-import { expandHome, statOf } from "../files/stamps.ts";
+import { statOf } from "../files/stamps.ts";
 import type { NamedPath } from "./named-paths.ts";
 
 /** What a worker is asked for: a path as `data:` writes it, and the folders in which to look for it. */
@@ -15,14 +15,14 @@ export interface DataRequest {
 /** Gives what a worker finds there. */
 export type ListElsewhere = (request: DataRequest) => Promise<Listing>;
 
-/** Whether it is data that this host lacks. The workers that have it look after it. */
+/** Whether it is data that this host lacks. Only the workers that have it can then check it. */
 export const isElsewhere = ({ data, path }: NamedPath): boolean => data !== undefined && statOf(path) === undefined;
 
 export const describeAbsence = ({ data, folders }: DataRequest): string =>
   `${data}, listed under data:, is not on this host, which has no ${placesOf(data, folders).join(" or ")}`;
 
 /** Where no worker can join, refuses data that this host lacks. */
-export function checkData(entries: readonly PlanEntry[], options: WorkerOptions): void {
+export function checkData(entries: readonly PlanEntry[], options: OtherHostOptions): void {
   for (const { name, solver } of isAlone(options) ? entries : []) {
     const { paths, folders } = dataOf(solver);
     const data = paths.find((path) => findData(path, folders) === undefined);

@@ -3,7 +3,7 @@ import { Memo, type SolverRef } from "@sweeplab/core";
 import { entriesWithSolver, type Store } from "@sweeplab/store";
 import { continuedRunner } from "@sweeplab/user-solvers";
 import type { ReadBlob } from "../evidence.ts";
-import { continuedDespiteSweepFiles } from "../strays/sweep-files.ts";
+import { continuedDespiteSweepFiles } from "../left-out/sweep-files.ts";
 
 /**
  * Gives each solver the generation to run in: with `fresh` one that has no results, and otherwise the sweep's own.

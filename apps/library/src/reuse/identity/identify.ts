@@ -1,11 +1,11 @@
-// Makes what lies at the paths that a sweep file names part of the identity of its trials.
+// Adds the content of the paths that a sweep file names to the identity of its trials.
 import type { Draft } from "@sweeplab/coordinator";
 import { hashBytes, hashData, type Plan } from "@sweeplab/core";
 import { latestRevision, readBlob, type Store } from "@sweeplab/store";
 import { custom } from "@sweeplab/user-solvers";
+import { shortList } from "../../short-list.ts";
 import { type Input, type OwnEntry, ownEntriesOf, type ReadBlob } from "../evidence.ts";
 import { differences, type Reading } from "../files/fingerprints.ts";
-import { listOf } from "../strays/without-strays.ts";
 import type { ListElsewhere } from "./data.ts";
 import { assignGenerations } from "./generations.ts";
 import { fingerprintInputs } from "./inputs.ts";
@@ -43,7 +43,7 @@ export async function identify(draft: Draft, store: Store | undefined, options: 
   for (const [position, instance] of draft.instances.entries()) {
     const fingerprint = byInstance.get(instance.name);
     if (fingerprint === undefined || plan.problem.name !== custom.name) continue;
-    // What follows an instance's name is for its hash alone.
+    // Decoding ignores what follows the name, so this changes only the hash.
     instance.content = Buffer.concat([instance.content, Buffer.from(fingerprint)]);
     instance.hash = hashBytes(instance.content);
     plan.instances[position]!.hash = instance.hash;
@@ -51,7 +51,7 @@ export async function identify(draft: Draft, store: Store | undefined, options: 
   return own;
 }
 
-/** Of the files that travel with a solver. */
+/** Says which of the files that travel with a solver have changed since the sweep's latest revision. */
 function tellOfEditedFiles(
   store: Store,
   sweep: string,
@@ -64,11 +64,11 @@ function tellOfEditedFiles(
     const own = all.find(({ entry }) => entry.name === earlier.entry.name);
     if (!own || own.entry.solver.version === earlier.entry.solver.version) continue;
     const changed = differences(earlier.call.code, own.call.code);
-    if (changed.length > 0) log(`${own.entry.name}: ${listOf(changed)} changed, which makes new trials`);
+    if (changed.length > 0) log(`${own.entry.name}: ${shortList(changed)} changed, which makes new trials`);
   }
 }
 
-/** Whether two plans are one sweep, but for what lay at its named paths and for starting over. */
+/** Whether two plans are equal, apart from the content of named paths and the generations from `--fresh`. */
 export function isSameSweep(earlier: Plan, plan: Plan, own: readonly OwnEntry[]): boolean {
   const named = new Set(own.flatMap(({ evidence }) => evidence.inputs.map(({ instance }) => instance)));
   const bare = ({ entries, instances, ...rest }: Plan): object => ({

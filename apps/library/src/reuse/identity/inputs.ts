@@ -1,7 +1,8 @@
 import { isAbsolute, relative, resolve } from "node:path";
-import { hashData, Memo, type Plan } from "@sweeplab/core";
+import { expandHome, hashData, Memo, type Plan } from "@sweeplab/core";
 import { type EntryOfRevision, revisionById, type Store } from "@sweeplab/store";
 import { custom, dataOf } from "@sweeplab/user-solvers";
+import { shortList } from "../../short-list.ts";
 import {
   type Evidence,
   evidenceOf,
@@ -11,10 +12,9 @@ import {
   type ReadBlob,
   writerOf,
 } from "../evidence.ts";
+import { baseOf, describeFile } from "../files/describe-file.ts";
 import { differences, EMPTY_FILE, type Listing, listingOf, type Reading } from "../files/fingerprints.ts";
-import { expandHome, stampsOf } from "../files/stamps.ts";
-import { listOf } from "../strays/without-strays.ts";
-import { describeFile } from "../watching/input-watch.ts";
+import { stampsOf } from "../files/stamps.ts";
 import { isElsewhere, type ListElsewhere, withData } from "./data.ts";
 import { type NamedPath, namedPathsOf } from "./named-paths.ts";
 import { EVERYTHING, foldersOf, matcherOf, mergeOutputs, type Outputs, rememberedOutputs, without } from "./outputs.ts";
@@ -73,7 +73,7 @@ export async function fingerprintInputs(all: OwnEntry[], context: InputContext):
       const addsNothing = Object.keys(files).length === 0 || (before.length === 0 && history.predatesFingerprints(one));
       inputs.push({ ...one, files, fingerprint: same ? same.fingerprint : addsNothing ? null : hashData(files) });
     }
-    for (const [effect, files] of changed) log?.(`${entryName}: ${listOf([...files])} changed, which ${effect}`);
+    for (const [effect, files] of changed) log?.(`${entryName}: ${shortList([...files])} changed, which ${effect}`);
     own.evidence = { inputs, outputs };
   }
 }
@@ -110,11 +110,11 @@ export async function refreshInputs({ evidence }: OwnEntry, reading: Reading = {
 
 async function currentListing({ path, data }: NamedPath, outputs: Outputs, reading: Reading = {}): Promise<Listing> {
   const files = await listingOf(path, stampsOf(path, { skips: outputs[path] && matcherOf(outputs[path]) }), reading);
-  // An empty file is a flag or a log to be, rather than data.
+  // An empty file is more likely a marker or a future log than data.
   return files[""] === EMPTY_FILE && data === undefined ? {} : files;
 }
 
-/** A run that was killed has not sorted out what its solver wrote. */
+/** An earlier run's evidence. If that run was killed, this first works out which files its solver wrote. */
 export async function settledEvidenceOf(store: Store, earlier: EntryOfRevision, own: OwnEntry): Promise<Evidence> {
   const evidence = evidenceOf(store, earlier)!;
   const since = evidence.runningSince;
@@ -127,7 +127,7 @@ export async function settledEvidenceOf(store: Store, earlier: EntryOfRevision, 
 /** What was learnt of `path`, and what the entry's `outputs:` says of it. */
 function outputsAt({ path, data }: NamedPath, known: Outputs, { call }: OwnEntry): [string, string[]][] {
   const full = expandHome(path);
-  const base = full.replace(/\/[^/]*\*.*/, "");
+  const base = baseOf(full);
   const declared = call.outputs.flatMap((written) => {
     const isBeside = data !== undefined && ![data, written].some((one) => isAbsolute(expandHome(one)));
     const output = isBeside ? resolve(path, relative(data, written)) : resolve(call.folder ?? "/", expandHome(written));
@@ -138,7 +138,7 @@ function outputsAt({ path, data }: NamedPath, known: Outputs, { call }: OwnEntry
   return patterns.length > 0 ? [[path, [...new Set(patterns)]]] : [];
 }
 
-/** Whether results for a path were stored by a release that did not fingerprint it. Probes then vouch for them. */
+/** Whether results for a path were stored by a release that did not fingerprint it. Probes then check them. */
 function predatesFingerprints(
   store: Store,
   predecessors: EntryOfRevision[],

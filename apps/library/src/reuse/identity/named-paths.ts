@@ -13,7 +13,7 @@ export interface NamedPath {
   instance?: string;
   /** For `data:`, the path as it is written there. Each host may have it in a place of its own. */
   data?: string;
-  /** What the wording says of it. An "output" still counts as an input until it changes during a run. */
+  /** What its place in the command suggests, as after `--out`. An "output" still counts as an input until it changes during a run. */
   role?: "program" | "output";
 }
 

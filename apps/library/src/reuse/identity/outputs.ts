@@ -12,7 +12,7 @@ export const EVERYTHING = "**";
 /** Not a pattern: says that the solver adds files to the folder. */
 export const ADDS_FILES = "/";
 
-/** Whether any change to it during a run is put down to the solver, without a test. */
+/** Whether the solver is assumed to have made any change to it during a run, without repeating a trial to check. */
 export function isPresumedOutput({ role, data, files }: NamedPath & { files: Listing }): boolean {
   if (data !== undefined) return false;
   return role === "output" || Object.values(files).every((hash) => hash === EMPTY_FILE);

@@ -1,4 +1,5 @@
 // Fingerprints data that only workers have.
+
 import { setTimeout } from "node:timers/promises";
 import type { Draft } from "@sweeplab/coordinator";
 import { InputError } from "@sweeplab/core";
@@ -6,12 +7,10 @@ import type { Broker } from "@sweeplab/queue";
 import type { Store } from "@sweeplab/store";
 import type { Listing, Reading } from "../files/fingerprints.ts";
 import type { DataPage, DataPageRequest } from "../in-solver-process.ts";
-import { RemoteProber } from "../review/probers.ts";
+import { RemoteProber, WORKER_WAIT_MS } from "../review/probers.ts";
 import { askWorker } from "../surroundings/surveying.ts";
 import { type DataRequest, describeAbsence, type ListElsewhere } from "./data.ts";
 
-/** Long enough for a worker that was started together with the run. */
-const WORKER_WAIT_MS = 5000;
 const POLL_MS = 250;
 
 interface Asking extends Reading {

@@ -1,8 +1,9 @@
 // After a solver has run: which of the files that changed meanwhile did it write itself?
 import type { Evidence, Input } from "../evidence.ts";
+import { describeFile } from "../files/describe-file.ts";
 import { differences, listingOf } from "../files/fingerprints.ts";
 import { type Stamps, stampsOf } from "../files/stamps.ts";
-import { ALWAYS_CHECKED_FILES, describeFile } from "../watching/input-watch.ts";
+import { ALWAYS_CHECKED_FILES } from "../watching/input-watch.ts";
 import { isElsewhere } from "./data.ts";
 import * as outputs from "./outputs.ts";
 

@@ -3,13 +3,13 @@ import { type Attempt, inSpaceOrder, type Plan, type PlanEntry, paramsFromJson }
 import type { Success } from "@sweeplab/store";
 import type { Prober } from "./probers.ts";
 
-/** A trial that took longer is too dear to probe. */
-export const DEAR_SECONDS = 5;
+/** A trial that took longer is not probed. */
+export const MAX_PROBED_SECONDS = 5;
 
 /** No further probe is started after this long. */
 const PROBING_SECONDS = 3;
 
-/** A solver that picks among few values by chance seldom picks the same one this often. */
+/** How often a mismatch is repeated. A random solver seldom gives the same value this many times in a row. */
 const REPEATS = { most: 6, seconds: 10 };
 
 /** A probe that takes this much longer than its trial did is given up. */
@@ -20,7 +20,7 @@ const TIMING = /time|sec|(^|_)[mun]?s$|elapsed|duration|wall|cpu|clock|mem|rss|s
 /** `acceptedValue` is what the trial gave when `--reuse` accepted it. */
 export type StoredTrial = Success & { acceptedValue?: number };
 
-export interface Findings {
+export interface ProbeFindings {
   /** How a trial's result differs now, if it does so every time. */
   mismatch?: string;
   isUnrepeatable?: boolean;
@@ -35,12 +35,12 @@ export interface Probing {
   plan: Plan;
   entry: PlanEntry;
   signal: AbortSignal;
-  /** Side metrics are compared only on suspicion, since they often hold timings. */
+  /** Whether to compare metrics besides the objective. They often hold timings, so only a change calls for that. */
   comparesMetrics: boolean;
 }
 
-export async function probeTrials(trials: readonly StoredTrial[], probing: Probing): Promise<Findings> {
-  const findings: Findings = { hasMatch: false, values: new Map() };
+export async function probeTrials(trials: readonly StoredTrial[], probing: Probing): Promise<ProbeFindings> {
+  const findings: ProbeFindings = { hasMatch: false, values: new Map() };
   const startedAt = performance.now();
   for (const trial of trials) {
     if (secondsSince(startedAt) > PROBING_SECONDS || probing.signal.aborted) break;

@@ -21,6 +21,9 @@ export interface Prober {
   close(): Promise<void>;
 }
 
+/** Long enough for a worker that was started together with the run. */
+export const WORKER_WAIT_MS = 5000;
+
 /** A GPU may be busy for hours. Results that cannot be probed are judged by their surroundings. */
 const GPU_WAIT_MS = 10_000;
 
@@ -84,10 +87,10 @@ const POLL_MS = 250;
 /** A probe that is neither queued nor held in this many surveys in a row was lost with its worker, or by Redis. */
 const SURVEYS_UNTIL_LOST = 8;
 
-/** Through a queue of its own. No database holds its token, so workers send the results back instead of storing them. */
+/** Sends probes to workers, through a queue of its own. No database holds its token, so workers send the results back instead of storing them. */
 export class RemoteProber implements Prober {
   readonly isLocal = false;
-  /** When a probe last looked: whether any worker would take it, and why the others would not. */
+  /** As of the latest look at the queue: whether any worker would take it, and why the others would not. */
   fleet = { isServed: false, refusals: [] as string[] };
   private readonly token = newToken();
   private readonly name: string;

@@ -1,25 +1,23 @@
 // Before a run: reviews the stored results that it might reuse, and stops it if they are in doubt.
+
 import type { Draft } from "@sweeplab/coordinator";
 import { hashData, Memo, type Plan, ResultsInDoubt } from "@sweeplab/core";
 import type { Broker } from "@sweeplab/queue";
 import { hasPlan, latestRevision, latestRun, readBlob, revisionById, type Store } from "@sweeplab/store";
 import type { HostGpus } from "@sweeplab/worker";
+import { shortList } from "../../short-list.ts";
 import { type OwnEntry, ownEntriesOf, predecessorsOf, type ReadBlob, writerOf } from "../evidence.ts";
 import { blobsOf, identify } from "../identity/identify.ts";
 import { fingerprintInputs, refreshInputs, settledEvidenceOf } from "../identity/inputs.ts";
 import { mergeOutputs, outputsOf, rememberedOutputs } from "../identity/outputs.ts";
 import { listingByWorkers } from "../identity/remote-data.ts";
-import { listOf } from "../strays/without-strays.ts";
-import { disagreement, type Expected, referenceOf, variablesOf } from "../surroundings/agreement.ts";
+import { disagreement, type Expected, referenceOf, variablesReferenceOf } from "../surroundings/agreement.ts";
 import type { Survey } from "../surroundings/surroundings.ts";
 import { newSalt, requestFor, surveyWith } from "../surroundings/surveying.ts";
 import { surveySurroundings } from "../surroundings/surveyor.ts";
-import { LocalProber, onAgreeingWorkers, type Prober, RemoteProber } from "./probers.ts";
+import { LocalProber, onAgreeingWorkers, type Prober, RemoteProber, WORKER_WAIT_MS } from "./probers.ts";
 import { type Assessment, assessEntry, reviewEntry } from "./review.ts";
 import { type Reusable, reusableBy } from "./stored-trials.ts";
-
-/** Long enough for a worker that was started together with the run. */
-const WORKER_WAIT_MS = 5000;
 
 const ADVICE =
   "run the sweep file with --fresh to start over, which keeps them in the history view, or add --reuse to accept them";
@@ -77,17 +75,18 @@ export async function previewReview(
     if (reusable.trials.length === 0) continue;
     const request = requestFor(own, read, reusable.earlier?.surroundings?.salt ?? newSalt());
     const { doubt, changes } = assessEntry(own, reusable, await surveySurroundings(request, memo), request);
-    const changed = listOf(changes.map(({ label }) => label));
+    const changed = shortList(changes.map(({ label }) => label));
     if (doubt) doubts.push(describeDoubt(own, doubt));
     else if (changed) log?.(`${own.entry.name}: ${changed} changed, so a run reuses results only if its probes agree`);
   }
   refuse(doubts);
 }
 
+/** The review of all of a run's own solvers. */
 export class ReuseCheck {
   /** Each solver's surroundings when it was reviewed. */
   readonly surveys = new Map<OwnEntry, Survey>();
-  /** This host's, where it runs no trials but starts the workers that do. Its variables hold for them. */
+  /** This host's surroundings, if it only starts workers. They have to have the same variables. */
   private readonly surveysHere = new Map<OwnEntry, Survey>();
   isReviewed: boolean;
   private reusable = new Map<OwnEntry, Reusable>();
@@ -148,7 +147,7 @@ export class ReuseCheck {
       const changed = await refreshInputs(own, options);
       if (changed.length === 0 || options.reuse) continue;
       throw new ResultsInDoubt(
-        `${listOf(changed)} changed since the results of ${own.entry.name} were stored\nrun the sweep ` +
+        `${shortList(changed)} changed since the results of ${own.entry.name} were stored\nrun the sweep ` +
           "file again for the trials that this affects, with --fresh for all, or add --reuse to accept the results",
       );
     }
@@ -157,7 +156,7 @@ export class ReuseCheck {
     return check;
   }
 
-  /** With a prober that is ready, unless no worker comes before `patience` aborts. */
+  /** Calls `work` with a prober. If that needs a worker and none comes before `patience` aborts, it does nothing. */
   async withProber(patience: AbortSignal, work: (prober: Prober) => Promise<void>): Promise<void> {
     const { store, broker, target, read, options } = this;
     const prober = options.isLocal
@@ -181,7 +180,7 @@ export class ReuseCheck {
     const [here, survey] = [this.surveysHere.get(own), this.surveys.get(own)];
     const { written } = own.evidence;
     const references = [
-      ...(here ? [variablesOf(here, written)] : []),
+      ...(here ? [variablesReferenceOf(here, written)] : []),
       ...(survey ? [referenceOf(survey, this.options.isLocal, written)] : []),
     ];
     const salt = references[0]?.surroundings.salt;
@@ -229,7 +228,7 @@ export class ReuseCheck {
     const { isLocal, mayWait, startWorkers, log, signal = new AbortController().signal } = this.options;
     this.findReusable();
     if (signal.aborted) return;
-    // With nothing to doubt, the workers' surroundings are noted while the run goes on.
+    // Without stored results to check, the workers' surroundings are recorded once the run has begun.
     if (!isLocal && [...this.reusable.values()].every(({ trials }) => trials.length === 0)) return;
     const review = (prober: Prober): Promise<void> => this.review(prober, signal);
     const isFinished = !isLocal && this.isFinished() && !(startWorkers && (await this.haveVariablesChanged()));
@@ -258,7 +257,7 @@ export class ReuseCheck {
       const { surroundings, written } = own.evidence;
       if (!surroundings) continue;
       const here = await surveySurroundings(requestFor(own, this.read, surroundings.salt), memo);
-      if (disagreement(variablesOf(here, written), surroundings) !== undefined) return true;
+      if (disagreement(variablesReferenceOf(here, written), surroundings) !== undefined) return true;
     }
     return false;
   }

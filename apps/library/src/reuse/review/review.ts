@@ -1,15 +1,15 @@
 // Decides whether the stored results of one of a user's solvers may be reused.
 import { hasMember, type Memo, type Plan } from "@sweeplab/core";
 import type { Success } from "@sweeplab/store";
+import { shortList } from "../../short-list.ts";
 import { type Evidence, type Input, type OwnEntry, writerOf } from "../evidence.ts";
+import { describeFile } from "../files/describe-file.ts";
 import { stampsOf } from "../files/stamps.ts";
 import { LAST_SIGN_MS } from "../identity/inputs.ts";
 import { matcherOf } from "../identity/outputs.ts";
 import { settleOutputs } from "../identity/settle.ts";
-import { listOf } from "../strays/without-strays.ts";
 import { type Change, changesBetween, type SurroundingsRequest, type Survey } from "../surroundings/surroundings.ts";
-import { describeFile } from "../watching/input-watch.ts";
-import { DEAR_SECONDS, type Findings, probeTrials, type StoredTrial } from "./probe.ts";
+import { MAX_PROBED_SECONDS, type ProbeFindings, probeTrials, type StoredTrial } from "./probe.ts";
 import type { Prober } from "./probers.ts";
 import { noteSavedByDate, savedFileOf } from "./saved-files.ts";
 import { inProbingOrder, keyOf, type Reusable } from "./stored-trials.ts";
@@ -37,13 +37,13 @@ export interface Assessment {
   newer: Input[];
   /** The trials that may be probed. */
   probeable: StoredTrial[];
-  /** A doubt that no probe could lift. */
+  /** A reason to distrust the results, whatever probes find. */
   doubt: string | undefined;
 }
 
 const REASONS = {
   unrepeatable: "the solver does not repeat itself",
-  dear: "its trials take too long to probe",
+  slow: "its trials take too long to probe",
   noGpu: "no probe got a GPU and finished in time",
 };
 
@@ -62,13 +62,13 @@ export function assessEntry(
     ...[...newer.values()].map((label) => ({ label, isUsed: false })),
     ...changesUnlessUndone(evidence, reusable, survey),
   ];
-  const cheap = withAccepted(trials, evidence.accepted).filter(({ seconds }) => seconds <= DEAR_SECONDS);
+  const cheap = withAccepted(trials, evidence.accepted).filter(({ seconds }) => seconds <= MAX_PROBED_SECONDS);
   const saved = savedFileOf(own, [choices, ...texts]);
-  let obstacle = cheap.length === 0 ? REASONS.dear : undefined;
+  let obstacle = cheap.length === 0 ? REASONS.slow : undefined;
   if (saved !== undefined) obstacle = `a probe could overwrite what the solver saves, such as ${saved}`;
   if (evidence.isUnrepeatable) obstacle = REASONS.unrepeatable;
   // A few probes cannot show that a change to what its code uses affects no trial.
-  const doubt = changes.some(({ isUsed }) => isUsed) ? describe(changes) : untried(changes, obstacle);
+  const doubt = changes.some(({ isUsed }) => isUsed) ? describe(changes) : doubtIfNotProbed(changes, obstacle);
   return {
     survey,
     changes,
@@ -95,7 +95,11 @@ export async function reviewEntry(own: OwnEntry, assessment: Assessment, review:
   return doubt;
 }
 
-async function probeEntry(own: OwnEntry, { changes, newer, probeable }: Assessment, review: Review): Promise<Findings> {
+async function probeEntry(
+  own: OwnEntry,
+  { changes, newer, probeable }: Assessment,
+  review: Review,
+): Promise<ProbeFindings> {
   const { plan, prober, signal, memo, log } = review;
   const { evidence, entry } = own;
   const isSuspected = ({ instanceName, params }: Success): boolean =>
@@ -115,21 +119,22 @@ async function probeEntry(own: OwnEntry, { changes, newer, probeable }: Assessme
 
 function doubtOf(
   changes: Change[],
-  { mismatch, hasMatch, isUnrepeatable }: Findings,
+  { mismatch, hasMatch, isUnrepeatable }: ProbeFindings,
   { entry }: OwnEntry,
 ): string | undefined {
-  if (isUnrepeatable) return untried(changes, REASONS.unrepeatable);
-  if (!mismatch) return untried(changes, hasMatch ? undefined : entry.gpus ? REASONS.noGpu : REASONS.dear);
+  if (isUnrepeatable) return doubtIfNotProbed(changes, REASONS.unrepeatable);
+  if (!mismatch) return doubtIfNotProbed(changes, hasMatch ? undefined : entry.gpus ? REASONS.noGpu : REASONS.slow);
   const unknown = "something that it reads has changed, such as a file that it finds by itself";
   return `${mismatch}; ${changes.length > 0 ? describe(changes) : unknown}`;
 }
 
 function describe(changes: Change[]): string {
   const labels = changes.toSorted((a, b) => Number(b.isUsed) - Number(a.isUsed)).map(({ label }) => label);
-  return `${listOf(labels)} changed since they were stored`;
+  return `${shortList(labels)} changed since they were stored`;
 }
 
-function untried(changes: Change[], obstacle: string | undefined): string | undefined {
+/** With an `obstacle` to probing, any change puts the results in doubt. */
+function doubtIfNotProbed(changes: Change[], obstacle: string | undefined): string | undefined {
   if (!obstacle || changes.length === 0) return undefined;
   const doubt = `${describe(changes)}, and whether that matters cannot be tried, since ${obstacle}`;
   if (!changes.every(({ label }) => label.startsWith("the variable "))) return doubt;

@@ -1,13 +1,13 @@
 // A probe runs the solver, and so would replace the models and other files that it saves outside its trial's folder.
 import { basename } from "node:path";
-import { textOf } from "@sweeplab/core";
+import { expandHome, textOf } from "@sweeplab/core";
 import type { Success } from "@sweeplab/store";
 import type { OwnEntry } from "../evidence.ts";
-import { expandHome, type Stamp, stampsOf, statOf } from "../files/stamps.ts";
-import { EVERYTHING, patternOf } from "../identity/outputs.ts";
-import { strayKindOf } from "../strays/stray-files.ts";
+import { describeFile } from "../files/describe-file.ts";
+import { type Stamp, stampsOf, statOf } from "../files/stamps.ts";
+import { ADDS_FILES, EVERYTHING, patternOf } from "../identity/outputs.ts";
+import { leftOutKindOf } from "../left-out/kinds.ts";
 import type { Survey } from "../surroundings/surroundings.ts";
-import { describeFile } from "../watching/input-watch.ts";
 
 /** Enough to tell a lone log from more. */
 const MAX_RECORDED = 8;
@@ -23,7 +23,7 @@ const APPENDING = />>|["']a[bt+]?["']|appendFile|append *= *T/;
 export function savedFileOf({ call, evidence }: OwnEntry, texts: readonly string[]): string | undefined {
   const atNamedPaths = Object.entries(evidence.outputs).flatMap(([path, patterns]) => {
     if (statOf(expandHome(path))?.isFile()) return path;
-    return patterns.map((pattern) => `${path}/${pattern === "/" || pattern === EVERYTHING ? "*" : pattern}`);
+    return patterns.map((pattern) => `${path}/${pattern === ADDS_FILES || pattern === EVERYTHING ? "*" : pattern}`);
   });
   const nameOf = (label: string): string => basename(label.replace(/^the file | ?at \$\w+$/g, "")) || "unnamed";
   const files = [...new Set([...call.outputs, ...(evidence.saved ?? []), ...atNamedPaths])].filter(
@@ -75,8 +75,8 @@ function record({ evidence }: OwnEntry, files: [label: string, stamp: Stamp | un
   const saved = new Set(evidence.saved);
   for (const [label, stamp] of files) {
     if (saved.size >= MAX_RECORDED) break;
-    const stray = stamp && strayKindOf(stamp.file, basename(stamp.file));
-    if (!stray && !LOG.test(label)) saved.add(label);
+    const kind = stamp && leftOutKindOf(stamp.file, basename(stamp.file));
+    if (!kind && !LOG.test(label)) saved.add(label);
   }
   if (saved.size > 0) evidence.saved = [...saved];
 }

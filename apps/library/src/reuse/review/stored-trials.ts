@@ -8,7 +8,7 @@ const MAX_CONSIDERED = 2000;
 export interface Reusable {
   /** Oldest first. */
   trials: Success[];
-  /** What the latest of their runs recorded, and when it last showed a sign of life. */
+  /** What the latest of their runs recorded, and when it last saved its progress. */
   earlier: Evidence | undefined;
   lastRunAt: number;
 }
@@ -51,7 +51,7 @@ function likeliestSourcesOf(store: Store, plan: Plan, entry: PlanEntry): EntryOf
   return alike.length > 0 ? alike : all;
 }
 
-/** A solver's first trial also pays for its start, which must not make it look dear beside the others. */
+/** A solver's first trial also pays for its start, which must not make it look slow beside the others. */
 const isAboutAsCheap = (trial: Success, least: number): boolean => trial.seconds <= 2 * least + 0.5;
 
 /**
@@ -65,7 +65,7 @@ export function inProbingOrder(
 ): Success[] {
   const least = Math.min(...trials.map(({ seconds }) => seconds));
   const cheapest = trials.filter((trial) => isAboutAsCheap(trial, least));
-  // Zero stays zero under many changes.
+  // A value of zero often survives a change, so other trials make better probes.
   const telling = cheapest.some(({ value }) => value !== 0) ? cheapest.filter(({ value }) => value !== 0) : cheapest;
   const chosen = new Set([telling[0]!, telling.at(-1)!]);
   const byCost = trials.toSorted((a, b) => a.seconds - b.seconds);

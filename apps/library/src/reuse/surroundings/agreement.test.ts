@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { checkAgreement, referenceOf, variablesOf } from "./agreement.ts";
+import { checkAgreement, referenceOf, variablesReferenceOf } from "./agreement.ts";
 import { surveySurroundings } from "./surveyor.ts";
 
 const request = { texts: ["python3\nimport mylib\nDATA"], folders: [], named: [], choices: "", salt: "" };
@@ -48,7 +48,7 @@ test.each([
   if (complaint) expect(check).toThrow(complaint);
   else check();
   // A run that only coordinates vouches for its data, and not for its packages.
-  const checkVariables = (): void => checkAgreement([variablesOf(run)], worker);
+  const checkVariables = (): void => checkAgreement([variablesReferenceOf(run)], worker);
   if (complaint?.includes("$DATA")) expect(checkVariables).toThrow(complaint);
   else checkVariables();
 });

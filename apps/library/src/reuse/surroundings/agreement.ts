@@ -36,7 +36,7 @@ export function referenceOf(survey: Surroundings, isLocal: boolean, written: str
  * For a run's host that runs no trials, and may lack the solver's programs: its variables, and the files that they lead
  * to. It holds every variable, since code that only the workers have may name any.
  */
-export function variablesOf({ host, salt, parts }: Surroundings, written: string[] = []): Reference {
+export function variablesReferenceOf({ host, salt, parts }: Surroundings, written: string[] = []): Reference {
   const ignored = new Set(written);
   const kept = Object.entries(parts).filter(
     ([label, { kind }]) =>
@@ -60,7 +60,7 @@ export function checkAgreement(references: readonly Reference[], own: Surroundin
 }
 
 /** The name that ends "the variable NAME" or "the file a.csv at $NAME". */
-const variableIn = (label: string): string => label.replace(/^.* \$?/s, "");
+export const variableIn = (label: string): string => label.replace(/^.* \$?/s, "");
 
 function differenceIn(label: string, reference: Reference, own: Surroundings): string | undefined {
   const { name: other, surroundings: run } = reference;

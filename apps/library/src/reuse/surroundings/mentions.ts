@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { isCode } from "../strays/stray-files.ts";
+import { isCode } from "../files/content.ts";
 import { importedWordsIn } from "./python-modules.ts";
 
 /** Not a shell's variable, and a bare number only after a slash. */

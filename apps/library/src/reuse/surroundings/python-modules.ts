@@ -2,8 +2,8 @@
 import { execFile } from "node:child_process";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { headOf } from "../files/content.ts";
 import { namesIn, statOf } from "../files/stamps.ts";
-import { headOf } from "../strays/stray-files.ts";
 
 const MAX_METADATA_BYTES = 1e6;
 

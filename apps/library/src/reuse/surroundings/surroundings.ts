@@ -22,6 +22,7 @@ export interface SurroundingsRequest {
   named: NamedFiles[];
   /** For a Python function. Each host finds it in a place of its own. */
   python?: WantedInterpreter;
+  /** Goes into the digests of variables, so that their values cannot be looked up. */
   salt: string;
   environmentPrograms?: EnvironmentPrograms;
   /** Its entry's `env:`. */
@@ -51,7 +52,7 @@ export interface ModuleSummary {
 export interface Surroundings {
   host: string;
   salt: string;
-  /** By a description for people. Neither it nor the digest holds a variable's value. */
+  /** By label, such as "the variable SEED". Neither a label nor a digest holds a variable's value. */
   parts: Record<string, Part>;
   /** By name. Only for comparing workers, and never stored. */
   modules?: Record<string, ModuleSummary>;

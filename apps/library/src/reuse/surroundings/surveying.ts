@@ -1,12 +1,11 @@
 // Looks at a solver's surroundings on the host that would run its trials.
 import { randomBytes } from "node:crypto";
 import { dirname, resolve } from "node:path";
-import { hashBytes, hashData, type Memo, type Objective } from "@sweeplab/core";
+import { expandHome, hashBytes, hashData, type Memo, type Objective } from "@sweeplab/core";
 import { custom, usersPartOf } from "@sweeplab/user-solvers";
 import type { OwnEntry, ReadBlob } from "../evidence.ts";
-import { expandHome } from "../files/stamps.ts";
+import { describeFile } from "../files/describe-file.ts";
 import type { Prober } from "../review/probers.ts";
-import { describeFile } from "../watching/input-watch.ts";
 import type { SurroundingsRequest, Survey } from "./surroundings.ts";
 import { surveySurroundings } from "./surveyor.ts";
 import { SURVEYOR } from "./surveyor-name.ts";

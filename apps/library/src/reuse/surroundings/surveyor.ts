@@ -1,17 +1,17 @@
 // Finds a solver's surroundings on this host, by following the names in its command and code.
 import { hostname } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { hashData, Memo } from "@sweeplab/core";
+import { expandHome, hashData, Memo } from "@sweeplab/core";
 import { findInEnvironment, findInterpreter } from "@sweeplab/user-solvers";
+import { headOf, isCode } from "../files/content.ts";
+import { describeFile } from "../files/describe-file.ts";
 import { listingOf } from "../files/fingerprints.ts";
 import { isHostsProgram, pathOf, piecesOf, withWildcards } from "../files/paths-in-text.ts";
-import { expandHome, isTooGeneral, namesIn, type Stamp, type Stamps, stampsOf, statOf } from "../files/stamps.ts";
-import { headOf, isCode } from "../strays/stray-files.ts";
-import { describeFile } from "../watching/input-watch.ts";
+import { isTooGeneral, namesIn, type Stamp, type Stamps, stampsOf, statOf } from "../files/stamps.ts";
 import { Mentions, stemOf } from "./mentions.ts";
 import { findPythonModules, importedWordsIn, importsIn, isPython, searchPathOf } from "./python-modules.ts";
 import { NAMED, type NamedFiles, type SurroundingsRequest, type Survey } from "./surroundings.ts";
-import { digestOf, LIBRARY_VARIABLES, lastingVariables } from "./variables.ts";
+import { digestOf, LIBRARY_VARIABLES, relevantVariables } from "./variables.ts";
 
 /** Tools' folders, logs, documents, and the lists that make up an irace project. */
 const NO_INPUT =
@@ -132,7 +132,7 @@ class Surveyor {
   }
 
   private async addVariables(): Promise<void> {
-    for (const [name, value] of lastingVariables(this.env)) {
+    for (const [name, value] of relevantVariables(this.env)) {
       const isUsed = this.words.has(name);
       const digest = digestOf(this.request.salt, name, value);
       this.survey.parts[`the variable ${name}`] = {

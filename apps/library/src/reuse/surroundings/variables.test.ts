@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { lastingVariables } from "./variables.ts";
+import { relevantVariables } from "./variables.ts";
 
 const lastingOf = (names: string): string[] =>
-  lastingVariables(Object.fromEntries(names.split(" ").map((name) => [name, "BATCH"]))).map(([name]) => name);
+  relevantVariables(Object.fromEntries(names.split(" ").map((name) => [name, "BATCH"]))).map(([name]) => name);
 
 test.each([
   ["a terminal", "TERM TERM_PROGRAM COLORTERM COLUMNS WINDOWID LS_COLORS COMMAND_MODE ORIGINAL_XDG_CURRENT_DESKTOP"],

@@ -1,6 +1,6 @@
 import { hashBytes } from "@sweeplab/core";
 
-/** Variables that describe a login, a terminal, a desktop or a batch job, and so differ between two sittings at one task. */
+/** Variables that describe a login, a terminal, a desktop or a batch job, and so differ from one login to the next. */
 const SESSION_VARIABLES = [
   // Shells and logins. PATH is judged by the programs that it leads to.
   String.raw`_.*|PATH|PWD|OLDPWD|SHLVL|SHELL|HOME|USER(NAME)?|LOGNAME|MAIL|HOST(NAME)?|TMP(DIR)?|TEMP|PS\d|PROMPT_(COMMAND|DIRTRIM)`,
@@ -45,7 +45,7 @@ export const describesHost = (name: string): boolean => HOST_VARIABLE.test(name)
 const DIGEST_DIGITS = 5;
 
 /** The variables that might bear on a result. */
-export function lastingVariables(env: NodeJS.ProcessEnv): [name: string, value: string][] {
+export function relevantVariables(env: NodeJS.ProcessEnv): [name: string, value: string][] {
   // Slurm sets ENVIRONMENT=BATCH in every job. Any other value is the user's.
   const isOfSession = (name: string): boolean =>
     SESSION_VARIABLE.test(name) || (name === "ENVIRONMENT" && env[name] === "BATCH");

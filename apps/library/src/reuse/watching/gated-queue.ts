@@ -14,7 +14,7 @@ export function gatedQueue(
     kept.push(...batches);
     if (kept.length > 0 && isOpen()) await queue.add(kept.splice(0).map(complete));
   }
-  /** Until then a worker gets only probes, so only they can show what is wrong with it. */
+  /** Until the queue opens, a worker gets only probes, so only they can show what is wrong with it. */
   function withProbeFault(worker: Presence): Presence {
     const fault = worker.refusals[probeQueueOf(name)];
     if (fault === undefined) return worker;

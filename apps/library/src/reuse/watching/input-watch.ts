@@ -1,8 +1,11 @@
 // Runs in solver processes, so that no result is kept that came from other files than its identity names.
+
 import { hostname } from "node:os";
 import { basename } from "node:path";
 import { hasMember, type InputCheck, type Params, paramsToJson, ServiceError, textOf } from "@sweeplab/core";
 import { locateData } from "@sweeplab/user-solvers";
+import { isCode } from "../files/content.ts";
+import { describeFile } from "../files/describe-file.ts";
 import { hashOf, type Listing, listingOf } from "../files/fingerprints.ts";
 import { type Stamps, stampsOf } from "../files/stamps.ts";
 import type { NamedPath } from "../identity/named-paths.ts";
@@ -15,7 +18,6 @@ import {
   rememberedOutputs,
   rememberOutputs,
 } from "../identity/outputs.ts";
-import { isCode } from "../strays/stray-files.ts";
 import type { Expected } from "../surroundings/agreement.ts";
 
 export interface WatchedPath extends NamedPath {
@@ -36,11 +38,11 @@ export interface WatchList {
   /** Where to look for relative data, and when the first trial may have added to it, in milliseconds since the epoch. */
   dataFolders: string[];
   since: number;
-  /** Where workers may join. */
+  /** The surroundings that a worker must have. Absent when the run has no other workers. */
   expected?: Expected;
 }
 
-/** How the fault ends, by which the run knows it. */
+/** Part of the fault's message, by which the run recognises an edited input. */
 export const CHANGED = "differs from what it was when the run began";
 
 /** More files than this are looked at after a trial only while that takes under a tenth of the time. */
@@ -83,8 +85,8 @@ export class InputWatch {
 }
 
 /**
- * Nothing says who wrote a file. But a solver writes its output again when the trial is repeated, and a person does not
- * edit again. So a file that differs is a suspect until the next trial has shown which it is.
+ * Tells a solver's outputs from edits, although the file system does not say who wrote a file. When a file differs, the
+ * trial is repeated: if the file is written again it is an output, and otherwise somebody edited it.
  */
 class PathWatch {
   readonly size: number;
@@ -127,7 +129,7 @@ class PathWatch {
     const { isFirstTrial } = this;
     this.isFirstTrial = false;
     if (this.differing.size === 0 && this.suspects.size === 0) return false;
-    // A cache is made once only, so what appears with the first trial is put down to the solver.
+    // A solver writes a cache only once, so files that appear during the first trial count as its own.
     const wasAdding = isFirstTrial ? [...this.differing] : [...this.suspects].some(this.isNew) ? written : [];
     if (wasAdding.some(this.isNew)) this.learn(ADDS_FILES);
     for (const name of written) {
@@ -189,15 +191,11 @@ class PathWatch {
 
   private readonly isNew = (name: string): boolean => !Object.hasOwn(this.watched.files, name);
 
-  /** A build may take long enough to be seen twice, and is still no output. To data, a solver can only add. */
+  /** Code is never an output, even if a slow build writes it twice. In `data:`, only new files can be outputs. */
   private isNoOutput(name: string): boolean {
     if (this.watched.data !== undefined) {
       return !this.isNew(name) || (this.stamps?.get(name)?.changedAt ?? Infinity) < this.list.since;
     }
     return this.watched.role === "program" || (!this.isNew(name) && isCode(name || this.watched.path));
   }
-}
-
-export function describeFile({ path, label }: Pick<WatchedPath, "path" | "label">, name: string): string {
-  return label ?? (name === "" ? path : `${path.replace(/\/[^/]*\*.*/, "")}/${name}`);
 }

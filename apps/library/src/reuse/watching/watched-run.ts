@@ -1,4 +1,4 @@
-// During and after a run: has its inputs watched, stops it at an edit, and records what the next run will go by.
+// Wraps a run: has solver processes watch its inputs, stops it at an edit, and records evidence for the next run.
 import { hostname } from "node:os";
 import {
   type Batch,
@@ -32,24 +32,24 @@ import { CHANGED, type WatchedPath, type WatchList } from "./input-watch.ts";
 /** How long the end of a run waits for a worker to describe its surroundings. */
 const SURVEY_WAIT_MS = { forWorker: 1500, forAnswer: 20_000 };
 
-/** What a run is given in place of its own. */
+/** What the wrapped run has to use. */
 export interface Watched {
   revision: Revision;
   broker: Broker;
   signal: AbortSignal;
-  /** Gives what to show of it. */
+  /** Gives the progress to show. */
   onProgress(progress: Progress): Progress;
 }
 
 export class WatchedRun {
   private readonly stop = new AbortController();
-  /** Of this host, whose scripts the workers may share. */
+  /** This host's surroundings. Workers may read the same scripts from a shared file system. */
   private readonly surveys = new Map<OwnEntry, Survey>();
   /** The names of all its solvers in the host's cache. */
   private readonly writers: string[];
   /** When the first batch was sent. Entries with the same solver thus get the same list, and load that solver once. */
   private sendingSince: number | undefined;
-  private isLooking = false;
+  private isCheckingEdit = false;
 
   constructor(
     private readonly store: Store,
@@ -127,7 +127,7 @@ export class WatchedRun {
   private withWatchLists(broker: Broker): Pick<Watched, "revision" | "broker"> {
     const lists = new Map<string, Uint8Array>();
     const entries = [...this.revision.plan.entries];
-    // Each entry's solver bears a mark until its list can be made.
+    // A placeholder hash identifies each entry's batches, until its list can be made.
     const marked = new Map(this.check.own.map((own) => [hashData(["entry", own.position]), own]));
     for (const [watch, { position, entry }] of marked) {
       entries[position] = { ...entry, solver: { ...entry.solver, code: { ...entry.solver.code!, watch } } };
@@ -191,8 +191,8 @@ export class WatchedRun {
   /** A worker whose own copy differs only stays away. If this host sees the change too, no worker can go on. */
   private async stopIfEdited(obstacles: readonly string[]): Promise<void> {
     const complaint = obstacles.find((line) => line.includes(CHANGED));
-    if (complaint === undefined || this.isLooking) return;
-    this.isLooking = true;
+    if (complaint === undefined || this.isCheckingEdit) return;
+    this.isCheckingEdit = true;
     for (const own of this.check.own) {
       const stamps = [...this.surveys.get(own)!.stamps].filter(([label]) => complaint.includes(label));
       const inputs = own.evidence.inputs.map((input) => ({ ...input }));
@@ -202,7 +202,7 @@ export class WatchedRun {
         stamps.some(([, { file, text }]) => stampsOf(file).get("")?.text !== text);
       if (isSeenHere) this.stop.abort(editError(complaint));
     }
-    this.isLooking = false;
+    this.isCheckingEdit = false;
   }
 
   /** Gives whether a file that was there at the start changed for the first time. */

@@ -9,7 +9,7 @@ import { onTestFinished } from "vitest";
 import { readLines } from "../lines.ts";
 import { readParameters } from "../parameters.ts";
 import { readProject } from "../project.ts";
-import { callOf, readAnswer } from "../runner.ts";
+import { commandOf, readAnswer } from "../runner.ts";
 import { translateScenario } from "../sweep.ts";
 import { switchesOf } from "../switches.ts";
 
@@ -52,7 +52,7 @@ const QUESTIONS = {
     const built = buildSpace(space, undefined, "sampled");
     return (built.starts ?? [new SpaceRules(built).assemble((one) => one.default)!]).flatMap((params) =>
       runner.instances.map((instance) => {
-        const [program, ...words] = callOf(runner, instance, { params, seed: 1 });
+        const [program, ...words] = commandOf(runner, instance, { params, seed: 1 });
         return execFileSync(program!, words, { cwd: runner.folder, env: ENVIRONMENT, encoding: "utf8" }).trimEnd();
       }),
     );

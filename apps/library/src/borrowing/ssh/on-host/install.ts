@@ -15,16 +15,16 @@ import {
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { cacheFolder } from "../../../reuse/files/host-cache.ts";
+import { hostCacheFolder } from "../../../reuse/files/host-cache.ts";
 import { type BuildFiles, digestOf } from "../build-files.ts";
-import { lineFor } from "../protocol.ts";
+import { stageLine } from "../protocol.ts";
 
 /** A build in use is touched this often. One left untouched is removed, after long enough for hosts' clocks to differ. */
 const TOUCH_MS = 60_000;
 const UNUSED_MS = 3_600_000;
 
 const [, digest = "", archiveLength] = process.argv;
-const builds = join(cacheFolder(), "builds");
+const builds = join(hostCacheFolder(), "builds");
 const folder = join(builds, digest);
 
 /** Goes by content, since a cleaner of old files or a full disk may have left a part of it. */
@@ -39,7 +39,7 @@ function isInstalled(): boolean {
 }
 
 function receiveFiles(): BuildFiles {
-  writeSync(1, lineFor("needs-build"));
+  writeSync(1, stageLine("needs-build"));
   const archive = Buffer.alloc(Number(archiveLength));
   for (let received = 0; received < archive.length; ) {
     const bytes = readSync(0, archive, received, archive.length - received, null);
@@ -92,7 +92,7 @@ try {
 } catch (error) {
   const advice =
     "make room there, or set XDG_CACHE_HOME in its shell's start-up file to a folder that you can write to";
-  writeSync(1, lineFor("failed", `sweeplab cannot be put in ${builds} (${(error as Error).message}); ${advice}`));
+  writeSync(1, stageLine("failed", `sweeplab cannot be put in ${builds} (${(error as Error).message}); ${advice}`));
   process.exit(1);
 }
 void import(pathToFileURL(join(folder, "worker.js")).href);

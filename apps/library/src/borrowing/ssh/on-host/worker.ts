@@ -4,7 +4,7 @@ import { hashData, messageOf } from "@sweeplab/core";
 import { RedisBroker } from "@sweeplab/queue/redis";
 import { defaultCores } from "../../../defaults.ts";
 import { createWorker } from "../../../running/local-worker.ts";
-import { lineFor, type Message } from "../protocol.ts";
+import { type Message, stageLine } from "../protocol.ts";
 import { Tunnel } from "../tunnel.ts";
 
 /** Solver processes end themselves when their worker has gone, so it need not wait long for anything. */
@@ -36,7 +36,7 @@ function identity(): string {
   return hashData([hostname(), JSON.stringify(networkInterfaces()), sshPort ?? ""]);
 }
 
-process.stdout.write(lineFor("started", identity()));
+process.stdout.write(stageLine("started", identity()));
 const tunnel = new Tunnel(process.stdin, process.stdout, {
   onMessage(message) {
     if (message.kind !== "invite") return leave();

@@ -2,9 +2,9 @@ import { dirname, isAbsolute, join, normalize } from "node:path";
 import { type Files, hashBytes, hashData, InputError, matchSome, type SolverRef, within } from "@sweeplab/core";
 import type { UserEntry } from "./entry.ts";
 import type { Preparing } from "./preparing.ts";
-import type { Place } from "./workplace.ts";
+import type { Place } from "./working-folder.ts";
 
-/** Planning holds a solver's files in memory. Every solver process gets a copy, and looks each over before every trial. */
+/** Planning holds a solver's files in memory. Every solver process gets a copy, and checks each before every trial. */
 const MAX_FILES = 5000;
 const MAX_BYTES = 1_000_000_000;
 
@@ -15,7 +15,7 @@ interface Placement {
 }
 
 /** The files that travel with a user's solver, gathered at planning. */
-export class Shipment {
+export class SolverFiles {
   readonly blobs = new Map<string, Uint8Array>();
   private readonly hashes = new Map<string, string>();
   private bytes = 0;
@@ -23,9 +23,11 @@ export class Shipment {
   constructor(private readonly files: Files) {}
 
   /** Starts with an entry's `files:`, which are read once for all entries that list the same. */
-  static async declaredBy(entry: UserEntry, { files, memo }: Preparing): Promise<Shipment> {
-    const declared = await memo.get(["files", entry.files, entry.data], () => new Shipment(files).addAll(entry.files));
-    const copy = new Shipment(files);
+  static async declaredBy(entry: UserEntry, { files, memo }: Preparing): Promise<SolverFiles> {
+    const declared = await memo.get(["files", entry.files, entry.data], () =>
+      new SolverFiles(files).addAll(entry.files),
+    );
+    const copy = new SolverFiles(files);
     for (const [path, hash] of declared.hashes) copy.add(path, declared.blobs.get(hash)!, hash);
     return copy;
   }
@@ -71,7 +73,7 @@ export class Shipment {
   }
 
   /** `start` says how to start the solver. Its version is that, its files and `version`, and nothing else. */
-  refer(kind: string, start: object, { folder, version, outputs }: Placement): SolverRef {
+  toRef(kind: string, start: object, { folder, version, outputs }: Placement): SolverRef {
     const place: Place = { files: Object.fromEntries(this.hashes), folder };
     const settings = JSON.parse(JSON.stringify({ start, place }));
     const code = { blobs: [...this.blobs.keys()].sort(), settings: outputs ? { ...settings, outputs } : settings };

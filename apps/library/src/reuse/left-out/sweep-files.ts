@@ -29,8 +29,8 @@ export function isSweepFile(content: Uint8Array): boolean {
 }
 
 /**
- * Under format 2 a solver's version covered the sweep files in its folders. One that differs from such a solver only by
- * lacking them takes its version, and so keeps its results. `definition` is the text of the sweep file.
+ * In databases of format 2, a solver's version covers the sweep files in its folders. A solver that differs from one of
+ * `sameKind` only by lacking those files takes its version, and so keeps its results. `definition` is the sweep's text.
  */
 export function continuedDespiteSweepFiles(
   store: Store,

@@ -1,28 +1,27 @@
 import { normalize, resolve } from "node:path";
 import { type Files, InputError } from "@sweeplab/core";
+import { shortList } from "../../short-list.ts";
 import { statOf } from "../files/stamps.ts";
-import { hasSecretName, type StrayKind, strayKindOf } from "./stray-files.ts";
+import { hasSecretName, type LeftOutKind, leftOutKindOf } from "./kinds.ts";
 import { isSweepFile, mayBeSweepFile } from "./sweep-files.ts";
-
-const MAX_NAMES_SHOWN = 8;
 
 /** A larger file is copied to the database and to each slot only when a sweep file asks for that. */
 const MAX_SMALL_INPUT_BYTES = 20e6;
 
 const ENVIRONMENT_MARKER = /^(.+\/)(pyvenv\.cfg|conda-meta\/history)$/;
 
-const REASONS: Record<StrayKind, string> = {
+const REASONS: Record<LeftOutKind, string> = {
   database: "a sweeplab database's files",
   "sweep file": "sweep files, whose edits are no change to a solver",
   output: "written by sweeplab",
   secret: "likely to hold secrets, which would reach the database, Redis and exports",
 };
 
-/** Files whose folders and globs match no database, sweep file, output or secret. `tell` hears what was left out. */
-export function withoutStrays(files: Files, tell: (note: string) => void): Files {
+/** Files whose folders and globs match no database, sweep file, output or secret. `tell` is told what was left out. */
+export function filteredFiles(files: Files, tell: (note: string) => void): Files {
   const { folder } = files;
-  const kindOf = async (path: string): Promise<StrayKind | undefined> => {
-    const kind = folder === undefined ? kindByName(path) : strayKindOf(resolve(folder, path), path);
+  const kindOf = async (path: string): Promise<LeftOutKind | undefined> => {
+    const kind = folder === undefined ? kindByName(path) : leftOutKindOf(resolve(folder, path), path);
     return kind !== "sweep file" || isSweepFile(await files.read(path)) ? kind : undefined;
   };
   return {
@@ -56,7 +55,7 @@ export function withoutStrays(files: Files, tell: (note: string) => void): Files
         leftOut.delete(REASONS["sweep file"]);
       }
       if (leftOut.size === 0) return kept;
-      const groups = [...leftOut].map(([reason, names]) => `${listOf(names)} (${reason})`);
+      const groups = [...leftOut].map(([reason, names]) => `${shortList(names)} (${reason})`);
       // A folder is matched as FOLDER/**.
       const written = pattern === "**" ? "." : pattern.replace(/\/\*\*$/, "");
       const note = `"${written}" leaves out ${groups.join("; ")}; to include a file, list it by its own name`;
@@ -68,12 +67,7 @@ export function withoutStrays(files: Files, tell: (note: string) => void): Files
 }
 
 /** For uploads, which lie in no folder. A sweep file is only a guess, until its content is read. */
-function kindByName(path: string): StrayKind | undefined {
+function kindByName(path: string): LeftOutKind | undefined {
   if (hasSecretName(path)) return "secret";
   return mayBeSweepFile(path) ? "sweep file" : undefined;
-}
-
-export function listOf(names: readonly string[]): string {
-  const more = names.length - MAX_NAMES_SHOWN;
-  return names.slice(0, MAX_NAMES_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

@@ -1,9 +1,11 @@
 // Files that lie in a user's folder without being part of the work: databases, our own outputs, and secrets.
-import { closeSync, existsSync, fstatSync, openSync, readSync, statSync } from "node:fs";
+
+import { existsSync, fstatSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDatabaseFile } from "@sweeplab/store/recognise";
+import { headOf, isCode } from "../files/content.ts";
 
-export type StrayKind = "database" | "output" | "secret" | "sweep file";
+export type LeftOutKind = "database" | "output" | "secret" | "sweep file";
 
 /** Enough to reach a report's first table, or the key in a credentials file. */
 export const HEAD_BYTES = 16_384;
@@ -28,9 +30,6 @@ const SECRET_PATH = new RegExp(`(^|/)(${SECRET_PATHS.join("|")})$`, "i");
 const SECRET_TEXT =
   /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----|"(private_key|client_secret|refresh_token)"\s*:\s*"[^"]|^\s*aws_secret_access_key\s*=\s*\S/im;
 
-/** A solver cannot do without its code, whatever that holds. */
-const CODE = /\.(py|[cm]?[jt]sx?|sh|bash|r|jl|rb|pl|lua|php|m|jar|so)$/i;
-
 /** How each of our formats can be told, and the endings under which it is saved. */
 const OUTPUTS: [ending: RegExp, text: RegExp][] = [
   [/./, /^trial,sweep,stage,configuration,solver,/],
@@ -45,8 +44,6 @@ const OUTPUTS: [ending: RegExp, text: RegExp][] = [
 
 const SWEEP_TEXT = /\bsolvers"?\s*:[\s\S]*\b(solver|module|command|python|irace)"?\s*:/;
 
-export const isCode = (path: string): boolean => CODE.test(path);
-
 export const hasSecretName = (path: string): boolean => !isCode(path) && SECRET_PATH.test(path);
 
 /** `head` is the start of its content. */
@@ -54,9 +51,10 @@ export const isSecret = (path: string, head: string): boolean =>
   hasSecretName(path) || (!isCode(path) && SECRET_TEXT.test(head));
 
 /** `name` is the file's path within the folder that was asked for. */
-export function strayKindOf(file: string, name: string): StrayKind | undefined {
+export function leftOutKindOf(file: string, name: string): LeftOutKind | undefined {
   if (isDatabaseFile(file)) return "database";
   if (isAmongArtifacts(file, name)) return "output";
+  // A solver cannot do without its code, whatever that holds.
   if (isCode(name)) return undefined;
   if (isOwnStream(file) || isOwnPdf(file)) return "output";
   const head = headOf(file, HEAD_BYTES);
@@ -81,18 +79,4 @@ const isOwnPdf = (file: string): boolean =>
 function isOwnStream(file: string): boolean {
   const stat = statSync(file, { throwIfNoEntry: false });
   return [1, 2].map((stream) => fstatSync(stream)).some(({ dev, ino }) => dev === stat?.dev && ino === stat.ino);
-}
-
-/** The start of a file as text; empty if it cannot be read, which whoever needs the whole file reports. */
-export function headOf(file: string, bytes: number): string {
-  let descriptor: number | undefined;
-  try {
-    descriptor = openSync(file, "r");
-    const head = Buffer.allocUnsafe(bytes);
-    return head.toString("utf8", 0, readSync(descriptor, head));
-  } catch {
-    return "";
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
 }

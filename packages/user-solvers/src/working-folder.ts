@@ -4,7 +4,7 @@ import { ServiceError, type SolverHost } from "@sweeplab/core";
 import { type DataPlace, linksTo, locateData } from "./data.ts";
 import { type Original, Snapshot } from "./snapshot.ts";
 
-/** Where a user's solver runs, as data that travels. */
+/** What a worker needs to set up a `WorkingFolder`. */
 export interface Place {
   /** Hashes by path relative to the sweep file. */
   files: Record<string, string>;
@@ -12,12 +12,12 @@ export interface Place {
   folder?: string;
 }
 
-/** A solver's files on this host, and the folder that it runs in. */
-export class Workplace {
-  /** The working folder. */
-  readonly folder: string;
+/** The folder that a solver runs in: a snapshot of its files, or with `inPlace` the user's own folder. */
+export class WorkingFolder {
+  readonly path: string;
   readonly isInPlace: boolean;
   private readonly snapshot: Snapshot;
+  /** The folder of the snapshot that stands for the sweep file's. */
   private readonly home: string;
 
   constructor(scratch: string, files: ReadonlyMap<string, Original>, inPlace?: string) {
@@ -27,19 +27,23 @@ export class Workplace {
     const placed = [...files].map(([path, content]) => [join(home, path), content] as const);
     this.snapshot = new Snapshot(scratch, [[home, null], ...placed], { keepOpen: true });
     this.home = resolve(this.snapshot.root, home);
-    this.folder = inPlace ?? this.home;
+    this.path = inPlace ?? this.home;
     this.isInPlace = inPlace !== undefined;
     this.restore();
   }
 
-  static async open({ files, folder }: Place, data: DataPlace, { fileOf, scratch }: SolverHost): Promise<Workplace> {
+  static async open(
+    { files, folder }: Place,
+    data: DataPlace,
+    { fileOf, scratch }: SolverHost,
+  ): Promise<WorkingFolder> {
     if (folder !== undefined && !existsSync(folder)) {
       throw new ServiceError(`it has no folder ${folder}, in which a solver with inPlace: true runs`);
     }
     for (const path of data.paths) locateData(path, data.folders);
     const contents = new Map<string, Original>(linksTo(data));
     for (const [path, hash] of Object.entries(files)) contents.set(path, { copyOf: await fileOf(hash) });
-    return new Workplace(scratch, contents, folder);
+    return new WorkingFolder(scratch, contents, folder);
   }
 
   pathOf(file: string): string {
@@ -51,8 +55,8 @@ export class Workplace {
     return this.snapshot.restore();
   }
 
-  spareAdditions(): void {
-    this.snapshot.spareAdditions();
+  keepAdditions(): void {
+    this.snapshot.keepAdditions();
   }
 
   close(): void {
