@@ -66,3 +66,19 @@ it("finds the highest score that is allowed", () => {
     y: expect.closeTo(0.3, 1),
   });
 });
+
+it("predicts the same in a wide space, whether a point follows a nearby one or is asked about first", () => {
+  const wide = Object.fromEntries(
+    Array.from({ length: 120 }, (_, axis) => [`p${axis}`, axis % 2 ? ["a", "b"] : { min: 0, max: 1 }]),
+  );
+  const { dimensions } = buildSpace({ params: wide }, undefined, "sampled");
+  const [candidates, random] = [new Candidates({ dimensions, forbid: [] }), Random.of("wide")];
+  const samples = [0, 1, -1].map((value) => ({ point: candidates.takeAny(random)!.point, value }));
+  const walking = new Model(dimensions).given(samples);
+  let { point } = samples[0];
+  for (let axis = 0; axis < 6; axis++) {
+    point = point.with(axis, 1 - point[axis]);
+    const { mean, deviation } = new Model(dimensions).given(samples).predict(point);
+    expect(walking.predict(point)).toEqual({ mean: expect.closeTo(mean, 9), deviation: expect.closeTo(deviation, 9) });
+  }
+});

@@ -1,6 +1,7 @@
 import type { Dimension } from "@sweeplab/core";
 import { descend, type Evaluation } from "@sweeplab/linear-algebra";
 import { square } from "@sweeplab/stats";
+import { MANY_AXES } from "../model/axes.ts";
 import { type Axes, axesOf, Covariance, NOISE } from "./covariance.ts";
 import { Posterior, type Sample } from "./posterior.ts";
 
@@ -12,8 +13,9 @@ interface Prior {
 
 const around = (value: number, spread: number): Prior => ({ centre: Math.log(value), spread });
 
-/** Hyperparameters are fitted again once this share of the samples is new. */
+/** Hyperparameters are fitted again once this share of the samples is new. In a wide space, fits are dearer and rarer. */
 const STALE_SHARE = 0.08;
+const MAX_STALE_SHARE = 0.5;
 /** A fit also starts afresh whenever the results have grown by this factor. */
 const RESTART_GROWTH = 1.5;
 const EVALUATIONS = { fresh: 30, carriedOn: 10 };
@@ -46,7 +48,8 @@ export class Model {
 
   /** Finds the likeliest hyperparameters, if enough is new. `results` counts all so far, sampled here or not. */
   learn(samples: readonly Sample[], results: number = samples.length): this {
-    if (results - this.fittedAt <= STALE_SHARE * samples.length) return this;
+    const staleShare = Math.min(MAX_STALE_SHARE, STALE_SHARE * Math.max(1, this.axes.all.length / MANY_AXES));
+    if (results - this.fittedAt <= staleShare * samples.length) return this;
     const evaluate = (at: Float64Array): Evaluation => this.misfit(at, samples);
     const fit = (start: Float64Array, maxEvaluations: number): Float64Array =>
       descend({ evaluate, maxEvaluations, tolerance: 0.01 }, start);

@@ -1,6 +1,9 @@
 import { type Dimension, levelCount, type Random } from "@sweeplab/core";
 import { standardDeviation } from "@sweeplab/stats";
 
+/** A space with more varied axes than this is wide. Models then take short cuts, so that a proposal stays quick. */
+export const MANY_AXES = 100;
+
 /** How many unordered choices a dimension has; 0 when its positions lie on a scale. */
 export const categoriesOf = (dimension: Dimension): number =>
   dimension.type === "choice" && !dimension.ordered ? dimension.choices.length : 0;

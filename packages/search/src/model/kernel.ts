@@ -1,6 +1,6 @@
 import { type Dimension, gapAt } from "@sweeplab/core";
 import { mean, square } from "@sweeplab/stats";
-import { positionsAlong, spreadAlong, variedAxes } from "./axes.ts";
+import { MANY_AXES, positionsAlong, spreadAlong, variedAxes } from "./axes.ts";
 
 /** In standard deviations of the leaders, squared: what another choice counts for, and where similarity halves. */
 const CHOICE_DISTANCE = 4;
@@ -19,6 +19,7 @@ export class Kernel {
   private readonly scaleAxes: number[];
   private readonly choiceAxes: number[];
   private readonly means: number[];
+  /** The covariance's Cholesky factor. Rows end at the diagonal, and in a wide space hold nothing else. */
   private readonly factor: number[][];
   private readonly reaches: number[];
 
@@ -34,7 +35,12 @@ export class Kernel {
       const active = positionsAlong(leaders, axis);
       return active.length === 0 ? 0.5 : mean(active);
     });
-    this.factor = cholesky(this.covariance(dimensions, leaders));
+    const variances = this.scaleAxes.map((axis, index) => this.varianceAlong(index, dimensions[axis]!, leaders));
+    // So many correlations cannot be estimated from so few leaders, and factorising them takes cubic time.
+    this.factor =
+      variances.length > MANY_AXES
+        ? variances.map((variance) => [Math.sqrt(variance)])
+        : cholesky(variances.map((variance, row) => [...this.covariancesBefore(row, leaders), variance]));
     this.reaches = this.scaleAxes.map((axis) => detail * spreadAlong(points, axis) + 0.03);
   }
 
@@ -48,8 +54,9 @@ export class Kernel {
     for (let row = 0; row < count; row++) {
       const factors = this.factor[row]!;
       let rest = this.offset(point, row);
-      for (let column = 0; column < row; column++) rest -= factors[column]! * features[column]!;
-      features[row] = rest / factors[row]!;
+      const diagonal = factors.length - 1;
+      for (let column = 0; column < diagonal; column++) rest -= factors[column]! * features[column]!;
+      features[row] = rest / factors[diagonal]!;
       const position = point[this.scaleAxes[row]!]!;
       features[count + row] = Number.isNaN(position) ? INACTIVE : position / this.reaches[row]!;
     }
@@ -80,22 +87,30 @@ export class Kernel {
     return point[this.scaleAxes[index]!]! - this.means[index]! || 0;
   }
 
-  /** Correlations are trusted less when there are few points for the number of parameters. */
-  private covariance(dimensions: readonly Dimension[], points: readonly Float64Array[]): number[][] {
-    const { scaleAxes } = this;
-    return scaleAxes.map((axis, row) =>
-      scaleAxes.map((_, column) => {
-        const sum = points.reduce((total, point) => total + this.offset(point, row) * this.offset(point, column), 0);
-        if (row !== column) return sum / (points.length + scaleAxes.length);
-        // Leaders that agree on a whole number must not put its neighbours out of reach.
-        const least = gapAt(dimensions[axis]!, this.means[row]!) / 2;
-        return Math.max(square(least), square(spreadAlong(points, axis)), sum / points.length) + MIN_VARIANCE;
-      }),
+  private sumOfProducts(row: number, column: number, points: readonly Float64Array[]): number {
+    return points.reduce((total, point) => total + this.offset(point, row) * this.offset(point, column), 0);
+  }
+
+  private varianceAlong(index: number, dimension: Dimension, points: readonly Float64Array[]): number {
+    // Leaders that agree on a whole number must not put its neighbours out of reach.
+    const least = gapAt(dimension, this.means[index]!) / 2;
+    const spread = spreadAlong(points, this.scaleAxes[index]!);
+    return (
+      Math.max(square(least), square(spread), this.sumOfProducts(index, index, points) / points.length) + MIN_VARIANCE
     );
+  }
+
+  /** With each earlier axis. They are trusted less when there are few points for the number of parameters. */
+  private covariancesBefore(row: number, points: readonly Float64Array[]): number[] {
+    const divisor = points.length + this.scaleAxes.length;
+    return Array.from({ length: row }, (_, column) => this.sumOfProducts(row, column, points) / divisor);
   }
 }
 
-/** The lower triangle L with L Lᵀ = `matrix`. */
+/**
+ * The lower triangle L with L Lᵀ = A, given that of A. The `Cholesky` class adds in another order, and its last bits
+ * would change the pinned proposals.
+ */
 function cholesky(matrix: readonly (readonly number[])[]): number[][] {
   const lower: number[][] = [];
   for (const [index, entries] of matrix.entries()) {

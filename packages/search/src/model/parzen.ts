@@ -6,6 +6,8 @@ const MIN_GAP_SHARE = 0.4;
 /** The usual length of a stride, relative to the difference of two centres. */
 const STRIDE = 0.6;
 const NORMAL_PEAK = 1 / Math.sqrt(2 * Math.PI);
+/** A kernel is cut off where it has fallen to e to this power of its peak. */
+const MIN_EXPONENT = -40;
 
 /**
  * A Parzen estimator: a density over the unit cube, made of one kernel around each of some points.
@@ -16,7 +18,8 @@ export class Parzen {
   private readonly centres: Float64Array[];
   private readonly widths: Float64Array;
   private readonly categories: Int32Array;
-  private readonly inverseWidths: Float64Array;
+  /** Made when `logDensity` first needs them, since most estimators are only sampled. */
+  private terms: Record<"inverseWidths" | "logWidths" | "logPeaks", Float64Array> | undefined;
 
   /** `widths` has, per dimension, the kernels' standard deviation, or the chance of redrawing an unordered choice. */
   constructor(
@@ -28,7 +31,6 @@ export class Parzen {
     for (let index = 0; index < centres.length; index++) this.centres.push(centres[index]!);
     this.widths = new Float64Array(widths);
     this.categories = new Int32Array(dimensions.map(categoriesOf));
-    this.inverseWidths = this.widths.map((width) => 1 / width);
   }
 
   /** A point with a position in every dimension. Earlier centres are likelier, falling linearly to the last. */
@@ -55,28 +57,51 @@ export class Parzen {
     );
   }
 
-  /** The density at `point`, over the dimensions that are active in it, where uniform is 1. */
-  density(point: Float64Array): number {
-    const { centres, widths, inverseWidths, categories } = this;
-    let total = 0;
-    for (const centre of centres) {
-      let factor = 1;
-      let exponent = 0;
-      for (let axis = 0; axis < point.length; axis++) {
-        const distance = point[axis]! - centre[axis]!;
-        if (Number.isNaN(distance)) continue;
-        if (categories[axis]! > 0) {
-          const width = widths[axis]!;
-          factor *= distance === 0 ? width + (1 - width) * categories[axis]! : width;
-        } else {
-          const inverse = inverseWidths[axis]!;
-          factor *= inverse * NORMAL_PEAK;
-          exponent -= 0.5 * distance * distance * inverse * inverse;
-        }
-      }
-      if (exponent > -40) total += factor * Math.exp(exponent);
-    }
+  /**
+   * The logarithm of the density at `point`, over the dimensions that are active in it, where uniform is 1.
+   * With some hundreds of dimensions, the density itself would overflow.
+   */
+  logDensity(point: Float64Array): number {
+    const { widths, categories } = this;
+    this.terms ??= {
+      inverseWidths: widths.map((width) => 1 / width),
+      logWidths: widths.map(Math.log),
+      logPeaks: widths.map((width, axis) =>
+        Math.log(categories[axis]! > 0 ? width + (1 - width) * categories[axis]! : NORMAL_PEAK / width),
+      ),
+    };
     // One uniform kernel keeps the density above 0 far from every centre.
-    return (total + 1) / (centres.length + 1);
+    const logs = [0];
+    for (const centre of this.centres) {
+      const exponent = this.exponentAt(point, centre);
+      if (exponent > MIN_EXPONENT) logs.push(exponent + this.logFactorAt(point, centre));
+    }
+    const highest = Math.max(...logs);
+    const total = logs.reduce((sum, log) => sum + Math.exp(log - highest), 0);
+    return highest + Math.log(total / (this.centres.length + 1));
+  }
+
+  /** That of a kernel's normal part. It stops adding once it has passed `MIN_EXPONENT`. */
+  private exponentAt(point: Float64Array, centre: Float64Array): number {
+    const { categories } = this;
+    const { inverseWidths } = this.terms!;
+    let exponent = 0;
+    for (let axis = 0; axis < point.length && exponent > MIN_EXPONENT; axis++) {
+      const distance = (point[axis]! - centre[axis]!) * inverseWidths[axis]!;
+      if (categories[axis] === 0 && !Number.isNaN(distance)) exponent -= 0.5 * distance * distance;
+    }
+    return exponent;
+  }
+
+  /** The rest of a kernel: its peak along each scale, and the chance of each choice. */
+  private logFactorAt(point: Float64Array, centre: Float64Array): number {
+    const { categories } = this;
+    const { logPeaks, logWidths } = this.terms!;
+    let log = 0;
+    for (let axis = 0; axis < point.length; axis++) {
+      const distance = point[axis]! - centre[axis]!;
+      if (!Number.isNaN(distance)) log += categories[axis]! > 0 && distance !== 0 ? logWidths[axis]! : logPeaks[axis]!;
+    }
+    return log;
   }
 }

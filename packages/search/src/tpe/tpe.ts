@@ -133,7 +133,7 @@ class TpeSampler {
     );
     const surrogate = this.surrogate();
     const score = (point: Float64Array): number =>
-      surrogate.predict(point) + RATIO_WEIGHT * Math.log(unlikely.density(point) / likely.density(point));
+      surrogate.predict(point) + RATIO_WEIGHT * (unlikely.logDensity(point) - likely.logDensity(point));
     const draw = pickDraw({ dimensions, likely, best: centres[0]!, progress }, this.random);
     return candidates.takeBest(DRAWS, draw, score);
   }
