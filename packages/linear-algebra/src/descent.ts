@@ -1,6 +1,6 @@
 import { dot } from "./dot.ts";
 
-/** A smooth function's value at one place. Its gradient is dearer, and is asked for only if the place is kept. */
+/** A smooth function's value at one place. Its gradient costs more, and is asked for only if the place is kept. */
 export interface Evaluation {
   value: number;
   gradient(): Float64Array;

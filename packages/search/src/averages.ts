@@ -8,7 +8,9 @@ import type { SearchScope } from "./strategy.ts";
 const termOf = (cost: number, { aggregate }: SearchScope): number =>
   aggregate === "geomean" ? Math.sign(cost) * Math.log(Math.abs(cost)) : cost;
 
-/** Orders finished candidates as the sweep's ranking does: over the trials that succeeded, with seeds averaged first. */
+/**
+ * Orders finished candidates as the sweep's ranking does: over the trials that succeeded, with seeds averaged first.
+ */
 export function averageOf({ costs }: Candidate, scope: SearchScope): number {
   const cells = Array.from({ length: scope.instances }, (): number[] => []);
   // In the blocks' order, so that the sum does not depend on which trial was asked first.

@@ -1,3 +1,4 @@
+import { groupBy } from "@sweeplab/core";
 import { midranks } from "@sweeplab/stats";
 import { averageOf, failuresOf } from "./averages.ts";
 import type { Candidate } from "./candidates.ts";
@@ -35,18 +36,13 @@ export function bestFirst(finished: readonly Candidate[], scope: SearchScope): C
  */
 export function promisingFirst(candidates: readonly Candidate[], told: readonly Trial[]): Candidate[] {
   const records = new Map(candidates.map((candidate) => [candidate, { failures: 0, total: 0, trials: 1 }]));
-  const blocks = new Map<number, Candidate[]>();
-  for (const { candidate, block } of told) {
-    if (!blocks.has(block)) blocks.set(block, []);
-    blocks.get(block)!.push(candidate);
-  }
-  for (const [block, rivals] of blocks) {
-    const column = rivals.map(({ costs }) => costs.get(block)!);
+  for (const [block, trials] of groupBy(told, ({ block }) => block)) {
+    const column = trials.map(({ candidate }) => candidate.costs.get(block)!);
     for (const [row, rank] of midranks(column).entries()) {
-      const record = records.get(rivals[row]!);
+      const record = records.get(trials[row]!.candidate);
       if (!record) continue;
       record.failures += Number(column[row] === Infinity);
-      record.total += rank / (rivals.length + 1) - 0.5;
+      record.total += rank / (trials.length + 1) - 0.5;
       record.trials++;
     }
   }

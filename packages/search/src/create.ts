@@ -1,5 +1,5 @@
 import { gridSize, InputError, MAX_SEARCH_TRIALS } from "@sweeplab/core";
-import { ADVISED, advisedInFull, advisedRace } from "./auto/methods.ts";
+import { GP_SPAN, gpInFull, gpRace } from "./auto/methods.ts";
 import { blockCount } from "./blocks.ts";
 import { Candidates } from "./candidates.ts";
 import { raceThenMeans } from "./capping/challenges.ts";
@@ -75,14 +75,14 @@ function choose(settings: SearchSettings, scope: SearchScope): Choice {
   if (scope.objectives) return { method: frontMethod, blocks: inFull };
   if (strategy === "tpe") return { method: tpeMethod, blocks: inFull };
   if (racesInFull(settings, scope)) {
-    return { method: strategy === "auto" ? advisedInFull : tpeMethod, blocks: fullRaceBlocks(settings, scope) };
+    return { method: strategy === "auto" ? gpInFull : tpeMethod, blocks: fullRaceBlocks(settings, scope) };
   }
-  if (strategy === "auto" && affordsFullRuns(settings, scope)) return { method: advisedInFull, blocks: inFull };
+  if (strategy === "auto" && affordsFullRuns(settings, scope)) return { method: gpInFull, blocks: inFull };
   if (strategy === "auto" && scope.runtime && scope.aggregate === "mean")
     return { method: raceThenMeans, blocks: blockCount(scope, Infinity) };
   // A model has nothing to pick where a race runs every configuration anyway, and would misread capped times.
-  const isAdvised = strategy === "auto" && !scope.runtime && 2 * gridSize(scope.space) > settings.trials;
-  return { method: isAdvised ? advisedRace : raceMethod, blocks: blockCount(scope, Infinity) };
+  const usesGp = strategy === "auto" && !scope.runtime && 2 * gridSize(scope.space) > settings.trials;
+  return { method: usesGp ? gpRace : raceMethod, blocks: blockCount(scope, Infinity) };
 }
 
 /** Whether `auto` does better by running each configuration in full than by racing. */
@@ -90,7 +90,7 @@ function affordsFullRuns({ trials }: SearchSettings, scope: SearchScope): boolea
   if (blockCount(scope, Infinity) === 1) return true;
   if (scope.deterministic) return trials >= MIN_FULL_RUNS * scope.instances;
   // Further seeds pay once the space is covered, or a search is long enough for noise to be all that is left.
-  return blockCount(scope, 1) === 1 && trials <= Math.min(ADVISED.inFull, gridSize(scope.space));
+  return blockCount(scope, 1) === 1 && trials <= Math.min(GP_SPAN.inFull, gridSize(scope.space));
 }
 
 /** The choice, with whatever cuts its trials short or counts their work. */

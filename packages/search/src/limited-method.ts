@@ -5,7 +5,7 @@ import type { WorkCounter } from "./work-counter.ts";
 
 export interface Limiter {
   counter: WorkCounter;
-  /** Asked before a trial is chosen, so that declining leaves no trace. */
+  /** Asked before a trial is chosen, so that declining changes no state. */
   canAfford(): boolean;
   limitOf(trial: Trial): Limit | undefined;
 }

@@ -7,7 +7,7 @@ const RANDOM_UNTOLD = 20_000;
  * pauses for rating; `tpe` has fewer results to learn from, and misses them more.
  */
 const SPARE_SHARE = { auto: 0.25, race: 0.5, tpe: 0.25 };
-/** Of the trials. A short search cannot afford to make many more of its proposals blind. */
+/** Of the trials. A short search cannot afford to make many more proposals without their results. */
 const MAX_SPARE_SHARE = 0.02;
 
 /** How many proposals may be untold, to keep `parallel` slots busy while results are told in the order of asking. */

@@ -18,7 +18,7 @@ export interface OpeningPlan {
   isFirst: boolean;
 }
 
-/** What runs before a model has a say: the default, the best hints, what adopted trials left untried, an even sample. */
+/** What runs before a model proposes: the default, the best hints, what adopted trials left untried, an even sample. */
 export function* opening(context: SearchContext, plan: OpeningPlan, random: Random): Generator<Candidate, void> {
   const { candidates, history, hints } = context;
   const sampled = plan.size - Math.max(1, history.started.length);

@@ -35,9 +35,12 @@ export interface Planner {
 export interface Method {
   /** How many proposals one planner makes before a new one takes over. */
   period: number;
-  /** How many the first planner makes at least, for a method whose proposals are dear to recompute. */
+  /** How many the first planner makes at least, for a method whose proposals are costly to recompute. */
   firstHandover?: number;
-  /** For a method that cuts trials. Its planners may decline, without a trace, and go on after further results. */
+  /**
+   * For a method that cuts trials. Its planners may decline without changing their state, and go on after further
+   * results.
+   */
   counter?: WorkCounter;
   /** A planner that carries on from the history as it stands. `isFirst` unless it takes over from another. */
   planner(random: Random, isFirst: boolean): Planner;

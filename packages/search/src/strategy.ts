@@ -49,9 +49,11 @@ export interface AskedTrial extends SearchTrial {
   heard: readonly (readonly [id: number, seen: Observation])[];
 }
 
-/** What a search starts from. `asked` needs the same hints and adopted trials, in the same order, as when it was made. */
+/**
+ * What a search starts from. `asked` needs the same hints and adopted trials, in the same order, as when it was made.
+ */
 export interface SearchPast {
-  /** They inform `tpe` and `race`, and count for nothing. */
+  /** They guide every strategy but `random`, and do not count towards `trials`. */
   hints?: readonly Hint[];
   /** As for `Strategy.adopt`. */
   adopted?: readonly Evidence[];
@@ -66,7 +68,7 @@ export interface SearchPast {
 export interface Strategy {
   /**
    * Never the same trial twice, except to promote it, and at most the work of `trials` in all. Undefined means that
-   * the work or the space is used up, and leaves no trace. Only a result that was cut can free some work again.
+   * the work or the space is used up, and changes no state. Only a result that was cut can free some work again.
    */
   ask(): Proposal | undefined;
   tell(id: number, seen: Observation): void;
@@ -74,7 +76,7 @@ export interface Strategy {
   readonly used?: number;
   /** Takes over trials that it did not ask for. They count towards `trials`, and can be finalists. */
   adopt(earlier: Iterable<Evidence>): void;
-  /** Up to `count` configurations that have run, the most promising first. Asking leaves no trace. */
+  /** Up to `count` configurations that have run, the most promising first. Asking changes no later proposal. */
   finalists(count: number): Params[];
 }
 

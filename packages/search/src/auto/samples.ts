@@ -15,7 +15,7 @@ interface Cell {
   cost: number;
 }
 
-/** Rounds of telling the blocks' levels from the configurations'. */
+/** Rounds of estimating the blocks' levels and the configurations' levels in turn. */
 const ROUNDS = 3;
 
 /** Each of `rated` has a told trial. */
@@ -44,14 +44,17 @@ export function samplesOf(rated: readonly Candidate[], { scope, history }: Searc
   return rated.map(({ point, told }, row) => ({ point, value: scale(levels[row]!), repeats: told }));
 }
 
-/** Explains each cost as its block's level plus its configuration's, so that strong rivals do not count against it. */
+/**
+ * Explains each cost as its block's level plus its configuration's, so that sharing a block with good ones does not
+ * count against it.
+ */
 function levelsOf(cells: readonly Cell[], rated: readonly Candidate[]): number[] {
   const blocks = [...groupBy(cells, ({ block }) => block).values()];
   let totals = new Float64Array(rated.length);
   for (let round = 0; round < ROUNDS; round++) {
     const next = new Float64Array(rated.length);
     for (const own of blocks) {
-      // One more trial at level 0 is assumed for each, so that a single one is only half believed.
+      // One more trial at level 0 is assumed for each, which shrinks the level from a single trial by half.
       const level = mean(own.map(({ row, cost }) => cost - totals[row]! / (rated[row]!.told + 1)));
       for (const { row, cost } of own) next[row]! += cost - level;
     }

@@ -2,7 +2,9 @@ import { median } from "@sweeplab/stats";
 import type { Candidate } from "../candidates.ts";
 import type { Trial } from "../history.ts";
 
-/** A trial may take this many times as long as a good one would. Less would cap good configurations on unlucky seeds. */
+/**
+ * A trial may take this many times as long as a good one would. Less would cap good configurations on unlucky seeds.
+ */
 const SLACK = 2;
 
 /** A capped trial would have taken longer than its cap, and is taken to be this many times as long. */
@@ -40,14 +42,14 @@ export class Caps {
 
   /**
    * Undefined for no cap. It is never below the leader's mean, timeouts included, so a steady configuration is not
-   * capped on an easy instance for being slower than one that gambles.
+   * capped on an easy instance for being slower than one that is quick on most and times out on a few.
    */
   capOf({ candidate, block }: Trial): number | undefined {
     const instance = block % this.instances;
     const times = this.latest.get(instance);
     if (!times) return undefined;
     const leader = [...this.established].reduce((best, total) => (meanOf(total) < meanOf(best) ? total : best));
-    // What the winner is chosen by has to be measured.
+    // The leader is never capped, since its mean has to be exact.
     if (leader === this.totals.get(candidate)) return undefined;
     const usual = Math.min(median(times), leader.byInstance.get(instance) ?? Infinity);
     const longest = SLACK * Math.max(meanOf(leader), usual);

@@ -1,6 +1,6 @@
 import type { Params, Random } from "@sweeplab/core";
 import { median } from "@sweeplab/stats";
-import { Advisor } from "../auto/advisor.ts";
+import { GpSampler } from "../auto/gp-sampler.ts";
 import type { Candidate } from "../candidates.ts";
 import type { Sample } from "../gp/posterior.ts";
 import type { Trial } from "../history.ts";
@@ -37,7 +37,7 @@ export function raceThenMeans(context: SearchContext): Method {
 }
 
 class Challenges implements Planner {
-  private readonly advisor: Advisor;
+  private readonly gp: GpSampler;
   /** Undefined during the race. */
   private contenders: Candidate[] | undefined;
   private planned: Trial[] = [];
@@ -48,7 +48,7 @@ class Challenges implements Planner {
     private readonly race: Planner,
     private readonly random: Random,
   ) {
-    this.advisor = new Advisor(context, Infinity, random, (rated) => samplesOf(slownessOf(rated, context.scope)));
+    this.gp = new GpSampler(context, Infinity, random, (rated) => samplesOf(slownessOf(rated, context.scope)));
   }
 
   next(): Trial | undefined {
@@ -70,7 +70,10 @@ class Challenges implements Planner {
     return [...new Set([...params, ...this.race.finalists(count)])].slice(0, count);
   }
 
-  /** By rank and by mean, and those that have run most, so that a continued search keeps its earlier winners in the running. */
+  /**
+   * By rank and by mean, and those that have run most, so that a continued search keeps its earlier winners in the
+   * running.
+   */
   private raceLeaders(): Candidate[] {
     const { candidates, history } = this.context;
     const measured = history.started.toSorted((a, b) => b.told - a.told).slice(0, FROM_RACE.measured);
@@ -81,12 +84,12 @@ class Challenges implements Planner {
 
   private plan(contenders: Candidate[]): Trial[] {
     const { history, candidates } = this.context;
-    // Those that may be quick get the trials that show it.
-    const hopeful = this.bestFirst(contenders, -NOISE).find(({ costs }) => costs.size < history.blocks);
+    // The contender with the lowest optimistic estimate gets more trials.
+    const promising = this.bestFirst(contenders, -NOISE).find(({ costs }) => costs.size < history.blocks);
     const isDue = history.progress < UNTIL.newcomers && this.asked.byNewcomers <= NEWCOMERS.share * this.asked.all;
     const newcomer =
-      isDue || !hopeful ? (this.advisor.propose(this.rated(contenders)) ?? candidates.takeAny(this.random)) : undefined;
-    if (!newcomer) return hopeful ? this.trialsOf(hopeful, Math.min(MAX_ADDED, hopeful.costs.size)) : [];
+      isDue || !promising ? (this.gp.propose(this.rated(contenders)) ?? candidates.takeAny(this.random)) : undefined;
+    if (!newcomer) return promising ? this.trialsOf(promising, Math.min(MAX_ADDED, promising.costs.size)) : [];
     contenders.push(newcomer);
     this.asked.byNewcomers += NEWCOMERS.trials;
     return this.trialsOf(newcomer, NEWCOMERS.trials);
@@ -128,7 +131,7 @@ function samplesOf(rows: readonly Slowness[]): Sample[] {
       point: candidate.point,
       value: value > 0 ? Math.log1p(value) : value,
       repeats: worth,
-      doubt: NOISE / worth,
+      extraVariance: NOISE / worth,
     };
   });
 }

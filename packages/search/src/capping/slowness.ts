@@ -3,7 +3,7 @@ import { mean, sum } from "@sweeplab/stats";
 import type { Candidate } from "../candidates.ts";
 import type { SearchScope } from "../strategy.ts";
 
-/** Rounds of telling the instances' hardness from the configurations' slowness. */
+/** Rounds of estimating the instances' hardness and the configurations' slowness in turn. */
 const ROUNDS = 3;
 
 /** A run is never taken for quicker than this share of the cutoff, since a ratio of zeros says nothing. */
@@ -36,7 +36,7 @@ export function slownessOf(rated: readonly Candidate[], { instances, runtime }: 
     const totals = new Map<number, [times: number, slowness: number]>();
     for (const row of rows) {
       const ratio = round === 0 ? 1 : sum(row.map(({ time }) => time)) / sum(usualFor(row));
-      // One more trial of the usual length is assumed, so that a single one is only half believed.
+      // One more trial of the usual length is assumed, which shrinks the estimate from a single trial by half.
       const slowness = (ratio * row.length + 1) / (row.length + 1);
       for (const { instance, time } of row) {
         const [times, slownesses] = totals.get(instance) ?? [0, 0];

@@ -19,7 +19,9 @@ export function undominatedBoxes(points: readonly Costs[], reference: Costs, lim
   return boxes;
 }
 
-/** The parts of a box that a point does not dominate: for each objective, what lies below it there and in none before. */
+/**
+ * The parts of a box that a point does not dominate: for each objective, what lies below it there and in none before.
+ */
 function outside(box: Box, point: Costs): Box[] {
   if (point.some((cost, objective) => cost >= box.high[objective]!)) return [box];
   const parts: Box[] = [];

@@ -9,7 +9,7 @@ import type { Method, Planner, SearchContext } from "../search.ts";
 import { Archive, costsOf, type Measured } from "./archive.ts";
 import { Proposer } from "./proposer.ts";
 
-/** The most configurations that run before the models have a say. */
+/** The most configurations that run before the models propose any. */
 const OPENING = 6;
 
 /** Configurations after which a new planner takes over. */
@@ -18,7 +18,10 @@ const PERIOD = 100;
 /** Screening takes as many blocks as leave room for this many configurations, and pays only if that is at most half. */
 const WANTED_CONFIGURATIONS = 60;
 
-/** Of a screened search's trials, the share for running configurations in full. It rises for the sake of a few. */
+/**
+ * Of a screened search's trials, the share for full runs. It rises up to `mostShare` if it would pay for fewer than
+ * `few`.
+ */
 const FULL_RUNS = { share: 0.5, few: 6, mostShare: 0.8 };
 
 export function frontMethod(context: SearchContext): Method {

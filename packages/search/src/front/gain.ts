@@ -46,7 +46,9 @@ class Axis {
   }
 }
 
-/** Gives the expected volume, in the objectives' own units, that a point with these predictions dominates in `boxes`. */
+/**
+ * Gives the expected volume, in the objectives' own units, that a point with these predictions dominates in `boxes`.
+ */
 export function expectedGain(boxes: readonly Box[], scales: readonly Scale[]): (predictions: Prediction[]) => number {
   const axes = scales.map((scale, objective) => {
     const ends = boxes.flatMap(({ low, high }) => [low[objective]!, high[objective]!]);

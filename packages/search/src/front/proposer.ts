@@ -3,6 +3,7 @@ import { quantiles, square } from "@sweeplab/stats";
 import type { Candidate } from "../candidates.ts";
 import { takeHighest } from "../gp/maximise.ts";
 import { Model } from "../gp/model.ts";
+import { latestPoints } from "../gp/posterior.ts";
 import { warpOf } from "../gp/warp.ts";
 import type { SearchContext } from "../search.ts";
 import { type Archive, costsOf, type Measured } from "./archive.ts";
@@ -13,13 +14,13 @@ import { referenceOf } from "./reference.ts";
 /** These bound the time of a proposal. */
 const MAX_SAMPLES = 120;
 const MAX_MEMBERS = 60;
-const MAX_RUNNING = 50;
 const MAX_BOXES = 300;
 
+/** How many members, spread over the front, the search for a proposal starts from. */
 const LEADERS = 8;
 
-/** Models that have seen only a plateau are too sure of it, so a share of the proposals multiply their doubt. */
-const BOLD = { share: 0.5, factor: 2 };
+/** Models that have seen only a plateau are too sure of it, so a share of the proposals multiply their deviation. */
+const EXPLORATION = { share: 0.5, factor: 2 };
 
 /** Picks the configuration that is expected to add the most hypervolume, by a Gaussian process for each objective. */
 export class Proposer {
@@ -40,7 +41,7 @@ export class Proposer {
     if (all.length < 2 || front.length === 0) return undefined;
     const members = front.length > MAX_MEMBERS ? neighbourhood(front, random) : front;
     const kept = [...new Set([...members, ...all.slice(-MAX_SAMPLES).reverse()])].slice(0, MAX_SAMPLES);
-    const pending = running.slice(-MAX_RUNNING).map(({ point }) => point);
+    const pending = latestPoints(running);
     const fits = this.models.map((model, objective) => {
       const costs = kept.map((one) => one.costs[objective]!);
       const scale = scaleOf(costs);
@@ -58,12 +59,12 @@ export class Proposer {
       boxes,
       fits.map(({ scale }) => scale),
     );
-    const boldness = random.float() < BOLD.share ? BOLD.factor : 1;
+    const exploration = random.float() < EXPLORATION.share ? EXPLORATION.factor : 1;
     const score = (point: Float64Array): number =>
       gainOf(
         fits.map(({ posterior }) => {
           const { mean, deviation } = posterior.predict(point);
-          return { mean, deviation: boldness * deviation };
+          return { mean, deviation: exploration * deviation };
         }),
       );
     const leaders = random.shuffle(spreadOver(members, costsOf, LEADERS)).map(({ candidate }) => candidate.point);

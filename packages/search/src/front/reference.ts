@@ -16,7 +16,9 @@ const MARGIN = 0.1;
  */
 const NEAR = { share: 0.6, depth: 0.4 };
 
-/** Where the front goes on beyond `members`, the reference ends with them, since the models know nothing of the rest. */
+/**
+ * Where the front goes on beyond `members`, the reference ends with them, since the models know nothing of the rest.
+ */
 export function referenceOf({ all, front }: Archive, members: readonly Measured[], random: Random): Costs {
   const early = all.filter(({ costs }) => costs[0] !== Infinity).slice(0, EARLY);
   const own = extentsOf(members.map(costsOf));

@@ -21,7 +21,11 @@ function samplesOf(count: number, noise: number) {
 }
 
 it("has the gradient of its misfit", () => {
-  const samples = samplesOf(15, 0.1).map((sample, row) => ({ ...sample, repeats: 1 + (row % 3), doubt: row / 100 }));
+  const samples = samplesOf(15, 0.1).map((sample, row) => ({
+    ...sample,
+    repeats: 1 + (row % 3),
+    extraVariance: row / 100,
+  }));
   const misfit = (at: Float64Array) => new Posterior(new Covariance(axesOf(space.dimensions), at), samples).misfit();
   const at = Float64Array.of(0.2, -0.3, -2, 1, 0.5, -1);
   const slopes = [...at].map((value, index) => (misfit(at.with(index, value + 1e-6)).value - misfit(at).value) / 1e-6);
@@ -35,7 +39,7 @@ it.each([0, 0.3])("learns a noise of %f, and the curve under it", (noise) => {
   expect(Math.abs(posterior.mean(Float64Array.of(0.5, 0.26, 0.5)) - 1)).toBeLessThan(0.02 + noise);
 });
 
-it("keeps its prediction where a trial is running, and loses its doubt", () => {
+it("keeps its prediction where a trial is running, and loses its uncertainty", () => {
   const [samples, point] = [samplesOf(5, 0), Float64Array.of(0.5, 0.5, 1)];
   const [before, after] = [[], [point]].map((running) =>
     new Model(space.dimensions).given(samples, running).predict(point),

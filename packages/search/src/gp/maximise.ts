@@ -15,6 +15,7 @@ interface Scored {
   score: number;
 }
 
+const LEADERS = 5;
 const DRAWS = { anywhere: 40, nearLeaders: 80 };
 /** The best draws climb for some steps, and ever fewer of them go on. */
 const ROUNDS = [
@@ -27,6 +28,13 @@ const REACH = { min: 0.01, max: 0.6 };
 const END_CHANCE = 0.12;
 /** A range with more values than this is scored as if it were continuous. */
 const MAX_SNAPPED = 200;
+
+/** The points of the few candidates with the lowest `predicted` values, the best first. */
+export const leadersOf = (candidates: readonly Candidate[], predicted: readonly number[]): Float64Array[] =>
+  [...predicted.keys()]
+    .sort((a, b) => predicted[a]! - predicted[b]!)
+    .slice(0, LEADERS)
+    .map((row) => candidates[row]!.point);
 
 /** Takes the allowed and untried configuration with the highest score that it finds. Undefined if it finds none. */
 export function takeHighest(candidates: Candidates, acquisition: Acquisition, random: Random): Candidate | undefined {

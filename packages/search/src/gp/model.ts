@@ -13,7 +13,9 @@ interface Prior {
 
 const around = (value: number, spread: number): Prior => ({ centre: Math.log(value), spread });
 
-/** Hyperparameters are fitted again once this share of the samples is new. In a wide space, fits are dearer and rarer. */
+/**
+ * Hyperparameters are fitted again once this share of the samples is new. In a wide space, fits are costlier and rarer.
+ */
 const STALE_SHARE = 0.08;
 const MAX_STALE_SHARE = 0.5;
 /** A fit also starts afresh whenever the results have grown by this factor. */
@@ -65,7 +67,7 @@ export class Model {
     return this;
   }
 
-  /** Leaves no trace. */
+  /** With the present hyperparameters. It does not change the model. */
   given(samples: readonly Sample[], running: readonly Float64Array[] = []): Posterior {
     return new Posterior(new Covariance(this.axes, this.hyperparameters), samples, running);
   }

@@ -1,4 +1,5 @@
 import { Cholesky, dot, type Evaluation, rowStart } from "@sweeplab/linear-algebra";
+import type { Candidate } from "../candidates.ts";
 import { type Covariance, NOISE } from "./covariance.ts";
 
 /** A value that was measured at a point, on the scale that `warpOf` gives. */
@@ -6,7 +7,7 @@ export interface Sample {
   point: Float64Array;
   value: number;
   /** A variance on top of the fitted noise, for a value that is only an estimate. */
-  doubt?: number;
+  extraVariance?: number;
   /** How many measurements it averages, which divides its noise. Default: 1. */
   repeats?: number;
 }
@@ -20,6 +21,12 @@ export interface Prediction {
 /** Keeps the matrix invertible when samples almost coincide. */
 const MIN_NOISE = 1e-8;
 
+/** A model is told of only this many running configurations, which bounds a proposal's time on any number of slots. */
+const MAX_RUNNING = 64;
+
+export const latestPoints = (running: readonly Candidate[]): Float64Array[] =>
+  running.slice(-MAX_RUNNING).map(({ point }) => point);
+
 /** A Gaussian process that has seen some samples (Rasmussen and Williams 2006, algorithm 2.1). */
 export class Posterior {
   private readonly factor: Cholesky;
@@ -29,7 +36,9 @@ export class Posterior {
   private readonly values: Float64Array;
   private readonly weights: Float64Array;
 
-  /** `running` points are taken to turn out as predicted, which leaves the mean alone and removes the doubt there. */
+  /**
+   * `running` points are taken to turn out as predicted, which leaves the mean alone and removes the uncertainty there.
+   */
   constructor(
     private readonly covariance: Covariance,
     private readonly samples: readonly Sample[],
@@ -67,12 +76,6 @@ export class Posterior {
     return this.samples.map((sample, row) => sample.value - this.noiseOf(sample) * this.weights[row]!);
   }
 
-  /** The samples' numbers, by the mean at their points. */
-  bestFirst(): number[] {
-    const fitted = this.fitted();
-    return [...fitted.keys()].sort((a, b) => fitted[a]! - fitted[b]!);
-  }
-
   /** Minus the log likelihood of the samples, up to a constant, as a function of the hyperparameters. */
   misfit(): Evaluation {
     const { factor, weights } = this;
@@ -99,8 +102,8 @@ export class Posterior {
     this.covariance.fillRow(this.features, this.factor.size, this.entries);
   }
 
-  private noiseOf({ repeats = 1, doubt = 0 }: Sample): number {
-    return this.covariance.noise / repeats + doubt + MIN_NOISE;
+  private noiseOf({ repeats = 1, extraVariance = 0 }: Sample): number {
+    return this.covariance.noise / repeats + extraVariance + MIN_NOISE;
   }
 
   private append(point: Float64Array, noise: number): void {

@@ -14,7 +14,7 @@ export interface Sample {
 const PECULIARITY = 0.0015;
 /** Ranks span 2. Merely ranking last, a region that fails on some instances could still lead on average. */
 const FAILURE_PENALTY = 6;
-/** Contenders in a final are close, so the same step in rank means less among them than in the whole field. */
+/** Contenders in a final are close, so the same step in rank means less among them than among all configurations. */
 const FINAL_SCALE = 0.3;
 const PRECISION = { maxSteps: 50, tolerance: 0.001 };
 
@@ -48,7 +48,7 @@ export class Surrogate {
     };
     const times = (values: Float64Array): Float64Array => {
       const trend = multiply(similarities, byPoint(values));
-      // Centring fits only differences within a block, so a block of strong rivals does not count against them.
+      // Centring fits only differences within a block, so sharing a block with good configurations is no disadvantage.
       return centre(
         values.map((value, index) => trend[owners[index]!]! + noise * value),
         blocks,

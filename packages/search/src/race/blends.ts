@@ -2,7 +2,10 @@ import { mean } from "@sweeplab/stats";
 import type { Candidate, Candidates } from "../candidates.ts";
 import { categoriesOf, positionsAlong } from "../model/axes.ts";
 
-/** Shares of the leaders to average over, the safest first. Few follow a curved ridge, and many cancel noise. */
+/**
+ * Shares of the leaders to average over, the safest first. An average of few stays on a curved ridge, and one of many
+ * cancels noise.
+ */
 const SHARES = [0.25, 0.1, 0.5, 1];
 
 /**

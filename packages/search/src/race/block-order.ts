@@ -2,40 +2,43 @@ import { clamp, type Random } from "@sweeplab/core";
 import type { History } from "../history.ts";
 import { MAX_RATED } from "./standings.ts";
 
-/** Up to this many laps keep a whole search within the surrogate, at one cost; longer ones add laps more slowly. */
-const FULL_LAPS = 4;
+/**
+ * A newcomer runs on one block for every `MAX_RATED` trials of the search, so that the surrogate has room for all
+ * configurations. Beyond this many blocks, their number grows only with the square root of the trials.
+ */
+const MAX_LINEAR_BLOCKS = 4;
 
-/** The blocks that a race's heats run on. Instances take turns in a random order, each once before any new seed. */
+/** The blocks that a race's rounds run on. Instances take turns in a random order, each once before any new seed. */
 export class BlockOrder {
   /** On how many blocks a newcomer starts. A long search affords more, and the surrogate then covers more of it. */
-  readonly laps: number;
-  /** Heats go round this many blocks, so that each block gathers enough rivals to rank a trial by. */
-  private readonly circuit: number;
+  readonly newcomerBlocks: number;
+  /** Rounds before the final cycle through this many blocks, so that each block has enough trials to rank. */
+  private readonly usualCount: number;
   private readonly blocks: number;
   private readonly instanceOrder: number[];
-  private readonly heatBlocks: Set<number>;
+  private readonly usualBlocks: Set<number>;
 
   constructor({ trials, blocks }: History, instances: number, random: Random) {
-    const fills = trials / MAX_RATED;
+    const capacities = trials / MAX_RATED;
     this.blocks = blocks;
-    this.laps = clamp(Math.round(Math.min(fills, Math.sqrt(FULL_LAPS * fills))), 1, blocks);
-    const rated = Math.min(trials, this.laps * MAX_RATED);
-    const rounds = Math.max(1, Math.round(rated / 25 / instances));
-    this.circuit = Math.min(blocks, rounds * instances, Math.ceil(rated / 8));
+    this.newcomerBlocks = clamp(Math.round(Math.min(capacities, Math.sqrt(MAX_LINEAR_BLOCKS * capacities))), 1, blocks);
+    const rated = Math.min(trials, this.newcomerBlocks * MAX_RATED);
+    const seeds = Math.max(1, Math.round(rated / 25 / instances));
+    this.usualCount = Math.min(blocks, seeds * instances, Math.ceil(rated / 8));
     this.instanceOrder = random.shuffle(Array.from({ length: instances }, (_, instance) => instance));
-    this.heatBlocks = new Set(Array.from({ length: this.circuit }, (_, heat) => this.heatBlock(heat)));
+    this.usualBlocks = new Set(Array.from({ length: this.usualCount }, (_, round) => this.usualBlock(round)));
   }
 
-  heatBlock(heat: number): number {
-    return this.blockAtTurn(heat % this.circuit);
+  usualBlock(round: number): number {
+    return this.blockAtTurn(round % this.usualCount);
   }
 
-  /** The final starts on blocks that no other heat uses. */
-  finalBlock(heat: number): number {
-    return this.blockAtTurn((this.circuit + heat) % this.blocks);
+  /** The final starts on blocks that no other round uses. */
+  finalBlock(round: number): number {
+    return this.blockAtTurn((this.usualCount + round) % this.blocks);
   }
 
-  readonly isFinalBlock = (block: number): boolean => !this.heatBlocks.has(block);
+  readonly isFinalBlock = (block: number): boolean => !this.usualBlocks.has(block);
 
   private blockAtTurn(turn: number): number {
     const place = turn % this.instanceOrder.length;

@@ -9,11 +9,11 @@ const FIRST_WIDTH = 0.08;
 const LAST_SHARE = 0.3;
 /** A kernel's width, relative to the leaders' spread. */
 const WIDTH = 0.3;
-/** The chance of redrawing each choice, and of insisting on a value; both fall to 0 as the trials are spent. */
+/** The chance of redrawing each choice, and of forcing a random value; both fall to 0 as the trials are spent. */
 const REDRAW_CHANCE = 0.3;
-const INSIST_CHANCE = { choice: 0.6, scale: 0.15 };
-/** How many of the best with an insisted choice are drawn near, how widely, and for what share of the parameters. */
-const KIN = { count: 4, width: 0.12, share: 0.4 };
+const FORCE_CHANCE = { choice: 0.6, scale: 0.15 };
+/** How many of the best with a forced choice are drawn near, how widely, and for what share of the parameters. */
+const SAME_CHOICE = { count: 4, width: 0.12, share: 0.4 };
 /** The surrogate picks from up to this many draws; few draws explore, and many exploit. */
 const MAX_DRAWS = 10;
 /** The chance, by the end of a search, that a newcomer is the surrogate's own optimum. */
@@ -43,46 +43,48 @@ export class NearbySampler {
   }
 
   newcomer(): Candidate | undefined {
-    return this.special() ?? this.candidates.takeBest(1 + this.random.below(MAX_DRAWS), this.draw, this.predict);
+    return (
+      this.climbedOrForced() ?? this.candidates.takeBest(1 + this.random.below(MAX_DRAWS), this.draw, this.predict)
+    );
   }
 
-  private special(): Candidate | undefined {
+  private climbedOrForced(): Candidate | undefined {
     const { progress, random } = this;
     if (random.float() < CLIMB_CHANCE * progress * progress) return this.climb();
-    if (random.float() < INSIST_CHANCE.scale * (1 - progress)) return this.insist("scale");
-    return random.float() < INSIST_CHANCE.choice * (1 - progress) ? this.insist("choice") : undefined;
+    if (random.float() < FORCE_CHANCE.scale * (1 - progress)) return this.forceValue("scale");
+    return random.float() < FORCE_CHANCE.choice * (1 - progress) ? this.forceValue("choice") : undefined;
   }
 
   /**
    * Gives one parameter a random value, and lets the surrogate pick only the rest. A value that lost early, while
    * the other parameters were untuned, would otherwise never get another chance.
    */
-  private insist(kind: "scale" | "choice"): Candidate | undefined {
+  private forceValue(kind: "scale" | "choice"): Candidate | undefined {
     const { dimensions, random } = this;
     const axes = variedAxes(dimensions)[kind];
     const axis = axes[random.below(axes.length)];
     if (axis === undefined) return undefined;
     const position = kind === "choice" ? anyChoice(categoriesOf(dimensions[axis]!), random) : random.float();
-    const draw = kind === "choice" ? this.drawWithKin(axis, position) : this.draw;
+    const draw = kind === "choice" ? this.drawForChoice(axis, position) : this.draw;
     return this.candidates.takeBest(MAX_DRAWS, () => draw().with(axis, position), this.predict);
   }
 
-  /** Crosses the leaders with the best that made a choice, which know its own parameters and what else suits it. */
-  private drawWithKin(choiceAxis: number, choice: number): () => Float64Array {
+  /** Mixes the leaders with the best configurations that have this choice, whose other values suit it. */
+  private drawForChoice(choiceAxis: number, choice: number): () => Float64Array {
     const { dimensions, random, standings } = this;
-    const kin = standings.order.filter(({ point }) => point[choiceAxis] === choice).slice(0, KIN.count);
-    if (kin.length === 0) return this.draw;
-    const widths = dimensions.map((dimension) => (categoriesOf(dimension) ? 0 : KIN.width));
-    const nearKin = new Parzen(
+    const sameChoice = standings.order.filter(({ point }) => point[choiceAxis] === choice).slice(0, SAME_CHOICE.count);
+    if (sameChoice.length === 0) return this.draw;
+    const widths = dimensions.map((dimension) => (categoriesOf(dimension) ? 0 : SAME_CHOICE.width));
+    const nearSameChoice = new Parzen(
       dimensions,
-      kin.map(({ point }) => point),
+      sameChoice.map(({ point }) => point),
       widths,
     );
     const leader = standings.leaders[0]!;
     return () => {
-      const inherited = nearKin.sample(random);
+      const inherited = nearSameChoice.sample(random);
       return this.draw().map((position, axis) =>
-        Number.isNaN(leader[axis]) || random.float() < KIN.share ? inherited[axis]! : position,
+        Number.isNaN(leader[axis]) || random.float() < SAME_CHOICE.share ? inherited[axis]! : position,
       );
     };
   }

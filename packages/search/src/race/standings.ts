@@ -21,8 +21,10 @@ export interface Standings {
 export const MAX_RATED = 1000;
 /** Single trials are too noisy to show fine detail. */
 const DETAIL = 3;
-/** Well below a real solver's noise: ratings that believe in luck keep the leaders diverse, and so keep exploring. */
-const HOPEFUL_NOISE = 0.025;
+/**
+ * Well below a real solver's noise. That lets lucky configurations lead for a while, which keeps the search exploring.
+ */
+const EXPLORING_NOISE = 0.025;
 const LEADING_SHARE = 0.2;
 const MIN_LEADERS = 4;
 /** Fewer leaders than this say little about the shape of the good region. */
@@ -33,7 +35,7 @@ export function rate(
   told: readonly Trial[],
   isFinalBlock: (block: number) => boolean,
   previous: Standings | undefined,
-  noise: number = HOPEFUL_NOISE,
+  noise: number = EXPLORING_NOISE,
 ): Standings {
   const indexes = new Map<Candidate, number>();
   const blocks = new Map<number, Sample[]>();

@@ -1,6 +1,6 @@
 import type { Dimension } from "@sweeplab/core";
 import { logExpectedImprovement } from "../gp/improvement.ts";
-import type { Acquisition } from "../gp/maximise.ts";
+import { type Acquisition, leadersOf } from "../gp/maximise.ts";
 import type { Model } from "../gp/model.ts";
 import type { Posterior, Sample } from "../gp/posterior.ts";
 import { warpOf } from "../gp/warp.ts";
@@ -15,7 +15,6 @@ const HALVING = 0.15;
 
 /** The runs that the model sees. */
 const KEPT = { bestEnded: 20, bestCut: 40, latest: 50 };
-const LEADERS = 5;
 
 /** In errors of the forecast. A smaller gain would not show in a short trial, so it is not worth one. */
 const MARGIN = 0.5;
@@ -23,7 +22,7 @@ const MARGIN = 0.5;
 /** What the curves of one task say so far: where each will end, and how far a new trial must run to be judged. */
 export class CurveForecasts {
   /** The index of the first rung that predicts final costs well enough, or the number of rungs if none does. */
-  readonly telling: number;
+  readonly stoppingRung: number;
   /** The lowest cost first, within the ended and the cut ones. */
   readonly runs: Run[];
   private readonly warp: (cost: number) => number;
@@ -48,10 +47,10 @@ export class CurveForecasts {
     this.forecasts = rungs.map((step, rung) => new Forecast(ended, rung, step / steps, this.warp));
     this.end = rungs.length;
     this.earliest = Math.max(0, this.end - 2);
-    // A solver's reports may lack the objective, and then nothing can be told from them.
+    // A solver's reports may lack the objective, and then they predict nothing.
     const lacksCosts = told.some(({ isCut, costs }) => isCut && costs.length === 0);
-    const telling = this.forecasts.findIndex(({ isTelling }, rung) => isTelling && rung >= this.earliest);
-    this.telling = telling < 0 || lacksCosts ? this.end : telling;
+    const stoppingRung = this.forecasts.findIndex(({ isReliable }, rung) => isReliable && rung >= this.earliest);
+    this.stoppingRung = stoppingRung < 0 || lacksCosts ? this.end : stoppingRung;
   }
 
   /**
@@ -68,18 +67,18 @@ export class CurveForecasts {
         costs[rung] === undefined ? [] : [{ point: placed(point, rung), value: forecasts[rung]!.of(costs) }];
       return isCut ? early : [...early, { point: placed(point, end), value: warp(cost) }];
     });
-    const pending = running.map((point) => placed(point, this.telling));
+    const pending = running.map((point) => placed(point, this.stoppingRung));
     const posterior: Posterior = model.learn(samples, this.counter.results).given(samples, pending);
-    const finals = this.runs.map(({ candidate }) => posterior.mean(placed(candidate.point, end)));
+    const candidates = this.runs.map(({ candidate }) => candidate);
+    const finals = candidates.map(({ point }) => posterior.mean(placed(point, end)));
     const best = Math.min(...finals);
     const bestEnded = Math.min(...this.runs.map(({ cost, isCut }) => (isCut ? Infinity : warp(cost))));
-    const order = [...finals.keys()].sort((a, b) => finals[a]! - finals[b]!);
-    const target = best - MARGIN * Math.sqrt(forecasts[this.telling]?.doubt ?? 0);
+    const target = best - MARGIN * Math.sqrt(forecasts[this.stoppingRung]?.errorVariance ?? 0);
     return {
-      leaders: order.slice(0, LEADERS).map((index) => this.runs[index]!.candidate.point),
-      // A short trial removes only the doubt at its own rung.
+      leaders: leadersOf(candidates, finals),
+      // A short trial reduces only the uncertainty at the rung where it stops, so that is the deviation that counts.
       score: (point) => {
-        const { deviation } = posterior.predict(placed(point, this.telling));
+        const { deviation } = posterior.predict(placed(point, this.stoppingRung));
         return logExpectedImprovement({ mean: posterior.mean(placed(point, end)), deviation }, target);
       },
       gainOf: ({ candidate }) =>

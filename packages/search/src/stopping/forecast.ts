@@ -5,19 +5,21 @@ import type { Run } from "./step-counter.ts";
 /** How much a curve may still gain, in multiples of what it gained since the rung before. */
 const CARRIES = [0, 0.25, 0.5, 1, 2, 4, 8];
 
-/** What is believed before any curve has ended: a carry, and an error for each halving. It weighs as much as two curves. */
+/**
+ * What is believed before any curve has ended: a carry, and an error for each halving. It weighs as much as two curves.
+ */
 const PRIOR = { carry: 0.5, error: 0.2, curves: 2 };
 
-/** A rung tells too little once the variance of its errors is this share of what it predicts. */
-const MAX_DOUBT = 0.3;
+/** A rung is unreliable once the variance of its errors is this share of what it predicts. */
+const MAX_ERROR_SHARE = 0.3;
 
 /**
  * Says where a curve will end, from its cost at one rung and how fast that was falling. It is a line on the warped
- * scale, fitted to the curves that did end. Where early costs have misled, the line goes flat and its doubt grows.
+ * scale, fitted to the curves that did end. Where early costs have misled, the line goes flat and its error variance
+ * grows.
  */
 export class Forecast {
-  /** The variance of its errors. */
-  readonly doubt: number;
+  readonly errorVariance: number;
   private readonly fit: Line & { carry: number };
 
   /** `share` is how far the rung lies, from 0 to 1. */
@@ -29,22 +31,23 @@ export class Forecast {
   ) {
     const known = ended.filter(({ costs, cost }) => Number.isFinite(costs[rung]) && cost < Infinity);
     const finals = known.map(({ cost }) => warp(cost));
-    const priorDoubt = square(PRIOR.error * Math.log2(share));
+    const priorVariance = square(PRIOR.error * Math.log2(share));
     const fits = CARRIES.map((carry) => {
       const line = fitLine(
         known.map(({ costs }) => warp(carried(costs, rung, carry))),
         finals,
       );
       const surprise = square(Math.log2((carry + CARRIES[1]!) / (PRIOR.carry + CARRIES[1]!)) / 2);
-      return { ...line, carry, misfit: line.misfit + priorDoubt * surprise };
+      return { ...line, carry, misfit: line.misfit + priorVariance * surprise };
     });
     this.fit = fits.reduce((least, fit) => (fit.misfit < least.misfit ? fit : least));
-    this.doubt = (this.fit.misfit + PRIOR.curves * priorDoubt) / (Math.max(0, known.length - 1) + PRIOR.curves);
+    this.errorVariance =
+      (this.fit.misfit + PRIOR.curves * priorVariance) / (Math.max(0, known.length - 1) + PRIOR.curves);
   }
 
   /** Whether costs at this rung say enough to stop trials by. */
-  get isTelling(): boolean {
-    return this.doubt <= MAX_DOUBT * square(this.fit.slope);
+  get isReliable(): boolean {
+    return this.errorVariance <= MAX_ERROR_SHARE * square(this.fit.slope);
   }
 
   /** The warped final cost of a curve that has reached the rung. */

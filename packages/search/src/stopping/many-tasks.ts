@@ -15,8 +15,10 @@ const GOOD_SHARE = 1 / 3;
 /** Every so many new configurations, one is never stopped. If it is a slow starter, later slow starters are spared. */
 const EXEMPT_EVERY = 5;
 
-/** Trials stop at a rung only if so many pairs of curves have ended, and this share of them in the order they had there. */
-const TELLING = { pairs: 20, share: 0.85 };
+/**
+ * Trials stop at a rung only if so many pairs of curves have ended, and this share of them in the order they had there.
+ */
+const RELIABLE = { pairs: 20, share: 0.85 };
 
 /** From here on the finalists are chosen, which takes their true results. */
 const FINAL_PROGRESS = 0.85;
@@ -44,10 +46,11 @@ class EstimatingCounter extends StepCounter {
     const latest = this.latestOn(block);
     const toBeat = this.rungs.flatMap((step, rung): [number, number][] => {
       const { all, inOrder } = this.pairs[rung]!;
-      if (all < TELLING.pairs || inOrder < TELLING.share * all) return [];
+      if (all < RELIABLE.pairs || inOrder < RELIABLE.share * all) return [];
       const costs = good.map(({ costs, cost }) => costs[rung] ?? cost);
       const [lowest, highest] = [Math.min(...costs), Math.max(...costs)];
-      // A few curves show less than the whole range of good ones, so there is a margin, and the better half always passes.
+      // A few curves show less than the whole range of good ones, so there is a margin, and the better half always
+      // passes.
       const usual = median(latest.map(({ costs, cost }) => costs[rung] ?? cost));
       const bar = Math.max(usual, highest + (highest - lowest) / (good.length - 1));
       return bar < Infinity ? [[step, bar]] : [];

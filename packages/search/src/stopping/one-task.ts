@@ -2,6 +2,7 @@ import { clamp, gridSize, includes, type Params, type Random } from "@sweeplab/c
 import type { Candidate } from "../candidates.ts";
 import { takeHighest } from "../gp/maximise.ts";
 import { Model } from "../gp/model.ts";
+import { latestPoints } from "../gp/posterior.ts";
 import type { Trial } from "../history.ts";
 import { opening } from "../opening.ts";
 import type { Method, Planner, SearchContext } from "../search.ts";
@@ -9,7 +10,6 @@ import { CurveForecasts, PROGRESS, type Prospects } from "./curve-forecasts.ts";
 import { type Run, StepCounter } from "./step-counter.ts";
 
 const OPENING = 8;
-const MAX_RUNNING = 50;
 const PERIOD = 100;
 
 /** The share of the work that goes into finishing trials on the way, so that an interrupted search has an answer. */
@@ -18,10 +18,15 @@ const FINISHING_SHARE = 0.1;
 /** Kept for finishing the most promising at the end: a share of the trials, within bounds. */
 const RESERVE = { share: 0.2, min: 1, max: 10 };
 
-/** Every so many finished trials, one that looked poor is finished too: the one at this place among the cut ones. A search of fewer trials cannot afford that. */
+/**
+ * To catch slow starters, one in `every` finished trials is one that looked poor: the one at `place` among the cut
+ * ones, where 0 is the best and 1 the worst. A search of fewer than `trials` cannot afford that.
+ */
 const CHECK = { every: 4, place: 0.9, trials: 10 };
 
-/** Runs new configurations only as far as it takes to tell, and finishes those that promise most. */
+/**
+ * Runs new configurations only as far as it takes to predict their final cost, and finishes those that promise most.
+ */
 export function stoppingMethod(context: SearchContext): Method {
   const counter = new StepCounter(context);
   return { period: PERIOD, counter, planner: (random, isFirst) => new ShortRuns(context, counter, random, isFirst) };
@@ -59,7 +64,7 @@ class ShortRuns implements Planner {
     if (this.given.length > 0 && canRunInFull) return { candidate: this.given.shift()!, block: 0 };
 
     const forecasts = new CurveForecasts(counter);
-    const lastStep = counter.rungs[forecasts.telling];
+    const lastStep = counter.rungs[forecasts.stoppingRung];
     const cut = forecasts.runs.filter((run) => counter.canFinish(run));
     const hasUntried = history.started.length < this.configurations;
     const isEnding = counter.left - (lastStep ?? 0) < this.reserve || !hasUntried;
@@ -69,7 +74,7 @@ class ShortRuns implements Planner {
     const canAdd = runsShort || (canRunInFull && hasUntried);
     if (!canAdd && cut.length === 0) return undefined;
 
-    const running = [...history.untold].slice(-MAX_RUNNING).map(({ candidate }) => candidate.point);
+    const running = latestPoints([...history.untold].map(({ candidate }) => candidate));
     const prospects =
       counter.told.length > 2 || !canAdd || isEnding ? forecasts.modelled(this.model, running) : undefined;
     const isPromoting = !canAdd || (lastStep !== undefined && (isEnding || counter.told.length >= OPENING));

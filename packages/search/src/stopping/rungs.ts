@@ -3,7 +3,9 @@ import type { CurvePoint } from "@sweeplab/core";
 /** The first rung is a 32nd of the way. */
 const HALVINGS = 5;
 
-/** The steps at which curves are compared, rising. Each is about twice the one before, and the last is half of `steps`. */
+/**
+ * The steps at which curves are compared, rising. Each is about twice the one before, and the last is half of `steps`.
+ */
 export function rungsOf(steps: number): number[] {
   const halves = Array.from({ length: HALVINGS }, (_, index) => Math.round(steps / (1 << (HALVINGS - index))));
   return [...new Set(halves)].filter((step) => step >= 1 && step < steps);

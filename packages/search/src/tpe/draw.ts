@@ -4,8 +4,8 @@ import type { Parzen } from "../model/parzen.ts";
 
 /** The chance that a proposal changes only a parameter or two of the best configuration. */
 const TWEAK_CHANCE = 0.3;
-/** The chance of insisting on a choice that the best did not make; it falls to 0 as the trials are spent. */
-const INSIST_CHANCE = 0.5;
+/** The chance of forcing a choice that the best did not make; it falls to 0 as the trials are spent. */
+const FORCE_CHANCE = 0.5;
 
 interface SearchState {
   dimensions: readonly Dimension[];
@@ -16,7 +16,9 @@ interface SearchState {
   progress: number;
 }
 
-/** How all the draws of one proposal are made. Were the ways to compete on score, the boldest would never run. */
+/**
+ * How all the draws of one proposal are made. If the ways competed on score, the exploring ones would never be picked.
+ */
 export function pickDraw(state: SearchState, random: Random): () => Float64Array {
   const { likely, progress } = state;
   const draw =
@@ -24,7 +26,7 @@ export function pickDraw(state: SearchState, random: Random): () => Float64Array
       ? tweaking(state, random)
       : (): Float64Array => likely.stride(mix(likely, random), random);
   const others = otherChoices(state);
-  if (others.length === 0 || random.float() >= INSIST_CHANCE * (1 - progress)) return draw;
+  if (others.length === 0 || random.float() >= FORCE_CHANCE * (1 - progress)) return draw;
   const { axis, position } = others[random.below(others.length)]!;
   return () => draw().with(axis, position);
 }

@@ -1,5 +1,5 @@
 import { clamp, type Random } from "@sweeplab/core";
-import { Advisor } from "../auto/advisor.ts";
+import { GpSampler } from "../auto/gp-sampler.ts";
 import { overallCosts } from "../averages.ts";
 import { bestFirst } from "../best-first.ts";
 import type { Candidate } from "../candidates.ts";
@@ -17,7 +17,7 @@ const OPENING = 6;
 /** The densities need this many finished configurations. */
 const MIN_FINISHED = 10;
 /** How many of its first configurations `tpe` leaves to the Gaussian process, which learns from fewer. */
-const ADVISED = 40;
+const GP_SPAN = 40;
 const GOOD_SHARE = 0.2;
 const DRAWS = 24;
 /** A kernel's width relative to the good configurations' spread; its floor, and the rate at which that sinks. */
@@ -33,18 +33,18 @@ const PERIOD = 1000;
 /** The progress at which a continued search takes up its best adopted configurations again. */
 const RECALL_AT = 0.7;
 
-export function tpeMethod(context: SearchContext, advised: number = ADVISED): Method {
+export function tpeMethod(context: SearchContext, gpSpan: number = GP_SPAN): Method {
   const { history } = context;
   const memory = new Memory(history.finished, context.scope);
   return {
     period: PERIOD * history.blocks,
     planner(random, isFirst) {
-      // An ended search's best are all alike. Were they the good ones, its continuation would never leave them.
+      // An ended search's best are all alike, and a continuation that drew near them would explore nothing.
       const remembered = isFirst ? bestOfAlike(history.finished, context.scope) : memory.recall();
       const setAside = isFirst ? memory.recall().filter((candidate) => !remembered.includes(candidate)) : [];
-      const advisor = new Advisor(context, advised, random);
-      const advise = (): Candidate | undefined => (advisor.offers() ? advisor.propose(memory.recall()) : undefined);
-      return new FullRuns(context, new TpeSampler(context, remembered, setAside, random).sample(isFirst, advise));
+      const gp = new GpSampler(context, gpSpan, random);
+      const proposeByGp = (): Candidate | undefined => (gp.takesTurn() ? gp.propose(memory.recall()) : undefined);
+      return new FullRuns(context, new TpeSampler(context, remembered, setAside, random).sample(isFirst, proposeByGp));
     },
   };
 }
@@ -78,7 +78,7 @@ class TpeSampler {
     this.good = this.bestRemembered();
   }
 
-  *sample(isFirst: boolean, advise: () => Candidate | undefined): Generator<Candidate, void> {
+  *sample(isFirst: boolean, proposeByGp: () => Candidate | undefined): Generator<Candidate, void> {
     const { context, random } = this;
     const { candidates, history } = context;
     const size = clamp(Math.ceil(this.count / 3), 1, OPENING);
@@ -86,7 +86,7 @@ class TpeSampler {
     for (;;) {
       while (this.finished < history.finished.length) this.learn(history.finished[this.finished++]!);
       if (this.setAside.length > 0 && history.progress > RECALL_AT) this.recallSetAside();
-      const candidate = openers.next().value ?? advise() ?? this.propose() ?? candidates.takeAny(random);
+      const candidate = openers.next().value ?? proposeByGp() ?? this.propose() ?? candidates.takeAny(random);
       if (!candidate) return;
       this.running.add(candidate);
       yield candidate;

@@ -2,30 +2,27 @@ import type { Random } from "@sweeplab/core";
 import { square } from "@sweeplab/stats";
 import type { Candidate } from "../candidates.ts";
 import { logExpectedImprovement } from "../gp/improvement.ts";
-import { takeHighest } from "../gp/maximise.ts";
+import { leadersOf, takeHighest } from "../gp/maximise.ts";
 import { Model } from "../gp/model.ts";
-import type { Posterior, Sample } from "../gp/posterior.ts";
+import { latestPoints, type Sample } from "../gp/posterior.ts";
 import type { SearchContext } from "../search.ts";
 import { samplesOf } from "./samples.ts";
 
-/** Only the latest running configurations are avoided, which bounds a proposal's time on any number of slots. */
-const MAX_RUNNING = 64;
-const LEADERS = 5;
 /** Fitting takes time in the cube of this. */
 const MAX_FITTED = 170;
 /**
- * What the deviation is multiplied by. The process knows its hyperparameters less well than it assumes, so at first its
- * doubt is stretched. The last trials could no longer follow up a discovery, and refine the best instead.
+ * Multiplies the predicted deviation. It starts above 1, since the model ignores that its hyperparameters are only
+ * estimates. It ends low, since the last trials have no time to follow up a discovery, and should refine the best.
  */
-const BOLDNESS = { first: 1.5, last: 0.25 };
-/** Per deviation of the noise. One noisy trial tells little about a new region, so it is tried less boldly. */
-const CAUTION = 2;
+const EXPLORATION = { first: 1.5, last: 0.25 };
+/** Lowers exploration, per deviation of the noise: one noisy trial tells little about a new region. */
+const NOISE_DAMPING = 2;
 
-/** Proposes the configuration with the highest expected improvement. */
-export class Advisor {
+/** Proposes the configuration with the highest expected improvement under a Gaussian process. */
+export class GpSampler {
   private readonly model: Model;
 
-  /** It offers to propose the first `span` configurations of a search, and as many again among all later ones. */
+  /** It is to propose the first `span` configurations of a search, and as many again among all later ones. */
   constructor(
     private readonly context: SearchContext,
     private readonly span: number,
@@ -35,8 +32,8 @@ export class Advisor {
     this.model = new Model(context.scope.space.dimensions);
   }
 
-  /** Its proposals take some milliseconds, so a long search makes most of its own. */
-  offers(): boolean {
+  /** Whether it should make the next proposal. Each takes milliseconds, so a long search uses it less and less. */
+  takesTurn(): boolean {
     return this.random.float() < square(this.span / this.context.history.started.length);
   }
 
@@ -46,15 +43,15 @@ export class Advisor {
     if (rated.length < 2) return undefined;
     const samples = this.sample(rated);
     const avoided = new Set([...[...history.untold].map(({ candidate }) => candidate), ...planned]);
-    const running = [...avoided].slice(-MAX_RUNNING).map(({ point }) => point);
+    const running = latestPoints([...avoided]);
     const posterior = this.model.learn(samples, history.started.length - avoided.size).given(samples, running);
-    const leaders = leadersOf(posterior, rated);
+    const leaders = leadersOf(rated, posterior.fitted());
     const best = Math.min(...[leaders[0]!, ...running].map((point) => posterior.mean(point)));
-    const byProgress = BOLDNESS.first + (BOLDNESS.last - BOLDNESS.first) * square(square(history.progress));
-    const boldness = byProgress / (1 + CAUTION * Math.sqrt(posterior.noise));
+    const byProgress = EXPLORATION.first + (EXPLORATION.last - EXPLORATION.first) * square(square(history.progress));
+    const exploration = byProgress / (1 + NOISE_DAMPING * Math.sqrt(posterior.noise));
     const score = (point: Float64Array): number => {
       const { mean, deviation } = posterior.predict(point);
-      return logExpectedImprovement({ mean, deviation: boldness * deviation }, best);
+      return logExpectedImprovement({ mean, deviation: exploration * deviation }, best);
     };
     return takeHighest(candidates, { score, leaders }, this.random);
   }
@@ -67,12 +64,6 @@ export class Advisor {
     const fitted = samples.filter((_, row) => row % Math.ceil(rated.length / MAX_FITTED) === 0);
     const posterior = new Model(scope.space.dimensions).learn(fitted).given(samples);
     const score = (point: Float64Array): number => -posterior.mean(point);
-    return takeHighest(candidates, { score, leaders: leadersOf(posterior, rated) }, this.random);
+    return takeHighest(candidates, { score, leaders: leadersOf(rated, posterior.fitted()) }, this.random);
   }
 }
-
-const leadersOf = (posterior: Posterior, rated: readonly Candidate[]): Float64Array[] =>
-  posterior
-    .bestFirst()
-    .slice(0, LEADERS)
-    .map((row) => rated[row]!.point);
