@@ -14,7 +14,7 @@ import {
 import type { z } from "zod";
 import { InputError, messageOf, type Path } from "./errors.ts";
 import { parseWithNumerals, textOf } from "./numerals.ts";
-import { explainIssues, valueAt } from "./schema-issues.ts";
+import { dataAt, explainIssues } from "./schema-issues.ts";
 import { adviceFor, findSlip } from "./yaml-slips.ts";
 
 /** The YAML parser needs about a hundred times a text's size in memory. Longer texts must be JSON. */
@@ -104,9 +104,9 @@ export class SourceDocument {
 
   /** How the number, truth value or null at `path` is written, unless JavaScript prints it that way. */
   sourceAt(path: Path): string | undefined {
-    if (!isPrinted(valueAt(this.data, path))) return undefined;
+    if (!isPrinted(dataAt(this.data, path))) return undefined;
     this.spelled ??= this.parsed ? spelledData(this.parsed) : parseWithNumerals(this.text);
-    const source = valueAt(this.spelled, path);
+    const source = dataAt(this.spelled, path);
     return typeof source === "string" ? textOf(source) : undefined;
   }
 

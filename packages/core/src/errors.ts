@@ -48,6 +48,8 @@ export function quote(value: unknown): string {
   let parts = 0;
   const start = (_: string, part: unknown): unknown => {
     if (++parts > 80) return null;
+    // JSON has no big integers.
+    if (typeof part === "bigint") return `BigInt(${part})`;
     if (Array.isArray(part)) return part.slice(0, 80);
     return typeof part === "object" && part !== null ? { ...part } : part;
   };

@@ -1,7 +1,7 @@
 import type { Plan, PlanEntry } from "./plan.ts";
 import { levelCount } from "./space/dimension.ts";
 
-/** More sizes than this would bury the answer over all of them. */
+/** More sizes than this would crowd out the overall result in a report. */
 const MAX_SIZES = 12;
 
 const isMapped = ({ space }: PlanEntry): boolean => space.dimensions.filter((one) => levelCount(one) > 1).length >= 2;

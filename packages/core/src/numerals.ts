@@ -1,7 +1,8 @@
 /*
  * A numeral is a number that JavaScript would print otherwise than it is written, such as 1.0, 3.10, 1e3 or
  * 9007199254740993. It is held as its JSON text behind a mark. Being a string, it compares with ===, and passes
- * unchanged through plans, queues and pipes. A choice that is null or a list is held the same way, for the same reasons.
+ * unchanged through plans, queues and pipes. A choice that is null or a list is held the same way, for the same
+ * reasons.
  * Wherever a value leaves sweeplab, use `textOf`, `spellNumerals` or `unmarked`.
  */
 

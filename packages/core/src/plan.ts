@@ -66,7 +66,9 @@ export interface PlanEntry {
   keep?: Keep;
 }
 
-/** A sweep file with everything resolved: plain data that needs no file to run, and whose hash tells revisions apart. */
+/**
+ * A sweep file with everything resolved: plain data that needs no file to run, and whose hash tells revisions apart.
+ */
 export interface Plan {
   problem: ProblemRef;
   objective: Objective;
@@ -113,7 +115,7 @@ export function hasUserCode(plan: Plan): boolean {
 /** The only entry of the sweep that an irace scenario is run as. */
 export const SCENARIO_ENTRY = "target-runner";
 
-/** Its user has no sweep file, so advice must not name the keys of one. */
+/** Whether it was made from an irace scenario. Its user has no sweep file, so advice must not name the keys of one. */
 export const isScenario = ({ entries }: Plan): boolean =>
   entries.every(({ name, solver }) => name === SCENARIO_ENTRY && solver.name === "irace");
 
@@ -122,5 +124,8 @@ export const MAX_INSTANCES = 100_000;
 /** Of a sweep's instances, which all stay in memory until the whole sweep has been checked. */
 export const MAX_TOTAL_BYTES = 4e9;
 
-/** Whether its solvers score themselves on a single instance, as a training job does. Nothing is then said about instances. */
+/**
+ * Whether its solvers score themselves on a single instance, as a training job does. Nothing is then said about
+ * instances.
+ */
 export const isOneTask = ({ problem, instances }: Plan): boolean => problem.name === "custom" && instances.length === 1;

@@ -28,7 +28,7 @@ export interface WorkerStatus {
   refusal?: string;
 }
 
-/** A trial of any solver, as its worker last told of it. */
+/** A trial of any solver, as its worker last reported it. */
 export interface HeldTrial extends Pick<RunningStatus, "trial" | "description" | "seconds"> {
   gpus?: string[];
 }
@@ -56,7 +56,7 @@ export interface RunningStatus {
   lastLine: string | null;
 }
 
-/** A run's account of itself, which it also writes to the database for `status` to read. */
+/** A run's progress, which it also writes to the database for `status` to read. */
 export interface Progress extends Tally {
   /** "I/N" when the counts are those of one shard. */
   shard?: string;

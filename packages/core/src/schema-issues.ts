@@ -30,10 +30,10 @@ export function explainIssues(
   const located = issues.flatMap((issue) => narrow(issue, []));
   // A misspelt key also leaves its right spelling missing; the misspelling is the cause.
   const misspelt = new Set(located.filter(isUnknownKey).map((issue) => issue.path.join()));
-  const isEcho = (issue: Issue): boolean =>
-    misspelt.has(issue.path.slice(0, -1).join()) && valueAt(data, issue.path) === undefined;
+  const isConsequence = (issue: Issue): boolean =>
+    misspelt.has(issue.path.slice(0, -1).join()) && dataAt(data, issue.path) === undefined;
   return located
-    .filter((issue) => !isEcho(issue))
+    .filter((issue) => !isConsequence(issue))
     .slice(0, MAX_COMPLAINTS)
     .flatMap((issue) => explain(issue, schema, data, sourceAt(issue.path as Path)));
 }
@@ -43,7 +43,7 @@ const isUnknownKey = (issue: Issue): issue is z.core.$ZodIssueUnrecognizedKeys =
 /** Replaces a failed union by the issues of the alternative that the writer most likely meant. */
 function narrow(issue: Issue, parent: readonly PropertyKey[]): Issue[] {
   const path = [...parent, ...issue.path];
-  if (issue.code !== "invalid_union" || hasOwnWords(issue)) return [{ ...issue, path }];
+  if (issue.code !== "invalid_union" || hasOwnMessage(issue)) return [{ ...issue, path }];
   const [likeliest] = issue.errors
     .map((alternative) => alternative.flatMap((inner) => narrow(inner, path)))
     .filter((alternative) => !alternative.some((inner) => inner.path.length === path.length && isOtherKind(inner)))
@@ -52,7 +52,7 @@ function narrow(issue: Issue, parent: readonly PropertyKey[]): Issue[] {
 }
 
 /** Whether the schema brings its own message, in place of zod's. */
-const hasOwnWords = ({ message }: Issue): boolean => !message.startsWith("Invalid ");
+const hasOwnMessage = ({ message }: Issue): boolean => !message.startsWith("Invalid ");
 
 const isOtherKind = (issue: Issue): boolean =>
   (issue.code === "invalid_type" && issue.expected !== "int") ||
@@ -76,7 +76,7 @@ function explain(issue: Issue, schema: z.ZodType, data: unknown, source: string 
       return { path: [...path, key], message: `unknown key "${key}"; ${advice}` };
     });
   }
-  const received = valueAt(data, path);
+  const received = dataAt(data, path);
   const start =
     received === undefined && issue.code !== "custom"
       ? "missing"
@@ -103,9 +103,9 @@ function expectation(issue: Issue, received: unknown): string {
     case "invalid_value":
       return oneOf(issue.values);
     case "invalid_type":
-      return hasOwnWords(issue) ? issue.message : `expected ${kindsOf(issue).join()}`;
+      return hasOwnMessage(issue) ? issue.message : `expected ${kindsOf(issue).join()}`;
     case "invalid_union":
-      if (hasOwnWords(issue)) return issue.message;
+      if (hasOwnMessage(issue)) return issue.message;
       return "options" in issue && Array.isArray(issue.options)
         ? oneOf(issue.options)
         : `expected ${[...new Set(kindsOf(issue))].join(" or ")}`;
@@ -129,7 +129,7 @@ function kindsOf(issue: Issue): string[] {
   return issue.code === "invalid_union" ? issue.errors.flat().flatMap(kindsOf) : [];
 }
 
-export function valueAt(data: unknown, path: readonly PropertyKey[]): unknown {
+export function dataAt(data: unknown, path: readonly PropertyKey[]): unknown {
   return path.reduce<unknown>((value, key) => (value as Record<PropertyKey, unknown> | null | undefined)?.[key], data);
 }
 

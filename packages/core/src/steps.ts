@@ -1,6 +1,6 @@
 // What a trial reports on its way, and the limits that stop it there.
 import { z } from "zod";
-import type { Direction } from "./objective.ts";
+import { costOf, type Direction } from "./objective.ts";
 
 export const MAX_STEPS = 100_000;
 
@@ -35,7 +35,7 @@ export const limitSchema = z.strictObject({
 export type Limit = z.infer<typeof limitSchema>;
 
 export const stepCost = (value: number, direction: Direction): number =>
-  value === DIVERGED ? Infinity : direction === "maximize" ? -value : value;
+  value === DIVERGED ? Infinity : costOf(value, direction);
 
 /** The steps that have a value. */
 export function curveOf(steps: readonly Step[], direction: Direction): CurvePoint[] {
@@ -50,7 +50,7 @@ export class StepJudge {
   /** How many of `toBeat` have been passed. */
   private passed = 0;
 
-  /** A trial that has reached its `fullSteps` has nothing left to save. */
+  /** A trial that has reached its `fullSteps` is never stopped, since that would save no work. */
   constructor(
     private readonly limit: Limit,
     private readonly fullSteps: number,
@@ -92,7 +92,10 @@ export interface RunningTrial {
   readonly firstStep: number;
   /** How many a full trial has; undefined when its entry does not say. */
   readonly steps: number | undefined;
-  /** Whether the harness reports for it: the objective's value, at equal shares of the budget. So for a built-in solver. */
+  /**
+   * Whether the harness reports for it: the objective's value, at equal shares of the budget. True for built-in
+   * solvers.
+   */
   readonly isMetered: boolean;
   /** The metrics of its latest step, which stand in for an answer that it does not give. */
   readonly lastMetrics: Record<string, unknown> | undefined;

@@ -62,7 +62,7 @@ export function configurationHasher({
   const before = [problem, solver.name, solver.version].map(canonicalJson).join();
   const { generation, steps } = solver;
   const optional = [...(generation ? [generation] : []), ...(steps ? [{ steps }] : [])];
-  // A run time is a fact. What it counts as, under a cutoff and a penalty, is up to each sweep.
+  // The cutoff and penalty are left out, so that sweeps which differ in them share their measured run times.
   const measured = objective.runtime ? { ...objective, runtime: true } : objective;
   const after = [budget, measured, ...optional].map(canonicalJson).join();
   if (!solver.inputs) return (params) => hashBytes(`[${before},${params},${after}]`);
@@ -129,7 +129,7 @@ export function blobsOf(batch: Batch): string[] {
 export const TRIAL_STATUSES = ["ok", "failed", "timeout", "pruned"] as const;
 export type TrialStatus = (typeof TRIAL_STATUSES)[number];
 
-/** Nor is a timeout at the cutoff of a run time, which has the penalty as its value. */
+/** A pruned trial is no failure. Nor is a timeout at the cutoff of a run time, which has the penalty as its value. */
 export const isFailure = ({ status, value }: { status: TrialStatus; value?: number | null }): boolean =>
   status !== "pruned" && (value ?? null) === null;
 
@@ -165,7 +165,7 @@ const attemptSchema = z
     error: z.string().optional(),
     /** Absent when it printed nothing, or so much that its log is among its `files`. */
     log: z.object({ execution: z.number(), stdout: passagesSchema, stderr: passagesSchema }).optional(),
-    /** Their content has been sent ahead. */
+    /** Their content is sent before the receipt. */
     files: z.array(attemptFileSchema).optional(),
     sought: z.array(soughtFileSchema).optional(),
   })
@@ -185,14 +185,19 @@ const workerInfoSchema = z.strictObject({
 });
 export type WorkerInfo = z.infer<typeof workerInfoSchema>;
 
-/** The message that a worker sends when it finishes or returns a batch. Whatever is not stored by then goes out again. */
+/**
+ * The message that a worker sends when it finishes or returns a batch. Whatever is not stored by then goes out again.
+ */
 export const receiptSchema = z.strictObject({
   batch: batchSchema.shape.id,
   run: hashSchema,
   worker: workerInfoSchema,
   /** Empty when the worker stored them itself. */
   attempts: z.array(attemptSchema).max(MAX_BATCH_TRIALS),
-  /** A trial, by its place in the batch, that takes longer than the `seconds` that this worker and its replacements live. */
+  /**
+   * A trial, by its place in the batch, that takes longer than the `seconds` that this worker and its replacements
+   * live.
+   */
   tooLong: z.object({ trial: z.int(), seconds: z.number() }).optional(),
 });
 export type Receipt = z.infer<typeof receiptSchema>;

@@ -22,7 +22,7 @@ export function withImpliedType(
   const { min, max, type, step, digits, points } = range;
   if (typeof min !== "number" || typeof max !== "number" || (type ?? step ?? digits) !== undefined) return range;
   const hasFraction = [min, max, range.default, ...given].some((one) => typeof one === "number" && one % 1 !== 0);
-  // Nobody writes two values, or a sign, as a range. A grid refuses a range that has no points.
+  // Whole numbers from 0 to 1, or from -1 to 1, would be written as a list. A grid refuses a range that has no points.
   const isPlainlyReal = max - min <= 1 || (min === -1 && max === 1);
   if (hasFraction || isPlainlyReal || (isGrid && points === undefined) || isWhole(range)) return range;
   // A range that reaches 0 is as often a weight or a coordinate, whose best value may lie between 0 and 1.

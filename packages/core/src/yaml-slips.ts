@@ -13,7 +13,7 @@ const SYNTAX_SLIPS: [RegExp, string][] = [
   [/^\s*\/[/*]/, "comments start with #"],
 ];
 
-/** The likely cure for a syntax error on the last of these lines. Its cause may stand on the one before. */
+/** The likely fix for a syntax error on the last of these lines. Its cause may stand on the one before. */
 export function adviceFor(lines: readonly string[]): string | undefined {
   const starts = lines.map((line) => line.slice(0, 200)).reverse();
   return starts.flatMap((line) => SYNTAX_SLIPS.filter(([slip]) => slip.test(line)))[0]?.[1];

@@ -104,7 +104,9 @@ function parentsFirst(dimensions: readonly Dimension[]): Dimension[] {
   return [...placed];
 }
 
-/** Where `forbid` or an empty range excludes the default configuration, moves the defaults that the user did not choose. */
+/**
+ * Where `forbid` or an empty range excludes the default configuration, moves the defaults that the user did not choose.
+ */
 function withAllowedDefault(space: Space, written: Written): Space {
   const rules = new SpaceRules(space);
   if (rules.assemble((dimension) => dimension.default)) return space;

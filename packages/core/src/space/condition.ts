@@ -1,7 +1,7 @@
 import { InputError, messageOf, quote } from "../errors.ts";
 import type { Params } from "../parameters.ts";
 import { compileExpression } from "./expression.ts";
-import { numberOf, type Operand, truthOf } from "./operators.ts";
+import { asNumber, type Operand, truthOf } from "./operators.ts";
 import { parseExpression } from "./syntax.ts";
 
 /** A parsed `when` or `forbid`. */
@@ -28,7 +28,7 @@ export function parseCondition(text: string): Condition {
 
 export function parseFormula(text: string): Formula {
   const { names, evaluate } = parse(text, "formula", "2 * depth + 1, or a plain number");
-  return { names, valueFor: (params) => numberOf(evaluate(params) as Operand) };
+  return { names, valueFor: (params) => asNumber(evaluate(params) as Operand) };
 }
 
 function parse(text: string, kind: string, example: string): ReturnType<typeof compileExpression> {

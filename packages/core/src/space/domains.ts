@@ -38,15 +38,15 @@ export function rangeOf(min: number, max: number, spacing: Spacing): Domain | un
     const values = min === max ? [min] : spread(min, max, log, points!, integer ? 0 : digits);
     return choicesOf(values.map((value) => spelledFor(spacing, value)));
   }
-  const marked = (range: Range): Range => (spacing.real && hasWholeValue(range) ? { ...range, real: true } : range);
+  const withReal = (range: Range): Range => (spacing.real && hasWholeValue(range) ? { ...range, real: true } : range);
   const gap = step ?? (integer ? 1 : digits === undefined ? undefined : Number(`1e-${digits}`));
-  if (gap === undefined || isTooFine(gap, min, max)) return marked({ type: "range", min, max, log });
+  if (gap === undefined || isTooFine(gap, min, max)) return withReal({ type: "range", min, max, log });
   const first = step === undefined ? stepFrom(0, gap, -wholeSteps(0, gap, -min)) : min;
   const last = stepFrom(first, gap, wholeSteps(first, gap, max));
-  return last < first ? undefined : marked({ type: "range", min: first, max: last, log, step: gap });
+  return last < first ? undefined : withReal({ type: "range", min: first, max: last, log, step: gap });
 }
 
-/** A range without one gives what it would without `real`, so its plan keeps the same hash. */
+/** Only such a range is marked as `real`. The mark changes no value of any other, but would change its plan's hash. */
 function hasWholeValue(range: Range): boolean {
   const { min, max, step } = range;
   if (Math.ceil(min) > max) return false;

@@ -3,12 +3,12 @@ import { suggest } from "../errors.ts";
 import { isMarked, marked, plainValue, withoutMarks } from "../numerals.ts";
 import { FUNCTIONS, type KnownFunction } from "./functions.ts";
 import {
+  asNumber,
   BINARY,
   isList,
   isMember,
   itemwise,
   negate,
-  numberOf,
   type Operand,
   type Operands,
   sequence,
@@ -81,7 +81,7 @@ class Compiler {
     if (!right) {
       const argument = this.term(left, allowsLists);
       const sign = name === "-" ? -1 : 1;
-      const apply = name === "!" ? negate : (item: Operand) => nullForNaN(sign * numberOf(item) + 0);
+      const apply = name === "!" ? negate : (item: Operand) => nullForNaN(sign * asNumber(item) + 0);
       if (allowsLists) return (values) => itemwise([argument(values)], apply);
       return (values) => apply(argument(values) as Operand);
     }
@@ -91,7 +91,7 @@ class Compiler {
     const second = this.term(right, name !== ":" && (allowsLists || !apply), asText);
     if (name === ":") {
       if (!allowsLists) throw misplacedList();
-      return (values) => sequence(numberOf(first(values) as Operand), numberOf(second(values) as Operand));
+      return (values) => sequence(asNumber(first(values) as Operand), asNumber(second(values) as Operand));
     }
     if (!apply) {
       return (values) => {

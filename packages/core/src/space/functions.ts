@@ -1,10 +1,10 @@
 import { NULL_CHOICE } from "../numerals.ts";
 import {
+  asNumber,
   computed,
   itemwise,
   listOf,
   membersOf,
-  numberOf,
   type Operand,
   type Operands,
   sequence,
@@ -32,12 +32,12 @@ export const ofItems = (takes: string[], apply: (...items: Operand[]) => Operand
 });
 
 const numeric = (apply: (...values: number[]) => number, takes = ["x"]): KnownFunction =>
-  ofItems(takes, (...items) => computed(apply(...items.map(numberOf))));
+  ofItems(takes, (...items) => computed(apply(...items.map(asNumber))));
 
 const extreme = (pick: (a: number, b: number) => number, start: number): KnownFunction => ({
   takes: ["..."],
   apply: (_, rest) =>
-    computed(rest.flatMap(membersOf).reduce<number>((best, item) => pick(best, numberOf(item)), start)),
+    computed(rest.flatMap(membersOf).reduce<number>((best, item) => pick(best, asNumber(item)), start)),
 });
 
 /** R's rounding: to the nearer of the two candidates as floating-point numbers, and in a tie to the even one. */
@@ -57,7 +57,7 @@ function combine(items: Operand[]): Operand[] {
   return isNumeric ? items.map((item) => (item === null ? null : Number(item))) : items;
 }
 
-const first = (value: Operands): number => numberOf(listOf(value)[0] ?? null);
+const first = (value: Operands): number => asNumber(listOf(value)[0] ?? null);
 
 export const FUNCTIONS: Readonly<Record<string, KnownFunction>> = {
   abs: numeric(Math.abs),

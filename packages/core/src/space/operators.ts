@@ -33,12 +33,12 @@ export function listWith(length: number, itemAt: (index: number) => Operand): Op
 }
 
 /** A choice such as "2" counts as its number; other text gives NaN. */
-export const numberOf = (operand: Operand): number =>
+export const asNumber = (operand: Operand): number =>
   operand === null || (typeof operand === "string" && operand.trim() === "") ? Number.NaN : Number(operand);
 
 export function truthOf(operand: Operand): boolean | null {
   if (typeof operand === "string" && /^(true|false)$/i.test(operand)) return /^true$/i.test(operand);
-  const number = numberOf(operand);
+  const number = asNumber(operand);
   return Number.isNaN(number) ? null : number !== 0;
 }
 
@@ -51,7 +51,7 @@ function isEqual(a: Operand, b: Operand): boolean {
   if (a === b || a === null || b === null) return a === b;
   if (typeof a === typeof b) return !!itemsOf(a) && JSON.stringify(unmarked(a)) === JSON.stringify(unmarked(b));
   const mixesTextAndTruth = typeof a !== "number" && typeof b !== "number";
-  return mixesTextAndTruth ? truthOf(a) === truthOf(b) : numberOf(a) === numberOf(b);
+  return mixesTextAndTruth ? truthOf(a) === truthOf(b) : asNumber(a) === asNumber(b);
 }
 
 /** The items of a list, which may be a parameter's value. */
@@ -72,14 +72,14 @@ export function sequence(from: number, to: number, step = to < from ? -1 : 1): O
 const arithmetic =
   (apply: (a: number, b: number) => number): Binary =>
   (a, b) =>
-    computed(apply(numberOf(a), numberOf(b)));
+    computed(apply(asNumber(a), asNumber(b)));
 
 const equal: Binary = (a, b) => (a === null || b === null ? null : isEqual(a, b));
 
 const and: Binary = (a, b) => (truthOf(a) === false || truthOf(b) === false ? false : truthOf(a) && truthOf(b));
 const or: Binary = (a, b) => negate(and(negate(a), negate(b)));
 
-const quotient = (a: number, b: number): number => Math.floor(numberOf(computed(a / b)));
+const quotient = (a: number, b: number): number => Math.floor(asNumber(computed(a / b)));
 const modulo = arithmetic((a, b) => a - b * quotient(a, b));
 
 /** Whole exponents go by squaring, which keeps 2^40 exact. */
@@ -103,7 +103,7 @@ interface Operator {
 const ordering = (compare: (a: number, b: number) => boolean): Operator => ({
   precedence: 7,
   compares: true,
-  apply: (a, b) => (Number.isNaN(numberOf(a)) || Number.isNaN(numberOf(b)) ? null : compare(numberOf(a), numberOf(b))),
+  apply: (a, b) => (Number.isNaN(asNumber(a)) || Number.isNaN(asNumber(b)) ? null : compare(asNumber(a), asNumber(b))),
 });
 
 export const NOT_PRECEDENCE = 3;

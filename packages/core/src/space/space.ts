@@ -62,7 +62,9 @@ export class SpaceRules {
     return this.starts.size > 0 && this.starts.has(canonicalJson(params));
   }
 
-  /** The params that `choose` picks for each active dimension; undefined when they are forbidden or a range is empty. */
+  /**
+   * The params that `choose` picks for each active dimension; undefined when they are forbidden or a range is empty.
+   */
   assemble(choose: (dimension: ResolvedDimension, index: number) => ParameterValue): Params | undefined {
     const params: Params = {};
     for (let index = 0; index < this.ends.length; index++) {
