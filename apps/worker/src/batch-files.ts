@@ -2,14 +2,16 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync 
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Attempt, type AttemptFile, type Batch, type FileService, messageOf } from "@sweeplab/core";
-import { NO_SPACE_ADVICE, removeTree } from "@sweeplab/processes";
+import { removeTree } from "@sweeplab/processes";
+import { trialsOf } from "./batch-trials.ts";
 import { fetchCheckpoint, sendCheckpoint } from "./checkpoint-transfer.ts";
-import { patient, sendFile } from "./file-transfer.ts";
+import { sendFile, withRetries } from "./file-transfer.ts";
 import { sendLargeLogs } from "./large-logs.ts";
+import { unwritableFolderFault } from "./solver-process/disk-fault.ts";
 import { listFolder } from "./solver-process/folder-listing.ts";
 import { handOverRoot, placeOf } from "./solver-process/hand-over.ts";
 
-const LOOK_MS = 100;
+const POLL_MS = 100;
 
 /** A place that the solver process has finished writing. */
 const SAVED = /^saved-[^.]+$/;
@@ -19,8 +21,8 @@ const removeRoot = (): void => removeTree(handOverRoot());
 
 /** The worker's side of one batch's files: it fetches checkpoints before the trials, and sends what they leave. */
 export class BatchFiles {
-  /** Its calls wait out a queue or coordinator that is away, until `giveUp`. */
-  readonly service: FileService;
+  /** Its calls are retried while the queue or the coordinator is unavailable, until `giveUp`. */
+  private readonly service: FileService;
   /** Undefined for a batch that neither keeps files nor saves checkpoints. */
   handOver: string | undefined;
   isFetching = false;
@@ -33,7 +35,7 @@ export class BatchFiles {
     private readonly source: FileService,
     private readonly log: (line: string) => void,
   ) {
-    this.service = patient(source, this.givingUp.signal);
+    this.service = withRetries(source, this.givingUp.signal);
   }
 
   /** Call it before the batch's trials run. Gives the fault of this host, if there is one. */
@@ -45,7 +47,7 @@ export class BatchFiles {
       process.off("exit", removeRoot).on("exit", removeRoot);
       this.handOver = mkdtempSync(join(handOverRoot(), "batch-"));
     } catch (error) {
-      return `its temporary folder cannot be written to (${messageOf(error)}); ${NO_SPACE_ADVICE}`;
+      return unwritableFolderFault(error);
     }
     if (!savesCheckpoints) return undefined;
     this.isFetching = true;
@@ -55,7 +57,7 @@ export class BatchFiles {
     return undefined;
   }
 
-  /** Sends what is left to send, and names it in the attempts. Files that cannot be sent cost no result. */
+  /** Sends what is left to send, and names it in the attempts. A result is kept even if its files cannot be sent. */
   async complete(attempts: Attempt[]): Promise<void> {
     await sendLargeLogs(this.source, attempts, this.givingUp.signal);
     if (this.handOver === undefined) return;
@@ -81,10 +83,8 @@ export class BatchFiles {
 
   private async fetchCheckpoints(handOver: string, interruption: AbortSignal): Promise<void> {
     const { batch } = this;
-    const service = patient(this.source, interruption);
-    const wanted = batch.cells.flatMap(({ configuration, instance, seeds, limit }) =>
-      seeds.map((seed) => ({ batch, trial: { configuration, instance, seed }, limit })),
-    );
+    const service = withRetries(this.source, interruption);
+    const wanted = trialsOf(batch).map(({ trial, cell }) => ({ batch, trial, limit: cell.limit }));
     const startOver = (error: unknown): undefined => {
       if (!interruption.aborted) this.log(`a trial starts from step 1, without its checkpoint: ${messageOf(error)}`);
     };
@@ -100,7 +100,7 @@ export class BatchFiles {
   private async sendCheckpoints(handOver: string): Promise<void> {
     const taken = join(handOver, "sending");
     for (let isOver = false; !isOver; ) {
-      await sleep(LOOK_MS, undefined, { signal: this.solved.signal }).catch(() => {});
+      await sleep(POLL_MS, undefined, { signal: this.solved.signal }).catch(() => {});
       isOver = this.solved.signal.aborted;
       for (const name of existsSync(handOver) ? readdirSync(handOver).filter((one) => SAVED.test(one)) : []) {
         try {

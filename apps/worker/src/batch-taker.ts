@@ -69,7 +69,7 @@ export class BatchTaker {
   /** Waits for work. Undefined once the worker is stopping. */
   async next(): Promise<TakenBatch | undefined> {
     while (!this.stopping.aborted) {
-      // Take one at a time then, or every free slot would hold a batch that it cannot start and others could run.
+      // Such batches are taken one at a time. Otherwise each free slot would hold one that it cannot start yet.
       const needsSeveralSlots = this.runs.leastServedFirst().some(({ manifest }) => manifest.cores > 1);
       const taken = await (needsSeveralSlots ? this.multiSlotLock.runExclusive(() => this.reserve()) : this.reserve());
       if (taken) return this.withFetchAhead(taken);
@@ -124,7 +124,7 @@ export class BatchTaker {
   private async take(): Promise<Taking | undefined> {
     for (const run of this.runs.leastServedFirst()) {
       if (this.stopping.aborted) break;
-      // GPUs are scarcer than slots, so their batches come first. One slot at a time, or two would count on one device.
+      // GPUs are scarcer than slots, so their batches come first. The lock keeps two slots off one device.
       const withGpus = run.manifest.gpus && (await this.gpuLock.runExclusive(() => this.takeWithGpus(run)));
       const taken = withGpus ?? (await this.takeFrom(run, 0));
       if (taken) return taken;

@@ -1,10 +1,12 @@
 import type { Batch } from "@sweeplab/core";
 import type { HeldBatch } from "./held-batches.ts";
 
-/** The queue's distance is the least of this many of the latest times that taking a batch took. */
+/** The queue's distance is its round-trip time: the shortest of this many of the latest takes. */
 const TAKES_REMEMBERED = 8;
 
-/** Fetching ahead is not worth it for a queue that is nearer than this, or for a gap that is a smaller share of a batch. */
+/**
+ * Fetching ahead is not worth it for a queue that is nearer than this, or for a gap that is a smaller share of a batch.
+ */
 const LEAST_DISTANCE_MS = 3;
 const LEAST_GAP_SHARE = 0.01;
 
@@ -12,7 +14,7 @@ const LEAST_GAP_SHARE = 0.01;
 const MARGIN_MS = 50;
 
 /** A batch that no slot has started this long after it was due goes back, since other workers may be idle. */
-const PATIENCE_MS = 500;
+const MAX_WAIT_MS = 500;
 
 interface Fetched {
   held: HeldBatch;
@@ -47,7 +49,7 @@ export class BatchesAhead<Taking extends Fetched> {
     if (!this.isDistant || expectedMs === 0 || this.distanceMs < LEAST_GAP_SHARE * expectedMs) return () => {};
     // One round trip for the batch, and one for its instances.
     const leadMs = 2 * this.distanceMs + MARGIN_MS;
-    const timer = setTimeout(() => this.fetch(leadMs + PATIENCE_MS), Math.max(0, expectedMs - leadMs));
+    const timer = setTimeout(() => this.fetch(leadMs + MAX_WAIT_MS), Math.max(0, expectedMs - leadMs));
     return () => clearTimeout(timer);
   }
 

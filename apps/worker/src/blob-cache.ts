@@ -22,7 +22,9 @@ export class BlobCache {
     return this.cache.get(hash) ?? this.downloads.get(queue + hash) ?? this.download(queue, hash);
   }
 
-  /** Starts on a batch's instances all at once, since its solver process would ask for them one round trip at a time. */
+  /**
+   * Starts on a batch's instances all at once, since its solver process would ask for them one round trip at a time.
+   */
   fetchInstances({ cells }: Batch, queue: string): void {
     const lacking = new Set(cells.map(({ instance }) => instance).filter((hash) => !this.cache.has(hash)));
     // A failure shows when the solver process asks.

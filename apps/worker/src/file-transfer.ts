@@ -9,8 +9,10 @@ const RETRY_MS = 100;
 /** A file that fails verification this often is not being damaged by chance. */
 const MAX_RESTARTS = 3;
 
-/** The same service, whose calls wait out a queue or coordinator that is away, until `signal` aborts. */
-export function patient(service: FileService, signal: AbortSignal): FileService {
+/**
+ * The same service, whose calls are retried while the queue or the coordinator is unavailable, until `signal` aborts.
+ */
+export function withRetries(service: FileService, signal: AbortSignal): FileService {
   async function repeat<T>(call: () => Promise<T>): Promise<T> {
     for (;;) {
       signal.throwIfAborted();

@@ -40,7 +40,7 @@ export class HeldBatches {
     private readonly direct: DirectStore | undefined,
   ) {}
 
-  /** Files that wait for a coordinator to come back are no work. */
+  /** A batch whose files only wait for a coordinator to come back does not make the worker busy. */
   get isIdle(): boolean {
     return [...this.batches].every(({ isSendingFiles, isUnattended }) => isSendingFiles && isUnattended);
   }

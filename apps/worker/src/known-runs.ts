@@ -48,7 +48,8 @@ export class KnownRuns {
 
   update(manifests: Manifest[]): void {
     const { onlyQueue, owner } = this.abilities;
-    // A new run starts with the least time that any run has used. From zero, it would have the worker to itself for long.
+    // A new run starts with the least time that any run has used. From zero, it would have the worker to itself for
+    // long.
     const startingMs = this.leastServedFirst()[0]?.usage.usedMs ?? 0;
     const offered = manifests.filter(
       (one) => (onlyQueue ?? one.queue) === one.queue && (owner ?? one.owner) === one.owner,

@@ -1,8 +1,11 @@
 import type { Batch, Receipt } from "@sweeplab/core";
+import { trialsOf } from "./batch-trials.ts";
 import type { BatchEnding } from "./solver-process/handle.ts";
 import { SAFETY_FACTOR } from "./solver-process/messages.ts";
 
-/** For this share of its time a worker counts as new: its replacement could offer a trial hardly more. */
+/**
+ * A worker counts as new for this share of its time, in which a replacement would have hardly more time for a trial.
+ */
 const NEW_SHARE = 0.15;
 
 /** A worker's time limit. */
@@ -12,7 +15,10 @@ export class Lifetime {
 
   constructor(
     private readonly seconds = Infinity,
-    /** Whether its run replaces it by workers with the same limit, so that what a new one cannot do, none can. */
+    /**
+     * Whether its run replaces it by workers with the same limit. A trial too long for a new one is then too long for
+     * all.
+     */
     private readonly isReplaced = false,
   ) {
     this.deadline = this.startedAt + seconds * 1000;
@@ -32,10 +38,10 @@ export class Lifetime {
   }
 
   /** The trial of a batch, which was begun at `begunAt`, that no worker like this one can finish. */
-  tooLongIn({ solver, cells }: Batch, { attempts, outOfTime }: BatchEnding, begunAt: number): Receipt["tooLong"] {
+  tooLongIn(batch: Batch, { attempts, outOfTime }: BatchEnding, begunAt: number): Receipt["tooLong"] {
     const trial = attempts.length;
-    if (!this.isReplaced || solver.checkpoints || !(outOfTime || this.msLeft < 1000)) return undefined;
-    const expected = cells.flatMap(({ seeds, expectedSeconds }) => seeds.map(() => expectedSeconds))[trial];
+    if (!this.isReplaced || batch.solver.checkpoints || !(outOfTime || this.msLeft < 1000)) return undefined;
+    const expected = trialsOf(batch)[trial]?.cell.expectedSeconds;
     if (expected === undefined) return undefined;
     const isTooLong = outOfTime ? expected > this.seconds : trial === 0 && this.wasNewAt(begunAt);
     return isTooLong ? { trial, seconds: this.seconds } : undefined;

@@ -18,7 +18,10 @@ const HEARTBEAT_MS = 500;
 const QUICK_HEARTBEAT_MS = 10;
 /** A borrowed worker outlasts a restart of Redis or a short outage, but not its run. */
 const OWNER_ABSENCE_MS = 60_000;
-/** A trial that is too long for this worker may go out again for another. The pause keeps it from circling fast. */
+/**
+ * A trial that is too long for this worker may go out again for another. The pause keeps this one from taking and
+ * returning it in a tight loop.
+ */
 const TOO_LONG_PAUSE_MS = 100;
 const DELIVERY_WAIT_MS = 3000;
 

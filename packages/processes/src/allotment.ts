@@ -1,8 +1,8 @@
 // Limits that Slurm, systemd and containers set through control groups; see cgroups(7). A group's limit binds every
 // group below it, and Node reads only the process's own group (and, before version 22, no CPU quota).
-import { readFileSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
 import { join, relative } from "node:path";
+import { readText } from "./proc.ts";
 import { bytesOfSlurmJob, cpusOfSlurmJob } from "./slurm-job.ts";
 
 /** The CPUs that this process can keep busy. A quota is rounded down, since throttled trials would time out. */
@@ -29,15 +29,17 @@ export function memoryLimit(root = "/"): number {
 }
 
 function lowestLimit(root: string, controller: string, limitsOf: (read: (file: string) => string) => number[]): number {
-  const limits = groupFolders(root, controller).flatMap((folder) => limitsOf((file) => readText(folder, file)));
+  const limits = groupFolders(root, controller).flatMap((folder) => limitsOf((file) => readText(join(folder, file))));
   // "max", -1 and a missing file all mean that there is no limit.
   return Math.min(...limits.filter((limit) => limit > 0));
 }
 
 /** The folders of this process's group and of those above it, in version 2 and in `controller`'s version 1 tree. */
 function groupFolders(root: string, controller: string): string[] {
-  const groups = [...readText(root, "proc/self/cgroup").matchAll(/^\d+:([^:\n]*):(.*)$/gm)];
-  const mounts = readText(root, "proc/self/mountinfo").matchAll(/^(?:\S+ ){3}(\S+) (\S+) .* - (cgroup2?) \S* (\S+)$/gm);
+  const groups = [...readText(join(root, "proc/self/cgroup")).matchAll(/^\d+:([^:\n]*):(.*)$/gm)];
+  const mounts = readText(join(root, "proc/self/mountinfo")).matchAll(
+    /^(?:\S+ ){3}(\S+) (\S+) .* - (cgroup2?) \S* (\S+)$/gm,
+  );
   return [...mounts].flatMap(([, top = "", mountPoint = "", type, options = ""]) => {
     if (type === "cgroup" && !options.split(",").includes(controller)) return [];
     // Version 2's line names no controller.
@@ -54,11 +56,3 @@ function groupFolders(root: string, controller: string): string[] {
 /** mountinfo writes spaces and backslashes in octal. */
 const unescaped = (path: string): string =>
   path.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(Number.parseInt(octal, 8)));
-
-function readText(folder: string, file: string): string {
-  try {
-    return readFileSync(join(folder, file), "utf8");
-  } catch {
-    return "";
-  }
-}

@@ -4,6 +4,12 @@ import type { ProcessTree } from "./process-tree.ts";
 /** Linux counts in hundredths of a second on every architecture that Node runs on; see USER_HZ in time(7). */
 const MS_PER_TICK = 10;
 
+/** The user and system time of this process, over all its threads. */
+export function ownCpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** The user and system time of all that this process has started, whether it has ended or not. `tree` is its own. */
 export function descendantsCpuMs(tree: ProcessTree): number {
   // In this order, one that ends meanwhile is missed for a moment, and never counted twice.

@@ -34,7 +34,9 @@ export function devicesListedIn(listing: string): Device[] {
 
 export const isGpuId = (text: string): boolean => /^(0|[1-9]\d*|(GPU|MIG)-[\w/-]+)$/.test(text);
 
-/** The ids of the GPUs that a scheduler or the user has set aside for this process, or else of all that the host has. */
+/**
+ * The ids of the GPUs that a scheduler or the user has set aside for this process, or else of all that the host has.
+ */
 export function allottedGpus(env = process.env): string[] {
   const listed = env.CUDA_VISIBLE_DEVICES ?? env.SLURM_STEP_GPUS ?? env.SLURM_JOB_GPUS;
   // A Slurm job that asked for none may still see those of other jobs.

@@ -17,7 +17,9 @@ export class OutputFile {
 
   constructor(readonly descriptor: number) {}
 
-  /** It has no name, so it goes with the last process that holds it. Writes go to its end, unless `isAppended` is false. */
+  /**
+   * It has no name, so it goes with the last process that holds it. Writes go to its end, unless `isAppended` is false.
+   */
   static create({ isAppended = true } = {}): OutputFile {
     const path = join(tmpdir(), `sweeplab-output-${randomUUID()}`);
     const descriptor = openSync(path, isAppended ? "ax+" : "wx+", 0o600);

@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 /**
- * Makes a pipe, and gives the descriptor for child processes to write to. Node's own "pipes" are sockets, which a script
- * cannot open as /dev/stdout or /dev/stderr. Reading does not keep this process alive.
+ * Makes a pipe, and gives the descriptor for child processes to write to. Node's own "pipes" are sockets, which a
+ * script cannot open as /dev/stdout or /dev/stderr. Reading does not keep this process alive.
  */
 export function createOutputPipe(receive: (chunk: Buffer) => void): number {
   const path = join(tmpdir(), `sweeplab-pipe-${randomUUID()}`);

@@ -32,9 +32,12 @@ export function latestProcessId(): number {
   return Number(readProcFile("loadavg").split(" ")[4] ?? 0);
 }
 
-export function readProcFile(path: string): string {
+export const readProcFile = (path: string): string => readText(`/proc/${path}`);
+
+/** Empty for a file that is missing or cannot be read. */
+export function readText(path: string): string {
   try {
-    return readFileSync(`/proc/${path}`, "utf8");
+    return readFileSync(path, "utf8");
   } catch {
     return "";
   }

@@ -81,13 +81,18 @@ export class ProcessTree {
     this.isStopped = false;
   }
 
-  /** Asks the root's process group to end, and kills the tree if it has not in time. Call `cleanedUp` when the root ends. */
+  /**
+   * Asks the root's process group to end, and kills the tree if it has not in time. Call `cleanedUp` when the root
+   * ends.
+   */
   terminate(graceMs: number): void {
     this.signal("SIGTERM");
     this.killTimer ??= setTimeout(() => this.kill(), graceMs).unref();
   }
 
-  /** After `terminate`, waits for the descendants too: a shell dies at once, while the program that it ran cleans up. */
+  /**
+   * After `terminate`, waits for the descendants too: a shell dies at once, while the program that it ran cleans up.
+   */
   async cleanedUp(): Promise<void> {
     while (this.killTimer && this.descendants().length > 0) await sleep(CLEAN_UP_POLL_MS);
     clearTimeout(this.killTimer);

@@ -1,5 +1,5 @@
-// What Slurm says of the job that this process runs in; see OUTPUT ENVIRONMENT VARIABLES in sbatch(1). Not every cluster
-// enforces an allocation through affinity or control groups.
+// What Slurm says of the job that this process runs in; see OUTPUT ENVIRONMENT VARIABLES in sbatch(1). Not every
+// cluster enforces an allocation through affinity or control groups.
 
 const MEBIBYTE = 1024 * 1024;
 

@@ -16,7 +16,7 @@ export interface GpuLease {
   readonly gpus: number;
   readonly run: string;
   /** Names the solver and its run. Another solver gets a new process, since the old one may keep device memory. */
-  readonly user: string;
+  readonly solverKey: string;
   child?: Child | undefined;
   /** Set while no batch is using it. */
   idleTimer?: NodeJS.Timeout | undefined;
@@ -37,7 +37,10 @@ export class GpuPool {
     this.locks = new DeviceLocks(ids);
   }
 
-  /** Whether a trial could start now, or is next once smaller ones have ended. Those would otherwise keep it out for good. */
+  /**
+   * Whether a trial could start now, or once those that take fewer GPUs have ended. Otherwise small trials would starve
+   * it.
+   */
   canAdmit(gpus: number): boolean {
     if (this.waiting.length > 0 || gpus > this.ids.length) return false;
     const outranksOne = this.busy.some((lease) => lease.gpus < gpus);
@@ -69,7 +72,7 @@ export class GpuPool {
     this.events.emit("change");
   }
 
-  /** Ends those of the idle leases, with their processes. */
+  /** Ends the idle leases that `isMeant` picks, and their processes. */
   endIdle(isMeant: (lease: GpuLease) => boolean): void {
     for (const lease of this.idle.filter(isMeant)) this.end(lease);
     this.unlockUnused();
@@ -84,9 +87,9 @@ export class GpuPool {
   }
 
   private tryLease({ gpus, run, solver }: Request): GpuLease | undefined {
-    const user = hashData([run, gpus, solver.name, solver.version, solver.code?.watch]);
-    // All leases together always fit, so an idle one can simply go on.
-    const loaded = this.idle.find((lease) => lease.user === user);
+    const solverKey = hashData([run, gpus, solver.name, solver.version, solver.code?.watch]);
+    // An idle lease still has its room on the devices, so it can be used again without a check.
+    const loaded = this.idle.find((lease) => lease.solverKey === solverKey);
     if (loaded) {
       clearTimeout(loaded.idleTimer);
       loaded.idleTimer = undefined;
@@ -96,7 +99,7 @@ export class GpuPool {
     for (const id of ids ?? []) {
       for (const lease of this.idle) if (lease.ids.includes(id) && !fits(gpus, id, this.leases)) this.end(lease);
     }
-    const lease = ids && { ids, gpus, run, user };
+    const lease = ids && { ids, gpus, run, solverKey };
     if (lease) this.leases.add(lease);
     this.unlockUnused();
     return lease;

@@ -11,17 +11,22 @@ const WORK_PER_COPY = 20;
 /** Added to each copy's time, for what sending and storing cost however small it is. */
 const FIXED_MS = 2;
 
+/** After this many, a solver is told that it saves too late; see `lateSaves`. */
+const MAX_LATE_SAVES = 3;
+
 /** Copies a trial's folder at its reports, for the worker to send. The solver waits meanwhile. */
 export class CheckpointSaver {
   private watch: FolderWatch | undefined;
-  /** The step that the folder is of: the last at whose report it had changed. Undefined when that is not known. */
+  /**
+   * The step whose state the folder holds: the last at whose report it had changed. Undefined when that is not known.
+   */
   private step: number | undefined;
   private isCopied = true;
   private dueAt = 0;
   private lastReported: number | undefined;
   /**
-   * Set for a folder that was empty at the first report and has changed at every one since: for how many. That solver
-   * seems to save after each report instead of before it, so its folder would be a step behind.
+   * If the folder was empty at the first report and has changed at every later one: the number of those. Such a solver
+   * seems to save after each report instead of before it, so its checkpoints would be a step behind.
    */
   private lateSaves: number | undefined;
   private hasComplained = false;
@@ -37,12 +42,15 @@ export class CheckpointSaver {
     this.watch?.hasChanged();
   }
 
-  /** Call it at each report that a trial could carry on from. `folder` is undefined until the solver has asked for it. */
+  /**
+   * Call it at each report that a trial could carry on from. `folder` is undefined until the solver has asked for it.
+   */
   afterReport(folder: string | undefined, curve: readonly Step[], isLast: boolean): void {
     try {
       if (folder !== undefined) this.watch ??= new FolderWatch(folder);
       this.noteReport(curve, this.watch?.hasChanged() ?? false);
-      if (this.lateSaves === 3) throw new Error("it seems to save after it reports a step; save first, then report");
+      if (this.lateSaves === MAX_LATE_SAVES)
+        throw new Error("it seems to save after it reports a step; save first, then report");
       const isDue = isLast || trialTime() >= this.dueAt;
       if (!isDue || this.isCopied || this.step === undefined || this.lateSaves !== undefined) return;
       const startedAt = trialTime();
@@ -76,7 +84,7 @@ export class CheckpointSaver {
     else if (this.lateSaves !== undefined && isNewStep) this.lateSaves = hasChanged ? this.lateSaves + 1 : undefined;
     // A second report of a step may add metrics, which the copy's curve would lack.
     if (hasChanged || step === this.step) [this.step, this.isCopied] = [step, false];
-    // A command that does not wait can be past a report before that is read. The change may then be of that step.
+    // A command that does not wait may have reported several steps since the last look; any may be the cause.
     if (hasChanged && isNewStep && curve.at(-2)?.[0] !== this.lastReported) this.step = undefined;
     this.lastReported = step;
   }
@@ -89,7 +97,7 @@ export class CheckpointSaver {
     try {
       fs.mkdirSync(contentIn(partial), { recursive: true });
       for (const [path, stats] of watch.listing) copyEntry(folder, path, stats, contentIn(partial));
-      // A solver that did not wait, or a thread of its own, may have written meanwhile. Nothing says which step that is of.
+      // A solver that did not wait, or a thread of its own, may have written part of a later step meanwhile.
       if (watch.hasChanged()) throw new Error("its folder changed while it was copied; finish saving before reporting");
       fs.writeFileSync(stateIn(partial), JSON.stringify({ ...this.trial, steps } satisfies CheckpointState));
       this.withdraw();

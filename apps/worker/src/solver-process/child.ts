@@ -12,7 +12,7 @@ import {
 } from "@sweeplab/processes";
 import { describeFailure } from "./failure.ts";
 import { handOverRoot } from "./hand-over.ts";
-import type { FromSolverProcess, Surroundings, ToSolverProcess } from "./messages.ts";
+import type { FromSolverProcess, ProcessSettings, ToSolverProcess } from "./messages.ts";
 import { REASON_DESCRIPTOR, REASON_LENGTH } from "./self-termination.ts";
 
 /** How long the last messages of a dead process may take to arrive, since a descendant can keep its channel open. */
@@ -35,37 +35,46 @@ export class Child {
   /** Why it ended itself, if it did. That comes through a pipe, which works on a full disk too. */
   reason = "";
   readonly scratch = createScratch();
-  readonly stdout = OutputFile.create();
-  readonly stderr = OutputFile.create();
-  readonly notes = OutputFile.create({ isAppended: false });
-  readonly outputs = [this.stdout, this.stderr];
+  readonly stdout: OutputFile;
+  readonly stderr: OutputFile;
+  readonly notes: OutputFile;
+  /** Those of the three that have been opened. */
+  private readonly files: OutputFile[] = [];
   private readonly process: ChildProcess;
   private tree: ProcessTree | undefined;
   private readonly events: ChildEvent[] = [];
   private wake: (() => void) | undefined;
 
-  /** Throws when the temporary folder cannot be written to. */
+  /** Throws, and leaves nothing behind, when its files cannot be made or the system refuses the process. */
   constructor(
     script: string,
     readonly memoryBytes: number,
     variables: Record<string, string>,
   ) {
     const { mark, env } = markEnvironment({ ...solverEnvironment(), ...variables });
-    const surroundings: Surroundings = {
+    const settings: ProcessSettings = {
       parent: process.pid,
       memoryBytes,
       mark,
       scratch: this.scratch,
       handOverRoot: handOverRoot(),
     };
-    this.process = fork(script, [JSON.stringify(surroundings)], {
-      detached: true,
-      serialization: "advanced",
-      stdio: ["ignore", this.stdout.descriptor, this.stderr.descriptor, "ipc", "pipe", this.notes.descriptor],
-      env,
-      // Makes Math.pow in users' modules give the bits that it gives on Node 20 and 22, which reject the flag.
-      execArgv: Number.parseInt(process.versions.node, 10) >= 24 ? ["--no-use-std-math-pow"] : [],
-    });
+    try {
+      this.stdout = this.openFile();
+      this.stderr = this.openFile();
+      this.notes = this.openFile({ isAppended: false });
+      this.process = fork(script, [JSON.stringify(settings)], {
+        detached: true,
+        serialization: "advanced",
+        stdio: ["ignore", this.stdout.descriptor, this.stderr.descriptor, "ipc", "pipe", this.notes.descriptor],
+        env,
+        // Makes Math.pow in users' modules give the bits that it gives on Node 20 and 22, which reject the flag.
+        execArgv: Number.parseInt(process.versions.node, 10) >= 24 ? ["--no-use-std-math-pow"] : [],
+      });
+    } catch (error) {
+      this.close();
+      throw error;
+    }
     if (this.process.pid !== undefined) this.tree = new ProcessTree(this.process.pid, mark);
     // There are no streams when the system has run out of descriptors.
     const reasons = this.process.stdio?.[REASON_DESCRIPTOR] as Readable | undefined;
@@ -85,6 +94,10 @@ export class Child {
       this.kill();
       setTimeout(() => this.end({ kind: "exit", code, signal }), LAST_MESSAGES_MS).unref();
     });
+  }
+
+  get outputs(): OutputFile[] {
+    return [this.stdout, this.stderr];
   }
 
   get lastErrors(): string {
@@ -120,8 +133,14 @@ export class Child {
   /** Ends it and frees what it held, after which nothing can be asked about it. Call it once. */
   close(): void {
     this.kill();
-    for (const { descriptor } of [...this.outputs, this.notes]) closeSync(descriptor);
+    for (const { descriptor } of this.files) closeSync(descriptor);
     removeTree(this.scratch);
+  }
+
+  private openFile(options?: { isAppended: boolean }): OutputFile {
+    const file = OutputFile.create(options);
+    this.files.push(file);
+    return file;
   }
 
   private end(event: ChildEvent): void {

@@ -1,5 +1,5 @@
 import { type Attempt, type Batch, type Cell, type RunTime, ServiceError } from "@sweeplab/core";
-import { CAN_FOLLOW_DESCENDANTS, descendantsCpuMs, type ProcessTree } from "@sweeplab/processes";
+import { CAN_FOLLOW_DESCENDANTS, descendantsCpuMs, ownCpuMs, type ProcessTree } from "@sweeplab/processes";
 import type { RunningClock } from "./running-clock.ts";
 import { TimeLimit } from "./time-limit.ts";
 
@@ -20,10 +20,6 @@ export class CutoffClocks {
   private readonly limits: Record<"wall" | "commandCpu" | "moduleCpu", TimeLimit>;
 
   constructor(clock: RunningClock, tree: ProcessTree, memory: SharedArrayBuffer[] = []) {
-    const ownCpuMs = (): number => {
-      const { user, system } = process.cpuUsage();
-      return (user + system) / 1000;
-    };
     this.limits = {
       wall: new TimeLimit(clock, memory[0]),
       commandCpu: new TimeLimit({ now: () => descendantsCpuMs(tree) }, memory[1]),

@@ -4,7 +4,7 @@ import { OutputMeter, STANDARD_ERROR, STANDARD_OUTPUT, stackOf } from "@sweeplab
 import { CutoffClocks } from "./cutoff.ts";
 import { diskFaultBehind, reportedDiskFault } from "./disk-fault.ts";
 import { describeFailure } from "./failure.ts";
-import type { Surroundings, WatchdogData } from "./messages.ts";
+import type { ProcessSettings, WatchdogData } from "./messages.ts";
 import { OutputReader } from "./output-reader.ts";
 import { RunningClock } from "./running-clock.ts";
 import { SelfTermination, TOO_MUCH_OUTPUT } from "./self-termination.ts";
@@ -24,18 +24,18 @@ export class Guard {
   private readonly termination: SelfTermination;
   private readonly cutoffs: CutoffClocks;
   private readonly userTrials = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-  /** Whether `checkOutput` found any, which spares a silent trial a second look. */
+  /** Whether `checkOutput` found any output. If not, `withLog` need not read the files. */
   private hasPrinted = false;
   private watching: Promise<void> | undefined;
 
-  constructor(private readonly surroundings: Surroundings) {
-    this.scratch = surroundings.scratch;
-    this.termination = new SelfTermination(surroundings);
+  constructor(private readonly settings: ProcessSettings) {
+    this.scratch = settings.scratch;
+    this.termination = new SelfTermination(settings);
     this.cutoffs = new CutoffClocks(this.clock, this.termination.tree);
   }
 
   start(): void {
-    const { surroundings, userTrials, clock, timeLimit, termination } = this;
+    const { settings, userTrials, clock, timeLimit, termination } = this;
     setTrialClock(() => clock.now());
     const shared = {
       clock: clock.memory,
@@ -43,7 +43,7 @@ export class Guard {
       termination: termination.memory,
       cutoffs: this.cutoffs.memory,
     };
-    const workerData: WatchdogData = { surroundings, userTrials, shared };
+    const workerData: WatchdogData = { settings, userTrials, shared };
     const watchdog = new Thread(new URL("./watchdog.js", import.meta.url), { workerData });
     this.watching = new Promise<void>((resolve) => watchdog.once("message", resolve)).then(() => watchdog.unref());
     process.on("disconnect", () => termination.endAndCleanUp());
@@ -113,7 +113,9 @@ export class Guard {
     }
   }
 
-  /** What a failed module started has to end. The module may count on those processes, so it starts afresh too. */
+  /**
+   * Ends the processes that a failed module left running, and this process too, since the module may depend on them.
+   */
   checkDescendants(cause: string): void {
     if (this.termination.tree.descendants().length > 0) this.termination.end(cause);
   }

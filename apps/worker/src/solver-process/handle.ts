@@ -1,5 +1,6 @@
-import { type Attempt, type Batch, messageOf } from "@sweeplab/core";
+import { type Attempt, type Batch, messageOf, type TrialKey } from "@sweeplab/core";
 import { LRUCache } from "lru-cache";
+import { trialsOf } from "../batch-trials.ts";
 import { HostGpus } from "../gpus/host-gpus.ts";
 import type { GpuLease } from "../gpus/pool.ts";
 import { Child } from "./child.ts";
@@ -17,7 +18,7 @@ const MAX_PROCESSES = 8;
 /** A trial that is quicker has ended before anyone could look at it. */
 const SHOWN_AFTER_MS = 200;
 
-export interface SeenTrial extends Pick<Attempt, "configuration" | "instance" | "seed"> {
+export interface SeenTrial extends TrialKey {
   fullSteps: number | undefined;
   watched: WatchedTrial;
 }
@@ -85,7 +86,7 @@ export class SolverProcess {
     const watched = this.busyKey === undefined ? undefined : this.latest?.look(SHOWN_AFTER_MS);
     if (!watched) return undefined;
     const { batch } = this.latest!.assignment;
-    return { ...trialsOf(batch)[watched.index]!, fullSteps: batch.solver.steps, watched };
+    return { ...trialsOf(batch)[watched.index]!.trial, fullSteps: batch.solver.steps, watched };
   }
 
   async run(batch: Batch, control: BatchControl): Promise<BatchEnding> {
@@ -94,8 +95,8 @@ export class SolverProcess {
     const shortage = this.gpus.shortageFor(gpus);
     if (shortage) return { attempts: [], fault: `the solver ${shortage}` };
     const { signal, gpuWaitMs } = control;
-    const patience = gpuWaitMs === undefined ? signal : AbortSignal.any([signal, AbortSignal.timeout(gpuWaitMs)]);
-    const lease = await this.gpus.pool.acquire({ ...batch, gpus }, patience);
+    const waiting = gpuWaitMs === undefined ? signal : AbortSignal.any([signal, AbortSignal.timeout(gpuWaitMs)]);
+    const lease = await this.gpus.pool.acquire({ ...batch, gpus }, waiting);
     if (!lease) return { attempts: [], fault: "other trials are using the GPUs" };
     return this.runTrials(batch, { ...control, lease }).finally(() => this.gpus.pool.release(lease));
   }
@@ -117,15 +118,15 @@ export class SolverProcess {
         const { fault, outOfTime, cpuSeconds } = ending;
         return { attempts, fault, outOfTime, cpuSeconds };
       }
-      // A death is held against a trial only when nothing else can have caused it, or it happens again in a fresh process.
+      // A trial is blamed for a crash only if nothing else can have caused it, or it recurs in a fresh process.
       const isRepeated = tracking.kind === "repeating" && tracking.trial === attempts.length;
       if (reportsEachTrial && (!ending.isDoubtful || isRepeated)) {
         const { status, error, remains } = ending;
-        // This process may have been stopped while the trial ran on.
+        // The worker's clock misses the time for which the worker itself was suspended.
         const seconds = Math.max(this.current.seconds, status === "timeout" ? batch.timeout! : 0);
-        const cell = batch.cells.flatMap((one) => one.seeds.map(() => one))[attempts.length]!;
+        const { trial, cell } = trials[attempts.length]!;
         const cause = status === "pruned" ? { atLeast: cutoffOf(batch, cell) } : { error };
-        attempts.push({ ...trials[attempts.length]!, status, seconds, ...cause, ...remains });
+        attempts.push({ ...trial, status, seconds, ...cause, ...remains });
         break;
       }
       tracking = { kind: "repeating", trial: attempts.length };
@@ -187,6 +188,3 @@ export class SolverProcess {
     if (lease) lease.child = undefined;
   }
 }
-
-const trialsOf = ({ cells }: Batch): Pick<Attempt, "configuration" | "instance" | "seed">[] =>
-  cells.flatMap(({ configuration, instance, seeds }) => seeds.map((seed) => ({ configuration, instance, seed })));

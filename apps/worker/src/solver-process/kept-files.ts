@@ -11,11 +11,14 @@ const MAX_NAMES_SHOWN = 5;
 export interface Places {
   /** Undefined if it never asked for it. */
   folder: string | undefined;
-  /** Undefined if trials share it, so that nothing there can be told to be this one's. */
+  /** Undefined if trials share it, so that its files may be any trial's. */
   workingFolder: string | undefined;
 }
 
-/** Puts the files into `target`. Each pattern is looked for in the trial's folder, and failing that in its working folder. */
+/**
+ * Puts the files into `target`. Each pattern is looked for in the trial's folder, and failing that in its working
+ * folder.
+ */
 export function gatherKeptFiles(patterns: string[], places: Places, target: string): SoughtFile[] {
   try {
     return patterns.map((pattern) => {
@@ -37,7 +40,7 @@ export function gatherKeptFiles(patterns: string[], places: Places, target: stri
   }
 }
 
-/** A working folder can outlast its trial. Dating what is there keeps it from passing for the next trial's. */
+/** A working folder can outlast its trial. Backdating its files keeps them from being taken for the next trial's. */
 export function markAsSeen(patterns: string[], workingFolder: string): void {
   for (const path of patterns.flatMap((pattern) => newIn(workingFolder, pattern))) {
     fs.utimesSync(join(workingFolder, path), SNAPSHOT_DATE, SNAPSHOT_DATE);

@@ -1,6 +1,8 @@
 import type { Batch } from "@sweeplab/core";
 
-/** How many times longer than expected a trial may take, when deciding whether it ends before the worker has to leave. */
+/**
+ * How many times longer than expected a trial may take, when deciding whether it ends before the worker has to leave.
+ */
 export const SAFETY_FACTOR = 1.5;
 
 export interface Assignment {
@@ -33,7 +35,7 @@ export interface FromSolverProcess {
 }
 
 /** What a solver process is told when it starts. */
-export interface Surroundings {
+export interface ProcessSettings {
   /** Its worker's process id. */
   parent: number;
   memoryBytes: number;
@@ -46,7 +48,7 @@ export interface Surroundings {
 }
 
 export interface WatchdogData {
-  surroundings: Surroundings;
+  settings: ProcessSettings;
   /** The memory of the objects that both threads use. */
   shared: Record<"clock" | "timeLimit" | "termination", SharedArrayBuffer> & { cutoffs: SharedArrayBuffer[] };
   /** Shared memory, holding how often output has been cleared for a user's solver. */

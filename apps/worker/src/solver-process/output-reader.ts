@@ -4,7 +4,6 @@ import { bounded, type Passage } from "@sweeplab/core";
 import type { OutputFile } from "@sweeplab/processes";
 
 const BLOCK_BYTES = 1 << 20;
-const LAST_ASCII = 0x7f;
 
 /** Less than the start that a log keeps, so that the first line always fits. */
 const MAX_LINE_CHARACTERS = 50_000;
@@ -20,7 +19,7 @@ const ENDS_ONE_LINE_UP = /\x1b\[\d*A\r?$/;
 /** Turns a growing output file into a bounded log, with each line as a terminal would leave it. */
 export class OutputReader {
   passages: Passage[] = [];
-  private decoder: StringDecoder | undefined;
+  private readonly decoder = new StringDecoder();
   private offset = 0;
   private lines = 0;
   /** What follows the last newline, with its codes. */
@@ -40,9 +39,7 @@ export class OutputReader {
       const block = this.file.read(this.offset, Math.min(BLOCK_BYTES, end - this.offset));
       if (block.length === 0) return;
       this.offset += block.length;
-      // Only a block that ends outside ASCII can end within a character. Most trials are spared making a decoder.
-      if (block.at(-1)! > LAST_ASCII) this.decoder ??= new StringDecoder();
-      const lines = (this.rest + (this.decoder?.write(block) ?? block.toString())).split("\n");
+      const lines = (this.rest + this.decoder.write(block)).split("\n");
       this.rest = shortened(lastDrawn(lines.pop()!));
       this.add(lines.filter((line) => !ENDS_ONE_LINE_UP.test(line)).map((line) => plain(shortened(lastDrawn(line)))));
     }

@@ -9,7 +9,9 @@ const MAX_TRIES = 3;
 
 const pausedMs = (): number => performance.now() - trialTime();
 
-/** A user's solver keeps to a budget in seconds by its own clock, which runs on through a pause. So it gets another try. */
+/**
+ * A user's solver keeps to a budget in seconds by its own clock, which runs on through a pause. So it gets another try.
+ */
 export async function repeatIfPaused(
   budgetSeconds: number,
   run: () => Promise<Attempt>,

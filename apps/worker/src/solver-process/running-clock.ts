@@ -1,3 +1,5 @@
+import { ownCpuMs } from "@sweeplab/processes";
+
 /** How often a clock's owner has to call `tick`. */
 export const TICK_MS = 50;
 
@@ -24,7 +26,7 @@ export class RunningClock {
   constructor(readonly memory = new SharedArrayBuffer(8 * (1 + 2 * RECORD_LENGTH))) {
     this.latest = new Int32Array(memory, 0, 1);
     this.records = new Float64Array(memory, 8);
-    if (this.records[TICKED_AT] === 0) this.records.set([ORIGIN_MS + performance.now(), 0, cpuMs()]);
+    if (this.records[TICKED_AT] === 0) this.records.set([ORIGIN_MS + performance.now(), 0, ownCpuMs()]);
   }
 
   /** Never goes back. The start of a pause counts, since it cannot be told from a late tick. */
@@ -36,7 +38,7 @@ export class RunningClock {
   tick(): void {
     const time = ORIGIN_MS + performance.now();
     const other = RECORD_LENGTH - Atomics.load(this.latest, 0);
-    this.records.set([time, this.readingAt(time), cpuMs()], other);
+    this.records.set([time, this.readingAt(time), ownCpuMs()], other);
     Atomics.store(this.latest, 0, other);
   }
 
@@ -46,12 +48,7 @@ export class RunningClock {
     const gap = time - records[record + TICKED_AT]!;
     if (gap <= LONGEST_GAP_MS) return records[record + READING]! + gap;
     // CPU time that was used in the gap shows that the process ran, and that only the ticking thread was held up.
-    const ranMs = LONGEST_GAP_MS + cpuMs() - records[record + CPU_MS]!;
+    const ranMs = LONGEST_GAP_MS + ownCpuMs() - records[record + CPU_MS]!;
     return records[record + READING]! + Math.min(gap, ranMs);
   }
-}
-
-function cpuMs(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
 }

@@ -1,6 +1,6 @@
 import { writeSync } from "node:fs";
 import { OUTPUT_LIMIT, ProcessTree, removeTree } from "@sweeplab/processes";
-import type { Surroundings } from "./messages.ts";
+import type { ProcessSettings } from "./messages.ts";
 
 /** Where a solver process says why it ends itself: a pipe after its standard streams and its channel. */
 export const REASON_DESCRIPTOR = 4;
@@ -24,10 +24,10 @@ export class SelfTermination {
   private readonly begun: Int32Array;
 
   constructor(
-    private readonly surroundings: Surroundings,
+    private readonly settings: ProcessSettings,
     readonly memory = new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT),
   ) {
-    this.tree = new ProcessTree(process.pid, surroundings.mark);
+    this.tree = new ProcessTree(process.pid, settings.mark);
     this.begun = new Int32Array(memory);
   }
 
@@ -49,7 +49,7 @@ export class SelfTermination {
   endAndCleanUp(): void {
     try {
       this.tree.killDescendants();
-      const { scratch, parent, handOverRoot } = this.surroundings;
+      const { scratch, parent, handOverRoot } = this.settings;
       removeTree(scratch);
       // A dying worker's channel closes a moment before its children get another parent. A solver can close it too.
       if (process.ppid === parent) Atomics.wait(this.begun, 0, 0, REPARENTING_MS);

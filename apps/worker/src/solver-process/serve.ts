@@ -1,5 +1,7 @@
 import { once } from "node:events";
 import { type Attempt, type Catalog, charactersIn, messageOf, ServiceError } from "@sweeplab/core";
+import { ownCpuMs } from "@sweeplab/processes";
+import { CellLoader } from "./cell-loader.ts";
 import { Guard } from "./guard.ts";
 import {
   type Activity,
@@ -9,7 +11,6 @@ import {
   type ToSolverProcess,
 } from "./messages.ts";
 import { repeatIfPaused } from "./repeat-if-paused.ts";
-import { TrialRunner } from "./trial-runner.ts";
 
 /** A report wakes the worker, which on a busy host takes the core away for a while. So quick trials share one. */
 const REPORT_MS = 100;
@@ -25,25 +26,25 @@ export async function serveBatches(catalog: Catalog): Promise<never> {
   const guard = new Guard(JSON.parse(process.argv[2]!));
   guard.start();
   const channel = new Channel();
-  const runner = new TrialRunner(
+  const loader = new CellLoader(
     catalog,
     { blobs: (hash) => channel.fetch(hash), fileOf: (hash) => channel.fetchFile(hash) },
     guard,
   );
   for (;;) {
     const assignment: Assignment = JSON.parse(((await channel.next()) as { assignment: string }).assignment);
-    const before = process.cpuUsage();
-    const done = await runAssignment(assignment, runner, channel, guard);
-    const { user, system } = process.cpuUsage(before);
+    const cpuMsBefore = ownCpuMs();
+    const done = await runAssignment(assignment, loader, channel, guard);
+    const cpuSeconds = (ownCpuMs() - cpuMsBefore) / 1000;
     // The output may be what fills the disk.
     if (done.fault) guard.clearOutput();
-    await channel.report({ ...done, needsRestart: runner.needsRestart, cpuSeconds: (user + system) / 1e6 });
+    await channel.report({ ...done, needsRestart: loader.needsRestart, cpuSeconds });
   }
 }
 
 async function runAssignment(
   assignment: Assignment,
-  runner: TrialRunner,
+  loader: CellLoader,
   channel: Channel,
   guard: Guard,
 ): Promise<Activity & { kind: "done" }> {
@@ -59,15 +60,15 @@ async function runAssignment(
       const seeds = cell.seeds.slice(skip);
       skip = Math.max(0, skip - cell.seeds.length);
       if (seeds.length === 0) continue;
-      const isLoaded = runner.isLoaded(batch, cell);
-      if (!isLoaded) await channel.report({ kind: "loading" });
-      const trials = await runner.prepare(batch, cell, assignment.handOver);
+      if (!loader.isLoaded(batch, cell)) await channel.report({ kind: "loading" });
+      const runner = await loader.load(batch, cell, assignment.handOver);
       const announce = (seed: number): Promise<unknown> =>
-        channel.report({ kind: "solving", call: reportsEachTrial ? trials.call(seed) : undefined });
-      const runOnce = solver.code ? (seed: number) => guard.withLog(index, () => trials.run(seed)) : trials.run;
+        channel.report({ kind: "solving", call: reportsEachTrial ? runner.call(seed) : undefined });
+      const runOnce = (seed: number): Promise<Attempt> =>
+        solver.code ? guard.withLog(index, () => runner.run(seed)) : runner.run(seed);
       const runUnpaused = (seed: number): Promise<Attempt> =>
         repeatIfPaused(
-          trials.budget.seconds!,
+          runner.budget.seconds!,
           () => runOnce(seed),
           () => announce(seed),
         );
@@ -80,7 +81,7 @@ async function runAssignment(
           return { kind: "done", outOfTime: true };
         if (reportsEachTrial || !channel.isSolving || now - channel.reportedAt > REPORT_MS) await announce(seed);
         let attempt = await run(seed);
-        while (trials.mustRepeat && (await trials.mustRepeat())) {
+        while (solver.code && (await runner.mustRepeat())) {
           await announce(seed);
           attempt = await run(seed);
         }

@@ -49,7 +49,7 @@ export class Supervision {
   private readonly assignedAt = hostTime();
   private watched: WatchedTrial | undefined;
 
-  /** Results are appended to `results` as they arrive. */
+  /** Results are appended to `attempts` as they arrive. */
   constructor(
     private readonly child: Child,
     readonly assignment: Assignment,
@@ -123,7 +123,7 @@ export class Supervision {
     const { kind } = this.state;
     const seconds = (this.assignment.batch.timeout ?? Infinity) + EXTRA_SILENT_SECONDS;
     if ((kind !== "loading" && kind !== "solving") || this.silentSeconds < seconds) return;
-    // Only a stopped process misses its own time limit, and someone else may have stopped it.
+    // A process misses its own time limit only if it is suspended. The solver may not have done that, so it is retried.
     this.kill(timedOut(seconds, kind === "solving"));
   }
 

@@ -1,5 +1,6 @@
-// A file in which a solver process notes which trial it is running, and that trial's steps. Its worker can read it, like
-// the output files, while a solver blocks the process and after it has died. A message for each trial would be slower.
+// A file in which a solver process notes which trial it is running, and that trial's steps. Its worker can read it,
+// like the output files, while a solver blocks the process and after it has died. A message for each trial would be
+// slower.
 import { writeSync } from "node:fs";
 import type { Step } from "@sweeplab/core";
 import { OutputFile } from "@sweeplab/processes";
@@ -26,7 +27,10 @@ class NoteWriter {
   private readonly heading = new Float64Array(2);
   private length = HEADING_BYTES;
 
-  /** Call it after the output files have been cleared, so that nothing in them is taken for this trial's. Gives its `execution`. */
+  /**
+   * Call it after the output files have been cleared, so that nothing in them is taken for this trial's. Gives its
+   * `execution`.
+   */
   begin(trial: number): number {
     if (this.length > HEADING_BYTES) this.file.truncate(HEADING_BYTES);
     this.length = HEADING_BYTES;

@@ -1,4 +1,5 @@
-// A thread inside each solver process. It keeps running while a solver blocks the main thread, or the worker is stopped.
+// A thread inside each solver process. It keeps running while a solver blocks the main thread, or the worker is
+// stopped.
 import { parentPort, workerData } from "node:worker_threads";
 import { OutputMeter, STANDARD_ERROR, STANDARD_OUTPUT } from "@sweeplab/processes";
 import { CutoffClocks } from "./cutoff.ts";
@@ -15,11 +16,11 @@ import { TimeLimit } from "./time-limit.ts";
 
 const RESOURCE_CHECK_MS = 100;
 
-const { surroundings, userTrials, shared } = workerData as WatchdogData;
-const { parent, memoryBytes } = surroundings;
+const { settings, userTrials, shared } = workerData as WatchdogData;
+const { parent, memoryBytes } = settings;
 const clock = new RunningClock(shared.clock);
 const timeLimit = new TimeLimit(clock, shared.timeLimit);
-const termination = new SelfTermination(surroundings, shared.termination);
+const termination = new SelfTermination(settings, shared.termination);
 const cutoffs = new CutoffClocks(clock, termination.tree, shared.cutoffs);
 let watched = { trial: 0, meters: [] as OutputMeter[] };
 
