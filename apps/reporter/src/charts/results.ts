@@ -218,6 +218,10 @@ export function scatter({ points, solvers, x, y, isLeftBetter }: Scatter, width:
         { ...style, r: points.length > 300 ? 2.2 : 3.5, fillOpacity: 0.8 },
       ),
       Plot.dot(front, { ...style, r: 4, stroke: "currentColor", strokeWidth: 0.8 }),
+      Plot.text(
+        front.filter(({ number }) => number !== undefined),
+        { x: "x", y: "y", text: "number", dx: -10 },
+      ),
     ],
   });
   return arrange([[legendOf(solvers, width)], [chart]]);

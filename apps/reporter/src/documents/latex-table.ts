@@ -2,14 +2,14 @@ import { escapeLatex, escapeLatexWithBreaks } from "./escape.ts";
 import { evenParts, type Table } from "./pieces.ts";
 
 // Sizes are in letters and lines of \small type on the report's page.
-/** Such a table shrinks by about a sixth, which reads better than wrapping it. */
-const PAGE_LETTERS = 138;
+/** A wider table wraps its headings and text. It shrinks only if that is not enough. */
+const PAGE_LETTERS = 116;
 const CAPTION_LETTERS = 95;
 const PAGE_LINES = 55;
 const LETTERS_BETWEEN_COLUMNS = 3;
 const LETTER_EMS = 0.5;
-/** Text and headings are never wrapped narrower than this. */
-const MIN_LETTERS = 12;
+/** Text and headings are never wrapped narrower than this, which holds the six Ws that may come between two breaks. */
+const MIN_LETTERS = 13;
 /** A word may break only if it takes more than this share of its column. */
 const WORD_SHARE = 0.8;
 
@@ -41,7 +41,7 @@ function columnWidths({ columns, rows }: Table): number[] {
 }
 
 /** Needs only booktabs and graphicx, so that it can be pasted into a paper. A long one becomes several. */
-export function latexTable(table: Table): string {
+export function latexTable(table: Table, label: string): string {
   const { caption, columns, rows } = table;
   const widths = columnWidths(table);
   const cell = (text: string, at: number, look: "heading" | "bold" | "plain"): string => {
@@ -77,7 +77,7 @@ export function latexTable(table: Table): string {
     .flatMap((part, index) => [
       "\\begin{table}",
       "\\centering\\small",
-      `\\caption{${index === 0 ? escapeLatexWithBreaks(caption + bold) : "Continued."}}\\smallskip`,
+      `\\caption{${index === 0 ? escapeLatexWithBreaks(caption + bold) : "Continued."}}${index === 0 ? `\\label{${label}}` : ""}\\smallskip`,
       `${SHRINK_TO_FIT}{%`,
       `\\begin{tabular}{${columns.map(({ numeric }) => (numeric ? "r" : "l")).join("")}}`,
       "\\toprule",

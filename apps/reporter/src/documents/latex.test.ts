@@ -42,6 +42,13 @@ test("figures are the same bytes every time, in a folder whose name TeX can read
   expect(first.folder).not.toBe(second.folder);
 });
 
+test("every table and figure has a label of its own", async () => {
+  const { text } = await renderLatex(await findingsFor(["a", "b"], numbered("i", 3)));
+  const labels = text.match(/(?<=\\label\{)[^}]+/g)!;
+  expect(labels).toEqual(expect.arrayContaining(["tab:ranking", "tab:comparisons:2", "fig:distributions"]));
+  expect(new Set(labels).size).toBe(text.match(/\\caption/g)!.length);
+});
+
 const lacks = (program: string) => spawnSync(program, ["-v"]).error !== undefined;
 
 describe.skipIf(lacks("pdflatex") || lacks("pdftotext"))("with pdflatex and pdftotext", () => {
@@ -53,7 +60,8 @@ describe.skipIf(lacks("pdflatex") || lacks("pdftotext"))("with pdflatex and pdft
     writeFileSync(join(cwd, "report.tex"), text);
     const output = (program: string, ...words: string[]) => execFileSync(program, words, { cwd, encoding: "utf8" });
     const log = output("pdflatex", "-halt-on-error", "-interaction=nonstopmode", "report.tex");
-    expect(log).not.toMatch(/Overfull|Warning/);
+    // Any first pass over a document with labels says that they may have changed.
+    expect(log).not.toMatch(/Overfull|Warning(?!: Label\(s\) may have changed)/);
     return { log, output };
   }
 

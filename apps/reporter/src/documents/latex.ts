@@ -32,11 +32,12 @@ function figure({ id, title, caption }: Figure, folder: string): string {
     `    ${SHRINK_TO_FIT}{\\includegraphics[scale=${FIGURE_SCALE}]{${path}}}}}`,
     `  {\\fbox{\\parbox{0.9\\linewidth}{${escaped(`${path} is missing. Run pdflatex in the folder that holds ${folder}.`)}}}}`,
     `\\caption{${escaped(`${title}. ${caption}`)}}`,
+    `\\label{fig:${id}}`,
     "\\end{figure}",
   ].join("\n");
 }
 
-function pieceText(piece: Piece, figureFolder: string): string {
+function pieceText(piece: Piece, figureFolder: string, labels: ReadonlyMap<Piece, string>): string {
   switch (piece.kind) {
     case "heading":
       return `\\section*{${escaped(piece.text)}}`;
@@ -59,12 +60,24 @@ function pieceText(piece: Piece, figureFolder: string): string {
     case "figure":
       return figure(piece.figure, figureFolder);
     case "table":
-      return latexTable(piece);
+      return latexTable(piece, labels.get(piece)!);
   }
+}
+
+/** Tables are labelled by their section, so that a table added elsewhere changes no label: tab:ranking, tab:ranking:2. */
+function tableLabels(pieces: readonly Piece[]): Map<Piece, string> {
+  const labels = new Map<Piece, string>();
+  let [section, count] = ["answer", 0];
+  for (const piece of pieces) {
+    if (piece.kind === "heading") [section, count] = [piece.text.toLowerCase().replace(/[^a-z\d]+/g, "-"), 0];
+    if (piece.kind === "table") labels.set(piece, `tab:${section}${++count > 1 ? `:${count}` : ""}`);
+  }
+  return labels;
 }
 
 /** A whole document, whose tables can also be pasted into another. Figures are PDF files in `figureFolder`. */
 export function latexOf({ title, pieces }: Document, figureFolder: string): string {
-  const body = pieces.map((piece) => pieceText(piece, figureFolder));
+  const labels = tableLabels(pieces);
+  const body = pieces.map((piece) => pieceText(piece, figureFolder, labels));
   return `${[PREAMBLE, `{\\LARGE ${escaped(title)}\\par}`, ...body, "\\end{document}"].join("\n\n")}\n`;
 }

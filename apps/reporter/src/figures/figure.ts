@@ -185,8 +185,8 @@ export interface Scatter {
   y: string;
   isLeftBetter: boolean;
   solvers: Coloured[];
-  /** `solver` indexes `solvers`. */
-  points: (Dot & { name: string; solver: number; y: number; onFront: boolean })[];
+  /** `solver` indexes `solvers`. A `number` is drawn beside its point, and the caption names it. */
+  points: (Dot & { name: string; solver: number; y: number; onFront: boolean; number?: number })[];
 }
 
 /** A configuration's place by two objectives. `solver` indexes the plot's `solvers`. */

@@ -6,6 +6,9 @@ import { counted, whole } from "../wording/numbers.ts";
 import type { Figure } from "./figure.ts";
 import { scatterOf } from "./result-figures.ts";
 
+/** More numbers than this would crowd the line, and their names the caption. */
+const MAX_NUMBERED = 8;
+
 export function qualityAgainstCost(analysis: Analysis): Figure[] {
   const { results, measure } = analysis;
   const sound = results.search.filter((one) => !hasFailed(one));
@@ -23,11 +26,15 @@ export function qualityAgainstCost(analysis: Analysis): Figure[] {
   }));
   const scatter = scatterOf(analysis, placed, [1, signOf(results.metric)]);
   if (scatter.points.length < 2) return [];
+  const front = scatter.points.filter(({ onFront }) => onFront).sort((a, b) => a.x - b.x);
+  const numbered = front.length > MAX_NUMBERED ? [] : front;
+  for (const [index, point] of numbered.entries()) point.number = index + 1;
+  const key = numbered.map(({ number, name }) => `${number} is ${name}`).join("; ");
   const notes = [
     `A point per configuration without failures: its means${results.isOneTask ? "" : ` on ${counted(instances.length, "instance")}`}.`,
     members.length < sound.length &&
       `Only ${whole(members.length)} of ${whole(results.search.length)} ran on all of those without a failure, and the rest are left out.`,
-    "The line joins those that nothing cheaper beats.",
+    `The line joins those that nothing cheaper beats${key && `: ${key}`}.`,
     !isCounted && "Seconds are medians, which leave out a slow start-up, and depend on the host and its load.",
   ];
   const caption = notes.filter(Boolean).join(" ");

@@ -159,7 +159,7 @@ export function findingsOf(
     parameters: parameterFindings,
     failures: [],
     figures,
-    methods: methodsOf(verdict, results, parameterFindings, measure.baseline),
+    methods: methodsOf(verdicts, groups, results, parameterFindings, measure.baseline),
     provenance,
   };
 }

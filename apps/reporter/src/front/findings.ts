@@ -5,6 +5,7 @@ import type { Findings, Provenance, Verdict } from "../findings/findings.ts";
 import { checkAggregate } from "../findings/score.ts";
 import { readResults, type StoredSweep } from "../results/from-store.ts";
 import { groupsOf, type Results, signOf } from "../results/results.ts";
+import { setupOf } from "../wording/methods.ts";
 import { frontFigures } from "./figures.ts";
 import { type Front, type FrontAnalysis, type FrontFindings, frontsOn } from "./front.ts";
 import { frontTrajectory } from "./progress.ts";
@@ -103,7 +104,7 @@ export function frontFindings(
             ...frontFigures(front, drawn),
             ...(hasSearchFigures ? searchFigures(analyses, largest, trajectories, options) : []),
           ]),
-    methods: frontMethods(front),
+    methods: [...setupOf(first), frontMethods(front)].join(" "),
   };
 }
 

@@ -1,10 +1,13 @@
+import { type Budget, describeBudget, groupBy, textOf } from "@sweeplab/core";
 import { ALPHA, TIE_TOLERANCE } from "@sweeplab/stats";
 import type { Comparison, Pair } from "../findings/comparison.ts";
-import type { Verdict } from "../findings/findings.ts";
+import type { GroupFindings, Verdict } from "../findings/findings.ts";
 import type { ParameterFindings } from "../findings/parameters.ts";
 import { scoreOf } from "../findings/score.ts";
-import type { Results } from "../results/results.ts";
+import { isConfirmed } from "../findings/standing.ts";
+import { bySolver, type Results, sweptParameters } from "../results/results.ts";
 import { marginPhrase } from "./effects.ts";
+import { counted, listed } from "./numbers.ts";
 
 const BASES: Record<Verdict["basis"], string> = {
   all: "Every configuration entered the tests.",
@@ -13,21 +16,32 @@ const BASES: Record<Verdict["basis"], string> = {
   "held-out": "The finalists of the search were rerun on held-out instances, and only those runs entered the tests.",
 };
 
-/** A paragraph for a paper, which names only what this report used. */
+/** Of solvers, and of each one's fixed parameters. The sweep file follows the paragraph, and has the rest. */
+const MAX_LISTED = 12;
+
+/** A paragraph for a paper, which names only what this report used. `verdicts` has one for each budget. */
 export function methodsOf(
-  { basis, comparison }: Verdict,
-  { metric, isOneTask }: Pick<Results, "metric" | "isOneTask">,
+  verdicts: readonly Verdict[],
+  groups: readonly GroupFindings[],
+  results: Results,
   parameters: readonly ParameterFindings[],
   baseline?: string,
 ): string {
+  const { metric, isOneTask, confirmBy } = results;
   const kind = scoreOf(metric);
   const score =
     kind === "mean gap" ? `mean gap (${metric.name} / proven lower bound − 1)` : `${kind} of ${metric.name}`;
   const ranked = isOneTask ? `mean ${metric.name} over seeds` : `${score} over instances, after averaging seeds`;
   const methods = new Set(parameters.map(({ importance }) => importance?.method));
   return [
+    ...setupOf(results),
     `Configurations were ranked by ${ranked}; ${metric.direction === "maximize" ? "higher" : "lower"} ${metric.name} is better, and failed trials rank worst.`,
-    ...(comparison.pairs.length > 0 ? [BASES[basis], ...tests(comparison)] : []),
+    groups.length > 0 &&
+      `Instances were grouped by ${listed(Object.keys(groups[0]!.group))}, and each group was ranked and tested on its own, with no adjustment across groups.`,
+    confirmBy &&
+      results.confirm.length > 0 &&
+      `Finalists were picked separately for each group by ${listed(confirmBy)}.`,
+    ...testsByScope(verdicts, groups),
     baseline !== undefined &&
       `Figures divide each value by the median of a baseline, ${baseline}, on the same instance.`,
     methods.has("exact") &&
@@ -39,6 +53,73 @@ export function methodsOf(
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** What the trials were given: their budgets, and the parameters that did not vary. */
+export function setupOf({ search }: Results): string[] {
+  const budgets = new Map(search.map(({ configuration: { budget } }) => [describeBudget(budget), budget]));
+  const fixed = [...bySolver(search)].flatMap(([solver, series]) => {
+    const settings = series.map(({ configuration }) => configuration.params);
+    const swept = new Set(sweptParameters(settings));
+    const values = Object.entries(settings[0]!).flatMap(([name, value]) =>
+      swept.has(name) ? [] : `${name}=${textOf(value)}`,
+    );
+    return values.length === 0 ? [] : `${solver} (${listed(values, MAX_LISTED)})`;
+  });
+  return [
+    ...describeBudgets([...budgets.values()]),
+    ...(fixed.length > 0 ? [`Parameters were fixed for ${listed(fixed, MAX_LISTED)}.`] : []),
+  ];
+}
+
+function describeBudgets(budgets: readonly Budget[]): string[] {
+  if (budgets.every(({ evaluations, seconds }) => evaluations === undefined && seconds === undefined)) return [];
+  const per = budgets.find((budget) => budget.per)?.per;
+  return [
+    budgets.length === 1
+      ? `Every trial had a budget of ${describeBudget(budgets[0]!)}.`
+      : `Each budget was run and compared separately: ${budgets.map(describeBudget).join("; ")}.`,
+    per !== undefined && `A budget per ${per} was multiplied by each instance's number of ${per}s.`,
+    budgets.some(({ restart }) => restart)
+      ? "With restarts, a stochastic solver that finished early started again until the budget was spent, and kept its best result."
+      : "A solver could finish before its budget was spent.",
+  ].filter((sentence) => sentence !== false);
+}
+
+/** Groups come first, as in the report. Each may rest on other trials than the rest, and use other tests. */
+function testsByScope(verdicts: readonly Verdict[], groups: readonly GroupFindings[]): string[] {
+  const under = (budget: Budget): string => (verdicts.length > 1 ? ` under ${describeBudget(budget)}` : "");
+  const nameOf = ({ group, budget }: GroupFindings): string =>
+    Object.entries(group)
+      .map(([column, value]) => `${column}=${value}`)
+      .join(", ") + under(budget);
+  const scopes = [
+    ...groups.map((group) => ({ name: nameOf(group), isGroup: true, sentences: testsOf(group) })),
+    ...verdicts.map((verdict) => ({
+      name: `all instances together${under(verdict.budget)}`,
+      isGroup: false,
+      sentences: testsOf(verdict),
+    })),
+  ].filter(({ sentences }) => sentences.length > 0);
+  const shared = (scopes[0]?.sentences ?? []).filter((one) => scopes.every(({ sentences }) => sentences.includes(one)));
+  const ownOf = (sentences: string[]): string => sentences.filter((one) => !shared.includes(one)).join(" ");
+  const after = (lead: string, text: string): string => `${lead}, ${text[0]!.toLowerCase()}${text.slice(1)}`;
+  const particular = [...groupBy(scopes, ({ sentences }) => ownOf(sentences))].flatMap(([text, alike]) => {
+    const isEveryGroup = alike.length === groups.length && alike.every(({ isGroup }) => isGroup);
+    return text === "" ? [] : after(`For ${isEveryGroup ? "each group" : listed(alike.map(({ name }) => name))}`, text);
+  });
+  return particular.length === 0 ? shared : [...particular, after("In every case", shared.join(" "))];
+}
+
+function testsOf(tested: Pick<Verdict, "basis" | "comparison">): string[] {
+  const { basis, comparison } = tested;
+  if (comparison.pairs.length === 0) return [];
+  return [
+    BASES[basis],
+    isConfirmed(tested) &&
+      `The reruns that were tested cover ${counted(comparison.instances, "instance")} with ${counted(comparison.seeds, "seed")}.`,
+    ...tests(comparison),
+  ].filter((sentence) => sentence !== false);
 }
 
 function tests(comparison: Comparison): (string | false)[] {
