@@ -112,3 +112,17 @@ test.each(["tpe", "race"])(
     expect(early.value).toBeCloseTo(best.value, 9);
   },
 );
+
+test("a search says which trials it leaves out because a real range now writes their whole values otherwise", async () => {
+  const searchOf = (type: string) =>
+    sweepOf(
+      `command: [sh, -c, "echo $0", "{x}"], params: { x: { min: 4, max: 128, type: ${type} } }`,
+      "confirm: false\nsearch: { strategy: tpe, trials: 4 }",
+    );
+  const user = projectOf(searchOf("integer"));
+  await user.run("sweep.yaml");
+  user.write("sweep.yaml", searchOf("real"));
+  const { stderr } = await user.sweeplab("run", "sweep.yaml", "--json");
+  expect(stderr).toMatch(/4 earlier trials are left out.*x was (\d+) and is \1\.0/);
+  expect(stderr).not.toContain("write the values as before");
+});

@@ -160,8 +160,8 @@ function startRevision(
 function describeRewritten(trials: RewrittenTrial[], takesHints: boolean): string {
   return (
     `${trials.length.toLocaleString("en")} earlier trials are left out, since the solver now gets their values as ` +
-    `other text (${trials[0]!.example})${takesHints ? "; they serve as hints, so the best are tried again" : ""}. ` +
-    "To keep their results, write the values as before"
+    `other text (${trials[0]!.example})${takesHints ? "; they serve as hints, so the best are tried again" : ""}` +
+    (trials.some(({ isFromRange }) => isFromRange) ? "" : ". To keep their results, write the values as before")
   );
 }
 

@@ -9,6 +9,7 @@ export {
   numberOf,
   positionOf,
   type ResolvedDimension,
+  spelledFor,
   valueAt,
 } from "./dimension.ts";
 export { comparesText, compileExpression, withoutExponent } from "./expression.ts";
