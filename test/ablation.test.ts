@@ -133,3 +133,16 @@ it("weighs instances of unlike scale alike, agrees with the report, and takes th
   expect((await user.sweeplab("ablate", "s")).stdout).toMatch(/a 0 → 1 .* ×1,000 .* 75% /);
   expect(await ablate(user, "--aggregate", "rank")).toMatchObject({ average: "mean rank", gain: { estimate: 2 } });
 });
+
+it("says where the sweep's default is not a built-in solver's own", async () => {
+  const params = { population: [8, 32], lambda: { choices: [1.1, 1.5], default: 1.5 } };
+  const instances = [{ generate: "cloud", tasks: 10 }];
+  const user = project({
+    "s.yaml": { seeds: 1, budget: { evaluations: 100 }, instances, solvers: [{ solver: "mqhoa", params }] },
+  });
+  await user.run("s.yaml");
+  const said = (await user.sweeplab("ablate", "s", "--seeds", 1)).stdout.replace(/\s+/g, " ");
+  expect(said).toContain("population=32 is the nearest value that the sweep allows; the solver's own default is 30.");
+  expect(said).toContain("lambda=1.5 is set by the sweep file; the solver's own default is 1.1.");
+  expect(said).not.toContain("minScale");
+});

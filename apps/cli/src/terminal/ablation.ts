@@ -20,7 +20,7 @@ export function describeAblation(ablation: Ablation): string {
   const { sweep, solver, budget, objective, average, instances, seeds, steps } = ablation;
   if (average === null) {
     return wrapped(
-      `The best configuration of ${solver} is its default, so there is nothing to ablate. --solver NAME picks another entry of ${sweep}.`,
+      `The best configuration of ${solver} is its default in this sweep, so there is nothing to ablate. ${describeMoved(ablation)}--solver NAME picks another entry of ${sweep}.`,
     );
   }
   const level: Format = average === "mean gap" ? percent : significant;
@@ -39,12 +39,21 @@ export function describeAblation(ablation: Ablation): string {
   const swept = [...new Set(steps.flatMap(({ changes }) => changes.map(({ parameter }) => parameter)))];
   return [
     wrapped(
-      `From the default of ${solver} (${describeParams(steps[0]!.params, swept)}) to its best configuration, on ${scope}. ${meaning}`,
+      `From the default of ${solver} in this sweep (${describeParams(steps[0]!.params, swept)}) to its best configuration, on ${scope}. ${describeMoved(ablation)}${meaning}`,
     ),
     textTable([{ title: "Step", numeric: true }, { title: "Change" }, ...numeric], rows),
     wrapped(conclusionOf(ablation, gain, share)),
   ].join("\n\n");
 }
+
+/** A sentence for each, with a space after it. */
+const describeMoved = ({ movedDefaults }: Ablation): string =>
+  movedDefaults
+    .map(({ parameter, own, used, isNearest }) => {
+      const reason = isNearest ? "the nearest value that the sweep allows" : "set by the sweep file";
+      return `${parameter}=${textOf(used)} is ${reason}; the solver's own default is ${textOf(own)}. `;
+    })
+    .join("");
 
 /** The heading of what is measured, and a sentence on it. */
 function measureOf(average: NonNullable<Ablation["average"]>, name: string): [string, string] {

@@ -17,11 +17,19 @@ import { type Findings, type PairVerdict, pairVerdict } from "@sweeplab/reporter
 import { findRevision, type Revision, resultsOf, StageReader, type Store } from "@sweeplab/store";
 import { checkPrograms } from "@sweeplab/user-solvers";
 import { withStore } from "../reading/open.ts";
-import { reportSweep } from "../reading/report.ts";
+import { parametersOf, reportSweep } from "../reading/report.ts";
 import type { RunOptions, RunSummary } from "../running/run.ts";
 import { type Average, type Estimated, Gains, type Table, type Unit, unitFor } from "./gains.ts";
 import { measurePath } from "./measure.ts";
-import { type Change, changesBetween, defaultOf, nextStops, type Stop } from "./path.ts";
+import {
+  type Change,
+  changesBetween,
+  defaultOf,
+  type MovedDefault,
+  movedDefaults,
+  nextStops,
+  type Stop,
+} from "./path.ts";
 import { ablationOf, isAblation, MAX_ABLATION_SEEDS, type Purpose, runRound, type Subject } from "./rounds.ts";
 
 export interface AblateOptions extends Omit<RunOptions, "fresh" | "maxTime"> {
@@ -53,6 +61,8 @@ export interface Ablation extends Pick<RunSummary, "state" | "ran" | "reused" | 
   /** The sweep that holds its trials. */
   storedAs: string;
   solver: string;
+  /** Of a built-in solver: where the sweep's default is not the solver's own. */
+  movedDefaults: MovedDefault[];
   budget: Budget;
   objective: { name: string; direction: Direction };
   /** What is measured. Null if there are no steps. */
@@ -95,11 +105,14 @@ export async function ablateAsWritten(sweep: string, options: AblateOptions): Pr
   const { revision, budget, seeds } = subject;
   const entry = revision.plan.entries[subject.entry]!;
   const instances = revision.plan.instances.length;
+  // An irace project has no defaults, but names its own in its file of configurations.
+  const source = (entry.solver.name === "irace" && entry.space.starts?.[0]) || defaultOf(entry.space);
   const ablation: Ablation = {
     sweep: revision.sweep,
     storedAs: ablationOf(revision.sweep),
     state: "finished",
     solver: entry.name,
+    movedDefaults: movedDefaults(entry.space, source, parametersOf(entry.solver)),
     budget,
     objective: { name: revision.objective, direction: revision.direction },
     average: null,
@@ -135,8 +148,6 @@ export async function ablateAsWritten(sweep: string, options: AblateOptions): Pr
     return withStore(options, (store) => read(store, findRevision(store, `${summary.sweep}@${summary.revision}`)));
   }
 
-  // An irace project has no defaults, but names its own in its file of configurations.
-  const source = (entry.solver.name === "irace" && entry.space.starts?.[0]) || defaultOf(entry.space);
   const path: Stop[] = [{ params: source, changed: [] }];
   for (;;) {
     const stops = nextStops(entry.space, source, target, path.at(-1)!);

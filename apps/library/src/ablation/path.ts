@@ -3,8 +3,11 @@ import {
   canonicalJson,
   gridPoints,
   includes,
+  nearestTo,
+  type Parameters,
   type ParameterValue,
   type Params,
+  plainValue,
   type Space,
   SpaceRules,
 } from "@sweeplab/core";
@@ -23,6 +26,24 @@ export interface Stop {
 export function defaultOf(space: Space): Params {
   const defaults = new SpaceRules(space).assemble((dimension) => dimension.default);
   return defaults ?? gridPoints(space)[Symbol.iterator]().next().value;
+}
+
+/** A parameter that the path starts with at another value than the solver's own default. */
+export interface MovedDefault {
+  parameter: string;
+  own: ParameterValue;
+  used: ParameterValue;
+  /** Otherwise the sweep file's `default` or `forbid` chose it. */
+  isNearest: boolean;
+}
+
+export function movedDefaults({ dimensions }: Space, source: Params, declared: Parameters = {}): MovedDefault[] {
+  return dimensions.flatMap((dimension) => {
+    const [own, used] = [declared[dimension.name]?.default, source[dimension.name]];
+    if (own === undefined || used === undefined || plainValue(used) === own) return [];
+    const isNearest = dimension.type === "dependent" ? dimension.default === own : used === nearestTo(dimension, own);
+    return { parameter: dimension.name, own, used, isNearest };
+  });
 }
 
 /**

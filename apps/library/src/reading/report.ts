@@ -40,7 +40,8 @@ function withSwitches(findings: Findings, store: Store, { plan }: Revision): Fin
 export const firstLookAtSweep = (sweep: string, options: ReadOptions): Promise<FirstLook | undefined> =>
   withStore(options, (store) => firstLookAt({ store, revision: findRevision(store, sweep), parametersOf }));
 
-const parametersOf = ({ name, code }: SolverRef): Parameters | undefined =>
+/** Known only for built-in solvers. */
+export const parametersOf = ({ name, code }: SolverRef): Parameters | undefined =>
   code ? undefined : builtInSolvers().find((solver) => solver.name === name)?.parameters;
 
 async function quickTimeline(store: Store, trial: number, seconds: number): Promise<Timeline | undefined> {

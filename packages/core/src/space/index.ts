@@ -12,6 +12,7 @@ export {
   spelledFor,
   valueAt,
 } from "./dimension.ts";
+export { nearestTo } from "./domains.ts";
 export { comparesText, compileExpression, withoutExponent } from "./expression.ts";
 export { type KnownFunction, ofItems, roundTo } from "./functions.ts";
 export { gridPoints, gridSize } from "./grid.ts";
