@@ -19,14 +19,15 @@ const METHODS = { cold: "HiGHS", warm: "HiGHS from min-min", priced: "HiGHS on t
 const SMALL = { tasks: 512, machines: 16 };
 const MEDIUM = { tasks: 2048, machines: 64 };
 const LARGE = { tasks: 8192, machines: 256 };
-/** Each takes 45 to 65 s, so every class in every size runs only with SWEEPLAB_LONG=1. */
+/** Each takes about 50 s, so every class in every size runs only with SWEEPLAB_LONG=1. */
 const MATRICES: BraunMatrix[] = process.env.SWEEPLAB_LONG
   ? [SMALL, MEDIUM, LARGE].flatMap((size) => ["c", "i", "s"].map((kind) => ({ class: `u_${kind}_hihi`, ...size })))
   : [
       { class: "u_c_hihi", ...SMALL },
       { class: "u_i_hihi", ...SMALL },
-      { class: "u_s_hihi", ...MEDIUM },
-      { class: "u_c_hihi", ...LARGE },
+      { class: "u_i_hihi", ...MEDIUM },
+      // Of the three large classes, this is the hardest for `auto`.
+      { class: "u_s_hihi", ...LARGE },
     ];
 
 interface Outcome {
