@@ -114,8 +114,8 @@ function changingLoad(load: NonNullable<InstanceParts["load"]>): BackgroundLoad[
 }
 
 /** What only shows once the parts are put together, such as a huge length on a tiny speed. */
-function checkValues({ times, edges, priority }: Instance): void {
-  for (const seconds of [times, edges?.cost ?? new Float64Array()]) {
+function checkValues({ times, edges, release, priority }: Instance): void {
+  for (const seconds of [times, edges?.cost ?? [], release ?? []]) {
     for (let index = 0; index < seconds.length; index++) {
       if (seconds[index]! <= MAX_VALUE) continue;
       throw new InputError(`a time comes to ${seconds[index]} seconds; the limit is ${MAX_VALUE}, so check the units`);

@@ -6,7 +6,7 @@ const SAMPLE_CHARACTERS = 200_000;
 
 /**
  * Picks the one reader that gets the file, from how it starts. If that reader refuses it, no other is tried.
- * Which of two documents or two tables it is shows only after parsing.
+ * "document" is YAML or JSON: only parsing tells an instance file from a WfFormat workflow.
  */
 export function detectFormat({ path, text, entry }: Source): Format | "document" {
   const lines = [...linesOf(text.slice(0, SAMPLE_CHARACTERS))].map(({ content }) => content);

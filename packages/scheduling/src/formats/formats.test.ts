@@ -101,6 +101,7 @@ const samples: [string, string, Options, InstanceParts][] = [
   ["a JSON matrix", '{"times": [[1.5, 2], [3, 4], [0, 6]]}', {}, matrix],
   ["YAML with old line ends", "times:\r- [1.5, 2]\r- [3, 4]\r- [0, 6]", {}, matrix],
   ["ETC", "3 2 0\n1.5\n2\n3\n4\n0\n6\n", {}, matrix],
+  ["ETC with mixed line ends", "3 2\r1.5\r2\r3\r4\r0\r6\n", {}, matrix],
   ["ETC with a short header and a gap", "\uFEFF3 2\r\n1.5\r\n2\r\n\r\n3\r\n4\r\n0\r\n6", {}, matrix],
   ["ETC with a title and decimal commas", "My matrix\n3 2\n1,5\n2\n3\n4\n0\n6", {}, matrix],
   ["large ETC of kind 1", "3 2 1\n1.5\n2\n3\n4\n0\n6\n", {}, matrix],

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { constants, gunzipSync } from "node:zlib";
+import { gunzipSync } from "node:zlib";
 import {
   type Files,
   InputError,
@@ -53,11 +53,8 @@ function textOf(content: Uint8Array): string {
 }
 
 function unzip(content: Uint8Array): Uint8Array {
-  // The last four bytes state the size, and one chunk with room for it spares a copy. A wrong size only costs that copy.
-  const stated = content.subarray(-4).reduceRight((size, byte) => 256 * size + byte, 0);
-  const chunkSize = Math.min(stated, MAX_UNZIPPED_BYTES) + constants.Z_DEFAULT_CHUNK;
   try {
-    return gunzipSync(content, { chunkSize, maxOutputLength: MAX_UNZIPPED_BYTES });
+    return gunzipSync(content, { maxOutputLength: MAX_UNZIPPED_BYTES });
   } catch (error) {
     if (error instanceof RangeError)
       throw new InputError(`it unzips to more than the limit of ${MAX_UNZIPPED_BYTES} bytes`);

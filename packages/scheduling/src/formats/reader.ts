@@ -44,7 +44,7 @@ export function errorAt(path: string, line: number, message: string): InputError
   return new InputError(`${path}:${line}: ${message}`);
 }
 
-/** NaN for what `Number` would take and no data file means: nothing at all, or 0x10. */
+/** Like `Number`, but NaN for an empty word and for one such as 0x10, which no data file means as a number. */
 export const decimal = (word: string): number => (word === "" || /^0[box]/i.test(word) ? Number.NaN : Number(word));
 
 export const isAmount = (value: number): boolean => value >= 0 && value <= MAX_VALUE;
@@ -59,13 +59,12 @@ export interface Line {
 
 /** The lines that are not blank, trimmed and numbered from 1, without holding them all. */
 export function* linesOf(text: string): Iterable<Line> {
-  const ending = text.includes("\n") ? "\n" : "\r";
+  const ending = /\r\n?|\n/g;
   for (let start = 0, line = 1; start < text.length; line++) {
-    const found = text.indexOf(ending, start);
-    const end = found < 0 ? text.length : found;
+    const end = ending.test(text) ? ending.lastIndex : text.length;
     const content = text.slice(start, end).trim();
     if (content !== "") yield { line, content };
-    start = end + 1;
+    start = end;
   }
 }
 

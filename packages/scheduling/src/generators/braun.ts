@@ -1,5 +1,4 @@
-import type { Random } from "@sweeplab/core";
-import { oneOrMore } from "@sweeplab/core";
+import { oneOrMore, type Random } from "@sweeplab/core";
 import { z } from "zod";
 import { commonFields, distinct, type Family, type Size } from "./generator.ts";
 

@@ -90,6 +90,7 @@ it.each([
   [{ generate: "cloud", tasks: 5, machines: 7 }, "mips lists 5 speeds"],
   [{ generate: "cloud", tasks: 5, price: [1, 2] }, "2 values for 5 machines"],
   [{ generate: "braun", tasks: [5, 1e6], machines: 1000 }, "the limit is 50000000"],
+  [{ generate: "online", tasks: 5, traffic: 1e-300 }, "the limit is 1e+30"],
   [{ generate: "layered", tasks: 1e6, parents: 50 }, "edges are too many"],
 ] as [Written, string][])("refuses %j", (written, message) => {
   expect(() => generateInstances(written)).toThrow(message);

@@ -1,5 +1,4 @@
-import type { Random } from "@sweeplab/core";
-import { oneOrMore } from "@sweeplab/core";
+import { oneOrMore, type Random } from "@sweeplab/core";
 import { z } from "zod";
 import { amount, positive } from "../fields.ts";
 import type { Edge, InstanceParts } from "../parts.ts";
