@@ -51,7 +51,7 @@ class Trial {
     this.trialState = new TrialState(instance, this.followed, budget);
     this.evaluator = new Evaluator(this.trialState);
     this.seed = setting.seed;
-    // The best so far of a trade-off is the value of no objective.
+    // With several objectives there are no steps: the best so far is a weighted sum, not any objective's value.
     this.metered = setting.running?.isMetered && !objective.others ? setting.running : undefined;
     const { goal, best, meter } = this.trialState;
     const report = (step: number): boolean =>
@@ -151,9 +151,10 @@ class Trial {
     const cost = goal.costOf(totals);
     if (stopped === "budget" && !this.metered?.isStopped) this.metered?.report(goal.sign * cost, this.metered.steps);
     const { assignment, order } = scorer;
-    // A trace is read as the way to the trial's value, which that of a trade-off is not.
+    // A trace must lead to the trial's value, and with several objectives it would follow their weighted sum.
     const { trace, traceMicroseconds, traceGaps } = objective.others ? {} : this.trace(cost);
     return {
+      // Adding 0 turns -0 into 0.
       value: objective.others ? metrics[needed[0]!]! : goal.sign * cost + 0,
       stopped,
       metrics,
@@ -167,7 +168,7 @@ class Trial {
     };
   }
 
-  /** What the harness saw itself comes before what the solver says. */
+  /** The harness's own trace if it counted the evaluations, and otherwise the curve that the solver reported. */
   private trace(cost: number): TraceFields {
     const { goal, meter, trace } = this.trialState;
     if (this.counting === "harness" && meter.evaluations > 0) return trace.thinned(goal, cost);

@@ -92,11 +92,11 @@ class Broker {
   act(moment: Moment): void {
     for (const completion of moment.completed) this.model.completed(completion);
     for (const arrival of moment.arrived) this.waiting.add(arrival);
-    if (this.waiting.size > 0) this.pencilIn(moment);
+    if (this.waiting.size > 0) this.dispatchWaiting(moment);
   }
 
-  /** Pencils waiting tasks in, one after the other, and dispatches those that can start now. */
-  private pencilIn({ now, arrived, machines, dispatch }: Moment): void {
+  /** Plans a machine for each waiting task in turn, and dispatches only those whose machine is free now. */
+  private dispatchWaiting({ now, arrived, machines, dispatch }: Moment): void {
     const slowdowns = machines.map((_, machine) => this.model.slowdown(machine));
     const waits = machines.map((view, machine) => remaining(view, slowdowns[machine]!, now));
     const isOpen = machines.map(({ running, idleSince }) => !running && (arrived.length > 0 || idleSince === now));

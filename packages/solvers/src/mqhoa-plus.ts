@@ -145,8 +145,9 @@ class Oscillator {
     if (isShift) cost = member.tryPlace(task, target, nearbyPosition(random, member.sequence, task));
     else cost = partner === NO_TASK ? member.tryMove(task, target) : member.trySwap(task, partner);
     if (cost > member.cost) return;
-    const strain = this.strain(member, source, partner, task) + this.strain(member, target, task, partner);
-    if (cost < member.cost || source === target || strain <= 0) member.accept();
+    const tieBreak =
+      this.squaresChange(member, source, partner, task) + this.squaresChange(member, target, task, partner);
+    if (cost < member.cost || source === target || tieBreak <= 0) member.accept();
   }
 
   /** The machine at a normal draw from the rank of `machine`; at either end, the draw turns back. */
@@ -162,7 +163,7 @@ class Oscillator {
     return machineAt[Math.min(worst, Math.max(best, there))]!;
   }
 
-  /** A task on `machine`: the first from a random place on, within a few times the usual distance. */
+  /** A random task on `machine`, if one is found among four times as many tasks as there are machines. */
   private taskOn({ assignment, busy }: Cursor, machine: number): number {
     let task = this.context.random.below(assignment.length);
     for (let left = Math.min(assignment.length, 4 * busy.length); left > 0; left--) {
@@ -172,11 +173,11 @@ class Oscillator {
     return NO_TASK;
   }
 
-  /** The change in a machine's squared busy time. Summed over machines, it falls with less work and with more even work. */
-  private strain({ busy }: Cursor, machine: number, joining: number, leaving: number): number {
+  /** The change in a machine's weighted, squared busy time. The sum of those falls with less work, or more even work. */
+  private squaresChange({ busy }: Cursor, machine: number, joining: number, leaving: number): number {
     const { times, machines } = this.context.instance;
     const gained = joining === NO_TASK ? 0 : times[joining * machines + machine]!;
     const change = gained - (leaving === NO_TASK ? 0 : times[leaving * machines + machine]!);
-    return this.ranks.worth[machine]! * change * (2 * busy[machine]! + change);
+    return this.ranks.weights[machine]! * change * (2 * busy[machine]! + change);
   }
 }

@@ -1,6 +1,7 @@
 import type { Objective, Parameters, ParamsOf } from "@sweeplab/core";
 import { defineSolver, metricsIn, Sequence, type SolverContext, sum } from "@sweeplab/scheduling";
 import { accepts } from "./operators/annealing.ts";
+import { ROUNDING } from "./operators/constants.ts";
 import { type Genes, randomAssignment } from "./operators/draws.ts";
 import { geneticParameters } from "./operators/generations.ts";
 import { crossAtPoints, crossOrders, crossUniformly, mutate, roulette } from "./operators/genetic.ts";
@@ -118,11 +119,11 @@ export const saiga = defineSolver({
     const { params, evaluator } = context;
     const population = new Population(context);
     let record = population.lowest;
-    let warmth = 1;
+    let temperatureShare = 1;
     for (let generation = 0, stalled = 0; generation < params.generations && stalled < params.patience; generation++) {
       evaluator.iterate();
-      population.breed(warmth);
-      warmth *= params.cooling;
+      population.breed(temperatureShare);
+      temperatureShare *= params.cooling;
       stalled = population.lowest < record ? 0 : stalled + 1;
       record = Math.min(record, population.lowest);
     }
@@ -130,8 +131,8 @@ export const saiga = defineSolver({
 });
 
 interface Individual extends MachineLists {
-  /** Fitness, with lower being better. */
-  readonly energy: number;
+  /** The weighted sum of cost and count_deviation: the paper's fitness, but with lower being better. */
+  readonly weightedCost: number;
 }
 
 /** The standard deviation, or 1 where all values are equal. */
@@ -139,7 +140,7 @@ function unitOf(list: readonly number[]): number {
   const values = new Float64Array(list);
   const centre = sum(values) / values.length;
   const deviation = Math.sqrt(sum(values.map((value) => (value - centre) * (value - centre))) / values.length);
-  return deviation > 1e-9 * Math.abs(centre) ? deviation : 1;
+  return deviation > ROUNDING * Math.abs(centre) ? deviation : 1;
 }
 
 class Population {
@@ -163,26 +164,28 @@ class Population {
     this.members = first.map(({ assignment, cost, deviation }) => ({
       assignment,
       order,
-      energy: this.energyOf(cost, deviation),
+      weightedCost: this.weigh(cost, deviation),
     }));
     this.sequence = order && isOrderOpen(instance, objective) ? new Sequence(instance, order) : undefined;
   }
 
   get lowest(): number {
-    return this.members.reduce((lowest, { energy }) => Math.min(lowest, energy), Infinity);
+    return this.members.reduce((lowest, { weightedCost }) => Math.min(lowest, weightedCost), Infinity);
   }
 
-  /** One generation, at `warmth` times the starting temperature. */
-  breed(warmth: number): void {
+  /** One generation, at this share of the starting temperature. */
+  breed(temperatureShare: number): void {
     const { params, random } = this.context;
     const { members, lowest } = this;
-    const energies = members.map(({ energy }) => energy);
-    const average = sum(new Float64Array(energies)) / energies.length;
-    const select = roulette(energies, random);
-    const exposure = (energy: number): number =>
-      energy >= average || average <= lowest
+    const weightedCosts = members.map(({ weightedCost }) => weightedCost);
+    const average = sum(new Float64Array(weightedCosts)) / weightedCosts.length;
+    const select = roulette(weightedCosts, random);
+    // Multiplies the rates of crossover and mutation: 1 up to average fitness, and less for the fitter as it cools.
+    const rateFactor = (weightedCost: number): number =>
+      weightedCost >= average || average <= lowest
         ? 1
-        : 1 - (params.protection * (1 - params.cooling * warmth) * (average - energy)) / (average - lowest);
+        : 1 -
+          (params.protection * (1 - params.cooling * temperatureShare) * (average - weightedCost)) / (average - lowest);
 
     const next: Individual[] = [];
     while (next.length < members.length) {
@@ -190,14 +193,21 @@ class Population {
       const children = parents.map(
         ({ assignment, order }): MachineLists => ({ assignment: assignment.slice(), order }),
       );
-      if (random.float() < params.crossoverRate * exposure(Math.min(parents[0].energy, parents[1].energy))) {
+      if (
+        random.float() <
+        params.crossoverRate * rateFactor(Math.min(parents[0].weightedCost, parents[1].weightedCost))
+      ) {
         if (params.chromosome === "machines") this.crossByMachine(children[0]!, children[1]!);
         else this.crossByTask(children[0]!, children[1]!);
       }
       for (const [index, parent] of parents.entries()) {
         if (next.length === members.length) break;
-        const child = this.mutated(children[index]!, exposure(parent.energy));
-        next.push(accepts(random, child.energy - parent.energy, params.temperature * warmth) ? child : parent);
+        const child = this.mutated(children[index]!, rateFactor(parent.weightedCost));
+        next.push(
+          accepts(random, child.weightedCost - parent.weightedCost, params.temperature * temperatureShare)
+            ? child
+            : parent,
+        );
       }
     }
     this.members = next;
@@ -229,23 +239,23 @@ class Population {
     else crossAtPoints(first, second, params.points, random);
   }
 
-  private mutated({ assignment, order }: MachineLists, exposure: number): Individual {
+  private mutated({ assignment, order }: MachineLists, rateFactor: number): Individual {
     const { instance, params, evaluator, random } = this.context;
     const { sequence } = this;
     const mutateGenes = params.chromosome === "machines" ? mutateLists : mutate;
-    mutateGenes(assignment, instance.machines, params.mutations * exposure, random);
+    mutateGenes(assignment, instance.machines, params.mutations * rateFactor, random);
     let shifted = order;
-    if (sequence && order && random.float() < exposure / 2) {
+    if (sequence && order && random.float() < rateFactor / 2) {
       const task = random.below(instance.tasks);
       sequence.set(order);
       sequence.place(task, nearbyPosition(random, sequence, task));
       shifted = sequence.order.slice();
     }
     const cost = evaluator.score(assignment, shifted);
-    return { assignment, order: shifted, energy: this.energyOf(cost, evaluator.metric("count_deviation")) };
+    return { assignment, order: shifted, weightedCost: this.weigh(cost, evaluator.metric("count_deviation")) };
   }
 
-  private energyOf(cost: number, countDeviation: number): number {
+  private weigh(cost: number, countDeviation: number): number {
     return this.costWeight * cost + this.countWeight * countDeviation;
   }
 }

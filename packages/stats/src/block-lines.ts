@@ -11,10 +11,10 @@ export interface BlockLine {
 
 type Pair = { x: number; y: number };
 
-/** A slope with fewer points than this has no error to speak of. */
+/** With fewer points than this, a slope's error cannot be estimated. */
 const MIN_POINTS = 5;
 /** A block does not respond when its slope is surely below this share of what its level suggests. */
-const DEAF_SHARE = 0.15;
+const MIN_RESPONSE = 0.15;
 /** No slope is taken to be known better than to this share, so that no single block decides the others'. */
 const MIN_ERROR = 0.05;
 
@@ -54,8 +54,8 @@ function shrunkSlopes(blocks: readonly (readonly Pair[])[]): Omit<BlockLine, "of
   return fits.map((fit) => {
     const expected = expectedOf(fit);
     const trust = variance / (variance + square(fit.error / expected));
-    const responds = isClear(fit) || !(fit.slope + 2 * fit.error < DEAF_SHARE * expected);
-    return { slope: Math.max(DEAF_SHARE * expected, expected + trust * (fit.slope - expected)), responds };
+    const responds = isClear(fit) || !(fit.slope + 2 * fit.error < MIN_RESPONSE * expected);
+    return { slope: Math.max(MIN_RESPONSE * expected, expected + trust * (fit.slope - expected)), responds };
   });
 }
 
@@ -72,7 +72,7 @@ function leastSquares(pairs: readonly Pair[]): Pair & { slope: number; error: nu
   return { x, y, slope, error: Math.hypot(Math.sqrt(sum(influences)) / spread, MIN_ERROR * slope) };
 }
 
-/** It is level unless its slope is clear. */
+/** A weighted least-squares line, which is flat unless its slope is over two standard errors from 0. */
 function weightedLine(points: readonly (Pair & { weight: number })[]): (x: number) => number {
   const total = (of: (point: Pair) => number): number => sum(points.map((point) => point.weight * of(point)));
   const [x, y] = [total(({ x }) => x) / total(() => 1), total(({ y }) => y) / total(() => 1)];

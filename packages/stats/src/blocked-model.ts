@@ -70,7 +70,7 @@ export function fitBlockedModel(
       process,
       lines,
       heldOutFit: variance > 0 ? 1 - mean(misses.map(square)) / variance : 0,
-      scatter: covariance.peculiarity + covariance.noise * mean(fitted.map(({ count }) => 1 / count)),
+      scatter: covariance.nugget + covariance.noise * mean(fitted.map(({ count }) => 1 / count)),
       missNear(point) {
         const distances = fitted.map((one) => distance(factors, point, one.point));
         return misses[distances.indexOf(Math.min(...distances))]!;
@@ -82,7 +82,7 @@ export function fitBlockedModel(
     const first = observations.slice(0, FIRST_STAGE.size);
     const spread = standardDeviation(first.map(({ block, value }) => (value - offsets[block]!) / scales[block]!)) || 1;
     const lines = offsets.map((offset, block) => ({ offset, slope: spread * scales[block]!, responds: true }));
-    const covariance = { kernel: new AnovaKernel(factors), peculiarity: 0.05, noise: 0.05 };
+    const covariance = { kernel: new AnovaKernel(factors), nugget: 0.05, noise: 0.05 };
     return { model: refine(lines, covariance, FIRST_STAGE), covariance };
   }
 

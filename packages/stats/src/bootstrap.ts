@@ -16,7 +16,7 @@ export function bootstrapInterval(
   level = 0.95,
 ): Interval {
   const sizes = groups.map((group) => group.length).filter((size) => size > 1);
-  const share = Math.min(1, MAX_DRAWS / Math.min(...sizes)) || 1;
+  const share = sizes.length === 0 ? 1 : Math.min(1, MAX_DRAWS / sizes.reduce((a, b) => Math.min(a, b)));
   const drawn = groups.map((group) => group.slice(0, Math.ceil(group.length * share)));
   const replicates = Array.from({ length: RESAMPLES }, () => {
     for (const [index, group] of groups.entries()) {

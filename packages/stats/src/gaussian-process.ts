@@ -15,9 +15,9 @@ export interface Observation {
 /** What a process has learnt about its data's variances. */
 export interface Covariance {
   kernel: AnovaKernel;
-  /** Of what is peculiar to a point, and so says nothing about its neighbours. */
-  peculiarity: number;
-  /** Of one value. */
+  /** The variance of a point's own departure from the trend, which says nothing about its neighbours. */
+  nugget: number;
+  /** The variance of one value about the mean at its point. */
   noise: number;
 }
 
@@ -66,7 +66,7 @@ export class GaussianProcess {
         expected += inverse[row]![column]!;
       }
     }
-    covariance.peculiarity = revised(covariance.peculiarity, shown, expected, MIN_NOISE);
+    covariance.nugget = revised(covariance.nugget, shown, expected, MIN_NOISE);
     covariance.noise = revised(
       covariance.noise,
       sum(observations.map(({ count }, row) => square(weights[row]!) / count)),
@@ -85,7 +85,7 @@ export class GaussianProcess {
     return total;
   }
 
-  /** The same without what is peculiar to the point. */
+  /** The same without the point's own departure; see `nugget`. */
   trend(point: Point): number {
     const { observations, weights, covariance } = this;
     let total = 0;
@@ -111,6 +111,6 @@ export class GaussianProcess {
   }
 
   private between(a: Point, b: Point): number {
-    return this.covariance.kernel.between(a, b) + (isSame(a, b) ? this.covariance.peculiarity : 0);
+    return this.covariance.kernel.between(a, b) + (isSame(a, b) ? this.covariance.nugget : 0);
   }
 }

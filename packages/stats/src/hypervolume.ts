@@ -1,5 +1,5 @@
 // The hypervolume of some points is the volume that they dominate and a reference point bounds. Lower is better.
-import { mean } from "./descriptive.ts";
+import { mean, type Uniform } from "./descriptive.ts";
 
 type Point = readonly number[];
 
@@ -9,11 +9,11 @@ const MAX_EXACT_STEPS = 5e6;
 /** A sample is compared with each point, so there are fewer for more points. */
 const SAMPLING = { comparisons: 1e8, fewest: 2000, most: 200_000 };
 
-/** Exact for two or three coordinates, and with more for as many points as is quick. `uniform` gives numbers in [0, 1). */
+/** Exact for two or three coordinates, and with more for as many points as is quick. */
 export function hypervolume(
   points: readonly Point[],
   reference: Point,
-  uniform: () => number,
+  uniform: Uniform,
 ): { volume: number; isExact: boolean } {
   const inside = points.filter((point) => point.every((value, axis) => value < reference[axis]!));
   const steps = reference.slice(2).reduce((product) => product * inside.length, 1);
@@ -72,7 +72,7 @@ class Staircase {
 }
 
 /** The mean, over random lines along the first axis, of the length that is dominated. */
-function sampled(points: readonly Point[], reference: Point, uniform: () => number): number {
+function sampled(points: readonly Point[], reference: Point, uniform: Uniform): number {
   const sorted = points.toSorted((a, b) => a[0]! - b[0]!);
   const widths = reference.map((end, axis) => points.reduce((most, point) => Math.max(most, end - point[axis]!), 0));
   const samples = Math.min(SAMPLING.most, Math.max(SAMPLING.fewest, SAMPLING.comparisons / points.length));

@@ -14,7 +14,10 @@ const TOTAL_SHARES = 30_000;
 /** With up to this many differences, every subset is used for an interval; beyond, as many drawn at random. */
 const MAX_LISTED = 11;
 
-/** Fisher's sign-flip test of the mean difference. Where the long tail lies against that mean, it must pass Hall's too. */
+/**
+ * Fisher's sign-flip test of the mean difference. If the sample's long tail points the other way than its mean, p is
+ * at least that of `studentP`, which allows for skewness.
+ */
 export function signFlipTest(differences: readonly number[]): TestResult {
   const nonzero = differences.filter((difference) => difference !== 0);
   const total = sum(nonzero.map(Math.abs));

@@ -9,7 +9,7 @@ export interface Feature {
   ordered: boolean;
   /** Whether there are so few levels that each was chosen to be tried. */
   discrete: boolean;
-  /** Cases with the same unit, such as a configuration, have the same level, and may all share one fate. */
+  /** Cases with the same unit, such as a configuration, have the same level, and are not independent evidence. */
   units: ArrayLike<number>;
   /** Groupings of the cases within each of which a condition must still hold, since they might explain it instead. */
   strata: readonly ArrayLike<number>[];
@@ -100,19 +100,19 @@ class RuleSearch {
       rule = rule.toSpliced(needless, 1);
     }
     const [inside, all] = [this.count(this.within(rule, cases)), this.count(cases)];
-    const isStrong =
+    const doublesEvents =
       inside.events * (all.total - inside.total) >= MIN_RISK_RATIO * (all.events - inside.events) * inside.total;
     // Where most cases have the event anyway, its rate cannot double, but that of escaping it can halve.
-    const isTelling =
+    const halvesEscapes =
       (all.total - inside.total - all.events + inside.events) * inside.total >=
       MIN_RISK_RATIO * (inside.total - inside.events) * (all.total - inside.total);
-    return isStrong || isTelling ? rule : [];
+    return doublesEvents || halvesEscapes ? rule : [];
   }
 
   private bestCondition(cases: readonly number[]): Condition | undefined {
     const all = this.count(cases);
     let best: { condition: Condition; score: number } | undefined;
-    for (const [feature, { levels, ordered }] of this.features.entries()) {
+    for (const [feature, { levels, ordered, discrete }] of this.features.entries()) {
       const counts: Count[] = [];
       for (const index of cases) {
         if (levels[index]! < 0) continue;
@@ -122,20 +122,19 @@ class RuleSearch {
         count.events += Number(this.happened(index));
       }
       const present = Object.keys(counts).map(Number);
-      const relations = ordered ? (["≥", "≤"] as const) : [];
+      const relations: Condition["relation"][] = discrete || !ordered ? ["="] : [];
+      if (ordered) relations.push("≥", "≤");
       // A feature with many levels has more chances to look good.
-      const price = Math.log(present.length);
-      for (const relation of this.features[feature]!.discrete || !ordered
-        ? (["=", ...relations] as const)
-        : relations) {
+      const penalty = Math.log(present.length);
+      for (const relation of relations) {
         let inside = { events: 0, total: 0 };
         for (const level of relation === "≥" ? present.toReversed() : present) {
           const { events, total } = counts[level]!;
           inside =
             relation === "=" ? { events, total } : { events: inside.events + events, total: inside.total + total };
           const gain = evidence(inside, all);
-          if (gain > 0 && (!best || gain - price > best.score + 1e-9))
-            best = { condition: { feature, relation, level }, score: gain - price };
+          if (gain > 0 && (!best || gain - penalty > best.score + 1e-9))
+            best = { condition: { feature, relation, level }, score: gain - penalty };
         }
       }
     }
@@ -151,7 +150,7 @@ class RuleSearch {
   ): boolean {
     const { levels, discrete, units, strata } = this.features[condition.feature]!;
     const inside = this.within([condition], cases);
-    // Neighbouring thresholds are nearly the same test, so a line counts for few.
+    // Neighbouring thresholds are nearly the same test, so an ordered feature counts as fewer tests than it has levels.
     const choices = new Set(cases.map((index) => levels[index])).size;
     const tests =
       this.features.length *

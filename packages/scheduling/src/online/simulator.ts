@@ -28,8 +28,8 @@ export interface MachineView {
   /** When it last finished a task. */
   readonly idleSince: number;
   /**
-   * False once the machine has stood idle while the task waited. A schedule starts each task as early as it
-   * can, so it would hand that time back, and reward the policy for what it only learned by waiting.
+   * False once the machine has stood idle while the task waited. Scoring starts each task as early as it can, so the
+   * task would count as started before the policy chose the machine, with knowledge that it did not have then.
    */
   accepts(arrival: Arrival): boolean;
 }

@@ -10,8 +10,9 @@ import { costFloor, hasAny, makespanRate, wantsBalanceOnly, weightOf } from "./t
 
 /** The packer keeps a number per pair of machines. */
 const MAX_PACKED_MACHINES = 1000;
-/** With more, annealing on the range of busy times gets stuck, since several machines crowd each end of it. */
+/** With more, annealing stalls on balance: several machines are near the highest load, and no one step lowers it. */
 const FEW_MACHINES = 8;
+/** Of list scheduling on a graph, however small the budget of evaluations makes its share. */
 const LEAST_PASSES = 40;
 /** With fewer, annealing gains next to nothing on a graph. */
 const LEAST_STEPS_PER_TASK = 50;
@@ -44,7 +45,7 @@ export const auto = defineSolver({
 function improveGraph(search: Search): void {
   const { instance, effort } = search;
   if (makespanRate(search) === 0) return;
-  // A pass is one evaluation, but as slow as many steps: a budget of evaluations is not to go on passes alone.
+  // A pass counts as one evaluation but takes as long as many steps, so passes are limited by work and not by count.
   const steps = effort.affordable(stepWork(search));
   const passes = Math.max(LEAST_PASSES, (steps * stepWork(search)) / listingWork(instance));
   backAndForth(search, passes, steps < LEAST_STEPS_PER_TASK * instance.tasks ? 0.95 : 0.4);
@@ -69,7 +70,8 @@ function improveLoads(search: Search): void {
     return;
   }
   const gap = (): number => evaluator.bestCost - costFloor(search);
-  // Annealing tends to win where many machines are alike, so the packer has to earn its share.
+  // Annealing tends to win where many machines are alike. So both get a short turn, and the packer goes on only if
+  // it closes a third of the gap that annealing left.
   anneal(search, search.effort.progress + 0.05);
   const annealed = gap();
   const packer = new Packer(search);

@@ -20,18 +20,18 @@ export function backAndForth(search: Search, passes: number, until: number): voi
   const { evaluator, random } = search;
   const varied = (value: number, most: number): number =>
     random.float() < 0.5 ? value : most * random.float() * random.float();
-  let proven: Leaning = { thrift: 0, foresight: 0.3 };
-  let leaning = proven;
+  let bestRates: SurchargeRates = { capacityRate: 0, messageRate: 0.3 };
+  let rates = bestRates;
   for (let done = 0; done < passes && search.isOpen(until); done += PASSES_PER_SERIES) {
     const before = evaluator.bestCost;
-    runSeries(search, leaning, until);
-    if (evaluator.bestCost < before) proven = leaning;
-    leaning = { thrift: varied(proven.thrift, 4), foresight: varied(proven.foresight, 1.5) };
+    runSeries(search, rates, until);
+    if (evaluator.bestCost < before) bestRates = rates;
+    rates = { capacityRate: varied(bestRates.capacityRate, 4), messageRate: varied(bestRates.messageRate, 1.5) };
   }
 }
 
 /** Each series sets out from the best schedule. */
-function runSeries(search: Search, leaning: Leaning, until: number): void {
+function runSeries(search: Search, rates: SurchargeRates, until: number): void {
   const { instance, evaluator, effort, random, relaxation } = search;
   let graph = instance;
   let schedule = evaluator.best();
@@ -44,7 +44,7 @@ function runSeries(search: Search, leaning: Leaning, until: number): void {
       graph,
       ranks,
       undefined,
-      surchargeFor(graph, relaxation.weights, schedule.assignment, leaning),
+      surchargeFor(graph, relaxation.weights, schedule.assignment, rates),
     );
     evaluator.iterate();
     evaluator.score(schedule.assignment, graph === instance ? schedule.order : schedule.order.toReversed());
@@ -53,18 +53,18 @@ function runSeries(search: Search, leaning: Leaning, until: number): void {
 }
 
 /** What a pass weighs besides the finish time. With both at 0 it chooses as heft does. */
-interface Leaning {
+interface SurchargeRates {
   /** On the capacity that the task would use up. */
-  thrift: number;
+  capacityRate: number;
   /** On the dearest message to a child, were the children to stay where the last pass put them. */
-  foresight: number;
+  messageRate: number;
 }
 
 function surchargeFor(
   graph: Instance,
   weights: Float64Array,
   previous: ArrayLike<number>,
-  { thrift, foresight }: Leaning,
+  { capacityRate, messageRate }: SurchargeRates,
 ): (task: number, machine: number) => number {
   const { machines, times } = graph;
   const children = childrenOf(graph);
@@ -73,6 +73,6 @@ function surchargeFor(
     for (let slot = children.first[task]!; slot < children.first[task + 1]!; slot++) {
       if (previous[children.task[slot]!] !== machine) message = Math.max(message, children.cost[slot]!);
     }
-    return thrift * machines * weights[machine]! * times[task * machines + machine]! + foresight * message;
+    return capacityRate * machines * weights[machine]! * times[task * machines + machine]! + messageRate * message;
   };
 }

@@ -41,7 +41,7 @@ export class Leveller {
     for (let stalled = 0; search.isOpen(until); ) {
       stalled = this.descend() ? 0 : stalled + STEPS.all;
       if (stalled < neighbours) continue;
-      // Any move undoes the fine fit, and the descent then finds another.
+      // A local minimum: force a random move, from which the descent finds another.
       this.tryStep(random.below(instance.tasks), random.below(instance.machines), NO_TASK, Infinity);
       stalled = 0;
     }

@@ -11,6 +11,7 @@ import { busyRates, hasAny, makespanRate } from "./terms.ts";
 
 /** As multiples of the lower bound. */
 const DEADLINES = [Infinity, 1.02, 1.5, 3, 1.2, 2, 6];
+/** Nominal nanoseconds that a construction takes per cell of the matrix. */
 const WORK_PER_TIME = 15;
 
 /** The rule that `auto` never loses to. */
@@ -25,7 +26,7 @@ export function tryStarts(search: Search): void {
     if (!search.isOpen(1)) return;
     const { assignment, order } = reordered(instance, objective, build());
     evaluator.score(assignment, order);
-    // On the largest instances these few scans would leave nothing for the search.
+    // Capped, or on the largest instances these few scans would leave no effort for the search.
     effort.spend(Math.min(WORK_PER_TIME * instance.times.length, 3e7));
   }
 }
@@ -59,7 +60,10 @@ function constructions(search: Search): (() => Schedule)[] {
   return found;
 }
 
-/** Longest first, each task goes to the cheapest machine that it fits before the deadline, or else ends soonest on. */
+/**
+ * Takes the longest tasks first. Each goes to the machine with the lowest rate × time among those where it ends by the
+ * deadline. If there is none, it goes where it ends soonest.
+ */
 function cheapestWithin({ instance, relaxation }: Search, rates: Float64Array, deadline: number): Int32Array {
   const { tasks, machines, times } = instance;
   const loads = new Float64Array(machines);

@@ -38,9 +38,9 @@ export class Network {
     const error = this.predict(input) - target;
     for (let unit = 0, index = 0; unit < activations.length; unit++) {
       const activation = activations[unit]!;
-      const blame = error * weights[index + input.length + 1]! * (1 - activation * activation);
-      for (let feature = 0; feature < input.length; feature++) slopes[index++] = blame * input[feature]!;
-      slopes[index++] = blame;
+      const unitError = error * weights[index + input.length + 1]! * (1 - activation * activation);
+      for (let feature = 0; feature < input.length; feature++) slopes[index++] = unitError * input[feature]!;
+      slopes[index++] = unitError;
       slopes[index++] = error * activation;
     }
     slopes[slopes.length - 1] = error;

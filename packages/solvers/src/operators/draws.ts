@@ -1,6 +1,7 @@
 import type { Random } from "@sweeplab/core";
 import type { Instance } from "@sweeplab/scheduling";
 
+/** A skip past the end of any chromosome, which is still a small integer to the engine. */
 const FAR = 1 << 29;
 
 /** A machine per task. */
@@ -25,6 +26,7 @@ export function randomAssignment(
 /** Any machine but `machine`, unless it is the only one, from a random word. */
 export function otherMachine(word: number, machines: number, machine: number): number {
   const other = machine + 1 + scaled(word, machines - 1);
+  // `other % machines`, without a division or a branch.
   return other - (machines & ((machines - 1 - other) >> 31));
 }
 

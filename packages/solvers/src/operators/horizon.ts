@@ -33,7 +33,7 @@ export class Horizon {
     this.ofBudget = budgetFromNow(evaluator);
   }
 
-  /** Of the run's own steps. The end of the budget needs no asking: the evaluator enforces it. */
+  /** Of the run's own steps. The budget is left out, since the evaluator ends the solver when that is spent. */
   get stepsLeft(): number {
     return this.steps - (this.evaluator.evaluations - this.evaluationsBefore);
   }

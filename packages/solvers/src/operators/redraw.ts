@@ -7,6 +7,8 @@ import { RoundedGaussian } from "./gaussian.ts";
 const SPARSE_BELOW = 0.025;
 /** With more machines, too many pairs of offsets would share cells. */
 const MAX_PACKED_MACHINES = 8;
+/** In a `CellTable`. A power of two, so that the low bits of half a random word pick one. */
+const CELLS = 16384;
 
 /** Redraws every gene from N(gene, scale²), rounded and clamped to the machines, without a normal draw per gene. */
 export abstract class Redrawer {
@@ -56,7 +58,7 @@ class PackedRedrawer extends Redrawer {
   private readonly offsets = this.gaussian.chances.length;
   private readonly pairChances = new Float64Array(this.offsets * this.offsets);
   private readonly table = new CellTable(
-    16384,
+    CELLS,
     new Int32Array(this.pairChances.length).map((_, pair) => ((pair / this.offsets) << 8) | (pair % this.offsets)),
   );
 
@@ -97,8 +99,8 @@ function redrawQuads(quads: Int32Array, words: Int32Array, cells: Int16Array, li
   let index = from;
   for (; index < quads.length; index++) {
     const word = words[index]!;
-    const low = cells[word & 16383]!;
-    const high = cells[(word >> 16) & 16383]!;
+    const low = cells[word & (CELLS - 1)]!;
+    const high = cells[(word >> 16) & (CELLS - 1)]!;
     if ((low | high) < 0) break;
     quads[index] = clampBytes((quads[index]! + (low | (high << 16))) | 0, limits);
   }
@@ -111,7 +113,7 @@ class WideRedrawer extends Redrawer {
   private readonly padded = new Int32Array(2 * this.words.length);
   readonly child = this.padded.subarray(0, this.tasks);
   private readonly table = new CellTable(
-    16384,
+    CELLS,
     new Int32Array(this.gaussian.chances.length).map((_, index) => index),
   );
   /** By gene + offset + lastMachine. */
@@ -145,8 +147,8 @@ function redrawPairs(
   let index = from;
   for (; index < words.length; index++) {
     const word = words[index]!;
-    const low = cells[word & 16383]!;
-    const high = cells[(word >> 16) & 16383]!;
+    const low = cells[word & (CELLS - 1)]!;
+    const high = cells[(word >> 16) & (CELLS - 1)]!;
     if ((low | high) < 0) break;
     const gene = index << 1;
     genes[gene] = clamped[(genes[gene]! + low) | 0]!;

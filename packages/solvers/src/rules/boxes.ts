@@ -1,4 +1,5 @@
 import type { Instance } from "@sweeplab/scheduling";
+import { PAST_LAST_TASK } from "./greedy.ts";
 
 /** Box b holds boxes 2b and 2b + 1. */
 export const ROOT = 1;
@@ -6,6 +7,34 @@ export const ROOT = 1;
 /** The first leaf of a tree that has room for this many tasks. */
 export const firstLeafFor = (tasks: number, tasksPerLeaf: number): number =>
   1 << (32 - Math.clz32(Math.ceil(tasks / tasksPerLeaf) - 1));
+
+/** Per box: the lowest index of its ready tasks, which wins a tie. */
+export class LowestTasks {
+  private readonly tasks: Int32Array;
+
+  constructor(boxes: number) {
+    this.tasks = new Int32Array(boxes).fill(PAST_LAST_TASK);
+  }
+
+  of(box: number): number {
+    return this.tasks[box]!;
+  }
+
+  isEmpty(box: number): boolean {
+    return this.tasks[box] === PAST_LAST_TASK;
+  }
+
+  add(box: number, task: number): void {
+    this.tasks[box] = Math.min(this.tasks[box]!, task);
+  }
+
+  /** Updates a leaf that has only the tasks `left`, and the boxes that hold it. */
+  keepOnly(leaf: number, left: readonly number[]): void {
+    const { tasks } = this;
+    tasks[leaf] = left.reduce((lowest, task) => Math.min(lowest, task), PAST_LAST_TASK);
+    for (let box = leaf >> 1; box >= ROOT; box >>= 1) tasks[box] = Math.min(tasks[2 * box]!, tasks[2 * box + 1]!);
+  }
+}
 
 /** Per box and column: the least and the most of the values of the box's ready tasks. */
 export class Extremes {

@@ -36,7 +36,7 @@ export function placeGreedily({ instance, schedule }: PartialSchedule, ready: Re
   const children = childrenOf(instance);
   const { first } = parentsOf(instance);
   const waitingFor = first.subarray(1).map((end, task) => end - first[task]!);
-  // Of tasks that are alike the lowest always wins, so each waits for the one before.
+  // Among identical tasks the lowest index always goes first, so each becomes ready only after the one before.
   const twins = nextTwins(instance, waitingFor);
   for (const twin of twins) if (twin !== NO_TASK) waitingFor[twin]!++;
   for (const [task, count] of waitingFor.entries()) if (count === 0) ready.add(task);

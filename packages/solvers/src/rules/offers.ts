@@ -51,7 +51,7 @@ export class Offers {
     const { changedAt } = this;
     let found = best;
     for (const offer of offers) {
-      // Machines only get slower, which changes no offer that did not count on them.
+      // Machines only become free later, so an offer holds until its own machine gets a task.
       if (changedAt[offer.machine]! > offer.step) this.renew(offer);
       if (found.losesTo(offer.urgency, offer.task)) found = offer;
     }

@@ -1,8 +1,8 @@
 import type { Instance } from "@sweeplab/scheduling";
-import { Extremes, firstLeafFor, leavesOfTasks, ROOT } from "./boxes.ts";
+import { Extremes, firstLeafFor, LowestTasks, leavesOfTasks, ROOT } from "./boxes.ts";
 import { NO_OFFER, type Offer, type OfferSet, type Offers } from "./offers.ts";
 
-/** A box's bound reads every machine. In a matrix it seldom passes over a small box, and so is not worth that. */
+/** A box's bound costs a look at every machine, and in a matrix it seldom rules a box out. So leaves are larger there. */
 const tasksPerLeaf = ({ speeds, machines }: Instance): number => Math.max(24, speeds ? 0 : 3 * machines);
 
 /**
@@ -14,8 +14,7 @@ export class TaskTree implements OfferSet {
   private readonly leafOf: Int32Array;
   /** From `firstLeaf` on. */
   private readonly leaves: Offer[][];
-  /** Per box: the lowest index of its ready tasks. */
-  private readonly lowestTask: Int32Array;
+  private readonly lowestTasks: LowestTasks;
   private readonly time: Extremes;
   private readonly earliest: Extremes | undefined;
   private readonly quantities: Extremes[];
@@ -29,7 +28,7 @@ export class TaskTree implements OfferSet {
     const boxes = 2 * this.firstLeaf;
     this.leafOf = leavesOfTasks(instance, this.firstLeaf);
     this.leaves = Array.from({ length: this.firstLeaf }, () => []);
-    this.lowestTask = new Int32Array(boxes).fill(NO_OFFER.task);
+    this.lowestTasks = new LowestTasks(boxes);
     this.time = new Extremes(instance.times, boxes, instance.machines);
     this.earliest = offers.earliest && new Extremes(offers.earliest, boxes, instance.machines);
     this.quantities = this.earliest ? [this.time, this.earliest] : [this.time];
@@ -40,7 +39,7 @@ export class TaskTree implements OfferSet {
     const { task } = offer;
     this.leaves[this.leafOf[task]! - this.firstLeaf]!.push(offer);
     for (let box = this.leafOf[task]!; box >= ROOT; box >>= 1) {
-      this.lowestTask[box] = Math.min(this.lowestTask[box]!, task);
+      this.lowestTasks.add(box, task);
       for (const extremes of this.quantities) extremes.cover(box, task);
     }
   }
@@ -50,26 +49,15 @@ export class TaskTree implements OfferSet {
     const leaf = this.leafOf[best.task]!;
     const others = this.leaves[leaf - this.firstLeaf]!;
     others.splice(others.indexOf(best), 1);
-    this.shrink(
-      leaf,
-      best.task,
-      others.map(({ task }) => task),
-    );
+    const left = others.map(({ task }) => task);
+    this.lowestTasks.keepOnly(leaf, left);
+    for (const extremes of this.quantities) extremes.uncover(leaf, best.task, left);
     return best;
-  }
-
-  private shrink(leaf: number, removed: number, left: readonly number[]): void {
-    const { lowestTask } = this;
-    lowestTask[leaf] = left.reduce((lowest, task) => Math.min(lowest, task), NO_OFFER.task);
-    for (let box = leaf >> 1; box >= ROOT; box >>= 1) {
-      lowestTask[box] = Math.min(lowestTask[2 * box]!, lowestTask[2 * box + 1]!);
-    }
-    for (const extremes of this.quantities) extremes.uncover(leaf, removed, left);
   }
 
   /** The most urgent of `best` and the tasks in the box, none of which is above `bound`. */
   private search(box: number, bound: number, best: Offer): Offer {
-    if (!best.losesTo(bound, this.lowestTask[box]!)) return best;
+    if (!best.losesTo(bound, this.lowestTasks.of(box))) return best;
     if (box >= this.firstLeaf) return this.offers.bestOf(best, this.leaves[box - this.firstLeaf]!);
     const left = this.boundOf(2 * box);
     const right = this.boundOf(2 * box + 1);
@@ -80,7 +68,7 @@ export class TaskTree implements OfferSet {
 
   /** The urgency of a task at the box's most urgent corner. */
   private boundOf(box: number): number {
-    if (this.lowestTask[box] === NO_OFFER.task) return -Infinity;
+    if (this.lowestTasks.isEmpty(box)) return -Infinity;
     const { sign, partial } = this.offers;
     const { freeAt } = partial;
     const corner = sign > 0 ? "most" : "least";

@@ -14,6 +14,7 @@ import {
   sampleInstance,
   scheduling,
 } from "@sweeplab/scheduling";
+import { ROUNDING } from "../operators/constants.ts";
 import { type TrialOptions, trial } from "./trial.ts";
 
 /** One promise that every scheduling solver keeps. `run` rejects if the solver breaks it. */
@@ -23,7 +24,6 @@ export interface ContractCase {
 }
 
 const BUDGET = { evaluations: 300 };
-const ROUNDING = 1e-9;
 
 const sample = (tasks: number, machines: number, ...features: Feature[]): Instance =>
   sampleInstance(Random.of("contract", tasks, machines, features), tasks, machines, features);

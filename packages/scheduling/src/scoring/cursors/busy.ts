@@ -3,8 +3,8 @@ import type { TrialState } from "../trial-state.ts";
 import { Cursor, NO_POSITION } from "./cursor.ts";
 
 /**
- * When less than this share of a busy time is left, rounding is much of it. It would hide an idle machine, or the
- * load beside a huge time that marks a machine as ruled out.
+ * When taking a task off leaves less than this share of a busy time, the rest is mostly rounding error, and is added
+ * up afresh. That happens when the task had a huge time, as instances use to rule a machine out.
  */
 export const RESIDUE = 1e-6;
 

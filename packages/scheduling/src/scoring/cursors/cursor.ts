@@ -38,7 +38,7 @@ export abstract class Cursor {
   private unsavedCount = 0;
   private isOrderSaved = false;
 
-  /** Starts from the schedule that the trialState scored last. */
+  /** Starts from the schedule that the trial scored last. */
   constructor({ instance, goal, meter, best, scorer }: TrialState, cost: number) {
     this.instance = instance;
     this.goal = goal;
@@ -63,7 +63,7 @@ export abstract class Cursor {
   /** Each of two tasks on the other's machine. */
   trySwap(first: number, second: number): number {
     this.begin(2, NO_POSITION);
-    // An unknown task has no machine; the stand-in lets the complaint be about the task.
+    // If `second` is no task, the 0 lets the next line report that, in place of an error about a machine.
     this.stage(0, first, this.assignment[second] ?? 0);
     this.stage(1, second, this.assignment[first]!);
     return this.conclude(first === second ? this.costOfChange() : this.costOfSwap(first, second));

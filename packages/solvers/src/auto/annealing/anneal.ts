@@ -31,7 +31,7 @@ export function anneal(search: Search, until: number): void {
     const walk = new Walk(search);
     const rise = walk.typicalRise();
     const steps = (effort.affordable(stepWork(search)) * (until - from)) / (1 - from);
-    // Past an ample run, fresh attempts, some far hotter, find more than slower cooling does.
+    // With more than `ample` steps, several runs, some started far hotter, find more than one that cools more slowly.
     const runs = Math.max(1, Math.floor(steps / ample));
     const to = runs > 1 ? from + (until - from) / runs : until;
     const { hottest, coldest } = temperatures(search, rise, steps / runs / instance.tasks);
@@ -40,7 +40,7 @@ export function anneal(search: Search, until: number): void {
   }
 }
 
-/** A short run stays cold, since it has no time to win back what heat would undo of a good start. */
+/** A short run starts cooler: a high temperature spoils a good start, and it has too few steps to recover. */
 function temperatures(
   { isPeakLoad, evaluator }: Search,
   rise: number,
@@ -50,7 +50,7 @@ function temperatures(
   return { hottest, coldest: hottest * (evaluator.orderMatters ? 0.03 : 1e-4) };
 }
 
-/** A schedule that wanders by Metropolis' rule, on the cost with its makespan softened. */
+/** A schedule that wanders by Metropolis' rule, on a cost whose makespan is a soft maximum; see `softExcess`. */
 class Walk {
   private cursor: Cursor;
   private readonly neighbours: Neighbours;
@@ -86,14 +86,14 @@ class Walk {
     const width = (instance.machines * temperature) / peakRate;
     const excess = (): number => (peakRate > 0 ? peakRate * softExcess(cursor.triedEnds(), width) : 0);
     evaluator.iterate();
-    let energy = cursor.tryMove(0, cursor.assignment[0]!) + excess();
+    let softCost = cursor.tryMove(0, cursor.assignment[0]!) + excess();
     let accepted = 0;
     for (let step = 1; step < STEPS_PER_LEVEL; step++) {
       const cost = neighbours.tryOne(cursor);
       const softening = excess();
-      if (!accepts(random, cost + softening - energy, temperature)) continue;
+      if (!accepts(random, cost + softening - softCost, temperature)) continue;
       neighbours.accept(cursor);
-      energy = cursor.cost + softening;
+      softCost = cursor.cost + softening;
       accepted++;
     }
     effort.spend(STEPS_PER_LEVEL * this.work + (evaluator.orderMatters ? accepted * instance.tasks : 0));

@@ -9,7 +9,8 @@ const NO_STEP = -1;
 
 /**
  * The most promising schedules that differ in the tasks decided so far; the others wait on their cheapest machines.
- * A schedule's penalty is its regrets, less the logarithm of each machine's chance of being filled. Arrays have a slot per schedule.
+ * A schedule's penalty is its regrets, less the logarithm of each machine's chance of being filled.
+ * Arrays have a slot per schedule.
  */
 export class Beam {
   size = 1;

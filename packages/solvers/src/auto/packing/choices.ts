@@ -1,5 +1,6 @@
 import type { Random } from "@sweeplab/core";
 import type { Instance } from "@sweeplab/scheduling";
+import { ROUNDING } from "../../operators/constants.ts";
 
 /** Some of an instance's machines, to be refilled with the tasks that they hold now so that none passes `target`. */
 export interface Packing {
@@ -39,7 +40,7 @@ export interface Choices {
 }
 
 /** Costs this close, as a ratio, are a tie, which the task's present machine wins. */
-const TIE = 1 - 1e-9;
+const TIE = 1 - ROUNDING;
 const MAX_REGRET = 8;
 const MAX_OPTIONS = 6;
 const MAX_OPEN_PER_MACHINE = 64;

@@ -10,15 +10,16 @@ import { sharedTasks } from "./deciding-order.ts";
 import { pack } from "./pass.ts";
 
 const FIRST_WIDTH = 64;
-/** After a miss: of the aim, or once that has reached the best schedule, of the beam. */
+/** A missed target multiplies `aim` by this. Once the target is no lower than the best schedule, it widens the beam. */
 const GROWTH = 1.4;
 /** The share of rounds that work on the best schedule, not on a new one. */
 const REPAIR_ONLY = 0.35;
+/** Machines that are repacked together. */
 const GROUP = { min: 4, max: 12 };
 const LEAST_CANDIDATES_PER_TASK = 8;
 
 /** An assignment with its busy time per machine. */
-class Loaded {
+class LoadedAssignment {
   readonly loads: Float64Array;
   readonly busiest: number;
   readonly peak: number;
@@ -44,7 +45,7 @@ export class Packer {
   private readonly instance: Instance;
   private readonly weights: Float64Array;
   private readonly floor: number;
-  private best: Loaded;
+  private best: LoadedAssignment;
   /** From the latest pass over all machines; see `sharedTasks`. */
   private shared: Float64Array;
   /** Seconds above the floor for the next target, unless the best schedule is already nearer. */
@@ -57,9 +58,9 @@ export class Packer {
     this.weights = search.relaxation.weights;
     // Waiting raises the bound on the makespan, but not that on busy times.
     this.floor = edges || release || load ? leastCharge(this.instance, this.weights) : search.relaxation.floor;
-    this.best = new Loaded(this.instance, search.evaluator.best().assignment);
+    this.best = new LoadedAssignment(this.instance, search.evaluator.best().assignment);
     this.shared = new Float64Array(machines * machines);
-    // Where machines tie the guess is 0, and a small part of one task stands in.
+    // `likelyGap` is 0 where machines are alike, so the aim is at least a small part of one task's time.
     const least = this.floor * Math.min(0.02, (0.04 * machines) / tasks);
     this.aim = Math.max(least, 1.5 * likelyGap(this.whole(this.best.peak)));
   }
@@ -92,16 +93,16 @@ export class Packer {
     return { instance, weights, assignment: best.assignment, machines: Int32Array.from(weights.keys()), target };
   }
 
-  private packAll(target: number): Loaded | undefined {
+  private packAll(target: number): LoadedAssignment | undefined {
     const { instance } = this;
     const packed = pack(this.search, this.whole(target), this.width);
     if (!packed) return undefined;
     this.shared = sharedTasks(packed.open, instance.machines);
-    return this.offer(new Loaded(instance, packed.assignment));
+    return this.offer(new LoadedAssignment(instance, packed.assignment));
   }
 
   /** Returns the peak that it reached. */
-  private repair(start: Loaded, target: number, until: number): number {
+  private repair(start: LoadedAssignment, target: number, until: number): number {
     const { instance, weights, floor } = this;
     const width = Math.max(FIRST_WIDTH / 2, this.width / 4);
     const patience = 0.4 * instance.machines;
@@ -112,7 +113,7 @@ export class Packer {
       const machines = this.groupAround(busiest);
       const nearer = Math.min(target, floor + 0.95 * (peak - floor));
       const packed = pack(this.search, { instance, weights, assignment, machines, target: nearer }, width);
-      const next = packed && new Loaded(instance, packed.assignment);
+      const next = packed && new LoadedAssignment(instance, packed.assignment);
       if (!next || machines.some((machine) => next.loads[machine]! >= peak)) continue;
       current = this.offer(next);
       failures = 0;
@@ -135,7 +136,7 @@ export class Packer {
     return group;
   }
 
-  private offer(found: Loaded): Loaded {
+  private offer(found: LoadedAssignment): LoadedAssignment {
     if (found.peak >= this.best.peak) return found;
     const { instance, objective, evaluator } = this.search;
     const { assignment, order } = reordered(instance, objective, {

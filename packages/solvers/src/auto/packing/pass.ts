@@ -10,6 +10,7 @@ const WORK = { candidate: 16, option: 2500, cell: 4, time: 4, task: 30 };
 const MAX_ROOMS = 1 << 20;
 /** Tables get finer as the beam widens, so that they never take most of the time. */
 const LEAST_BINS = 800;
+/** The ranges of the settings of `choicesOf`, `inDecidingOrder` and `FillTables`. */
 const SHARPNESS = { min: 2.2, max: 4.5 };
 const FOCUS = { min: 0, max: 12 };
 const STRICTNESS = { min: 2, max: 12 };

@@ -1,5 +1,5 @@
-import { Extremes, firstLeafFor, ROOT } from "../boxes.ts";
-import { type Claim, PAST_LAST_TASK } from "../greedy.ts";
+import { Extremes, firstLeafFor, LowestTasks, ROOT } from "../boxes.ts";
+import type { Claim } from "../greedy.ts";
 import { Point, type Rivals } from "./rivals.ts";
 
 const LEAF_TASKS = 32;
@@ -19,8 +19,7 @@ export class RangeTree {
   private readonly isPresent: Uint8Array;
   /** Two columns: the length and the release, per position and per box. */
   private readonly extremes: Extremes;
-  /** Per box: the lowest index of its tasks. */
-  private readonly lowestTask: Int32Array;
+  private readonly lowestTasks: LowestTasks;
   private readonly corners = Array.from({ length: 4 }, () => new Point());
 
   /** Any `order` of the tasks gives the same choices. The fewer boxes hold a likely winner, the faster. */
@@ -34,7 +33,7 @@ export class RangeTree {
     this.positions = new Int32Array(order.length);
     this.isPresent = new Uint8Array(this.firstLeaf * LEAF_TASKS);
     this.extremes = new Extremes(new Float64Array(2 * order.length), 2 * this.firstLeaf, 2);
-    this.lowestTask = new Int32Array(2 * this.firstLeaf).fill(PAST_LAST_TASK);
+    this.lowestTasks = new LowestTasks(2 * this.firstLeaf);
     for (const [position, task] of order.entries()) {
       this.positions[task] = position;
       this.extremes.values.set([length[task]!, release?.[task] ?? 0], 2 * position);
@@ -42,33 +41,31 @@ export class RangeTree {
   }
 
   add(task: number): void {
-    const { extremes, lowestTask } = this;
+    const { extremes, lowestTasks } = this;
     const position = this.positions[task]!;
     this.isPresent[position] = 1;
     for (let box = this.leafOf(position); box >= ROOT; box >>= 1) {
-      lowestTask[box] = Math.min(lowestTask[box]!, task);
+      lowestTasks.add(box, task);
       extremes.cover(box, position);
     }
   }
 
   /** Whether the task was there. */
   delete(task: number): boolean {
-    const { extremes, lowestTask, isPresent } = this;
+    const { extremes, lowestTasks, isPresent, order } = this;
     const own = this.positions[task]!;
     if (!isPresent[own]) return false;
     isPresent[own] = 0;
     const leaf = this.leafOf(own);
     const left: number[] = [];
-    lowestTask[leaf] = PAST_LAST_TASK;
     for (let position = own - (own % LEAF_TASKS), end = position + LEAF_TASKS; position < end; position++) {
-      if (!isPresent[position]) continue;
-      lowestTask[leaf] = Math.min(lowestTask[leaf]!, this.order[position]!);
-      left.push(position);
+      if (isPresent[position]) left.push(position);
     }
     extremes.uncover(leaf, own, left);
-    for (let box = leaf >> 1; box >= ROOT; box >>= 1) {
-      lowestTask[box] = Math.min(lowestTask[2 * box]!, lowestTask[2 * box + 1]!);
-    }
+    lowestTasks.keepOnly(
+      leaf,
+      left.map((position) => order[position]!),
+    );
     return true;
   }
 
@@ -82,7 +79,7 @@ export class RangeTree {
   }
 
   private searchBox(box: number, bound: number, best: Claim): void {
-    if (!best.losesTo(bound, this.lowestTask[box]!)) return;
+    if (!best.losesTo(bound, this.lowestTasks.of(box))) return;
     if (box >= this.firstLeaf) {
       this.searchLeaf(box, best);
       return;
@@ -105,7 +102,7 @@ export class RangeTree {
   }
 
   private boundOf(box: number): number {
-    if (this.lowestTask[box] === PAST_LAST_TASK) return -Infinity;
+    if (this.lowestTasks.isEmpty(box)) return -Infinity;
     const { rivals, corners } = this;
     const { least, most } = this.extremes;
     const sufferage = rivals.rank(corners[0]!, least[2 * box]!, least[2 * box + 1]!);

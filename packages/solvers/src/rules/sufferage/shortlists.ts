@@ -6,9 +6,9 @@ const LISTED_MACHINES = 6;
 const ABSENT = -1;
 
 /**
- * Ready tasks, each with the few machines that were its soonest when its whole row was last read. Machines only get
- * later, so no other can finish it before the next one did then. That bounds its sufferage from the list alone, and
- * the row is read again only when the bound could win.
+ * Ready tasks, each with the few machines that were its soonest when its whole row was last read. Finish times only
+ * rise, so no unlisted machine can finish it sooner than the best unlisted one could then. That bounds its sufferage
+ * from the list alone, and the row is read again only when the bound could win.
  */
 export class Shortlists {
   private size = 0;
