@@ -57,10 +57,12 @@ export class Meter {
     private readonly service: Service,
   ) {}
 
-  /** Several lines run at once, as one case. The time includes start-up and solver processes. */
-  async command(...lines: string[]): Promise<void> {
+  /** The time includes start-up and solver processes. A command `beside` it counts too, and is stopped at its end. */
+  async command(line: string, beside?: string): Promise<void> {
+    const lines = beside ? [line, beside] : [line];
     const before = endedChildrenCpuSecondsOf(process.pid);
-    const peaks = await Promise.all(lines.map((line) => this.peakOf(line)));
+    const main = this.peakOf(line);
+    const peaks = await Promise.all(beside ? [main, this.peakOf(beside, main)] : [main]);
     this.uses.push({
       kind: "command",
       covers: lines.map((line) => line.split(" ")[0]!),
@@ -143,14 +145,16 @@ export class Meter {
   }
 
   /** In MB. A final `--server` gets the service's address. */
-  private async peakOf(line: string): Promise<number> {
+  private async peakOf(line: string, until?: Promise<unknown>): Promise<number> {
     const words = [...line.split(" "), ...(line.endsWith("--server") ? [this.service.url] : [])];
     const command = spawn(process.execPath, ["--import", REPORT_PEAK, builtCli(), ...words], {
       env: { ...process.env, SWEEPLAB_TOKEN: this.service.token },
       stdio: ["ignore", "ignore", "pipe"],
     });
+    const stop = (): boolean => command.kill();
+    until?.then(stop, stop);
     const [stderr, [status]] = await Promise.all([text(command.stderr), once(command, "exit")]);
-    if (status !== 0) throw new Error(`${line} ended with status ${status}: ${stderr.slice(-500)}`);
+    if (status !== 0 && !command.killed) throw new Error(`${line} ended with status ${status}: ${stderr.slice(-500)}`);
     return Number(stderr.trim().split("\n").at(-1)) / 1024;
   }
 }

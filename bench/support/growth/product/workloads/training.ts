@@ -76,7 +76,7 @@ export const loggedTrials: Workload = async (meter, scale) => {
   await throughRedis((redis) =>
     meter.command(
       `run ${file} --cores 0 --db relayed.db --redis ${redis}`,
-      `worker --allow-code --cores 1 --idle-exit 3 --redis ${redis}`,
+      `worker --allow-code --cores 1 --redis ${redis}`,
     ),
   );
 };
