@@ -41,12 +41,14 @@ export class AnovaKernel {
 
   constructor(factors: readonly ModelFactor[]) {
     this.widths = factors.map(({ levels }) => levels + 1);
-    this.shapes = factors.map(({ levels, ordered }) =>
-      (ordered ? CURVES : CHOICES).map((likeness, index) => ({
-        table: centredTable(levels, likeness),
-        variance: (index === 0 ? 1 : 0.1) / factors.length,
-      })),
-    );
+    // Factors of one kind share their shapes' tables, which are large.
+    const shared = new Map<string, Float64Array[]>();
+    this.shapes = factors.map(({ levels, ordered }) => {
+      const kind = `${levels} ${ordered}`;
+      const tables = shared.get(kind) ?? (ordered ? CURVES : CHOICES).map((likeness) => centredTable(levels, likeness));
+      shared.set(kind, tables);
+      return tables.map((table, index) => ({ table, variance: (index === 0 ? 1 : 0.1) / factors.length }));
+    });
     this.combine();
   }
 

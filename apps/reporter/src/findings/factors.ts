@@ -44,26 +44,35 @@ export function factorOf(
         values.toSorted((a, b) => meanCost.get(a)! - meanCost.get(b)! || 0),
         maxLevels,
       );
-  const last = bins.length - 1;
-  const starts = ordered ? bins.map(({ values }) => plainValue(values[0]) as number) : [];
-  if (uses.has(undefined)) bins.push({ label: "inactive", values: [undefined] });
-  const known = new Map(bins.flatMap((bin, level) => bin.values.map((value) => [value, level])));
-  const nearest = (value: unknown): number =>
-    ordered && typeof value === "number"
-      ? Math.max(
-          0,
-          starts.findLastIndex((start) => start <= value),
-        )
-      : last;
-  const levelOf = (params: Params): number => known.get(params[name]) ?? nearest(plainValue(params[name]));
+  const inactive = uses.has(undefined) ? bins.length : -1;
+  const levelOf = (ordered ? numberLevels : choiceLevels)(name, bins, inactive);
   return {
     name,
-    labels: bins.map(({ label }) => label),
+    labels: [...bins.map(({ label }) => label), ...(inactive < 0 ? [] : ["inactive"])],
     levels: settings.map(levelOf),
     ordered,
-    inactive: known.get(undefined) ?? -1,
+    inactive,
     levelOf,
   };
+}
+
+/** It holds only each bin's start, since a model has thousands of values for each of its parameters. */
+function numberLevels(name: string, bins: readonly Bin[], inactive: number): Factor["levelOf"] {
+  const starts = bins.map(({ values }) => plainValue(values[0]) as number);
+  return (params) => {
+    if (params[name] === undefined && inactive >= 0) return inactive;
+    const value = plainValue(params[name]);
+    if (typeof value !== "number") return starts.length - 1;
+    let level = starts.length - 1;
+    while (level > 0 && starts[level]! > value) level--;
+    return Math.max(0, level);
+  };
+}
+
+function choiceLevels(name: string, bins: readonly Bin[], inactive: number): Factor["levelOf"] {
+  const known = new Map(bins.flatMap((bin, level) => bin.values.map((value) => [value, level])));
+  if (inactive >= 0) known.set(undefined, inactive);
+  return (params) => known.get(params[name]) ?? bins.length - 1;
 }
 
 /** For each level, the narrowest condition that all of its `settings` meet. They follow the factor's `levels`. */

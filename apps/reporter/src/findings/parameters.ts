@@ -59,6 +59,7 @@ const MAX_SAMPLED_LEVELS = 8;
 
 /** With fewer working configurations, and two more for each parameter, a model can seem to fit by chance. */
 const MIN_MODELLED = 10;
+const MANY_PARAMETERS = 50;
 
 /** Where too little is known for importance, a model's estimates are shown only if it fits this closely. */
 const CLOSE_FIT = 0.9;
@@ -85,7 +86,10 @@ function fitSurface(
   rough = false,
 ): Surface | undefined {
   if (!series.some(hasSuccess) || swept.length === 0) return undefined;
-  return new Surface(series, swept.toSorted(), { sampled: results.sampled, rough }, measure);
+  // Such a model gives no importance, and a full fit would take most of the report's time.
+  const isSparse = swept.length > MANY_PARAMETERS && !areEnough(series, swept);
+  const fit = { sampled: results.sampled, rough: rough || isSparse, hasSmallPopulation: isSparse };
+  return new Surface(series, swept.toSorted(), fit, measure);
 }
 
 const areEnough = (series: readonly Series[], swept: readonly string[]): boolean => {

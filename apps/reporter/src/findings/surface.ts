@@ -38,7 +38,7 @@ export class Surface {
   constructor(
     given: readonly Series[],
     swept: readonly string[],
-    { sampled, rough }: { sampled: boolean; rough: boolean },
+    { sampled, rough, hasSmallPopulation }: { sampled: boolean; rough: boolean; hasSmallPopulation?: boolean },
     private readonly measure: Measure,
   ) {
     const random = Random.of("surface");
@@ -46,7 +46,7 @@ export class Surface {
     const pool = poolOf(series, random);
     const tried = pool.map(({ configuration }) => configuration.params);
     const { space } = series[0]!.configuration;
-    const drawn = sampled && space ? evenSample(space) : [];
+    const drawn = sampled && space ? evenSample(space, hasSmallPopulation) : [];
     const everywhere =
       drawn.length > 0
         ? drawn
