@@ -25,6 +25,8 @@ export interface Bundle {
   content: Uint8Array;
   /** The hash of every file in it, by path. */
   sources: Record<string, string>;
+  /** Whether it imports "sweeplab". */
+  usesApi: boolean;
 }
 
 /** A module and all that it imports, as one file. With `inPlace`, installed packages stay where they are. */
@@ -56,7 +58,7 @@ export async function bundleModule(module: string, files: Files, inPlace: boolea
   const content = Buffer.from(
     sources.locations.preamble + code!.text.replace(/^#!/, "//") + inlineMap(map!.text, dirname(main)),
   );
-  return { path: `${main}.bundle.mjs`, content, sources: sources.hashes };
+  return { path: `${main}.bundle.mjs`, content, sources: sources.hashes, usesApi: sources.usesApi };
 }
 
 /** Makes stack traces name the user's own files and lines. `folder` is where the bundle lies. */
@@ -69,6 +71,7 @@ function inlineMap(text: string, folder: string): string {
 /** Feeds esbuild from `Files`. */
 class Sources {
   readonly hashes: Record<string, string> = {};
+  usesApi = false;
   readonly locations = new Locations();
   readonly plugin: Plugin = {
     name: "files",
@@ -100,7 +103,10 @@ class Sources {
 
   private async resolve({ path: specifier, importer, kind }: OnResolveArgs): Promise<OnResolveResult> {
     if (kind === "entry-point") return { path: this.main, namespace: "source" };
-    if (specifier === "sweeplab") return { path: specifier, namespace: "api" };
+    if (specifier === "sweeplab") {
+      this.usesApi = true;
+      return { path: specifier, namespace: "api" };
+    }
     if (isBuiltin(specifier)) return { external: true };
     const path = await this.resolver.find(specifier, dirname(importer), kind === "require-call");
     const refuse = (text: string): OnResolveResult => ({ errors: [{ text }] });

@@ -44,17 +44,32 @@ export interface Inspection {
   /** The program that calls `reportDeclaration`. */
   script: string;
   bundle: string;
+  usesApi: boolean;
   folder: string;
   scratch: string;
   variables: Record<string, string>;
 }
 
-export async function inspectModule({ script, bundle, folder, scratch, variables }: Inspection): Promise<Declaration> {
+export async function inspectModule({
+  script,
+  bundle,
+  usesApi,
+  folder,
+  scratch,
+  variables,
+}: Inspection): Promise<Declaration> {
   const output = OutputFile.create();
   const { mark, env } = markEnvironment({ ...solverEnvironment(), ...variables });
   const stdio = ["ignore", output.descriptor, output.descriptor, "ipc"] as const;
   const timeout = LOADING_SECONDS * 1000;
-  const child = fork(script, [bundle], { cwd: folder, env, execArgv: [], stdio: [...stdio], timeout, killSignal: 9 });
+  const child = fork(script, [bundle, String(usesApi)], {
+    cwd: folder,
+    env,
+    execArgv: [],
+    stdio: [...stdio],
+    timeout,
+    killSignal: 9,
+  });
   let report: Report | undefined;
   child.on("message", (message: { report?: Report } | null) => {
     report ??= message?.report;

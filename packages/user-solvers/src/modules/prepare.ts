@@ -7,7 +7,7 @@ import type { Original } from "../snapshot.ts";
 import { SolverFiles } from "../solver-files.ts";
 import { variablesOf } from "../variables.ts";
 import { WorkingFolder } from "../working-folder.ts";
-import { bundleModule } from "./bundle.ts";
+import { type Bundle, bundleModule } from "./bundle.ts";
 import { type Declaration, inspectModule } from "./inspect.ts";
 import type { ModuleStart } from "./load.ts";
 
@@ -32,20 +32,21 @@ async function bundleAndInspect(
   const { files } = context;
   const solverFiles = await SolverFiles.declaredBy(entry, context);
   return within(["module"], async () => {
-    const { path, content, sources } = await bundleModule(entry.module!, files, entry.folder !== undefined);
+    const bundle = await bundleModule(entry.module!, files, entry.folder !== undefined);
+    const { path, content, sources } = bundle;
     solverFiles.add(path, content);
     const start: ModuleStart = { bundle: path, deterministic: entry.deterministic };
     // The sources count too, so that any edit makes new trials, even one that the bundle does not show.
     const ref = solverFiles.toRef("module", start, { ...entry, version: hashData([sources, entry.version]) });
     const contents = new Map<string, Original>([...solverFiles.contents(), ...linksTo(declaredDataOf(entry, files))]);
-    const { parameters, deterministic } = await declarationOf(contents, path, entry, inspector);
+    const { parameters, deterministic } = await declarationOf(contents, bundle, entry, inspector);
     return { ref, parameters, deterministic: entry.deterministic ?? deterministic, blobs: solverFiles.blobs };
   });
 }
 
 async function declarationOf(
   contents: ReadonlyMap<string, Original>,
-  bundle: string,
+  { path, usesApi }: Bundle,
   entry: UserEntry,
   script: string,
 ): Promise<Declaration> {
@@ -54,7 +55,14 @@ async function declarationOf(
     const workingFolder = new WorkingFolder(scratch, contents, entry.folder);
     // Loading holds no GPU, so it must not reach one that a trial has.
     const variables = { ...variablesOf(entry), ...(entry.gpus !== undefined && { CUDA_VISIBLE_DEVICES: "" }) };
-    const inspection = { script, bundle: workingFolder.pathOf(bundle), folder: workingFolder.path, scratch, variables };
+    const inspection = {
+      script,
+      bundle: workingFolder.pathOf(path),
+      usesApi,
+      folder: workingFolder.path,
+      scratch,
+      variables,
+    };
     return await inspectModule(inspection).finally(() => workingFolder.close());
   } finally {
     removeTree(scratch);
