@@ -46,7 +46,7 @@ export const revisions: Workload = async (meter, scale) => {
 };
 
 export const capping: Workload = async (meter, scale) => {
-  const spend = 5000 * scale;
+  const spend = 3000 * scale;
   const rest = { objective: { runtime: "work", cutoff: 100 }, instances: instanceNames(20), search: { spend } };
   writeCustom("capping", { params: ranges(4) }, rest, "return { work: Math.min(cutoff, loss * loss * loss) };");
   await runAndRead(meter, "capping");
@@ -76,9 +76,9 @@ export const frontSearch: Workload = async (meter, scale) => {
   await runAndRead(meter, "front-search");
 };
 
-/** k changes take k(k + 3)/2 configurations, so it is those that grow tenfold: from 14 to 135. */
+/** k changes take k(k + 3)/2 configurations, so it is those that grow tenfold: from 9 to 90. */
 export const ablation: Workload = async (meter, scale) => {
-  const params = ranges(scale === 1 ? 4 : 15, { min: -1, max: 1, default: 1 });
+  const params = ranges(scale === 1 ? 3 : 12, { min: -1, max: 1, default: 1 });
   await meter.library.runSweep(writeCustom("changes", { params }, { search: { strategy: "random", trials: 20 } }));
   await meter.command("ablate changes --cores 1");
   await meter.call("ablateSweep", "changes");

@@ -26,7 +26,7 @@ export const tables: Workload = async (meter, scale) => {
   await meter.call("compareResults", write("instances.csv", ...wideTable(TRIALS * scale, 5)));
   await meter.call("compareResults", write("pairs.csv", ...wideTable(200, solvers)));
   await meter.call("compareResults", write("pairs-of-runs.csv", ...longTable(solvers, 1, 100)));
-  await meter.call("compareResults", write("seeds.csv", ...longTable(5, 4, (TRIALS * scale) / 4)));
+  write("seeds.csv", ...longTable(5, 4, (TRIALS * scale) / 4));
   await meter.commands(
     "compare pairs.csv --control s0 --aggregate mean --format html",
     "compare seeds.csv --solver solver --instance instance --seed seed --metric value --minimize --where instance!=i0",

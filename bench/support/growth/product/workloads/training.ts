@@ -48,7 +48,7 @@ export const stopping: Workload = async (meter, scale) => {
 };
 
 export const stoppingOnInstances: Workload = async (meter, scale) => {
-  const rest = { instances: instanceNames(10), search: { trials: 200 * scale } };
+  const rest = { instances: instanceNames(10), search: { trials: 100 * scale } };
   writeCustom("stopping-on-instances", { params: ranges(4), steps: 20 }, rest, training());
   await runAndRead(meter, "stopping-on-instances");
   await readSteps(meter, "stopping-on-instances");
