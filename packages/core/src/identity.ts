@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { z } from "zod";
 
 /** 128 bits of SHA-256: accidental collisions stay out of reach, and messages stay short. */
 const HASH_DIGITS = 32;
+const PIECE_BYTES = 512 * 1024;
 
 export const hashSchema = z.string().regex(/^[0-9a-f]{32}$/);
 
@@ -27,7 +29,9 @@ export class Hasher {
 /** As `hashBytes` of its content, which is read a piece at a time. */
 export async function hashFile(path: string, signal?: AbortSignal): Promise<string> {
   const hasher = new Hasher();
-  for await (const piece of createReadStream(path, { highWaterMark: 512 * 1024, signal })) hasher.update(piece);
+  // A full-sized buffer for each of many small files would keep the garbage collector busy.
+  const highWaterMark = Math.min((await stat(path)).size + 1, PIECE_BYTES);
+  for await (const piece of createReadStream(path, { highWaterMark, signal })) hasher.update(piece);
   return hasher.digest();
 }
 
