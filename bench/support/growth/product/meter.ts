@@ -34,8 +34,9 @@ type Functions = {
 
 type Call<M extends Method, R> = Input<M, R> & CallOptions;
 
-/** Preloaded into a command, to learn its peak memory in kB. */
-const REPORT_PEAK = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
+/** Preloaded into a command, to learn its peak memory in kB. `maxRSS` would include the process that started it. */
+const REPORT_PEAK = `data:text/javascript,import { readFileSync } from "node:fs";
+  process.on("exit", () => console.error(parseInt(readFileSync("/proc/self/status", "utf8").split("VmHWM:")[1])));`;
 
 /** The kernel counts CPU time in hundredths of a second, so routes that take less are called this often. */
 const QUICK_CALLS = 20;

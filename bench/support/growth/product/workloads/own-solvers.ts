@@ -76,7 +76,7 @@ export const irace: Workload = async (meter, scale) => {
   );
   const rows = each(2 * scale, (row) => pairs.map(() => `on ${(row + 1) / 100}`).join(" "));
   write("irace/starts.txt", pairs.map((at) => `c${at} r${at}`).join(" "), ...rows);
-  write("irace/instances.txt", ...instanceNames(50 * scale));
+  write("irace/instances.txt", ...instanceNames(20 * scale));
   chmodSync(write("irace/target-runner", "#!/bin/sh", "echo $(($# + $3 % 5))"), 0o755);
   const scenario = write(
     "irace/scenario.txt",

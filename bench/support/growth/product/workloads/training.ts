@@ -40,10 +40,10 @@ export const steps: Workload = async (meter, scale) => {
 /** On one instance, where trials are promoted from their checkpoints. */
 export const stopping: Workload = async (meter, scale) => {
   const entry = { params: ranges(4), steps: 20, checkpoints: true, keep: ["0.bin"] };
-  writeCustom("stopping", entry, { search: { trials: 10 * scale } }, training(saving(1, 100)));
+  writeCustom("stopping", entry, { search: { trials: 6 * scale } }, training(saving(1, 100)));
   await runAndRead(meter, "stopping");
   await readSteps(meter, "stopping");
-  await meter.call("extendSweep", "stopping", { trials: 11 * scale });
+  await meter.call("extendSweep", "stopping", { trials: 7 * scale });
   await publishAndRemove(meter, "stopping");
 };
 
