@@ -117,7 +117,7 @@ function testsOf(tested: Pick<Verdict, "basis" | "comparison">): string[] {
   return [
     BASES[basis],
     isConfirmed(tested) &&
-      `The reruns that were tested cover ${counted(comparison.instances, "instance")} with ${counted(comparison.seeds, "seed")}.`,
+      `The reruns that were tested cover ${comparison.instances > 1 ? `${counted(comparison.instances, "instance")} with ` : ""}${counted(comparison.seeds, "seed")}.`,
     ...tests(comparison),
   ].filter((sentence) => sentence !== false);
 }
