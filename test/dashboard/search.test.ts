@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { dashboard, PHONE } from "../support/browser.ts";
+import { until } from "../support/product.ts";
 import { isFinished } from "../support/service.ts";
 import { cloud } from "../support/sweeps.ts";
 
