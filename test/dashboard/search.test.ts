@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { dashboard, PHONE } from "../support/browser.ts";
-import { until } from "../support/product.ts";
 import { isFinished } from "../support/service.ts";
 import { cloud } from "../support/sweeps.ts";
 
@@ -106,16 +105,13 @@ test("the best parameters are copied exactly, also where the browser has no clip
 
 test("a dragged brush leads to just its trials, and outlasts Back and a reload", async () => {
   const { page, link, button } = await open("#/sweeps/planted");
-  // A drag misses the axis if the cards above it are still loading, and move it.
-  const brushed = await until(async () => {
-    const [from, to] = [await placeOf(page, "rate", "0.0001"), await placeOf(page, "rate", "0.01")];
-    await page.mouse.move(from.x, from.y);
-    await page.mouse.down();
-    await page.mouse.move(to.x + 60, to.y, { steps: 5 });
-    await page.mouse.up();
-    return new URLSearchParams(page.url().split("?")[1]).get("net.rate");
-  });
-  const [min, max] = brushed.split("..").map(Number);
+  const [from, to] = [await placeOf(page, "rate", "0.0001"), await placeOf(page, "rate", "0.01")];
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(to.x + 60, to.y, { steps: 5 });
+  await page.mouse.up();
+  await page.waitForURL(/net\.rate=/);
+  const [min, max] = new URLSearchParams(page.url().split("?")[1]).get("net.rate").split("..").map(Number);
   expect([Math.log10(min), Math.log10(max)]).toEqual([expect.closeTo(-4, 1), expect.closeTo(-2, 1)]);
   const inside = await trialsWhere("planted", `params->>'rate' BETWEEN ${min} AND ${max}`);
   const count = `${inside.length} of 80 configurations`;
