@@ -26,7 +26,7 @@ function busyShare(name: string, url: string, sweep: object): Promise<Figure> {
   return inTemporaryFolder(async (folder) => {
     const { wall } = await runThrough(folder, url, sweep);
     const { inside } = await queryOne<{ inside: number }>(folder, "SELECT sum(seconds) AS inside FROM results");
-    const detail = `over the whole command, ${rounded(wall)} s`;
+    const detail = `over the whole command, ${rounded(wall)} s, of which each slot idled ${rounded(wall - inside / SLOTS)} s`;
     return {
       name: `${SLOTS} slots busy with ${name}`,
       samples: [(100 * inside) / (SLOTS * wall)],
@@ -97,10 +97,10 @@ export default async function measure(): Promise<Figure[]> {
     const flags = ["--redis", url, "--cores", SLOTS / WORKERS];
     const figures = await inTemporaryFolder((folder) =>
       withWorkers(folder, WORKERS, flags, async () => {
-        // Starting 64 solver processes takes two cores several seconds, which eight real hosts would not need.
-        await runThrough(folder, url, sleepingSweep([1000], 8 * SLOTS));
+        // Each run starts its own 64 solver processes, which two cores take seconds to do. Two lengths of run show that.
         return [
           await busyShare("trials of 1 s", url, sleepingSweep([1000], 40 * SLOTS)),
+          await busyShare("four times as many", url, sleepingSweep([1000], 160 * SLOTS)),
           await busyShare("trials of 10 ms and 10 s", url, sleepingSweep([10, 10_000], 6 * SLOTS)),
           await batchCost(url),
         ];

@@ -20,7 +20,7 @@ test("a worker shows its GPUs and its running trial, which leads to that trial's
 
   const [{ trial }] = (await service.get("sweeps/training")).running;
   await page.getByRole("link", { name: /x=0\.5/ }).press("Enter");
-  expect(page.url()).toContain(`#/trials/${trial}?sweep=training`);
+  await page.waitForURL((url) => url.hash.startsWith(`#/trials/${trial}?sweep=training`));
   user.write("gate", "");
   await run;
   await page.goto(`${service.url}/#/workers`);
