@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { project, until } from "./support/product.ts";
-import { startRedis } from "./support/redis.ts";
-import { customSweep } from "./support/sweeps.ts";
+import { project, until } from "../support/product.ts";
+import { startRedis } from "../support/redis.ts";
+import { customSweep } from "../support/sweeps.ts";
 
 const isLinux = process.platform === "linux";
 const outcomes = async (user) =>

@@ -2,12 +2,12 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
-import { RedisServer } from "../bench/support/redis-server.ts";
-import { sweepStatus } from "../dist/index.js";
-import { canMount } from "./support/mounts.ts";
-import { CLI, project, said, until } from "./support/product.ts";
-import { canRunSlurm, startSlurm } from "./support/slurm.ts";
-import { customSweep, SLEEPER, sleepingSweep, smallSweep } from "./support/sweeps.ts";
+import { RedisServer } from "../../bench/support/redis-server.ts";
+import { sweepStatus } from "../../dist/index.js";
+import { canMount } from "../support/mounts.ts";
+import { CLI, project, said, until } from "../support/product.ts";
+import { canRunSlurm, startSlurm } from "../support/slurm.ts";
+import { customSweep, SLEEPER, sleepingSweep, smallSweep } from "../support/sweeps.ts";
 
 /** Waits for the file that GATE_TMP_PATH names, which is no part of a trial's identity. */
 const GATED = `
@@ -213,7 +213,7 @@ describe.skipIf(!canRunSlurm).concurrent("run --slurm (needs root and Slurm)", {
   it("runs the manual's array of shards in one folder, which merge to an unsharded run's rows", async (test) => {
     const sweep = sleepingSweep({ x: [1, 2, 3] }, { seeds: 2, confirm: { finalists: 2, seeds: 1 } });
     const user = await clusterUser(test, sweep);
-    const manual = readFileSync(new URL("../docs/cluster.md", import.meta.url), "utf8");
+    const manual = readFileSync(new URL("../../docs/cluster.md", import.meta.url), "utf8");
     const [script] = /#!\/bin\/sh\n#SBATCH --array[^`]*/.exec(manual);
     const command = `"${process.execPath}" "${CLI}" run s.yaml`;
     user.write("shards.sh", script.replaceAll("20", "2").replace("sweeplab run sweep.yaml", command));

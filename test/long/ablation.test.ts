@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { project } from "./support/product.ts";
+import { project } from "../support/product.ts";
 
 /** Of a gain of 100: 60 from `big`, 25 from `mode`, 15 from `depth`, which only that mode uses, and none from `idle`. */
 const PLANTED = `export default ({ params: { big, mode, depth, idle }, instance, seed }) => {

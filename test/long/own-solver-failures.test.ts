@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { project, until } from "./support/product.ts";
-import { startRedis } from "./support/redis.ts";
-import { customSweep } from "./support/sweeps.ts";
+import { project, until } from "../support/product.ts";
+import { startRedis } from "../support/redis.ts";
+import { customSweep } from "../support/sweeps.ts";
 
 const isLinux = process.platform === "linux";
 

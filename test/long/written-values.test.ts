@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { reportSweep } from "../dist/index.js";
-import { project } from "./support/product.ts";
-import { startRedis } from "./support/redis.ts";
-import { startService, TOKEN } from "./support/service.ts";
+import { reportSweep } from "../../dist/index.js";
+import { project } from "../support/product.ts";
+import { startRedis } from "../support/redis.ts";
+import { startService, TOKEN } from "../support/service.ts";
 
 /** Reports its arguments, or each request. Only 1.0 scores well. */
 const ECHO = `

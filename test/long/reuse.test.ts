@@ -1,10 +1,10 @@
 import { chmodSync, existsSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
-import { project, said, until } from "./support/product.ts";
-import { startRedis } from "./support/redis.ts";
-import { startService, TOKEN } from "./support/service.ts";
-import { customSweep, smallSweep } from "./support/sweeps.ts";
+import { project, said, until } from "../support/product.ts";
+import { startRedis } from "../support/redis.ts";
+import { startService, TOKEN } from "../support/service.ts";
+import { customSweep, smallSweep } from "../support/sweeps.ts";
 
 /** A project whose sweep has one entry. In it and in `files`, @ stands for the project's folder. */
 function sweepOf(entry, files = {}, rest = {}) {

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { countsOf } from "./support/fleet.ts";
-import { GPU_MODULE, gpuEntry, gpuTrialsIn } from "./support/gpu-solvers.ts";
-import { project, said, until } from "./support/product.ts";
-import { startRedis } from "./support/redis.ts";
-import { isFinished, startService, TOKEN } from "./support/service.ts";
+import { countsOf } from "../support/fleet.ts";
+import { GPU_MODULE, gpuEntry, gpuTrialsIn } from "../support/gpu-solvers.ts";
+import { project, said, until } from "../support/product.ts";
+import { startRedis } from "../support/redis.ts";
+import { isFinished, startService, TOKEN } from "../support/service.ts";
 
 const sweepOf = (solvers, seeds = 4) => ({ problem: "custom", seeds, solvers });
 

@@ -2,12 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { Random } from "@sweeplab/core";
 import { describe, expect, it } from "vitest";
-import { runUnderFaults } from "./support/faults.ts";
-import { GPU_MODULE, gpuEntry, gpuTrialsIn } from "./support/gpu-solvers.ts";
-import { startNetwork } from "./support/network.ts";
-import { project, until } from "./support/product.ts";
-import { startRedis } from "./support/redis.ts";
-import { modelOf, SLEEPER, sleeperValue, sleepingSweep, TRAINER, trainingSweep } from "./support/sweeps.ts";
+import { runUnderFaults } from "../support/faults.ts";
+import { GPU_MODULE, gpuEntry, gpuTrialsIn } from "../support/gpu-solvers.ts";
+import { startNetwork } from "../support/network.ts";
+import { project, until } from "../support/product.ts";
+import { startRedis } from "../support/redis.ts";
+import { modelOf, SLEEPER, sleeperValue, sleepingSweep, TRAINER, trainingSweep } from "../support/sweeps.ts";
 
 // SWEEPLAB_FAULTS=100 strikes that often in each of the sweeps; SWEEPLAB_FAULT_SEED gives another sequence.
 const FAULTS = Number(process.env.SWEEPLAB_FAULTS ?? 10);

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { Store } from "@sweeplab/store";
 import Database from "better-sqlite3";
 import { describe, expect, it } from "vitest";
-import { readLog } from "../packages/store/src/file/log.ts";
-import { canMount, fuseMount, inContainer } from "./support/mounts.ts";
-import { project, until } from "./support/product.ts";
-import { endlessSweep, gridSweep, SLEEPER, sleepingSweep } from "./support/sweeps.ts";
+import { readLog } from "../../packages/store/src/file/log.ts";
+import { canMount, fuseMount, inContainer } from "../support/mounts.ts";
+import { project, until } from "../support/product.ts";
+import { endlessSweep, gridSweep, SLEEPER, sleepingSweep } from "../support/sweeps.ts";
 
-const RELEASED = fs.readFileSync(new URL("./fixtures/format-2.db", import.meta.url));
+const RELEASED = fs.readFileSync(new URL("../fixtures/format-2.db", import.meta.url));
 
 /** A folder with a sweep that never ends, whose trials each log their start, and a quick one. */
 function lab() {

@@ -2,11 +2,11 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, sy
 import { basename, dirname, join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { canStartSshHosts, pathOf, SshHosts } from "../bench/support/ssh-hosts.ts";
-import { countsOf } from "./support/fleet.ts";
-import { CLI, project, said, until } from "./support/product.ts";
-import { startRedis, tlsSettings } from "./support/redis.ts";
-import { customSweep, modelOf, SLEEPER, sleepingSweep, smallSweep, TRAINER } from "./support/sweeps.ts";
+import { canStartSshHosts, pathOf, SshHosts } from "../../bench/support/ssh-hosts.ts";
+import { countsOf } from "../support/fleet.ts";
+import { CLI, project, said, until } from "../support/product.ts";
+import { startRedis, tlsSettings } from "../support/redis.ts";
+import { customSweep, modelOf, SLEEPER, sleepingSweep, smallSweep, TRAINER } from "../support/sweeps.ts";
 
 const OTHER_SHELLS = ["tcsh", "fish", "zsh"].filter(pathOf);
 const SHELLS = Object.fromEntries([

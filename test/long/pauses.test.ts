@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { HAS_PROC, listProcesses, statOf } from "../packages/processes/src/proc.ts";
-import { countsOf, sleepingFleet } from "./support/fleet.ts";
-import { project, until } from "./support/product.ts";
-import { cloud, customSweep } from "./support/sweeps.ts";
+import { HAS_PROC, listProcesses, statOf } from "../../packages/processes/src/proc.ts";
+import { countsOf, sleepingFleet } from "../support/fleet.ts";
+import { project, until } from "../support/product.ts";
+import { cloud, customSweep } from "../support/sweeps.ts";
 
 const test = it.skipIf(!HAS_PROC);
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { distantPort } from "../bench/support/distant-port.ts";
-import { countsOf, sleepingFleet } from "./support/fleet.ts";
-import { until } from "./support/product.ts";
+import { distantPort } from "../../bench/support/distant-port.ts";
+import { countsOf, sleepingFleet } from "../support/fleet.ts";
+import { until } from "../support/product.ts";
 
 test("a distant worker takes its next batch early, and one that leaves has run no trial twice", async () => {
   const { redis, user, starts, coordinator, worker } = await sleepingFleet({ ms: 20 }, { seeds: 300 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { project, until } from "./support/product.ts";
-import { SLEEPER, sleepingSweep } from "./support/sweeps.ts";
+import { project, until } from "../support/product.ts";
+import { SLEEPER, sleepingSweep } from "../support/sweeps.ts";
 
 const X = { min: 0, max: 1, type: "real" };
 

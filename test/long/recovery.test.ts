@@ -1,9 +1,9 @@
 import Database from "better-sqlite3";
 import { expect, it } from "vitest";
-import { countsOf, sleepingFleet } from "./support/fleet.ts";
-import { project, said, until } from "./support/product.ts";
-import { startRedis } from "./support/redis.ts";
-import { cloud } from "./support/sweeps.ts";
+import { countsOf, sleepingFleet } from "../support/fleet.ts";
+import { project, said, until } from "../support/product.ts";
+import { startRedis } from "../support/redis.ts";
+import { cloud } from "../support/sweeps.ts";
 
 const receiptsIn = async (redis) => (await redis.call("keys", "*:receipts:batch-*")).length;
 

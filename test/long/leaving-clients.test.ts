@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { connect } from "node:net";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { project, until } from "./support/product.ts";
-import { isFinished, startService, TOKEN } from "./support/service.ts";
-import { gridSweep } from "./support/sweeps.ts";
+import { project, until } from "../support/product.ts";
+import { isFinished, startService, TOKEN } from "../support/service.ts";
+import { gridSweep } from "../support/sweeps.ts";
 
 const COUNTING = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
 

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { expect, it } from "vitest";
-import { countsOf, sleepingFleet } from "./support/fleet.ts";
-import { project, said, until } from "./support/product.ts";
-import { startRedis } from "./support/redis.ts";
-import { customSweep, sleepingSweep, smallSweep } from "./support/sweeps.ts";
+import { countsOf, sleepingFleet } from "../support/fleet.ts";
+import { project, said, until } from "../support/product.ts";
+import { startRedis } from "../support/redis.ts";
+import { customSweep, sleepingSweep, smallSweep } from "../support/sweeps.ts";
 
 it.each(["SIGKILL", "SIGTERM"])("runs a worker's trial elsewhere after %s, and records no failure", async (signal) => {
   const fleet = await sleepingFleet({ x: 0.5 }, { gated: true });

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { estimateSweep } from "../dist/index.js";
-import { workbench } from "./support/merging.ts";
-import { until } from "./support/product.ts";
-import { cloud, gridSweep, SLEEPER, sleepingSweep, smallSweep } from "./support/sweeps.ts";
+import { estimateSweep } from "../../dist/index.js";
+import { workbench } from "../support/merging.ts";
+import { until } from "../support/product.ts";
+import { cloud, gridSweep, SLEEPER, sleepingSweep, smallSweep } from "../support/sweeps.ts";
 
 const confirm = { finalists: 2, seeds: 2 };
 const budget = { evaluations: 100 };
