@@ -77,7 +77,7 @@ describe("a bundle, once the author's folder is gone", () => {
       "lib/offset.ts": "export const offset: number = 7;",
       "node_modules/twice/package.json": { main: "index.js" },
       "node_modules/twice/index.js": "module.exports = (x) => 2 * x;",
-      "exp/solver.ts": `import twice from "twice"; import { offset } from "../../lib/offset.ts";\nexport default ({ params, random }) => twice(params.x) + offset + random.float();`,
+      "exp/solver.ts": `import twice from "twice"; import { offset } from "../lib/offset.ts";\nexport default ({ params, random }) => twice(params.x) + offset + random.float();`,
       "exp/count.sh": '#!/bin/sh\necho $(( $(cat "$1") + $(cat conf/base.txt) + $2 ))',
       "exp/conf/base.txt": "100",
       "exp/a.txt": "1",
