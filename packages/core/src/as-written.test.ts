@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { asWritten } from "./as-written.ts";
 import { SourceDocument } from "./document.ts";
 import { paramsToJson } from "./parameters.ts";

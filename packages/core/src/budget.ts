@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "./errors.ts";
 
 /** A cap on one trial's work; `{}` is no cap. With both limits, the first one reached stops the solver. */

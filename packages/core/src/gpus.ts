@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** What one trial takes: whole devices, or a share of one. With 0 it sees none. */
 export const gpusSchema = z

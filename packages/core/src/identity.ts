@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { z } from "zod";
+import * as z from "zod";
 
 /** 128 bits of SHA-256: accidental collisions stay out of reach, and messages stay short. */
 const HASH_DIGITS = 32;

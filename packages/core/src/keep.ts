@@ -1,6 +1,6 @@
 // An entry's `keep`: which files of its best configurations' trials are kept.
 import { posix } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { oneOrMore } from "./budget.ts";
 import { hashSchema } from "./identity.ts";
 import type { Objective } from "./objective.ts";

@@ -1,5 +1,5 @@
 // Trials that are still running. What is known of them is only shown: it never becomes a result.
-import { z } from "zod";
+import * as z from "zod";
 import { hashSchema } from "./identity.ts";
 import type { Passage } from "./log.ts";
 import { stepSchema } from "./steps.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, type Path, suggest, within } from "./errors.ts";
 
 const directionSchema = z.enum(["minimize", "maximize"]);

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, numberHint, quote, suggest } from "./errors.ts";
 import { canonicalJson } from "./identity.ts";
 import { marked, type PlainValue, parseWithNumerals, spellNumerals, textOf, unmarked } from "./numerals.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { numberHint, type Path, quote, suggest } from "./errors.ts";
 
 type Issue = z.core.$ZodIssue;

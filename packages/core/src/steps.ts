@@ -1,5 +1,5 @@
 // What a trial reports on its way, and the limits that stop it there.
-import { z } from "zod";
+import * as z from "zod";
 import { costOf, type Direction } from "./objective.ts";
 
 export const MAX_STEPS = 100_000;

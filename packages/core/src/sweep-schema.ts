@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { oneOrMore, writtenBudgetSchema } from "./budget.ts";
 import { gpusSchema } from "./gpus.ts";
 import { writtenKeepSchema } from "./keep.ts";

@@ -1,5 +1,5 @@
 // The files that trials leave behind. Their content lies outside the database by its hash, and travels in chunks.
-import { z } from "zod";
+import * as z from "zod";
 import { hashSchema } from "./identity.ts";
 import { MAX_STEPS, stepSchema } from "./steps.ts";
 

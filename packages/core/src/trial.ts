@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Budget, budgetSchema } from "./budget.ts";
 import { gpusSchema } from "./gpus.ts";
 import { canonicalJson, hashBytes, hashSchema } from "./identity.ts";

@@ -1,6 +1,6 @@
 // A `FileService` over a queue's calls. Each call and each answer is a line of JSON, followed by a chunk.
 import { type FileService, hashSchema, messageOf, storedFileSchema, trialKeySchema } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { WorkQueue } from "./broker.ts";
 
 /** A call with a smaller chunk than this does not wait behind large files. */

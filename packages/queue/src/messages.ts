@@ -1,5 +1,5 @@
 import { gpusSchema, hashSchema } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 
 /** Raised whenever batches or receipts change shape. The two messages here only ever gain fields. */
 export const PROTOCOL = 2;

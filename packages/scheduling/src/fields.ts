@@ -1,5 +1,5 @@
 import { InputError, type Random } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import { MAX_VALUE } from "./limits.ts";
 import type { InstanceParts } from "./parts.ts";
 

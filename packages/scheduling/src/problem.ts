@@ -1,5 +1,5 @@
 import type { Problem } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import { lowerBound } from "./bounds/index.ts";
 import { chartOf } from "./chart.ts";
 import { decodeInstance, encodeInstance } from "./encoding.ts";

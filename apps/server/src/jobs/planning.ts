@@ -4,7 +4,7 @@ import { diskFiles, hashSchema } from "@sweeplab/core";
 import { estimateSweep, InputError, type SweepSource } from "@sweeplab/library";
 import { StoredFiles, storedSweepOf, withStore } from "@sweeplab/library/internal";
 import { findRevision } from "@sweeplab/store";
-import { z } from "zod";
+import * as z from "zod";
 import { MAX_SWEEP_BYTES, MAX_UPLOADED_FILES } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
 import type { Checked, Estimated } from "../schemas.ts";

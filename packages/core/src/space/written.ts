@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { marked } from "../numerals.ts";
 import { parameterValueSchema, scalarSchema } from "../parameters.ts";
 

@@ -1,5 +1,5 @@
 import { InputError, type SourceDocument } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import { amount, label, listOf, positive, rateFields, share } from "../fields.ts";
 import { checkSize } from "../limits.ts";
 import type { Edge, Matrix } from "../parts.ts";

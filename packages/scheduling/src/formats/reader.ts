@@ -1,5 +1,5 @@
 import { InputError, oneOrMore, quote } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import { amount, group, listOf, positive, rateFields } from "../fields.ts";
 import { MAX_VALUE } from "../limits.ts";
 import type { InstanceParts, Matrix, Speeds } from "../parts.ts";

@@ -1,5 +1,5 @@
 import { InputError, type Path, quote, type SourceDocument } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import { listOf } from "../fields.ts";
 import { indexIds } from "./edges.ts";
 import { type FileEntry, noteIf, type Reading } from "./reader.ts";

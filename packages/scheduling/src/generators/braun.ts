@@ -1,5 +1,5 @@
 import { oneOrMore, type Random } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import { commonFields, distinct, type Family, type Size } from "./generator.ts";
 
 const CLASSES = ["c", "i", "s"].flatMap((consistency) =>

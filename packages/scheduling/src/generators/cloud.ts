@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { draw } from "../fields.ts";
 import { commonFields, type Family, lengthField, machineCounts, machineValues, mipsField } from "./generator.ts";
 

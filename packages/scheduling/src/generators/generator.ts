@@ -1,5 +1,5 @@
 import { InputError, MAX_INSTANCES, MAX_TOTAL_BYTES, type NamedInstance, oneOrMore, Random } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import { amount, draw, group, listOf, perMachine, positive, RATES, rangeOf, rateFields } from "../fields.ts";
 import type { Instance } from "../instance.ts";
 import { checkSize, MAX_MACHINES, MAX_TASKS } from "../limits.ts";

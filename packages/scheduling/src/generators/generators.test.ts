@@ -1,6 +1,6 @@
 import { hashBytes, SourceDocument } from "@sweeplab/core";
 import { expect, it } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { encodeInstance } from "../encoding.ts";
 import type { Instance } from "../instance.ts";
 import { scheduling } from "../problem.ts";

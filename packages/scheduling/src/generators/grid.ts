@@ -1,5 +1,5 @@
 import type { Random } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import { amount, draw, type Range, rangeOf } from "../fields.ts";
 import type { Edge } from "../parts.ts";
 import { commonFields, type Family, parentsField, pickParents } from "./generator.ts";

@@ -1,5 +1,5 @@
 import type { NamedInstance } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Instance } from "../instance.ts";
 import { braun, braunSchema } from "./braun.ts";
 import { cloud, cloudSchema } from "./cloud.ts";

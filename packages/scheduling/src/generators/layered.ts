@@ -1,5 +1,5 @@
 import { oneOrMore, type Random } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import { amount, positive } from "../fields.ts";
 import type { Edge, InstanceParts } from "../parts.ts";
 import { commonFields, distinct, type Family, parentsField, pickParents, type Size } from "./generator.ts";

@@ -1,5 +1,5 @@
 import type { Random } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 import { draw, positive, type Range, rangeOf, share } from "../fields.ts";
 import type { InstanceParts } from "../parts.ts";
 import { sum } from "../scoring/totals.ts";

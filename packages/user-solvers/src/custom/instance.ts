@@ -9,7 +9,7 @@ import {
   textOf,
   within,
 } from "@sweeplab/core";
-import { z } from "zod";
+import * as z from "zod";
 
 export const entrySchema = z.union([
   z.string().min(1).describe("A name, which is handed to the solver"),

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { closeSync } from "node:fs";
 import { InputError, parameterValueSchema } from "@sweeplab/core";
 import { markEnvironment, OutputFile, ProcessTree, portable, solverEnvironment } from "@sweeplab/processes";
-import { z } from "zod";
+import * as z from "zod";
 import type { Report } from "./report-declaration.ts";
 
 const LOADING_SECONDS = 60;
