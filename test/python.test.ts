@@ -92,7 +92,7 @@ def pooled(method, trial):
       forgets: ["pass", /^objective returned None/],
       diverges: ["return float('nan')", /value is NaN/],
       keeps: ["return {'value': 1, 'model': object()}", /a metric has the type object/],
-      repeats: ["trial.report(1, 2); trial.report(1, 1); time.sleep(60)", /steps must rise/],
+      repeats: ["trial.report(1, 2); trial.report(1, 1); time.sleep(1000)", /steps must rise/],
     };
     const bodies = Object.fromEntries(Object.entries(cases).map(([name, [body]]) => [name, body]));
     const head = "import ctypes, json, os, sys, time";

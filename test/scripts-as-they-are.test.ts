@@ -73,13 +73,16 @@ test("a persistent command that waits lives on after a stop", async () => {
 });
 
 test("one that does not is ended, and started again", async () => {
-  const work = `echo '{"step": 1, "loss": 4}'; case $request in *cutoff*) ;; *) sleep 50;; esac`;
-  const { statuses } = await attemptsOf(serving(work), PERSISTENT, [{ lastStep: 1 }, { cutoff: 2 }]);
+  // Its first trial would outlast the timeout.
+  const work = `test -e begun; again=$?; touch begun; printf '{"step": 1, "loss": %s}\\n' $$; [ $again = 0 ] || sleep 1000`;
+  const entry = `${PERSISTENT}, inPlace: true`;
+  const { statuses, curves } = await attemptsOf(serving(work), entry, [{ lastStep: 1 }, undefined]);
   expect(statuses).toEqual(["pruned", "ok"]);
+  expect(curves[1][0]).not.toEqual(curves[0][0]);
 });
 
 test("a malformed step ends the command and fails the trial", async () => {
-  const script = `echo '{"step": 4, "loss": 1}'; sleep 50`;
+  const script = `echo '{"step": 4, "loss": 1}'; sleep 1000`;
   const { statuses } = await attemptsOf(script, "command: [sh, s.sh], steps: 3", [undefined]);
   expect(statuses[0]).toMatch(/^the solver reported step 4, but its entry has steps: 3/);
 });
