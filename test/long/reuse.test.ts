@@ -247,6 +247,16 @@ describe("what the sweep file cannot name stops the run", () => {
     expect([await user.run(changed, "--fresh"), await user.run(changed), await user.values()]).toEqual([2, 0, [2]]);
   });
 
+  test("also when only another metric differs, unless that is named like a timing", async () => {
+    const printing = (rate, time) => JSON.stringify({ value: 1, error_rate: rate, fitTime: time, epoch_s: time });
+    const user = sweepOf({ command: ["sh", "find.sh"] }, { "find.sh": "cat $(echo @)/n", n: printing(1, 1) });
+    await user.run();
+    user.write("n", printing(1, 2));
+    expect(await user.run()).toBe(0);
+    user.write("n", printing(2, 2));
+    expect(await user.run()).toEqual(stopsFor("gave the error_rate 1, and now gives 2"));
+  });
+
   test("for another sweep and for more seeds too, and --reuse is remembered until the next change", async () => {
     const user = sweepOf({ command: ["printenv", "XDG_N"] });
     await user.run({ XDG_N: 1 });

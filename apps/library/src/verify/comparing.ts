@@ -11,13 +11,6 @@ const metricKey = (name: string): string => `metric ${name}`;
 
 export const nameOfField = (field: string): string => field.replace(/^metric /, "");
 
-/** Words by which a metric measures the host rather than the solver, such as fit_time, wallMs or max_rss. */
-const MEASURES_HOST =
-  /(^|_)(\w*time(stamp)?s?|(milli|micro|nano)?sec(ond)?s?|[mun]s|elapsed|duration|wall\w*|cpu|clock|mem(ory)?|rss|pid|host(name)?|date)(_|$)/;
-
-export const looksLikeTiming = (name: string): boolean =>
-  MEASURES_HOST.test(name.replace(/(?<=[a-z])(?=[A-Z])|\W/g, "_").toLowerCase());
-
 type Outcome = Pick<StoredOutcome, "value" | "evaluations" | "iterations" | "metrics">;
 
 export function fieldsOf({ value, evaluations, iterations, metrics }: Outcome): Fields {

@@ -1,15 +1,8 @@
 // Sorts the reruns of one solver entry into those that agree, differ, and cannot be compared.
 import { type Attempt, type Budget, configurationHasher, isFailure, type Plan, type PlanEntry } from "@sweeplab/core";
 import type { StoredOutcome } from "@sweeplab/store";
-import {
-  differingFields,
-  type Fields,
-  fieldsOf,
-  fieldsOfAttempt,
-  looksLikeTiming,
-  nameOfField,
-  VALUE,
-} from "./comparing.ts";
+import { looksLikeTiming } from "../timing-names.ts";
+import { differingFields, type Fields, fieldsOf, fieldsOfAttempt, nameOfField, VALUE } from "./comparing.ts";
 import type { Rerunner } from "./rerunner.ts";
 
 /** Of each kind of mismatch. */

@@ -1,6 +1,7 @@
 // Runs stored trials again, and compares.
 import { type Attempt, inSpaceOrder, type Plan, type PlanEntry, paramsFromJson } from "@sweeplab/core";
 import type { Success } from "@sweeplab/store";
+import { looksLikeTiming } from "../../timing-names.ts";
 import type { Prober } from "./probers.ts";
 
 /** A trial that took longer is not probed. */
@@ -14,8 +15,6 @@ const REPEATS = { most: 6, seconds: 10 };
 
 /** A probe that takes this much longer than its trial did is given up. */
 const PATIENCE = { factor: 10, seconds: 30 };
-
-const TIMING = /time|sec|(^|_)[mun]?s$|elapsed|duration|wall|cpu|clock|mem|rss|speed|rate|per_|pid|date/i;
 
 /** `acceptedValue` is what the trial gave when `--reuse` accepted it. */
 export type StoredTrial = Success & { acceptedValue?: number };
@@ -100,7 +99,7 @@ function differenceOf(
   if (!comparesMetrics && others.length === 0) return undefined;
   const [before, after] = [stored.metrics, now.reported].map((text) => JSON.parse(text ?? "{}"));
   const differs = (name: string): boolean => typeof after[name] === "number" && after[name] !== before[name];
-  const sideMetrics = comparesMetrics ? Object.keys(before).filter((one) => !TIMING.test(one)) : [];
+  const sideMetrics = comparesMetrics ? Object.keys(before).filter((one) => !looksLikeTiming(one)) : [];
   const name = [...others.map((objective) => objective.name), ...sideMetrics].find(differs);
   return name && `gave the ${name} ${before[name]}, and now gives ${after[name]}`;
 }
