@@ -248,6 +248,7 @@ describe("reading results", () => {
     for (const format of ["csv", "sqlite"]) {
       expect((await user.sweeplab("export", "small", "--format", format, "--out", "sweeplab.db")).exitCode).toBe(2);
     }
+    expect((await user.sweeplab("report", "small", "--out", "absent/r.md")).stderr).toContain("folder does not exist");
   });
 
   it("writes through a link or a pipe, and keeps a private file private", async () => {

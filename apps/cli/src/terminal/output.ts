@@ -26,6 +26,7 @@ export async function writeOutput(path: string | undefined, write: Write): Promi
   } catch (error) {
     if (isClosedPipe(error)) return;
     const { code, syscall } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT") throw new InputError(`cannot write ${path}: its folder does not exist; create that first`);
     throw syscall ? new InputError(`cannot write ${path} (${code}); check the folder and its free space`) : error;
   }
 }

@@ -61,8 +61,13 @@ export function effectPhrase(effect: Estimate, scale: Scale): string {
   const sign = changeOf(estimate, scale) > 0 ? 1 : -1;
   const ends =
     interval && [interval.low, interval.high].map((end) => sign * changeOf(end, scale)).sort((a, b) => a - b);
-  const range = ends ? ` (95% interval ${ends.map(write).join(" to ")})` : "";
-  return `${write(sign * changeOf(estimate, scale))} ${sign > 0 ? "higher" : "lower"}${range}`;
+  const [side, otherSide] = sign > 0 ? ["higher", "lower"] : ["lower", "higher"];
+  const phrase = `${write(sign * changeOf(estimate, scale))} ${side}`;
+  if (!ends) return phrase;
+  const [near, far] = ends as [number, number];
+  // After "lower", a minus sign would mean the opposite of what it means in the tables.
+  const range = near < 0 ? `${write(-near)} ${otherSide} to ${write(far)} ${side}` : `${write(near)} to ${write(far)}`;
+  return `${phrase} (95% interval ${range})`;
 }
 
 /** "0.82 [0.7, 0.91]" */

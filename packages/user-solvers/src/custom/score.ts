@@ -46,7 +46,9 @@ function metricsIn(answer: unknown, wanted: string[]): Record<string, unknown> {
 function numberAt(metrics: Record<string, unknown>, name: string): number {
   if (!Object.hasOwn(metrics, name)) {
     const given = quote(Object.keys(metrics));
-    throw new Error(`the solver's answer has no "${name}", only ${given}; add it, or name another as the objective:`);
+    throw new Error(
+      `the solver's answer has no "${name}", only ${given}; add it, or name one of those as the objective`,
+    );
   }
   const value = metrics[name];
   if (Number.isFinite(value)) return value as number;

@@ -21,8 +21,8 @@ const BASIS_SENTENCES: Record<Basis, string> = {
   all: "All configurations are tested.",
   shortlist:
     "It is the best observed, and unconfirmed: a sweep file with confirm: {by: …} reruns each group's finalists.",
-  "fresh-seeds": "It is confirmed among the group's finalists, on fresh seeds.",
-  "held-out": "It is confirmed among the group's finalists.",
+  "fresh-seeds": "It ranked first when the group's finalists were rerun on fresh seeds.",
+  "held-out": "It ranked first when the group's finalists were rerun.",
 };
 
 /** More rivals than this in one cell would push the table off the page. */
@@ -150,7 +150,7 @@ export function groupFinalistsTable(findings: Findings): Table[] {
   if (rows.length === 0) return [];
   const testOf = ({ group, own }: Row) => pairOf(group.comparison, group.contenders[0]!.name, own.name);
   return tableOf(
-    "Each group's finalists when rerun. Effects are the group's best relative to each, with unadjusted 95% intervals.",
+    `Each group's finalists when rerun. Effects compare the ${findings.metric.name} of the group's best with each one's, with unadjusted 95% intervals.`,
     rows,
     [
       ...keyColumns(findings),
