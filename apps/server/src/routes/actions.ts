@@ -37,7 +37,8 @@ export function actionRoutes(service: Service): OpenAPIHono {
   const responses = answers(sweepDetailsSchema, "Its state afterwards");
   const latestName = ({ sweep: reference }: { sweep: string }): string => {
     const { name, revision } = records.one(reference).status;
-    if (revision === records.one(name).status.revision) return name;
+    // A plain name means the latest revision, even one that another request has stored since the line above.
+    if (reference === name || revision === records.latestHead(name).number) return name;
     throw new Refusal("conflict", `revision ${revision} of "${name}" has been replaced by a later one`);
   };
   const send = async (command: SupervisorCommand & { sweep: string }): Promise<SweepDetails> => {
